@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/model/result.h"
+#include "core/model/trace.h"
+#include "core/report/table_writer.h"
+
+#include <QCommandLineParser>
+
+#include <functional>
+
+namespace stallview {
+
+enum class ExitStatus : std::uint8_t { Done = 0, UnusableInput = 1, WrongUsage = 2 };
+
+/// A command's input: the trace, loaded according to the common options.
+struct Invocation {
+    const QCommandLineParser& arguments;
+    TracePtr trace;
+    /// --from and --to, clipped to the trace. Without --to it holds the last event too.
+    TimeRange range;
+    Format format;
+    QIODevice& out;
+    int jobs;
+
+    void print(const Table& table) const { writeTable(out, format, table, trace->span.begin); }
+    void print(const std::vector<Figure>& figures) const { writeFigures(out, format, figures, trace->span.begin); }
+};
+
+struct Command {
+    QString name;
+    /// One line for --help.
+    QString summary;
+    QList<QCommandLineOption> options;
+    /// Optional. Says what is wrong with the options before the trace is loaded, or returns nothing.
+    std::function<QString(const QCommandLineParser&)> misuse;
+    std::function<ExitStatus(const Invocation&)> run;
+    /// Instead of `run`, for a command that opens no trace. It gets neither the common options nor PATH.
+    std::function<ExitStatus(const QCommandLineParser&)> runWithoutTrace;
+    /// What follows the options in the usage line.
+    QString operands = "PATH...";
+    /// Whether it needs fonts and painting, though still no display.
+    bool paints = false;
+};
+
+/// A constant of this type in a command's file adds the command to the program.
+struct CommandRegistration {
+    explicit CommandRegistration(Command command);
+};
+
+const std::vector<Command>& commands();
+
+/// Prints "stallview: MESSAGE" to standard error, safe for a terminal.
+void report(const QString& message);
+ExitStatus fail(ExitStatus status, const QString& message);
+
+/// For Command::misuse: complains when one of the options is given but is no whole number from 0 up.
+QString misusedNumber(const QCommandLineParser& arguments, const QStringList& options);
+
+} // namespace stallview

@@ -1,0 +1,85 @@
+#include "app/load_options.h"
+#include "app/run_command.h"
+#include "core/ctf/worker.h"
+#include "ui/run_window.h"
+
+#include <QApplication>
+#include <QFileInfo>
+
+using namespace stallview;
+
+namespace {
+
+void printHelp(const QCommandLineParser& parser)
+{
+    std::puts("Usage: stallview [options] [PATH...]           open the window\n"
+              "       stallview COMMAND [options] PATH...     needs no display\n\n"
+              "A PATH is an LTTng output folder, a folder above or below one, a metadata file,\n"
+              "a JFR recording, a GC log, or an archive of these.\n\nCommands:");
+    for (const Command& command : commands())
+        std::printf("  %-9s %s\n", qPrintable(command.name), qUtf8Printable(command.summary));
+    std::printf("%s\nstallview COMMAND --help lists a command's options.\n",
+                qUtf8Printable(parser.helpText().section('\n', 1)));
+}
+
+ExitStatus runWithoutCommand(int argc, char** argv)
+{
+    QCommandLineParser parser;
+    parser.addOptions(loadOptions());
+    parser.addOptions({{{"h", "help"}, "Show this help."}, {{"v", "version"}, "Show the version."}});
+    {
+        // The real application object needs a display, which help and usage errors must not.
+        const QCoreApplication probe(argc, argv);
+        if (!parser.parse(QCoreApplication::arguments()))
+            return fail(ExitStatus::WrongUsage, parser.errorText() + "\nSee: stallview --help");
+        if (parser.isSet("help"))
+            printHelp(parser);
+        else if (parser.isSet("version"))
+            std::puts("stallview " STALLVIEW_VERSION);
+        if (parser.isSet("help") || parser.isSet("version"))
+            return ExitStatus::Done;
+    }
+    const Result<LoadRequest> request = loadRequestFrom(parser);
+    if (!request)
+        return fail(ExitStatus::WrongUsage, request.error().message);
+    if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+        qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+        const QString first = request->paths.value(0);
+        const bool isMistyped = !first.isEmpty() && !QFileInfo::exists(first);
+        return fail(ExitStatus::WrongUsage,
+                    (isMistyped ? first + " is neither a command nor a file"
+                                : "there is no display for the window; the commands need none") +
+                        "\nSee: stallview --help");
+    }
+    const QApplication application(argc, argv);
+    return static_cast<ExitStatus>(runWindow(*request));
+}
+
+ExitStatus runWithCommand(const Command& command, int argc, char** argv)
+{
+    std::unique_ptr<QCoreApplication> application;
+    // The command's options are not Qt's, even where they look alike.
+    int ownArguments = 1;
+    if (command.paints) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+        application = std::make_unique<QApplication>(ownArguments, argv);
+    } else {
+        application = std::make_unique<QCoreApplication>(ownArguments, argv);
+    }
+    QStringList arguments{"stallview"};
+    for (int i = 2; i < argc; ++i)
+        arguments << QString::fromUtf8(argv[i]);
+    return runCommand(command, arguments);
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    if (isDecoderWorker(argc, argv))
+        return runDecoderWorker();
+    QCoreApplication::setApplicationName("stallview");
+    QCoreApplication::setApplicationVersion(STALLVIEW_VERSION);
+    const auto command = std::ranges::find(commands(), QString(argc > 1 ? argv[1] : ""), &Command::name);
+    return valueOf(command == commands().end() ? runWithoutCommand(argc, argv) : runWithCommand(*command, argc, argv));
+}

@@ -1,0 +1,120 @@
+#include "app/run_command.h"
+
+#include "app/load_options.h"
+#include "core/model/text.h"
+
+#include <QFile>
+
+#include <unistd.h>
+
+namespace stallview {
+namespace {
+
+QList<QCommandLineOption> outputOptions()
+{
+    return {
+        {"format", "table (default), csv or json.", "FORMAT", "table"},
+        {"from", "Begin here: epoch nanoseconds, or 1.5s, 20ms, 300us from the trace's start.", "T"},
+        {"to", "End here.", "T"},
+    };
+}
+
+std::optional<Format> formatNamed(const QString& name)
+{
+    if (name == "table")
+        return Format::Text;
+    if (name == "csv")
+        return Format::Csv;
+    return name == "json" ? std::optional(Format::Json) : std::nullopt;
+}
+
+QString misuseOfCommonOptions(const QCommandLineParser& parser)
+{
+    if (parser.positionalArguments().isEmpty())
+        return "name a trace folder or a JVM file";
+    if (!formatNamed(parser.value("format")))
+        return QStringLiteral("--format takes table, csv or json, not \"%1\"").arg(parser.value("format"));
+    for (const QString option : {"from", "to"}) {
+        if (parser.isSet(option) && !parseTime(parser.value(option), Time()))
+            return QStringLiteral("--%1 takes epoch nanoseconds or a time such as 1.5s, 20ms or 300us, not \"%2\"")
+                .arg(option, parser.value(option));
+    }
+    return {};
+}
+
+Result<TracePtr> loadWithProgressBar(const LoadRequest& request)
+{
+    if (!isatty(STDERR_FILENO))
+        return loadTrace(request);
+    constexpr int width = 30;
+    const auto draw = [](double done) {
+        std::fprintf(stderr, "\rLoading [%-*s] %3.0f %%", width, QByteArray(int(done * width), '#').data(), done * 100);
+    };
+    Result<TracePtr> trace = loadTrace(request, {.progress = draw});
+    std::fputs("\r\x1b[K", stderr);
+    return trace;
+}
+
+ExitStatus runOnTrace(const Command& command, const QCommandLineParser& parser, const LoadRequest& request)
+{
+    const Result<TracePtr> loaded = loadWithProgressBar(request);
+    if (!loaded)
+        return fail(ExitStatus::UnusableInput,
+                    (QStringList(loaded.error().message) + loaded.error().choices).join('\n'));
+    const Trace& trace = **loaded;
+    for (const Diagnostic& diagnostic : trace.diagnostics) {
+        if (diagnostic.isWarning())
+            report("warning: " + printable(diagnostic.message));
+    }
+
+    const std::optional<Time> from = parseTime(parser.value("from"), trace.span.begin);
+    const std::optional<Time> to = parseTime(parser.value("to"), trace.span.begin);
+    if (from && to && *to < *from)
+        return fail(ExitStatus::WrongUsage, "--to lies before --from");
+    const TimeRange everything{trace.span.begin, trace.span.end + 1ns};
+    const TimeRange range =
+        TimeRange{from.value_or(everything.begin), to.value_or(everything.end)}.clippedTo(everything);
+    if (range.empty())
+        report("warning: the range holds nothing of the trace, which is " + formatDuration(trace.span.length()) +
+               " long");
+
+    QFile out;
+    out.open(STDOUT_FILENO, QIODevice::WriteOnly);
+    const Format format = formatNamed(parser.value("format")).value_or(Format::Text);
+    const ExitStatus status = command.run({parser, *loaded, range, format, out, request.jobs});
+    if (!out.flush() || out.error() != QFile::NoError)
+        return fail(ExitStatus::UnusableInput, "cannot write the result: " + out.errorString());
+    return status;
+}
+
+} // namespace
+
+ExitStatus runCommand(const Command& command, const QStringList& arguments)
+{
+    const auto misuse = [&](const QString& what) {
+        return fail(ExitStatus::WrongUsage, what + "\nSee: stallview " + command.name + " --help");
+    };
+    QCommandLineParser parser;
+    parser.setApplicationDescription(command.summary);
+    parser.addOptions(command.options);
+    if (command.run)
+        parser.addOptions(outputOptions() + loadOptions());
+    parser.addOption({{"h", "help"}, "Show this help."});
+    if (!parser.parse(arguments))
+        return misuse(parser.errorText());
+    if (parser.isSet("help")) {
+        std::printf("Usage: stallview %s [options] %s\n%s", qPrintable(command.name), qPrintable(command.operands),
+                    qUtf8Printable(parser.helpText().section('\n', 1)));
+        return ExitStatus::Done;
+    }
+    if (const QString what = command.misuse ? command.misuse(parser) : QString(); !what.isEmpty())
+        return misuse(what);
+    if (command.runWithoutTrace)
+        return command.runWithoutTrace(parser);
+    if (const QString what = misuseOfCommonOptions(parser); !what.isEmpty())
+        return misuse(what);
+    const Result<LoadRequest> request = loadRequestFrom(parser);
+    return request ? runOnTrace(command, parser, *request) : misuse(request.error().message);
+}
+
+} // namespace stallview

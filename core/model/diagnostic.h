@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/model/time.h"
+
+#include <QString>
+
+#include <cstdint>
+#include <optional>
+
+namespace stallview {
+
+/// Damage that was worked around, or something that the recording lacks.
+struct Diagnostic {
+    enum class Kind : std::uint8_t {
+        Lost,         ///< the tracer dropped data
+        Skipped,      ///< data could not be read
+        Inconsistent, ///< events contradict each other
+        NotRecorded,  ///< advice about the recording; the only kind that is not a warning
+    };
+
+    Kind kind = Kind::Skipped;
+    /// One plain sentence that says where and how much.
+    QString message;
+    /// The command or flag that avoids it next time, if any.
+    QString remedy;
+    std::optional<TimeRange> range;
+
+    bool isWarning() const { return kind != Kind::NotRecorded; }
+    bool operator==(const Diagnostic&) const = default;
+};
+
+} // namespace stallview

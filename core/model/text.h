@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/model/time.h"
+
+#include <QString>
+
+#include <optional>
+
+namespace stallview {
+
+/// Three significant digits and a unit: "212 ms", "1.50 µs".
+QString formatDuration(Duration duration);
+/// "1,234,567", whatever the locale.
+QString formatCount(std::int64_t count);
+/// "12.0 MiB".
+QString formatBytes(std::int64_t bytes);
+/// "71.3 %" for 0.713.
+QString formatShare(double share);
+/// Exact seconds with nine decimals: "1.500000000".
+QString formatSeconds(Duration duration);
+
+/// A number with a unit: "1.5s", "20 ms", "300us", "-7ns".
+std::optional<Duration> parseDuration(const QString& text);
+/// A bare integer is epoch nanoseconds; a duration counts from the origin.
+std::optional<Time> parseTime(const QString& text, Time origin);
+
+/// Text from a trace on one line, with control and direction characters written as escapes such as "\x1b".
+QString printable(const QString& text);
+
+} // namespace stallview

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+
+namespace stallview {
+
+using namespace std::chrono_literals;
+
+using Duration = std::chrono::nanoseconds;
+
+/// Nanoseconds since the epoch. Subtract an origin before converting to double, which would round to 256 ns.
+using Time = std::chrono::sys_time<Duration>;
+
+constexpr Time timeFromNs(std::int64_t epochNs)
+{
+    return Time(Duration(epochNs));
+}
+
+constexpr std::int64_t toNs(Time time)
+{
+    return time.time_since_epoch().count();
+}
+
+constexpr double toSeconds(Duration duration)
+{
+    return std::chrono::duration<double>(duration).count();
+}
+
+/// Half-open: [begin, end).
+struct TimeRange {
+    Time begin;
+    Time end;
+
+    constexpr Duration length() const { return end - begin; }
+    constexpr bool empty() const { return end <= begin; }
+    constexpr bool contains(Time time) const { return begin <= time && time < end; }
+    constexpr bool overlaps(TimeRange other) const { return begin < other.end && other.begin < end; }
+
+    /// The common part. Its length is zero, never negative, when there is none.
+    constexpr TimeRange clippedTo(TimeRange other) const
+    {
+        const Time from = std::max(begin, other.begin);
+        return {from, std::max(from, std::min(end, other.end))};
+    }
+
+    /// The smallest range that holds both. An empty range adds nothing.
+    constexpr TimeRange united(TimeRange other) const
+    {
+        if (empty() || other.empty())
+            return empty() ? other : *this;
+        return {std::min(begin, other.begin), std::max(end, other.end)};
+    }
+
+    bool operator==(const TimeRange&) const = default;
+};
+
+} // namespace stallview

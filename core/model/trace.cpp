@@ -1,0 +1,71 @@
+#include "core/model/trace.h"
+
+namespace stallview {
+
+ThreadId Cpu::threadAt(Time time) const
+{
+    const CpuTurn* turn = turns.latestAt(time);
+    return turn ? turn->thread : ThreadId::Unknown;
+}
+
+QString Trace::detail(Label label) const
+{
+    const Activity what = activity(label);
+    const QString reason = reasonName(what.reason);
+    if (what.name == NameId::None)
+        return reason;
+    if (!isOnCpu(what.state))
+        return (reason + " in " + name(what.name)).trimmed();
+    return name(what.name);
+}
+
+QString Trace::cpuName(CpuId id) const
+{
+    const QString plain = QStringLiteral("CPU %1").arg(cpu(id).number);
+    return hosts.size() > 1 ? hosts.value(valueOf(cpu(id).host)) + ' ' + plain : plain;
+}
+
+QString Trace::threadName(ThreadId id) const
+{
+    if (!isThread(id))
+        return id == ThreadId::Idle ? "idle" : "unknown";
+    return thread(id).name + QStringLiteral(" (%1)").arg(valueOf(thread(id).tid));
+}
+
+QString Trace::wakerName(const SchedMark& wake) const
+{
+    switch (wake.waker) {
+    case Waker::Thread:
+        return threadName(wake.wakerThread());
+    case Waker::Timer:
+        return "timer";
+    case Waker::Disk:
+        return "disk";
+    case Waker::Network:
+        return "network";
+    case Waker::Interrupt:
+        return wake.name() == NameId::None ? "interrupt" : name(wake.name());
+    case Waker::Unknown:
+        break;
+    }
+    return "unknown";
+}
+
+std::vector<ThreadId> Trace::threadsWithTid(Tid tid) const
+{
+    std::vector<ThreadId> found;
+    for (std::size_t i = 0; i < threads.size(); ++i) {
+        if (threads[i].tid == tid)
+            found.push_back(static_cast<ThreadId>(i));
+    }
+    return found;
+}
+
+QString softirqName(unsigned vector)
+{
+    static const QStringList names{"HI",       "TIMER",   "NET_TX", "NET_RX",  "BLOCK",
+                                   "IRQ_POLL", "TASKLET", "SCHED",  "HRTIMER", "RCU"};
+    return names.value(vector, QStringLiteral("vector %1").arg(vector));
+}
+
+} // namespace stallview

@@ -1,0 +1,179 @@
+#pragma once
+
+#include "core/model/diagnostic.h"
+#include "core/model/track.h"
+
+#include <QStringList>
+
+namespace stallview {
+
+struct Jvm;
+struct EventSource;
+
+/// Who made a blocked thread runnable. A wake-up inside an interrupt belongs to that, not to the thread under it.
+enum class Waker : std::uint8_t { Unknown, Thread, Timer, Disk, Network, Interrupt };
+
+/// One scheduling event in a thread's life.
+struct SchedMark {
+    enum class Kind : std::uint8_t {
+        Run,     ///< switched in on `cpu`
+        Wake,    ///< woken or forked onto the queue of `cpu`, where its WaitCpu interval begins
+        Migrate, ///< moved to the queue of `cpu`
+        Block,   ///< blocked in a system call on a file that the trace names
+    };
+
+    Time time;
+    std::uint32_t argument = 0;
+    CpuId cpu = CpuId::Unknown;
+    Kind kind = Kind::Run;
+    Waker waker = Waker::Unknown;
+
+    /// For Run. Kernel priority minus 100: 20 is normal, and real-time is negative.
+    int priority() const { return static_cast<std::int32_t>(argument); }
+    /// For Wake by Waker::Thread.
+    ThreadId wakerThread() const { return static_cast<ThreadId>(argument); }
+    /// For Wake by any other waker, the IRQ or softirq if known. For Block, the file.
+    NameId name() const { return static_cast<NameId>(argument); }
+
+    bool operator==(const SchedMark&) const = default;
+};
+
+/// From `time` on, until the next, the CPU runs this thread, ThreadId::Idle or ThreadId::Unknown.
+struct CpuTurn {
+    Time time;
+    ThreadId thread = ThreadId::Unknown;
+    /// The kernel's number for it at the time, which an exec can change.
+    Tid tid = Tid::Unknown;
+
+    bool operator==(const CpuTurn&) const = default;
+};
+
+/// From `time` on, until the next, this is what is known to wait for the CPU.
+struct CpuQueue {
+    Time time;
+    std::uint32_t waitingThreads = 0;
+    /// A bit for each softirq vector that is raised but not yet served. Entry clears it; so do lost events.
+    std::uint32_t raisedSoftirqs = 0;
+
+    bool operator==(const CpuQueue&) const = default;
+};
+
+struct Thread {
+    Tid tid = Tid::Unknown;
+    Tid pid = Tid::Unknown;
+    HostId host{};
+    /// The last name that it had, or its full Java name.
+    QString name;
+    /// Its tid in its innermost pid namespace, when that is not the root namespace.
+    Tid namespaceTid = Tid::Unknown;
+    Track states;
+    Column<SchedMark> marks;
+};
+
+struct Cpu {
+    int number = 0;
+    HostId host{};
+    Track states;
+    Column<CpuTurn> turns;
+    Column<CpuQueue> queue;
+    /// Where its events were lost, unreadable or not recorded. Sorted and apart; the state there is unknown.
+    std::vector<TimeRange> gaps;
+
+    ThreadId threadAt(Time time) const;
+};
+
+/// The kinds of event that occur in the trace. Without wake-ups, blocked time includes waiting for a CPU.
+struct Recorded {
+    bool switches = false;
+    bool wakeups = false;
+    bool wakers = false;
+    bool syscalls = false;
+    bool irqs = false;
+    bool softirqs = false;
+    bool statedump = false;
+
+    bool operator==(const Recorded&) const = default;
+};
+
+struct EventCount {
+    QString name;
+    std::uint64_t count = 0;
+
+    bool operator==(const EventCount&) const = default;
+};
+
+/// A user-space (LTTng-UST) event.
+struct UserMark {
+    Time time;
+    ThreadId thread = ThreadId::Unknown;
+    NameId name = NameId::None;
+
+    bool operator==(const UserMark&) const = default;
+};
+
+/// Everything known about a recording. Once shared it is immutable, so any thread may read it.
+struct Trace {
+    static constexpr std::size_t eventTimeStep = 1024;
+
+    QString title;
+    /// What was opened, as absolute paths.
+    QStringList paths;
+    /// Names the recording wherever it is moved or however it is opened. Safe as a file name.
+    QString identity;
+
+    /// From the first event to the last. While loading, the end is an estimate.
+    TimeRange span;
+    /// Set while loading: nothing is known yet from here on.
+    std::optional<Time> loadedUntil;
+
+    QStringList hosts;
+    /// By host and number.
+    std::vector<Cpu> cpus;
+    /// In order of first appearance, so a ThreadId holds from one snapshot to the next. No idle tasks.
+    std::vector<Thread> threads;
+    std::vector<std::shared_ptr<const Jvm>> jvms;
+
+    std::uint64_t events = 0;
+    std::uint64_t lostEvents = 0;
+    std::vector<EventCount> eventCounts;
+    /// The time of events 0, eventTimeStep, 2 * eventTimeStep and so on, in time order.
+    Column<Time> eventTimes;
+    Column<UserMark> userMarks;
+    /// Where the events can be decoded again. Null without a kernel trace.
+    std::shared_ptr<const EventSource> eventSource;
+
+    Recorded recorded;
+    std::vector<Diagnostic> diagnostics;
+
+    QStringList names;
+    std::array<std::vector<Activity>, stateCount> activities;
+    /// Keeps alive the memory that the columns point into.
+    std::shared_ptr<const void> storage;
+
+    const Thread& thread(ThreadId id) const { return threads[indexOf(id)]; }
+    const Cpu& cpu(CpuId id) const { return cpus[indexOf(id)]; }
+    QString name(NameId id) const { return names.value(static_cast<qsizetype>(id)); }
+    Activity activity(Label label) const
+    {
+        const std::vector<Activity>& known = activities[indexOf(label.state())];
+        return label.position() < known.size() ? known[label.position()] : Activity{label.state()};
+    }
+
+    /// The activity's particulars in words, such as "read" or "sleeping in futex". May be empty.
+    QString detail(Label label) const;
+    /// "CPU 3", after the host's name when there are several.
+    QString cpuName(CpuId id) const;
+    /// "java (231)", "idle" or "unknown".
+    QString threadName(ThreadId id) const;
+    /// For a Wake mark: the thread's name, "timer", "disk", "network", the interrupt's name or "unknown".
+    QString wakerName(const SchedMark& wake) const;
+    /// Every thread that had the tid, oldest first.
+    std::vector<ThreadId> threadsWithTid(Tid tid) const;
+};
+
+using TracePtr = std::shared_ptr<const Trace>;
+
+/// "TIMER" for vector 1.
+QString softirqName(unsigned vector);
+
+} // namespace stallview

@@ -1,0 +1,56 @@
+#include "core/report/table.h"
+
+#include "core/model/text.h"
+
+namespace stallview {
+namespace {
+
+struct CellAsText {
+    Time origin;
+
+    QString operator()(std::monostate) const { return "–"; }
+    QString operator()(bool value) const { return value ? "yes" : "no"; }
+    QString operator()(std::int64_t value) const { return QString::number(value); }
+    QString operator()(double value) const { return QString::number(value, 'f', 2); }
+    QString operator()(Count count) const { return formatCount(count.value); }
+    QString operator()(Bytes bytes) const { return formatBytes(bytes.value); }
+    QString operator()(Share share) const { return formatShare(share.value); }
+    QString operator()(Duration duration) const { return duration == 0ns ? "0" : formatDuration(duration); }
+    QString operator()(Time time) const { return formatSeconds(time - origin) + " s"; }
+    QString operator()(const QString& text) const { return printable(text); }
+    QString operator()(const Nested& nested) const { return printable(nested.text); }
+};
+
+struct CellAsJson {
+    QJsonValue operator()(std::monostate) const { return {}; }
+    QJsonValue operator()(bool value) const { return value; }
+    QJsonValue operator()(std::int64_t value) const { return qint64{value}; }
+    QJsonValue operator()(double value) const { return value; }
+    QJsonValue operator()(Count count) const { return qint64{count.value}; }
+    QJsonValue operator()(Bytes bytes) const { return qint64{bytes.value}; }
+    QJsonValue operator()(Share share) const { return share.value; }
+    QJsonValue operator()(Duration duration) const { return qint64{duration.count()}; }
+    QJsonValue operator()(Time time) const { return qint64{toNs(time)}; }
+    QJsonValue operator()(const QString& text) const { return text; }
+    QJsonValue operator()(const Nested& nested) const { return nested.json; }
+};
+
+} // namespace
+
+QString cellText(const Cell& cell, Time origin)
+{
+    return std::visit(CellAsText{origin}, cell);
+}
+
+QJsonValue cellJson(const Cell& cell)
+{
+    return std::visit(CellAsJson{}, cell);
+}
+
+bool isNumeric(const Cell& cell)
+{
+    return !std::holds_alternative<std::monostate>(cell) && !std::holds_alternative<bool>(cell) &&
+           !std::holds_alternative<QString>(cell) && !std::holds_alternative<Nested>(cell);
+}
+
+} // namespace stallview

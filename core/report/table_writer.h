@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/report/table.h"
+
+#include <QIODevice>
+#include <QJsonObject>
+
+namespace stallview {
+
+enum class Format : std::uint8_t { Text, Csv, Json };
+
+/// Prints rows as they come, in bounded memory. JSON is an array with one object a line.
+class TableWriter {
+public:
+    TableWriter(QIODevice& out, Format format, std::vector<TableColumn> columns, Time origin);
+    TableWriter(const TableWriter&) = delete;
+    TableWriter& operator=(const TableWriter&) = delete;
+    ~TableWriter();
+
+    void add(const std::vector<Cell>& cells);
+
+private:
+    void writeHeldText();
+
+    QIODevice& m_out;
+    Format m_format;
+    std::vector<TableColumn> m_columns;
+    Time m_origin;
+    bool m_hasRows = false;
+    /// Text rows wait here until the widths of their columns are known.
+    std::vector<QStringList> m_held;
+    std::vector<qsizetype> m_widths;
+    std::vector<bool> m_alignRight;
+};
+
+void writeTable(QIODevice& out, Format format, const Table& table, Time origin);
+
+/// One named value of a summary.
+struct Figure {
+    TableColumn name;
+    Cell value;
+};
+
+/// Prints one record: a JSON object, a CSV header and row, or a line a figure.
+void writeFigures(QIODevice& out, Format format, const std::vector<Figure>& figures, Time origin);
+
+QJsonObject rowJson(const std::vector<TableColumn>& columns, const std::vector<Cell>& cells);
+/// The table as a cell, to nest it in a summary.
+Nested nestedTable(const Table& table, Time origin);
+
+} // namespace stallview

@@ -1,0 +1,59 @@
+#include "core/report/totals_tables.h"
+
+#include "core/analysis/totals.h"
+
+namespace stallview {
+namespace {
+
+void addStateColumns(Table& table, const Trace& trace, std::span<const State> states)
+{
+    for (const State state : states)
+        table.columns.push_back({stateName(state).replace('-', '_') + "_ns", stateTitle(state, trace.recorded)});
+    table.columns.push_back({"host", trace.hosts.size() > 1 ? "Host" : ""});
+}
+
+void addStateCells(TableRow& row, std::span<const State> states, const StateTotals& time, const QString& host)
+{
+    row.cells.reserve(row.cells.size() + states.size() + 1);
+    for (const State state : states)
+        row.cells.emplace_back(time[state]);
+    row.cells.emplace_back(host);
+}
+
+} // namespace
+
+QString stateTitle(State state, const Recorded& recorded)
+{
+    static const std::array<QString, stateCount> titles{"Unknown", "Running",  "Syscall", "IRQ",
+                                                        "Softirq", "Wait CPU", "Blocked", "Idle"};
+    const bool includesWaiting = state == State::Blocked && recorded.switches && !recorded.wakeups;
+    return includesWaiting ? "Blocked or wait CPU" : titles.at(indexOf(state));
+}
+
+Table threadsTable(const Trace& trace, TimeRange range)
+{
+    Table table{{{"tid", "TID"}, {"pid", "PID"}, {"name", "Thread"}}};
+    addStateColumns(table, trace, threadStates);
+    for (const ThreadTotals& totals : threadTotals(trace, range)) {
+        const Thread& thread = trace.thread(totals.thread);
+        TableRow row{{cellOf(thread.tid), cellOf(thread.pid), thread.name}, {.thread = totals.thread}};
+        addStateCells(row, threadStates, totals.time, trace.hosts.value(valueOf(thread.host)));
+        table.rows.push_back(std::move(row));
+    }
+    return table;
+}
+
+Table cpusTable(const Trace& trace, TimeRange range)
+{
+    Table table{{{"cpu", "CPU"}}};
+    addStateColumns(table, trace, cpuStates);
+    const std::vector<StateTotals> totals = cpuTotals(trace, range);
+    for (std::size_t i = 0; i < totals.size(); ++i) {
+        TableRow row{{std::int64_t{trace.cpus[i].number}}, {.cpu = static_cast<CpuId>(i)}};
+        addStateCells(row, cpuStates, totals[i], trace.hosts.value(valueOf(trace.cpus[i].host)));
+        table.rows.push_back(std::move(row));
+    }
+    return table;
+}
+
+} // namespace stallview

@@ -1,0 +1,50 @@
+#include "tests/support/test_registry.h"
+
+#include "core/ctf/worker.h"
+
+#include <QFileInfo>
+#include <QTemporaryDir>
+
+#include <map>
+
+namespace stallview::test {
+namespace {
+
+std::map<QString, std::function<std::unique_ptr<QObject>()>>& registeredTests()
+{
+    static std::map<QString, std::function<std::unique_ptr<QObject>()>> tests;
+    return tests;
+}
+
+} // namespace
+
+bool registerTest(const char* sourceFile, std::function<std::unique_ptr<QObject>()> create)
+{
+    return registeredTests().emplace(QFileInfo(sourceFile).fileName().remove("_test.cpp"), std::move(create)).second;
+}
+
+int runTests(int argc, char** argv, const std::function<std::unique_ptr<QCoreApplication>(int&, char**)>& makeApp)
+{
+    if (isDecoderWorker(argc, argv))
+        return runDecoderWorker();
+
+    const QTemporaryDir home;
+    for (const char* variable : {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"})
+        qputenv(variable, home.filePath(variable).toLocal8Bit());
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    const auto app = makeApp(argc, argv);
+    QCoreApplication::setApplicationName("stallview");
+
+    QStringList arguments = QCoreApplication::arguments();
+    const QString wanted = arguments.size() > 1 ? arguments.takeAt(1) : QString();
+    if (!wanted.isEmpty() && !registeredTests().contains(wanted))
+        qFatal("There is no test named %s", qPrintable(wanted));
+    int failures = 0;
+    for (const auto& [name, create] : registeredTests()) {
+        if (wanted.isEmpty() || name == wanted)
+            failures += QTest::qExec(create().get(), arguments);
+    }
+    return failures == 0 ? 0 : 1;
+}
+
+} // namespace stallview::test
