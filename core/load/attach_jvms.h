@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/model/result.h"
+#include "core/model/trace.h"
+
+#include <stop_token>
+
+namespace stallview {
+
+/// Judges by the start of the content. Also true for JVM formats that are known but not read, so that
+/// attachJvms() can say what to record instead.
+bool isJvmFile(const QString& path);
+
+/// Reads the files, sorts them into JVMs, puts those on the trace's clock and gives their threads their Java names.
+/// With a kernel trace, unusable files become diagnostics and the span stays. With none, it sets the span, and fails
+/// when nothing is usable. `offset` replaces the clock fit: it is added to the recorded timestamps.
+std::optional<Error> attachJvms(Trace& trace, const QStringList& files, std::optional<Duration> offset,
+                                const std::stop_token& stop);
+
+} // namespace stallview

@@ -1,0 +1,112 @@
+#include "core/model/jvm.h"
+
+#include <array>
+#include <cmath>
+
+namespace stallview {
+
+std::optional<std::int64_t> GcStatistics::value(GcStatistic statistic) const
+{
+    for (const auto& entry : m_values) {
+        if (entry.first == statistic)
+            return entry.second;
+    }
+    return std::nullopt;
+}
+
+void GcStatistics::add(GcStatistic statistic, std::int64_t value)
+{
+    const bool keepsLargest = statistic == GcStatistic::LongestQuantum ||
+                              statistic == GcStatistic::LongestExclusiveAccess ||
+                              statistic == GcStatistic::LongestNondeterministicSweep;
+    for (auto& entry : m_values) {
+        if (entry.first == statistic) {
+            entry.second = keepsLargest ? std::max(entry.second, value) : saturatedSum(entry.second, value);
+            return;
+        }
+    }
+    m_values.emplace_back(statistic, value);
+}
+
+void GcStatistics::add(const GcStatistics& other)
+{
+    for (const auto& entry : other.m_values)
+        add(entry.first, entry.second);
+}
+
+void GcStatistics::fillFrom(const GcStatistics& other)
+{
+    for (const auto& entry : other.m_values) {
+        if (!value(entry.first))
+            m_values.push_back(entry);
+    }
+}
+
+void Coverage::add(TimeRange range)
+{
+    if (range.empty())
+        return;
+    if (!m_ranges.empty() && range.begin <= m_ranges.back().end) {
+        m_ranges.back().end = std::max(m_ranges.back().end, range.end);
+        return;
+    }
+    m_coveredBefore.push_back(m_ranges.empty() ? 0ns : m_coveredBefore.back() + m_ranges.back().length());
+    m_ranges.push_back(range);
+}
+
+Duration Coverage::before(Time time) const
+{
+    const auto next =
+        std::partition_point(m_ranges.begin(), m_ranges.end(), [time](TimeRange range) { return range.begin < time; });
+    if (next == m_ranges.begin())
+        return 0ns;
+    const auto index = static_cast<std::size_t>(next - m_ranges.begin()) - 1;
+    return m_coveredBefore[index] + (std::min(time, m_ranges[index].end) - m_ranges[index].begin);
+}
+
+Duration ClockFit::shiftAt(Time recorded) const
+{
+    return offset + Duration(std::llround(rate * static_cast<double>((recorded - pivot).count())));
+}
+
+QString Jvm::stopName(const JvmStop& stop) const
+{
+    const std::span<const GcPause> inside = pausesIn(stop);
+    const auto longest = std::max_element(inside.begin(), inside.end(), [](const GcPause& left, const GcPause& right) {
+        return left.range.length() < right.range.length();
+    });
+    if (longest != inside.end())
+        return longest->name;
+    return stop.operation.isEmpty() ? QStringLiteral("Safepoint") : stop.operation;
+}
+
+ThreadId Jvm::kernelThread(JvmThreadId id) const
+{
+    const JvmThread* found = thread(id);
+    return found ? found->kernelThread : ThreadId::Unknown;
+}
+
+std::vector<ThreadId> Jvm::kernelThreads(JvmRole role) const
+{
+    std::vector<ThreadId> ids;
+    for (const JvmThread& candidate : threads) {
+        if (candidate.role == role && isThread(candidate.kernelThread))
+            ids.push_back(candidate.kernelThread);
+    }
+    return ids;
+}
+
+QString roleName(JvmRole role)
+{
+    static constexpr std::array names{"application", "GC worker", "concurrent GC",
+                                      "compiler",    "VM thread", "VM service"};
+    return names.at(indexOf(role));
+}
+
+QString clockMethodName(ClockFit::Method method)
+{
+    static constexpr std::array names{"own-clock", "wall-clock", "threads", "manual", "unplaced"};
+    return names.at(indexOf(method));
+}
+
+} // namespace stallview

@@ -1,0 +1,185 @@
+#pragma once
+
+#include "core/model/jvm_events.h"
+
+#include <QStringList>
+
+#include <span>
+
+namespace stallview {
+
+enum class JvmRole : std::uint8_t { Application, GcWorker, ConcurrentGc, Compiler, VmThread, VmService };
+
+/// The time that some ranges cover, counted once where they overlap. A query is two searches.
+class Coverage {
+public:
+    /// Ranges must come in order of their begin.
+    void add(TimeRange range);
+    Duration within(TimeRange range) const { return before(range.end) - before(range.begin); }
+    /// Sorted and apart.
+    const std::vector<TimeRange>& ranges() const { return m_ranges; }
+
+private:
+    Duration before(Time time) const;
+
+    std::vector<TimeRange> m_ranges;
+    std::vector<Duration> m_coveredBefore;
+};
+
+struct JvmThread {
+    /// The full Java name or, for a thread that only the kernel trace shows, the kernel's.
+    QString name;
+    /// As the JVM sees it: in a container, the tid in its pid namespace.
+    Tid osTid = Tid::Unknown;
+    /// OpenJ9 has no VM thread: the thread that asks for a collection leads it.
+    JvmRole role = JvmRole::Application;
+    /// Unknown without a kernel trace, or when the thread is not in it.
+    ThreadId kernelThread = ThreadId::Unknown;
+    /// Its own positions in Jvm::compilations and Jvm::workerPhases, ascending. Its compilations never overlap.
+    std::vector<std::uint32_t> compilations;
+    std::vector<std::uint32_t> workerPhases;
+    /// When it was compiling or in a worker phase.
+    Coverage working;
+};
+
+/// How the JVM's timestamps were put on the trace's clock.
+struct ClockFit {
+    enum class Method : std::uint8_t {
+        OwnClock,  ///< there is no kernel trace, so the times are as recorded
+        WallClock, ///< both recordings state the time of day, and nothing finer was found
+        Threads,   ///< shifted until the JVM's events fall where their threads were on a CPU
+        Manual,    ///< the user's offset
+        Unplaced,  ///< nothing fits; the times are as recorded and must not be drawn beside the trace's
+    };
+
+    Method method = Method::OwnClock;
+    /// A recorded time t became t + offset + rate * (t - pivot). Durations stay as the JVM measured them.
+    Duration offset{};
+    double rate = 0;
+    Time pivot;
+    /// How far an event may be from its true place, either way.
+    std::optional<Duration> uncertainty;
+    /// One plain sentence on the evidence, or on why nothing fits.
+    QString explanation;
+
+    bool isPlaced() const { return method != Method::Unplaced; }
+    Duration shiftAt(Time recorded) const;
+};
+
+/// What the recorded timestamps count from.
+enum class JvmTimeBase : std::uint8_t {
+    Epoch,
+    LocalTime, ///< the time of day in an unknown zone, read as if it were UTC
+    Uptime,    ///< the JVM's start, or some other moment, stands at the epoch
+};
+
+/// One run of one JVM, from all the files that tell of it. Every vector of events is sorted by begin or time, and
+/// is on the trace's clock if clock.isPlaced(). Events may lie outside Trace::span.
+struct Jvm {
+    /// For people, and unique within the trace: "OrderService (pid 231)".
+    QString name;
+    /// "OpenJDK 64-Bit Server VM 17.0.19" and "G1". Either may be empty.
+    QString version;
+    QString collector;
+    QStringList files;
+    /// As the JVM sees it, and as the kernel trace does.
+    Tid pid = Tid::Unknown;
+    Tid kernelPid = Tid::Unknown;
+    HostId host{};
+
+    JvmTimeBase timeBase = JvmTimeBase::Epoch;
+    ClockFit clock;
+    /// What the files cover. It holds every event.
+    TimeRange span;
+
+    /// With a kernel trace: every thread of the process, even those that no JVM file names.
+    std::vector<JvmThread> threads;
+
+    /// Stops never overlap. Every pause lies in exactly one.
+    std::vector<JvmStop> stops;
+    std::vector<GcPause> pauses;
+    std::vector<Collection> collections;
+    /// They may nest, and a young and an old collection's may overlap.
+    std::vector<ConcurrentPhase> concurrentPhases;
+    std::vector<WorkerPhase> workerPhases;
+    std::vector<HeapSample> heap;
+    std::vector<Time> classUnloads;
+
+    std::vector<RegionEvent> regionEvents;
+    /// One more than the highest region number.
+    std::uint32_t regionCount = 0;
+    std::optional<std::int64_t> regionBytes;
+
+    /// Those of different compiler threads overlap.
+    std::vector<Compilation> compilations;
+    std::vector<CompilationFailure> compilationFailures;
+    std::vector<Deoptimization> deoptimizations;
+    std::vector<CompilerCounters> compilerCounters;
+
+    /// What the recording was set to hold. Where a flag is false, having no such events says nothing.
+    struct Recorded {
+        bool pauses = false;
+        bool compilations = false;
+        bool compilationFailures = false;
+        bool deoptimizations = false;
+        bool classUnloads = false;
+        /// Shorter compilations were left out.
+        Duration compilationThreshold{};
+    } recorded;
+
+    /// For drawing and totals at a cost that does not grow with the number of events.
+    struct Covered {
+        Coverage stops;
+        Coverage pauses;
+        Coverage concurrentPhases;
+        Coverage compilations;
+    } covered;
+
+    QStringList texts{QString()};
+
+    QString text(JvmTextId id) const { return texts.value(static_cast<qsizetype>(id)); }
+    std::span<const GcPause> pausesIn(const JvmStop& stop) const
+    {
+        return std::span(pauses).subspan(stop.firstPause, stop.pauseCount);
+    }
+    /// The name of the stop's longest pause, else its operation, else "Safepoint".
+    QString stopName(const JvmStop& stop) const;
+    /// Null for JvmThreadId::Unknown.
+    const JvmThread* thread(JvmThreadId id) const
+    {
+        return indexOf(id) < threads.size() ? &threads[indexOf(id)] : nullptr;
+    }
+    ThreadId kernelThread(JvmThreadId id) const;
+    /// The threads with the role that are in the kernel trace.
+    std::vector<ThreadId> kernelThreads(JvmRole role) const;
+    /// The part of this JVM that a range of the trace stands for: all of it, when it could not be placed.
+    TimeRange scope(TimeRange range) const { return clock.isPlaced() ? range : span; }
+};
+
+/// "GC worker", "compiler".
+QString roleName(JvmRole role);
+/// As the command line spells it: "threads", "wall-clock".
+QString clockMethodName(ClockFit::Method method);
+
+/// The events that overlap the range, of events that are sorted and never overlap each other, such as stops.
+template <class Event>
+std::span<const Event> eventsOverlapping(const std::vector<Event>& events, TimeRange range)
+{
+    const auto first = std::partition_point(events.begin(), events.end(), [&](const Event& event) {
+        return event.range.end <= range.begin && event.range.begin < range.begin;
+    });
+    return {first, std::partition_point(first, events.end(),
+                                        [&](const Event& event) { return event.range.begin < range.end; })};
+}
+
+/// The events in the range, of events that are sorted by a member `time`.
+template <class Event>
+std::span<const Event> eventsDuring(const std::vector<Event>& events, TimeRange range)
+{
+    const auto first = std::partition_point(events.begin(), events.end(),
+                                            [&](const Event& event) { return event.time < range.begin; });
+    return {first,
+            std::partition_point(first, events.end(), [&](const Event& event) { return event.time < range.end; })};
+}
+
+} // namespace stallview

@@ -1,0 +1,213 @@
+#pragma once
+
+#include "core/model/ids.h"
+#include "core/model/time.h"
+
+#include <QString>
+
+#include <limits>
+#include <optional>
+#include <vector>
+
+namespace stallview {
+
+/// A position in Jvm::texts. It keeps the numerous kinds of event small.
+enum class JvmTextId : std::uint32_t { None = 0 };
+
+/// A position in Jvm::threads.
+enum class JvmThreadId : std::uint32_t { Unknown = 0xffffffff };
+
+/// The JVM's own number for a collection, as in "GC(7)". OpenJ9 has none: there it is the cycle's element id.
+using GcId = std::int64_t;
+
+/// For totals of numbers that a file merely claims.
+constexpr std::int64_t saturatedSum(std::int64_t left, std::int64_t right)
+{
+    std::int64_t sum = 0;
+    return __builtin_add_overflow(left, right, &sum) ? std::numeric_limits<std::int64_t>::max() : sum;
+}
+
+/// A time for which the collector kept the application's threads stopped.
+struct GcPause {
+    TimeRange range;
+    std::optional<GcId> gcId;
+    /// "Pause Young (Normal)", "Pause Remark", "scavenge".
+    QString name;
+};
+
+/// A time for which the application stood still, for whatever reason.
+struct JvmStop {
+    /// From asking the threads to stop until letting them go.
+    TimeRange range;
+    /// The first part of `range`, spent waiting for the threads to stop.
+    std::optional<Duration> timeToSafepoint;
+    /// "G1CollectForAllocation", "ThreadDump". Empty when the source does not say.
+    QString operation;
+    /// False when only the GC pause is known: `range` is then the pause's, and the real stop was a little longer.
+    bool isSafepoint = true;
+    /// The GC pauses inside; see Jvm::pausesIn().
+    std::uint32_t firstPause = 0;
+    std::uint32_t pauseCount = 0;
+};
+
+/// What a source may say about a collection. Times are in nanoseconds.
+enum class GcStatistic : std::uint8_t {
+    MarkTime,
+    ObjectsMarked,
+    ObjectsScanned,
+    BytesScanned,
+    SweepTime,
+    CompactTime,
+    ObjectsMoved,
+    BytesMoved,
+    CopyTime,
+    ClassUnloadTime,
+    ClassLoaderCandidates,
+    ClassLoadersUnloaded,
+    ClassesUnloaded,
+    AnonymousClassesUnloaded,
+    UnloadQuiesceTime,
+    UnloadSetupTime,
+    UnloadScanTime,
+    UnloadPostTime,
+    WorkPacketOverflows,
+    PacketsAtOverflow,
+    DirectObjectOverflows,
+    Fixups,
+    FixupTime,
+    Quanta,
+    QuantaTime,
+    LongestQuantum,
+    LongestExclusiveAccess,
+    NondeterministicSweepRegions,
+    LongestNondeterministicSweep,
+    FinalizersEnqueued,
+    StallTime,
+    /// Not reported by the JVM: worked out from its worker phases.
+    DerivedIdleTime,
+};
+
+inline constexpr std::size_t gcStatisticCount = indexOf(GcStatistic::DerivedIdleTime) + 1;
+
+/// Holds only the statistics that the source carries.
+class GcStatistics {
+public:
+    std::optional<std::int64_t> value(GcStatistic statistic) const;
+    /// Adds to the value so far or, for a Longest... statistic, keeps the larger.
+    void add(GcStatistic statistic, std::int64_t value);
+    void add(const GcStatistics& other);
+    /// Takes from the other only what is absent here.
+    void fillFrom(const GcStatistics& other);
+
+private:
+    std::vector<std::pair<GcStatistic, std::int64_t>> m_values;
+};
+
+/// One cycle of the collector, with its concurrent work. It may have several pauses, or share one.
+struct Collection {
+    TimeRange range;
+    std::optional<GcId> gcId;
+    /// The source's name for it: "G1New", "Young", "scavenge".
+    QString kind;
+    QString cause;
+    /// Whether it covers the whole heap, rather than the young generation or some regions.
+    bool isGlobal = false;
+    std::optional<Duration> pauseTotal;
+    std::optional<Duration> longestPause;
+    /// In bytes.
+    std::optional<std::int64_t> usedBefore;
+    std::optional<std::int64_t> usedAfter;
+    std::optional<std::int64_t> committed;
+    GcStatistics statistics;
+    /// Why the heap was compacted, or why that was prevented.
+    QString compactReason;
+    /// Why the heap was fixed up for walking.
+    QString fixupReason;
+};
+
+/// Work that the collector does while the application runs.
+struct ConcurrentPhase {
+    TimeRange range;
+    std::optional<GcId> gcId;
+    QString name;
+    JvmThreadId thread = JvmThreadId::Unknown;
+};
+
+/// One worker's share of a parallel phase. A worker's phases may nest.
+struct WorkerPhase {
+    TimeRange range;
+    GcId gcId = 0;
+    JvmTextId name = JvmTextId::None;
+    JvmThreadId thread = JvmThreadId::Unknown;
+};
+
+struct HeapSample {
+    enum class When : std::uint8_t { BeforeGc, AfterGc, Periodic };
+
+    Time time;
+    /// In bytes.
+    std::int64_t used = 0;
+    std::optional<std::int64_t> committed;
+    When when = When::Periodic;
+};
+
+/// From `time` on, until its next event, a heap region is in this state.
+struct RegionEvent {
+    Time time;
+    std::uint32_t region = 0;
+    /// In bytes, at `time`. A region that is being filled holds more by its next event.
+    std::uint32_t used = 0;
+    /// "Eden", "Old", "Free". The type "Uncommitted" means that the region is not part of the heap.
+    JvmTextId type = JvmTextId::None;
+    /// The type until now, where the source says so.
+    JvmTextId previousType = JvmTextId::None;
+    /// Whether it belongs to a listing of all regions, rather than telling of a change.
+    bool isSnapshot = false;
+};
+
+struct Compilation {
+    TimeRange range;
+    std::uint32_t compileId = 0;
+    /// "java.lang.String.indexOf(int, int)".
+    JvmTextId method = JvmTextId::None;
+    /// "c1", "c2" or "jvmci". Recorded from JDK 17 on.
+    JvmTextId compiler = JvmTextId::None;
+    JvmThreadId thread = JvmThreadId::Unknown;
+    std::uint32_t codeBytes = 0;
+    std::uint32_t inlinedBytes = 0;
+    std::uint8_t level = 0;
+    bool succeeded = true;
+    bool isOsr = false;
+};
+
+/// A failure may have no Compilation with its id, and a failed Compilation no failure.
+struct CompilationFailure {
+    Time time;
+    std::uint32_t compileId = 0;
+    JvmTextId message = JvmTextId::None;
+    JvmThreadId thread = JvmThreadId::Unknown;
+};
+
+struct Deoptimization {
+    Time time;
+    std::uint32_t compileId = 0;
+    JvmTextId method = JvmTextId::None;
+    JvmTextId compiler = JvmTextId::None;
+    JvmTextId reason = JvmTextId::None;
+    JvmTextId action = JvmTextId::None;
+    JvmThreadId thread = JvmThreadId::Unknown;
+    std::optional<std::int32_t> line;
+};
+
+/// Totals since the JVM started. They are recorded even when single compilations are not.
+struct CompilerCounters {
+    Time time;
+    std::int64_t compilations = 0;
+    std::int64_t bailouts = 0;
+    std::int64_t invalidated = 0;
+    std::int64_t osr = 0;
+    std::int64_t codeBytes = 0;
+    Duration timeSpent{};
+};
+
+} // namespace stallview
