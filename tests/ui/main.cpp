@@ -1,0 +1,14 @@
+#include "tests/support/test_registry.h"
+#include "ui/theme.h"
+
+#include <QApplication>
+
+int main(int argc, char** argv)
+{
+    return stallview::test::runTests(argc, argv, [](int& count, char** values) {
+        auto application = std::make_unique<QApplication>(count, values);
+        stallview::prepareLook();
+        stallview::ThemeSwitch::instance().choose(stallview::ThemeChoice::Light);
+        return application;
+    });
+}

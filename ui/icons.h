@@ -1,0 +1,10 @@
+#pragma once
+
+#include <QIcon>
+
+namespace stallview {
+
+/// The icon resources/icons/NAME.svg, always in the colour of the current theme's text.
+QIcon themedIcon(const QString& name);
+
+} // namespace stallview

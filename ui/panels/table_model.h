@@ -1,0 +1,44 @@
+#pragma once
+
+#include "ui/view_state.h"
+
+#include <QAbstractTableModel>
+
+namespace stallview {
+
+/// A Table's titled columns, sortable.
+class TableModel final : public QAbstractTableModel {
+public:
+    TableModel(const ViewState& view, QObject* parent) : QAbstractTableModel(parent), m_view(view) {}
+
+    void setTable(Table table);
+    const Table& table() const { return m_table; }
+    /// Positions in the table, in the order shown.
+    const std::vector<std::uint32_t>& order() const { return m_order; }
+    bool isNumericColumn(int column) const { return m_columns[column].isNumeric; }
+    /// The column that the rows are sorted by, or -1.
+    int sortColumn() const;
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    int columnCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+    void sort(int column, Qt::SortOrder order) override;
+
+private:
+    struct ShownColumn {
+        std::size_t position = 0;
+        bool isNumeric = false;
+    };
+
+    void arrange();
+
+    const ViewState& m_view;
+    Table m_table;
+    std::vector<ShownColumn> m_columns;
+    std::vector<std::uint32_t> m_order;
+    QString m_sortKey;
+    Qt::SortOrder m_sortOrder = Qt::DescendingOrder;
+};
+
+} // namespace stallview

@@ -1,0 +1,111 @@
+#include "ui/save_file.h"
+
+#include <QBuffer>
+#include <QFileDialog>
+#include <QImage>
+#include <QMessageBox>
+#include <QPdfWriter>
+#include <QRegularExpression>
+#include <QSaveFile>
+#include <QSettings>
+#include <QSvgGenerator>
+
+namespace stallview {
+namespace {
+
+constexpr int pictureDpi = 96;
+
+void writeSvg(QIODevice& out, QSize size, const std::function<void(QPaintDevice&)>& paint)
+{
+    QBuffer buffer;
+    QSvgGenerator svg;
+    svg.setOutputDevice(&buffer);
+    svg.setResolution(pictureDpi);
+    svg.setSize(size);
+    svg.setViewBox(QRect({}, size));
+    svg.setTitle("Stallview");
+    svg.setDescription("");
+    paint(svg);
+    // A reader without the font would otherwise get one with serifs.
+    static const QRegularExpression family(R"re(font-family="([^"]*)")re");
+    out.write(QString::fromUtf8(buffer.data()).replace(family, R"(font-family="\1, sans-serif")").toUtf8());
+}
+
+void writePdf(QIODevice& out, QSize size, const std::function<void(QPaintDevice&)>& paint)
+{
+    QPdfWriter pdf(&out);
+    pdf.setCreator("Stallview");
+    pdf.setResolution(pictureDpi);
+    pdf.setPageSize(QPageSize(QSizeF(size) * 72 / pictureDpi, QPageSize::Point, {}, QPageSize::ExactMatch));
+    pdf.setPageMargins({});
+    paint(pdf);
+}
+
+} // namespace
+
+std::optional<Error> saveFile(const QString& path, const std::function<void(QIODevice&)>& write)
+{
+    QSaveFile file(path);
+    if (file.open(QIODevice::WriteOnly)) {
+        write(file);
+        if (file.commit())
+            return std::nullopt;
+    }
+    return Error{"cannot write " + path + ": " + file.errorString()};
+}
+
+std::optional<PictureFormat> pictureFormatOf(const QString& path)
+{
+    const qsizetype index = QStringList{"png", "svg", "pdf"}.indexOf(QFileInfo(path).suffix().toLower());
+    return index < 0 ? std::nullopt : std::optional(static_cast<PictureFormat>(index));
+}
+
+std::optional<Error> savePicture(const QString& path, QSize size, double scale,
+                                 const std::function<void(QPaintDevice&)>& paint)
+{
+    const std::optional<PictureFormat> format = pictureFormatOf(path);
+    if (!format)
+        return Error{"cannot write " + path + ": a picture's name ends in .png, .svg or .pdf"};
+    if (*format != PictureFormat::Png) {
+        const auto write = *format == PictureFormat::Svg ? writeSvg : writePdf;
+        return saveFile(path, [&](QIODevice& out) { write(out, size, paint); });
+    }
+    QImage image(size * scale, QImage::Format_RGB32);
+    if (image.isNull())
+        return Error{"cannot write " + path + ": there is not enough memory for a picture this large"};
+    image.setDevicePixelRatio(scale);
+    paint(image);
+    return saveFile(path, [&](QIODevice& out) { image.save(&out, "PNG"); });
+}
+
+QString askWhereToSave(QWidget* parent, const QString& name, const QStringList& endings)
+{
+    QSettings settings;
+    QFileDialog dialog(parent, "Save", settings.value("saveFolder", QDir::homePath()).toString());
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    QStringList filters;
+    for (const QString& ending : endings)
+        filters << ending.toUpper() + " (*." + ending + ')';
+    dialog.setNameFilters(filters);
+    dialog.setDefaultSuffix(endings.first());
+    QObject::connect(&dialog, &QFileDialog::filterSelected,
+                     [&](const QString& filter) { dialog.setDefaultSuffix(endings.value(filters.indexOf(filter))); });
+    dialog.selectFile(QString(name).replace('/', '-') + '.' + endings.first());
+    if (dialog.exec() != QDialog::Accepted)
+        return {};
+    QString path = dialog.selectedFiles().value(0);
+    settings.setValue("saveFolder", QFileInfo(path).absolutePath());
+    return path;
+}
+
+void reportFailure(QWidget* parent, const std::optional<Error>& error)
+{
+    if (!error)
+        return;
+    QMessageBox box(QMessageBox::Warning, "Stallview", error->message.left(1).toUpper() + error->message.mid(1),
+                    QMessageBox::Ok, parent);
+    box.setTextFormat(Qt::PlainText);
+    box.exec();
+}
+
+} // namespace stallview

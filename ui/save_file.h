@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/model/result.h"
+
+#include <QSize>
+
+#include <functional>
+#include <optional>
+
+class QIODevice;
+class QPaintDevice;
+class QWidget;
+
+namespace stallview {
+
+/// Replaces the file only when all of it is written.
+[[nodiscard]] std::optional<Error> saveFile(const QString& path, const std::function<void(QIODevice&)>& write);
+
+enum class PictureFormat : std::uint8_t { Png, Svg, Pdf };
+
+/// By the file's ending.
+std::optional<PictureFormat> pictureFormatOf(const QString& path);
+
+/// Saves what `paint` draws, in the format that the ending names. A PNG has `scale` pixels for each of `size`.
+[[nodiscard]] std::optional<Error> savePicture(const QString& path, QSize size, double scale,
+                                               const std::function<void(QPaintDevice&)>& paint);
+
+/// Asks where to save, starting in the folder last saved to. The first of the endings is the default.
+QString askWhereToSave(QWidget* parent, const QString& name, const QStringList& endings);
+
+/// Shows the error, if there is one.
+void reportFailure(QWidget* parent, const std::optional<Error>& error);
+
+} // namespace stallview

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "core/model/state.h"
+
+#include <QColor>
+#include <QFont>
+#include <QObject>
+
+namespace stallview {
+
+struct Theme {
+    bool isDark = false;
+    /// Behind toolbars and headings.
+    QColor window;
+    /// Behind rows, tables and charts.
+    QColor base;
+    QColor text;
+    QColor mutedText;
+    QColor grid;
+    QColor border;
+    QColor accent;
+    QColor warning;
+    QColor pause;
+    QColor safepoint;
+    QColor concurrent;
+    QColor compilation;
+    QColor heap;
+    std::array<QColor, stateCount> states;
+    std::array<QColor, 10> categories;
+
+    QColor color(State state) const { return states[indexOf(state)]; }
+    /// For data with no colour of its own. The colours repeat.
+    QColor series(std::size_t index) const { return categories[index % categories.size()]; }
+
+    static const Theme& light();
+    static const Theme& dark();
+};
+
+/// The theme that the window has now.
+const Theme& theme();
+
+QColor withAlpha(QColor color, double alpha);
+/// `share` of the second colour over the first.
+QColor mixed(const QColor& first, const QColor& second, double share);
+/// Black or white, whichever reads better on the colour.
+QColor textColorOn(const QColor& background);
+
+/// The application's font, scaled.
+QFont scaledFont(double factor, QFont::Weight weight = QFont::Normal);
+
+enum class ThemeChoice : std::uint8_t { System, Light, Dark };
+
+/// Dresses the application. In its style sheet a label with the property `role` is "muted", "title" or "heading".
+class ThemeSwitch : public QObject {
+    Q_OBJECT
+
+public:
+    static ThemeSwitch& instance();
+
+    ThemeChoice choice() const { return m_choice; }
+    void choose(ThemeChoice choice);
+    const Theme& current() const { return *m_current; }
+
+signals:
+    void changed();
+
+private:
+    ThemeSwitch() = default;
+
+    ThemeChoice m_choice = ThemeChoice::System;
+    const Theme* m_current = &Theme::light();
+};
+
+/// Sets the style and font. Call it once, before any widget or picture is made.
+void prepareLook();
+
+} // namespace stallview

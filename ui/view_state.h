@@ -1,0 +1,144 @@
+#pragma once
+
+#include "core/model/trace.h"
+#include "core/report/table.h"
+#include "ui/row_id.h"
+#include "ui/time_format.h"
+
+#include <QElapsedTimer>
+#include <QObject>
+
+namespace stallview {
+
+/// The row that the user is on and, if there is one, the state or JVM event picked in it.
+struct SelectedState {
+    RowId row;
+    std::optional<TimeRange> range;
+
+    bool operator==(const SelectedState&) const = default;
+};
+
+/// A piece of a path that is drawn over the rows.
+struct OverlaySegment {
+    ThreadId thread = ThreadId::Unknown;
+    TimeRange range;
+};
+
+/// Threads that an analysis has brought to the top, under a heading.
+struct RaisedRows {
+    QString title;
+    std::vector<ThreadId> threads;
+};
+
+/// The states of a CPU's or thread's row; null for any other row.
+const Track* trackOf(const Trace& trace, RowId row);
+
+/// The range of that length which begins nearest to `wanted` and lies within the span.
+TimeRange fitInto(TimeRange wanted, TimeRange span);
+
+/// All that the widgets share. They talk to each other only through it.
+class ViewState : public QObject {
+    Q_OBJECT
+
+public:
+    static constexpr Duration shortestView = 100ns;
+
+    /// Null while nothing is open. Partial while Trace::loadedUntil is set.
+    const TracePtr& trace() const { return m_trace; }
+    /// Another recording: the view starts afresh.
+    void setTrace(TracePtr trace);
+    /// A later snapshot or a reload of the same recording: the view stays.
+    void updateTrace(TracePtr trace);
+    /// The trace's start, from which times count.
+    Time origin() const { return m_trace ? m_trace->span.begin : Time(); }
+
+    TimeRange visibleRange() const { return m_visible; }
+    /// For continuous panning and zooming: a whole gesture is one step of the history.
+    void setVisibleRange(TimeRange range);
+    /// One step of the history.
+    void zoomTo(TimeRange range);
+    bool canGoBack() const { return !m_earlierViews.empty(); }
+    bool canGoForward() const { return !m_laterViews.empty(); }
+    void goBack();
+    void goForward();
+
+    const std::optional<TimeRange>& selectedRange() const { return m_selectedRange; }
+    void setSelectedRange(std::optional<TimeRange> range);
+    /// What panels describe: the selected range, or else the whole trace with its last event.
+    TimeRange analysedRange() const;
+
+    const std::optional<SelectedState>& selectedState() const { return m_selectedState; }
+    void setSelectedState(const std::optional<SelectedState>& state);
+    /// Selects the row, and its state at the time if it has one.
+    void selectStateAt(RowId row, Time time);
+    /// The selected row's thread; for a CPU, the thread that it runs in the selected state. Else ThreadId::Unknown.
+    ThreadId selectedThread() const;
+
+    /// Where the user last clicked or jumped.
+    const std::optional<Time>& timeCursor() const { return m_timeCursor; }
+    void setTimeCursor(std::optional<Time> time);
+
+    /// The range of the last jump, which the timeline brackets.
+    const std::optional<TimeRange>& markedRange() const { return m_markedRange; }
+
+    /// Zooms to the place's range, puts the time cursor at its begin, and shows and selects its row. A range of
+    /// 1 ns or less is a point in time and keeps the zoom. The selected range stays, and so do the panels' rows.
+    void jumpTo(const Place& place);
+    /// Drops the selections, the time cursor, the overlay and the raised rows.
+    void clearSelection();
+
+    const QString& filter() const { return m_filter; }
+    void setFilter(const QString& filter);
+
+    const std::vector<RowId>& pinnedRows() const { return m_pinned; }
+    bool isPinned(RowId row) const;
+    void togglePinned(RowId row);
+
+    const RaisedRows& raisedRows() const { return m_raised; }
+    void setRaisedRows(RaisedRows rows);
+
+    /// In time order, and not overlapping.
+    const std::vector<OverlaySegment>& overlay() const { return m_overlay; }
+    void setOverlay(std::vector<OverlaySegment> path);
+
+    TimeMode timeMode() const { return m_timeMode; }
+    void setTimeMode(TimeMode mode);
+    QString timeText(Time time) const { return formatTime(time, origin(), m_timeMode); }
+
+signals:
+    /// Every ThreadId and CpuId taken from the trace before is void, unless the recording is the same.
+    void traceChanged(bool isSameRecording);
+    void visibleRangeChanged();
+    void selectedRangeChanged();
+    void selectedStateChanged();
+    void timeCursorChanged();
+    void filterChanged();
+    void pinnedRowsChanged();
+    void raisedRowsChanged();
+    void overlayChanged();
+    void timeModeChanged();
+    /// The timeline unfolds the row and scrolls to it.
+    void rowWanted(stallview::RowId row);
+
+private:
+    void show(TimeRange range);
+    void rememberView();
+    void step(std::vector<TimeRange>& from, std::vector<TimeRange>& to);
+
+    TracePtr m_trace;
+    TimeRange m_visible;
+    std::vector<TimeRange> m_earlierViews;
+    std::vector<TimeRange> m_laterViews;
+    QElapsedTimer m_sinceGesture;
+    std::optional<TimeRange> m_selectedRange;
+    std::optional<TimeRange> m_markedRange;
+    std::optional<SelectedState> m_selectedState;
+    std::optional<Time> m_timeCursor;
+    QString m_filter;
+    std::vector<RowId> m_pinned;
+    RaisedRows m_raised;
+    std::vector<OverlaySegment> m_overlay;
+    TimeMode m_timeMode = TimeMode::Relative;
+};
+
+} // namespace stallview

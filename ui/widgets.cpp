@@ -1,0 +1,66 @@
+#include "ui/widgets.h"
+
+#include "ui/icons.h"
+#include "ui/theme.h"
+
+#include <QClipboard>
+#include <QFontDatabase>
+#include <QGuiApplication>
+#include <QHBoxLayout>
+#include <QToolButton>
+#include <QToolTip>
+
+namespace stallview {
+
+QLabel* plainLabel(const QString& text, LabelRole role)
+{
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    label->setWordWrap(true);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    label->setFocusPolicy(Qt::NoFocus);
+    if (role == LabelRole::Muted || role == LabelRole::Warning)
+        label->setProperty("role", role == LabelRole::Muted ? "muted" : "warning");
+    if (role == LabelRole::Heading || role == LabelRole::Title)
+        label->setFont(scaledFont(role == LabelRole::Title ? 2.2 : 1.15, QFont::DemiBold));
+    return label;
+}
+
+QString plainToolTip(const QString& text)
+{
+    return text.isEmpty() ? text : "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+}
+
+CommandBox::CommandBox(const QString& command) : m_text(plainLabel())
+{
+    setProperty("role", "command");
+    QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    fixed.setPointSizeF(scaledFont(0.95).pointSizeF());
+    m_text->setFont(fixed);
+    // A long flag has no space to wrap at, and must not widen its panel.
+    m_text->setMinimumWidth(80);
+    auto* copy = new QToolButton;
+    copy->setIcon(themedIcon("copy"));
+    copy->setToolTip("Copy");
+    copy->setAccessibleName("Copy the command");
+    connect(copy, &QToolButton::clicked, this, [this, copy] {
+        QGuiApplication::clipboard()->setText(m_text->text());
+        QToolTip::showText(copy->mapToGlobal(copy->rect().center()), "Copied", copy);
+    });
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(12, 6, 6, 6);
+    layout->addWidget(m_text, 1);
+    layout->addWidget(copy, 0, Qt::AlignTop);
+    m_text->setText(command);
+    if (command.isEmpty())
+        hide();
+}
+
+void CommandBox::setCommand(const QString& command)
+{
+    m_text->setText(command);
+    setHidden(command.isEmpty());
+}
+
+} // namespace stallview

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QFrame>
+#include <QLabel>
+
+namespace stallview {
+
+enum class LabelRole : std::uint8_t { Body, Muted, Warning, Heading, Title };
+
+/// A wrapping label that never takes its text for markup, so it is safe for text from a trace.
+QLabel* plainLabel(const QString& text = {}, LabelRole role = LabelRole::Body);
+
+/// A tooltip that shows the text as it is, line for line.
+QString plainToolTip(const QString& text);
+
+/// Shows a command or flag, with a button that copies it. It is hidden while it has none.
+class CommandBox : public QFrame {
+public:
+    explicit CommandBox(const QString& command = {});
+    void setCommand(const QString& command);
+
+private:
+    QLabel* m_text;
+};
+
+} // namespace stallview
