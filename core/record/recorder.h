@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/model/result.h"
+
+#include <functional>
+#include <optional>
+
+namespace stallview {
+
+struct RecordRequest {
+    /// An absolute path that is new, or an empty folder.
+    QString folder;
+    /// The program and its arguments.
+    QStringList command;
+    bool withJfr = true;
+};
+
+/// The lines for a shell that do what record() does.
+Result<QStringList> scriptFor(const RecordRequest& request);
+
+/// Traces the kernel while the command runs, or until a signal asks to stop. `tell` gets notes for the user.
+std::optional<Error> record(const RecordRequest& request, const std::function<void(const QString&)>& tell);
+
+} // namespace stallview
