@@ -1,8 +1,53 @@
 # Installation and packages.
+include(GNUInstallDirs)
 
-# Where dataFile() looks: in the build folder, and once installed.
-set(data_folder share/stallview)
-foreach(file jvm-g1.tar.xz stallview.jfc)
-    configure_file(${PROJECT_SOURCE_DIR}/resources/${file} ${PROJECT_BINARY_DIR}/${data_folder}/${file} COPYONLY)
-    install(FILES ${PROJECT_SOURCE_DIR}/resources/${file} DESTINATION ${data_folder})
-endforeach()
+# dataFile() looks in share/stallview, beside the program in the build folder and above it once installed.
+set(resources ${PROJECT_SOURCE_DIR}/resources)
+configure_file(${resources}/stallview.jfc ${PROJECT_BINARY_DIR}/share/stallview/stallview.jfc COPYONLY)
+install(TARGETS stallview DESTINATION bin)
+install(FILES ${resources}/stallview.jfc ${resources}/jvm-g1.tar.xz DESTINATION share/stallview)
+
+install(FILES stallview.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
+install(FILES stallview.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+install(FILES org.example.stallview.metainfo.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/metainfo)
+install(FILES stallview.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME stallview)
+
+set(doc_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/stallview)
+install(FILES copyright DESTINATION ${doc_folder})
+
+# Debian wants these compressed, with no time in the header.
+function(stallview_install_compressed file destination)
+    set(copy ${CMAKE_CURRENT_BINARY_DIR}/${file})
+    configure_file(${file} ${copy} @ONLY)
+    execute_process(COMMAND gzip -9nkf ${copy} COMMAND_ERROR_IS_FATAL ANY)
+    install(FILES ${copy}.gz DESTINATION ${destination})
+endfunction()
+stallview_install_compressed(stallview.1 ${CMAKE_INSTALL_MANDIR}/man1)
+stallview_install_compressed(changelog ${doc_folder})
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_SOURCE_GENERATOR "")
+set(CPACK_PACKAGE_NAME stallview)
+set(CPACK_PACKAGE_CONTACT "Stallview developers <developers@stallview.example>")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "viewer for LTTng kernel traces and JVM events")
+set(CPACK_PACKAGE_DESCRIPTION "Stallview shows what every CPU and thread was doing, puts a JVM's garbage
+collections and compilations on the same clock, and says why something
+stalled. Its commands give the same figures as tables, CSV or JSON.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+    OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "lttng-tools, lttng-modules-dkms, qt6-wayland")
+
+# What is loaded at run time, which dpkg-shlibdeps cannot see: babeltrace's ctf plug-in, Qt's platform plug-ins
+# (xcb and offscreen are in libqt6gui6), the SVG icon engine and a font.
+if(Qt6_VERSION VERSION_LESS 6.7)
+    set(svg_plugins libqt6svg6)
+else()
+    set(svg_plugins qt6-svg-plugins)
+endif()
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libbabeltrace2-0, libqt6gui6, qt6-qpa-plugins, ${svg_plugins}, fonts-dejavu-core")
+include(CPack)

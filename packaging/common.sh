@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Shared by the scripts beside it: what the build needs, and the build itself.
 
-top=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
+top=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd -P)
 
 build_packages=(
     g++ cmake ninja-build pkgconf
@@ -46,11 +46,12 @@ install_build_packages() {
 }
 
 # configure [CMAKE_OPTION...]
+# shellcheck disable=SC2120
 configure() {
     cmake -S "$top" --preset default --log-level=WARNING "$@" >&2
 }
 
-# build TARGET. Progress goes to standard error, which leaves standard output to the program.
+# build TARGET... Progress goes to standard error, which leaves standard output to the program.
 build() {
-    cmake --build "$top/build" --parallel "$(nproc)" --target "$1" >&2
+    cmake --build "$top/build" --parallel "$(nproc)" --target "$@" >&2
 }
