@@ -48,7 +48,7 @@ install_build_packages() {
 # configure [CMAKE_OPTION...]
 # shellcheck disable=SC2120
 configure() {
-    cmake -S "$top" --preset default --log-level=WARNING "$@" >&2
+    cmake -S "$top" --preset default "$@" >/dev/null
 }
 
 # build TARGET... Progress goes to standard error, which leaves standard output to the program.

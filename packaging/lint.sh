@@ -17,12 +17,6 @@ build "${moc_targets[@]}"
 
 # Each unity file includes up to 16 sources, so Qt's headers, which take most of the time, are parsed that much less.
 mapfile -t units < <(sed -n 's|^ *"file": "\(.*/Unity/unity_.*\)",\?$|\1|p' build/compile_commands.json | sort -u)
-unchecked=$(comm -23 <(git ls-files '*.cpp' | sort) \
-    <(sed -n 's/^#include "\(.*\)"$/\1/p' "${units[@]}" | xargs -d '\n' realpath -m --relative-to=. | sort))
-if [[ -n $unchecked ]]; then
-    echo "These are in no unity file, so clang-tidy would miss them:"$'\n'"$unchecked" >&2
-    exit 1
-fi
 
 # To clang-tidy the included sources are headers. Anchoring the filter leaves out what is generated under build/.
 # shellcheck disable=SC2001,SC2016
@@ -30,4 +24,11 @@ own_code="^$(sed 's/[][\.*^$+?(){}|]/\\&/g' <<<"$top")/(app|core|ui|tests)/"
 printf '%s\0' "${units[@]}" | xargs -0 -n 1 -P "$(nproc)" \
     clang-tidy -p build --quiet --config-file=.clang-tidy --header-filter="$own_code" \
     --extra-arg=-Wno-error --extra-arg=-Wno-unknown-warning-option --extra-arg=-fno-caret-diagnostics
+
+unchecked=$(comm -23 <(git ls-files '*.cpp' | sort) \
+    <(sed -n 's/^#include "\(.*\)"$/\1/p' "${units[@]}" | xargs -d '\n' realpath -m --relative-to=. | sort))
+if [[ -n $unchecked ]]; then
+    echo "These are in no unity file, so clang-tidy would miss them:"$'\n'"$unchecked" >&2
+    exit 1
+fi
 echo "Format and clang-tidy found nothing."
