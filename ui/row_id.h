@@ -17,7 +17,9 @@ struct RowId {
         ConcurrentPhases,
         Compilations,
         Heap,
-        // Headings, which fold.
+        // A JVM's thread that no kernel trace shows; see ofJvmThread().
+        JvmThread,
+        // Headings, which fold. The index of the first is a position in Trace::jvms.
         JvmHeading,
         PinnedHeading,
         RaisedHeading,
@@ -34,10 +36,16 @@ struct RowId {
 
     static RowId of(ThreadId thread) { return {Kind::Thread, valueOf(thread)}; }
     static RowId of(CpuId cpu) { return {Kind::Cpu, valueOf(cpu)}; }
+    static RowId ofJvmThread(std::uint16_t jvm, std::uint16_t thread)
+    {
+        return {Kind::JvmThread, std::uint32_t{thread} << 16U | jvm};
+    }
 
     ThreadId thread() const { return kind == Kind::Thread ? static_cast<ThreadId>(index) : ThreadId::Unknown; }
     CpuId cpu() const { return kind == Kind::Cpu ? static_cast<CpuId>(index) : CpuId::Unknown; }
-    bool isJvmLane() const { return kind >= Kind::Pauses && kind <= Kind::Heap; }
+    bool isOfJvm() const { return kind >= Kind::Pauses && kind <= Kind::JvmHeading; }
+    std::size_t jvm() const { return index & 0xffffU; }
+    std::size_t jvmThread() const { return index >> 16U; }
     bool folds() const { return kind >= Kind::JvmHeading; }
 
     auto operator<=>(const RowId&) const = default;

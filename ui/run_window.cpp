@@ -1,14 +1,21 @@
 #include "ui/run_window.h"
 
+#include "ui/main_window.h"
+#include "ui/settings.h"
+#include "ui/theme.h"
+
 #include <QApplication>
-#include <QMainWindow>
 
 namespace stallview {
 
 int runWindow(const LoadRequest& request)
 {
-    QMainWindow window;
-    window.setWindowTitle(request.paths.join(' '));
+    QGuiApplication::setDesktopFileName("stallview");
+    QGuiApplication::setWindowIcon(QIcon(":/stallview.svg"));
+    prepareLook();
+    // Before there are widgets, each of which would have to be styled twice.
+    ThemeSwitch::instance().choose(static_cast<ThemeChoice>(userSettings().value("theme").toInt()));
+    MainWindow window(request);
     window.show();
     return QApplication::exec();
 }

@@ -1,5 +1,7 @@
 #include "ui/save_file.h"
 
+#include "ui/settings.h"
+
 #include <QBuffer>
 #include <QFileDialog>
 #include <QImage>
@@ -7,7 +9,6 @@
 #include <QPdfWriter>
 #include <QRegularExpression>
 #include <QSaveFile>
-#include <QSettings>
 #include <QSvgGenerator>
 
 namespace stallview {
@@ -80,7 +81,7 @@ std::optional<Error> savePicture(const QString& path, QSize size, double scale,
 
 QString askWhereToSave(QWidget* parent, const QString& name, const QStringList& endings)
 {
-    QSettings settings;
+    QSettings settings = userSettings();
     QFileDialog dialog(parent, "Save", settings.value("saveFolder", QDir::homePath()).toString());
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     QStringList filters;

@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <QFile>
 #include <QPalette>
+#include <QProxyStyle>
 #include <QStyleHints>
 #include <QToolTip>
 
@@ -19,6 +20,18 @@ bool systemIsDark()
     return QApplication::palette().color(QPalette::Window).lightness() < 128;
 #endif
 }
+
+/// Fusion without its pictures on dialog buttons, which clash with the icons here.
+class PlainStyle final : public QProxyStyle {
+public:
+    PlainStyle() : QProxyStyle("Fusion") {}
+
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* more) const override
+    {
+        return hint == SH_DialogButtonBox_ButtonsHaveIcons ? 0 : QProxyStyle::styleHint(hint, option, widget, more);
+    }
+};
 
 QPalette paletteOf(const Theme& colors)
 {
@@ -151,6 +164,15 @@ ThemeSwitch& ThemeSwitch::instance()
     return only;
 }
 
+ThemeSwitch::ThemeSwitch()
+{
+#if QT_VERSION >= QT_VERSION_CHECK(6, 5, 0)
+    connect(
+        QGuiApplication::styleHints(), &QStyleHints::colorSchemeChanged, this, [this] { choose(m_choice); },
+        Qt::QueuedConnection);
+#endif
+}
+
 void ThemeSwitch::choose(ThemeChoice choice)
 {
     m_choice = choice;
@@ -158,13 +180,14 @@ void ThemeSwitch::choose(ThemeChoice choice)
     m_current = isDark ? &Theme::dark() : &Theme::light();
     QApplication::setPalette(paletteOf(*m_current));
     QToolTip::setPalette(paletteOf(*m_current));
-    qApp->setStyleSheet(styleSheetOf(*m_current));
+    if (const QString sheet = styleSheetOf(*m_current); sheet != qApp->styleSheet())
+        qApp->setStyleSheet(sheet);
     emit changed();
 }
 
 void prepareLook()
 {
-    QApplication::setStyle("Fusion");
+    QApplication::setStyle(new PlainStyle);
     // A font that the user chose stays. Qt's own default resolves to one too wide for dense rows.
     if (QFont font = QApplication::font(); font.family() == "Sans Serif" || font.family() == "DejaVu Sans") {
         font.setFamilies({"Inter", font.family()});

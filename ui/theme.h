@@ -50,7 +50,7 @@ QFont scaledFont(double factor, QFont::Weight weight = QFont::Normal);
 
 enum class ThemeChoice : std::uint8_t { System, Light, Dark };
 
-/// Dresses the application. In its style sheet a label with the property `role` is "muted", "title" or "heading".
+/// Gives the application the palette and style sheet of a theme.
 class ThemeSwitch : public QObject {
     Q_OBJECT
 
@@ -65,7 +65,7 @@ signals:
     void changed();
 
 private:
-    ThemeSwitch() = default;
+    ThemeSwitch();
 
     ThemeChoice m_choice = ThemeChoice::System;
     const Theme* m_current = &Theme::light();

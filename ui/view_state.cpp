@@ -1,5 +1,8 @@
 #include "ui/view_state.h"
 
+#include "core/model/jvm.h"
+#include "ui/row_items.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -15,17 +18,14 @@ bool rowSurvives(RowId row, const Trace& before, const Trace& after)
     }
     if (row.kind == RowId::Kind::Cpu)
         return row.index < after.cpus.size() && after.cpus[row.index].number == before.cpus[row.index].number;
-    return !(row.isJvmLane() || row.kind == RowId::Kind::JvmHeading) || row.index < after.jvms.size();
+    if (row.isOfJvm() && row.jvm() >= after.jvms.size())
+        return false;
+    if (row.kind == RowId::Kind::JvmThread && row.jvmThread() >= after.jvms[row.jvm()]->threads.size())
+        return false;
+    return !row.isOfJvm() || after.jvms[row.jvm()]->clock.isPlaced();
 }
 
 } // namespace
-
-const Track* trackOf(const Trace& trace, RowId row)
-{
-    if (row.kind == RowId::Kind::Thread)
-        return &trace.thread(row.thread()).states;
-    return row.kind == RowId::Kind::Cpu ? &trace.cpu(row.cpu()).states : nullptr;
-}
 
 TimeRange fitInto(TimeRange wanted, TimeRange span)
 {
@@ -49,6 +49,7 @@ void ViewState::setTrace(TracePtr trace)
     m_pinned.clear();
     m_raised = {};
     m_overlay.clear();
+    m_bookmarks.clear();
     emit traceChanged(false);
     emit visibleRangeChanged();
 }
@@ -144,21 +145,7 @@ void ViewState::setSelectedState(const std::optional<SelectedState>& state)
 
 void ViewState::selectStateAt(RowId row, Time time)
 {
-    const Track* track = trackOf(*m_trace, row);
-    const std::optional<Interval> interval = track ? track->at(time) : std::nullopt;
-    if (!interval) {
-        setSelectedState(SelectedState{row, std::nullopt});
-        return;
-    }
-    TimeRange range = interval->range;
-    if (row.kind == RowId::Kind::Cpu) {
-        // A CPU can stay in one state across a context switch, but to the user that is two things.
-        const Column<CpuTurn>& turns = m_trace->cpu(row.cpu()).turns;
-        const std::size_t next = turns.firstFrom(time + 1ns);
-        range = range.clippedTo(
-            {next > 0 ? turns[next - 1].time : range.begin, next < turns.size() ? turns[next].time : range.end});
-    }
-    setSelectedState(SelectedState{row, range});
+    setSelectedState(SelectedState{row, itemAt(*m_trace, row, time)});
 }
 
 ThreadId ViewState::selectedThread() const
@@ -242,6 +229,24 @@ void ViewState::setOverlay(std::vector<OverlaySegment> path)
 {
     m_overlay = std::move(path);
     emit overlayChanged();
+}
+
+void ViewState::setThreadOrder(ThreadOrder order)
+{
+    if (std::exchange(m_threadOrder, order) != order)
+        emit threadOrderChanged();
+}
+
+void ViewState::setColorsCpusByThread(bool on)
+{
+    if (std::exchange(m_colorsCpusByThread, on) != on)
+        emit cpuColorsChanged();
+}
+
+void ViewState::setBookmarks(std::vector<Bookmark> bookmarks)
+{
+    m_bookmarks = std::move(bookmarks);
+    emit bookmarksChanged();
 }
 
 void ViewState::setTimeMode(TimeMode mode)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/load/bookmarks.h"
 #include "core/model/trace.h"
 #include "core/report/table.h"
 #include "ui/row_id.h"
@@ -30,8 +31,7 @@ struct RaisedRows {
     std::vector<ThreadId> threads;
 };
 
-/// The states of a CPU's or thread's row; null for any other row.
-const Track* trackOf(const Trace& trace, RowId row);
+enum class ThreadOrder : std::uint8_t { Busiest, LongestWait, Pid };
 
 /// The range of that length which begins nearest to `wanted` and lies within the span.
 TimeRange fitInto(TimeRange wanted, TimeRange span);
@@ -101,6 +101,16 @@ public:
     const std::vector<OverlaySegment>& overlay() const { return m_overlay; }
     void setOverlay(std::vector<OverlaySegment> path);
 
+    ThreadOrder threadOrder() const { return m_threadOrder; }
+    void setThreadOrder(ThreadOrder order);
+
+    bool colorsCpusByThread() const { return m_colorsCpusByThread; }
+    void setColorsCpusByThread(bool on);
+
+    /// In time order.
+    const std::vector<Bookmark>& bookmarks() const { return m_bookmarks; }
+    void setBookmarks(std::vector<Bookmark> bookmarks);
+
     TimeMode timeMode() const { return m_timeMode; }
     void setTimeMode(TimeMode mode);
     QString timeText(Time time) const { return formatTime(time, origin(), m_timeMode); }
@@ -116,6 +126,9 @@ signals:
     void pinnedRowsChanged();
     void raisedRowsChanged();
     void overlayChanged();
+    void threadOrderChanged();
+    void cpuColorsChanged();
+    void bookmarksChanged();
     void timeModeChanged();
     /// The timeline unfolds the row and scrolls to it.
     void rowWanted(stallview::RowId row);
@@ -138,6 +151,9 @@ private:
     std::vector<RowId> m_pinned;
     RaisedRows m_raised;
     std::vector<OverlaySegment> m_overlay;
+    std::vector<Bookmark> m_bookmarks;
+    ThreadOrder m_threadOrder = ThreadOrder::Busiest;
+    bool m_colorsCpusByThread = false;
     TimeMode m_timeMode = TimeMode::Relative;
 };
 

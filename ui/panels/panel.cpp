@@ -99,7 +99,8 @@ void Panel::start(const std::function<Delivery(const std::stop_token&)>& job)
         showContent();
         watcher->result()();
     });
-    watcher->setFuture(QtConcurrent::run([job, stop] { return stop.stop_requested() ? Delivery() : job(stop); }));
+    watcher->setFuture(
+        QtConcurrent::run([job, stop = m_stop.get_token()] { return stop.stop_requested() ? Delivery() : job(stop); }));
 }
 
 QWidget* Panel::createNotice()

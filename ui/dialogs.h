@@ -1,0 +1,22 @@
+#pragma once
+
+#include "ui/timeline/timeline_view.h"
+
+class QMenuBar;
+
+namespace stallview {
+
+/// Lets the user choose rows, size and format, and saves the picture. Returns its path, or nothing.
+QString exportPicture(const ViewState& view, TimelineView& timeline);
+/// The rows in sight, as wide as the timeline.
+void copyPicture(const ViewState& view, const TimelineView& timeline);
+
+void askForTime(ViewState& view, QWidget* parent);
+
+/// Lists what the mouse does, and every key in the menus.
+void showKeys(const QMenuBar& menus, QWidget* parent);
+
+/// Shows how each JVM was put on the trace's clock. Returns whether the user changed the offset; none means the fit.
+bool askForJvmOffset(const Trace& trace, std::optional<Duration>& offset, QWidget* parent);
+
+} // namespace stallview

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/model/result.h"
+
+#include <QScrollArea>
+
+#include <functional>
+
+class QVBoxLayout;
+
+// What the window shows while it has no trace.
+
+namespace stallview {
+
+struct PageActions {
+    std::function<void()> chooseFolder;
+    std::function<void()> chooseFiles;
+    std::function<void()> openSample;
+    std::function<void(const QStringList&)> open;
+    /// Back to the welcome page.
+    std::function<void()> close;
+};
+
+/// A centred column of content, which scrolls in a small window.
+class Page : public QScrollArea {
+public:
+    explicit Page(PageActions actions);
+
+    void showWelcome();
+    void showLoading(const QStringList& paths);
+    /// Offers the error's choices, if it has any.
+    void showError(const QStringList& paths, const Error& error);
+
+private:
+    QVBoxLayout* beginColumn(const QString& name);
+    QLayout* openButtons(bool offersSample);
+    QWidget* pathList(const QString& name, const QList<QStringList>& entries);
+
+    PageActions m_actions;
+};
+
+} // namespace stallview

@@ -1,0 +1,81 @@
+#include "ui/panels/health_panel.h"
+
+#include "core/model/text.h"
+#include "ui/panels/table_view.h"
+#include "ui/widgets.h"
+
+#include <QScrollArea>
+#include <QSplitter>
+#include <QVBoxLayout>
+
+#include <algorithm>
+
+namespace stallview {
+
+HealthPanel::HealthPanel(ViewState& view) : Panel(view, "Trace health", Qt::BottomDockWidgetArea) {}
+
+QWidget* HealthPanel::createContent()
+{
+    m_table = new TableView(view(), "Trace health");
+    connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& index) {
+        if (index.isValid())
+            showFinding(m_table->tableRow(index));
+    });
+    m_finding = plainLabel();
+    m_remedy = new CommandBox;
+    auto* details = new QWidget;
+    details->setObjectName("page");
+    auto* lines = new QVBoxLayout(details);
+    lines->setContentsMargins(14, 10, 14, 10);
+    lines->addWidget(m_finding);
+    lines->addWidget(m_remedy);
+    lines->addStretch();
+    auto* scrolled = new QScrollArea;
+    scrolled->setAccessibleName("Finding");
+    scrolled->setWidgetResizable(true);
+    scrolled->setWidget(details);
+    auto* splitter = new QSplitter;
+    splitter->addWidget(m_table);
+    splitter->addWidget(scrolled);
+    splitter->setSizes({width() * 3 / 5, width() * 2 / 5});
+    return splitter;
+}
+
+void HealthPanel::refresh()
+{
+    const Trace& trace = *view().trace();
+    m_shown = trace.diagnostics;
+    std::erase_if(m_shown, [this](const Diagnostic& each) {
+        const std::optional<TimeRange>& selected = view().selectedRange();
+        return selected && each.range && !each.range->overlaps(*selected) && !selected->contains(each.range->begin);
+    });
+    if (m_shown.empty()) {
+        if (trace.loadedUntil)
+            showEmpty("No problem so far", "Part of the trace is not loaded.");
+        else if (trace.diagnostics.empty())
+            showEmpty("The recording is healthy", "Nothing was lost, skipped or inconsistent.");
+        else
+            showEmpty("No problem in the selected range", "Clear the selection (Esc) to see those elsewhere.");
+        return;
+    }
+    std::ranges::stable_partition(m_shown, &Diagnostic::isWarning);
+    static const QStringList kinds{"Lost", "Skipped", "Inconsistent", "Not recorded"};
+    Table table{
+        {{"kind", "Kind"}, {"message", "Finding"}, {"begin_ns", "From"}, {"duration_ns", "Length"}, {"remedy", ""}}};
+    for (const Diagnostic& each : m_shown) {
+        table.rows.push_back({{kinds[valueOf(each.kind)], each.message, each.range ? Cell(each.range->begin) : Cell(),
+                               each.range ? Cell(each.range->length()) : Cell(), each.remedy},
+                              {each.range}});
+    }
+    m_table->setTable(std::move(table));
+    m_table->selectRow(0);
+}
+
+void HealthPanel::showFinding(std::size_t row)
+{
+    const Diagnostic& finding = m_shown[row];
+    m_finding->setText(printable(finding.message) + (finding.remedy.isEmpty() ? "" : "\n\nNext time:"));
+    m_remedy->setCommand(finding.remedy);
+}
+
+} // namespace stallview

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "ui/panels/panel.h"
+
+namespace stallview {
+
+class TableView;
+
+/// What was lost, skipped, inconsistent or not recorded, and how to avoid it next time.
+class HealthPanel : public Panel {
+    Q_OBJECT
+
+public:
+    explicit HealthPanel(ViewState& view);
+
+protected:
+    QWidget* createContent() override;
+    void refresh() override;
+
+private:
+    void showFinding(std::size_t row);
+
+    TableView* m_table = nullptr;
+    QLabel* m_finding = nullptr;
+    CommandBox* m_remedy = nullptr;
+    std::vector<Diagnostic> m_shown;
+};
+
+} // namespace stallview

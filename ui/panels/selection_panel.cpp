@@ -1,0 +1,187 @@
+#include "ui/panels/selection_panel.h"
+
+#include "core/model/text.h"
+#include "core/report/totals_tables.h"
+#include "ui/panels/chart.h"
+#include "ui/panels/figure_strip.h"
+#include "ui/panels/table_view.h"
+#include "ui/theme.h"
+#include "ui/timeline/inspection.h"
+#include "ui/timeline/navigation.h"
+#include "ui/timeline/time_scale.h"
+
+#include <QButtonGroup>
+#include <QSplitter>
+#include <QToolButton>
+#include <QVBoxLayout>
+
+namespace stallview {
+namespace {
+
+constexpr int byThread = 0;
+constexpr int byCpu = 1;
+constexpr int cpuUseSteps = 160;
+constexpr std::array busyStates{State::Running, State::Syscall, State::Softirq, State::Irq, State::Unknown};
+
+double shareIn(const StateTotals& totals, Duration part)
+{
+    return totals.sum() > 0ns ? toSeconds(part) / toSeconds(totals.sum()) : 0;
+}
+
+} // namespace
+
+struct SelectionPanel::Totals {
+    Table table;
+    Buckets steps;
+    /// Of all CPUs together, for each step.
+    std::vector<StateTotals> use;
+    StateTotals whole;
+};
+
+SelectionPanel::SelectionPanel(ViewState& view) : Panel(view, "Selection", Qt::BottomDockWidgetArea)
+{
+    // Not by a refresh, which would replace the table under the click that chose a row.
+    connect(&view, &ViewState::selectedStateChanged, this, &SelectionPanel::showFigures);
+}
+
+QWidget* SelectionPanel::createContent()
+{
+    m_figures = new FigureStrip;
+    m_waker = new QToolButton;
+    m_waker->setText("Go to waker");
+    m_waker->setToolTip("Select the thread that woke this one (U)");
+    m_waker->setProperty("role", "link");
+    connect(m_waker, &QToolButton::clicked, this, [this] { jumpToWaker(view()); });
+    auto* top = new QHBoxLayout;
+    top->setContentsMargins(0, 0, 8, 0);
+    top->setSpacing(2);
+    top->addWidget(m_figures, 1);
+    top->addWidget(m_waker);
+    m_grouping = new QButtonGroup(this);
+    for (const auto& [id, text] : {std::pair(byThread, "Threads"), std::pair(byCpu, "CPUs")}) {
+        auto* button = new QToolButton;
+        button->setText(text);
+        button->setAccessibleName(QString("Totals of ") + text);
+        button->setCheckable(true);
+        button->setChecked(id == byThread);
+        m_grouping->addButton(button, id);
+        top->addWidget(button);
+    }
+    connect(m_grouping, &QButtonGroup::idClicked, this, &Panel::invalidate);
+
+    m_table = new TableView(view(), "Time per state");
+    m_chart = new Chart(view(), "CPU use");
+    auto* splitter = new QSplitter;
+    splitter->addWidget(m_table);
+    splitter->addWidget(m_chart);
+    splitter->setSizes({width() * 3 / 4, width() / 4});
+    m_details = splitter;
+
+    auto* content = new QWidget;
+    auto* column = new QVBoxLayout(content);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addLayout(top);
+    column->addWidget(splitter, 1);
+    column->addStretch();
+    return content;
+}
+
+void SelectionPanel::refresh()
+{
+    const bool hasKernel = !view().trace()->cpus.empty();
+    m_details->setVisible(hasKernel);
+    for (QAbstractButton* button : m_grouping->buttons())
+        button->setVisible(hasKernel);
+    showFigures();
+    if (!hasKernel)
+        return;
+    const auto total = [grouping = m_grouping->checkedId()](const Trace& trace, TimeRange range,
+                                                            const std::stop_token&) {
+        Totals totals{grouping == byCpu ? cpusTable(trace, range) : threadsTable(trace, range),
+                      TimeScale(range, range.begin, 0,
+                                static_cast<double>(std::min<std::int64_t>(cpuUseSteps, range.length().count())), 1)
+                          .buckets()};
+        totals.use.resize(totals.steps.size());
+        std::vector<StateTotals> one(totals.use.size());
+        for (const Cpu& cpu : trace.cpus) {
+            cpu.states.bucketTotals(totals.steps.times, one);
+            for (std::size_t i = 0; i < one.size(); ++i)
+                totals.use[i] += one[i];
+            totals.whole += cpu.states.totals(range);
+        }
+        return totals;
+    };
+    analyse(total, [this](Totals totals) {
+        m_allCpus = totals.whole;
+        m_table->setTable(std::move(totals.table));
+        plot(totals);
+        showFigures();
+    });
+}
+
+void SelectionPanel::showFigures()
+{
+    if (!m_figures || !view().trace())
+        return;
+    m_waker->setVisible(selectedWakeByThread(view()));
+    if (const std::optional<SelectedState>& selected = view().selectedState()) {
+        const bool isMoment = selected->row.kind == RowId::Kind::Heap;
+        // The cursor tells apart JVM events that begin together, and CPUs' queues within one state.
+        const Time cursor = view().timeCursor().value_or(Time());
+        const TimeRange range = selected->range.value_or(TimeRange());
+        const std::vector<Figure> facts =
+            inspect(view(), selected->row, isMoment || range.contains(cursor) ? cursor : range.begin);
+        if (facts.size() > 1) {
+            m_figures->setFigures(facts);
+            return;
+        }
+    }
+    const TimeRange range = view().selectedRange().value_or(view().trace()->span);
+    std::vector<Figure> figures{{{"length", view().selectedRange() ? "Selected range" : "Whole trace"}, range.length()},
+                                {{"begin", "From"}, view().timeText(range.begin)},
+                                {{"end", "To"}, view().timeText(range.end)}};
+    if (m_allCpus && !view().trace()->cpus.empty()) {
+        const StateTotals& time = *m_allCpus;
+        figures.push_back({{"cpu_use", "CPU use"}, Share{shareIn(time, time.onCpu())}});
+        if (view().trace()->recorded.syscalls)
+            figures.push_back({{"syscalls", "In system calls"}, Share{shareIn(time, time[State::Syscall])}});
+        if (view().trace()->recorded.irqs)
+            figures.push_back(
+                {{"interrupts", "In interrupts"}, Share{shareIn(time, time[State::Irq] + time[State::Softirq])}});
+        if (const double unknown = shareIn(time, time[State::Unknown]); unknown >= 0.0005)
+            figures.push_back({{"unknown", "Unknown"}, Share{unknown}});
+    }
+    m_figures->setFigures(figures);
+}
+
+void SelectionPanel::plot(const Totals& totals)
+{
+    m_chart->reset();
+    const Buckets& steps = totals.steps;
+    // The tallest first, so that each area covers the lower part of the one before.
+    for (std::size_t count = busyStates.size(); count > 0; --count) {
+        QCPGraph* graph = m_chart->addGraph();
+        graph->setLineStyle(QCPGraph::lsStepLeft);
+        graph->setPen(Qt::NoPen);
+        graph->setBrush(theme().color(busyStates[count - 1]));
+        graph->setAntialiasedFill(false);
+        for (std::size_t i = 0; i <= steps.size(); ++i) {
+            const StateTotals& use = totals.use[std::min(i, steps.size() - 1)];
+            Duration stacked{};
+            for (const State state : std::span(busyStates).first(count))
+                stacked += use[state];
+            graph->addData(m_chart->coordinate(steps.times[i]), shareIn(use, stacked));
+        }
+        m_chart->describePoints(graph, [steps, use = totals.use](int point) {
+            const std::size_t i = std::min<std::size_t>(point, steps.size() - 1);
+            return ChartPoint{formatShare(shareIn(use[i], use[i].onCpu())) + " of all CPUs", {steps.range(i)}};
+        });
+    }
+    m_chart->setTimeAxis({steps.times.front(), steps.times.back()});
+    Chart::setUnit(m_chart->yAxis, Chart::Unit::Share);
+    m_chart->yAxis->setRange(0, 1);
+    m_chart->replot(QCustomPlot::rpQueuedReplot);
+}
+
+} // namespace stallview

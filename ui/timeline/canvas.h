@@ -1,0 +1,62 @@
+#pragma once
+
+#include "ui/timeline/stacks.h"
+#include "ui/timeline/text_cache.h"
+
+#include <QPainter>
+
+namespace stallview {
+
+/// A translucent colour over some pixel columns, from the top of a row to its bottom.
+struct Tint {
+    int firstColumn = 0;
+    int endColumn = 0;
+    QRgb color = 0;
+};
+
+/// What the timeline draws on. On an image, bars go straight into the scan lines; anywhere else they are vectors.
+/// It never relies on clipping, which Qt's SVG writer lacks.
+class Canvas {
+public:
+    /// An image must be Format_RGB32. Its first scan line is `firstLine` device pixels down the picture.
+    Canvas(QPaintDevice& device, TextCache& texts, int firstLine = 0);
+
+    QPainter& painter() { return m_painter; }
+    TextCache& texts() { return m_texts; }
+    /// Null when drawing vectors.
+    QImage* image() { return m_image; }
+    /// One device pixel on a screen; a fine line in vectors.
+    double hairline() const { return m_image ? 1 / m_pixelRatio : 0.75; }
+
+    void fill(const QRectF& rect, const QColor& color);
+    void fillRounded(const QRectF& rect, const QColor& color);
+    void fillPolygon(const QPolygonF& polygon, const QColor& color);
+    void outline(const QRectF& rect, const QColor& color, double thickness);
+    /// Covers the rectangle with the look of missing data.
+    void hatch(const QRectF& rect, const Theme& colors);
+
+    /// One line, elided to the box and centred in its height. Returns its width.
+    double text(const QRectF& box, const QString& text, const TextStyle& style, Qt::Alignment side = Qt::AlignLeft);
+    double textWidth(const QString& text, Face face);
+
+    /// Fills a row from the picture's left edge to its right, with the tints over the scale's columns.
+    void backdrop(const QRectF& row, const QColor& color, const TimeScale& scale,
+                  std::initializer_list<std::span<const Tint>> tints);
+    /// Draws the stacks in the lane from `top` to `bottom`.
+    void stacks(const Stacks& stacks, const TimeScale& scale, double top, double bottom);
+
+private:
+    int lineAt(double y) const { return qRound(y * m_pixelRatio) - m_firstLine; }
+    QRgb* scanLine(int line) const;
+    void rasterStacks(const Stacks& stacks, int firstPixel, int topLine, int endLine);
+    void vectorStacks(const Stacks& stacks, const TimeScale& scale, double top, double bottom);
+
+    TextCache& m_texts;
+    QImage* m_image;
+    uchar* m_pixels;
+    double m_pixelRatio;
+    int m_firstLine;
+    QPainter m_painter;
+};
+
+} // namespace stallview

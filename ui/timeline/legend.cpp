@@ -1,0 +1,82 @@
+#include "ui/timeline/legend.h"
+
+#include "core/report/totals_tables.h"
+
+#include <QFontMetricsF>
+
+#include <algorithm>
+
+namespace stallview {
+namespace {
+
+constexpr int legendMargin = 12;
+constexpr int legendPadding = 4;
+constexpr int swatchSize = 11;
+
+} // namespace
+
+Legend::Legend(const ViewState& view, const Theme& colors, int width) : m_colors(colors), m_width(width)
+{
+    const Trace& trace = *view.trace();
+    if (!trace.cpus.empty()) {
+        for (const State state : threadStates)
+            m_entries.push_back({stateTitle(state, trace.recorded), colors.color(state), heightOf(state)});
+        m_entries.push_back({"Brief runs", mixed(colors.base, colors.color(State::Running), 0.22)});
+        m_entries.push_back({"CPU queue", colors.color(State::WaitCpu), 0.25});
+    }
+    const auto anyJvm = [&](auto has) {
+        return std::ranges::any_of(trace.jvms, [&](const auto& jvm) { return jvm->clock.isPlaced() && has(*jvm); });
+    };
+    if (anyJvm([](const Jvm& jvm) { return !jvm.pauses.empty(); }))
+        m_entries.push_back({"GC pause", colors.pause});
+    if (anyJvm([](const Jvm& jvm) { return jvm.covered.stops.within(jvm.span) > jvm.covered.pauses.within(jvm.span); }))
+        m_entries.push_back({"Safepoint", colors.safepoint});
+    if (trace.loadedUntil)
+        m_entries.push_back({"Not loaded"});
+    else if (std::ranges::any_of(trace.cpus, [](const Cpu& cpu) { return !cpu.gaps.empty(); }))
+        m_entries.push_back({"No data"});
+    if (view.colorsCpusByThread() && !trace.cpus.empty())
+        m_entries.push_back({"CPUs: by thread", colors.series(5)});
+
+    const QFontMetricsF measure(metrics().font(Face::Small));
+    QPointF next(legendMargin, legendPadding);
+    for (Entry& entry : m_entries) {
+        const double entryWidth = swatchSize + 8 + std::ceil(measure.horizontalAdvance(entry.title));
+        if (next.x() + entryWidth > width && next.x() > legendMargin)
+            next = {legendMargin, next.y() + metrics().bar()};
+        entry.place = {next, QSizeF(entryWidth, metrics().bar())};
+        next.rx() += entryWidth + 9;
+    }
+}
+
+int Legend::height() const
+{
+    return m_entries.empty() ? 0 : qRound(m_entries.back().place.bottom()) + legendPadding;
+}
+
+QStringList Legend::titles() const
+{
+    QStringList titles;
+    for (const Entry& entry : m_entries)
+        titles << entry.title;
+    return titles;
+}
+
+void Legend::paint(Canvas& canvas, int top) const
+{
+    canvas.fill(QRectF(0, top, m_width, height()), m_colors.base);
+    canvas.fill(QRectF(0, top, m_width, 1), m_colors.grid);
+    for (const Entry& entry : m_entries) {
+        const QRectF place = entry.place.translated(0, top);
+        const double height = std::max(2.F, std::round(swatchSize * entry.height));
+        const QRectF swatch(place.left(), std::floor(place.center().y() + swatchSize / 2.0) - height, swatchSize,
+                            height);
+        if (entry.color.isValid())
+            canvas.fill(swatch, entry.color);
+        else
+            canvas.hatch(swatch, m_colors);
+        canvas.text(place.adjusted(swatchSize + 5, 0, 4, 0), entry.title, {Face::Small, m_colors.mutedText});
+    }
+}
+
+} // namespace stallview

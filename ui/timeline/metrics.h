@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QFont>
+
+#include <array>
+
+namespace stallview {
+
+enum class Face : std::uint8_t { Plain, Bold, Small, SmallBold, Title };
+
+/// The timeline's fonts and sizes in logical pixels. They follow the application's font.
+struct Metrics {
+    std::array<QFont, 5> fonts;
+    /// The height of a line of text.
+    int line = 0;
+
+    const QFont& font(Face face) const { return fonts[static_cast<std::size_t>(face)]; }
+    int row() const { return line + 6; }
+    int bar() const { return line + 2; }
+    int heading() const { return line + 9; }
+    int ruler() const { return line + 11; }
+    /// Under a CPU's bar: the threads that wait for it.
+    int queueLane() const { return 5; }
+    /// Under a JVM thread's bar: its compilations or GC phases.
+    int workLane() const { return line - 1; }
+    /// The width of the rows' names in a timeline this wide.
+    int names(int width) const { return std::clamp(width / 5, line * 13, line * 19); }
+};
+
+const Metrics& metrics();
+
+} // namespace stallview

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "ui/view_state.h"
+
+// The ways of moving about that need no pixels. Each does nothing while no trace is open.
+
+namespace stallview {
+
+/// A factor under 1 zooms in. The anchor keeps its place.
+void zoomAround(ViewState& view, Time anchor, double factor);
+/// By a share of the visible range; to the left if negative.
+void panBy(ViewState& view, double share);
+/// To the selected range, or else the selected state.
+void zoomToSelection(ViewState& view);
+
+enum class Direction : std::uint8_t { Previous, Next };
+
+/// Selects the neighbour of the selected state, and pans to it. It can also widen the selected range to hold both.
+void stepState(ViewState& view, Direction direction, bool extendsRange);
+
+/// The wake-up that belongs to the selected state, if a thread did it. May be null.
+const SchedMark* selectedWakeByThread(const ViewState& view);
+void jumpToWaker(ViewState& view);
+
+/// Reads "1.5s" or "20ms" from the trace's start, epoch nanoseconds, or a time of day such as "14:03:22.5".
+std::optional<Time> parseTimeIn(const ViewState& view, const QString& text);
+
+} // namespace stallview

@@ -1,0 +1,258 @@
+#include "ui/timeline/overlays.h"
+
+#include "core/model/text.h"
+#include "ui/row_items.h"
+
+#include <algorithm>
+
+namespace stallview {
+namespace {
+
+class OverlayPainter {
+public:
+    OverlayPainter(Canvas& canvas, const Frame& frame)
+        : m_canvas(canvas), m_frame(frame), m_view(frame.view), m_scale(frame.scale), m_colors(frame.colors)
+    {
+    }
+
+    void paintUnloaded();
+    void paintPinnedEdge();
+    void paintRanges();
+    void paintPath();
+    void paintSelectedState();
+    void paintWakeUp();
+    void paintMigrations();
+    void paintBookmarks();
+
+private:
+    /// Where a row's bar is. One that is out of sight has no height, and lies on the edge that it is beyond.
+    struct BarPlace {
+        double top = 0;
+        double height = 0;
+
+        double middle() const { return top + height / 2; }
+    };
+
+    std::optional<BarPlace> barOf(RowId id) const;
+    QRectF across(TimeRange range) const;
+    void line(Time time, const QColor& color);
+    void arrow(double x, const BarPlace& from, const BarPlace& to, const QColor& color);
+    QRectF tag(QPointF corner, const QString& text, const QColor& color);
+
+    Canvas& m_canvas;
+    const Frame& m_frame;
+    const ViewState& m_view;
+    const TimeScale& m_scale;
+    const Theme& m_colors;
+};
+
+std::optional<OverlayPainter::BarPlace> OverlayPainter::barOf(RowId id) const
+{
+    const Row* row = m_frame.model.find(id);
+    if (!row)
+        return std::nullopt;
+    const RowBand& first = m_frame.bands.front();
+    const RowBand& band = !first.rows.empty() && row->top <= first.rows.back().top ? first : m_frame.bands.back();
+    const int top = row->top + band.shift + (metrics().row() - metrics().bar()) / 2;
+    const int shownTop = std::clamp(top, band.top, band.bottom);
+    return BarPlace{static_cast<double>(shownTop),
+                    static_cast<double>(std::clamp(top + metrics().bar(), band.top, band.bottom) - shownTop)};
+}
+
+QRectF OverlayPainter::across(TimeRange range) const
+{
+    return {QPointF(m_scale.clampedX(range.begin), m_frame.rowsTop()),
+            QPointF(m_scale.clampedX(range.end), m_frame.rowsBottom())};
+}
+
+void OverlayPainter::line(Time time, const QColor& color)
+{
+    if (m_scale.range().contains(time))
+        m_canvas.fill(across({time, time}).adjusted(0, 0, 1, 0), color);
+}
+
+void OverlayPainter::arrow(double x, const BarPlace& from, const BarPlace& to, const QColor& color)
+{
+    if (from.middle() == to.middle())
+        return;
+    const double down = to.middle() > from.middle() ? 1 : -1;
+    const double tip = to.middle() - down * to.height / 4;
+    m_canvas.fill(QRectF(QPointF(x - 1.5, from.middle()), QPointF(x + 1.5, tip - down * 6)).normalized(),
+                  withAlpha(m_colors.base, 0.7));
+    m_canvas.fill(QRectF(QPointF(x - 0.5, from.middle()), QPointF(x + 0.5, tip - down * 6)).normalized(), color);
+    m_canvas.fillPolygon(QPolygonF({{x, tip}, {x - 4, tip - down * 8}, {x + 4, tip - down * 8}}), color);
+    if (from.height > 0)
+        m_canvas.fillRounded({x - 2.5, from.middle() - 2.5, 5, 5}, color);
+}
+
+/// A label to the right of the corner, or to its left where there is no room.
+QRectF OverlayPainter::tag(QPointF corner, const QString& text, const QColor& color)
+{
+    const double width = std::min(m_canvas.textWidth(text, Face::SmallBold) + 10, metrics().line * 20.0);
+    QRectF box(corner, QSizeF(width, metrics().line + 1));
+    if (box.right() > m_scale.right())
+        box.moveRight(corner.x());
+    m_canvas.fillRounded(box, color);
+    m_canvas.text(box.adjusted(5, 0, -3, 0), text, {Face::SmallBold, textColorOn(color)});
+    return box;
+}
+
+void OverlayPainter::paintUnloaded()
+{
+    const std::optional<Time> loadedUntil = m_frame.trace().loadedUntil;
+    if (!loadedUntil)
+        return;
+    m_canvas.hatch(across({*loadedUntil, m_scale.range().end}), m_colors);
+}
+
+void OverlayPainter::paintPinnedEdge()
+{
+    if (m_frame.bands.size() > 1)
+        m_canvas.fill(QRectF(0, m_frame.bands.front().bottom - 1, m_frame.width, 1),
+                      mixed(m_colors.base, m_colors.text, 0.3));
+}
+
+void OverlayPainter::paintRanges()
+{
+    if (const std::optional<TimeRange>& marked = m_view.markedRange())
+        line(marked->end, m_colors.mutedText);
+    if (const std::optional<Time>& cursor = m_view.timeCursor())
+        line(*cursor, m_colors.mutedText);
+    if (const std::optional<TimeRange>& selected = m_view.selectedRange()) {
+        m_canvas.fill(across(*selected), withAlpha(m_colors.accent, 0.1));
+        line(selected->begin, m_colors.accent);
+        line(selected->end, m_colors.accent);
+    }
+}
+
+void OverlayPainter::paintPath()
+{
+    constexpr double thickness = 2;
+    const std::vector<OverlaySegment>& path = m_view.overlay();
+    const auto firstPast = [&](Time time) {
+        return std::ranges::partition_point(path,
+                                            [time](const OverlaySegment& each) { return each.range.end <= time; });
+    };
+    const QColor color = m_colors.text;
+    std::optional<double> previousY;
+    double previousWidth = 0;
+    for (auto segment = firstPast(m_scale.range().begin);
+         segment != path.end() && segment->range.begin < m_scale.range().end;
+         segment = std::max(segment + 1, firstPast(segment->range.begin + m_scale.durationOf(1)))) {
+        const std::optional<BarPlace> bar =
+            isThread(segment->thread) ? barOf(RowId::of(segment->thread)) : std::nullopt;
+        const QRectF span = across(segment->range);
+        // Along the top of the bar, where it hides no label.
+        const std::optional<double> y = bar ? std::optional(bar->top) : std::nullopt;
+        if (y && bar && bar->height > thickness)
+            m_canvas.fill({span.left(), *y - 1, std::max(span.width(), 1.0), thickness}, color);
+        // Lines between segments that are all a pixel wide would black out the rows.
+        if (y && previousY && std::max(span.width(), previousWidth) >= 4)
+            m_canvas.fill({span.left(), std::min(*y, *previousY), 1, std::abs(*y - *previousY)},
+                          withAlpha(color, 0.75));
+        previousY = y;
+        previousWidth = span.width();
+    }
+}
+
+void OverlayPainter::paintSelectedState()
+{
+    const std::optional<SelectedState>& selected = m_view.selectedState();
+    if (!selected || !selected->range || !selected->range->overlaps(m_scale.range()))
+        return;
+    const QRectF span = across(*selected->range);
+    if (const std::optional<BarPlace> bar = barOf(selected->row); bar && bar->height > 2)
+        m_canvas.outline({span.left() - 1, bar->top - 1, span.width() + 2, bar->height + 2}, m_colors.text, 1);
+}
+
+void OverlayPainter::paintWakeUp()
+{
+    const std::optional<SelectedState>& selected = m_view.selectedState();
+    const ThreadId thread = m_view.selectedThread();
+    if (!selected || !selected->range || !isThread(thread))
+        return;
+    const SchedMark* wake = wakeAround(m_frame.trace().thread(thread), selected->range->begin);
+    const std::optional<BarPlace> woken = barOf(RowId::of(thread));
+    if (!wake || wake->waker == Waker::Unknown || !woken || woken->height == 0 || !m_scale.range().contains(wake->time))
+        return;
+    const double x = m_scale.clampedX(wake->time) + 0.5;
+    const bool byThread = wake->waker == Waker::Thread && isThread(wake->wakerThread());
+    const std::optional<BarPlace> waker = byThread ? barOf(RowId::of(wake->wakerThread())) : std::nullopt;
+    if (waker)
+        arrow(x, *waker, *woken, m_colors.text);
+    if (!waker || waker->height == 0) {
+        const double above = woken->top - metrics().line - 6;
+        const double top = above >= m_frame.rowsTop() ? above : woken->top + woken->height + 5;
+        if (!waker)
+            arrow(x, {top + metrics().line / 2.0, 0}, *woken, m_colors.text);
+        tag({x - 0.5, top}, "woken by " + printable(m_frame.trace().wakerName(*wake)), m_colors.text);
+    }
+}
+
+void OverlayPainter::paintMigrations()
+{
+    constexpr std::size_t mostMarksRead = 4000;
+    constexpr double roomForEach = 24;
+    const ThreadId id = m_view.selectedThread();
+    if (!isThread(id))
+        return;
+    const Thread& thread = m_frame.trace().thread(id);
+    const std::size_t first = thread.marks.firstFrom(m_scale.range().begin);
+    const std::size_t end = thread.marks.firstFrom(m_scale.range().end);
+    if (end - first > mostMarksRead)
+        return;
+    const SchedMark* before = latestPlacement(thread, m_scale.range().begin - 1ns);
+    std::vector<std::pair<const SchedMark*, const SchedMark*>> moves;
+    for (std::size_t i = first; i < end; ++i) {
+        if (thread.marks[i].cpu == CpuId::Unknown)
+            continue;
+        if (before && before->cpu != thread.marks[i].cpu)
+            moves.emplace_back(before, &thread.marks[i]);
+        before = &thread.marks[i];
+    }
+    if (static_cast<double>(moves.size()) * roomForEach > m_scale.right() - m_scale.left())
+        return;
+    for (const auto& [from, to] : moves) {
+        const std::optional<BarPlace> fromBar = barOf(RowId::of(from->cpu));
+        const std::optional<BarPlace> toBar = barOf(RowId::of(to->cpu));
+        if (fromBar && toBar)
+            arrow(m_scale.clampedX(to->time) + 0.5, *fromBar, *toBar, m_colors.text);
+    }
+}
+
+void OverlayPainter::paintBookmarks()
+{
+    constexpr int tagLines = 3;
+    const QColor color = m_colors.warning;
+    std::array<double, tagLines> takenUntil{};
+    for (const Bookmark& bookmark : m_view.bookmarks()) {
+        if (bookmark.range.end < m_scale.range().begin || bookmark.range.begin >= m_scale.range().end)
+            continue;
+        const QRectF span = across(bookmark.range);
+        line(bookmark.range.begin, color);
+        line(bookmark.range.end, color);
+        m_canvas.fill({span.left(), span.top(), span.width(), 2}, color);
+        const auto free = std::ranges::find_if(takenUntil, [&](double x) { return x <= span.left(); });
+        if (free == takenUntil.end())
+            continue;
+        const double top = span.top() + 3 + static_cast<double>(free - takenUntil.begin()) * (metrics().line + 3);
+        *free = tag({span.left(), top}, bookmark.note.isEmpty() ? "Bookmark" : printable(bookmark.note), color).right();
+    }
+}
+
+} // namespace
+
+void paintOverlays(Canvas& canvas, const Frame& frame)
+{
+    OverlayPainter painter(canvas, frame);
+    painter.paintUnloaded();
+    painter.paintPinnedEdge();
+    painter.paintRanges();
+    painter.paintPath();
+    painter.paintSelectedState();
+    painter.paintMigrations();
+    painter.paintWakeUp();
+    painter.paintBookmarks();
+}
+
+} // namespace stallview

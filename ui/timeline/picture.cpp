@@ -1,0 +1,94 @@
+#include "ui/timeline/picture.h"
+
+#include "core/model/text.h"
+#include "ui/save_file.h"
+
+namespace stallview {
+namespace {
+
+constexpr int pictureMargin = 12;
+
+int titleHeight()
+{
+    return metrics().line * 3 - 4;
+}
+
+} // namespace
+
+TimelinePicture::TimelinePicture(const ViewState& view, const RowModel& model, const Theme& colors, int width,
+                                 std::vector<std::span<const Row>> rows, std::size_t rowLimit)
+    : m_view(view), m_model(model), m_colors(colors), m_width(width), m_legend(view, colors, width)
+{
+    int top = titleHeight() + metrics().ruler();
+    for (std::span<const Row>& band : rows) {
+        const std::size_t count = std::min(band.size(), rowLimit);
+        m_rowsLeftOut += band.size() - count;
+        rowLimit -= count;
+        if ((band = band.first(count)).empty())
+            continue;
+        m_bands.push_back({band, top - band.front().top, top, top + band.back().bottom() - band.front().top});
+        top = m_bands.back().bottom;
+    }
+    if (m_bands.empty())
+        m_bands.push_back({{}, 0, top, top + metrics().row()});
+}
+
+QSize TimelinePicture::size() const
+{
+    return {m_width, m_bands.back().bottom + 4 + (m_rowsLeftOut > 0 ? metrics().row() : 0) + m_legend.height() + 2};
+}
+
+void TimelinePicture::paintTitle(Canvas& canvas) const
+{
+    const Trace& trace = *m_view.trace();
+    const TimeRange range = m_view.visibleRange();
+    QRectF box(pictureMargin, 4, m_width - 2 * pictureMargin, titleHeight() - 6);
+    const double titleWidth = canvas.text(box, printable(trace.title), {Face::Title, m_colors.text});
+    box.adjust(titleWidth + 2 * pictureMargin, 2, 0, 0);
+    const int decimals = ticksIn({}, range.length() / 1000, {}, TimeMode::Relative).decimals;
+    QStringList facts;
+    if (trace.hosts.size() == 1)
+        facts << printable(trace.hosts.first());
+    // A log with uptime only has no date.
+    if (trace.span.begin > Time(std::chrono::years(20)))
+        facts << "recorded " + formatDate(trace.span.begin, m_view.timeMode());
+    facts << formatTime(range.begin, m_view.origin(), m_view.timeMode(), decimals) + " to " +
+                 formatTime(range.end, m_view.origin(), m_view.timeMode(), decimals);
+    facts.removeAll(QString());
+    canvas.text(box, facts.join("  ·  "), {Face::Plain, m_colors.mutedText}, Qt::AlignRight);
+    canvas.fill(QRectF(0, titleHeight() - 1, m_width, 1), m_colors.grid);
+}
+
+void TimelinePicture::paint(QPaintDevice& device) const
+{
+    TextCache texts;
+    Canvas canvas(device, texts);
+    canvas.fill(QRectF({}, size()), m_colors.base);
+    paintTitle(canvas);
+    const TimeScale scale(m_view.visibleRange(), m_view.origin(), metrics().names(m_width), m_width - pictureMargin,
+                          canvas.image() ? device.devicePixelRatio() : 1);
+    paintFrame(canvas, {m_view, m_model, m_colors, scale, m_width, titleHeight(), m_bands});
+    int top = m_bands.back().bottom + 4;
+    if (m_rowsLeftOut > 0) {
+        canvas.text(QRectF(2 * pictureMargin, top - 2, m_width, metrics().row()),
+                    "and " + formatCount(static_cast<std::int64_t>(m_rowsLeftOut)) + " more rows",
+                    {Face::Small, m_colors.mutedText});
+        top += metrics().row();
+    }
+    m_legend.paint(canvas, top);
+}
+
+QImage TimelinePicture::image(double scale) const
+{
+    QImage result(size() * scale, QImage::Format_RGB32);
+    result.setDevicePixelRatio(scale);
+    paint(result);
+    return result;
+}
+
+std::optional<Error> TimelinePicture::save(const QString& path, double scale) const
+{
+    return savePicture(path, size(), scale, [this](QPaintDevice& device) { paint(device); });
+}
+
+} // namespace stallview

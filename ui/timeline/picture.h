@@ -1,0 +1,38 @@
+#pragma once
+
+#include "ui/timeline/frame.h"
+#include "ui/timeline/legend.h"
+
+namespace stallview {
+
+/// The view as a picture that stands on its own: the trace's name, the ruler, named rows and the legend.
+class TimelinePicture {
+public:
+    static constexpr int leastWidth = 480;
+    static constexpr int mostWidth = 8000;
+    static constexpr std::size_t mostRows = 500;
+
+    /// Of more than `rowLimit` rows it draws the first, and says how many are left out.
+    TimelinePicture(const ViewState& view, const RowModel& model, const Theme& colors, int width,
+                    std::vector<std::span<const Row>> rows, std::size_t rowLimit = mostRows);
+
+    QSize size() const;
+    std::size_t rowsLeftOut() const { return m_rowsLeftOut; }
+    void paint(QPaintDevice& device) const;
+    QImage image(double scale) const;
+    /// In the format that the ending names. The scale is for PNG only.
+    [[nodiscard]] std::optional<Error> save(const QString& path, double scale) const;
+
+private:
+    void paintTitle(Canvas& canvas) const;
+
+    const ViewState& m_view;
+    const RowModel& m_model;
+    const Theme& m_colors;
+    int m_width;
+    Legend m_legend;
+    std::vector<RowBand> m_bands;
+    std::size_t m_rowsLeftOut = 0;
+};
+
+} // namespace stallview

@@ -1,0 +1,86 @@
+#include "ui/timeline/row_caption.h"
+
+#include "core/model/text.h"
+
+namespace stallview {
+namespace {
+
+QString countOfThreads(std::uint32_t count)
+{
+    return formatCount(count) + (count == 1 ? " thread" : " threads");
+}
+
+RowCaption jvmCaption(const Jvm& jvm)
+{
+    const QString name = "JVM · " + printable(jvm.name);
+    if (!jvm.clock.isPlaced())
+        return {name,
+                {},
+                "Not drawn, because its clock does not fit this trace. " + printable(jvm.clock.explanation),
+                true};
+    QStringList facts{jvm.collector, jvm.version};
+    if (jvm.clock.method == ClockFit::Method::Manual)
+        facts << "placed by hand";
+    else if (jvm.clock.uncertainty)
+        facts << "placed within ±" + formatDuration(*jvm.clock.uncertainty);
+    facts.removeAll(QString());
+    return {name, {}, printable(facts.join("  ·  "))};
+}
+
+QString threadsNote(const Row& row, const ViewState& view)
+{
+    if (!view.filter().trimmed().isEmpty())
+        return (row.count == 0 ? "No other thread matches “" : "Matching “") + printable(view.filter()) + "”";
+    static const QStringList orders{"busiest first", "longest wait for a CPU first", "in order of pid"};
+    return "By process, " + orders[valueOf(view.threadOrder())];
+}
+
+} // namespace
+
+RowCaption captionOf(const Row& row, const RowModel& model, const ViewState& view)
+{
+    const Trace& trace = *view.trace();
+    const RowId id = row.id;
+    const auto onHost = [&](const QString& name) {
+        return trace.hosts.size() > 1 ? printable(trace.hosts.value(id.index)) + " · " + name : name;
+    };
+    switch (id.kind) {
+    case RowId::Kind::Cpu:
+        return {printable(trace.cpuName(id.cpu()))};
+    case RowId::Kind::Thread: {
+        const Thread& thread = trace.thread(id.thread());
+        return {thread.name.isEmpty() ? "(unnamed)" : printable(thread.name), QString::number(valueOf(thread.tid))};
+    }
+    case RowId::Kind::Pauses:
+        return {"Pauses and safepoints"};
+    case RowId::Kind::ConcurrentPhases:
+        return {"Concurrent GC"};
+    case RowId::Kind::Compilations:
+        return {"Compilations"};
+    case RowId::Kind::Heap:
+        return {"Heap used", "peak " + formatBytes(model.heapPeak(id.jvm()))};
+    case RowId::Kind::JvmThread:
+        return {printable(trace.jvms[id.jvm()]->threads[id.jvmThread()].name)};
+    case RowId::Kind::JvmHeading:
+        return jvmCaption(*trace.jvms[id.jvm()]);
+    case RowId::Kind::PinnedHeading:
+        return {"Pinned", formatCount(row.count)};
+    case RowId::Kind::RaisedHeading:
+        return {printable(view.raisedRows().title)};
+    case RowId::Kind::CpusHeading:
+        return {onHost("CPUs"), formatCount(row.count)};
+    case RowId::Kind::ThreadsHeading:
+        return {onHost("Threads"), formatCount(row.count), threadsNote(row, view)};
+    case RowId::Kind::NeverRanHeading:
+        return {trace.loadedUntil ? "Not run so far" : "Never ran", {}, countOfThreads(row.count)};
+    case RowId::Kind::Process:
+        break;
+    }
+    const ThreadGroups::Process& process = model.groups().processOf(static_cast<ThreadId>(id.index));
+    const Thread& leader = trace.thread(process.leader);
+    const bool isWhole = row.count == process.count && !trace.loadedUntil;
+    return {printable(leader.name), "pid " + QString::number(valueOf(leader.pid)),
+            countOfThreads(row.count) + (isWhole ? "  ·  " + formatDuration(process.onCpu) + " on a CPU" : "")};
+}
+
+} // namespace stallview

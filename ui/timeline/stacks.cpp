@@ -1,0 +1,256 @@
+#include "ui/timeline/stacks.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace stallview {
+namespace {
+
+constexpr std::array stackingOrder{State::Running, State::Syscall, State::Softirq, State::Irq,
+                                   State::WaitCpu, State::Unknown, State::Blocked, State::Idle};
+// Unknown, Running, Syscall, Irq, Softirq, WaitCpu, Blocked, Idle
+constexpr std::array<float, stateCount> stateHeights{6 / 17.F, 1, 1, 1, 1, 11 / 17.F, 3 / 17.F, 1 / 17.F};
+
+float shareOf(Duration part, Duration whole)
+{
+    return static_cast<float>(part.count()) / static_cast<float>(whole.count());
+}
+
+/// Calls `fill(i, stack)` for each bucket that holds any time, and joins neighbours of one equal layer.
+template <class Fill>
+Stacks stacksOf(const Buckets& buckets, Fill fill)
+{
+    Stacks stacks;
+    stacks.reserve(buckets.size());
+    for (std::size_t i = 0; i < buckets.size(); ++i) {
+        Stack stack;
+        stack.firstColumn = buckets.columns[i];
+        stack.endColumn = buckets.columns[i + 1];
+        const bool isEmpty = buckets.range(i).empty();
+        if (!isEmpty)
+            fill(i, stack);
+        Stack* last = !stacks.empty() && stacks.back().endColumn == stack.firstColumn ? &stacks.back() : nullptr;
+        if (last && (isEmpty || (stack.layerCount == 1 && last->layerCount == 1 && stack.hint == last->hint &&
+                                 stack.layers[0].height == last->layers[0].height &&
+                                 stack.layers[0].color == last->layers[0].color)))
+            last->endColumn = stack.endColumn;
+        else if (stack.layerCount > 0)
+            stacks.push_back(stack);
+    }
+    return stacks;
+}
+
+/// A track's totals for buckets that are asked for in order, fetched a batch at a time to stay in the cache.
+class TotalsReader {
+public:
+    TotalsReader(const Track& track, const Buckets& buckets) : m_track(track), m_buckets(buckets) {}
+
+    const StateTotals& operator[](std::size_t bucket)
+    {
+        if (bucket >= m_end) {
+            const std::size_t count = std::min(m_totals.size(), m_buckets.size() - bucket);
+            m_track.bucketTotals(std::span(m_buckets.times).subspan(bucket, count + 1), m_totals);
+            m_begin = bucket;
+            m_end = bucket + count;
+        }
+        return m_totals[bucket - m_begin];
+    }
+
+private:
+    const Track& m_track;
+    const Buckets& m_buckets;
+    std::array<StateTotals, 255> m_totals;
+    std::size_t m_begin = 0;
+    std::size_t m_end = 0;
+};
+
+class StateLayers {
+public:
+    explicit StateLayers(const Theme& colors)
+        : m_ranHint(withAlpha(colors.color(State::Running), colors.isDark ? 0.2 : 0.17).rgba())
+    {
+        std::ranges::transform(colors.states, m_colors.begin(), &QColor::rgb);
+    }
+
+    void add(Stack& stack, State state, const StateTotals& totals, Duration whole) const
+    {
+        if (totals[state] > 0ns)
+            stack.add(shareOf(totals[state], whole) * stateHeights[indexOf(state)], m_colors[indexOf(state)]);
+    }
+
+    void addAll(Stack& stack, const StateTotals& totals, Duration whole) const
+    {
+        for (const State state : stackingOrder)
+            add(stack, state, totals, whole);
+    }
+
+    void hintAtRunning(Stack& stack, const StateTotals& totals) const
+    {
+        stack.hint = totals[State::Running] + totals[State::Syscall] > 0ns ? m_ranHint : 0;
+    }
+
+private:
+    std::array<QRgb, stateCount> m_colors{};
+    QRgb m_ranHint;
+};
+
+/// The index of the first record after the time, for times that ascend. It gallops from the last answer.
+template <class Record>
+std::size_t firstAfter(const Column<Record>& column, Time time, std::size_t from)
+{
+    std::size_t step = 1;
+    for (; from + step <= column.size() && column[from + step - 1].time <= time; step *= 8)
+        from += step;
+    return column.partitionPoint(from, std::min(from + step - 1, column.size()),
+                                 [time](const Record& record) { return record.time <= time; });
+}
+
+QRgb eventHint(const QColor& color)
+{
+    return withAlpha(color, 0.45).rgba();
+}
+
+} // namespace
+
+float heightOf(State state)
+{
+    return stateHeights[indexOf(state)];
+}
+
+QColor threadColor(ThreadId thread, const Theme& colors)
+{
+    return colors.series(indexOf(thread));
+}
+
+Stacks stateStacks(const Track& track, const Buckets& buckets, const Theme& colors)
+{
+    const StateLayers layers(colors);
+    TotalsReader reader(track, buckets);
+    return stacksOf(buckets, [&](std::size_t i, Stack& stack) {
+        const StateTotals& totals = reader[i];
+        layers.addAll(stack, totals, buckets.range(i).length());
+        layers.hintAtRunning(stack, totals);
+    });
+}
+
+Stacks loadStacks(const Trace& trace, const Buckets& buckets, const Theme& colors)
+{
+    std::vector<StateTotals> sums(buckets.size());
+    for (const Cpu& cpu : trace.cpus) {
+        TotalsReader reader(cpu.states, buckets);
+        for (std::size_t i = 0; i < sums.size(); ++i)
+            sums[i] += reader[i];
+    }
+    const StateLayers layers(colors);
+    return stacksOf(buckets, [&](std::size_t i, Stack& stack) {
+        sums[i][State::Idle] = 0ns;
+        layers.addAll(stack, sums[i], buckets.range(i).length() * std::ssize(trace.cpus));
+    });
+}
+
+Stacks turnStacks(const Cpu& cpu, const Buckets& buckets, const Theme& colors)
+{
+    const StateLayers layers(colors);
+    TotalsReader reader(cpu.states, buckets);
+    std::size_t next = 0;
+    return stacksOf(buckets, [&](std::size_t i, Stack& stack) {
+        const TimeRange range = buckets.range(i);
+        const StateTotals& totals = reader[i];
+        next = firstAfter(cpu.turns, range.begin + range.length() / 2, next);
+        ThreadId thread = next > 0 ? cpu.turns[next - 1].thread : ThreadId::Unknown;
+        if (!isThread(thread) && next > 1 && cpu.turns[next - 1].time > range.begin)
+            thread = cpu.turns[next - 2].thread;
+        if (!isThread(thread) && next < cpu.turns.size() && cpu.turns[next].time < range.end)
+            thread = cpu.turns[next].thread;
+        if (!isThread(thread)) {
+            layers.addAll(stack, totals, range.length());
+            return;
+        }
+        stack.add(shareOf(totals[State::Running] + totals[State::Syscall], range.length()),
+                  threadColor(thread, colors).rgb());
+        for (const State state : {State::Softirq, State::Irq, State::Unknown, State::Idle})
+            layers.add(stack, state, totals, range.length());
+    });
+}
+
+Stacks queueStacks(const Cpu& cpu, const Buckets& buckets, const Theme& colors)
+{
+    constexpr std::size_t changesRead = 32;
+    const QRgb color = colors.color(State::WaitCpu).rgb();
+    std::size_t next = 0;
+    return stacksOf(buckets, [&](std::size_t i, Stack& stack) {
+        const TimeRange range = buckets.range(i).clippedTo(cpu.states.span());
+        if (range.empty())
+            return;
+        next = firstAfter(cpu.queue, range.begin, next);
+        float area = 0;
+        Time reached = range.begin;
+        for (std::size_t k = next; reached < range.end && k <= next + changesRead; ++k) {
+            const Time until = k < cpu.queue.size() ? std::min(cpu.queue[k].time, range.end) : range.end;
+            const std::uint32_t waiting = k > 0 ? std::min(cpu.queue[k - 1].waitingThreads, 4U) : 0;
+            area += static_cast<float>((until - reached).count()) * static_cast<float>(waiting > 0 ? waiting + 1 : 0);
+            reached = until;
+        }
+        stack.add(area / static_cast<float>((reached - range.begin).count()) / 5, color);
+    });
+}
+
+Stacks coverageStacks(const Coverage& coverage, const Buckets& buckets, const QColor& color)
+{
+    const QRgb hint = eventHint(color);
+    return stacksOf(buckets, [&](std::size_t i, Stack& stack) {
+        stack.add(shareOf(coverage.within(buckets.range(i)), buckets.range(i).length()), color.rgb());
+        stack.hint = hint;
+    });
+}
+
+Stacks stopStacks(const Jvm& jvm, const Buckets& buckets, const Theme& colors)
+{
+    const QRgb pauseHint = eventHint(colors.pause);
+    const QRgb safepointHint = withAlpha(colors.safepoint, 0.6).rgba();
+    return stacksOf(buckets, [&](std::size_t i, Stack& stack) {
+        const TimeRange range = buckets.range(i);
+        const Duration stopped = jvm.covered.stops.within(range);
+        const Duration paused = stopped > 0ns ? std::min(stopped, jvm.covered.pauses.within(range)) : 0ns;
+        stack.add(shareOf(paused, range.length()), colors.pause.rgb());
+        stack.add(shareOf(stopped - paused, range.length()), colors.safepoint.rgb());
+        stack.hint = paused > 0ns ? pauseHint : safepointHint;
+    });
+}
+
+Stacks heapStacks(const Jvm& jvm, std::int64_t peak, const Buckets& buckets, const Theme& colors, float lineShare)
+{
+    constexpr std::ptrdiff_t samplesRead = 16;
+    const QRgb fill = mixed(colors.base, colors.heap, 0.28).rgb();
+    const float perByte = (1 - lineShare) / static_cast<float>(std::max<std::int64_t>(peak, 1));
+    const auto level = [perByte](const HeapSample& sample) {
+        return static_cast<float>(std::max<std::int64_t>(sample.used, 0)) * perByte;
+    };
+    const auto sampleAfter = [&](Time time) { return std::ranges::upper_bound(jvm.heap, time, {}, &HeapSample::time); };
+    const auto levelAt = [&](auto after, Time time) {
+        const HeapSample& before = *std::prev(after);
+        return after == jvm.heap.end()
+                   ? level(before)
+                   : std::lerp(level(before), level(*after), shareOf(time - before.time, after->time - before.time));
+    };
+    return stacksOf(buckets, [&](std::size_t i, Stack& stack) {
+        const TimeRange range = buckets.range(i).clippedTo({jvm.heap.front().time, jvm.heap.back().time + 1ns});
+        if (range.empty())
+            return;
+        const auto first = sampleAfter(range.begin);
+        const auto last = sampleAfter(range.end);
+        float low = levelAt(first, range.begin);
+        float high = low;
+        const auto reach = [&](float value) {
+            low = std::min(low, value);
+            high = std::max(high, value);
+        };
+        reach(levelAt(last, range.end));
+        for (auto sample = first; sample != first + std::min(last - first, samplesRead); ++sample)
+            reach(level(*sample));
+        stack.add(low, fill);
+        stack.add(high - low + lineShare, colors.heap.rgb());
+    });
+}
+
+} // namespace stallview

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "ui/view_state.h"
+
+#include <span>
+
+namespace stallview {
+
+/// The threads of a trace by process, in the order in which the timeline lists them.
+class ThreadGroups {
+public:
+    struct Process {
+        /// Its first thread, which stands for it, and the one that it is named after.
+        ThreadId first = ThreadId::Unknown;
+        ThreadId leader = ThreadId::Unknown;
+        Duration onCpu{};
+        std::uint32_t begin = 0;
+        /// Of its threads that ran.
+        std::uint32_t count = 0;
+    };
+
+    /// With `keepOrder`, for a later snapshot, threads that have begun to run go behind those listed already.
+    void update(const Trace& trace, ThreadOrder order, bool keepOrder);
+
+    /// Those with a thread that ran.
+    const std::vector<std::uint32_t>& processOrder() const { return m_processOrder; }
+    const Process& process(std::uint32_t index) const { return m_processes[index]; }
+    const Process& processOf(ThreadId thread) const { return m_processes[m_processOf[indexOf(thread)]]; }
+    std::span<const ThreadId> threadsOf(const Process& process) const
+    {
+        return std::span(m_threads).subspan(process.begin, process.count);
+    }
+    const std::vector<ThreadId>& neverRan() const { return m_neverRan; }
+    bool ran(ThreadId thread) const { return m_ranks[indexOf(thread)].snapshot != Rank::never; }
+
+private:
+    /// The lowest comes first.
+    struct Rank {
+        static constexpr std::uint32_t never = 0xffffffff;
+
+        /// The first snapshot in which it had run.
+        std::uint32_t snapshot = never;
+        std::int64_t value = 0;
+
+        auto operator<=>(const Rank&) const = default;
+    };
+
+    void groupByProcess(const Trace& trace);
+    void rankThreads(const Trace& trace, ThreadOrder order);
+    void arrange(const Trace& trace, ThreadOrder order);
+
+    std::vector<Rank> m_ranks;
+    std::uint32_t m_snapshot = 0;
+    std::vector<Process> m_processes;
+    std::vector<std::uint32_t> m_processOf;
+    std::vector<std::uint32_t> m_processOrder;
+    std::vector<ThreadId> m_threads;
+    std::vector<ThreadId> m_neverRan;
+};
+
+} // namespace stallview

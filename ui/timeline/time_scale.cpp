@@ -1,0 +1,79 @@
+#include "ui/timeline/time_scale.h"
+
+#include <cmath>
+
+namespace stallview {
+
+TimeScale::TimeScale(TimeRange range, Time origin, double left, double right, double pixelRatio)
+    : m_range(range), m_origin(origin), m_pixelRatio(pixelRatio), m_firstPixel(qRound(left * pixelRatio)),
+      m_columns(std::max(1, static_cast<int>(right * pixelRatio) - m_firstPixel)),
+      m_nsPerColumn(static_cast<long double>(std::max(range.length(), 1ns).count()) / m_columns),
+      m_firstOnGrid(std::llround((range.begin - origin).count() / m_nsPerColumn))
+{
+}
+
+double TimeScale::xOf(Time time) const
+{
+    return xOfColumn(static_cast<double>((time - m_origin).count() / m_nsPerColumn - m_firstOnGrid));
+}
+
+double TimeScale::clampedX(Time time) const
+{
+    return std::round(std::clamp(xOf(time), left(), right()) * m_pixelRatio) / m_pixelRatio;
+}
+
+Time TimeScale::timeAt(double x) const
+{
+    const long double column = static_cast<long double>(m_firstOnGrid) + (x * m_pixelRatio - m_firstPixel);
+    return m_origin + Duration(static_cast<std::int64_t>(std::floor(column * m_nsPerColumn)));
+}
+
+Duration TimeScale::durationOf(double width) const
+{
+    return std::max(1ns, Duration(std::llround(width * m_pixelRatio * m_nsPerColumn)));
+}
+
+Buckets TimeScale::buckets(int columnsEach) const
+{
+    Buckets result;
+    result.columns.push_back(0);
+    result.times.push_back(timeAt(left()));
+    for (int column = columnsEach - static_cast<int>(m_firstOnGrid % columnsEach); result.columns.back() < m_columns;
+         column += columnsEach) {
+        result.columns.push_back(std::min(column, m_columns));
+        const long double offset = (m_firstOnGrid + result.columns.back()) * m_nsPerColumn;
+        result.times.push_back(m_origin + Duration(static_cast<std::int64_t>(std::ceil(offset))));
+    }
+    // On the grid like the rest, unless that leaves nothing of the first bucket.
+    const Time onGrid = m_origin + Duration(static_cast<std::int64_t>(std::ceil(m_firstOnGrid * m_nsPerColumn)));
+    result.times[0] = std::min(onGrid, result.times[1] - 1ns);
+    return result;
+}
+
+TimeRange zoomed(TimeRange range, Time anchor, double factor)
+{
+    const auto scaled = [factor](Duration duration) {
+        constexpr double longest = 1e18;
+        return Duration(std::llround(std::clamp(static_cast<double>(duration.count()) * factor, -longest, longest)));
+    };
+    const Time begin = anchor - scaled(anchor - range.begin);
+    return {begin, begin + scaled(range.length())};
+}
+
+Ticks ticksIn(TimeRange range, Duration spacing, Time origin, TimeMode mode)
+{
+    Duration power = 1ns;
+    while (power * 5 < spacing)
+        power *= 10;
+    Ticks ticks{.step = power * (spacing <= power ? 1 : spacing <= power * 2 ? 2 : 5)};
+    for (Duration unit = 1s; unit > power; unit /= 10)
+        ++ticks.decimals;
+    const Time zero = mode == TimeMode::Relative ? origin : Time();
+    for (Time time = range.begin - (range.begin - zero) % ticks.step; time <= range.end; time += ticks.step) {
+        if (time >= range.begin)
+            ticks.times.push_back(time);
+    }
+    return ticks;
+}
+
+} // namespace stallview

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <QKeySequence>
+#include <QObject>
+
+#include <functional>
+#include <vector>
+
+class QAction;
+class QLineEdit;
+class QMenu;
+
+namespace stallview {
+
+class MainWindow;
+class TimelineView;
+class ViewState;
+
+/// The menus, the toolbar and their keys. Each action has an object name, and is enabled only while it can act.
+class WindowActions : public QObject {
+    Q_OBJECT
+
+public:
+    explicit WindowActions(MainWindow& window);
+
+private:
+    using Condition = std::function<bool()>;
+
+    struct Entry {
+        const char* name = nullptr;
+        QString text;
+        QList<QKeySequence> keys;
+        const char* icon = nullptr;
+    };
+
+    void addFileMenu();
+    void addViewMenu();
+    void addGoMenu();
+    void addPanelsMenu();
+    void addHelpMenu();
+    void addToolBar();
+    void listRecent(QMenu& menu);
+    void escape();
+    void updateActions();
+
+    /// The action works at any time.
+    QAction* addAlways(QMenu& menu, const Entry& entry, const std::function<void()>& act);
+    /// The action needs an open trace, and the condition if there is one.
+    QAction* add(QMenu& menu, const Entry& entry, const std::function<void()>& act, const Condition& condition = {});
+    /// A submenu of options, of which the chosen one is remembered under the key.
+    void addChoice(QMenu& menu, const QString& title, const QString& key, const QStringList& options,
+                   const std::function<void(int)>& choose);
+    QAction* action(const char* name) const;
+
+    MainWindow& m_window;
+    ViewState& m_view;
+    TimelineView& m_timeline;
+    QLineEdit* m_filter;
+    std::vector<std::pair<QAction*, Condition>> m_conditions;
+};
+
+} // namespace stallview
