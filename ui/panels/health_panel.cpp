@@ -58,7 +58,7 @@ void HealthPanel::refresh()
             showEmpty("No problem in the selected range", "Clear the selection (Esc) to see those elsewhere.");
         return;
     }
-    std::ranges::stable_partition(m_shown, &Diagnostic::isWarning);
+    std::stable_partition(m_shown.begin(), m_shown.end(), std::mem_fn(&Diagnostic::isWarning));
     static const QStringList kinds{"Lost", "Skipped", "Inconsistent", "Not recorded"};
     Table table{
         {{"kind", "Kind"}, {"message", "Finding"}, {"begin_ns", "From"}, {"duration_ns", "Length"}, {"remedy", ""}}};
