@@ -1,0 +1,169 @@
+#include "tests/support/synthetic_trace.h"
+#include "tests/support/test_data.h"
+#include "tests/support/test_registry.h"
+#include "tests/ui/panel_helpers.h"
+#include "ui/panels/chart.h"
+#include "ui/panels/figure_strip.h"
+#include "ui/panels/health_panel.h"
+#include "ui/panels/selection_panel.h"
+#include "ui/save_file.h"
+
+#include "core/model/text.h"
+
+#include <QBuffer>
+#include <QClipboard>
+#include <QSemaphore>
+#include <QTemporaryDir>
+
+namespace stallview {
+namespace {
+
+/// Its analysis waits for leave to finish.
+class GatedPanel : public Panel {
+public:
+    explicit GatedPanel(ViewState& view) : Panel(view, "Gated", Qt::BottomDockWidgetArea) {}
+
+    std::shared_ptr<QSemaphore> gate = std::make_shared<QSemaphore>();
+    std::vector<TimeRange> shown;
+    int refreshes = 0;
+
+protected:
+    QWidget* createContent() override { return new QWidget; }
+    void refresh() override
+    {
+        ++refreshes;
+        const auto work = [gate = gate](const Trace&, TimeRange range, const std::stop_token&) {
+            gate->acquire();
+            return range;
+        };
+        analyse(work, [this](TimeRange range) { shown.push_back(range); });
+    }
+};
+
+} // namespace
+
+class PanelTest : public QObject {
+    Q_OBJECT
+
+    TracePtr m_trace = std::make_shared<const Trace>(test::syntheticTrace({}));
+
+private slots:
+    void worksOnlyWhileVisibleAndTheNewestRequestWins()
+    {
+        ViewState view;
+        GatedPanel panel(view);
+        view.setTrace(m_trace);
+        QTest::qWait(50);
+        QCOMPARE(panel.refreshes, 0);
+        panel.show();
+        QTRY_COMPARE(panel.refreshes, 1);
+        const TimeRange range{view.origin(), view.origin() + 1ms};
+        view.setSelectedRange(range);
+        QTRY_COMPARE(panel.refreshes, 2);
+        panel.gate->release(2);
+        QVERIFY(test::settle(panel));
+        QCOMPARE(panel.shown, std::vector{range});
+    }
+
+    void aTableSortsCopiesSavesAndJumps()
+    {
+        ViewState view;
+        view.setTrace(m_trace);
+        const TimeRange range{view.origin() + 2ms, view.origin() + 3ms};
+        const Table rows{{{"name", "Name"}, {"length_ns", "Length"}, {"hidden", ""}},
+                         {{{QString("=cmd()"), 9ms, true}},
+                          {{QString("b"), 10ms, false}, {range, ThreadId{3}}},
+                          {{QString("c"), Cell(), true}}}};
+        TableView table(view, "Rows");
+        table.setTable(rows);
+        table.show();
+        table.sortByColumn(1, Qt::DescendingOrder);
+        table.setTable(rows);
+        test::clickRow(table, 0);
+        QVERIFY(view.visibleRange().contains(range.begin) && view.visibleRange().length() < 2ms);
+        QCOMPARE(view.selectedThread(), ThreadId{3});
+
+        table.selectAll();
+        table.copySelection();
+        QCOMPARE(QGuiApplication::clipboard()->text(), "Name\tLength\nb\t10.0 ms\n'=cmd()\t9.00 ms\nc\t–\n");
+        QBuffer csv;
+        csv.open(QIODevice::WriteOnly);
+        table.writeCsv(csv);
+        QVERIFY(QByteArray(csv.data()).replace("\r", "").startsWith("name,length_ns,hidden\nb,10000000,"));
+    }
+
+    void aChartJumpsAndExports()
+    {
+        ViewState view;
+        view.setTrace(m_trace);
+        Chart chart(view, "Points");
+        const Time time = view.origin() + m_trace->span.length() / 2;
+        QCPGraph* graph = chart.addGraph();
+        graph->addData(chart.coordinate(time), 1);
+        chart.describePoints(graph, [&](int) { return ChartPoint{"point", {TimeRange{time, time + 1us}}}; });
+        chart.setTimeAxis(m_trace->span);
+        chart.show();
+        chart.replot();
+        QTest::mouseClick(&chart, Qt::LeftButton, {}, graph->coordsToPixels(chart.coordinate(time), 1).toPoint());
+        QCOMPARE(view.markedRange(), (TimeRange{time, time + 1us}));
+
+        const QTemporaryDir folder;
+        QVERIFY(!savePicture(folder.filePath("chart.svg"), chart.size(), 1,
+                             [&](QPaintDevice& out) { chart.paintTo(out); }));
+        const QByteArray svg = test::readFile(folder.filePath("chart.svg"));
+        QVERIFY(svg.contains(">Points<") && !svg.contains("<image"));
+    }
+
+    void theSelectionPanelDescribesARangeAndAState()
+    {
+        ViewState view;
+        SelectionPanel panel(view);
+        view.setTrace(m_trace);
+        const TimeRange range{view.origin() + 1ms, view.origin() + 21ms};
+        view.setSelectedRange(range);
+        QVERIFY(test::settle(panel));
+        const auto* figures = panel.findChild<FigureStrip*>();
+        QCOMPARE(figures->text("length"), "20.0 ms");
+        const Duration busy =
+            m_trace->cpus[0].states.totals(range).onCpu() + m_trace->cpus[1].states.totals(range).onCpu();
+        QCOMPARE(figures->text("cpu_use"), formatShare(toSeconds(busy) / 0.04));
+        QCOMPARE(panel.findChild<TableView*>()->table().rows.size(), 12U);
+        QTest::mouseClick(test::findNamed<QWidget>(panel, "Totals of CPUs"), Qt::LeftButton);
+        QVERIFY(test::settle(panel));
+        QCOMPARE(panel.findChild<TableView*>()->table().rows.size(), 2U);
+
+        // Thread 2 has the second turn on CPU 0, after thread 0.
+        const Column<SchedMark>& marks = m_trace->threads[2].marks;
+        view.selectStateAt(RowId::of(ThreadId{2}), marks[0].time);
+        QCOMPARE(figures->text("state"), "Wait CPU");
+        QCOMPARE(figures->text("begin"), view.timeText(marks[0].time));
+        QCOMPARE(figures->text("length"), formatDuration(marks[1].time - marks[0].time));
+        QCOMPARE(figures->text("cpu"), "0");
+        QCOMPARE(figures->text("woken_by"), "worker-0 (1000)");
+    }
+
+    void theHealthPanelListsWarningsFirst()
+    {
+        ViewState view;
+        HealthPanel panel(view);
+        view.setTrace(m_trace);
+        QVERIFY(test::settle(panel));
+        QCOMPARE(test::emptyHeadline(panel), "The recording is healthy");
+
+        Trace damaged = *m_trace;
+        const TimeRange hole{view.origin() + 1ms, view.origin() + 2ms};
+        damaged.diagnostics = {{Diagnostic::Kind::NotRecorded, "No IRQs."},
+                               {Diagnostic::Kind::Lost, "Lost 5.", "lttng more", hole}};
+        view.setTrace(std::make_shared<const Trace>(damaged));
+        QVERIFY(test::settle(panel));
+        QCOMPARE(test::emptyHeadline(panel), "");
+        test::clickRow(*panel.findChild<TableView*>(), 0);
+        QCOMPARE(view.markedRange(), hole);
+    }
+};
+
+STALLVIEW_TEST(PanelTest)
+
+} // namespace stallview
+
+#include "panel_test.moc"

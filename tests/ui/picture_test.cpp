@@ -1,0 +1,159 @@
+#include "ui/timeline/picture.h"
+
+#include "tests/support/synthetic_trace.h"
+#include "tests/support/test_data.h"
+#include "tests/support/test_registry.h"
+#include "ui/save_file.h"
+#include "ui/timeline/inspection.h"
+
+#include <QTemporaryDir>
+#include <QTextDocument>
+#include <QXmlStreamReader>
+
+namespace stallview {
+
+class PictureTest : public QObject {
+    Q_OBJECT
+
+    static constexpr int width = 1400;
+    QTemporaryDir m_folder;
+
+    static void show(ViewState& view, Trace trace) { view.setTrace(std::make_shared<const Trace>(std::move(trace))); }
+
+    static QImage imageOf(const ViewState& view)
+    {
+        const RowModel model(view);
+        return TimelinePicture(view, model, Theme::light(), width, {model.rows()}).image(1);
+    }
+
+    QByteArray saved(const ViewState& view, const QString& name, std::size_t rows = TimelinePicture::mostRows) const
+    {
+        const RowModel model(view);
+        const TimelinePicture picture(view, model, Theme::light(), width, {model.rows()}, rows);
+        return picture.save(m_folder.filePath(name), 1) ? QByteArray() : test::readFile(m_folder.filePath(name));
+    }
+
+    /// Nothing unless the SVG is well-formed.
+    static QStringList textsIn(const QByteArray& svg)
+    {
+        QStringList texts;
+        QXmlStreamReader reader(svg);
+        while (!reader.atEnd()) {
+            if (reader.readNext() == QXmlStreamReader::StartElement && reader.name() == u"text")
+                texts << reader.readElementText();
+        }
+        return reader.hasError() ? QStringList() : texts;
+    }
+
+    /// The first and last column in which two pictures differ, above their legends.
+    static std::pair<int, int> changedColumns(const QImage& before, const QImage& after)
+    {
+        std::pair columns(width, -1);
+        for (int y = 0; y < before.height() - 40; ++y) {
+            for (int x = 0; x < width; ++x) {
+                if (before.pixel(x, y) != after.pixel(x, y))
+                    columns = {std::min(columns.first, x), std::max(columns.second, x)};
+            }
+        }
+        return columns;
+    }
+
+    static bool isNear(int x, double shareOfView)
+    {
+        const int left = metrics().names(width);
+        return std::abs(x - (left + shareOfView * (width - 12 - left))) <= 3;
+    }
+
+private slots:
+    void vectorsCarryTitleRulerNamesLegendAndBookmarks()
+    {
+        Trace trace = test::syntheticTrace({});
+        trace.recorded.wakeups = false;
+        trace.jvms = {std::make_shared<Jvm>(test::syntheticJvm(trace, 1, 1))};
+        ViewState view;
+        show(view, trace);
+        view.setBookmarks({{{trace.span.begin + 1ms, trace.span.begin + 1ms}, "deploy"}});
+        const QByteArray svg = saved(view, "a.svg");
+        const QStringList texts = textsIn(svg);
+        for (const char* text :
+             {"synthetic", "CPU 1", "worker-3", "Running", "Blocked or wait CPU", "deploy", "JIT", "Shop.checkout"})
+            QVERIFY2(texts.contains(text), text);
+        QVERIFY(texts.filter(QRegularExpression(R"(^0\.\d+ s$)")).size() > 3);
+        QCOMPARE(texts.filter("Pause Young").size(), 1);
+        QVERIFY(!svg.contains("<image"));
+        const QByteArray pdf = saved(view, "a.pdf");
+        QVERIFY(pdf.startsWith("%PDF"));
+        QVERIFY(!pdf.contains("/Subtype /Image"));
+        QCOMPARE(QImage::fromData(saved(view, "a.PNG")).width(), width);
+        QCOMPARE(textsIn(saved(view, "few.svg", 3)).filter("more rows").size(), 1);
+    }
+
+    void hostileNamesStayText()
+    {
+        Trace trace = test::syntheticTrace({});
+        trace.title = trace.threads[0].name = "<b>&\"\n\x1b%1";
+        const QString legible = "<b>&\"\\n\\x1b%1";
+        ViewState view;
+        show(view, trace);
+        QVERIFY(textsIn(saved(view, "hostile.svg")).count(legible) >= 2);
+        const RowModel model(view);
+        const RowId row = RowId::of(ThreadId{0});
+        for (const QString& toolTip :
+             {barToolTip(view, model, row, trace.span, trace.span.begin), nameToolTip(view, model, *model.find(row))}) {
+            QTextDocument document;
+            document.setHtml(toolTip);
+            QVERIFY(document.toPlainText().contains(legible));
+        }
+    }
+
+    void whatIsNotLoadedOrLostIsHatched()
+    {
+        Trace trace = test::syntheticTrace({});
+        const Duration quarter = trace.span.length() / 4;
+        ViewState view;
+        show(view, trace);
+        const QImage whole = imageOf(view);
+
+        trace.cpus[1].gaps = {{trace.span.begin + quarter, trace.span.begin + 2 * quarter}};
+        show(view, trace);
+        const std::pair lost = changedColumns(whole, imageOf(view));
+        QVERIFY(isNear(lost.first, 0.25) && isNear(lost.second, 0.5));
+
+        trace.loadedUntil = trace.span.end;
+        show(view, trace);
+        const QImage loading = imageOf(view);
+        trace.loadedUntil = trace.span.end - quarter;
+        show(view, trace);
+        const std::pair unloaded = changedColumns(loading, imageOf(view));
+        QVERIFY(isNear(unloaded.first, 0.75) && isNear(unloaded.second, 1));
+    }
+
+    void thePathIsDrawnOverItsRange()
+    {
+        ViewState view;
+        show(view, test::syntheticTrace({}));
+        const QImage plain = imageOf(view);
+        const Time begin = view.origin();
+        const Duration tenth = view.visibleRange().length() / 10;
+        view.setOverlay(
+            {{ThreadId{1}, {begin + tenth, begin + 2 * tenth}}, {ThreadId{6}, {begin + 2 * tenth, begin + 5 * tenth}}});
+        const std::pair path = changedColumns(plain, imageOf(view));
+        QVERIFY(isNear(path.first, 0.1) && isNear(path.second, 0.5));
+    }
+
+    void aFailedSaveLeavesTheOldFile()
+    {
+        const QString path = m_folder.filePath("old.png");
+        test::writeFile(path, "old");
+        const std::optional<Error> error = savePicture(path, {2'000'000'000, 1}, 1, [](QPaintDevice&) {});
+        QVERIFY(error && error->message.contains(path));
+        QCOMPARE(test::readFile(path), "old");
+        QVERIFY(saveFile(m_folder.filePath("no/such/folder.csv"), [](QIODevice& out) { out.write("x"); }));
+    }
+};
+
+STALLVIEW_TEST(PictureTest)
+
+} // namespace stallview
+
+#include "picture_test.moc"
