@@ -180,9 +180,11 @@ void ViewState::jumpTo(const Place& place)
         m_timeCursor = range.begin;
         emit timeCursorChanged();
     }
-    if (!isThread(place.thread) && place.cpu == CpuId::Unknown)
+    // A table can be older than the trace by a reload.
+    const bool hasThread = indexOf(place.thread) < m_trace->threads.size();
+    if (!hasThread && indexOf(place.cpu) >= m_trace->cpus.size())
         return;
-    const RowId row = isThread(place.thread) ? RowId::of(place.thread) : RowId::of(place.cpu);
+    const RowId row = hasThread ? RowId::of(place.thread) : RowId::of(place.cpu);
     if (place.range)
         selectStateAt(row, place.range->begin);
     else

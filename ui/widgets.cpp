@@ -7,6 +7,7 @@
 #include <QFontDatabase>
 #include <QGuiApplication>
 #include <QHBoxLayout>
+#include <QRegularExpression>
 #include <QToolButton>
 #include <QToolTip>
 
@@ -38,29 +39,39 @@ CommandBox::CommandBox(const QString& command) : m_text(plainLabel())
     QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
     fixed.setPointSizeF(scaledFont(0.95).pointSizeF());
     m_text->setFont(fixed);
-    // A long flag has no space to wrap at, and must not widen its panel.
     m_text->setMinimumWidth(80);
+    m_text->setTextFormat(Qt::RichText);
+    // What is shown holds invisible break points, which must not reach a shell.
+    m_text->setTextInteractionFlags(Qt::NoTextInteraction);
     auto* copy = new QToolButton;
     copy->setIcon(themedIcon("copy"));
     copy->setToolTip("Copy");
     copy->setAccessibleName("Copy the command");
     connect(copy, &QToolButton::clicked, this, [this, copy] {
-        QGuiApplication::clipboard()->setText(m_text->text());
+        QGuiApplication::clipboard()->setText(m_command);
         QToolTip::showText(copy->mapToGlobal(copy->rect().center()), "Copied", copy);
     });
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(12, 6, 6, 6);
     layout->addWidget(m_text, 1);
     layout->addWidget(copy, 0, Qt::AlignTop);
-    m_text->setText(command);
-    if (command.isEmpty())
-        hide();
+    setCommand(command);
 }
 
 void CommandBox::setCommand(const QString& command)
 {
-    m_text->setText(command);
-    setHidden(command.isEmpty());
+    static const QRegularExpression longWordsPart(R"(([^ ]{12,}?[,/=])(?=[^ ]{4}))");
+    QString html;
+    for (QString line : command.split('\n')) {
+        html += "<p style='margin:1px 0 1px 20px; text-indent:-20px'>" +
+                line.replace(longWordsPart, "\\1\u200b").toHtmlEscaped() + "</p>";
+    }
+    m_text->setText(html);
+    m_command = command;
+    setAccessibleDescription(command);
+    // Without a parent, showing it would make it a window.
+    if (command.isEmpty() || parentWidget())
+        setHidden(command.isEmpty());
 }
 
 } // namespace stallview

@@ -20,6 +20,7 @@ public:
     void setCommand(const QString& command);
 
 private:
+    QString m_command;
     QLabel* m_text;
 };
 

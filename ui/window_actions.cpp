@@ -243,7 +243,7 @@ void WindowActions::addPanelsMenu()
     Workspace* workspace = &m_window.workspace();
     add(menu, {"timeline", "Timeline", keys("Ctrl+0")}, [this] { m_timeline.setFocus(); });
     int number = 0;
-    for (const Panel* panel : workspace->panels()) {
+    for (Panel* panel : workspace->panels()) {
         add(menu, {"panel", panel->title(), {QKeySequence("Ctrl+" + QString::number(++number))}},
             [workspace, panel] { workspace->bringForward(*panel); });
     }

@@ -141,12 +141,12 @@ void Workspace::showGroup(Qt::DockWidgetArea area, bool shown)
     updateDocks();
 }
 
-void Workspace::bringForward(const Panel& panel)
+void Workspace::bringForward(Panel& panel)
 {
     showGroup(panel.area(), true);
-    QDockWidget* dock = m_docks[std::ranges::find(m_panels, &panel) - m_panels.begin()];
-    dock->raise();
-    dock->widget()->setFocus();
+    m_docks[std::ranges::find(m_panels, &panel) - m_panels.begin()]->raise();
+    panel.show();
+    panel.takeFocus();
 }
 
 void Workspace::setPanelsMovable(bool movable)

@@ -20,7 +20,7 @@ public:
     Panel& healthPanel() const { return *m_healthPanel; }
 
     /// Shows the panel's group, and puts it in front with the keyboard's focus.
-    void bringForward(const Panel& panel);
+    void bringForward(Panel& panel);
 
     /// A group is the panels that begin in one area. Those on the right are about JVMs, and come and go with them.
     bool isGroupShown(Qt::DockWidgetArea area) const

@@ -6,6 +6,7 @@
 #include <QFutureWatcher>
 #include <QPainter>
 #include <QStackedLayout>
+#include <QTableView>
 #include <QVBoxLayout>
 #include <QtConcurrentRun>
 
@@ -50,6 +51,19 @@ void Panel::invalidate()
     m_isStale = true;
     if (!m_delay.isActive() || m_delay.remainingTimeAsDuration() > gatherChanges)
         m_delay.start(gatherChanges);
+}
+
+void Panel::takeFocus()
+{
+    refreshIfDue();
+    QWidget* target = nullptr;
+    for (QWidget* child : findChildren<QWidget*>()) {
+        const bool isBetter = !target || (qobject_cast<QTableView*>(child) && !qobject_cast<QTableView*>(target));
+        if (isBetter && (child->focusPolicy() & Qt::TabFocus) && child->isVisibleTo(m_isAnalysing ? m_content : this))
+            target = child;
+    }
+    if (target)
+        target->setFocus(Qt::ShortcutFocusReason);
 }
 
 void Panel::showEvent(QShowEvent*)

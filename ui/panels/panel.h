@@ -33,6 +33,8 @@ public:
 
     /// Asks for a refresh(), soon if the panel is visible and else when it is shown.
     void invalidate();
+    /// Gives the keyboard to its table, or else to its first control.
+    void takeFocus();
 
 signals:
     /// The panel asks to be brought to the front.

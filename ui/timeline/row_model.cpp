@@ -71,7 +71,8 @@ void RowModel::rebuild()
             bool isNumber = false;
             const auto number = static_cast<Tid>(part.toInt(&isNumber));
             if (!part.trimmed().isEmpty())
-                m_terms.push_back({part.trimmed(), isNumber ? std::optional(number) : std::nullopt});
+                m_terms.push_back({QStringMatcher(part.trimmed(), Qt::CaseInsensitive),
+                                   isNumber ? std::optional(number) : std::nullopt});
         }
         addSection({RowId::Kind::PinnedHeading}, m_view.pinnedRows());
         m_pinnedHeight = height();
@@ -190,8 +191,7 @@ bool RowModel::matches(ThreadId id) const
 {
     const Thread& thread = m_view.trace()->thread(id);
     return m_terms.empty() || std::ranges::any_of(m_terms, [&](const FilterTerm& term) {
-               return term.number == thread.tid || term.number == thread.pid ||
-                      thread.name.contains(term.text, Qt::CaseInsensitive);
+               return term.number == thread.tid || term.number == thread.pid || term.text.indexIn(thread.name) >= 0;
            });
 }
 

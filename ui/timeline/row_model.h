@@ -3,6 +3,8 @@
 #include "core/model/jvm.h"
 #include "ui/timeline/thread_groups.h"
 
+#include <QStringMatcher>
+
 #include <set>
 #include <unordered_map>
 
@@ -77,7 +79,7 @@ private:
     int heightOf(RowId id) const;
 
     struct FilterTerm {
-        QString text;
+        QStringMatcher text;
         std::optional<Tid> number;
     };
 

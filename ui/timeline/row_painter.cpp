@@ -169,6 +169,11 @@ void RowPainter::paintCpu(Canvas& canvas, CpuId id, const QRectF& bar) const
     canvas.stacks(queueStacks(cpu, sampled(cpu.queue), m_frame.colors), scale, bar.bottom() + 1,
                   bar.bottom() + 1 + metrics().queueLane());
     labelCpuTurns(canvas, m_frame, cpu, bar);
+    // While loading, what a CPU did since its last event is not settled yet.
+    if (m_frame.trace().loadedUntil)
+        canvas.hatch({QPointF(scale.clampedX(cpu.states.span().end), bar.top()),
+                      QPointF(scale.clampedX(*m_frame.trace().loadedUntil), bar.bottom())},
+                     m_frame.colors);
 
     for (Time time = scale.range().begin;;) {
         const auto gap = std::ranges::partition_point(cpu.gaps, [time](TimeRange each) { return each.end <= time; });

@@ -175,7 +175,7 @@ Stacks turnStacks(const Cpu& cpu, const Buckets& buckets, const Theme& colors)
 
 Stacks queueStacks(const Cpu& cpu, const Buckets& buckets, const Theme& colors)
 {
-    constexpr std::size_t changesRead = 32;
+    constexpr std::size_t changesRead = 16;
     const QRgb color = colors.color(State::WaitCpu).rgb();
     std::size_t next = 0;
     return stacksOf(buckets, [&](std::size_t i, Stack& stack) {

@@ -22,6 +22,7 @@ void ThreadGroups::groupByProcess(const Trace& trace)
     m_processes.clear();
     m_processOf.resize(trace.threads.size());
     QHash<std::int64_t, std::uint32_t> latestWithPid;
+    latestWithPid.reserve(std::ssize(trace.threads));
     for (std::size_t i = 0; i < trace.threads.size(); ++i) {
         const Thread& thread = trace.threads[i];
         const auto id = static_cast<ThreadId>(i);

@@ -35,18 +35,19 @@ Duration TimeScale::durationOf(double width) const
 
 Buckets TimeScale::buckets(int columnsEach) const
 {
-    Buckets result;
-    result.columns.push_back(0);
-    result.times.push_back(timeAt(left()));
+    const auto firstTimeOf = [this](int column) {
+        const long double offset = (m_firstOnGrid + column) * m_nsPerColumn;
+        const auto whole = static_cast<std::int64_t>(offset);
+        return m_origin + Duration(whole + (whole < offset ? 1 : 0));
+    };
+    Buckets result{{firstTimeOf(0)}, {0}};
+
     for (int column = columnsEach - static_cast<int>(m_firstOnGrid % columnsEach); result.columns.back() < m_columns;
          column += columnsEach) {
         result.columns.push_back(std::min(column, m_columns));
-        const long double offset = (m_firstOnGrid + result.columns.back()) * m_nsPerColumn;
-        result.times.push_back(m_origin + Duration(static_cast<std::int64_t>(std::ceil(offset))));
+        result.times.push_back(firstTimeOf(result.columns.back()));
     }
-    // On the grid like the rest, unless that leaves nothing of the first bucket.
-    const Time onGrid = m_origin + Duration(static_cast<std::int64_t>(std::ceil(m_firstOnGrid * m_nsPerColumn)));
-    result.times[0] = std::min(onGrid, result.times[1] - 1ns);
+    result.times[0] = std::min(result.times[0], result.times[1] - 1ns);
     return result;
 }
 
