@@ -17,6 +17,8 @@ public:
     virtual ~ChunkStore() = default;
     /// Returns a lasting copy, aligned for any record.
     virtual const std::byte* keep(std::span<const std::byte> bytes) = 0;
+    /// Makes the copies so far readable.
+    virtual void flush() {}
 };
 
 /// An immutable array in chunks. Copies share the data, which lives as long as its ChunkStore.

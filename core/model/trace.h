@@ -42,7 +42,6 @@ struct SchedMark {
 struct CpuTurn {
     Time time;
     ThreadId thread = ThreadId::Unknown;
-    /// The kernel's number for it at the time, which an exec can change.
     Tid tid = Tid::Unknown;
 
     bool operator==(const CpuTurn&) const = default;

@@ -93,7 +93,7 @@ public:
                 begin = end;
             }
         }
-        if (!m_parts.last.range.empty())
+        if (!m_parts.last.range.empty() || m_parts.last.state() != State::Unknown)
             offer(m_parts.last);
     }
 

@@ -1,0 +1,101 @@
+#pragma once
+
+#include "core/kernel/event.h"
+#include "core/kernel/vocabulary.h"
+#include "core/model/track_builder.h"
+
+#include <deque>
+
+namespace stallview::kernel {
+
+struct LiveCpu;
+
+/// A system call that has been entered and not yet left.
+struct OpenSyscall {
+    NameId name = NameId::None;
+    int descriptor = Event::absent;
+    FileEffect fileEffect = FileEffect::None;
+};
+
+/// An IRQ or softirq being served.
+struct Interrupt {
+    State state = State::Irq;
+    NameId name = NameId::None;
+    /// What a wake-up from inside it is put down to.
+    Waker source = Waker::Interrupt;
+};
+
+/// A thread while its trace is being read.
+struct LiveThread {
+    ThreadId id;
+    Tid tid;
+    HostId host;
+    TrackBuilder states;
+    OpenSyscall syscall;
+    /// Where it runs, waits or last ran.
+    LiveCpu* cpu = nullptr;
+    int priority = 0;
+    bool isCurrent = false;
+    bool isExiting = false;
+    /// Whether its state rests on no context switch, so that one may yet disprove it.
+    bool isTentative = false;
+    /// When an event last bore out its state.
+    Time evidenceAt;
+    /// Which count of waiting threads includes it; 0 for none.
+    std::uint32_t queueGeneration = 0;
+    /// A sched_waking that found it still on its CPU.
+    std::optional<SchedMark> earlyWake;
+    /// On PREEMPT_RT, a thread can be switched out inside a softirq.
+    std::optional<Interrupt> preemptedSoftirq;
+    std::optional<Time> diedAt;
+
+    Tid pid = Tid::Unknown;
+    Tid namespaceTid = Tid::Unknown;
+    std::string rawName;
+    QString name;
+    std::string fileToOpen;
+    ColumnBuilder<SchedMark> marks;
+
+    State state() const { return states.label().state(); }
+};
+
+/// A CPU while its trace is being read.
+struct LiveCpu {
+    CpuId id;
+    int number;
+    HostId host;
+    TrackBuilder states;
+    /// Null while idle or unknown.
+    LiveThread* current = nullptr;
+    /// What it does under any interrupts when there is no current thread.
+    Activity withoutThread;
+    Time turnSince;
+    std::vector<Interrupt> interrupts;
+    bool isInTimer = false;
+    /// Its events before this time are not all there.
+    Time gapUntil;
+
+    CpuQueue queue;
+    std::uint32_t queueGeneration = 1;
+
+    std::vector<TimeRange> gaps;
+    ColumnBuilder<CpuTurn> turns;
+    ColumnBuilder<CpuQueue> queueHistory;
+
+    bool isIdle() const { return !current && withoutThread.state == State::Idle; }
+    bool isTurnKnown() const { return current || isIdle(); }
+    /// From when on a later event can still disprove its state.
+    Time unconfirmedSince() const { return std::max(states.since(), turnSince); }
+};
+
+/// What the hosts of a trace share.
+struct LiveTrace {
+    ChunkStore& store;
+    Time begin;
+    Vocabulary words;
+    std::deque<LiveThread> threads;
+    std::deque<LiveCpu> cpus;
+    ColumnBuilder<UserMark> userMarks;
+};
+
+} // namespace stallview::kernel

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/kernel/host_setup.h"
+#include "core/model/state.h"
+
+namespace stallview::kernel {
+
+/// What a thread does after it is switched out.
+struct Departure {
+    State state = State::Unknown;
+    Reason reason = Reason::None;
+    bool isDead = false;
+
+    bool operator==(const Departure&) const = default;
+};
+
+/// Decodes sched_switch's prev_state. Versions suggest one of its three encodings, and telling values overrule them.
+class PrevStateDecoder {
+public:
+    /// Whether the thread was seen to call exit. Unrecorded where the trace has no such events.
+    enum class Exiting : std::uint8_t { Yes, No, Unrecorded };
+
+    explicit PrevStateDecoder(const HostSetup& host);
+
+    Departure decode(int value, Exiting exiting);
+
+private:
+    enum class Encoding : std::uint8_t { Undecided, RawBefore414, Raw, Reported };
+
+    Departure decodeAmbiguous(int value, Exiting exiting) const;
+
+    Encoding m_encoding = Encoding::Undecided;
+    /// TASK_STATE_MAX, with which raw values mark preemption.
+    int m_preemptionFlag = 4096;
+};
+
+} // namespace stallview::kernel

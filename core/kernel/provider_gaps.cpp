@@ -1,0 +1,119 @@
+#include "core/kernel/state_provider.h"
+
+#include <cstring>
+
+namespace stallview::kernel {
+namespace {
+
+void addGap(std::vector<TimeRange>& gaps, TimeRange gap)
+{
+    if (!gaps.empty() && gap.begin <= gaps.back().end)
+        gaps.back().end = std::max(gaps.back().end, gap.end);
+    else
+        gaps.push_back(gap);
+}
+
+} // namespace
+
+void StateProvider::openGap(int cpuNumber, TimeRange range)
+{
+    range.begin = std::max(range.begin, m_now);
+    if (range.empty())
+        return;
+    m_now = range.begin;
+    // A stream that names no CPU holds the events of all.
+    for (LiveCpu* cpu : m_cpuByNumber) {
+        if (!cpu || (cpuNumber != Event::absent && cpu->number != cpuNumber))
+            continue;
+        forgetCpu(*cpu, m_now);
+        cpu->gapUntil = std::max(cpu->gapUntil, range.end);
+        ++cpu->queueGeneration;
+        cpu->queue = {};
+        recordQueue(*cpu);
+        addGap(cpu->gaps, range);
+    }
+    addGap(m_gaps, range);
+    m_files.forgetAll();
+}
+
+void StateProvider::notePause(int cpuNumber)
+{
+    // A CPU that is unplugged switches to its stopper thread and never out.
+    LiveCpu* cpu = std::size_t(cpuNumber) < m_cpuByNumber.size() ? m_cpuByNumber[cpuNumber] : nullptr;
+    if (cpu && cpu->current && cpu->current->rawName == "migration/" + std::to_string(cpuNumber))
+        forgetCpu(*cpu, cpu->unconfirmedSince());
+}
+
+void StateProvider::forgetCpu(LiveCpu& cpu, Time from)
+{
+    if (cpu.current)
+        forgetThread(*cpu.current, from);
+    startTurn(cpu, nullptr, State::Unknown, from);
+    cpu.interrupts.clear();
+    cpu.isInTimer = false;
+    cpu.states.amend(from, Label(), m_trace.store);
+}
+
+void StateProvider::forgetThread(LiveThread& thread, Time from)
+{
+    leaveQueue(thread);
+    thread.syscall = {};
+    thread.earlyWake.reset();
+    thread.preemptedSoftirq.reset();
+    if (thread.state() != State::Unknown)
+        thread.states.amend(from, Label(), m_trace.store);
+}
+
+/// An event shows that the CPU is not running what its last switch said. When that changed is unknown.
+void StateProvider::contradict(LiveCpu& cpu)
+{
+    ++m_anomalies.missedSwitches;
+    forgetCpu(cpu, cpu.unconfirmedSince());
+}
+
+/// A thread off its CPU may have run during any CPU's gap. Its state stands across another CPU's gap only
+/// when the next event about it finds it where and as it was left.
+void StateProvider::settle(LiveThread& thread, bool evidenceAgrees)
+{
+    if (hasGapSince(thread.evidenceAt) && !(evidenceAgrees && thread.cpu && thread.cpu->gapUntil <= thread.evidenceAt))
+        forgetThread(thread, firstGapAfter(thread.evidenceAt));
+    thread.evidenceAt = m_now;
+}
+
+Time StateProvider::firstGapAfter(Time time) const
+{
+    const auto gap = std::ranges::upper_bound(m_gaps, time, {}, &TimeRange::end);
+    return gap == m_gaps.end() ? Time::max() : std::max(gap->begin, time);
+}
+
+/// Among the last events before a loss, a switch says that its two threads moved, but not for how long.
+void StateProvider::onSwitchInGap(const Event& event, const char* texts)
+{
+    for (LiveThread* thread :
+         {livingThread(event.tid, texts), livingThread(event.other, texts + std::strlen(texts) + 1)}) {
+        if (thread && thread->isCurrent)
+            forgetCpu(*thread->cpu, m_now);
+        if (thread)
+            settle(*thread, false);
+    }
+}
+
+Time StateProvider::unconfirmedSince(const LiveThread& thread) const
+{
+    if (thread.state() == State::Unknown)
+        return Time::max();
+    if (thread.isCurrent || thread.isTentative || thread.earlyWake)
+        return thread.states.since();
+    return firstGapAfter(thread.evidenceAt);
+}
+
+void StateProvider::finish(Time end)
+{
+    m_now = end;
+    for (const auto& [tid, thread] : m_threadByTid) {
+        if (!thread->diedAt && !thread->isCurrent && firstGapAfter(thread->evidenceAt) < end)
+            thread->states.amend(firstGapAfter(thread->evidenceAt), Label(), m_trace.store);
+    }
+}
+
+} // namespace stallview::kernel

@@ -1,0 +1,120 @@
+#include "core/kernel/state_provider.h"
+
+namespace stallview::kernel {
+
+void StateProvider::onFork(LiveCpu& cpu, const Event& event, const char* name)
+{
+    if (event.tid <= 0)
+        return;
+    if (LiveThread* earlier = findThread(event.tid); earlier && !earlier->diedAt) {
+        // Its death went unseen.
+        if (earlier->isCurrent)
+            contradict(*earlier->cpu);
+        settle(*earlier, false);
+        forgetThread(*earlier, earlier->states.since());
+        endThread(*earlier);
+    }
+    LiveThread& child = addThread(event.tid, m_now);
+    rename(child, name);
+    child.evidenceAt = m_now;
+    child.cpu = &cpu;
+    // In perf, child_pid is the tid.
+    if (!m_host.isPerf)
+        child.pid = static_cast<Tid>(event.other);
+    if (event.extra != event.tid)
+        child.namespaceTid = static_cast<Tid>(event.extra);
+    if (const LiveThread* parent = cpu.current) {
+        // It starts on its way back from the parent's clone.
+        child.syscall = {parent->syscall.name};
+        if (child.pid == child.tid)
+            m_files.fork(parent->pid, child.pid);
+    }
+    if (declares(EventKind::WakeupNew)) {
+        child.states.change(m_now, offCpuLabel(child, State::Blocked, Reason::Forked), m_trace.store);
+    } else {
+        child.states.change(m_now, offCpuLabel(child, State::WaitCpu, Reason::Forked), m_trace.store);
+        child.marks.append(wakeMark(cpu, nullptr, EventKind::WakeupNew), m_trace.store);
+    }
+}
+
+void StateProvider::onExec(LiveCpu& cpu, const Event& event)
+{
+    if (cpu.current && event.tid > 0 && event.tid != event.other && valueOf(cpu.current->tid) == event.other)
+        takeOverLeader(cpu, event.tid);
+    if (LiveThread* thread = findThread(event.tid); thread && !thread->diedAt)
+        thread->pid = thread->tid;
+    m_files.keepStandardStreams(static_cast<Tid>(event.tid));
+}
+
+/// After an exec from a thread that is not the leader, that thread ends and goes on as a new one with the leader's tid.
+void StateProvider::takeOverLeader(LiveCpu& cpu, int leaderTid)
+{
+    if (LiveThread* leader = findThread(leaderTid); leader && !leader->diedAt) {
+        if (leader->isCurrent)
+            forgetCpu(*leader->cpu, m_now);
+        settle(*leader, false);
+        endThread(*leader);
+    }
+    LiveThread& before = *cpu.current;
+    LiveThread& after = addThread(leaderTid, m_now);
+    after.pid = after.tid;
+    after.syscall = before.syscall;
+    rename(after, before.rawName.c_str());
+    startTurn(cpu, &after, State::Unknown, m_now);
+    after.marks.append({m_now, static_cast<std::uint32_t>(before.priority), cpu.id, SchedMark::Kind::Run},
+                       m_trace.store);
+    endThread(before);
+    refresh(cpu, Edge::None);
+}
+
+/// This event can precede the last switch, or follow the tid's reuse, so it ends only a thread that is lost sight of.
+void StateProvider::onFree(const Event& event)
+{
+    LiveThread* thread = findThread(event.tid);
+    if (thread && thread->diedAt)
+        m_files.forget(thread->tid);
+    if (!thread || thread->diedAt || thread->isCurrent)
+        return;
+    if (hasGapSince(thread->evidenceAt))
+        settle(*thread, false);
+    const bool mayStillRun = thread->isExiting && thread->states.since() == m_trace.begin;
+    if (thread->state() == State::Unknown && !mayStillRun)
+        endThread(*thread);
+}
+
+void StateProvider::endThread(LiveThread& thread)
+{
+    leaveQueue(thread);
+    thread.diedAt = m_now;
+}
+
+void StateProvider::onDumpThread(const Event& event, const PreparedType& type, const char* name)
+{
+    enum Status : std::uint8_t { WaitFork = 1, WaitCpu = 2, Wait = 5 };
+    LiveThread* thread = livingThread(event.tid, name);
+    if (!thread)
+        return;
+    thread->pid = static_cast<Tid>(event.other);
+    if (type.hasFileTable)
+        m_files.nameTable(event.extra, thread->pid);
+    else if (event.extra != event.tid && thread->namespaceTid == Tid::Unknown)
+        thread->namespaceTid = static_cast<Tid>(event.extra);
+    if (thread->state() != State::Unknown || thread->isCurrent)
+        return;
+
+    // The statedump calls a running thread runnable too. Only knowing what its CPU runs tells them apart.
+    LiveCpu* const cpu = std::size_t(event.code) < m_cpuByNumber.size() ? m_cpuByNumber[event.code] : nullptr;
+    const auto isTurnKnown = [](const LiveCpu* each) { return !each || each->isTurnKnown(); };
+    const bool isRunnable = event.small == WaitFork || event.small == WaitCpu;
+    if (isRunnable && (cpu ? cpu->isTurnKnown() : std::ranges::all_of(m_cpuByNumber, isTurnKnown))) {
+        thread->states.change(m_now, Label(State::WaitCpu), m_trace.store);
+        joinQueue(*thread, cpu);
+    } else if (event.small == Wait) {
+        thread->states.change(m_now, Label(State::Blocked), m_trace.store);
+        thread->cpu = cpu;
+    }
+    thread->evidenceAt = m_now;
+    thread->isTentative = true;
+}
+
+} // namespace stallview::kernel

@@ -1,0 +1,173 @@
+#include "core/kernel/state_provider.h"
+
+#include <cstring>
+
+namespace stallview::kernel {
+
+void StateProvider::onSwitch(LiveCpu& cpu, const Event& event, const char* texts)
+{
+    if (LiveThread* current = cpu.current; current && valueOf(current->tid) != event.tid && event.tid > 0) {
+        // An exec takes the leader's tid a while before its event says so.
+        const LiveThread* leader = findThread(event.tid);
+        if (valueOf(current->pid) == event.tid && leader && leader->diedAt)
+            takeOverLeader(cpu, event.tid);
+    }
+    if (cpu.isTurnKnown() && (cpu.current ? valueOf(cpu.current->tid) : 0) != event.tid)
+        contradict(cpu);
+
+    if (cpu.current)
+        rename(*cpu.current, texts);
+    if (LiveThread* previous = cpu.current ? cpu.current : livingThread(event.tid, texts))
+        switchOut(cpu, *previous, event.code);
+    cpu.interrupts.clear();
+    cpu.isInTimer = false;
+
+    if (event.other > 0) {
+        const char* nextName = texts + std::strlen(texts) + 1;
+        LiveThread* next = livingThread(event.other, nextName);
+        if (!next) {
+            next = &addThread(event.other, m_now);
+            rename(*next, nextName);
+        }
+        switchIn(cpu, *next, m_host.isPerf ? event.small - 100 : event.small);
+    } else {
+        startTurn(cpu, nullptr, event.other == 0 ? State::Idle : State::Unknown, m_now);
+    }
+    refresh(cpu, Edge::None);
+}
+
+void StateProvider::switchOut(LiveCpu& cpu, LiveThread& thread, int prevState)
+{
+    if (&thread != cpu.current) {
+        // With a coarse clock, its switch onto another CPU can carry the same time and come first.
+        if (thread.isCurrent && thread.cpu->turnSince == m_now)
+            return;
+        if (thread.isCurrent)
+            contradict(*thread.cpu);
+        // It ran unseen, so what it was last said to do ended at an unknown time.
+        settle(thread, false);
+        forgetThread(thread, thread.states.since());
+        thread.syscall = {cpu.withoutThread.name};
+        thread.cpu = &cpu;
+    }
+    thread.isCurrent = false;
+    thread.evidenceAt = m_now;
+    thread.isTentative = false;
+    if (!cpu.interrupts.empty() && cpu.interrupts.front().state == State::Softirq)
+        thread.preemptedSoftirq = cpu.interrupts.front();
+
+    using Exiting = PrevStateDecoder::Exiting;
+    const Exiting exiting = thread.isExiting            ? Exiting::Yes
+                            : declares(EventKind::Exit) ? Exiting::No
+                                                        : Exiting::Unrecorded;
+    const Departure departure = m_prevStates.decode(prevState, exiting);
+    if (departure.isDead)
+        return endThread(thread);
+    thread.states.change(m_now, offCpuLabel(thread, departure.state, departure.reason), m_trace.store);
+    if (departure.state != State::Blocked)
+        thread.earlyWake.reset();
+    if (departure.state == State::WaitCpu) {
+        joinQueue(thread, &cpu);
+    } else if (departure.state == State::Unknown) {
+        ++m_anomalies.unknownPrevStates;
+    } else if (thread.syscall.descriptor >= 0) {
+        if (const std::string_view file = m_files.file(thread.pid, thread.syscall.descriptor); !file.empty())
+            thread.marks.append({m_now, valueOf(m_trace.words.name(file)), cpu.id, SchedMark::Kind::Block},
+                                m_trace.store);
+    }
+}
+
+void StateProvider::switchIn(LiveCpu& cpu, LiveThread& thread, int priority)
+{
+    if (thread.isCurrent)
+        contradict(*thread.cpu);
+    applyEarlyWake(thread);
+    const bool wakeIsMissing =
+        thread.state() == State::Blocked && (declares(EventKind::Waking) || declares(EventKind::Wakeup));
+    settle(thread, thread.cpu == &cpu && !wakeIsMissing);
+    leaveQueue(thread);
+    thread.isTentative = false;
+    thread.priority = priority;
+    startTurn(cpu, &thread, State::Unknown, m_now);
+    thread.marks.append({m_now, static_cast<std::uint32_t>(priority), cpu.id, SchedMark::Kind::Run}, m_trace.store);
+    if (const std::optional<Interrupt> softirq = std::exchange(thread.preemptedSoftirq, std::nullopt))
+        cpu.interrupts.push_back(*softirq);
+}
+
+void StateProvider::onWake(LiveCpu& cpu, const Event& event, EventKind kind, const char* name)
+{
+    LiveThread* thread = livingThread(event.tid, name);
+    if (!thread && kind == EventKind::WakeupNew && event.tid > 0)
+        rename(*(thread = &addThread(event.tid, m_now)), name);
+    if (!thread)
+        return;
+    LiveCpu* const target = cpuNumbered(event.code);
+    if (thread->isCurrent) {
+        // sched_wakeup for a thread on a CPU means that the wake-up came in time to keep it there.
+        thread->earlyWake = kind == EventKind::Waking ? std::optional(wakeMark(cpu, target, kind)) : std::nullopt;
+        return;
+    }
+    if (kind == EventKind::Waking)
+        thread->earlyWake.reset();
+    applyEarlyWake(*thread);
+
+    const bool isSecondWaking = kind == EventKind::Waking && thread->state() == State::WaitCpu;
+    settle(*thread, (target == thread->cpu || kind == EventKind::WakeupNew) && !isSecondWaking);
+    if (thread->state() != State::WaitCpu) {
+        thread->isTentative = thread->isTentative || thread->state() == State::Unknown;
+        const Reason reason = kind == EventKind::WakeupNew ? Reason::Forked : Reason::Woken;
+        thread->states.change(m_now, offCpuLabel(*thread, State::WaitCpu, reason), m_trace.store);
+        thread->marks.append(wakeMark(cpu, target, kind), m_trace.store);
+    }
+    joinQueue(*thread, target ? target : thread->cpu);
+}
+
+SchedMark StateProvider::wakeMark(const LiveCpu& cpu, const LiveCpu* target, EventKind kind) const
+{
+    SchedMark mark{m_now, 0, target ? target->id : CpuId::Unknown, SchedMark::Kind::Wake};
+    // sched_wakeup can run on the target's CPU on behalf of a waker elsewhere, which from Linux 5.8 on is usual.
+    const bool mayBeRelayed = kind == EventKind::Wakeup && target == &cpu;
+    if (kind == EventKind::Wakeup && declares(EventKind::Waking))
+        return mark;
+    if (cpu.isInTimer) {
+        mark.waker = Waker::Timer;
+    } else if (!cpu.interrupts.empty()) {
+        mark.waker = cpu.interrupts.back().source;
+        mark.argument = valueOf(cpu.interrupts.back().name);
+    } else if (cpu.current && !(mayBeRelayed && m_host.kernel >= QVersionNumber(5, 8))) {
+        mark.waker = Waker::Thread;
+        mark.argument = valueOf(cpu.current->id);
+    }
+    return mark;
+}
+
+/// The thread turns out to be runnable with no sched_waking since it left its CPU, so the early one counts.
+void StateProvider::applyEarlyWake(LiveThread& thread)
+{
+    std::optional<SchedMark> wake = std::exchange(thread.earlyWake, std::nullopt);
+    if (!wake || thread.state() != State::Blocked || hasGapSince(thread.evidenceAt))
+        return;
+    wake->time = thread.states.since();
+    thread.states.amend(wake->time, offCpuLabel(thread, State::WaitCpu, Reason::Woken), m_trace.store);
+    thread.marks.append(*wake, m_trace.store);
+}
+
+void StateProvider::onMigrate(const Event& event, const char* name)
+{
+    LiveThread* thread = livingThread(event.tid, name);
+    if (!thread || thread->isCurrent)
+        return;
+    LiveCpu* const destination = cpuNumbered(event.code);
+    applyEarlyWake(*thread);
+    settle(*thread, thread->cpu && thread->cpu->number == event.small);
+    if (thread->state() == State::WaitCpu) {
+        joinQueue(*thread, destination);
+    } else {
+        leaveQueue(*thread);
+        thread->cpu = destination;
+    }
+    if (destination && destination->number != event.small)
+        thread->marks.append({m_now, 0, destination->id, SchedMark::Kind::Migrate}, m_trace.store);
+}
+
+} // namespace stallview::kernel

@@ -1,0 +1,132 @@
+#include "core/kernel/trace_builder.h"
+
+#include "core/model/text.h"
+
+namespace stallview::kernel {
+namespace {
+
+void addDiagnostics(Trace& trace, const QString& host, const Anomalies& anomalies)
+{
+    const QString where = trace.hosts.size() > 1 ? host + ": " : QString();
+    const auto note = [&](std::uint64_t count, const QString& what) {
+        if (count > 0)
+            trace.diagnostics.push_back(
+                {Diagnostic::Kind::Inconsistent, where + what + ": " + formatCount(qint64(count)) + '.'});
+    };
+    note(anomalies.missedSwitches, "Places where a context switch is missing, before which the state is unknown");
+    note(anomalies.unknownPrevStates,
+         "Context switches whose prev_state cannot be decoded, leaving the thread unknown");
+    note(anomalies.eventsWithoutCpu, "Events that name no CPU, left out of the states");
+    QStringList cpus;
+    for (const int number : anomalies.cpusWithoutStream)
+        cpus << QString::number(number);
+    if (!cpus.isEmpty())
+        trace.diagnostics.push_back(
+            {Diagnostic::Kind::Skipped, where + "No stream for CPU " + cpus.join(", ") +
+                                            ": its file is missing, or it was offline. What ran there is unknown."});
+}
+
+} // namespace
+
+TraceBuilder::TraceBuilder(std::shared_ptr<ChunkStore> store) : m_store(std::move(store)), m_live{*m_store} {}
+
+HostId TraceBuilder::addHost(const HostSetup& host)
+{
+    const auto id = static_cast<HostId>(m_providers.size());
+    m_providers.emplace_back(m_live, id, host);
+    m_hostNames << host.name;
+    return id;
+}
+
+std::size_t TraceBuilder::addTypes(HostId host, const std::vector<EventType>& types)
+{
+    const std::size_t first = m_types.size();
+    for (const EventType& type : types) {
+        m_types.push_back({&provider(host), provider(host).prepare(type)});
+        m_typeNames.push_back(type.name);
+    }
+    return first;
+}
+
+void TraceBuilder::start(Time begin)
+{
+    m_now = m_live.begin = begin;
+    for (StateProvider& each : m_providers)
+        each.start();
+}
+
+Trace TraceBuilder::snapshot(Time expectedEnd)
+{
+    Trace trace = assemble(false);
+    trace.loadedUntil = m_now;
+    trace.span.end = std::max(m_now, expectedEnd);
+    return trace;
+}
+
+Trace TraceBuilder::finish()
+{
+    for (StateProvider& each : m_providers)
+        each.finish(m_now);
+    Trace trace = assemble(true);
+    for (std::size_t i = 0; i < m_providers.size(); ++i)
+        addDiagnostics(trace, m_hostNames[qsizetype(i)], m_providers[i].anomalies());
+    return trace;
+}
+
+Trace TraceBuilder::assemble(bool isFinal)
+{
+    const auto column = [&](auto& builder) { return isFinal ? builder.finish(*m_store) : builder.snapshot(); };
+    const auto track = [&](TrackBuilder& builder, Time end) {
+        return isFinal ? builder.finish(end, *m_store) : builder.snapshot(end);
+    };
+    Trace trace;
+    trace.span = {m_live.begin, m_now};
+    trace.hosts = m_hostNames;
+    for (LiveCpu& cpu : m_live.cpus) {
+        const bool isSettled = isFinal || cpu.states.label().state() == State::Unknown;
+        trace.cpus.push_back({cpu.number, cpu.host, track(cpu.states, isSettled ? m_now : cpu.unconfirmedSince()),
+                              column(cpu.turns), column(cpu.queueHistory), cpu.gaps});
+        if (!cpu.gaps.empty())
+            trace.cpus.back().gaps.back() = cpu.gaps.back().clippedTo(trace.span);
+    }
+    trace.threads.reserve(m_live.threads.size());
+    for (LiveThread& thread : m_live.threads) {
+        const Time aliveUntil = isFinal ? m_now : std::min(m_now, provider(thread.host).unconfirmedSince(thread));
+        trace.threads.push_back({thread.tid, thread.pid, thread.host, thread.name, thread.namespaceTid,
+                                 track(thread.states, thread.diedAt.value_or(aliveUntil)), column(thread.marks)});
+    }
+    trace.events = m_events;
+    trace.eventTimes = column(m_eventTimes);
+    trace.userMarks = column(m_live.userMarks);
+    addCounts(trace);
+    m_live.words.copyTo(trace);
+    m_store->flush();
+    trace.storage = m_store;
+    return trace;
+}
+
+void TraceBuilder::addCounts(Trace& trace) const
+{
+    std::map<std::string_view, std::uint64_t> byName;
+    std::bitset<32> kinds;
+    for (std::size_t i = 0; i < m_types.size(); ++i) {
+        if (m_types[i].count > 0) {
+            byName[m_typeNames[i]] += m_types[i].count;
+            kinds.set(indexOf(m_types[i].prepared.kind));
+        }
+    }
+    for (const auto& [name, count] : byName)
+        trace.eventCounts.push_back({QString::fromUtf8(name.data(), qsizetype(name.size())), count});
+    std::ranges::stable_sort(trace.eventCounts, std::greater(), &EventCount::count);
+
+    const auto has = [&](EventKind kind) { return kinds.test(indexOf(kind)); };
+    trace.recorded = {.switches = has(EventKind::Switch),
+                      .wakeups = has(EventKind::Waking) || has(EventKind::Wakeup),
+                      .wakers = has(EventKind::Waking),
+                      .syscalls = has(EventKind::SyscallEntry),
+                      .irqs = has(EventKind::IrqEntry),
+                      .softirqs = has(EventKind::SoftirqEntry),
+                      .statedump = has(EventKind::DumpThread)};
+}
+
+} // namespace stallview::kernel

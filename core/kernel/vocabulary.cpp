@@ -1,0 +1,39 @@
+#include "core/kernel/vocabulary.h"
+
+namespace stallview::kernel {
+
+Vocabulary::Vocabulary()
+{
+    name("");
+    for (std::size_t state = 0; state < stateCount; ++state)
+        label({static_cast<State>(state)});
+}
+
+NameId Vocabulary::name(std::string_view text)
+{
+    if (const auto known = m_nameIds.find(text); known != m_nameIds.end())
+        return known->second;
+    m_names << QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+    return m_nameIds[std::string(text)] = static_cast<NameId>(m_names.size() - 1);
+}
+
+Label Vocabulary::label(Activity activity)
+{
+    const std::uint64_t key = indexOf(activity.name) << 16U | indexOf(activity.reason) << 8U |
+                              indexOf(activity.edge) << 4U | indexOf(activity.state);
+    if (const auto known = m_labels.find(key); known != m_labels.end())
+        return known->second;
+    std::vector<Activity>& ofState = m_activities[indexOf(activity.state)];
+    if (ofState.size() == Label::perState)
+        return Label(activity.state);
+    ofState.push_back(activity);
+    return m_labels[key] = Label(activity.state, ofState.size() - 1);
+}
+
+void Vocabulary::copyTo(Trace& trace) const
+{
+    trace.names = m_names;
+    trace.activities = m_activities;
+}
+
+} // namespace stallview::kernel

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/model/trace.h"
+
+#include <unordered_map>
+
+namespace stallview::kernel {
+
+/// Gives each distinct name and activity of a trace its small number.
+class Vocabulary {
+public:
+    Vocabulary();
+
+    NameId name(std::string_view text);
+    /// Past Label::perState activities of one state, the label tells the state alone.
+    Label label(Activity activity);
+
+    void copyTo(Trace& trace) const;
+
+private:
+    struct TextHash : std::hash<std::string_view> {
+        using is_transparent = void;
+    };
+
+    std::unordered_map<std::string, NameId, TextHash, std::equal_to<>> m_nameIds;
+    QStringList m_names;
+    std::unordered_map<std::uint64_t, Label> m_labels;
+    std::array<std::vector<Activity>, stateCount> m_activities;
+};
+
+} // namespace stallview::kernel
