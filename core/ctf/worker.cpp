@@ -1,17 +1,128 @@
 #include "core/ctf/worker.h"
 
-#include <string_view>
+#include "core/ctf/slice_decoder.h"
+
+#include <csignal>
+
+#include <poll.h>
+#include <sys/resource.h>
 
 namespace stallview {
+namespace ctf {
+namespace {
+
+/// Always advances the slice that is furthest behind, since that is the one that the merge waits for.
+class Worker {
+public:
+    explicit Worker(QString folder) : m_folder(std::move(folder)) {}
+
+    void run()
+    {
+        for (;;) {
+            pollfd input{m_in.get(), POLLIN, 0};
+            const bool hasJob = m_decoders.empty() || poll(&input, 1, 0) > 0;
+            if (!(hasJob ? takeJob() : decodeBatch()))
+                return;
+        }
+    }
+
+private:
+    bool takeJob()
+    {
+        qint64 length = 0;
+        if (!m_in.readAll(&length, sizeof length))
+            return false;
+        QByteArray bytes(length, Qt::Uninitialized);
+        if (!m_in.readAll(bytes.data(), length))
+            return false;
+        Job job = decodeJob(bytes);
+        if (!announce(Frame::Kind::Opening, job.slices.front().id))
+            return false;
+        if (!job.metadataText.isEmpty())
+            m_sources.try_emplace(job.source, *parseMetadata(job.metadataText), job.payloads);
+        const PreparedSource& source = m_sources.at(job.source);
+
+        const std::shared_ptr<OpenJob> open(new OpenJob{{m_folder, source.tsdl}});
+        for (const Slice& slice : job.slices) {
+            if (!open->files.add(slice, source.format))
+                open->files.release(slice);
+        }
+        open->graph.emplace(open->files.path());
+        for (Slice& slice : job.slices) {
+            auto decoder = std::make_unique<SliceDecoder>(std::move(slice), source, open);
+            m_decoders.emplace(decoder->reached(), std::move(decoder));
+        }
+        return true;
+    }
+
+    bool decodeBatch()
+    {
+        auto node = m_decoders.extract(m_decoders.begin());
+        SliceDecoder& decoder = *node.mapped();
+        if (!announce(Frame::Kind::Decoding, decoder.id()))
+            return false;
+        const Frame::Kind kind = decoder.decode(m_batch);
+        const Frame frame{kind, decoder.id(), std::uint32_t(m_batch.events.size()),
+                          std::uint32_t(m_batch.texts.size())};
+        node.key() = decoder.reached();
+        if (!decoder.isDone())
+            m_decoders.insert(std::move(node));
+        return m_out.writeAll(&frame, sizeof frame) &&
+               m_out.writeAll(m_batch.events.data(), m_batch.events.size() * sizeof(kernel::Event)) &&
+               m_out.writeAll(m_batch.texts.data(), m_batch.texts.size());
+    }
+
+    bool announce(Frame::Kind kind, std::uint32_t slice) const
+    {
+        const Frame frame{kind, slice};
+        return m_out.writeAll(&frame, sizeof frame);
+    }
+
+    const FileDescriptor m_in{STDIN_FILENO};
+    const FileDescriptor m_out{STDOUT_FILENO};
+    QString m_folder;
+    std::map<std::uint32_t, PreparedSource> m_sources;
+    std::multimap<Time, std::unique_ptr<SliceDecoder>> m_decoders;
+    Batch m_batch;
+};
+
+void limitResources()
+{
+    const rlimit noCoreFile{0, 0};
+    setrlimit(RLIMIT_CORE, &noCoreFile);
+    rlimit files{};
+    getrlimit(RLIMIT_NOFILE, &files);
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+    // The library allocates whatever length a damaged event claims for a sequence.
+    const rlimit memory{1U << 30, 1U << 30};
+    setrlimit(RLIMIT_DATA, &memory);
+#endif
+}
+
+} // namespace
+} // namespace ctf
 
 bool isDecoderWorker(int argc, char** argv)
 {
-    return argc > 1 && std::string_view(argv[1]) == "--decoder-worker";
+    return argc > 1 && std::string_view(argv[1]) == decoderWorkerOption;
 }
 
 int runDecoderWorker()
 {
-    return 1;
+    // A signal to the process group ends the loader. Workers then see their pipes close, and tidy up.
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE})
+        std::signal(signal, SIG_IGN);
+    ctf::limitResources();
+    const QString folder = qEnvironmentVariable(decoderFolderVariable);
+    if (folder.isEmpty())
+        return 1;
+    if (!ctf::canDecode())
+        return exitWithoutCtfPlugin;
+    ctf::Worker(folder).run();
+    QDir().rmdir(folder);
+    return 0;
 }
 
 } // namespace stallview

@@ -1,0 +1,234 @@
+#include "core/ctf/decoder_pool.h"
+
+#include "core/ctf/worker.h"
+
+#include <QThread>
+
+#include <sys/wait.h>
+
+namespace stallview::ctf {
+namespace {
+
+/// Opening a job costs about as much as decoding one megabyte.
+constexpr qint64 jobBytes = 16 << 20;
+constexpr std::size_t slicesPerJob = 256;
+/// Enough for each worker to decode a whole job ahead of the merge: 24 MB.
+constexpr std::size_t bufferedEventsPerWorker = 750'000;
+constexpr int maxWorkers = 256;
+/// Past this, a slice that fails is given up whole instead of packet by packet.
+constexpr int maxCarefulFailures = 400;
+
+} // namespace
+
+DecoderPool::DecoderPool(const Recording& recording, const std::vector<StreamRange>& streams,
+                         const DecodeOptions& options)
+    : m_recording(recording), m_streams(streams), m_options(options),
+      m_seats(std::min(options.jobs > 0 ? options.jobs : QThread::idealThreadCount(), maxWorkers))
+{
+    for (const PlannedSlice& slice : planSlices(streams, int(m_seats.size())))
+        enqueue({slice});
+    dispatchRound();
+}
+
+const StreamPacket& DecoderPool::firstPacketOf(const PlannedSlice& slice) const
+{
+    return m_streams[slice.stream].stream->packets[slice.firstPacket];
+}
+
+void DecoderPool::enqueue(const Assignment& assignment)
+{
+    m_pending.emplace(firstPacketOf(assignment.slice).time.begin, assignment);
+}
+
+/// Hands out the earliest slices: a job's worth a worker, and all that the merge needs beside them.
+void DecoderPool::dispatchRound()
+{
+    std::vector<Assignment> round;
+    qint64 bytes = 0;
+    Time firstEnd = Time::max();
+    while (!m_pending.empty() && round.size() < slicesPerJob * m_seats.size() &&
+           (bytes < jobBytes * qint64(m_seats.size()) || m_pending.begin()->first < firstEnd)) {
+        const PlannedSlice& slice = round.emplace_back(m_pending.extract(m_pending.begin()).mapped()).slice;
+        bytes += slice.bytes;
+        firstEnd = std::min(firstEnd, m_streams[slice.stream].stream->packets[slice.endPacket - 1].time.end);
+    }
+    std::ranges::stable_sort(round, std::greater(), [](const Assignment& each) { return each.slice.bytes; });
+
+    std::map<std::pair<Seat*, std::uint32_t>, std::vector<Assignment>> jobs;
+    for (const Assignment& assignment : round) {
+        Seat& seat = *std::ranges::min_element(m_seats, {}, &Seat::bytesToDo);
+        seat.bytesToDo += assignment.slice.bytes;
+        if (assignment.isSuspect)
+            sendJob(seat, {assignment});
+        else
+            jobs[{&seat, m_streams[assignment.slice.stream].source}].push_back(assignment);
+    }
+    for (const auto& [key, assignments] : jobs)
+        sendJob(*key.first, assignments);
+}
+
+void DecoderPool::sendJob(Seat& seat, const std::vector<Assignment>& assignments)
+{
+    if (!seat.process) {
+        Result<std::unique_ptr<WorkerProcess>> started = WorkerProcess::start();
+        if (!started) {
+            m_error = started.error();
+            return;
+        }
+        seat.process = std::move(*started);
+    }
+    Job job{.source = m_streams[assignments.front().slice.stream].source, .payloads = m_options.payloads};
+    if (seat.knownSources.insert(job.source).second)
+        job.metadataText = m_recording.sources[job.source].metadataText;
+    for (Assignment assignment : assignments) {
+        const PlannedSlice& planned = assignment.slice;
+        const Stream& stream = *m_streams[planned.stream].stream;
+        job.slices.push_back({m_nextSliceId++,
+                              stream.files[firstPacketOf(planned).file].path,
+                              planned.isWholeFile,
+                              inbox(planned.stream, planned.firstPacket).deliveredEvents,
+                              {stream.packets.begin() + qsizetype(planned.firstPacket),
+                               stream.packets.begin() + qsizetype(planned.endPacket)}});
+        assignment.job = job.slices.front().id;
+        seat.slices.emplace(job.slices.back().id, assignment);
+    }
+    seat.process->send(job);
+}
+
+void DecoderPool::recycle(Batch batch)
+{
+    constexpr std::size_t spares = 64;
+    m_bufferedEvents -= batch.events.size();
+    if (m_spareBatches.size() < spares && batch.events.size() == eventsPerBatch)
+        m_spareBatches.push_back(std::move(batch));
+}
+
+bool DecoderPool::isBacklogged() const
+{
+    return m_bufferedEvents > bufferedEventsPerWorker * m_seats.size();
+}
+
+void DecoderPool::service()
+{
+    for (Seat& seat : m_seats) {
+        if (!isBacklogged())
+            receiveFrom(seat);
+    }
+    const auto isIdle = [](const Seat& seat) { return seat.bytesToDo == 0; };
+    if (!m_pending.empty() && !isBacklogged() && std::ranges::any_of(m_seats, isIdle))
+        dispatchRound();
+}
+
+void DecoderPool::waitFor(std::size_t stream, std::size_t packet)
+{
+    const auto awaited = std::ranges::find_if(m_seats, [&](const Seat& seat) {
+        return std::ranges::any_of(seat.slices, [&](const auto& entry) {
+            const PlannedSlice& slice = entry.second.slice;
+            return slice.stream == stream && slice.firstPacket <= packet && packet < slice.endPacket;
+        });
+    });
+    if (awaited == m_seats.end())
+        return dispatchRound();
+
+    std::vector<pollfd> channels;
+    for (const Seat& seat : m_seats) {
+        if (seat.process && (&seat == &*awaited || !isBacklogged()))
+            channels.insert(channels.end(), {seat.process->readable(), seat.process->writable()});
+    }
+    constexpr std::chrono::milliseconds moment = 20ms;
+    const auto before = std::chrono::steady_clock::now();
+    poll(channels.data(), channels.size(), moment.count());
+    // Time during which this process was itself suspended does not count.
+    awaited->silence += std::min<Duration>(std::chrono::steady_clock::now() - before, 2 * moment);
+    receiveFrom(*awaited);
+    if (awaited->silence > m_options.patience)
+        replaceWorker(*awaited);
+    service();
+}
+
+void DecoderPool::receiveFrom(Seat& seat)
+{
+    if (!seat.process)
+        return;
+    seat.process->flush();
+    // A pipe's worth at most, or a quick worker would keep the merge from running.
+    for (int frames = 0; frames < 16; ++frames) {
+        const WorkerProcess::Reception reception = seat.process->receive(m_incoming);
+        if (reception == WorkerProcess::Reception::Closed)
+            replaceWorker(seat);
+        if (reception != WorkerProcess::Reception::Frame)
+            return;
+        seat.silence = 0ns;
+        takeFrame(seat, seat.process->frame());
+    }
+}
+
+void DecoderPool::takeFrame(Seat& seat, const Frame& frame)
+{
+    if (frame.kind == Frame::Kind::Decoding || frame.kind == Frame::Kind::Opening) {
+        seat.announced = frame;
+        return;
+    }
+    seat.announced.reset();
+    Assignment& assignment = seat.slices.at(frame.slice);
+    PlannedSlice& slice = assignment.slice;
+    PacketInbox& packet = inbox(slice.stream, slice.firstPacket);
+    if (!m_incoming.events.empty()) {
+        packet.deliveredEvents += m_incoming.events.size();
+        m_bufferedEvents += m_incoming.events.size();
+        // A small packet must not hold on to the memory of a full batch.
+        if (m_incoming.events.size() < eventsPerBatch) {
+            packet.batches.push_back(m_incoming);
+        } else {
+            packet.batches.push_back(std::exchange(m_incoming, {}));
+            if (!m_spareBatches.empty()) {
+                m_incoming = std::move(m_spareBatches.back());
+                m_spareBatches.pop_back();
+            }
+        }
+    }
+    if (frame.kind == Frame::Kind::PacketEnd) {
+        packet.isComplete = true;
+        seat.bytesToDo -= firstPacketOf(slice).size;
+        slice.bytes -= firstPacketOf(slice).size;
+        ++slice.firstPacket;
+    } else if (frame.kind == Frame::Kind::Failed) {
+        seat.bytesToDo -= slice.bytes;
+        retry(assignment, true);
+    }
+    if (frame.kind == Frame::Kind::Failed || slice.firstPacket == slice.endPacket)
+        seat.slices.erase(frame.slice);
+}
+
+void DecoderPool::replaceWorker(Seat& seat)
+{
+    const int status = seat.process->end();
+    const Seat former = std::exchange(seat, {});
+    ++m_deaths;
+    if (WIFEXITED(status) && WEXITSTATUS(status) == exitWithoutCtfPlugin)
+        m_error = Error{"babeltrace2's CTF plug-in is missing. Install the package libbabeltrace2-0."};
+    else if (!former.announced && ++m_blamelessDeaths > 8)
+        m_error = Error{"The decoder processes keep dying before they read anything. Is the machine out of memory?"};
+    for (const auto& [id, assignment] : former.slices) {
+        const bool isOpening = former.announced && former.announced->kind == Frame::Kind::Opening;
+        retry(assignment, former.announced && former.announced->slice == (isOpening ? assignment.job : id));
+    }
+}
+
+void DecoderPool::retry(const Assignment& assignment, bool isToBlame)
+{
+    PlannedSlice rest = assignment.slice;
+    if (isToBlame && (assignment.isSuspect || ++m_failures > maxCarefulFailures)) {
+        for (std::size_t packet = rest.firstPacket; packet < rest.endPacket; ++packet)
+            inbox(rest.stream, packet).isComplete = inbox(rest.stream, packet).hasFailed = true;
+        return;
+    }
+    if (isToBlame) {
+        enqueue({{rest.stream, rest.firstPacket, rest.firstPacket + 1, firstPacketOf(rest).size}, true});
+        ++rest.firstPacket;
+    }
+    for (const PlannedSlice& slice : cutIntoSlices(*m_streams[rest.stream].stream, rest))
+        enqueue({slice, assignment.isSuspect});
+}
+
+} // namespace stallview::ctf

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "core/ctf/slice_plan.h"
+#include "core/ctf/worker_process.h"
+
+#include <deque>
+#include <set>
+
+namespace stallview::ctf {
+
+struct DecodeOptions {
+    /// Worker processes; 0 means one a core.
+    int jobs = 0;
+    Payloads payloads = Payloads::Condensed;
+    /// A worker that says nothing for this long while it is waited for is ended.
+    Duration patience = 10s;
+};
+
+/// What has arrived of one packet.
+struct PacketInbox {
+    std::deque<Batch> batches;
+    std::uint64_t deliveredEvents = 0;
+    bool isComplete = false;
+    /// Whether it could not be decoded to its end.
+    bool hasFailed = false;
+};
+
+/// Shares packets out among worker processes, a bounded way ahead of the merge, and retries around failures.
+class DecoderPool {
+public:
+    DecoderPool(const Recording& recording, const std::vector<StreamRange>& streams, const DecodeOptions& options);
+
+    PacketInbox& inbox(std::size_t stream, std::size_t packet) { return m_inboxes[{stream, packet}]; }
+    void dropInbox(std::size_t stream, std::size_t packet) { m_inboxes.erase({stream, packet}); }
+    /// Hands back a batch that has been used.
+    void recycle(Batch batch);
+
+    /// Takes in what the workers have ready, and keeps them busy.
+    void service();
+    /// Blocks for a moment, or until more of the packet may have arrived.
+    void waitFor(std::size_t stream, std::size_t packet);
+
+    /// Set when decoding cannot go on at all.
+    const std::optional<Error>& error() const { return m_error; }
+    /// Workers that died or hung.
+    int deaths() const { return m_deaths; }
+
+private:
+    struct Assignment {
+        /// The packets that are still to come.
+        PlannedSlice slice;
+        /// Whether it is the one packet at which a slice failed. It gets a job of its own, and if that fails too,
+        /// it is given up.
+        bool isSuspect = false;
+        /// The id of the first slice of its job.
+        std::uint32_t job = 0;
+    };
+
+    struct Seat {
+        std::unique_ptr<WorkerProcess> process;
+        std::map<std::uint32_t, Assignment> slices;
+        std::set<std::uint32_t> knownSources;
+        qint64 bytesToDo = 0;
+        std::optional<Frame> announced;
+        /// How long it has been waited for since it last spoke.
+        Duration silence{};
+    };
+
+    const StreamPacket& firstPacketOf(const PlannedSlice& slice) const;
+    void enqueue(const Assignment& assignment);
+    void dispatchRound();
+    void sendJob(Seat& seat, const std::vector<Assignment>& assignments);
+    bool isBacklogged() const;
+    void receiveFrom(Seat& seat);
+    void takeFrame(Seat& seat, const Frame& frame);
+    void replaceWorker(Seat& seat);
+    void retry(const Assignment& assignment, bool isToBlame);
+
+    const Recording& m_recording;
+    const std::vector<StreamRange>& m_streams;
+    DecodeOptions m_options;
+    std::vector<Seat> m_seats;
+    std::multimap<Time, Assignment> m_pending;
+    std::map<std::pair<std::size_t, std::size_t>, PacketInbox> m_inboxes;
+    std::vector<Batch> m_spareBatches;
+    Batch m_incoming;
+    std::size_t m_bufferedEvents = 0;
+    std::uint32_t m_nextSliceId = 0;
+    int m_failures = 0;
+    int m_deaths = 0;
+    int m_blamelessDeaths = 0;
+    std::optional<Error> m_error;
+};
+
+} // namespace stallview::ctf

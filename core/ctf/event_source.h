@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/ctf/recording.h"
+
+namespace stallview {
+
+/// What ctf::openRecording() needs to find a trace's events again.
+struct EventSource {
+    std::vector<ctf::TraceFolder> folders;
+    ctf::Selection selection = ctf::Selection::Found;
+    /// Keeps the files of an unpacked archive in place.
+    std::shared_ptr<const void> unpacked;
+};
+
+} // namespace stallview

@@ -1,0 +1,140 @@
+#include "core/ctf/loss_report.h"
+
+#include "core/model/text.h"
+
+namespace stallview::ctf {
+namespace {
+
+using DiagnosticKind = Diagnostic::Kind;
+
+const QString largerBuffers = "lttng enable-channel --kernel --subbuf-size=16M --num-subbuf=8 channel0";
+
+QString counted(std::uint64_t count, const QString& noun)
+{
+    return formatCount(qint64(count)) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+/// The gaps of one cause in one stream, within the trace.
+struct GapSummary {
+    TimeRange first;
+    Duration total{};
+};
+
+class LossReport {
+public:
+    LossReport(Trace& trace, const Recording& recording, const EventMerger& merger, const std::vector<Gap>& gaps)
+        : m_trace(trace), m_recording(recording), m_merger(merger)
+    {
+        for (const Gap& gap : gaps) {
+            if (const TimeRange inside = gap.range.clippedTo(trace.span); !inside.empty())
+                m_gaps.try_emplace({gap.stream, gap.cause}, GapSummary{inside}).first->second.total += inside.length();
+        }
+    }
+
+    void addStream(std::size_t number)
+    {
+        const StreamRange& range = m_merger.streams()[number];
+        std::uint64_t events = 0;
+        std::uint64_t places = 0;
+        std::uint64_t packets = 0;
+        for (const StreamPacket& packet : range.stream->packets) {
+            events += packet.lostEvents;
+            places += packet.lostEvents > 0 ? 1 : 0;
+            packets += packet.followsDamage ? 0 : packet.lostPacketsBefore;
+        }
+        m_trace.lostEvents += events;
+        if (events > 0)
+            add(number, Gap::Cause::LostEvents, DiagnosticKind::Lost,
+                "the tracer discarded " + counted(events, "event") + " in " + counted(places, "place"), largerBuffers);
+        if (packets > 0)
+            add(number, Gap::Cause::LostPackets, DiagnosticKind::Lost,
+                counted(packets, "packet") + " overwritten, or in files that are not here", largerBuffers);
+
+        const auto failed = m_merger.failedPackets().find(number);
+        if (failed != m_merger.failedPackets().end()) {
+            const StreamPacket& first = range.stream->packets[failed->second.front()];
+            add(number, Gap::Cause::Damage, DiagnosticKind::Skipped,
+                counted(failed->second.size(), "packet") + " could not be decoded to the end, the first at byte " +
+                    formatCount(first.offset) + " of " + range.stream->files[first.file].path);
+        } else if (m_gaps.contains({number, Gap::Cause::Damage})) {
+            add(number, Gap::Cause::Damage, DiagnosticKind::Skipped, "its stream is damaged or cut");
+        }
+
+        // The streams of a snapshot begin and end apart, and so do those of different hosts.
+        const bool isOneHost = m_recording.hosts.size() == 1;
+        if (isOneHost && m_gaps.contains({number, Gap::Cause::NotYetRecorded}))
+            add(number, Gap::Cause::NotYetRecorded, DiagnosticKind::Lost, "its stream begins late");
+        if (isOneHost && m_gaps.contains({number, Gap::Cause::NoLongerRecorded}))
+            add(number, Gap::Cause::NoLongerRecorded, DiagnosticKind::Lost, "its stream ends early");
+    }
+
+private:
+    void add(std::size_t stream, Gap::Cause cause, DiagnosticKind kind, const QString& what, const QString& remedy = {})
+    {
+        const StreamRange& range = m_merger.streams()[stream];
+        const Source& source = m_recording.sources[range.source];
+        QString where =
+            range.stream->cpu ? "CPU " + QString::number(*range.stream->cpu) : range.stream->files.front().path;
+        if (isUserSpace(source.metadata))
+            where += ", user space";
+        if (m_recording.hosts.size() > 1)
+            where.prepend(m_recording.hosts[indexOf(source.host)].name + ' ');
+        Diagnostic diagnostic{kind, where + ": " + what, remedy};
+        if (const auto found = m_gaps.find({stream, cause}); found != m_gaps.end()) {
+            const GapSummary& gaps = found->second;
+            diagnostic.message += "; " + formatDuration(gaps.total) + " are not covered, from " +
+                                  formatSeconds(gaps.first.begin - m_trace.span.begin) + " s on";
+            diagnostic.range = gaps.first;
+        }
+        diagnostic.message += '.';
+        m_trace.diagnostics.push_back(diagnostic);
+    }
+
+    Trace& m_trace;
+    const Recording& m_recording;
+    const EventMerger& m_merger;
+    std::map<std::pair<std::size_t, Gap::Cause>, GapSummary> m_gaps;
+};
+
+void addAdvice(Trace& trace)
+{
+    const auto advise = [&](bool isRecorded, const QString& cost, const QString& arguments) {
+        if (!isRecorded)
+            trace.diagnostics.push_back(
+                {DiagnosticKind::NotRecorded, cost, "lttng enable-event --kernel " + arguments});
+    };
+    const Recorded& has = trace.recorded;
+    advise(has.switches, "No sched_switch events: which thread ran where is unknown.", "sched_switch");
+    advise(has.wakeups, "No wake-up events: blocked time includes waiting for a CPU, and there is no critical path.",
+           "sched_waking,sched_wakeup,sched_wakeup_new");
+    advise(has.wakers || !has.wakeups, "No sched_waking events: some wake-ups cannot be traced to their waker.",
+           "sched_waking");
+    advise(has.syscalls, "No system call events: time in system calls counts as running.", "--syscall --all");
+    advise(has.irqs, "No IRQ events: an interrupt's time and wake-ups count for the thread that it landed on.",
+           "'irq_handler_*,x86_irq_vectors_*,timer_hrtimer_expire_*'");
+    advise(has.softirqs, "No softirq events: a softirq's time and wake-ups count for the thread that it landed on.",
+           "'irq_softirq_*'");
+    advise(has.statedump, "No statedump: threads are unknown until they first run, and have no process.",
+           "'lttng_statedump_*'");
+}
+
+} // namespace
+
+void reportLosses(Trace& trace, const Recording& recording, const EventMerger& merger, const std::vector<Gap>& gaps)
+{
+    trace.diagnostics.insert(trace.diagnostics.begin(), recording.diagnostics.begin(), recording.diagnostics.end());
+    LossReport report(trace, recording, merger, gaps);
+    for (std::size_t stream = 0; stream < merger.streams().size(); ++stream)
+        report.addStream(stream);
+    if (merger.reorderedEvents() > 0)
+        trace.diagnostics.push_back({DiagnosticKind::Inconsistent, "Time goes back by under a millisecond at " +
+                                                                       counted(merger.reorderedEvents(), "event") +
+                                                                       "; each is placed with the event before it."});
+    if (merger.pool().deaths() > 0)
+        trace.diagnostics.push_back({DiagnosticKind::Skipped, "A decoder process died or hung " +
+                                                                  counted(merger.pool().deaths(), "time") +
+                                                                  "; another took over its work."});
+    addAdvice(trace);
+}
+
+} // namespace stallview::ctf

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/ctf/event_merger.h"
+#include "core/model/trace.h"
+
+namespace stallview::ctf {
+
+/// Tells in the trace's diagnostics what was lost, skipped or never recorded, once all its events are merged.
+void reportLosses(Trace& trace, const Recording& recording, const EventMerger& merger, const std::vector<Gap>& gaps);
+
+} // namespace stallview::ctf

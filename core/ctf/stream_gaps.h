@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/ctf/slice_plan.h"
+
+namespace stallview::ctf {
+
+/// A stretch in which a stream does not hold all that happened.
+struct Gap {
+    enum class Cause : std::uint8_t {
+        LostEvents,
+        LostPackets,
+        Damage,
+        NotYetRecorded,
+        NoLongerRecorded,
+        /// No gap as such: the stream has no open packet for a while.
+        Pause,
+    };
+
+    TimeRange range;
+    Cause cause = Cause::Damage;
+    /// A position among the stream ranges.
+    std::size_t stream = 0;
+};
+
+/// The gaps that a stream's packet headers show.
+std::vector<Gap> gapsBetweenPackets(const Stream& stream, std::size_t streamNumber);
+
+} // namespace stallview::ctf

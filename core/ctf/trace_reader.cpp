@@ -1,0 +1,132 @@
+#include "core/ctf/trace_reader.h"
+
+#include "core/ctf/event_merger.h"
+#include "core/ctf/loss_report.h"
+#include "core/kernel/trace_builder.h"
+
+namespace stallview::ctf {
+namespace {
+
+/// How much the states depend on a channel.
+enum class ChannelRole : std::uint8_t { None, Details, Switches };
+
+class TraceReader {
+public:
+    TraceReader(const Recording& recording, std::shared_ptr<ChunkStore> store, const DecodeOptions& options,
+                const ReadObserver& observer, const std::stop_token& stop)
+        : m_recording(recording), m_observer(observer), m_stop(stop), m_merger(recording, allTime, options, stop),
+          m_builder(std::move(store))
+    {
+        for (const kernel::HostSetup& host : recording.hosts)
+            m_builder.addHost(host);
+        for (std::uint32_t number = 0; number < recording.sources.size(); ++number) {
+            const Source& source = recording.sources[number];
+            const std::vector<kernel::EventType> types = eventTypes(source.metadata);
+            m_typeNumbers.push_back(m_builder.addTypes(source.host, types));
+            for (std::size_t i = 0; i < types.size(); ++i) {
+                ChannelRole& role = m_roles[{number, source.metadata.events[i].streamClass}];
+                if (types[i].kind > kernel::EventKind::User)
+                    role = std::max(role, types[i].kind == kernel::EventKind::Switch ? ChannelRole::Switches
+                                                                                     : ChannelRole::Details);
+            }
+            for (const Stream& stream : source.streams) {
+                const TimeRange last = stream.packets.back().time;
+                m_expectedEnd = std::max(m_expectedEnd, last.end == allTime.end ? last.begin : last.end);
+            }
+        }
+    }
+
+    Result<ReadResult> read()
+    {
+        const QString folder = m_recording.sources.front().folders.front();
+        EventMerger::Item item = m_merger.next();
+        if (item.event)
+            m_builder.start(item.event->time);
+        for (; item.event; item = m_merger.next()) {
+            while (m_merger.hasGapBefore(item.event->time))
+                [[unlikely]] applyGap(m_merger.takeGap());
+            m_builder.add(m_typeNumbers[item.source], *item.event, item.texts);
+            if (m_builder.events() % eventsPerBatch == 0) {
+                if (m_builder.threads() > kernel::maxThreads)
+                    return Error{folder + ": has more than 4 million threads. Record a shorter trace."};
+                tellObserver();
+            }
+        }
+        if (m_stop.stop_requested())
+            return Error{"Cancelled"};
+        if (const std::optional<Error>& error = m_merger.pool().error())
+            return *error;
+        if (m_builder.events() == 0)
+            return Error{folder +
+                         (m_merger.failedPackets().empty()
+                              ? ": holds no events. Enable some with lttng enable-event --kernel before lttng start."
+                              : ": no packet can be decoded. The streams are damaged, or the metadata is not theirs.")};
+
+        Trace trace = m_builder.finish();
+        reportLosses(trace, m_recording, m_merger, m_gaps);
+        return ReadResult{std::move(trace), m_merger.pool().deaths() == 0 && m_merger.failedPackets().empty()};
+    }
+
+private:
+    void applyGap(const Gap& gap)
+    {
+        const StreamRange& range = m_merger.streams()[gap.stream];
+        const HostId host = m_recording.sources[range.source].host;
+        const ChannelRole role = m_roles[{range.source, range.stream->streamClass}];
+        const int cpu = range.stream->cpu.value_or(kernel::Event::absent);
+        if (gap.cause == Gap::Cause::Pause) {
+            if (role == ChannelRole::Switches)
+                m_builder.provider(host).notePause(cpu);
+            return;
+        }
+        // perf's packets span just their events, and tell nothing of when it was recording.
+        const bool isOutside = gap.cause == Gap::Cause::NotYetRecorded || gap.cause == Gap::Cause::NoLongerRecorded;
+        if (isOutside && (m_recording.hosts[indexOf(host)].isPerf || !range.stream->cpu || role == ChannelRole::None))
+            return;
+        // A system call or interrupt whose entry is not recorded never shows, so such a channel may start late.
+        if (gap.cause == Gap::Cause::NotYetRecorded && role == ChannelRole::Details)
+            return;
+        m_gaps.push_back(gap);
+        if (role != ChannelRole::None)
+            m_builder.provider(host).openGap(cpu, gap.range);
+    }
+
+    void tellObserver()
+    {
+        const auto now = std::chrono::steady_clock::now();
+        if (m_observer.progress && now >= m_nextProgress) {
+            m_observer.progress(m_merger.progress());
+            m_nextProgress = now + 50ms;
+        }
+        if (m_observer.snapshot && now >= m_nextSnapshot) {
+            m_observer.snapshot(m_builder.snapshot(m_expectedEnd));
+            // With very many threads a snapshot is dear: keep them to a twentieth of the time.
+            const Duration cost = std::chrono::steady_clock::now() - now;
+            m_nextSnapshot =
+                now + (m_observer.snapshotInterval == 0ns ? 0ns : std::max(m_observer.snapshotInterval, 20 * cost));
+        }
+    }
+
+    const Recording& m_recording;
+    const ReadObserver& m_observer;
+    const std::stop_token& m_stop;
+    EventMerger m_merger;
+    kernel::TraceBuilder m_builder;
+    std::vector<std::size_t> m_typeNumbers;
+    std::map<std::pair<std::uint32_t, std::uint64_t>, ChannelRole> m_roles;
+    std::vector<Gap> m_gaps;
+    Time m_expectedEnd;
+    std::chrono::steady_clock::time_point m_nextProgress;
+    std::chrono::steady_clock::time_point m_nextSnapshot =
+        std::chrono::steady_clock::now() + m_observer.snapshotInterval / 2;
+};
+
+} // namespace
+
+Result<ReadResult> readTrace(const Recording& recording, std::shared_ptr<ChunkStore> store,
+                             const DecodeOptions& options, const ReadObserver& observer, const std::stop_token& stop)
+{
+    return TraceReader(recording, std::move(store), options, observer, stop).read();
+}
+
+} // namespace stallview::ctf

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/ctf/decoder_pool.h"
+#include "core/model/trace.h"
+
+#include <functional>
+#include <stop_token>
+
+namespace stallview::ctf {
+
+struct ReadObserver {
+    std::function<void(double)> progress;
+    std::function<void(Trace)> snapshot;
+    /// The least time between snapshots.
+    Duration snapshotInterval = 150ms;
+};
+
+struct ReadResult {
+    Trace trace;
+    /// Whether the same files would give the same trace again, which a worker's death leaves in doubt.
+    bool isRepeatable = true;
+};
+
+/// Decodes the whole recording and works out its states.
+Result<ReadResult> readTrace(const Recording& recording, std::shared_ptr<ChunkStore> store,
+                             const DecodeOptions& options, const ReadObserver& observer, const std::stop_token& stop);
+
+} // namespace stallview::ctf

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/ctf/file_descriptor.h"
+#include "core/ctf/protocol.h"
+
+#include <QTemporaryDir>
+
+#include <span>
+
+#include <poll.h>
+
+namespace stallview::ctf {
+
+/// A running decoder, as the loader sees it. No call blocks. Destroying it kills the process and removes its files.
+class WorkerProcess {
+public:
+    static Result<std::unique_ptr<WorkerProcess>> start();
+    WorkerProcess(const WorkerProcess&) = delete;
+    WorkerProcess& operator=(const WorkerProcess&) = delete;
+    ~WorkerProcess();
+
+    void send(const Job& job);
+    /// Passes on more of what send() could not yet.
+    void flush();
+    /// What to wait for before receive() and flush() can get further.
+    pollfd readable() const { return {m_out.get(), POLLIN, 0}; }
+    pollfd writable() const { return {m_unsent.isEmpty() ? -1 : m_in.get(), POLLOUT, 0}; }
+
+    enum class Reception : std::uint8_t { Nothing, Frame, Closed };
+    /// Reads what has arrived. When that completes a frame, it is in frame(), and its events are swapped into the
+    /// batch.
+    Reception receive(Batch& batch);
+    const Frame& frame() const { return m_frame; }
+
+    /// Ends the process if it still runs. Returns its status, as from waitpid.
+    int end();
+
+private:
+    WorkerProcess() = default;
+    std::span<char> unread();
+
+    std::optional<QTemporaryDir> m_folder;
+    pid_t m_pid = 0;
+    FileDescriptor m_in;
+    FileDescriptor m_out;
+    QByteArray m_unsent;
+    Frame m_frame;
+    Batch m_batch;
+    std::size_t m_received = 0;
+};
+
+} // namespace stallview::ctf
