@@ -6,6 +6,8 @@
 #include <QApplication>
 #include <QFileInfo>
 
+#include <csignal>
+
 using namespace stallview;
 
 namespace {
@@ -78,6 +80,8 @@ int main(int argc, char** argv)
 {
     if (isDecoderWorker(argc, argv))
         return runDecoderWorker();
+    // A limit on file size must cost the cache, not the result.
+    std::signal(SIGXFSZ, SIG_IGN);
     QCoreApplication::setApplicationName("stallview");
     QCoreApplication::setApplicationVersion(STALLVIEW_VERSION);
     const auto command = std::ranges::find(commands(), QString(argc > 1 ? argv[1] : ""), &Command::name);

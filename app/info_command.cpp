@@ -1,0 +1,68 @@
+#include "app/command.h"
+#include "core/model/text.h"
+
+#include <QDateTime>
+#include <QJsonArray>
+
+namespace stallview {
+namespace {
+
+Nested diagnosticsCell(const Trace& trace, bool warnings)
+{
+    QJsonArray messages;
+    QStringList lines;
+    for (const Diagnostic& diagnostic : trace.diagnostics) {
+        if (diagnostic.isWarning() != warnings)
+            continue;
+        const bool hasRemedy = !diagnostic.remedy.isEmpty();
+        messages << diagnostic.message + (hasRemedy ? " Next time: " + diagnostic.remedy : "");
+        lines << printable(diagnostic.message);
+        if (hasRemedy)
+            lines << "  Next time: " + printable(diagnostic.remedy);
+    }
+    return {messages, lines.isEmpty() ? "none" : lines.join('\n')};
+}
+
+Table gapsTable(const Trace& trace)
+{
+    Table table{{{"cpu", "CPU"}, {"host", "Host"}, {"begin_ns", "Begin"}, {"end_ns", "End"}}};
+    for (const Cpu& cpu : trace.cpus) {
+        for (const TimeRange gap : cpu.gaps)
+            table.rows.push_back(
+                {{std::int64_t{cpu.number}, trace.hosts.value(valueOf(cpu.host)), gap.begin, gap.end}});
+    }
+    return table;
+}
+
+ExitStatus printInfo(const Invocation& call)
+{
+    const Trace& trace = *call.trace;
+    const QString start =
+        QDateTime::fromMSecsSinceEpoch(toNs(trace.span.begin) / 1'000'000).toUTC().toString(Qt::ISODateWithMs);
+    call.print(std::vector<Figure>{
+        {{"title", "Trace"}, trace.title},
+        {{"hosts", "Hosts"}, trace.hosts.join(", ")},
+        {{"begin", "Begins"}, start},
+        {{"begin_ns", ""}, trace.span.begin},
+        {{"end_ns", ""}, trace.span.end},
+        {{"duration_ns", "Length"}, trace.span.length()},
+        {{"events", "Events"}, Count{std::int64_t(trace.events)}},
+        {{"lost_events", "Lost events"}, Count{std::int64_t(trace.lostEvents)}},
+        {{"cpus", "CPUs"}, Count{std::ssize(trace.cpus)}},
+        {{"threads", "Threads"}, Count{std::ssize(trace.threads)}},
+        {{"jvms", "JVMs"}, Count{std::ssize(trace.jvms)}},
+        {{"gaps", ""}, nestedTable(gapsTable(trace), trace.span.begin)},
+        {{"warnings", "Warnings"}, diagnosticsCell(trace, true)},
+        {{"not_recorded", "Not recorded"}, diagnosticsCell(trace, false)},
+    });
+    return ExitStatus::Done;
+}
+
+const CommandRegistration infoCommand({
+    .name = "info",
+    .summary = "What the whole trace holds, and what is lost, damaged or not recorded.",
+    .run = printInfo,
+});
+
+} // namespace
+} // namespace stallview

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/ctf/event_source.h"
+#include "core/load/file_store.h"
+#include "core/model/trace.h"
+
+namespace stallview {
+
+/// The cache entry of one set of trace files. Nothing here fails: without an entry, the trace is just read again.
+class StateCache {
+public:
+    /// Notes how the files are now, so construct it before reading them.
+    explicit StateCache(const EventSource& source);
+
+    /// Nothing if the entry is absent, stale or damaged.
+    std::optional<Trace> read(const std::stop_token& stop) const;
+
+    /// A store whose file can become the entry.
+    std::shared_ptr<FileStore> newStore() const;
+    /// Makes the store's file the entry, in one step, and drops the least recently used entries past the size limit.
+    void write(const Trace& trace, FileStore& store) const;
+
+    static QString folder();
+
+private:
+    QString m_path;
+    std::uint64_t m_key = 0;
+};
+
+} // namespace stallview
