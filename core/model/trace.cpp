@@ -11,7 +11,7 @@ ThreadId Cpu::threadAt(Time time) const
 QString Trace::detail(Label label) const
 {
     const Activity what = activity(label);
-    const QString reason = reasonName(what.reason);
+    QString reason = reasonName(what.reason);
     if (what.name == NameId::None)
         return reason;
     if (!isOnCpu(what.state))

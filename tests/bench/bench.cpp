@@ -1,0 +1,121 @@
+#include "tests/bench/bench.h"
+
+#include "core/ctf/worker.h"
+#include "core/model/text.h"
+#include "tests/support/test_data.h"
+
+#include <QApplication>
+#include <QDir>
+#include <QTemporaryDir>
+
+namespace stallview::bench {
+namespace {
+
+std::map<QString, std::function<void()>>& groups()
+{
+    static std::map<QString, std::function<void()>> all;
+    return all;
+}
+
+int runGroups(int argc, char** argv)
+{
+    // Beside the program rather than in /tmp, which may be memory.
+    const QTemporaryDir home(QFileInfo(test::stallviewProgram()).path() + "/benchmark-home");
+    for (const char* variable : {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"})
+        qputenv(variable, home.filePath(variable).toLocal8Bit());
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    const QApplication application(argc, argv);
+    QCoreApplication::setApplicationName("stallview");
+
+    const QStringList wanted = QCoreApplication::arguments().mid(1);
+    if (!std::ranges::all_of(wanted, [](const QString& name) { return groups().contains(name); })) {
+        std::puts("Usage: benchmark [GROUP...]\nGroups:");
+        for (const auto& [name, run] : groups())
+            std::printf("  %s\n", qPrintable(name));
+        return 2;
+    }
+    for (const auto& [name, run] : groups()) {
+        if (wanted.isEmpty() || wanted.contains(name)) {
+            std::printf("\n[%s]\n", qPrintable(name));
+            run();
+        }
+    }
+    return 0;
+}
+
+} // namespace
+
+Registration::Registration(const QString& name, std::function<void()> run)
+{
+    groups()[name] = std::move(run);
+}
+
+QString busyFolder()
+{
+    QString folder = qEnvironmentVariable("STALLVIEW_BUSY");
+    folder = folder.isEmpty() ? test::recording("busy") : folder;
+    if (folder.isEmpty())
+        qFatal("Set STALLVIEW_DATA to the reference data, or STALLVIEW_BUSY and STALLVIEW_LARGE to traces of your own");
+    return folder;
+}
+
+QString largeFolder()
+{
+    QString folder = qEnvironmentVariable("STALLVIEW_LARGE", busyFolder() + "-large");
+    if (!QFileInfo::exists(folder)) {
+        const QStringList arguments{test::referencePath("../tools/stretch-trace"), busyFolder() + "/kernel", folder,
+                                    "10"};
+        if (test::runProgram("python3", arguments).status != 0) {
+            QDir(folder).removeRecursively();
+            qFatal("Cannot make the large trace; set STALLVIEW_LARGE to one");
+        }
+    }
+    return folder;
+}
+
+TracePtr loaded(const QString& folder)
+{
+    const Result<TracePtr> trace = loadTrace({{folder}});
+    if (!trace)
+        qFatal("%s", qPrintable(trace.error().message));
+    return *trace;
+}
+
+Duration timeOf(const std::function<void()>& work)
+{
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::steady_clock::now() - start;
+}
+
+Duration medianOf(int runs, const std::function<void()>& work)
+{
+    std::vector<Duration> samples(runs);
+    std::ranges::generate(samples, [&] { return timeOf(work); });
+    return percentile(std::move(samples), 0.5);
+}
+
+Duration percentile(std::vector<Duration> samples, double share)
+{
+    std::ranges::sort(samples);
+    return samples.at(std::min(samples.size() - 1, static_cast<std::size_t>(share * double(samples.size()))));
+}
+
+void report(const QString& measure, const QString& figure, const QString& target)
+{
+    std::puts(qUtf8Printable(measure.leftJustified(64) + ' ' + figure.rightJustified(12) + "   " + target));
+    std::fflush(stdout);
+}
+
+void report(const QString& measure, Duration figure, Duration target)
+{
+    report(measure, formatDuration(figure), "target " + formatDuration(target) + (figure > target ? "   MISSED" : ""));
+}
+
+} // namespace stallview::bench
+
+int main(int argc, char** argv)
+{
+    return stallview::isDecoderWorker(argc, argv) ? stallview::runDecoderWorker()
+                                                  : stallview::bench::runGroups(argc, argv);
+}
