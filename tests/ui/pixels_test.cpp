@@ -139,8 +139,9 @@ private slots:
         const Trace trace = test::syntheticTrace({.cpus = 1, .threads = 2, .turns = 50});
         const Buckets buckets = TimeScale(trace.span, trace.span.begin, 0, laneWidth, 1).buckets();
         double area = 0;
-        for (const Stack& stack : queueStacks(trace.cpus[0], buckets, Theme::light()))
-            area += stack.layers[0].height * static_cast<double>(stack.endColumn - stack.firstColumn);
+        for (const Stack& stack : queueStacks(trace.cpus[0], buckets, Theme::light(), Qt::white))
+            area +=
+                stack.layers[stack.layerCount - 1].height * static_cast<double>(stack.endColumn - stack.firstColumn);
         const double waited = toSeconds(trace.threads[0].states.totals(trace.span)[State::WaitCpu]);
         const double oneThreadsHeight = 0.4;
         QVERIFY(std::abs(area / laneWidth - oneThreadsHeight * waited / toSeconds(trace.span.length())) < 1e-4);

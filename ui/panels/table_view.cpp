@@ -75,7 +75,7 @@ void TableView::setOtherModel(QAbstractItemModel* model, std::function<void(QIOD
 void TableView::measureColumns()
 {
     constexpr int sampledRows = 60;
-    constexpr int padding = 18;
+    constexpr int padding = 20;
     const int widest = fontMetrics().averageCharWidth() * 110;
     const int rows = m_model->rowCount();
     m_contentWidths.clear();

@@ -204,7 +204,7 @@ int RowModel::heightOf(RowId id) const
         return sizes.row() + (member && member->hasWork() ? sizes.workLane() : 0);
     }
     case RowId::Kind::Cpu:
-        return sizes.row() + sizes.queueLane() - 1;
+        return sizes.row() + sizes.queueLane();
     case RowId::Kind::Heap:
         return sizes.row() * (m_view.trace()->cpus.empty() ? 6 : 3) / 2;
     case RowId::Kind::Process:

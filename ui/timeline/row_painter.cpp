@@ -70,10 +70,10 @@ const Buckets& RowPainter::bucketsFor(std::size_t items) const
     return items > m_logicalPixels.size() / 2 ? m_logicalPixels : m_devicePixels;
 }
 
-QColor RowPainter::groundOf(const Row& row, const QColor& usual) const
+QColor RowPainter::groundOf(RowId row, const QColor& usual) const
 {
     const std::optional<SelectedState>& selected = m_frame.view.selectedState();
-    return selected && selected->row == row.id ? mixed(usual, m_frame.colors.accent, 0.13) : usual;
+    return selected && selected->row == row ? mixed(usual, m_frame.colors.accent, 0.13) : usual;
 }
 
 void RowPainter::paintBlank(Canvas& canvas, int top, int bottom) const
@@ -93,7 +93,7 @@ void RowPainter::paint(Canvas& canvas, const Row& row, int top) const
     std::span<const Tint> stops;
     if (member || row.id.kind == RowId::Kind::JvmThread)
         stops = m_stops[member ? member->jvm : row.id.jvm()];
-    canvas.backdrop(area, groundOf(row, m_frame.colors.base), m_frame.scale, {m_grid, stops});
+    canvas.backdrop(area, groundOf(row.id, m_frame.colors.base), m_frame.scale, {m_grid, stops});
 
     const TimeScale& scale = m_frame.scale;
     const int inset = (metrics().row() - metrics().bar()) / 2;
@@ -117,7 +117,7 @@ void RowPainter::paintHeading(Canvas& canvas, const Row& row, const QRectF& area
 {
     const Theme& colors = m_frame.colors;
     const bool isSection = row.id.kind != RowId::Kind::Process && row.id.kind != RowId::Kind::NeverRanHeading;
-    canvas.backdrop(area, groundOf(row, isSection ? colors.window : colors.base), m_frame.scale,
+    canvas.backdrop(area, groundOf(row.id, isSection ? colors.window : colors.base), m_frame.scale,
                     {isSection ? std::span<const Tint>() : m_grid});
     if (isSection && row.top > 0)
         canvas.fill({0, area.top(), area.width(), canvas.hairline()}, colors.border);
@@ -166,8 +166,8 @@ void RowPainter::paintCpu(Canvas& canvas, CpuId id, const QRectF& bar) const
     canvas.stacks(m_frame.view.colorsCpusByThread() ? turnStacks(cpu, sampled(cpu.turns), m_frame.colors)
                                                     : stateStacks(cpu.states, buckets, m_frame.colors),
                   scale, bar.top(), bar.bottom());
-    canvas.stacks(queueStacks(cpu, sampled(cpu.queue), m_frame.colors), scale, bar.bottom() + 1,
-                  bar.bottom() + 1 + metrics().queueLane());
+    canvas.stacks(queueStacks(cpu, sampled(cpu.queue), m_frame.colors, groundOf(RowId::of(id), m_frame.colors.base)),
+                  scale, bar.bottom() + 1, bar.bottom() + 1 + metrics().queueLane());
     labelCpuTurns(canvas, m_frame, cpu, bar);
     // While loading, what a CPU did since its last event is not settled yet.
     if (m_frame.trace().loadedUntil)

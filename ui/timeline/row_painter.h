@@ -23,7 +23,7 @@ private:
     void paintUserMarks(Canvas& canvas, ThreadId id, const QRectF& bar) const;
     /// A row with more items than pixels shows no more with finer buckets, but takes longer.
     const Buckets& bucketsFor(std::size_t items) const;
-    QColor groundOf(const Row& row, const QColor& usual) const;
+    QColor groundOf(RowId row, const QColor& usual) const;
 
     const Frame& m_frame;
     Buckets m_devicePixels;

@@ -173,7 +173,7 @@ Stacks turnStacks(const Cpu& cpu, const Buckets& buckets, const Theme& colors)
     });
 }
 
-Stacks queueStacks(const Cpu& cpu, const Buckets& buckets, const Theme& colors)
+Stacks queueStacks(const Cpu& cpu, const Buckets& buckets, const Theme& colors, const QColor& ground)
 {
     constexpr std::size_t changesRead = 16;
     const QRgb color = colors.color(State::WaitCpu).rgb();
@@ -191,7 +191,10 @@ Stacks queueStacks(const Cpu& cpu, const Buckets& buckets, const Theme& colors)
             area += static_cast<float>((until - reached).count()) * static_cast<float>(waiting > 0 ? waiting + 1 : 0);
             reached = until;
         }
-        stack.add(area / static_cast<float>((reached - range.begin).count()) / 5, color);
+        if (const float depth = area / static_cast<float>((reached - range.begin).count()) / 5; depth > 0) {
+            stack.add(1 - depth, ground.rgb());
+            stack.add(depth, color);
+        }
     });
 }
 

@@ -42,8 +42,9 @@ Stacks stateStacks(const Track& track, const Buckets& buckets, const Theme& colo
 Stacks loadStacks(const Trace& trace, const Buckets& buckets, const Theme& colors);
 /// The CPU's true share of time in threads, in the colour of a thread that ran in the bucket.
 Stacks turnStacks(const Cpu& cpu, const Buckets& buckets, const Theme& colors);
-/// The number of threads that wait for the CPU; four fill the lane. A crowded bucket shows the mean of its first part.
-Stacks queueStacks(const Cpu& cpu, const Buckets& buckets, const Theme& colors);
+/// The number of threads that wait for the CPU, hanging from the top of the lane; four fill it. A crowded bucket
+/// shows the mean of its first part.
+Stacks queueStacks(const Cpu& cpu, const Buckets& buckets, const Theme& colors, const QColor& ground);
 
 Stacks coverageStacks(const Coverage& coverage, const Buckets& buckets, const QColor& color);
 /// GC pauses, under the rest of the stops.
