@@ -7,6 +7,9 @@
 #include <QGuiApplication>
 #include <QPainter>
 
+#include <algorithm>
+#include <numeric>
+
 namespace stallview {
 namespace {
 
@@ -17,9 +20,9 @@ QFont figureTitleFont()
     return scaledFont(0.92);
 }
 
-QFont figureValueFont()
+QFont figureValueFont(bool isSmall)
 {
-    return scaledFont(1.25, QFont::DemiBold);
+    return scaledFont(isSmall ? 1 : 1.25, QFont::DemiBold);
 }
 
 } // namespace
@@ -56,12 +59,12 @@ QString FigureStrip::text(const QString& key) const
 }
 
 /// On one line each item is as wide as it needs. On several they stand in columns.
-std::vector<QRect> FigureStrip::placeItems(int width) const
+std::vector<QRect> FigureStrip::placeItems(int width, bool isSmall) const
 {
-    constexpr int gap = 18;
+    const int gap = isSmall ? 12 : 18;
     const QFontMetrics title(figureTitleFont());
-    const QFontMetrics value(figureValueFont());
-    const int height = title.height() + value.height();
+    const QFontMetrics value(figureValueFont(isSmall));
+    const int height = title.height() + QFontMetrics(figureValueFont(false)).height();
     const int room = width - stripMargins.left() - stripMargins.right();
     for (std::size_t columns = m_items.size(); columns > 0; --columns) {
         std::vector<int> widths(columns);
@@ -85,9 +88,19 @@ std::vector<QRect> FigureStrip::placeItems(int width) const
     return {};
 }
 
+/// Whether they save a wide strip from wrapping. A narrow one wraps anyway.
+bool FigureStrip::needsSmallValues(int width) const
+{
+    const auto wraps = [&](bool isSmall) {
+        const std::vector<QRect> places = placeItems(width, isSmall);
+        return !places.empty() && places.back().top() > places.front().top();
+    };
+    return wraps(false) && (!wraps(true) || width > fontMetrics().height() * 40);
+}
+
 int FigureStrip::heightForWidth(int width) const
 {
-    const std::vector<QRect> places = placeItems(width);
+    const std::vector<QRect> places = placeItems(width, needsSmallValues(width));
     return places.empty() ? 0 : places.back().bottom() + stripMargins.bottom();
 }
 
@@ -99,7 +112,8 @@ QSize FigureStrip::sizeHint() const
 void FigureStrip::paintEvent(QPaintEvent*)
 {
     QPainter painter(this);
-    const std::vector<QRect> places = placeItems(width());
+    const bool isSmall = needsSmallValues(width());
+    const std::vector<QRect> places = placeItems(width(), isSmall);
     const auto draw = [&](const QRect& place, Qt::Alignment where, const QString& text) {
         painter.drawText(place, where, painter.fontMetrics().elidedText(text, Qt::ElideRight, place.width()));
     };
@@ -107,9 +121,9 @@ void FigureStrip::paintEvent(QPaintEvent*)
         painter.setFont(figureTitleFont());
         painter.setPen(theme().mutedText);
         draw(places[i], Qt::AlignTop, m_items[i].name.title);
-        painter.setFont(figureValueFont());
+        painter.setFont(figureValueFont(isSmall));
         painter.setPen(theme().text);
-        draw(places[i], Qt::AlignBottom, m_items[i].value);
+        draw(places[i].adjusted(0, 0, 0, isSmall ? -2 : 0), Qt::AlignBottom, m_items[i].value);
     }
 }
 

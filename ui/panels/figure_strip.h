@@ -30,7 +30,8 @@ private:
         QString value;
     };
 
-    std::vector<QRect> placeItems(int width) const;
+    std::vector<QRect> placeItems(int width, bool isSmall) const;
+    bool needsSmallValues(int width) const;
 
     std::vector<Item> m_items;
 };

@@ -5,7 +5,7 @@
 namespace stallview {
 namespace {
 
-constexpr double narrowestLabelled = 34;
+constexpr double narrowestLabelled = 38;
 constexpr double labelInset = 4;
 
 /// Calls `visit(item)` for each item of `find(time)` in the range that is at least `width` wide on the scale.
@@ -27,7 +27,9 @@ void writeOn(Canvas& canvas, const TimeScale& scale, TimeRange range, const QRec
 {
     const double left = scale.clampedX(range.begin) + labelInset;
     const double room = scale.clampedX(range.end) - labelInset / 2 - left;
-    if (room >= narrowestLabelled - 2 * labelInset)
+    // Two letters and an ellipsis say nothing.
+    if (room >= narrowestLabelled + labelInset ||
+        (room > narrowestLabelled / 2 && canvas.textWidth(printable(text), Face::Small) <= room))
         canvas.text({left, bar.top(), room, bar.height()}, printable(text), {Face::Small, color});
 }
 
@@ -48,19 +50,21 @@ void labelThreadStates(Canvas& canvas, const Frame& frame, const Thread& thread,
                        const QRectF& bar)
 {
     const TimeScale& scale = frame.scale;
+    const SchedMark* labelledRun = nullptr;
     const auto label = [&](const Interval& interval) {
         const State state = interval.state();
         const double height = bar.height() * heightOf(state);
         QString text = frame.trace().detail(interval.label);
         if (state == State::Running) {
+            // Once a turn, not again after each interrupt.
             const SchedMark* run = latestRun(thread, interval.range.begin);
-            text =
-                run && run->cpu != CpuId::Unknown ? "CPU " + QString::number(frame.trace().cpu(run->cpu).number) : "";
+            const bool isNews = run && run->cpu != CpuId::Unknown && std::exchange(labelledRun, run) != run;
+            text = isNews ? "CPU " + QString::number(frame.trace().cpu(run->cpu).number) : "";
         }
         if (isOnCpu(state)) {
             writeOn(canvas, scale, interval.range, bar, text, barTextColor(frame.colors));
         } else if (state == State::WaitCpu) {
-            writeOn(canvas, scale, interval.range, bar.adjusted(0, bar.height() - height - 1, 0, 0),
+            writeOn(canvas, scale, interval.range, bar.adjusted(0, bar.height() - height, 0, 0),
                     reasonName(frame.trace().activity(interval.label).reason), QColor(0x4a, 0x2a, 0x00));
         } else if (scale.clampedX(interval.range.end) - scale.clampedX(interval.range.begin) >
                    metrics().line * 0.5 * static_cast<double>(text.size() + 8)) {

@@ -9,7 +9,7 @@ namespace {
 constexpr std::array stackingOrder{State::Running, State::Syscall, State::Softirq, State::Irq,
                                    State::WaitCpu, State::Unknown, State::Blocked, State::Idle};
 // Unknown, Running, Syscall, Irq, Softirq, WaitCpu, Blocked, Idle
-constexpr std::array<float, stateCount> stateHeights{6 / 17.F, 1, 1, 1, 1, 11 / 17.F, 3 / 17.F, 1 / 17.F};
+constexpr std::array<float, stateCount> stateHeights{6 / 17.F, 1, 1, 1, 1, 12 / 17.F, 3 / 17.F, 1 / 17.F};
 
 float shareOf(Duration part, Duration whole)
 {

@@ -1,0 +1,76 @@
+#include "core/model/text.h"
+#include "tests/bench/bench.h"
+#include "tests/support/synthetic_trace.h"
+#include "ui/timeline/frame.h"
+
+#include <random>
+
+namespace stallview::bench {
+namespace {
+
+/// Full-screen frames at random places, from the whole trace down to a microsecond, each copied once as to a window.
+void measureFrames(const QString& name, const TracePtr& trace, double pixelRatio, bool byThread = false)
+{
+    constexpr QSize screen(1920, 1080);
+    constexpr int framesPerZoom = 101;
+    ViewState view;
+    view.setTrace(trace);
+    view.setColorsCpusByThread(byThread);
+    const RowModel model(view);
+    QImage image(screen * pixelRatio, QImage::Format_RGB32);
+    image.setDevicePixelRatio(pixelRatio);
+    QImage window = image.copy();
+    TextCache texts;
+    const int ruler = metrics().ruler();
+    const auto drawFrame = [&] {
+        {
+            Canvas canvas(image, texts);
+            const TimeScale scale(view.visibleRange(), view.origin(), metrics().names(screen.width()), screen.width(),
+                                  pixelRatio);
+            paintFrame(canvas, {view,
+                                model,
+                                Theme::light(),
+                                scale,
+                                screen.width(),
+                                0,
+                                {{model.rowsBetween(0, screen.height() - ruler), ruler, ruler, screen.height()}}});
+        }
+        QPainter(&window).drawImage(0, 0, image);
+    };
+    drawFrame();
+
+    std::mt19937_64 random(1);
+    Duration worstMedian{};
+    std::pair<Duration, Duration> worstTail;
+    for (Duration length = trace->span.length(); length > 1us; length /= 8) {
+        std::vector<Duration> times;
+        for (int i = 0; i < framesPerZoom; ++i) {
+            const Duration shown = length - length / (4 * framesPerZoom) * i;
+            const Time begin = view.origin() + Duration(random() % (trace->span.length() - shown + 1ns).count());
+            view.setVisibleRange({begin, begin + shown});
+            times.push_back(timeOf(drawFrame));
+        }
+        worstMedian = std::max(worstMedian, percentile(times, 0.5));
+        worstTail = std::max(worstTail, {percentile(times, 0.99), length});
+    }
+    report(QStringLiteral("frame, %1, %2 %, worst zoom, p99").arg(name).arg(pixelRatio * 100), worstTail.first,
+           pixelRatio > 1 ? 16ms : 8ms);
+    report("  median; the worst p99 is with " + formatDuration(worstTail.second) + " in view",
+           formatDuration(worstMedian));
+}
+
+const Registration frameBenchmarks("frame", [] {
+    prepareLook();
+    measureFrames("busy", loaded(busyFolder()), 1);
+    const TracePtr large = loaded(largeFolder());
+    measureFrames("large", large, 1);
+    measureFrames("large", large, 2);
+    measureFrames("large, CPUs by thread", large, 1, true);
+
+    Trace crowded = test::syntheticTrace({.cpus = 4, .threads = 60, .turns = 1'000'000});
+    crowded.jvms = {std::make_shared<Jvm>(test::syntheticJvm(crowded, 5000, 1'000'000))};
+    measureFrames("all rows crowded, 1 M compilations", std::make_shared<const Trace>(std::move(crowded)), 1);
+});
+
+} // namespace
+} // namespace stallview::bench

@@ -1,0 +1,100 @@
+#include "tests/bench/bench.h"
+#include "tests/support/synthetic_trace.h"
+#include "tests/support/test_data.h"
+#include "ui/main_window.h"
+#include "ui/timeline/timeline_view.h"
+#include "ui/workspace.h"
+
+#include <QCoreApplication>
+#include <QScrollBar>
+#include <QTimer>
+
+namespace stallview::bench {
+namespace {
+
+constexpr QSize fullScreen(1920, 1080);
+
+/// Runs the event loop until the condition holds, and returns the longest time between two of its turns.
+Duration longestStallUntil(const std::function<bool()>& isDone)
+{
+    QTimer heartbeat;
+    heartbeat.setTimerType(Qt::PreciseTimer);
+    heartbeat.start(1ms);
+    Duration longest{};
+    while (!isDone())
+        longest = std::max(longest, timeOf([] { QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents); }));
+    return longest;
+}
+
+std::unique_ptr<MainWindow> windowWithFirstRows(const QString& folder)
+{
+    auto window = std::make_unique<MainWindow>(LoadRequest{.paths = {folder}, .useCache = false});
+    window->resize(fullScreen);
+    window->show();
+    longestStallUntil([&] { return window->view().trace() || !window->isLoading(); });
+    window->repaint();
+    return window;
+}
+
+void measureLoading(const QString& name, const QString& folder)
+{
+    const Duration processStart = medianOf(3, [] { test::runStallview({"--version"}); });
+    std::unique_ptr<MainWindow> window;
+    report("launch to first rows, " + name, processStart + timeOf([&] { window = windowWithFirstRows(folder); }),
+           400ms);
+    report("longest stall while loading, " + name, longestStallUntil([&] { return !window->isLoading(); }), 50ms);
+
+    ViewState& view = window->view();
+    const Panel& totals = *window->workspace().panels().front();
+    const auto awaitTotals = [&] { longestStallUntil([&] { return totals.isUpToDate(); }); };
+    awaitTotals();
+    const Duration third = view.trace()->span.length() / 3;
+    view.setSelectedRange(TimeRange{view.origin() + third, view.origin() + 2 * third});
+    report("totals of a selected range shown, " + name, timeOf(awaitTotals), 50ms);
+
+    window = windowWithFirstRows(folder);
+    report("close while loading, " + name, timeOf([&] { window.reset(); }), 200ms);
+}
+
+void measureRows(const QString& name, const test::TraceShape& shape)
+{
+    ViewState view;
+    TimelineView timeline(view);
+    timeline.resize(fullScreen);
+    timeline.show();
+    QCoreApplication::processEvents();
+    const auto trace = std::make_shared<const Trace>(test::syntheticTrace(shape));
+    view.setTrace(trace);
+    const auto measure = [&](const QString& action, const std::function<void(bool)>& toggle) {
+        const auto drawnAfter = [&](bool on) {
+            return timeOf([&] {
+                toggle(on);
+                timeline.viewport()->repaint();
+            });
+        };
+        std::vector<Duration> slower(5);
+        for (Duration& time : slower) {
+            time = drawnAfter(true);
+            time = std::max(time, drawnAfter(false));
+        }
+        report(action + ", " + name, percentile(slower, 0.5), 50ms);
+    };
+    measure("take a snapshot", [&](bool) { view.updateTrace(trace); });
+    measure("filter", [&](bool on) { view.setFilter(on ? "ker-9" : ""); });
+    measure("sort", [&](bool on) { view.setThreadOrder(on ? ThreadOrder::LongestWait : ThreadOrder::Busiest); });
+    measure("fold and expand", [&](bool on) { timeline.model().setProcessesFolded(on); });
+    measure("scroll", [&](bool on) { timeline.verticalScrollBar()->setValue(on ? timeline.model().height() / 2 : 0); });
+}
+
+const Registration windowBenchmarks("window", [] {
+    prepareLook();
+    ThemeSwitch::instance().choose(ThemeChoice::Light);
+    measureLoading("busy", busyFolder());
+    measureLoading("large", largeFolder());
+    measureRows("100,000 threads, 256 CPUs",
+                {.cpus = 256, .threads = 100'000, .threadsPerProcess = 8, .turns = 400'000});
+    measureRows("100,000 processes", {.cpus = 4, .threads = 100'000, .threadsPerProcess = 1, .turns = 400'000});
+});
+
+} // namespace
+} // namespace stallview::bench
