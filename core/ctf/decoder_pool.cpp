@@ -12,11 +12,16 @@ namespace {
 /// Opening a job costs about as much as decoding one megabyte.
 constexpr qint64 jobBytes = 16 << 20;
 constexpr std::size_t slicesPerJob = 256;
-/// Enough for each worker to decode a whole job ahead of the merge: 24 MB.
-constexpr std::size_t bufferedEventsPerWorker = 750'000;
+/// Enough for each worker to decode a whole job ahead of the merge.
+constexpr std::size_t bufferedBytesPerWorker = 28 << 20;
 constexpr int maxWorkers = 256;
 /// Past this, a slice that fails is given up whole instead of packet by packet.
 constexpr int maxCarefulFailures = 400;
+
+std::size_t bytesIn(const Batch& batch)
+{
+    return batch.events.size() * sizeof(kernel::Event) + batch.texts.size();
+}
 
 } // namespace
 
@@ -78,8 +83,10 @@ void DecoderPool::sendJob(Seat& seat, const std::vector<Assignment>& assignments
         seat.process = std::move(*started);
     }
     Job job{.source = m_streams[assignments.front().slice.stream].source, .payloads = m_options.payloads};
-    if (seat.knownSources.insert(job.source).second)
+    if (seat.knownSources.insert(job.source).second) {
         job.metadataText = m_recording.sources[job.source].metadataText;
+        job.request = m_options.request;
+    }
     for (Assignment assignment : assignments) {
         const PlannedSlice& planned = assignment.slice;
         const Stream& stream = *m_streams[planned.stream].stream;
@@ -98,14 +105,14 @@ void DecoderPool::sendJob(Seat& seat, const std::vector<Assignment>& assignments
 void DecoderPool::recycle(Batch batch)
 {
     constexpr std::size_t spares = 64;
-    m_bufferedEvents -= batch.events.size();
+    m_bufferedBytes -= bytesIn(batch);
     if (m_spareBatches.size() < spares && batch.events.size() == eventsPerBatch)
         m_spareBatches.push_back(std::move(batch));
 }
 
 bool DecoderPool::isBacklogged() const
 {
-    return m_bufferedEvents > bufferedEventsPerWorker * m_seats.size();
+    return m_bufferedBytes > bufferedBytesPerWorker * m_seats.size();
 }
 
 void DecoderPool::service()
@@ -174,8 +181,8 @@ void DecoderPool::takeFrame(Seat& seat, const Frame& frame)
     PlannedSlice& slice = assignment.slice;
     PacketInbox& packet = inbox(slice.stream, slice.firstPacket);
     if (!m_incoming.events.empty()) {
-        packet.deliveredEvents += m_incoming.events.size();
-        m_bufferedEvents += m_incoming.events.size();
+        packet.deliveredEvents += frame.passedEvents;
+        m_bufferedBytes += bytesIn(m_incoming);
         // A small packet must not hold on to the memory of a full batch.
         if (m_incoming.events.size() < eventsPerBatch) {
             packet.batches.push_back(m_incoming);

@@ -14,6 +14,8 @@ struct DecodeOptions {
     Payloads payloads = Payloads::Condensed;
     /// A worker that says nothing for this long while it is waited for is ended.
     Duration patience = 10s;
+    /// Null for a load.
+    std::shared_ptr<const EventRequest> request;
 };
 
 /// What has arrived of one packet.
@@ -84,7 +86,7 @@ private:
     std::map<std::pair<std::size_t, std::size_t>, PacketInbox> m_inboxes;
     std::vector<Batch> m_spareBatches;
     Batch m_incoming;
-    std::size_t m_bufferedEvents = 0;
+    std::size_t m_bufferedBytes = 0;
     std::uint32_t m_nextSliceId = 0;
     int m_failures = 0;
     int m_deaths = 0;

@@ -124,7 +124,7 @@ std::vector<kernel::EventType> eventTypes(const Metadata& metadata)
     return types;
 }
 
-EventLayouts layOutEvents(const Metadata& metadata, Payloads payloads)
+EventLayouts layOutEvents(const Metadata& metadata, Payloads payloads, const EventRequest* request)
 {
     EventLayouts result{metadata};
     Condenser condenser(metadata.isBigEndian);
@@ -132,6 +132,13 @@ EventLayouts layOutEvents(const Metadata& metadata, Payloads payloads)
     for (std::size_t i = 0; i < types.size(); ++i) {
         EventClass& event = result.metadata.events[i];
         std::vector<kernel::WantedField> wanted = kernel::wantedFields(types[i]);
+        if (request) {
+            std::erase_if(wanted, [&](const kernel::WantedField& field) {
+                return types[i].kind != kernel::EventKind::Switch ||
+                       (field.slot != kernel::Slot::Tid && field.slot != kernel::Slot::Other);
+            });
+            result.isWanted.push_back(request->filter.wantsName(event.name));
+        }
         if (!memberNamed(metadata.streams.at(event.streamClass).packetContext, {"cpu_id"}))
             wanted.push_back({kernel::Slot::Cpu, {"perf_cpu", "cpu_id"}});
         std::vector<FieldRef>& fields = result.fields.emplace_back();
@@ -142,8 +149,15 @@ EventLayouts layOutEvents(const Metadata& metadata, Payloads payloads)
             else if (field.slot == kernel::Slot::Text)
                 fields.push_back({field.slot});
         }
+        const std::size_t ownFields = fields.size();
+        if (request && result.isWanted[i] && request->needsFields() && event.payload) {
+            for (std::uint32_t member = 0; member < event.payload->members.size(); ++member)
+                fields.push_back({kernel::Slot::Text, Form::Any, member});
+        }
         if (payloads == Payloads::Condensed)
             event.payload = condenser.condense(event.payload, fields);
+        result.members.emplace_back(fields.begin() + qsizetype(ownFields), fields.end());
+        fields.resize(ownFields);
     }
     return result;
 }

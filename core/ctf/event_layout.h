@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/ctf/event_request.h"
 #include "core/ctf/metadata.h"
 #include "core/kernel/event_names.h"
 
@@ -7,7 +8,7 @@ namespace stallview::ctf {
 
 /// Where a wanted value lies among the members of an event's payload.
 struct FieldRef {
-    enum class Form : std::uint8_t { Missing, Signed, Unsigned, LastOfSequence, String, TwoWords };
+    enum class Form : std::uint8_t { Missing, Signed, Unsigned, LastOfSequence, String, TwoWords, Any };
 
     kernel::Slot slot = kernel::Slot::Text;
     Form form = Form::Missing;
@@ -20,6 +21,10 @@ struct EventLayouts {
     Metadata metadata;
     /// By position in Metadata::events.
     std::vector<std::vector<FieldRef>> fields;
+    /// Under a request, likewise: whether its filter wants the name and, if it needs the fields too, where each
+    /// member of the declared payload lies.
+    std::vector<bool> isWanted;
+    std::vector<std::vector<FieldRef>> members;
 };
 
 enum class Payloads : std::uint8_t {
@@ -31,7 +36,7 @@ enum class Payloads : std::uint8_t {
 
 /// By position in Metadata::events.
 std::vector<kernel::EventType> eventTypes(const Metadata& metadata);
-EventLayouts layOutEvents(const Metadata& metadata, Payloads payloads);
+EventLayouts layOutEvents(const Metadata& metadata, Payloads payloads, const EventRequest* request = nullptr);
 
 bool isUserSpace(const Metadata& metadata);
 

@@ -15,7 +15,7 @@ struct Slice {
     QString path;
     /// Whether it is all of an intact file, which then needs no copy.
     bool isWholeFile = false;
-    /// Events of the first packet that an earlier attempt delivered.
+    /// Events of the first packet that an earlier attempt got through.
     std::uint64_t deliveredEvents = 0;
     std::vector<Packet> packets;
 };
@@ -26,6 +26,8 @@ struct Job {
     /// Sent with a worker's first job for the source.
     QByteArray metadataText;
     Payloads payloads = Payloads::Condensed;
+    /// Null for a load. Sent with the metadata.
+    std::shared_ptr<const EventRequest> request;
     std::vector<Slice> slices;
 };
 
@@ -52,6 +54,8 @@ struct Frame {
     std::uint32_t slice = 0;
     std::uint32_t events = 0;
     std::uint32_t textBytes = 0;
+    /// The events that were decoded for it, which under a request are more than it holds.
+    std::uint32_t passedEvents = 0;
 };
 
 inline constexpr std::size_t eventsPerBatch = 4096;

@@ -2,30 +2,11 @@
 
 #include "core/ctf/tsdl_writer.h"
 
-#include <cstring>
-
 namespace stallview::ctf {
 namespace {
 
-const bt_field* memberAt(const bt_field* payload, std::uint32_t index)
-{
-    return bt_field_structure_borrow_member_field_by_index_const(payload, index);
-}
-
-void appendText(const bt_field* payload, const FieldRef& field, std::string& texts)
-{
-    constexpr std::size_t longestText = 4096;
-    if (field.form == FieldRef::Form::TwoWords) {
-        const std::array words{bt_field_integer_unsigned_get_value(memberAt(payload, field.member)),
-                               bt_field_integer_unsigned_get_value(memberAt(payload, field.member + 1))};
-        const auto* characters = reinterpret_cast<const char*>(words.data());
-        texts.append(characters, strnlen(characters, sizeof words));
-    } else if (field.form == FieldRef::Form::String) {
-        const char* characters = bt_field_string_get_value(memberAt(payload, field.member));
-        texts.append(characters, strnlen(characters, longestText));
-    }
-    texts += '\0';
-}
+constexpr std::size_t longestText = 4096;
+constexpr std::size_t textBytesPerBatch = 1 << 20;
 
 std::int64_t numberIn(const bt_field* payload, const FieldRef& field)
 {
@@ -70,8 +51,9 @@ void store(kernel::Event& event, kernel::Slot slot, std::int64_t value)
 
 } // namespace
 
-PreparedSource::PreparedSource(const Metadata& declared, Payloads payloads)
-    : layouts(layOutEvents(declared, payloads)), format(declared), tsdl(writeTsdl(layouts.metadata))
+PreparedSource::PreparedSource(const Job& job)
+    : declared(*parseMetadata(job.metadataText)), request(job.request),
+      layouts(layOutEvents(declared, job.payloads, request.get())), format(declared), tsdl(writeTsdl(layouts.metadata))
 {
     for (const auto& [id, stream] : declared.streams)
         typeById[id] = {};
@@ -87,6 +69,8 @@ SliceDecoder::SliceDecoder(Slice slice, const PreparedSource& source, std::share
       m_job(std::move(job)), m_iterator(m_job->graph ? m_job->graph->stream(m_slice.id) : nullptr),
       m_reached(m_slice.packets.front().time.begin)
 {
+    if (source.request)
+        m_picker = std::make_unique<EventPicker>(*source.request, source.declared, source.layouts);
 }
 
 SliceDecoder::~SliceDecoder()
@@ -113,7 +97,9 @@ Frame::Kind SliceDecoder::decode(Batch& batch)
     batch.events.clear();
     // Events without text point at these two empty ones.
     batch.texts.assign(2, '\0');
-    while (batch.events.size() < eventsPerBatch) {
+    m_passedEvents = 0;
+    const auto isFull = [&] { return m_passedEvents == eventsPerBatch || batch.texts.size() > textBytesPerBatch; };
+    while (!isFull()) {
         if (m_messages.empty() && !fetch())
             break;
         const bt_message* message = m_messages.front();
@@ -130,7 +116,7 @@ Frame::Kind SliceDecoder::decode(Batch& batch)
             return Frame::Kind::PacketEnd;
         }
     }
-    if (batch.events.size() == eventsPerBatch)
+    if (isFull())
         return Frame::Kind::Events;
     m_packet = m_slice.packets.size();
     return Frame::Kind::Failed;
@@ -157,9 +143,7 @@ bool SliceDecoder::append(const bt_message* message, Batch& batch)
     kernel::Event& event = batch.events.emplace_back(
         kernel::Event{*time, m_typeById[id], static_cast<std::int16_t>(packet.cpu.value_or(kernel::Event::absent))});
     const std::vector<FieldRef>& fields = m_source.layouts.fields[event.type];
-    if (fields.empty())
-        return true;
-    const bt_field* payload = bt_event_borrow_payload_field_const(decoded);
+    const bt_field* payload = fields.empty() ? nullptr : bt_event_borrow_payload_field_const(decoded);
     for (const FieldRef& field : fields) {
         if (field.slot != kernel::Slot::Text) {
             store(event, field.slot, numberIn(payload, field));
@@ -167,7 +151,13 @@ bool SliceDecoder::append(const bt_message* message, Batch& batch)
         }
         if (event.text == 0)
             event.text = static_cast<std::uint32_t>(batch.texts.size());
-        appendText(payload, field, batch.texts);
+        appendCharacters(payload, field, longestText, batch.texts);
+        batch.texts += '\0';
+    }
+    ++m_passedEvents;
+    if (m_picker) [[unlikely]] {
+        event.time = m_reached;
+        m_picker->judgeLast(decoded, batch);
     }
     return true;
 }

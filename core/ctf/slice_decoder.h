@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/ctf/event_picker.h"
 #include "core/ctf/graph.h"
 #include "core/ctf/private_trace.h"
 
@@ -9,8 +10,10 @@ namespace stallview::ctf {
 
 /// What a worker works out once for each trace.
 struct PreparedSource {
-    PreparedSource(const Metadata& declared, Payloads payloads);
+    explicit PreparedSource(const Job& job);
 
+    Metadata declared;
+    std::shared_ptr<const EventRequest> request;
     EventLayouts layouts;
     PacketFormat format;
     std::string tsdl;
@@ -38,6 +41,8 @@ public:
 
     /// Fills the batch, up to the end of a packet at most.
     Frame::Kind decode(Batch& batch);
+    /// How many events the last batch stands for, the dropped ones included.
+    std::uint32_t passedEvents() const { return m_passedEvents; }
 
 private:
     bool append(const bt_message* message, Batch& batch);
@@ -51,6 +56,8 @@ private:
     std::span<const bt_message* const> m_messages;
     std::size_t m_packet = 0;
     Time m_reached;
+    std::uint32_t m_passedEvents = 0;
+    std::unique_ptr<EventPicker> m_picker;
 };
 
 } // namespace stallview::ctf

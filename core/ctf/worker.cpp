@@ -39,7 +39,7 @@ private:
         if (!announce(Frame::Kind::Opening, job.slices.front().id))
             return false;
         if (!job.metadataText.isEmpty())
-            m_sources.try_emplace(job.source, *parseMetadata(job.metadataText), job.payloads);
+            m_sources.try_emplace(job.source, job);
         const PreparedSource& source = m_sources.at(job.source);
 
         const std::shared_ptr<OpenJob> open(new OpenJob{{m_folder, source.tsdl}});
@@ -62,8 +62,8 @@ private:
         if (!announce(Frame::Kind::Decoding, decoder.id()))
             return false;
         const Frame::Kind kind = decoder.decode(m_batch);
-        const Frame frame{kind, decoder.id(), std::uint32_t(m_batch.events.size()),
-                          std::uint32_t(m_batch.texts.size())};
+        const Frame frame{kind, decoder.id(), std::uint32_t(m_batch.events.size()), std::uint32_t(m_batch.texts.size()),
+                          decoder.passedEvents()};
         node.key() = decoder.reached();
         if (!decoder.isDone())
             m_decoders.insert(std::move(node));

@@ -1,0 +1,114 @@
+#include "app/command.h"
+#include "core/ctf/file_descriptor.h"
+#include "core/load/event_reader.h"
+#include "core/report/event_tables.h"
+
+#include <QFileDevice>
+
+#include <csignal>
+
+#include <fcntl.h>
+
+namespace stallview {
+namespace {
+
+volatile std::sig_atomic_t hasReaderLeft = 0;
+
+/// Lets a reader such as head leave early. SIGPIPE would end the program before it removes its temporary files.
+class PipeWatch {
+public:
+    explicit PipeWatch(QIODevice& out) : m_file(qobject_cast<QFileDevice*>(&out))
+    {
+        std::signal(SIGPIPE, [](int) { hasReaderLeft = 1; });
+    }
+    PipeWatch(const PipeWatch&) = delete;
+    PipeWatch& operator=(const PipeWatch&) = delete;
+
+    ~PipeWatch()
+    {
+        if (m_file)
+            m_file->flush();
+        if (!m_file || !hasReaderLeft)
+            return;
+        const ctf::FileDescriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
+        dup2(nowhere.get(), m_file->handle());
+        m_file->unsetError();
+    }
+
+    bool isWritable() const { return !hasReaderLeft && (!m_file || m_file->error() == QFileDevice::NoError); }
+
+private:
+    QFileDevice* m_file;
+};
+
+QString misuseOfEvents(const QCommandLineParser& arguments)
+{
+    if (arguments.isSet("name") && namePatterns(arguments.values("name").join(',')).isEmpty())
+        return "--name takes an event's name or a pattern such as 'sched_*'";
+    return misusedNumber(arguments, {"tid", "cpu", "limit"});
+}
+
+EventFilter eventFilterFrom(const QCommandLineParser& arguments)
+{
+    EventFilter filter{.names = namePatterns(arguments.values("name").join(',')), .text = arguments.value("grep")};
+    if (arguments.isSet("tid"))
+        filter.tid = static_cast<Tid>(arguments.value("tid").toInt());
+    if (arguments.isSet("cpu"))
+        filter.cpu = arguments.value("cpu").toInt();
+    return filter;
+}
+
+std::optional<Error> listEvents(const Invocation& call, const EventReader& reader, EventQuery query, std::size_t limit)
+{
+    const PipeWatch pipe(call.out);
+    EventWriter writer(call.out, call.format, *call.trace);
+    if (limit == 0)
+        return std::nullopt;
+    query.style = writer.style();
+    return reader.read(query, {[&](const EventRecord& event) {
+                           writer.add(event);
+                           return --limit > 0 && pipe.isWritable();
+                       }});
+}
+
+std::optional<Error> countEvents(const Invocation& call, const EventReader& reader, const EventQuery& query,
+                                 std::size_t limit)
+{
+    const Result<std::vector<EventCount>> counts = reader.count(query);
+    if (!counts)
+        return counts.error();
+    Table table = eventCountsTable(*counts);
+    table.rows.resize(std::min(table.rows.size(), limit));
+    call.print(table);
+    return std::nullopt;
+}
+
+ExitStatus printEvents(const Invocation& call)
+{
+    if (!call.trace->eventSource)
+        return fail(ExitStatus::UnusableInput, "events needs an LTTng trace, and only JVM files were opened");
+    const Result<EventReader> reader = EventReader::open(call.trace);
+    if (!reader)
+        return fail(ExitStatus::UnusableInput, reader.error().message);
+    const EventQuery query{.range = call.range, .filter = eventFilterFrom(call.arguments), .jobs = call.jobs};
+    const std::size_t limit = call.arguments.isSet("limit") ? call.arguments.value("limit").toULongLong() : SIZE_MAX;
+    const std::optional<Error> error = call.arguments.isSet("count") ? countEvents(call, *reader, query, limit)
+                                                                     : listEvents(call, *reader, query, limit);
+    return error ? fail(ExitStatus::UnusableInput, error->message) : ExitStatus::Done;
+}
+
+const CommandRegistration eventsCommand({
+    .name = "events",
+    .summary = "The events with all their fields, in time order.",
+    .options = {{"name", "Only these events, such as 'sched_*,irq_*'. May be repeated.", "GLOB"},
+                {"tid", "Only events on a CPU that was running this thread.", "N"},
+                {"cpu", "Only events on this CPU.", "N"},
+                {"grep", "Only events whose fields contain this, such as 'fd=3'. Case is ignored.", "TEXT"},
+                {"limit", "Stop after this many rows.", "N"},
+                {"count", "Count the events by name instead."}},
+    .misuse = misuseOfEvents,
+    .run = printEvents,
+});
+
+} // namespace
+} // namespace stallview
