@@ -45,27 +45,21 @@ void HealthPanel::refresh()
 {
     const Trace& trace = *view().trace();
     m_shown = trace.diagnostics;
-    std::erase_if(m_shown, [this](const Diagnostic& each) {
-        const std::optional<TimeRange>& selected = view().selectedRange();
-        return selected && each.range && !each.range->overlaps(*selected) && !selected->contains(each.range->begin);
-    });
     if (m_shown.empty()) {
         if (trace.loadedUntil)
             showEmpty("No problem so far", "Part of the trace is not loaded.");
-        else if (trace.diagnostics.empty())
-            showEmpty("The recording is healthy", "Nothing was lost, skipped or inconsistent.");
         else
-            showEmpty("No problem in the selected range", "Clear the selection (Esc) to see those elsewhere.");
+            showEmpty("The recording is healthy", "Nothing was lost, skipped or inconsistent.");
+
         return;
     }
     std::stable_partition(m_shown.begin(), m_shown.end(), std::mem_fn(&Diagnostic::isWarning));
     static const QStringList kinds{"Lost", "Skipped", "Inconsistent", "Not recorded"};
-    Table table{
-        {{"kind", "Kind"}, {"message", "Finding"}, {"begin_ns", "From"}, {"duration_ns", "Length"}, {"remedy", ""}}};
+    Table table{{{"kind", "Kind"}, {"message", "Finding"}, {"begin_ns", "First at"}, {"remedy", ""}}};
     for (const Diagnostic& each : m_shown) {
-        table.rows.push_back({{kinds[valueOf(each.kind)], each.message, each.range ? Cell(each.range->begin) : Cell(),
-                               each.range ? Cell(each.range->length()) : Cell(), each.remedy},
-                              {each.range}});
+        table.rows.push_back(
+            {{kinds[valueOf(each.kind)], each.message, each.range ? Cell(each.range->begin) : Cell(), each.remedy},
+             {each.range}});
     }
     m_table->setTable(std::move(table));
     m_table->selectRow(0);

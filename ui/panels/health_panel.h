@@ -6,7 +6,7 @@ namespace stallview {
 
 class TableView;
 
-/// What was lost, skipped, inconsistent or not recorded, and how to avoid it next time.
+/// What was lost, skipped, inconsistent or not recorded anywhere in the trace, and how to avoid it next time.
 class HealthPanel : public Panel {
     Q_OBJECT
 

@@ -180,7 +180,8 @@ void SelectionPanel::plot(const Totals& totals)
     }
     m_chart->setTimeAxis({steps.times.front(), steps.times.back()});
     Chart::setUnit(m_chart->yAxis, Chart::Unit::Share);
-    m_chart->yAxis->setRange(0, 1);
+    m_chart->yAxis->rescale();
+    m_chart->yAxis->setRange(0, std::clamp(m_chart->yAxis->range().upper * 1.15, 0.01, 1.0));
     m_chart->replot(QCustomPlot::rpQueuedReplot);
 }
 

@@ -129,6 +129,8 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
 {
     if (orientation != Qt::Horizontal || section >= columnCount())
         return {};
+    if (role == Qt::InitialSortOrderRole)
+        return isNumericColumn(section) ? Qt::DescendingOrder : Qt::AscendingOrder;
     if (role == Qt::TextAlignmentRole)
         return static_cast<int>(Qt::AlignVCenter | (isNumericColumn(section) ? Qt::AlignRight : Qt::AlignLeft));
     return role == Qt::DisplayRole ? m_table.columns[m_columns[section].position].title : QVariant();

@@ -14,6 +14,12 @@ struct Tint {
     QRgb color = 0;
 };
 
+/// The triangle of a user-space event, pointing down at its origin's column.
+inline QPolygonF markShape()
+{
+    return QPolygonF({{-3.5, -2}, {3.5, -2}, {0, 3.5}});
+}
+
 /// What the timeline draws on. On an image, bars go straight into the scan lines; anywhere else they are vectors.
 /// It never relies on clipping, which Qt's SVG writer lacks.
 class Canvas {

@@ -31,6 +31,10 @@ Legend::Legend(const ViewState& view, const Theme& colors, int width) : m_colors
         m_entries.push_back({"GC pause", colors.pause});
     if (anyJvm([](const Jvm& jvm) { return jvm.covered.stops.within(jvm.span) > jvm.covered.pauses.within(jvm.span); }))
         m_entries.push_back({"Safepoint", colors.safepoint});
+    if (!trace.userMarks.empty())
+        m_entries.push_back({.title = "User event", .color = colors.text, .isMark = true});
+    if (!view.overlay().empty())
+        m_entries.push_back({"Critical path", colors.text, 0.15F});
     if (trace.loadedUntil)
         m_entries.push_back({"Not loaded"});
     else if (std::ranges::any_of(trace.cpus, [](const Cpu& cpu) { return !cpu.gaps.empty(); }))
@@ -71,7 +75,9 @@ void Legend::paint(Canvas& canvas, int top) const
         const double height = std::max(2.F, std::round(swatchSize * entry.height));
         const QRectF swatch(place.left(), std::floor(place.center().y() + swatchSize / 2.0) - height, swatchSize,
                             height);
-        if (entry.color.isValid())
+        if (entry.isMark)
+            canvas.fillPolygon(markShape().translated(swatch.center() - QPointF(0, 1)), entry.color);
+        else if (entry.color.isValid())
             canvas.fill(swatch, entry.color);
         else
             canvas.hatch(swatch, m_colors);

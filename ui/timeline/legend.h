@@ -20,6 +20,7 @@ private:
         /// Invalid for hatching.
         QColor color;
         float height = 1;
+        bool isMark = false;
         QRectF place;
     };
 

@@ -21,6 +21,8 @@ struct Metrics {
     int ruler() const { return line + 11; }
     /// Under a CPU's bar: the threads that wait for it.
     int queueLane() const { return 5; }
+    /// For a CPU that is one of many.
+    int denseRow() const { return line + 1; }
     /// Under a JVM thread's bar: its compilations or GC phases.
     int workLane() const { return line - 1; }
     /// The width of the rows' names in a timeline this wide.

@@ -53,10 +53,10 @@ std::optional<OverlayPainter::BarPlace> OverlayPainter::barOf(RowId id) const
         return std::nullopt;
     const RowBand& first = m_frame.bands.front();
     const RowBand& band = !first.rows.empty() && row->top <= first.rows.back().top ? first : m_frame.bands.back();
-    const int top = row->top + band.shift + (metrics().row() - metrics().bar()) / 2;
+    const int top = row->top + band.shift + row->barTop();
     const int shownTop = std::clamp(top, band.top, band.bottom);
     return BarPlace{static_cast<double>(shownTop),
-                    static_cast<double>(std::clamp(top + metrics().bar(), band.top, band.bottom) - shownTop)};
+                    static_cast<double>(std::clamp(top + row->barHeight(), band.top, band.bottom) - shownTop)};
 }
 
 QRectF OverlayPainter::across(TimeRange range) const

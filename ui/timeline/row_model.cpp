@@ -1,7 +1,5 @@
 #include "ui/timeline/row_model.h"
 
-#include "ui/timeline/metrics.h"
-
 #include <algorithm>
 
 namespace stallview {
@@ -204,7 +202,7 @@ int RowModel::heightOf(RowId id) const
         return sizes.row() + (member && member->hasWork() ? sizes.workLane() : 0);
     }
     case RowId::Kind::Cpu:
-        return sizes.row() + sizes.queueLane();
+        return m_view.trace()->cpus.size() > 16 ? sizes.denseRow() : sizes.row() + sizes.queueLane();
     case RowId::Kind::Heap:
         return sizes.row() * (m_view.trace()->cpus.empty() ? 6 : 3) / 2;
     case RowId::Kind::Process:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/jvm.h"
+#include "ui/timeline/metrics.h"
 #include "ui/timeline/thread_groups.h"
 
 #include <QStringMatcher>
@@ -20,6 +21,9 @@ struct Row {
     bool isIndented = false;
 
     int bottom() const { return top + height; }
+    /// Where its bars lie within it. Under them there may be room for a second lane.
+    int barTop() const { return height < metrics().row() ? 1 : (metrics().row() - metrics().bar()) / 2; }
+    int barHeight() const { return std::min(metrics().bar(), height - 4); }
 };
 
 /// A kernel thread's place in a JVM.

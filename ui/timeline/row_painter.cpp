@@ -96,10 +96,9 @@ void RowPainter::paint(Canvas& canvas, const Row& row, int top) const
     canvas.backdrop(area, groundOf(row.id, m_frame.colors.base), m_frame.scale, {m_grid, stops});
 
     const TimeScale& scale = m_frame.scale;
-    const int inset = (metrics().row() - metrics().bar()) / 2;
-    QRectF bar(scale.left(), top + inset, scale.right() - scale.left(), metrics().bar());
+    QRectF bar(scale.left(), top + row.barTop(), scale.right() - scale.left(), row.barHeight());
     if (row.id.kind == RowId::Kind::Cpu) {
-        paintCpu(canvas, row.id.cpu(), bar);
+        paintCpu(canvas, row.id.cpu(), bar, std::min(area.bottom(), bar.bottom() + 1 + metrics().queueLane()));
     } else if (row.id.kind == RowId::Kind::Thread) {
         paintThread(canvas, row.id.thread(), bar);
         if (member && member->hasWork()) {
@@ -107,10 +106,10 @@ void RowPainter::paint(Canvas& canvas, const Row& row, int top) const
                       QRectF(bar.left(), bar.bottom() + 1, bar.width(), metrics().workLane() - 1));
         }
     } else {
-        bar.setBottom(area.bottom() - inset);
+        bar.setBottom(area.bottom() - row.barTop());
         paintJvmLane(canvas, row.id, bar);
     }
-    paintName(canvas, row, QRectF(0, top, scale.left(), metrics().row()));
+    paintName(canvas, row, QRectF(0, top, scale.left(), std::min(row.height, metrics().row())));
 }
 
 void RowPainter::paintHeading(Canvas& canvas, const Row& row, const QRectF& area) const
@@ -154,7 +153,7 @@ void RowPainter::paintName(Canvas& canvas, const Row& row, const QRectF& area) c
     canvas.text(box, caption.name, {Face::Plain, colors.text});
 }
 
-void RowPainter::paintCpu(Canvas& canvas, CpuId id, const QRectF& bar) const
+void RowPainter::paintCpu(Canvas& canvas, CpuId id, const QRectF& bar, double queueBottom) const
 {
     const TimeScale& scale = m_frame.scale;
     const Cpu& cpu = m_frame.trace().cpu(id);
@@ -167,7 +166,7 @@ void RowPainter::paintCpu(Canvas& canvas, CpuId id, const QRectF& bar) const
                                                     : stateStacks(cpu.states, buckets, m_frame.colors),
                   scale, bar.top(), bar.bottom());
     canvas.stacks(queueStacks(cpu, sampled(cpu.queue), m_frame.colors, groundOf(RowId::of(id), m_frame.colors.base)),
-                  scale, bar.bottom() + 1, bar.bottom() + 1 + metrics().queueLane());
+                  scale, bar.bottom() + 1, queueBottom);
     labelCpuTurns(canvas, m_frame, cpu, bar);
     // While loading, what a CPU did since its last event is not settled yet.
     if (m_frame.trace().loadedUntil)
@@ -197,14 +196,15 @@ void RowPainter::paintThread(Canvas& canvas, ThreadId id, const QRectF& bar) con
 
 void RowPainter::paintUserMarks(Canvas& canvas, ThreadId id, const QRectF& bar) const
 {
-    constexpr double size = 3.5;
+    const QPolygonF triangle = markShape();
     const TimeScale& scale = m_frame.scale;
     const std::span<const std::uint32_t> marks = m_frame.model.userMarks(id);
     const auto timeOf = [this](std::uint32_t mark) { return m_frame.trace().userMarks[mark].time; };
     for (auto mark = std::ranges::lower_bound(marks, scale.range().begin, {}, timeOf);
          mark != marks.end() && timeOf(*mark) < scale.range().end;
-         mark = std::ranges::lower_bound(mark, marks.end(), timeOf(*mark) + scale.durationOf(2 * size), {}, timeOf)) {
-        const QPolygonF triangle({{-size, -2}, {size, -2}, {0, size}});
+         mark = std::ranges::lower_bound(
+             mark, marks.end(), timeOf(*mark) + scale.durationOf(triangle.boundingRect().width()), {}, timeOf)) {
+
         canvas.fillPolygon(triangle.translated(scale.xOf(timeOf(*mark)), bar.top()), m_frame.colors.text);
     }
 }

@@ -16,7 +16,7 @@ public:
 private:
     void paintHeading(Canvas& canvas, const Row& row, const QRectF& area) const;
     void paintName(Canvas& canvas, const Row& row, const QRectF& area) const;
-    void paintCpu(Canvas& canvas, CpuId id, const QRectF& bar) const;
+    void paintCpu(Canvas& canvas, CpuId id, const QRectF& bar, double queueBottom) const;
     void paintThread(Canvas& canvas, ThreadId id, const QRectF& bar) const;
     void paintJvmLane(Canvas& canvas, RowId id, const QRectF& bar) const;
     void paintWork(Canvas& canvas, const Jvm& jvm, const JvmThread& thread, const QRectF& bar) const;

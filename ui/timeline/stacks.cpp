@@ -1,6 +1,7 @@
 #include "ui/timeline/stacks.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace stallview {
@@ -64,6 +65,33 @@ private:
     std::size_t m_end = 0;
 };
 
+/// The buckets, with each run of those in which the track does not change made one.
+Buckets joinedBetweenChanges(const Track& track, const Buckets& buckets)
+{
+    Buckets joined{{buckets.times.front()}, {buckets.columns.front()}};
+    const auto keepEdge = [&](std::size_t edge) {
+        if (edge < buckets.times.size() && buckets.columns[edge] > joined.columns.back()) {
+            joined.times.push_back(buckets.times[edge]);
+            joined.columns.push_back(buckets.columns[edge]);
+        }
+    };
+    const auto keepBucketAt = [&](Time change) {
+        const auto next =
+            static_cast<std::size_t>(std::ranges::upper_bound(buckets.times, change) - buckets.times.begin());
+        if (next > 0) {
+            keepEdge(next - 1);
+            keepEdge(next);
+        }
+    };
+    keepBucketAt(track.span().begin);
+    track.forEach({buckets.times.front(), buckets.times.back()}, [&](const Interval& interval) {
+        keepBucketAt(interval.range.end);
+        return true;
+    });
+    keepEdge(buckets.size());
+    return joined;
+}
+
 class StateLayers {
 public:
     explicit StateLayers(const Theme& colors)
@@ -94,15 +122,29 @@ private:
     QRgb m_ranHint;
 };
 
-/// The index of the first record after the time, for times that ascend. It gallops from the last answer.
+/// For each of the ascending times, the index of the first record after it. A batch of searches moves in step, so that
+/// their cache misses overlap.
 template <class Record>
-std::size_t firstAfter(const Column<Record>& column, Time time, std::size_t from)
+std::vector<std::size_t> firstAfterEach(const Column<Record>& column, std::span<const Time> times)
 {
-    std::size_t step = 1;
-    for (; from + step <= column.size() && column[from + step - 1].time <= time; step *= 8)
-        from += step;
-    return column.partitionPoint(from, std::min(from + step - 1, column.size()),
-                                 [time](const Record& record) { return record.time <= time; });
+    constexpr std::size_t batch = 32;
+    std::vector<std::size_t> found(times.size());
+    std::size_t low = times.empty() ? 0 : column.firstFrom(times.front());
+    for (std::size_t first = 0; first < times.size(); first += batch) {
+        const std::span<std::size_t> answers = std::span(found).subspan(first, std::min(batch, times.size() - first));
+        const std::size_t high = column.firstFrom(times[first + answers.size() - 1] + 1ns);
+        std::ranges::fill(answers, low);
+        for (std::size_t step = std::bit_floor(high - low); step > 0; step /= 2) {
+            for (const std::size_t answer : answers)
+                __builtin_prefetch(&column[std::min(answer + step, high) - 1]);
+            for (std::size_t i = 0; i < answers.size(); ++i) {
+                const std::size_t probe = std::min(answers[i] + step, high);
+                answers[i] = column[probe - 1].time <= times[first + i] ? probe : answers[i];
+            }
+        }
+        low = high;
+    }
+    return found;
 }
 
 QRgb eventHint(const QColor& color)
@@ -125,12 +167,17 @@ QColor threadColor(ThreadId thread, const Theme& colors)
 Stacks stateStacks(const Track& track, const Buckets& buckets, const Theme& colors)
 {
     const StateLayers layers(colors);
-    TotalsReader reader(track, buckets);
-    return stacksOf(buckets, [&](std::size_t i, Stack& stack) {
-        const StateTotals& totals = reader[i];
-        layers.addAll(stack, totals, buckets.range(i).length());
-        layers.hintAtRunning(stack, totals);
-    });
+    const auto stacksFor = [&](const Buckets& used) {
+        TotalsReader reader(track, used);
+        return stacksOf(used, [&](std::size_t i, Stack& stack) {
+            const StateTotals& totals = reader[i];
+            layers.addAll(stack, totals, used.range(i).length());
+            layers.hintAtRunning(stack, totals);
+        });
+    };
+    const TimeRange all{buckets.times.front(), buckets.times.back()};
+    return track.intervalsAtMost(all) < buckets.size() / 8 ? stacksFor(joinedBetweenChanges(track, buckets))
+                                                           : stacksFor(buckets);
 }
 
 Stacks loadStacks(const Trace& trace, const Buckets& buckets, const Theme& colors)
@@ -152,11 +199,14 @@ Stacks turnStacks(const Cpu& cpu, const Buckets& buckets, const Theme& colors)
 {
     const StateLayers layers(colors);
     TotalsReader reader(cpu.states, buckets);
-    std::size_t next = 0;
+    std::vector<Time> middles(buckets.size());
+    for (std::size_t i = 0; i < middles.size(); ++i)
+        middles[i] = buckets.times[i] + buckets.range(i).length() / 2;
+    const std::vector<std::size_t> nextTurns = firstAfterEach(cpu.turns, middles);
     return stacksOf(buckets, [&](std::size_t i, Stack& stack) {
         const TimeRange range = buckets.range(i);
         const StateTotals& totals = reader[i];
-        next = firstAfter(cpu.turns, range.begin + range.length() / 2, next);
+        const std::size_t next = nextTurns[i];
         ThreadId thread = next > 0 ? cpu.turns[next - 1].thread : ThreadId::Unknown;
         if (!isThread(thread) && next > 1 && cpu.turns[next - 1].time > range.begin)
             thread = cpu.turns[next - 2].thread;
@@ -177,12 +227,12 @@ Stacks queueStacks(const Cpu& cpu, const Buckets& buckets, const Theme& colors, 
 {
     constexpr std::size_t changesRead = 16;
     const QRgb color = colors.color(State::WaitCpu).rgb();
-    std::size_t next = 0;
+    const std::vector<std::size_t> nextChanges = firstAfterEach(cpu.queue, buckets.times);
     return stacksOf(buckets, [&](std::size_t i, Stack& stack) {
-        const TimeRange range = buckets.range(i).clippedTo(cpu.states.span());
+        const TimeRange range{buckets.times[i], std::min(buckets.times[i + 1], cpu.states.span().end)};
         if (range.empty())
             return;
-        next = firstAfter(cpu.queue, range.begin, next);
+        const std::size_t next = nextChanges[i];
         float area = 0;
         Time reached = range.begin;
         for (std::size_t k = next; reached < range.end && k <= next + changesRead; ++k) {
