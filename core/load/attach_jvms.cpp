@@ -1,16 +1,140 @@
 #include "core/load/attach_jvms.h"
 
-namespace stallview {
+#include "core/jvm/finish.h"
+#include "core/jvm/merge.h"
+#include "core/jvm/placement.h"
+#include "core/jvm/readers.h"
 
-bool isJvmFile(const QString&)
+#include <QFile>
+#include <QFileInfo>
+
+namespace stallview {
+namespace {
+
+Result<JvmReading> readJvmPath(const QString& path, const JvmReadOptions& options)
 {
-    return false;
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly))
+        return Error{file.errorString()};
+    if (file.size() == 0)
+        return readJvmFile({}, options);
+    const uchar* bytes = file.map(0, file.size());
+    if (!bytes)
+        return Error{file.errorString()};
+    return readJvmFile(std::as_bytes(std::span(bytes, static_cast<std::size_t>(file.size()))), options);
 }
 
-std::optional<Error> attachJvms(Trace& trace, const QStringList& files, std::optional<Duration>, const std::stop_token&)
+/// Without a kernel trace the JVMs that know the time of day set the clock, or else all start together.
+void placeAlone(Jvm& jvm, bool othersHaveTimeOfDay)
 {
-    if (trace.cpus.empty())
-        return Error{files.join(", ") + ": no reader for this input"};
+    static const std::array<QString, 4> explanations{
+        "The times are as recorded.", "The log names no time zone, so its local times show as if they were UTC.",
+        "The log has no time of day, so times count from the JVM's start.",
+        "The log has no timestamps. Add the uptime decorator, or -XX:+PrintGCTimeStamps on JDK 8."};
+    jvm.clock.explanation = explanations.at(indexOf(jvm.timeBase));
+    if (jvm.timeBase == JvmTimeBase::None || (jvm.timeBase == JvmTimeBase::Uptime && othersHaveTimeOfDay))
+        jvm.clock.method = ClockFit::Method::Unplaced;
+}
+
+void placeJvm(Trace& trace, JvmRecording& recording, std::optional<Duration> offset, bool anyHasTimeOfDay)
+{
+    const bool isTimed = recording.jvm.timeBase != JvmTimeBase::None;
+    if (isTimed && !trace.cpus.empty())
+        return placeOnTrace(trace, recording, offset);
+    placeAlone(recording.jvm, anyHasTimeOfDay);
+    if (isTimed && offset) {
+        recording.jvm.clock = manualClock(*offset);
+        retime(recording, recording.jvm.clock);
+    }
+}
+
+QString uniqueJvmName(const Jvm& jvm, QHash<QString, int>& uses)
+{
+    QString name = jvm.name.isEmpty() ? QFileInfo(jvm.files.value(0)).fileName() : jvm.name;
+    if (const Tid pid = jvm.kernelPid == Tid::Unknown ? jvm.pid : jvm.kernelPid; pid != Tid::Unknown)
+        name += " (pid " + QString::number(valueOf(pid)) + ')';
+    const int use = ++uses[name];
+    return use == 1 ? name : name + ", run " + QString::number(use);
+}
+
+void addClockDiagnostic(Trace& trace, const Jvm& jvm)
+{
+    const QString files = jvm.files.value(0) + (jvm.files.size() > 1 ? " and others" : "");
+    if (!jvm.clock.isPlaced()) {
+        trace.diagnostics.push_back(
+            {Diagnostic::Kind::Inconsistent, files + ": not placed on the timeline. " + jvm.clock.explanation,
+             jvm.timeBase == JvmTimeBase::None ? "" : "If it does belong here, give its offset with --jvm-offset."});
+    } else if (jvm.clock.method == ClockFit::Method::WallClock && !jvm.clock.uncertainty) {
+        trace.diagnostics.push_back(
+            {Diagnostic::Kind::Inconsistent, files + ": placed by the time of day alone. " + jvm.clock.explanation});
+    }
+}
+
+} // namespace
+
+bool isJvmFile(const QString& path)
+{
+    QFile file(path);
+    if (!QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly))
+        return false;
+    // What a killed JVM leaves has no content to judge by.
+    if (file.size() == 0)
+        return path.endsWith(u".jfr");
+    const QByteArray start = file.read(jvmSniffBytes);
+    return looksLikeJvmFile(std::as_bytes(std::span(start.constData(), static_cast<std::size_t>(start.size()))));
+}
+
+std::optional<Error> attachJvms(Trace& trace, const QStringList& files, std::optional<Duration> offset,
+                                const std::stop_token& stop)
+{
+    const bool hasKernel = !trace.cpus.empty();
+    const JvmReadOptions options{hasKernel && !offset ? widened(trace.span, 2s) : TimeRange(), stop};
+    std::vector<JvmRecording> recordings;
+    QStringList refusals;
+    for (const QString& path : files) {
+        Result<JvmReading> reading = readJvmPath(path, options);
+        if (stop.stop_requested())
+            return Error{"Cancelled"};
+        if (!reading) {
+            refusals.append(path + ": " + reading.error().message);
+            continue;
+        }
+        for (Diagnostic& diagnostic : reading->diagnostics) {
+            diagnostic.message = path + ": " + diagnostic.message;
+            trace.diagnostics.push_back(std::move(diagnostic));
+        }
+        for (JvmRecording& recording : reading->recordings) {
+            recording.jvm.files = QStringList{path};
+            recordings.push_back(std::move(recording));
+        }
+    }
+    if (recordings.empty() && !hasKernel)
+        return Error{refusals.join('\n')};
+    for (const QString& refusal : std::as_const(refusals))
+        trace.diagnostics.push_back({Diagnostic::Kind::Skipped, refusal});
+
+    recordings = mergeRecordings(std::move(recordings), trace.diagnostics);
+    const bool anyHasTimeOfDay = std::any_of(recordings.begin(), recordings.end(), [](const JvmRecording& recording) {
+        return recording.jvm.timeBase == JvmTimeBase::Epoch || recording.jvm.timeBase == JvmTimeBase::LocalTime;
+    });
+    if (offset)
+        offset = std::clamp(*offset, -jvm_limits::latestTime, jvm_limits::latestTime);
+    QHash<QString, int> nameUses;
+    TimeRange placedSpan;
+    for (JvmRecording& recording : recordings) {
+        if (stop.stop_requested())
+            return Error{"Cancelled"};
+        tidyRecording(recording);
+        placeJvm(trace, recording, offset, anyHasTimeOfDay);
+        Jvm jvm = finishJvm(std::move(recording));
+        jvm.name = uniqueJvmName(jvm, nameUses);
+        addClockDiagnostic(trace, jvm);
+        if (jvm.clock.isPlaced())
+            placedSpan = placedSpan.united(jvm.span);
+        trace.jvms.push_back(std::make_shared<const Jvm>(std::move(jvm)));
+    }
+    if (!hasKernel)
+        trace.span = placedSpan.empty() ? trace.jvms.front()->span : placedSpan;
     return std::nullopt;
 }
 

@@ -69,6 +69,16 @@ Duration ClockFit::shiftAt(Time recorded) const
     return offset + Duration(std::llround(rate * static_cast<double>((recorded - pivot).count())));
 }
 
+void Jvm::Recorded::add(const Recorded& other)
+{
+    pauses |= other.pauses;
+    compilations |= other.compilations;
+    compilationFailures |= other.compilationFailures;
+    deoptimizations |= other.deoptimizations;
+    classUnloads |= other.classUnloads;
+    compilationThreshold = std::max(compilationThreshold, other.compilationThreshold);
+}
+
 QString Jvm::stopName(const JvmStop& stop) const
 {
     const std::span<const GcPause> inside = pausesIn(stop);

@@ -53,7 +53,7 @@ struct ClockFit {
     };
 
     Method method = Method::OwnClock;
-    /// A recorded time t became t + offset + rate * (t - pivot). Durations stay as the JVM measured them.
+    /// A recorded time t became t + offset + rate * (t - pivot).
     Duration offset{};
     double rate = 0;
     Time pivot;
@@ -71,6 +71,7 @@ enum class JvmTimeBase : std::uint8_t {
     Epoch,
     LocalTime, ///< the time of day in an unknown zone, read as if it were UTC
     Uptime,    ///< the JVM's start, or some other moment, stands at the epoch
+    None,      ///< a log without timestamps: its pauses are laid end to end
 };
 
 /// One run of one JVM, from all the files that tell of it. Every vector of events is sorted by begin or time, and
@@ -118,6 +119,7 @@ struct Jvm {
 
     /// What the recording was set to hold. Where a flag is false, having no such events says nothing.
     struct Recorded {
+        /// Whether every pause is there on its own, rather than only in its collection's totals.
         bool pauses = false;
         bool compilations = false;
         bool compilationFailures = false;
@@ -125,6 +127,9 @@ struct Jvm {
         bool classUnloads = false;
         /// Shorter compilations were left out.
         Duration compilationThreshold{};
+
+        /// Keeps what either has, and the higher threshold.
+        void add(const Recorded& other);
     } recorded;
 
     /// For drawing and totals at a cost that does not grow with the number of events.

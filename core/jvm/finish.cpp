@@ -1,0 +1,190 @@
+#include "core/jvm/finish.h"
+
+#include <map>
+
+namespace stallview {
+namespace {
+
+/// Finds collections by id.
+class CollectionIndex {
+public:
+    explicit CollectionIndex(std::vector<Collection>& collections)
+    {
+        for (Collection& collection : collections) {
+            if (collection.gcId)
+                m_entries.emplace_back(*collection.gcId, &collection);
+        }
+        if (!std::is_sorted(m_entries.begin(), m_entries.end()))
+            std::sort(m_entries.begin(), m_entries.end());
+    }
+
+    Collection* find(std::optional<GcId> id) const
+    {
+        const auto found = std::lower_bound(m_entries.begin(), m_entries.end(), Entry{id.value_or(-1), nullptr});
+        return found != m_entries.end() && found->first == id ? found->second : nullptr;
+    }
+
+private:
+    using Entry = std::pair<GcId, Collection*>;
+    std::vector<Entry> m_entries;
+};
+
+/// Unites the safepoints and pauses that overlap.
+void nestPausesInStops(Jvm& jvm)
+{
+    std::vector<JvmStop> stops;
+    stops.reserve(std::max(jvm.stops.size(), jvm.pauses.size()));
+    auto safepoint = jvm.stops.begin();
+    for (std::uint32_t pause = 0; safepoint != jvm.stops.end() || pause < jvm.pauses.size();) {
+        const bool takesPause = safepoint == jvm.stops.end() ||
+                                (pause < jvm.pauses.size() && jvm.pauses[pause].range.begin < safepoint->range.begin);
+        JvmStop next =
+            takesPause ? JvmStop{.range = jvm.pauses[pause].range, .isSafepoint = false} : std::move(*safepoint++);
+        next.firstPause = pause;
+        next.pauseCount = takesPause ? 1 : 0;
+        pause += next.pauseCount;
+        if (stops.empty() || next.range.begin >= stops.back().range.end) {
+            stops.push_back(std::move(next));
+            continue;
+        }
+        JvmStop& stop = stops.back();
+        if (!takesPause && (!stop.isSafepoint || next.range.end - stop.range.end > stop.range.length())) {
+            stop.operation = next.operation;
+            stop.timeToSafepoint = next.timeToSafepoint;
+            stop.isSafepoint = next.isSafepoint;
+        }
+        stop.range.end = std::max(stop.range.end, next.range.end);
+        stop.pauseCount += next.pauseCount;
+    }
+    jvm.stops = std::move(stops);
+}
+
+void numberRegions(JvmRecording& recording)
+{
+    std::vector<RegionEvent>& events = recording.jvm.regionEvents;
+    std::uint32_t first = recording.regionsByAddress ? std::numeric_limits<std::uint32_t>::max() : 0;
+    for (const RegionEvent& event : events)
+        first = std::min(first, event.region);
+    std::erase_if(events, [&](const RegionEvent& event) { return event.region - first >= jvm_limits::regions; });
+    for (RegionEvent& event : events) {
+        event.region -= first;
+        recording.jvm.regionCount = std::max(recording.jvm.regionCount, event.region + 1);
+    }
+}
+
+void describePauses(Jvm& jvm, const CollectionIndex& collections)
+{
+    static const QString youngPause = "Pause Young";
+    static const QString fullPause = "Pause Full";
+    std::vector<bool> isSummed(jvm.collections.size());
+    for (GcPause& pause : jvm.pauses) {
+        Collection* collection = collections.find(pause.gcId);
+        if (!collection)
+            continue;
+        if (pause.name == u"GC Pause")
+            pause.name = collection->isGlobal ? fullPause : youngPause;
+        const auto index = static_cast<std::size_t>(collection - jvm.collections.data());
+        if (!collection->pauseTotal || isSummed[index]) {
+            isSummed[index] = true;
+            collection->pauseTotal = collection->pauseTotal.value_or(0ns) + pause.range.length();
+            collection->longestPause = std::max(collection->longestPause.value_or(0ns), pause.range.length());
+        }
+    }
+}
+
+/// From the first worker's start to the last one's end in each pause: the time that a worker spent in no phase, or
+/// in the one that waits for the others.
+void deriveIdleTime(const Jvm& jvm, const CollectionIndex& collections)
+{
+    if (jvm.workerPhases.empty())
+        return;
+    const auto waiting = static_cast<JvmTextId>(jvm.texts.indexOf("Termination"));
+    auto phase = jvm.workerPhases.begin();
+    for (const GcPause& pause : jvm.pauses) {
+        std::map<JvmThreadId, Coverage> busy;
+        TimeRange parallel;
+        for (; phase != jvm.workerPhases.end() && phase->range.begin < pause.range.end; ++phase) {
+            if (phase->range.begin < pause.range.begin || phase->thread == JvmThreadId::Unknown)
+                continue;
+            parallel = parallel.united(phase->range.clippedTo(pause.range));
+            busy[phase->thread].add(phase->name == waiting ? TimeRange() : phase->range);
+        }
+        Collection* collection = collections.find(pause.gcId);
+        if (!collection || collection->statistics.value(GcStatistic::StallTime))
+            continue;
+        for (const auto& worker : busy)
+            collection->statistics.add(GcStatistic::DerivedIdleTime,
+                                       (parallel.length() - worker.second.within(parallel)).count());
+    }
+}
+
+void countUnloadedClasses(Jvm& jvm)
+{
+    if (!jvm.recorded.classUnloads)
+        return;
+    for (Collection& collection : jvm.collections) {
+        if (collection.isGlobal && collection.statistics.value(GcStatistic::ClassUnloadTime)) {
+            const auto first =
+                std::lower_bound(jvm.classUnloads.begin(), jvm.classUnloads.end(), collection.range.begin);
+            collection.statistics.add(GcStatistic::ClassesUnloaded,
+                                      std::upper_bound(first, jvm.classUnloads.end(), collection.range.end) - first);
+        }
+    }
+}
+
+template <class Event>
+Coverage coverageOf(const std::vector<Event>& events)
+{
+    Coverage coverage;
+    for (const Event& event : events)
+        coverage.add(event.range);
+    return coverage;
+}
+
+template <class Event>
+void assignToThreads(Jvm& jvm, const std::vector<Event>& events, std::vector<std::uint32_t> JvmThread::*positions)
+{
+    for (std::uint32_t i = 0; i < events.size(); ++i) {
+        if (events[i].thread == JvmThreadId::Unknown)
+            continue;
+        JvmThread& thread = jvm.threads[indexOf(events[i].thread)];
+        (thread.*positions).push_back(i);
+        if (thread.working.ranges().empty() || events[i].range.begin >= thread.working.ranges().back().begin)
+            thread.working.add(events[i].range);
+    }
+}
+
+} // namespace
+
+void tidyRecording(JvmRecording& recording)
+{
+    Jvm& jvm = recording.jvm;
+    std::erase_if(jvm.collections, [](const Collection& collection) { return collection.kind.isEmpty(); });
+    forEachEventList([&](auto list) { sortByBegin(jvm.*list); });
+    spaceApart(jvm.pauses);
+    nestPausesInStops(jvm);
+    numberRegions(recording);
+}
+
+Jvm finishJvm(JvmRecording recording)
+{
+    Jvm jvm = std::move(recording.jvm);
+    jvm.span = recording.window;
+    forEachEventList([&](auto list) {
+        for (const auto& event : jvm.*list)
+            jvm.span = hullOf(jvm.span, extentOf(event));
+    });
+    jvm.span.end += 1ns;
+
+    const CollectionIndex collections(jvm.collections);
+    describePauses(jvm, collections);
+    deriveIdleTime(jvm, collections);
+    countUnloadedClasses(jvm);
+    assignToThreads(jvm, jvm.compilations, &JvmThread::compilations);
+    assignToThreads(jvm, jvm.workerPhases, &JvmThread::workerPhases);
+    jvm.covered = {coverageOf(jvm.stops), coverageOf(jvm.pauses), coverageOf(jvm.concurrentPhases),
+                   coverageOf(jvm.compilations)};
+    return jvm;
+}
+
+} // namespace stallview

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/jvm/recording.h"
+
+namespace stallview {
+
+/// Joins the recordings that tell of the same run of a JVM: chunks, rotated files, copies, and a flight recording
+/// with its GC log. Each event counts once. The result is in order of time.
+std::vector<JvmRecording> mergeRecordings(std::vector<JvmRecording> recordings, std::vector<Diagnostic>& diagnostics);
+
+/// Moves the events for which `wanted(list)(event)` holds into another recording, with their texts and threads.
+template <class Wanted>
+void moveEvents(JvmRecording& from, JvmRecording& into, Wanted wanted)
+{
+    std::vector<JvmTextId> texts;
+    for (const QString& text : std::as_const(from.jvm.texts))
+        texts.push_back(into.intern(text));
+    std::vector<JvmThreadId> threads;
+    for (const JvmThread& thread : from.jvm.threads)
+        threads.push_back(into.threadFor(thread.osTid, thread.name));
+
+    const auto renumber = [&](auto& event) {
+        const auto text = [&](auto&... ids) { ((ids = texts[indexOf(ids)]), ...); };
+        using Event = std::remove_reference_t<decltype(event)>;
+        if constexpr (std::is_same_v<Event, WorkerPhase>)
+            text(event.name);
+        else if constexpr (std::is_same_v<Event, RegionEvent>)
+            text(event.type, event.previousType);
+        else if constexpr (std::is_same_v<Event, Compilation>)
+            text(event.method, event.compiler);
+        else if constexpr (std::is_same_v<Event, CompilationFailure>)
+            text(event.message);
+        else if constexpr (std::is_same_v<Event, Deoptimization>)
+            text(event.method, event.compiler, event.reason, event.action);
+        if constexpr (requires { event.thread; })
+            event.thread = event.thread == JvmThreadId::Unknown ? event.thread : threads[indexOf(event.thread)];
+    };
+    forEachEventList([&](auto list) {
+        const auto isWanted = wanted(list);
+        for (auto& event : from.jvm.*list) {
+            if (isWanted(event))
+                renumber((into.jvm.*list).emplace_back(std::move(event)));
+        }
+    });
+    for (const Sighting& sighting : from.sightings)
+        renumber(into.sightings.emplace_back(sighting));
+}
+
+/// Takes over the files and the window, and whatever else `into` does not know about the JVM.
+void mergeFacts(const JvmRecording& from, JvmRecording& into);
+
+/// If the GC log is of the flight recording's JVM, adds what only the log has to the recording and returns true.
+bool absorbLog(JvmRecording& flight, JvmRecording& log);
+
+} // namespace stallview
