@@ -1,0 +1,44 @@
+#include "app/jvm_options.h"
+
+namespace stallview {
+
+QList<QCommandLineOption> jvmOptions(const QStringList& rowKinds)
+{
+    return {
+        {"rows", "One row an event, instead of the totals: " + rowKinds.join(", ") + '.', "KIND"},
+        {"jvm", "Only the JVM with this number in the list of JVMs.", "N"},
+    };
+}
+
+QString misusedJvmOptions(const QCommandLineParser& arguments, const QStringList& rowKinds)
+{
+    if (arguments.isSet("rows") && !rowKinds.contains(arguments.value("rows")))
+        return "--rows takes one of " + rowKinds.join(", ");
+    return misusedNumber(arguments, {"jvm"});
+}
+
+ExitStatus withJvms(const Invocation& call, const std::function<void(std::span<const JvmScope>)>& print)
+{
+    if (call.trace->jvms.empty()) {
+        return fail(
+            ExitStatus::UnusableInput,
+            "there is no JVM here. Name a flight recording or GC log too; record them with "
+            "-XX:StartFlightRecording:filename=app.jfr and -Xlog:gc*,safepoint:file=gc.log:time,uptime,pid,tid");
+    }
+    const auto chosen = call.arguments.isSet("jvm")
+                            ? std::optional<std::size_t>(call.arguments.value("jvm").toULongLong() - 1)
+                            : std::nullopt;
+    const std::vector<JvmScope> scopes = jvmScopes(*call.trace, call.range, chosen);
+    if (scopes.empty())
+        return fail(ExitStatus::WrongUsage, QString("--jvm takes a number from 1 to %1").arg(call.trace->jvms.size()));
+    print(scopes);
+    return ExitStatus::Done;
+}
+
+void printJvmRows(const Invocation& call, const JvmRows& rows, std::span<const JvmScope> scopes)
+{
+    TableWriter writer(call.out, call.format, rows.columnsFor(scopes), call.trace->span.begin);
+    rows.forEach(scopes, [&](const TableRow& row) { writer.add(row.cells); });
+}
+
+} // namespace stallview

@@ -1,0 +1,18 @@
+#include "core/analysis/jvm_scope.h"
+
+namespace stallview {
+
+std::vector<JvmScope> jvmScopes(const Trace& trace, TimeRange range, std::optional<std::size_t> chosen)
+{
+    const bool placedOnly = !trace.cpus.empty() && std::any_of(trace.jvms.begin(), trace.jvms.end(),
+                                                               [](const auto& jvm) { return jvm->clock.isPlaced(); });
+    std::vector<JvmScope> scopes;
+    for (std::size_t i = 0; i < trace.jvms.size(); ++i) {
+        const Jvm& jvm = *trace.jvms[i];
+        if (chosen ? i == *chosen : jvm.clock.isPlaced() || !placedOnly)
+            scopes.push_back({&jvm, jvm.scope(range)});
+    }
+    return scopes;
+}
+
+} // namespace stallview

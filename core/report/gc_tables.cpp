@@ -1,0 +1,201 @@
+#include "core/report/gc_tables.h"
+
+#include <cmath>
+
+namespace stallview {
+namespace {
+
+struct GcStatisticName {
+    GcStatistic statistic;
+    /// Its ending gives the unit.
+    const char* key;
+    const char* title;
+};
+
+constexpr std::array<GcStatisticName, gcStatisticCount> gcStatisticNames{{
+    {GcStatistic::MarkTime, "mark_ns", "Mark"},
+    {GcStatistic::ObjectsMarked, "objects_marked", "Objects marked"},
+    {GcStatistic::ObjectsScanned, "objects_scanned", "Objects scanned"},
+    {GcStatistic::BytesScanned, "scanned_bytes", "Bytes scanned"},
+    {GcStatistic::SweepTime, "sweep_ns", "Sweep"},
+    {GcStatistic::CompactTime, "compact_ns", "Compact"},
+    {GcStatistic::ObjectsMoved, "objects_moved", "Objects moved"},
+    {GcStatistic::BytesMoved, "moved_bytes", "Bytes moved"},
+    {GcStatistic::CopyTime, "copy_ns", "Copy"},
+    {GcStatistic::ClassUnloadTime, "class_unload_ns", "Class unloading"},
+    {GcStatistic::ClassLoaderCandidates, "class_loader_candidates", "Class loader candidates"},
+    {GcStatistic::ClassLoadersUnloaded, "class_loaders_unloaded", "Class loaders unloaded"},
+    {GcStatistic::ClassesUnloaded, "classes_unloaded", "Classes unloaded"},
+    {GcStatistic::AnonymousClassesUnloaded, "anonymous_classes_unloaded", "Anonymous classes unloaded"},
+    {GcStatistic::UnloadQuiesceTime, "unload_quiesce_ns", "Unloading: quiesce"},
+    {GcStatistic::UnloadSetupTime, "unload_setup_ns", "Unloading: setup"},
+    {GcStatistic::UnloadScanTime, "unload_scan_ns", "Unloading: scan"},
+    {GcStatistic::UnloadPostTime, "unload_post_ns", "Unloading: post"},
+    {GcStatistic::WorkPacketOverflows, "work_packet_overflows", "Work-packet overflows"},
+    {GcStatistic::PacketsAtOverflow, "packets_at_overflow", "Packets at overflow"},
+    {GcStatistic::DirectObjectOverflows, "direct_object_overflows", "Direct object overflows"},
+    {GcStatistic::Fixups, "fixups", "Heap fix-ups"},
+    {GcStatistic::FixupTime, "fixup_ns", "Heap fix-up time"},
+    {GcStatistic::Quanta, "quanta", "Metronome quanta"},
+    {GcStatistic::QuantaTime, "quanta_ns", "Time in quanta"},
+    {GcStatistic::LongestQuantum, "quantum_max_ns", "Longest quantum"},
+    {GcStatistic::LongestExclusiveAccess, "exclusive_access_max_ns", "Longest wait for a quantum"},
+    {GcStatistic::NondeterministicSweepRegions, "nondeterministic_sweep_regions", "Regions swept out of turn"},
+    {GcStatistic::LongestNondeterministicSweep, "nondeterministic_sweep_max_ns", "Longest sweep out of turn"},
+    {GcStatistic::FinalizersEnqueued, "finalizers_enqueued", "Finalizers enqueued"},
+    {GcStatistic::StallTime, "stall_ns", "Stall time"},
+    {GcStatistic::DerivedIdleTime, "derived_idle_ns", "Worker idle time (derived)"},
+}};
+
+Cell gcStatisticCell(const GcStatistics& statistics, const GcStatisticName& name)
+{
+    const std::optional<std::int64_t> value = statistics.value(name.statistic);
+    const std::string_view key = name.key;
+    return key.ends_with("_ns")      ? cellAs<Duration>(value)
+           : key.ends_with("_bytes") ? cellAs<Bytes>(value)
+                                     : cellAs<Count>(value);
+}
+
+/// The first columns of every table of GC events, and their cells.
+std::vector<TableColumn> gcEventColumns(const std::vector<TableColumn>& others)
+{
+    std::vector<TableColumn> columns{{"begin_ns", "Begin"}, {"end_ns", ""}};
+    columns.insert(columns.end(), others.begin(), others.end());
+    return columns;
+}
+
+TableRow gcEventRow(const JvmScope& scope, TimeRange range, std::initializer_list<Cell> others,
+                    JvmThreadId thread = JvmThreadId::Unknown)
+{
+    const TimeRange clipped = range.clippedTo(scope.range);
+    TableRow row{{timeCell(*scope.jvm, clipped.begin), timeCell(*scope.jvm, clipped.end)},
+                 placeOf(*scope.jvm, range, thread)};
+    row.cells.insert(row.cells.end(), others);
+    return row;
+}
+
+} // namespace
+
+std::vector<Figure> gcFigures(const GcSummary& summary)
+{
+    const bool hasSafepoints = summary.safepoints > 0;
+    const auto rate =
+        summary.allocationRate ? Cell(Bytes{std::llround(std::min(*summary.allocationRate, 1e18))}) : Cell();
+    return {
+        {{"collections", "Collections"}, Count{summary.collections}},
+        {{"global_collections", "Global cycles"}, Count{summary.globalCollections}},
+        {{"pauses", summary.pausesRecorded ? "Pauses" : ""},
+         Count{static_cast<std::int64_t>(summary.pauseLengths.size())}},
+        {{"pauses_recorded", summary.pausesRecorded ? "" : "Single pauses recorded"}, summary.pausesRecorded},
+        {{"pause_total_ns", "Pause total"}, cellOf(summary.pauseTotal)},
+        {{"pause_p50_ns", "p50"}, cellOf(summary.pausePercentile(0.5))},
+        {{"pause_p99_ns", "p99"}, cellOf(summary.pausePercentile(0.99))},
+        {{"pause_max_ns", "Longest"}, cellOf(summary.longestPause)},
+        {{"throughput", "Throughput"}, summary.throughput ? Cell(Share{*summary.throughput}) : Cell()},
+        {{"allocation_bytes_per_s", "Allocated/s"}, rate},
+        {{"observed_ns", ""}, summary.observed},
+        {{"safepoints", "Safepoints"}, hasSafepoints ? Cell(Count{summary.safepoints}) : Cell()},
+        {{"safepoint_total_ns", "Time in safepoints"}, hasSafepoints ? Cell(summary.safepointTotal) : Cell()},
+        {{"time_to_safepoint_max_ns", "Longest time to safepoint"}, cellOf(summary.longestTimeToSafepoint)},
+    };
+}
+
+std::vector<Figure> gcStatisticFigures(const GcSummary& summary)
+{
+    std::vector<Figure> figures;
+    for (const GcStatisticName& name : gcStatisticNames) {
+        figures.push_back({{name.key, name.title}, gcStatisticCell(summary.statistics, name)});
+        if (name.statistic == GcStatistic::BytesMoved)
+            figures.push_back({{"compact_reason", "Compaction reason"}, textCell(summary.compactReasons.join("; "))});
+        if (name.statistic == GcStatistic::FixupTime)
+            figures.push_back({{"fixup_reason", "Heap fix-up reason"}, textCell(summary.fixupReasons.join("; "))});
+    }
+    return figures;
+}
+
+Table collectionGroupsTable(const GcSummary& summary)
+{
+    Table table{{{"kind", "Kind"},
+                 {"cause", "Cause"},
+                 {"count", "Count"},
+                 {"pause_total_ns", "Paused"},
+                 {"pause_max_ns", "Longest"}}};
+    for (const CollectionGroup& group : summary.groups)
+        table.rows.push_back({{group.kind, textCell(group.cause), Count{group.count}, cellOf(group.pauseTotal),
+                               cellOf(group.longestPause)}});
+    return table;
+}
+
+JvmRows collectionRows(const GcSummary& summary)
+{
+    JvmRows rows{gcEventColumns({{"gc_id", "GC"},
+                                 {"kind", "Kind"},
+                                 {"pause_total_ns", "Paused"},
+                                 {"pause_max_ns", ""},
+                                 {"used_before_bytes", "Before"},
+                                 {"used_after_bytes", "After"},
+                                 {"committed_bytes", ""},
+                                 {"cause", "Cause"},
+                                 {"global", ""}})};
+    for (const GcStatisticName& name : gcStatisticNames)
+        rows.columns.push_back({name.key, summary.statistics.value(name.statistic) ? name.title : ""});
+    rows.columns.push_back({"compact_reason", summary.compactReasons.isEmpty() ? "" : "Compaction reason"});
+    rows.columns.push_back({"fixup_reason", summary.fixupReasons.isEmpty() ? "" : "Heap fix-up reason"});
+    rows.rowsOf = [](const JvmScope& scope, const JvmRows::Sink& sink) {
+        scope.forEach(scope.jvm->collections, [&](const Collection& cycle) {
+            TableRow row =
+                gcEventRow(scope, cycle.range,
+                           {cellOf(cycle.gcId), cycle.kind, cellOf(cycle.pauseTotal), cellOf(cycle.longestPause),
+                            cellAs<Bytes>(cycle.usedBefore), cellAs<Bytes>(cycle.usedAfter),
+                            cellAs<Bytes>(cycle.committed), textCell(cycle.cause), cycle.isGlobal});
+            row.cells.reserve(row.cells.size() + gcStatisticCount + 3);
+            for (const GcStatisticName& name : gcStatisticNames)
+                row.cells.push_back(gcStatisticCell(cycle.statistics, name));
+            row.cells.push_back(textCell(cycle.compactReason));
+            row.cells.push_back(textCell(cycle.fixupReason));
+            sink(std::move(row));
+        });
+    };
+    return rows;
+}
+
+JvmRows gcPauseRows()
+{
+    return {gcEventColumns({{"duration_ns", "Length"}, {"gc_id", "GC"}, {"name", "Pause"}}),
+            [](const JvmScope& scope, const JvmRows::Sink& sink) {
+                for (const GcPause& pause : eventsOverlapping(scope.jvm->pauses, scope.range))
+                    sink(gcEventRow(scope, pause.range,
+                                    {pause.range.clippedTo(scope.range).length(), cellOf(pause.gcId), pause.name}));
+            }};
+}
+
+JvmRows safepointRows()
+{
+    return {gcEventColumns({{"duration_ns", "Length"},
+                            {"time_to_safepoint_ns", "To stop"},
+                            {"operation", "Operation"},
+                            {"pauses", "GC pauses"}}),
+            [](const JvmScope& scope, const JvmRows::Sink& sink) {
+                for (const JvmStop& stop : eventsOverlapping(scope.jvm->stops, scope.range)) {
+                    if (stop.isSafepoint) {
+                        sink(gcEventRow(scope, stop.range,
+                                        {stop.range.clippedTo(scope.range).length(), cellOf(stop.timeToSafepoint),
+                                         textCell(stop.operation), Count{stop.pauseCount}}));
+                    }
+                }
+            }};
+}
+
+JvmRows concurrentPhaseRows()
+{
+    return {gcEventColumns({{"duration_ns", "Length"}, {"gc_id", "GC"}, {"name", "Phase"}}),
+            [](const JvmScope& scope, const JvmRows::Sink& sink) {
+                scope.forEach(scope.jvm->concurrentPhases, [&](const ConcurrentPhase& phase) {
+                    sink(gcEventRow(scope, phase.range,
+                                    {phase.range.clippedTo(scope.range).length(), cellOf(phase.gcId), phase.name},
+                                    phase.thread));
+                });
+            }};
+}
+
+} // namespace stallview

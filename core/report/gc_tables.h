@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/analysis/gc_summary.h"
+#include "core/report/jvm_rows.h"
+#include "core/report/table_writer.h"
+
+namespace stallview {
+
+/// Counts, pause times, throughput and allocation rate.
+std::vector<Figure> gcFigures(const GcSummary& summary);
+/// The collector's own statistics, all of them. Those that the source does not carry are absent.
+std::vector<Figure> gcStatisticFigures(const GcSummary& summary);
+Table collectionGroupsTable(const GcSummary& summary);
+
+/// Of the statistics, only those that the summary has get a title.
+JvmRows collectionRows(const GcSummary& summary);
+JvmRows gcPauseRows();
+JvmRows safepointRows();
+JvmRows concurrentPhaseRows();
+
+} // namespace stallview

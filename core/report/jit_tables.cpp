@@ -1,0 +1,226 @@
+#include "core/report/jit_tables.h"
+
+#include "core/model/text.h"
+
+namespace stallview {
+namespace {
+
+Table compileTotalsTable(const TableColumn& group)
+{
+    return {{group,
+             {"compilations", "Count"},
+             {"compile_ns", "Time"},
+             {"code_bytes", "Code"},
+             {"inlined_bytes", "Inlined"},
+             {"osr", "OSR"},
+             {"failed", "Failed"}}};
+}
+
+TableRow compileTotalsRow(const Cell& group, const CompileTotals& totals)
+{
+    return {{group, Count{totals.compilations}, totals.time, Bytes{totals.codeBytes}, Bytes{totals.inlinedBytes},
+             Count{totals.osr}, Count{totals.failed}}};
+}
+
+Place placeOfFailure(const Jvm& jvm, const FailedCompilation& failed)
+{
+    return failed.compilation ? placeOf(jvm, failed.compilation->range, failed.compilation->thread)
+                              : placeOf(jvm, {failed.time(), failed.time()}, failed.failure->thread);
+}
+
+std::int64_t compileIdOf(const FailedCompilation& failed)
+{
+    return failed.failure ? failed.failure->compileId : failed.compilation->compileId;
+}
+
+Cell levelCell(const Compilation* compilation)
+{
+    return compilation ? Cell(std::int64_t{compilation->level}) : Cell();
+}
+
+void methodHistoryOf(const JvmScope& scope, const QString& methodText, const JvmRows::Sink& sink)
+{
+    const Jvm& jvm = *scope.jvm;
+    const MethodFilter isWanted(jvm, methodText);
+    std::vector<std::pair<Time, TableRow>> steps;
+    const auto add = [&](Time time, const QString& event, const Cell& level, const QString& detail, std::int64_t id,
+                         JvmTextId method, const Place& place) {
+        steps.emplace_back(
+            time,
+            TableRow{{timeCell(jvm, time), event, level, textCell(detail), id, textCell(jvm.text(method))}, place});
+    };
+    scope.forEach(jvm.compilations, [&](const Compilation& one) {
+        if (one.succeeded && isWanted(one.method)) {
+            add(one.range.end, one.isOsr ? "compiled (OSR)" : "compiled", levelCell(&one),
+                formatBytes(one.codeBytes) + " in " + formatDuration(one.range.length()), one.compileId, one.method,
+                placeOf(jvm, one.range, one.thread));
+        }
+    });
+    for (const FailedCompilation& one : failedCompilations(scope, isWanted)) {
+        add(one.time(), "failed", levelCell(one.compilation), one.failure ? jvm.text(one.failure->message) : QString(),
+            compileIdOf(one), one.method(), placeOfFailure(jvm, one));
+    }
+    for (const Deoptimization& one : eventsDuring(jvm.deoptimizations, scope.range)) {
+        if (isWanted(one.method)) {
+            add(one.time, "deoptimised", {}, jvm.text(one.reason) + ", " + jvm.text(one.action), one.compileId,
+                one.method, placeOf(jvm, {one.time, one.time}, one.thread));
+        }
+    }
+    std::stable_sort(steps.begin(), steps.end(),
+                     [](const auto& left, const auto& right) { return left.first < right.first; });
+    for (auto& step : steps)
+        sink(std::move(step.second));
+}
+
+} // namespace
+
+QString compilationRecordingFlag()
+{
+    return "-XX:StartFlightRecording:filename=app.jfr,jdk.Compilation#threshold=0ms,jdk.CompilationFailure#enabled="
+           "true";
+}
+
+QString missingCompilerEvents(const Jvm::Recorded& recorded)
+{
+    const QString failures = recorded.compilationFailures ? "" : ", and no failure messages";
+    if (!recorded.compilations)
+        return "No single compilations were recorded" + failures + '.';
+    if (recorded.compilationThreshold > 0ns)
+        return "Only compilations of " + formatDuration(recorded.compilationThreshold) + " or more were recorded" +
+               failures + '.';
+    return recorded.compilationFailures ? "" : "No failure messages were recorded.";
+}
+
+std::vector<Figure> jitFigures(const JitSummary& summary)
+{
+    const Jvm::Recorded& recorded = summary.recorded;
+    const auto ofCompilations = [&](const char* key, const char* title) {
+        return TableColumn{key, recorded.compilations ? title : ""};
+    };
+    return {
+        {ofCompilations("compilations", "Compilations"), Count{summary.total.compilations}},
+        {ofCompilations("failed", "Failed"), Count{summary.total.failed}},
+        {ofCompilations("osr", "OSR"), Count{summary.total.osr}},
+        {{"deoptimizations", recorded.deoptimizations ? "Deoptimised" : ""}, Count{summary.deoptimizations}},
+        {ofCompilations("compile_ns", "Compile time"), summary.total.time},
+        {ofCompilations("code_bytes", "Code"), Bytes{summary.total.codeBytes}},
+        {ofCompilations("inlined_bytes", "Inlined"), Bytes{summary.total.inlinedBytes}},
+        {{"failure_events", recorded.compilationFailures ? "Failure messages" : ""}, Count{summary.failureEvents}},
+        {{"compilations_recorded", ""}, recorded.compilations},
+        {{"compilation_threshold_ns", ""}, recorded.compilations ? Cell(recorded.compilationThreshold) : Cell()},
+        {{"failures_recorded", ""}, recorded.compilationFailures},
+        {{"deoptimizations_recorded", ""}, recorded.deoptimizations},
+    };
+}
+
+std::vector<Figure> compilerCounterFigures(const JitSummary& summary)
+{
+    const CompilerCounters counters = summary.counters.value_or(CompilerCounters());
+    std::vector<Figure> figures{
+        {{"lifetime_compilations", "Compiled since start"}, Count{counters.compilations}},
+        {{"lifetime_bailouts", "Bailouts since start"}, Count{counters.bailouts}},
+        {{"lifetime_invalidated", "Invalidated since start"}, Count{counters.invalidated}},
+        {{"lifetime_osr", "OSR since start"}, Count{counters.osr}},
+        {{"lifetime_code_bytes", "Code since start"}, Bytes{counters.codeBytes}},
+        {{"lifetime_compile_ns", "Time since start"}, counters.timeSpent},
+    };
+    for (Figure& figure : figures)
+        figure.value = summary.counters ? figure.value : Cell();
+    return figures;
+}
+
+Table compileLevelsTable(const JitSummary& summary)
+{
+    Table table = compileTotalsTable({"level", "Level"});
+    for (const auto& entry : summary.byLevel)
+        table.rows.push_back(compileTotalsRow(std::int64_t{entry.first}, entry.second));
+    return table;
+}
+
+Table compilersTable(const JitSummary& summary)
+{
+    Table table = compileTotalsTable({"compiler", "Compiler"});
+    for (const auto& entry : summary.byCompiler)
+        table.rows.push_back(compileTotalsRow(entry.first, entry.second));
+    return table;
+}
+
+JvmRows compilationRows(const QString& methodText)
+{
+    return {{{"method", "Method"},
+             {"level", "Level"},
+             {"duration_ns", "Length"},
+             {"code_bytes", "Code"},
+             {"inlined_bytes", "Inlined"},
+             {"succeeded", "Succeeded"},
+             {"osr", "OSR"},
+             {"compiler", "Compiler"},
+             {"compile_id", "Id"},
+             {"begin_ns", "Begin"},
+             {"end_ns", ""}},
+            [methodText](const JvmScope& scope, const JvmRows::Sink& sink) {
+                const Jvm& jvm = *scope.jvm;
+                const MethodFilter isWanted(jvm, methodText);
+                scope.forEach(jvm.compilations, [&](const Compilation& one) {
+                    if (!isWanted(one.method))
+                        return;
+                    const TimeRange clipped = one.range.clippedTo(scope.range);
+                    sink({{textCell(jvm.text(one.method)), levelCell(&one), clipped.length(), Bytes{one.codeBytes},
+                           Bytes{one.inlinedBytes}, one.succeeded, one.isOsr, textCell(jvm.text(one.compiler)),
+                           std::int64_t{one.compileId}, timeCell(jvm, clipped.begin), timeCell(jvm, clipped.end)},
+                          placeOf(jvm, one.range, one.thread)});
+                });
+            }};
+}
+
+JvmRows compileFailureRows(const QString& methodText)
+{
+    return {
+        {{"method", "Method"}, {"message", "Message"}, {"compile_id", "Id"}, {"level", "Level"}, {"time_ns", "Time"}},
+        [methodText](const JvmScope& scope, const JvmRows::Sink& sink) {
+            const Jvm& jvm = *scope.jvm;
+            for (const FailedCompilation& one : failedCompilations(scope, MethodFilter(jvm, methodText))) {
+                sink(
+                    {{textCell(jvm.text(one.method())), one.failure ? textCell(jvm.text(one.failure->message)) : Cell(),
+                      compileIdOf(one), levelCell(one.compilation), timeCell(jvm, one.time())},
+                     placeOfFailure(jvm, one)});
+            }
+        }};
+}
+
+JvmRows deoptimizationRows(const QString& methodText)
+{
+    return {{{"method", "Method"},
+             {"reason", "Reason"},
+             {"action", "Action"},
+             {"line", "Line"},
+             {"compile_id", "Id"},
+             {"compiler", "Compiler"},
+             {"time_ns", "Time"}},
+            [methodText](const JvmScope& scope, const JvmRows::Sink& sink) {
+                const Jvm& jvm = *scope.jvm;
+                const MethodFilter isWanted(jvm, methodText);
+                for (const Deoptimization& one : eventsDuring(jvm.deoptimizations, scope.range)) {
+                    if (!isWanted(one.method))
+                        continue;
+                    sink({{textCell(jvm.text(one.method)), textCell(jvm.text(one.reason)),
+                           textCell(jvm.text(one.action)), cellAs<std::int64_t>(one.line), std::int64_t{one.compileId},
+                           textCell(jvm.text(one.compiler)), timeCell(jvm, one.time)},
+                          placeOf(jvm, {one.time, one.time}, one.thread)});
+                }
+            }};
+}
+
+JvmRows methodHistoryRows(const QString& methodText)
+{
+    return {
+        {{"time_ns", "Time"},
+         {"event", "Event"},
+         {"level", "Level"},
+         {"detail", "Detail"},
+         {"compile_id", "Id"},
+         {"method", "Method"}},
+        [methodText](const JvmScope& scope, const JvmRows::Sink& sink) { methodHistoryOf(scope, methodText, sink); }};
+}
+
+} // namespace stallview

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/analysis/jit_summary.h"
+#include "core/report/jvm_rows.h"
+#include "core/report/table_writer.h"
+
+namespace stallview {
+
+/// The flag that records every compilation and failure on JDK 17 and later.
+QString compilationRecordingFlag();
+/// What the recording's settings leave out, in a sentence. Empty when nothing.
+QString missingCompilerEvents(const Jvm::Recorded& recorded);
+
+/// A count of events that were not recorded has no title.
+std::vector<Figure> jitFigures(const JitSummary& summary);
+std::vector<Figure> compilerCounterFigures(const JitSummary& summary);
+Table compileLevelsTable(const JitSummary& summary);
+Table compilersTable(const JitSummary& summary);
+
+// Each has only the methods whose name holds the text.
+JvmRows compilationRows(const QString& methodText);
+JvmRows compileFailureRows(const QString& methodText);
+JvmRows deoptimizationRows(const QString& methodText);
+/// Compilations, failures and deoptimisations in order of time: the way through the tiers.
+JvmRows methodHistoryRows(const QString& methodText);
+
+} // namespace stallview

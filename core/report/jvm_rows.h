@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/analysis/jvm_scope.h"
+#include "core/report/table.h"
+
+#include <functional>
+
+namespace stallview {
+
+/// A table of JVM events that makes its rows one at a time, because there may be a million.
+struct JvmRows {
+    using Sink = std::function<void(TableRow)>;
+
+    std::vector<TableColumn> columns;
+    std::function<void(const JvmScope&, const Sink&)> rowsOf;
+
+    /// With a last column that names the JVM, for people only if there are several.
+    std::vector<TableColumn> columnsFor(std::span<const JvmScope> scopes) const;
+    void forEach(std::span<const JvmScope> scopes, const Sink& sink) const;
+    /// The first rows only, if there are more than `most`.
+    Table table(std::span<const JvmScope> scopes, std::size_t most) const;
+};
+
+/// Absent when empty.
+Cell textCell(const QString& text);
+/// Absent when the JVM is not placed: its times would be taken for the trace's.
+Cell timeCell(const Jvm& jvm, Time time);
+Place placeOf(const Jvm& jvm, TimeRange range, JvmThreadId thread = JvmThreadId::Unknown);
+
+template <class Unit>
+Cell cellAs(std::optional<std::int64_t> value)
+{
+    return value ? Cell(Unit{*value}) : Cell();
+}
+
+/// The method, the offset, any drift and the uncertainty, in one line.
+QString clockText(const ClockFit& clock);
+/// One row a JVM: what it is, and how its clock was fitted.
+Table jvmsTable(const Trace& trace);
+
+} // namespace stallview
