@@ -50,7 +50,7 @@ public:
             return placement;
         const StopMatch match = stops().at(0ns);
         m_isContradicted = match.compared >= 2 && match.awake * 2 < match.compared;
-        return match.agrees() && (m_process.isIdentified || match.evidence > 0) ? std::optional(refined(match, true))
+        return match.agrees() && (m_process.isIdentified || match.evidence > 1) ? std::optional(refined(match, true))
                                                                                 : std::nullopt;
     }
 
@@ -66,7 +66,7 @@ public:
     std::optional<Placement> at(Duration offset)
     {
         const StopMatch match = stops().at(offset);
-        const bool fits = m_process.isIdentified || (match.agrees() && match.evidence > 0);
+        const bool fits = m_process.isIdentified || (match.agrees() && match.evidence > 1);
         return fits ? std::optional(Placement{{}, &m_process, match.evidence}) : std::nullopt;
     }
 

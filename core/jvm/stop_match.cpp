@@ -23,6 +23,14 @@ Coverage unionOfRanges(std::vector<TimeRange> ranges, Duration bridging)
     return coverage;
 }
 
+/// Each of `count` chances is uniform if there is no relation, so that `surprise`, the sum of their negative
+/// logarithms, is gamma distributed. This is Chernoff's bound on the logarithm of its tail.
+double evidenceOf(double surprise, std::size_t count)
+{
+    const auto expected = static_cast<double>(count);
+    return count == 0 || surprise <= expected ? 0 : surprise - expected - expected * std::log(surprise / expected);
+}
+
 /// The positions of up to `count` of the longest.
 template <class Length>
 std::vector<std::size_t> longestFew(std::size_t size, std::size_t count, Length length)
@@ -83,10 +91,9 @@ std::pair<Duration, double> StopMatcher::nearestEdge(Time time, Time TimeRange::
 
 StopMatch StopMatcher::compare(Duration offset, std::size_t mostStops, bool givesUp) const
 {
-    // What chance alone scores on average is 1.
-    constexpr double handicap = 1.5;
-    constexpr double sleepingPenalty = 4;
     StopMatch match{offset};
+    double surprise = 0;
+    double largestSurprise = 0;
     std::vector<Duration> errors;
     const std::span<const JvmStop> stops = eventsOverlapping(m_stops, shifted(m_span, -offset));
     const std::size_t stride = stops.size() / mostStops + 1;
@@ -98,22 +105,26 @@ StopMatch StopMatcher::compare(Duration offset, std::size_t mostStops, bool give
         ++match.compared;
         // While threads are slow to stop, the VM Thread mostly sleeps.
         if (m_awake.within(blurred) <= (range.length() - stops[i].timeToSafepoint.value_or(0ns)) / 3) {
-            match.evidence -= sleepingPenalty;
             if (givesUp && (match.compared - match.awake) * 3 > match.compared + 3)
                 return {offset};
             continue;
         }
         ++match.awake;
+        // A pause lacks its safepoint's beginning, so only one edge need agree. Both together bear out the length.
         const auto begin = nearestEdge(range.begin, &TimeRange::begin);
         const auto end = nearestEdge(range.end, &TimeRange::end);
-        // The edges of a short stop agree or differ together. Those of a long one also bear out its length.
-        const double ofLength =
-            10 * toSeconds(std::max({begin.first, end.first, m_resolution})) / toSeconds(std::max(range.length(), 1ns));
-        match.evidence += -std::log(std::max(begin.second, end.second) * std::min(1.0, ofLength)) - handicap;
+        const double ofPlace = -std::log(std::min({1.0, 2 * begin.second, 2 * end.second}));
+        const double lengthError =
+            toSeconds(std::max({begin.first, end.first, m_resolution})) / toSeconds(std::max(range.length(), 1ns));
+        surprise += ofPlace - std::log(std::min(1.0, 10 * lengthError));
+        largestSurprise = std::max(largestSurprise, ofPlace);
         errors.push_back(std::min(begin.first, end.first));
     }
-    if (!errors.empty())
+    if (!errors.empty()) {
         match.error = medianOf(std::move(errors));
+        match.evidence = evidenceOf(surprise, match.compared);
+        match.evidenceOfOthers = evidenceOf(surprise - largestSurprise, match.compared - 1);
+    }
     return match;
 }
 
@@ -134,7 +145,7 @@ std::optional<StopMatch> StopMatcher::bestOf(std::span<const Duration> offsets) 
     const auto best =
         std::max_element(matches.begin(), matches.end(),
                          [](const StopMatch& left, const StopMatch& right) { return left.evidence < right.evidence; });
-    if (best == matches.end() || best->evidence < std::log(static_cast<double>(tried)) + 2)
+    if (best == matches.end() || best->evidence < std::log(static_cast<double>(tried)) + 1)
         return std::nullopt;
     // A JVM that stops like clockwork fits at many offsets.
     const bool hasRival = std::any_of(matches.begin(), matches.end(), [&](const StopMatch& other) {
@@ -168,11 +179,12 @@ std::optional<StopMatch> StopMatcher::search() const
         for (const TimeRange burst : bursts)
             offer(burst, m_stops[stop].range);
     }
-    // Each offset was chosen to make one stop agree, and that one proves nothing.
-    constexpr double chosenAgreement = 8;
+    std::sort(offsets.begin(), offsets.end());
+    offsets.erase(std::unique(offsets.begin(), offsets.end()), offsets.end());
+    // Each offset was chosen to make one stop agree, so that one proves nothing.
     const std::optional<StopMatch> best = bestOf(offsets);
     const bool isProven =
-        best && best->compared >= 3 && best->evidence > chosenAgreement + std::log(static_cast<double>(offsets.size()));
+        best && best->compared >= 3 && best->evidenceOfOthers > std::log(static_cast<double>(offsets.size())) + 2;
     return isProven ? best : std::nullopt;
 }
 

@@ -11,8 +11,9 @@ struct StopMatch {
     /// The stops that then lie in the trace, and those of them during which the JVM's stopping threads were awake.
     std::size_t compared = 0;
     std::size_t awake = 0;
-    /// The natural logarithm of how much better the agreement is than chance would make it.
+    /// The negative natural logarithm of how likely chance is to agree as well; and the same without the best stop.
     double evidence = 0;
+    double evidenceOfOthers = 0;
     /// The typical distance from a stop's edge to the kernel's.
     Duration error{};
 
