@@ -1,0 +1,133 @@
+#include "tests/support/ctf_writer.h"
+
+#include "tests/support/test_data.h"
+
+#include <QUuid>
+#include <QtEndian>
+
+namespace stallview::test {
+namespace {
+
+template <class Integer>
+void appendLittle(QByteArray& bytes, Integer value)
+{
+    value = qToLittleEndian(value);
+    bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
+
+constexpr const char* metadataTemplate = R"(/* CTF 1.8 */
+typealias integer { size = 8; align = 8; } := u8;
+typealias integer { size = 8; align = 8; encoding = UTF8; } := letter;
+typealias integer { size = 16; align = 8; } := u16;
+typealias integer { size = 32; align = 8; } := u32;
+typealias integer { size = 64; align = 8; } := u64;
+typealias integer { size = 64; align = 8; signed = 1; } := i64;
+trace {
+    major = 1; minor = 8; uuid = "%1"; byte_order = le;
+    packet.header := struct { u32 magic; u8 uuid[16]; u32 stream_id; };
+};
+env {
+    hostname = "%2"; domain = "kernel"; kernel_release = "%3";
+    tracer_name = "lttng-modules"; tracer_major = 2; tracer_minor = %4; tracer_patchlevel = 0;
+};
+clock { name = monotonic; freq = 1000000000; offset = %5; };
+typealias integer { size = 64; align = 8; map = clock.monotonic.value; } := stamp;
+stream {
+    id = 0;
+    event.header := struct { u16 id; stamp timestamp; };
+    packet.context := struct {
+        stamp timestamp_begin; stamp timestamp_end;
+        u64 content_size; u64 packet_size; u64 packet_seq_num; u64 events_discarded; u32 cpu_id;
+    };
+};
+)";
+
+} // namespace
+
+CtfWriter::CtfWriter(Options options) : m_options(std::move(options)), m_streams(m_options.cpus) {}
+
+void CtfWriter::add(std::int64_t ns, int cpu, const QByteArray& name, const Fields& fields)
+{
+    CpuStream& stream = m_streams.at(cpu);
+    if (stream.events++ == m_options.eventsPerPacket)
+        closePacket(cpu, ns);
+    const auto [entry, isNew] = m_ids.try_emplace(name, static_cast<std::uint16_t>(m_ids.size()));
+    appendLittle(stream.open, entry->second);
+    appendLittle(stream.open, ns);
+    QByteArray members;
+    for (const auto& [field, value] : fields) {
+        const auto* text = std::get_if<QByteArray>(&value);
+        if (text)
+            stream.open += field.endsWith("comm") ? text->leftJustified(16, '\0', true) : *text + '\0';
+        else
+            appendLittle(stream.open, std::get<std::int64_t>(value));
+        if (isNew)
+            members += !text                    ? "i64 _" + field + "; "
+                       : field.endsWith("comm") ? "letter _" + field + "[16]; "
+                                                : "string _" + field + "; ";
+    }
+    if (isNew)
+        m_declarations += "event { name = \"" + name + "\"; id = " + QByteArray::number(entry->second) +
+                          "; stream_id = 0; fields := struct { " + members + "}; };\n";
+    m_end = std::max(m_end, ns);
+}
+
+void CtfWriter::addScript(const QString& script)
+{
+    for (const QString& line : script.split('\n')) {
+        const QStringList words = line.split(' ', Qt::SkipEmptyParts);
+        if (words.isEmpty())
+            continue;
+        Fields fields;
+        for (const QString& word : words.mid(3)) {
+            bool isNumber = false;
+            const QByteArray value = word.section('=', 1).toUtf8();
+            fields.emplace_back(word.section('=', 0, 0).toUtf8(), std::int64_t{value.toLongLong(&isNumber)});
+            if (!isNumber)
+                fields.back().second = value;
+        }
+        if (words[2] == "lose")
+            lose(words[0].toLongLong(), words[1].toInt(), 1);
+        else
+            add(words[0].toLongLong(), words[1].toInt(), words[2].toUtf8(), fields);
+    }
+}
+
+void CtfWriter::lose(std::int64_t ns, int cpu, std::uint64_t events)
+{
+    m_streams.at(cpu).discarded += events;
+    closePacket(cpu, ns);
+}
+
+void CtfWriter::closePacket(int cpu, std::int64_t ns)
+{
+    constexpr std::int64_t headerBytes = 76;
+    CpuStream& stream = m_streams[cpu];
+    appendLittle<std::uint32_t>(stream.packets, 0xc1fc1fc1);
+    stream.packets += QByteArray(16, m_options.session);
+    appendLittle<std::uint32_t>(stream.packets, 0);
+    const std::int64_t bits = (headerBytes + stream.open.size()) * 8;
+    for (const std::int64_t value : {std::exchange(stream.begin, ns), ns, bits, bits, std::int64_t(stream.sequence++),
+                                     std::int64_t(stream.discarded)})
+        appendLittle(stream.packets, value);
+    appendLittle<std::uint32_t>(stream.packets, cpu);
+    stream.packets += std::exchange(stream.open, {});
+    stream.events = 1;
+}
+
+void CtfWriter::write(const QString& folder)
+{
+    const QString uuid = QUuid::fromRfc4122(QByteArray(16, m_options.session)).toString(QUuid::WithoutBraces);
+    writeFile(folder + "/metadata",
+              QString(metadataTemplate)
+                      .arg(uuid, m_options.host, m_options.kernel, QString::number(m_options.tracerMinor),
+                           QString::number(toNs(m_options.origin)))
+                      .toUtf8() +
+                  m_declarations);
+    for (int cpu = 0; cpu < m_options.cpus; ++cpu) {
+        closePacket(cpu, m_end + 1);
+        writeFile(folder + "/channel0_" + QString::number(cpu), m_streams[cpu].packets);
+    }
+}
+
+} // namespace stallview::test

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/model/time.h"
+
+#include <QStringList>
+
+#include <map>
+#include <variant>
+#include <vector>
+
+namespace stallview::test {
+
+/// Writes a kernel trace laid out as LTTng's are, from made-up events.
+class CtfWriter {
+public:
+    /// A text is a 16-byte array if its field's name ends in "comm", and else a string.
+    using Fields = std::vector<std::pair<QByteArray, std::variant<std::int64_t, QByteArray>>>;
+
+    struct Options {
+        int cpus = 2;
+        QByteArray host = "test";
+        QByteArray kernel = "6.1.0";
+        int tracerMinor = 13;
+        int eventsPerPacket = 1000;
+        /// Makes the UUID.
+        char session = 1;
+        Time origin = timeFromNs(1'700'000'000'000'000'000);
+    };
+
+    explicit CtfWriter(Options options);
+
+    /// The time counts from the origin. The events of a CPU come in time order.
+    void add(std::int64_t ns, int cpu, const QByteArray& name, const Fields& fields);
+    /// Lines of "NS CPU NAME [FIELD=VALUE...]". The name "lose" stands for events dropped since the line before.
+    void addScript(const QString& script);
+    /// Closes the CPU's packet with a loss that ends at the time.
+    void lose(std::int64_t ns, int cpu, std::uint64_t events);
+
+    void write(const QString& folder);
+
+private:
+    struct CpuStream {
+        QByteArray packets;
+        QByteArray open;
+        std::int64_t begin = 0;
+        std::uint64_t sequence = 0;
+        std::uint64_t discarded = 0;
+        int events = 0;
+    };
+
+    void closePacket(int cpu, std::int64_t ns);
+
+    Options m_options;
+    std::vector<CpuStream> m_streams;
+    std::map<QByteArray, std::uint16_t> m_ids;
+    QByteArray m_declarations;
+    std::int64_t m_end = 0;
+};
+
+} // namespace stallview::test
