@@ -1,16 +1,12 @@
 #include "core/ctf/source_reader.h"
 
+#include "core/ctf/stream_assembly.h"
 #include "core/model/text.h"
 
 #include <QFile>
 
 namespace stallview::ctf {
 namespace {
-
-struct IndexedFile {
-    StreamFile file;
-    PacketIndex index;
-};
 
 void skip(std::vector<Diagnostic>& problems, const QString& path, const QString& why)
 {
@@ -58,83 +54,20 @@ std::optional<IndexedFile> indexFile(const QString& path, const PacketFormat& fo
     return result;
 }
 
-/// Snapshots of one session, and copies of files, repeat packets.
-void dropRepeats(Stream& stream, std::vector<Diagnostic>& problems)
-{
-    std::vector<StreamPacket> kept;
-    std::size_t clashes = 0;
-    for (const StreamPacket& packet : stream.packets) {
-        const StreamPacket* last = kept.empty() ? nullptr : &kept.back();
-        const bool isRepeat = last && last->file != packet.file && last->time.begin == packet.time.begin &&
-                              last->sequence == packet.sequence;
-        if (last && last->time.end == allTime.end && !isRepeat && packet.time.begin > last->time.begin)
-            kept.back().time.end = packet.time.begin;
-        const bool clashesWithLast =
-            last && last->file != packet.file && packet.time.begin + timeTolerance < last->time.end;
-        if (!isRepeat && !clashesWithLast) {
-            kept.push_back(packet);
-        } else if (isRepeat && packet.size > last->size) {
-            stream.files[last->file].isIntact = false;
-            kept.back() = packet;
-        } else {
-            stream.files[packet.file].isIntact = false;
-            clashes += isRepeat ? 0 : 1;
-        }
-    }
-    if (clashes > 0)
-        skip(problems, stream.files.front().path,
-             formatCount(qint64(clashes)) + " packets overlap others in time, and are skipped.");
-    stream.packets = std::move(kept);
-}
-
-void countLosses(Stream& stream)
-{
-    const StreamPacket* previous = nullptr;
-    for (StreamPacket& packet : stream.packets) {
-        // Where the stream's own first packet is missing, so is the count to start from.
-        const std::uint64_t before = previous                           ? previous->discardedSoFar
-                                     : packet.sequence.value_or(0) == 0 ? 0
-                                                                        : packet.discardedSoFar;
-        constexpr std::uint64_t absurd = std::uint64_t{1} << 48;
-        packet.lostEvents = packet.discardedSoFar - before < absurd ? packet.discardedSoFar - before : 0;
-        if (previous && previous->sequence && packet.sequence && *packet.sequence > *previous->sequence)
-            packet.lostPacketsBefore = std::min(*packet.sequence - *previous->sequence - 1, absurd);
-        previous = &packet;
-    }
-}
-
-void addFile(Stream& stream, IndexedFile indexed)
-{
-    const std::vector<Packet>& packets = indexed.index.packets;
-    stream.streamClass = packets.front().streamClass;
-    stream.cpu = packets.front().cpu;
-    indexed.file.isIntact = indexed.index.damagedBytes == 0 && std::ranges::none_of(packets, &Packet::isShort);
-    for (const Packet& packet : packets)
-        stream.packets.push_back({packet, stream.files.size()});
-    stream.packets.back().precedesDamage = indexed.index.endsInDamage;
-    stream.files.push_back(std::move(indexed.file));
-}
-
 void readStreams(Source& source, const QStringList& paths, std::vector<Diagnostic>& problems,
                  const std::stop_token& stop)
 {
     const PacketFormat format(source.metadata);
-    std::map<std::tuple<std::optional<int>, std::uint64_t, QString>, Stream> streams;
+    std::vector<IndexedFile> files;
     for (const QString& path : paths) {
         if (stop.stop_requested())
             return;
-        if (std::optional<IndexedFile> indexed = indexFile(path, format, problems)) {
-            const Packet first = indexed->index.packets.front();
-            addFile(streams[{first.cpu, first.streamClass, first.cpu ? QString() : path}], std::move(*indexed));
-        }
+        if (std::optional<IndexedFile> indexed = indexFile(path, format, problems))
+            files.push_back(std::move(*indexed));
     }
-    for (auto& [key, stream] : streams) {
-        std::ranges::stable_sort(stream.packets, {}, [](const Packet& packet) { return packet.time.begin; });
-        dropRepeats(stream, problems);
-        countLosses(stream);
+    source.streams = assembleStreams(std::move(files), problems);
+    for (const Stream& stream : source.streams)
         source.time = source.time.united({stream.packets.front().time.begin, stream.packets.back().time.end + 1ns});
-        source.streams.push_back(std::move(stream));
-    }
 }
 
 } // namespace
