@@ -1,0 +1,173 @@
+#include "core/analysis/totals.h"
+#include "core/load/state_cache.h"
+#include "core/model/text.h"
+#include "tests/bench/bench.h"
+#include "tests/support/test_data.h"
+
+#include <QDirIterator>
+#include <QProcess>
+#include <QRegularExpression>
+
+#include <thread>
+
+#include <sys/resource.h>
+
+namespace stallview::bench {
+namespace {
+
+void emptyCache()
+{
+    QDir(StateCache::folder()).removeRecursively();
+}
+
+Duration timeOfProgram(const QString& program, const QStringList& arguments)
+{
+    return timeOf([&] {
+        if (test::runProgram(program, arguments).status != 0)
+            qFatal("%s failed", qPrintable(program));
+    });
+}
+
+Duration timeOfInfo(const QString& folder)
+{
+    return timeOfProgram(test::stallviewProgram(), {"info", folder});
+}
+
+Duration timeOfColdLoad(const QString& folder)
+{
+    emptyCache();
+    return timeOfInfo(folder);
+}
+
+QString ratioOf(Duration part, Duration whole)
+{
+    return QString::number(toSeconds(part) / toSeconds(whole), 'f', 2);
+}
+
+qint64 bytesUnder(const QString& folder)
+{
+    qint64 bytes = 0;
+    for (QDirIterator each(folder, QDir::Files, QDirIterator::Subdirectories); each.hasNext();)
+        bytes += each.nextFileInfo().size();
+    return bytes;
+}
+
+/// Anonymous and shared memory, which unlike mapped files the kernel cannot take back.
+qint64 privateBytesOfFamily(const QString& pid)
+{
+    const auto read = [](const QString& path) {
+        QFile file(path);
+        return file.open(QIODevice::ReadOnly) ? QString::fromLatin1(file.readAll()) : QString();
+    };
+    static const QRegularExpression sizes(R"(Rss(?:Anon|Shmem):\s+(\d+))");
+    static const QRegularExpression parentLine(R"(PPid:\s+(\d+))");
+    qint64 kilobytes = 0;
+    for (const QString& each : QDir("/proc").entryList({"[0-9]*"}, QDir::Dirs)) {
+        const QString status = each.toInt() >= pid.toInt() ? read("/proc/" + each + "/status") : QString();
+        if (each != pid && parentLine.match(status).captured(1) != pid)
+            continue;
+        for (const QRegularExpressionMatch& size : sizes.globalMatch(status))
+            kilobytes += size.captured(1).toLongLong();
+    }
+    return kilobytes << 10;
+}
+
+qint64 peakMemoryOfColdLoad(const QString& folder)
+{
+    emptyCache();
+    QProcess process;
+    process.start(test::stallviewProgram(), {"info", folder});
+    qint64 peak = 0;
+    while (!process.waitForFinished(30))
+        peak = std::max(peak, privateBytesOfFamily(QString::number(process.processId())));
+    return peak;
+}
+
+Duration cpuTime(int who)
+{
+    rusage usage{};
+    getrusage(who, &usage);
+    return std::chrono::seconds(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           std::chrono::microseconds(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+}
+
+void measureSerialShare()
+{
+    emptyCache();
+    const Duration ownBefore = cpuTime(RUSAGE_THREAD);
+    const Duration allBefore = cpuTime(RUSAGE_SELF);
+    const Duration workersBefore = cpuTime(RUSAGE_CHILDREN);
+    loaded(busyFolder());
+    const Duration serial = cpuTime(RUSAGE_THREAD) - ownBefore;
+    const Duration decoding = cpuTime(RUSAGE_CHILDREN) - workersBefore;
+    report("busy: CPU time of the workers", formatDuration(decoding));
+    report("busy: CPU time of the loading process", formatDuration(cpuTime(RUSAGE_SELF) - allBefore));
+    report("busy: CPU time of its merging thread, the serial part", formatDuration(serial));
+    report("busy: serial part / one core's decoding", ratioOf(serial, decoding), "target 0.25");
+}
+
+void measureCancel()
+{
+    emptyCache();
+    const QString folder = largeFolder();
+    std::jthread loader([&](const std::stop_token& stop) { static_cast<void>(loadTrace({{folder}}, {}, stop)); });
+    std::this_thread::sleep_for(2s);
+    report("large: cancel after 2 s", timeOf([&] { loader = {}; }), 200ms);
+}
+
+/// One stream of the large trace, with the others left out: nothing to share out but its packets.
+void measureLopsided()
+{
+    const QTemporaryDir folder;
+    QDirIterator metadata(largeFolder(), {"metadata"}, QDir::Files, QDirIterator::Subdirectories);
+    const QDir trace = metadata.nextFileInfo().dir();
+    for (const QString& name : {QStringLiteral("metadata"), trace.entryList({"*_0"}).value(0)})
+        QFile::link(trace.filePath(name), folder.filePath(name));
+    const Duration alone =
+        timeOfProgram(test::stallviewProgram(), {"info", "--no-cache", "--jobs", "1", folder.path()});
+    const Duration shared = timeOfColdLoad(folder.path());
+    report("a single stream of large: cold load", formatDuration(shared), "--jobs 1: " + formatDuration(alone));
+    report("a single stream of large: private memory", formatBytes(peakMemoryOfColdLoad(folder.path())));
+}
+
+void measureLoading()
+{
+    std::vector<Duration> yardsticks;
+    std::vector<Duration> loads;
+    for (int run = 0; run < 5; ++run) {
+        yardsticks.push_back(timeOfProgram("babeltrace2", {"-o", "dummy", busyFolder()}));
+        loads.push_back(timeOfColdLoad(busyFolder()));
+    }
+    const Duration yardstick = percentile(yardsticks, 0.5);
+    const Duration busy = percentile(loads, 0.5);
+    report("busy: cold load, cache written", formatDuration(busy),
+           "babeltrace2 -o dummy: " + formatDuration(yardstick));
+    report("busy: cold load / babeltrace2", ratioOf(busy, yardstick), "target 0.50, goal 0.41");
+    report("busy: cache size", formatBytes(bytesUnder(StateCache::folder())),
+           "trace: " + formatBytes(bytesUnder(busyFolder())));
+    report("busy: private memory, workers included", formatBytes(peakMemoryOfColdLoad(busyFolder())), "target 250 MB");
+    measureSerialShare();
+
+    report("large: private memory, workers included", formatBytes(peakMemoryOfColdLoad(largeFolder())),
+           "target 500 MB");
+    const Duration large = timeOfColdLoad(largeFolder());
+    report("large: cold load, cache written", formatDuration(large), ratioOf(large, busy) + " times busy, target 11");
+    report("large: cache size", formatBytes(bytesUnder(StateCache::folder())),
+           "trace: " + formatBytes(bytesUnder(largeFolder())));
+    report("large: reopening", medianOf(5, [] { timeOfInfo(largeFolder()); }), large / 100);
+
+    const TracePtr trace = loaded(largeFolder());
+    const TimeRange middle{trace->span.begin + trace->span.length() / 7, trace->span.end - trace->span.length() / 5};
+    report("large: totals of a range by thread and CPU", timeOf([&] {
+               threadTotals(*trace, middle);
+               cpuTotals(*trace, middle);
+           }),
+           50ms);
+    measureCancel();
+    measureLopsided();
+}
+
+const Registration loadGroup("load", measureLoading);
+
+} // namespace
+} // namespace stallview::bench

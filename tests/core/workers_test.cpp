@@ -1,0 +1,139 @@
+#include "core/ctf/recording.h"
+#include "core/ctf/trace_reader.h"
+#include "core/load/file_store.h"
+#include "core/load/inputs.h"
+#include "core/model/memory_store.h"
+#include "tests/support/random_schedule.h"
+#include "tests/support/test_data.h"
+#include "tests/support/test_registry.h"
+#include "tests/support/trace_checks.h"
+
+#include <QDir>
+#include <QTemporaryDir>
+
+#include <csignal>
+#include <thread>
+
+#include <unistd.h>
+
+using namespace stallview;
+
+/// What happens to the decoder processes in the middle of a load.
+class WorkersTest : public QObject {
+    Q_OBJECT
+
+    QTemporaryDir m_folder;
+    TracePtr m_expected;
+
+    static std::vector<pid_t> ownWorkers()
+    {
+        std::vector<pid_t> workers;
+        for (const QString& pid : QDir("/proc").entryList({"[0-9]*"}, QDir::Dirs)) {
+            QFile status("/proc/" + pid + "/status");
+            if (status.open(QIODevice::ReadOnly) &&
+                status.readAll().contains("\nPPid:\t" + QByteArray::number(getpid()) + '\n'))
+                workers.push_back(pid.toInt());
+        }
+        return workers;
+    }
+
+    ctf::Recording recordingIn(const QString& folder) const
+    {
+        return *ctf::openRecording(findInputs({m_folder.filePath(folder)}, {})->traces, ctf::Selection::Found, {});
+    }
+
+    /// Does the deed once, at the first snapshot, when the workers still have most of their work before them.
+    Result<ctf::ReadResult> readWhile(const std::function<void()>& deed, const std::stop_token& stop = {}) const
+    {
+        bool isDone = false;
+        const auto once = [&](const Trace&) {
+            if (!std::exchange(isDone, true))
+                deed();
+        };
+        return ctf::readTrace(recordingIn("trace"), std::make_shared<MemoryStore>(), {.jobs = 2, .patience = 2s},
+                              {.snapshot = once, .snapshotInterval = 0ms}, stop);
+    }
+
+private slots:
+    void initTestCase()
+    {
+        test::CtfWriter writer({.cpus = 4, .eventsPerPacket = 20'000});
+        test::simulateSchedule(writer, {.cpus = 4, .threads = 30, .steps = 300'000}, 1);
+        writer.write(m_folder.filePath("trace"));
+        m_expected = test::load({m_folder.filePath("trace")});
+        QDir().mkpath(m_folder.filePath("tmp"));
+        qputenv("TMPDIR", m_folder.filePath("tmp").toLocal8Bit());
+    }
+
+    void cleanup()
+    {
+        QVERIFY(ownWorkers().empty());
+        QVERIFY(QDir(m_folder.filePath("tmp")).isEmpty());
+    }
+
+    void cleanupTestCase() { qunsetenv("TMPDIR"); }
+
+    void anotherWorkerTakesOver_data()
+    {
+        QTest::addColumn<int>("signal");
+        QTest::newRow("killed") << SIGKILL;
+        QTest::newRow("aborted") << SIGABRT;
+        QTest::newRow("hung") << SIGSTOP;
+    }
+
+    void anotherWorkerTakesOver()
+    {
+        QFETCH(int, signal);
+        const Result<ctf::ReadResult> read = readWhile([&] { kill(ownWorkers().at(0), signal); });
+        QVERIFY(read);
+        QCOMPARE(test::firstDifference(read->trace, *m_expected), QString());
+        QVERIFY(test::warningsOf(read->trace).contains("decoder process died"));
+        QVERIFY(!read->isRepeatable);
+    }
+
+    void aFileRemovedDuringTheLoadIsAGap()
+    {
+        test::copyFolder(m_folder.filePath("trace"), m_folder.filePath("copy"));
+        const ctf::Recording recording = recordingIn("copy");
+        QFile::remove(m_folder.filePath("copy/channel0_2"));
+        const Result<ctf::ReadResult> read = ctf::readTrace(recording, std::make_shared<MemoryStore>(), {}, {}, {});
+        QVERIFY(read);
+        const Trace& trace = read->trace;
+        QCOMPARE(trace.cpus[2].states.totals(trace.span)[State::Unknown], trace.span.length());
+        QCOMPARE(trace.cpus[1].turns.size(), m_expected->cpus[1].turns.size());
+        QVERIFY(test::warningsOf(trace).contains("channel0_2"));
+    }
+
+    void aStopFromAnotherThreadLeavesNothing()
+    {
+        std::stop_source stop;
+        const auto stopLater = [&] {
+            for (const pid_t worker : ownWorkers())
+                kill(worker, SIGSTOP);
+            std::jthread([&] { stop.request_stop(); }).join();
+        };
+        const Result<ctf::ReadResult> read = readWhile(stopLater, stop.get_token());
+        QVERIFY(!read);
+        QCOMPARE(read.error().message, "Cancelled");
+    }
+
+    void snapshotsCanBeReadWhileTheLoadGoesOn()
+    {
+        std::vector<Duration> sums(200);
+        std::vector<std::jthread> readers;
+        const auto readElsewhere = [&](const Trace& snapshot) {
+            readers.emplace_back([snapshot, &sum = sums.at(readers.size())] {
+                for (const Thread& thread : snapshot.threads)
+                    sum += thread.states.totals(snapshot.span).sum() - thread.states.span().length();
+            });
+        };
+        QVERIFY(ctf::readTrace(recordingIn("trace"), std::make_shared<FileStore>(m_folder.path()), {},
+                               {.snapshot = readElsewhere, .snapshotInterval = 0ms}, {}));
+        QVERIFY(readers.size() > 50);
+        readers.clear();
+        QVERIFY(sums == std::vector<Duration>(200));
+    }
+};
+
+STALLVIEW_TEST(WorkersTest)
+#include "workers_test.moc"
