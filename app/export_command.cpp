@@ -33,6 +33,8 @@ ExitStatus runExport(const Invocation& call)
     if (!call.range.empty())
         view.zoomTo(call.range);
     view.setFilter(arguments.value("filter"));
+    if (!arguments.isSet("filter") && (arguments.isSet("from") || arguments.isSet("to")))
+        view.setActiveRange(call.range);
     view.setColorsCpusByThread(arguments.isSet("color-by-thread"));
     if (const Result<Bookmarks> bookmarks = BookmarkFile(call.trace->identity).read())
         view.setBookmarks(*bookmarks);

@@ -16,6 +16,7 @@
 #include <QScreen>
 #include <QStackedWidget>
 #include <QStandardPaths>
+#include <QThreadPool>
 
 namespace stallview {
 namespace {
@@ -32,7 +33,13 @@ QStringList localPathsIn(const QMimeData& data)
 
 QString lastFolder()
 {
-    return userSettings().value("openFolder", QDir::homePath()).toString();
+    // Not that of the sample.
+    const QString cache = QStandardPaths::writableLocation(QStandardPaths::CacheLocation);
+    for (const QStringList& paths : recentTraces()) {
+        if (!paths.first().startsWith(cache))
+            return QFileInfo(paths.first()).path();
+    }
+    return QDir::currentPath();
 }
 
 } // namespace
@@ -203,9 +210,8 @@ void MainWindow::finishLoading(const TracePtr& trace)
     QStringList paths;
     for (const QString& path : m_shown.paths)
         paths << QDir::cleanPath(QFileInfo(path).absoluteFilePath());
-    addRecentTrace(paths);
-    if (!paths.first().startsWith(QStandardPaths::writableLocation(QStandardPaths::CacheLocation)))
-        userSettings().setValue("openFolder", QFileInfo(paths.first()).path());
+    // Saving settings waits for the disk, which is busy with the cache now.
+    QThreadPool::globalInstance()->start([paths] { addRecentTrace(paths); });
 }
 
 void MainWindow::failLoading(const Error& error)

@@ -42,7 +42,7 @@ void ViewState::setTrace(TracePtr trace)
     m_earlierViews.clear();
     m_laterViews.clear();
     m_sinceGesture.invalidate();
-    m_selectedRange = m_markedRange = std::nullopt;
+    m_selectedRange = m_markedRange = m_activeRange = std::nullopt;
     m_selectedState.reset();
     m_timeCursor.reset();
     m_filter.clear();
@@ -204,6 +204,12 @@ void ViewState::clearSelection()
 void ViewState::setFilter(const QString& filter)
 {
     if (std::exchange(m_filter, filter) != filter)
+        emit filterChanged();
+}
+
+void ViewState::setActiveRange(std::optional<TimeRange> range)
+{
+    if (std::exchange(m_activeRange, range) != range)
         emit filterChanged();
 }
 

@@ -90,6 +90,10 @@ public:
     const QString& filter() const { return m_filter; }
     void setFilter(const QString& filter);
 
+    /// When set, only threads that ran or waited for a CPU in it are listed. It is part of the filter.
+    const std::optional<TimeRange>& activeRange() const { return m_activeRange; }
+    void setActiveRange(std::optional<TimeRange> range);
+
     const std::vector<RowId>& pinnedRows() const { return m_pinned; }
     bool isPinned(RowId row) const;
     void togglePinned(RowId row);
@@ -148,6 +152,7 @@ private:
     std::optional<SelectedState> m_selectedState;
     std::optional<Time> m_timeCursor;
     QString m_filter;
+    std::optional<TimeRange> m_activeRange;
     std::vector<RowId> m_pinned;
     RaisedRows m_raised;
     std::vector<OverlaySegment> m_overlay;

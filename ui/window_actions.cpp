@@ -100,6 +100,7 @@ void WindowActions::updateActions()
     const TracePtr& trace = m_view.trace();
     for (const auto& [each, condition] : m_conditions)
         each->setEnabled(trace && (!condition || condition()));
+    m_hideInactive->setChecked(m_view.activeRange().has_value());
     m_filter->setEnabled(trace && !trace->threads.empty());
     if (m_filter->text() != m_view.filter())
         m_filter->setText(m_view.filter());
@@ -169,6 +170,14 @@ void WindowActions::addViewMenu()
         m_filter->setFocus();
         m_filter->selectAll();
     });
+    m_hideInactive = add(
+        menu, {"hideInactive", "Hide Threads I&nactive Here", keys("H"), "hide"},
+        [this] {
+            const TimeRange here = m_view.selectedRange().value_or(m_view.visibleRange());
+            m_view.setActiveRange(m_view.activeRange() ? std::nullopt : std::optional(here));
+        },
+        [this] { return !m_view.trace()->threads.empty(); });
+    m_hideInactive->setCheckable(true);
     add(menu, {"pin", "&Pin or Unpin the Row", keys("P"), "pin"}, [this] {
         ensureSelectedRow(m_view, m_timeline);
         if (const std::optional<SelectedState>& state = m_view.selectedState(); state && !state->row.folds())
@@ -312,6 +321,7 @@ void WindowActions::addToolBar()
     connect(m_filter, &QLineEdit::textChanged, &m_view, &ViewState::setFilter);
     connect(m_filter, &QLineEdit::returnPressed, &m_timeline, qOverload<>(&QWidget::setFocus));
     bar->addWidget(m_filter);
+    addButtons({"hideInactive"});
 
     auto* gap = new QWidget;
     gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);

@@ -56,6 +56,7 @@ private:
     ViewState& m_view;
     TimelineView& m_timeline;
     QLineEdit* m_filter;
+    QAction* m_hideInactive = nullptr;
     std::vector<std::pair<QAction*, Condition>> m_conditions;
 };
 

@@ -74,6 +74,16 @@ private slots:
         QCOMPARE(listed, threads);
     }
 
+    void hidesThreadsThatAreInactiveInARange()
+    {
+        ViewState view;
+        const RowModel model(view);
+        view.setTrace(shared(test::syntheticTrace({.cpus = 1})));
+        const Time woken = view.trace()->threads[5].marks[0].time;
+        view.setActiveRange(TimeRange{woken, woken + 1ns});
+        QCOMPARE(listedThreads(model), std::vector{ThreadId{5}});
+    }
+
     void pinnedAndRaisedRowsComeFirstAndOnlyOnce()
     {
         ViewState view;

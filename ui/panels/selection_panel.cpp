@@ -137,16 +137,21 @@ void SelectionPanel::showFigures()
             return;
         }
     }
-    const TimeRange range = view().selectedRange().value_or(view().trace()->span);
-    std::vector<Figure> figures{{{"length", view().selectedRange() ? "Selected range" : "Whole trace"}, range.length()},
+    const Trace& trace = *view().trace();
+    const TimeRange range =
+        view().selectedRange().value_or(TimeRange{trace.span.begin, trace.loadedUntil.value_or(trace.span.end)});
+    std::vector<Figure> figures{{{"length", view().selectedRange() ? "Selected range"
+                                            : trace.loadedUntil    ? "Loaded so far"
+                                                                   : "Whole trace"},
+                                 range.length()},
                                 {{"begin", "From"}, view().timeText(range.begin)},
                                 {{"end", "To"}, view().timeText(range.end)}};
-    if (m_allCpus && !view().trace()->cpus.empty()) {
+    if (m_allCpus && !trace.cpus.empty()) {
         const StateTotals& time = *m_allCpus;
         figures.push_back({{"cpu_use", "CPU use"}, Share{shareIn(time, time.onCpu())}});
-        if (view().trace()->recorded.syscalls)
+        if (trace.recorded.syscalls)
             figures.push_back({{"syscalls", "In system calls"}, Share{shareIn(time, time[State::Syscall])}});
-        if (view().trace()->recorded.irqs)
+        if (trace.recorded.irqs)
             figures.push_back(
                 {{"interrupts", "In interrupts"}, Share{shareIn(time, time[State::Irq] + time[State::Softirq])}});
         if (const double unknown = shareIn(time, time[State::Unknown]); unknown >= 0.0005)

@@ -98,8 +98,8 @@ void labelCpuTurns(Canvas& canvas, const Frame& frame, const Cpu& cpu, const QRe
             const TimeRange range = interval.range.clippedTo(shown);
             const QString detail = trace.detail(interval.label);
             writeOn(canvas, scale, {unlabelled, range.begin}, bar, name, color);
-            writeOn(canvas, scale, range, bar, interval.state() == State::Syscall ? name + " · " + detail : detail,
-                    color);
+            writeOn(canvas, scale, range, bar,
+                    interval.state() == State::Syscall && !name.isEmpty() ? name + " · " + detail : detail, color);
             unlabelled = range.end;
         };
         forEachWide(

@@ -156,7 +156,7 @@ void Canvas::hatch(const QRectF& rect, const Theme& colors)
         const double to = std::min(rect.right(), sum - rect.top());
         lines.append({from, sum - from, to, sum - to});
     }
-    m_painter.setPen(QPen(mixed(colors.base, colors.text, 0.3), m_image ? 0 : hairline()));
+    m_painter.setPen(QPen(mixed(colors.base, colors.text, 0.22), m_image ? 0 : hairline()));
     m_painter.drawLines(lines);
     m_painter.setPen(Qt::NoPen);
 }

@@ -29,8 +29,13 @@ RowCaption jvmCaption(const Jvm& jvm)
 
 QString threadsNote(const Row& row, const ViewState& view)
 {
+    QStringList conditions;
     if (!view.filter().trimmed().isEmpty())
-        return (row.count == 0 ? "No other thread matches “" : "Matching “") + printable(view.filter()) + "”";
+        conditions << "match “" + printable(view.filter()) + "”";
+    if (const std::optional<TimeRange>& range = view.activeRange())
+        conditions << "were active in the " + formatDuration(range->length()) + " from " + view.timeText(range->begin);
+    if (!conditions.isEmpty())
+        return (row.count == 0 ? "There are none that " : "Only those that ") + conditions.join(" and ");
     static const QStringList orders{"busiest first", "longest wait for a CPU first", "in order of pid"};
     return "By process, " + orders[valueOf(view.threadOrder())];
 }

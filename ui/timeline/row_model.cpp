@@ -188,6 +188,8 @@ bool RowModel::isListedAbove(RowId id) const
 bool RowModel::matches(ThreadId id) const
 {
     const Thread& thread = m_view.trace()->thread(id);
+    if (const std::optional<TimeRange>& range = m_view.activeRange(); range && !wantedCpu(thread.states.totals(*range)))
+        return false;
     return m_terms.empty() || std::ranges::any_of(m_terms, [&](const FilterTerm& term) {
                return term.number == thread.tid || term.number == thread.pid || term.text.indexIn(thread.name) >= 0;
            });

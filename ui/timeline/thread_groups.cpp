@@ -57,8 +57,7 @@ void ThreadGroups::rankThreads(const Trace& trace, ThreadOrder order)
         const Thread& thread = trace.threads[i];
         const StateTotals time = thread.states.totals(thread.states.span());
         m_processes[m_processOf[i]].onCpu += time.onCpu();
-        // A thread that was starved throughout is no sleeper, and must not be folded away.
-        if (time.onCpu() == 0ns && time[State::WaitCpu] == 0ns)
+        if (!wantedCpu(time))
             continue;
         const Duration weight = order == ThreadOrder::Busiest ? time.onCpu() : time[State::WaitCpu];
         m_ranks[i] = {m_snapshot, order == ThreadOrder::Pid ? valueOf(thread.tid) : -weight.count()};

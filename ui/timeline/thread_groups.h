@@ -6,6 +6,12 @@
 
 namespace stallview {
 
+/// Whether a thread counts as having run. One that was starved throughout is no sleeper, and must not be hidden.
+inline bool wantedCpu(const StateTotals& time)
+{
+    return time.onCpu() + time[State::WaitCpu] > 0ns;
+}
+
 /// The threads of a trace by process, in the order in which the timeline lists them.
 class ThreadGroups {
 public:

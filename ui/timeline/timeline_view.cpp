@@ -48,8 +48,9 @@ TimelineView::TimelineView(ViewState& view) : m_view(view), m_model(view)
         if (!m_view.raisedRows().threads.empty())
             scrollToTop();
     });
-    connect(&view, &ViewState::filterChanged, this,
-            [this, scrollToTop] { m_view.filter().isEmpty() ? scrollToTop() : showFirstThreads(); });
+    connect(&view, &ViewState::filterChanged, this, [this, scrollToTop] {
+        m_view.filter().isEmpty() && !m_view.activeRange() ? scrollToTop() : showFirstThreads();
+    });
     connect(&view, &ViewState::threadOrderChanged, this, &TimelineView::showFirstThreads);
     connect(&view, &ViewState::rowWanted, this, &TimelineView::reveal);
     connect(&view, &ViewState::selectedStateChanged, this, &TimelineView::describeSelection);
@@ -116,6 +117,7 @@ void TimelineView::reveal(RowId id)
     m_model.uncover(id);
     if (!m_model.find(id)) {
         m_view.setFilter({});
+        m_view.setActiveRange(std::nullopt);
         m_model.uncover(id);
     }
     const int before = verticalScrollBar()->value();
