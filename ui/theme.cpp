@@ -76,6 +76,11 @@ QString styleSheetOf(const Theme& colors)
 
 } // namespace
 
+QColor Theme::gcPhase() const
+{
+    return mixed(base, heap, 0.55);
+}
+
 const Theme& Theme::light()
 {
     static const Theme colors{

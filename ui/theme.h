@@ -29,6 +29,7 @@ struct Theme {
     std::array<QColor, 10> categories;
 
     QColor color(State state) const { return states[indexOf(state)]; }
+    QColor gcPhase() const;
     /// For data with no colour of its own. The colours repeat.
     QColor series(std::size_t index) const { return categories[index % categories.size()]; }
 

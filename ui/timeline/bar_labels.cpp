@@ -121,7 +121,7 @@ void labelJvmItems(Canvas& canvas, const Frame& frame, const QRectF& bar, const 
     forEachWide(frame.scale, frame.scale.range(), narrowestLabelled, itemAt, [&](const JvmItem& item) {
         QString text = item.name;
         if (item.stop)
-            text += "  " + formatDuration(item.range.length());
+            text = formatDuration(item.range.length()) + "  " + text;
         // Where there is little room, a method's class and name say more than its package.
         if (item.compilation)
             text = text.section('(', 0, 0).section('.', -2);

@@ -31,6 +31,8 @@ Legend::Legend(const ViewState& view, const Theme& colors, int width) : m_colors
         m_entries.push_back({"GC pause", colors.pause});
     if (anyJvm([](const Jvm& jvm) { return jvm.covered.stops.within(jvm.span) > jvm.covered.pauses.within(jvm.span); }))
         m_entries.push_back({"Safepoint", colors.safepoint});
+    if (anyJvm([](const Jvm& jvm) { return !jvm.workerPhases.empty(); }))
+        m_entries.push_back({"GC phase", colors.gcPhase()});
     if (!trace.userMarks.empty())
         m_entries.push_back({.title = "User event", .color = colors.text, .isMark = true});
     if (!view.overlay().empty())

@@ -50,7 +50,8 @@ void RowModel::indexJvms()
         m_heapPeaks.push_back(heap.empty() ? 0 : std::ranges::max_element(heap, {}, &HeapSample::used)->used);
         for (const JvmThread& thread : jvms[i]->threads) {
             if (jvms[i]->clock.isPlaced() && isThread(thread.kernelThread))
-                m_jvmMembers.emplace(thread.kernelThread, JvmMember{i, &thread});
+                m_jvmMembers.emplace(thread.kernelThread,
+                                     JvmMember{i, &thread, thread.working.within(m_view.trace()->span) > 0ns});
         }
     }
 }
@@ -105,7 +106,7 @@ void RowModel::addJvm(std::size_t index)
     addLane({RowId::Kind::Heap, number}, !jvm.heap.empty());
     for (std::uint16_t i = 0; i < std::min<std::size_t>(jvm.threads.size(), 0xffff); ++i) {
         addLane(RowId::ofJvmThread(number, i),
-                !isThread(jvm.threads[i].kernelThread) && !jvm.threads[i].working.ranges().empty());
+                !isThread(jvm.threads[i].kernelThread) && jvm.threads[i].working.within(m_view.trace()->span) > 0ns);
     }
     if (lanes.empty())
         add({RowId::Kind::JvmHeading, number});
@@ -201,7 +202,7 @@ int RowModel::heightOf(RowId id) const
     switch (id.kind) {
     case RowId::Kind::Thread: {
         const JvmMember* member = jvmMember(id.thread());
-        return sizes.row() + (member && member->hasWork() ? sizes.workLane() : 0);
+        return sizes.row() + (member && member->hasWork ? sizes.workLane() : 0);
     }
     case RowId::Kind::Cpu:
         return m_view.trace()->cpus.size() > 16 ? sizes.denseRow() : sizes.row() + sizes.queueLane();

@@ -31,7 +31,8 @@ struct JvmMember {
     std::size_t jvm = 0;
     const JvmThread* thread = nullptr;
 
-    bool hasWork() const { return !thread->working.ranges().empty(); }
+    /// Whether it compiles or has GC phases within the trace.
+    bool hasWork = false;
 };
 
 /// The rows of the timeline, top to bottom, for the view's trace, filter, order, pins and raised rows.

@@ -101,7 +101,7 @@ void RowPainter::paint(Canvas& canvas, const Row& row, int top) const
         paintCpu(canvas, row.id.cpu(), bar, std::min(area.bottom(), bar.bottom() + 1 + metrics().queueLane()));
     } else if (row.id.kind == RowId::Kind::Thread) {
         paintThread(canvas, row.id.thread(), bar);
-        if (member && member->hasWork()) {
+        if (member && member->hasWork) {
             paintWork(canvas, *m_frame.trace().jvms[member->jvm], *member->thread,
                       QRectF(bar.left(), bar.bottom() + 1, bar.width(), metrics().workLane() - 1));
         }
@@ -212,10 +212,9 @@ void RowPainter::paintUserMarks(Canvas& canvas, ThreadId id, const QRectF& bar) 
 void RowPainter::paintWork(Canvas& canvas, const Jvm& jvm, const JvmThread& thread, const QRectF& bar) const
 {
     const Theme& colors = m_frame.colors;
-    const QColor color = thread.compilations.empty() ? colors.pause : colors.compilation;
-    canvas.stacks(
-        coverageStacks(thread.working, bucketsFor(thread.working.ranges().size()), mixed(colors.base, color, 0.5)),
-        m_frame.scale, bar.top(), bar.bottom());
+    const QColor color = thread.compilations.empty() ? colors.gcPhase() : mixed(colors.base, colors.compilation, 0.5);
+    canvas.stacks(coverageStacks(thread.working, bucketsFor(thread.working.ranges().size()), color), m_frame.scale,
+                  bar.top(), bar.bottom());
     labelJvmItems(canvas, m_frame, bar, colors.text,
                   [&](Time time) { return workAt(jvm, thread, time, labelLookBack); });
 }
