@@ -11,7 +11,7 @@ stallview_core_library(kernel stallview_model)
 stallview_core_library(jvm stallview_model)
 stallview_core_library(analysis stallview_model Qt6::Concurrent)
 stallview_core_library(report stallview_analysis)
-stallview_core_library(record stallview_model)
+stallview_core_library(record stallview_jvm)
 stallview_core_library(ctf stallview_kernel PkgConfig::Babeltrace2)
 stallview_core_library(load stallview_ctf stallview_jvm PkgConfig::LibArchive PkgConfig::XxHash)
 

@@ -6,6 +6,16 @@
 #include <QFileInfo>
 
 namespace stallview {
+namespace {
+
+/// Quoted only where needed, which keeps the usual line readable.
+QString jfrOptionValue(const QString& path)
+{
+    const bool isPlain = shellQuoted(path) == path && !path.contains(',') && !path.contains('=');
+    return isPlain ? path : '"' + path + '"';
+}
+
+} // namespace
 
 Result<QString> javaOptionsForRecording(const QString& folder)
 {
@@ -21,9 +31,9 @@ Result<QString> javaOptionsForRecording(const QString& folder)
     // Given a folder, JFR names the file after the process. Without maxsize=0 it keeps only the last 250 MB.
     // The repository is what is left of a JVM that gets killed; one that exits removes its own.
     const QStringList options{
-        QStringLiteral(R"(-XX:StartFlightRecording=settings="%1",filename="%2",dumponexit=true,maxsize=0)")
-            .arg(settings, folder),
-        QStringLiteral(R"(-XX:FlightRecorderOptions=repository="%1")").arg(folder),
+        "-XX:StartFlightRecording=settings=" + jfrOptionValue(settings) + ",filename=" + jfrOptionValue(folder) +
+            ",dumponexit=true,maxsize=0",
+        "-XX:FlightRecorderOptions=repository=" + jfrOptionValue(folder),
     };
     // The JVM splits the variable by the shell's rules for quotes.
     return (qEnvironmentVariable(javaOptionsVariable) + ' ' + shellLine(options)).trimmed();

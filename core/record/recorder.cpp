@@ -1,6 +1,7 @@
 #include "core/record/recorder.h"
 
 #include "core/record/jfr_options.h"
+#include "core/record/jfr_scrub.h"
 #include "core/record/lttng_session.h"
 #include "core/record/stop_signals.h"
 
@@ -147,6 +148,8 @@ std::optional<Error> record(const RecordRequest& request, const std::function<vo
     }
     if (!status)
         tell("warning: " + program + " may still be running; a JVM writes its JFR file when it ends");
+    if (const std::optional<Error> error = request.withJfr ? scrubEnvironment(request.folder) : std::nullopt)
+        tell("warning: " + error->message);
     return {};
 }
 

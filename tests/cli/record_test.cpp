@@ -267,7 +267,8 @@ private slots:
     {
         const QStringList variables = environment() << "JAVA_TOOL_OPTIONS=-Xmx1g";
         const QStringList show{"--", "printenv", "JAVA_TOOL_OPTIONS"};
-        QVERIFY(runStallview(QStringList{"record", "-o", path("a")} + show, variables).out.startsWith("-Xmx1g '-XX:"));
+        const QByteArray options = runStallview(QStringList{"record", "-o", path("a")} + show, variables).out;
+        QVERIFY2(options.startsWith("-Xmx1g ") && options.contains("-XX:StartFlightRecording="), options);
         QCOMPARE(runStallview(QStringList{"record", "--no-jfr", "-o", path("b")} + show, variables).out, "-Xmx1g\n");
     }
 
@@ -276,7 +277,9 @@ private slots:
         if (QStandardPaths::findExecutable("java").isEmpty())
             QSKIP("There is no java");
         const QString out = "it's a, b";
-        QCOMPARE(record({"sh", "-c", "java -version; java -version"}, {"TOKEN=hunter2-secret"}, out).status, 0);
+        // The second has a recording of its own, whose default settings ask for the environment.
+        const QString script = R"(java -version; java -XX:StartFlightRecording=filename="$MOCK/own.jfr" -version)";
+        QCOMPARE(record({"sh", "-c", script}, {"TOKEN=hunter2-secret"}, out).status, 0);
         const QFileInfoList files = QDir(path(out)).entryInfoList({"*.jfr"});
         QCOMPARE(files.size(), 2);
         for (const QFileInfo& file : files) {
@@ -284,6 +287,7 @@ private slots:
             QVERIFY(content.startsWith("FLR"));
             QVERIFY(!content.contains("hunter2-secret"));
         }
+        QVERIFY(readFile(path("own.jfr")).contains("hunter2-secret"));
     }
 };
 
