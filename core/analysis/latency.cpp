@@ -1,0 +1,106 @@
+#include "core/analysis/latency.h"
+
+#include "core/analysis/exact_ranks.h"
+#include "core/analysis/longest.h"
+
+#include <cmath>
+#include <unordered_map>
+
+namespace stallview {
+namespace {
+
+LatencyBin emptyBinFor(Duration length)
+{
+    static const std::vector<Duration> edges = [] {
+        constexpr int decades = 18;
+        std::vector<Duration> all{0ns};
+        for (int step = 0; step <= decades * LatencyBin::perDecade; ++step)
+            all.emplace_back(std::llround(std::pow(10.0, double(step) / LatencyBin::perDecade)));
+        all.push_back(Duration::max());
+        return all;
+    }();
+    const auto to = std::upper_bound(edges.begin(), edges.end() - 1, length);
+    return {*(to - 1), *to};
+}
+
+class LatencyTally {
+public:
+    explicit LatencyTally(std::size_t worstCases) : m_worst(worstCases) {}
+
+    void add(const LatencyCase& one)
+    {
+        m_sofar.total += one.range.length();
+        m_ranks.add(one.range.length());
+        m_worst.offer(one);
+        addToBin(one, 1);
+    }
+
+    /// Also adds everything to `whole`, if there is one. The tally is spent afterwards.
+    LatencyStatistics finish(LatencyTally* whole)
+    {
+        LatencyStatistics result = std::move(m_sofar);
+        result.worst = m_worst.take();
+        if (result.count == 0)
+            return result;
+        const auto percentile = [&](int percent) { return m_ranks.at((result.count * percent + 99) / 100 - 1); };
+        result.min = m_ranks.at(0);
+        result.p50 = percentile(50);
+        result.p90 = percentile(90);
+        result.p99 = percentile(99);
+        result.max = result.histogram.back().worst.range.length();
+        if (whole) {
+            whole->m_sofar.total += result.total;
+            whole->m_ranks.add(m_ranks);
+            for (const LatencyCase& one : result.worst)
+                whole->m_worst.offer(one);
+            for (const LatencyBin& bin : result.histogram)
+                whole->addToBin(bin.worst, bin.count);
+        }
+        m_ranks = {};
+        return result;
+    }
+
+private:
+    void addToBin(const LatencyCase& worst, std::int64_t count)
+    {
+        const Duration length = worst.range.length();
+        auto bin = std::ranges::upper_bound(m_sofar.histogram, length, {}, &LatencyBin::to);
+        if (bin == m_sofar.histogram.end() || length < bin->from)
+            bin = m_sofar.histogram.insert(bin, emptyBinFor(length));
+        if (bin->count == 0 || length > bin->worst.range.length())
+            bin->worst = worst;
+        bin->count += count;
+        m_sofar.count += count;
+    }
+
+    LatencyStatistics m_sofar;
+    ExactRanks m_ranks;
+    Longest<LatencyCase> m_worst;
+};
+
+} // namespace
+
+Latencies latencies(const Trace& trace, LatencyKind kind, TimeRange range, std::size_t worstCases,
+                    const std::stop_token& stop)
+{
+    std::unordered_map<std::uint32_t, LatencyTally> tallies;
+    const auto count = [&](const LatencyCase& one) {
+        tallies.try_emplace(one.subject, worstCases).first->second.add(one);
+    };
+    forEachLatency(trace, kind, range, count, stop);
+
+    Latencies result{kind};
+    if (stop.stop_requested())
+        return result;
+    LatencyTally whole(worstCases);
+    for (auto& [subject, tally] : tallies) {
+        result.bySubject.push_back(tally.finish(&whole));
+        result.bySubject.back().subject = subject;
+    }
+    result.all = whole.finish(nullptr);
+    std::ranges::sort(result.bySubject, {},
+                      [](const LatencyStatistics& each) { return std::pair(-each.max, each.subject); });
+    return result;
+}
+
+} // namespace stallview

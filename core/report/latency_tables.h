@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/analysis/latency.h"
+#include "core/report/table.h"
+
+namespace stallview {
+
+/// As the command line spells it. Both kinds of softirq latency are "softirq".
+QString latencyKindName(LatencyKind kind);
+
+/// The lttng events without which there are no such latencies, if the trace lacks them. Else empty.
+QString eventsMissingFor(LatencyKind kind, const Recorded& recorded);
+
+Place placeOf(const LatencyCase& one);
+
+/// A row for each subject, whose place is its worst case.
+Table latencyTable(const Trace& trace, const Latencies& latencies);
+/// One row, for all subjects together.
+Table latencySummaryTable(const Latencies& latencies);
+Table worstCasesTable(const Trace& trace, LatencyKind kind, const std::vector<LatencyCase>& cases);
+
+} // namespace stallview
