@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/analysis/critical_path.h"
+
+namespace stallview {
+
+/// A part of a thread's wait, with the CPU that it was queued on and what that ran meanwhile.
+struct CpuWait {
+    TimeRange range;
+    CpuId cpu = CpuId::Unknown;
+    ThreadId holder = ThreadId::Unknown;
+    /// The interrupt that took most of the CPU's time, if one did.
+    NameId interrupt = NameId::None;
+    /// Inferred: the scheduler left the CPU idle although the thread could have run.
+    bool isThrottled = false;
+};
+
+/// Splits a WaitCpu segment, without a gap, wherever its queue or that CPU's thread changes.
+std::vector<CpuWait> cpuWaits(const Trace& trace, const PathSegment& waiting);
+
+/// Calls `visit(range, thread)` for each turn on the CPU, clipped to the range and covering it.
+void forEachTurn(const Cpu& cpu, TimeRange range, const std::function<void(TimeRange, ThreadId)>& visit);
+
+} // namespace stallview

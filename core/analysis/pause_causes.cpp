@@ -1,0 +1,179 @@
+#include "core/analysis/pause_causes.h"
+
+namespace stallview {
+namespace {
+
+/// With more unknown than this, the unseen part could hide another story.
+constexpr double mostUnknownShare = 0.1;
+/// Some waiting is part of every stop. A delay is the cause from here on, where it adds half to the stop's length.
+constexpr double leastCauseShare = 1.0 / 3;
+/// Several lesser delays, or reaching the safepoint, must take most of the stop.
+constexpr double mostOfTheStop = 0.5;
+
+Spent verdictOn(const StopCause& stop)
+{
+    if (stop.share(Spent::Unknown) > mostUnknownShare)
+        return Spent::Unknown;
+    if (stop.share(Spent::Safepoint) > mostOfTheStop)
+        return Spent::Safepoint;
+    constexpr std::array delays{Spent::Contention, Spent::Stacked, Spent::Throttled, Spent::Blocked, Spent::Interrupts};
+    const Spent largest = std::ranges::max(delays, {}, [&](Spent spent) { return stop.share(spent); });
+    if (stop.share(largest) >= leastCauseShare)
+        return largest;
+    if (stop.share(Spent::Work) + stop.share(Spent::Waking) >= mostOfTheStop)
+        return Spent::Work;
+    return std::ranges::max({Spent::Work, Spent::Safepoint, largest}, {},
+                            [&](Spent spent) { return stop.share(spent); });
+}
+
+/// What the charges that have one culprit share: a process, unless that is the JVM; a call on a file; an interrupt.
+Charge culpritKey(const JvmProcess& process, const Charge& charge)
+{
+    if (charge.spent == Spent::Contention || charge.spent == Spent::Stacked) {
+        const Tid pid = process.trace().thread(charge.other).pid;
+        if (pid == Tid::Unknown || process.contains(charge.other))
+            return {.other = charge.other};
+        return {.name = static_cast<NameId>(valueOf(pid))};
+    }
+    if (charge.spent == Spent::Safepoint)
+        return {.thread = charge.thread};
+    return {.name = charge.name, .file = charge.file};
+}
+
+void findSufferer(StopCause& result, const JvmProcess& process, const StopAccount& charges)
+{
+    constexpr double nearlyAll = 0.8;
+    std::map<ThreadId, double> byThread;
+    double ofWorkers = 0;
+    for (const auto& [charge, share] : charges) {
+        byThread[charge.thread] += share;
+        ofWorkers += process.isWorker(charge.thread) ? share : 0;
+    }
+    const auto [thread, share] = largestFirst(byThread).front();
+    const double enough = nearlyAll * result.share(result.cause);
+    result.sufferer = share >= enough       ? Sufferer::OneThread
+                      : ofWorkers >= enough ? Sufferer::Workers
+                                            : Sufferer::Several;
+    result.sufferingThread = thread;
+}
+
+void findCulprit(StopCause& result, const JvmProcess& process, const StopCrew& crew, StopAccount charges)
+{
+    std::erase_if(charges, [&](const auto& entry) { return entry.first.spent != result.cause; });
+    if (charges.empty())
+        return;
+    findSufferer(result, process, charges);
+    // The leader only waits for the others to stop.
+    if (result.cause == Spent::Safepoint)
+        std::erase_if(charges, [&](const auto& entry) { return entry.first.thread == crew.leader; });
+    std::map<Charge, double> byCulprit;
+    for (const auto& [charge, share] : charges)
+        byCulprit[culpritKey(process, charge)] += share;
+    if (byCulprit.empty())
+        return;
+    const std::pair<Charge, double> worst = largestFirst(byCulprit).front();
+    if (result.cause == Spent::Safepoint && worst.second < result.share(Spent::Safepoint) * mostOfTheStop)
+        return;
+    std::erase_if(charges, [&](const auto& entry) { return culpritKey(process, entry.first) != worst.first; });
+    result.culpritShare = worst.second;
+
+    std::map<ThreadId, double> byOther;
+    for (const auto& [charge, share] : charges)
+        byOther[charge.other] += share;
+    const std::vector<std::pair<ThreadId, double>> others = largestFirst(byOther);
+    std::erase_if(charges, [&](const auto& entry) { return entry.first.other != others.front().first; });
+    result.culprit = largestFirst(charges).front().first;
+    for (const auto& other : others) {
+        if (isThread(other.first) && other.first != crew.leader && !process.isWorker(other.first))
+            result.outsiders.push_back(other.first);
+    }
+}
+
+Doubt doubtAbout(const Trace& trace, const Jvm& jvm)
+{
+    if (trace.cpus.empty())
+        return Doubt::NoKernelTrace;
+    if (!trace.recorded.switches)
+        return Doubt::NoSwitches;
+    return jvm.clock.isPlaced() ? Doubt::None : Doubt::NotPlaced;
+}
+
+StopCause causeOf(const JvmProcess& process, const JvmStop& stop)
+{
+    const Trace& trace = process.trace();
+    const Jvm& jvm = process.jvm();
+    StopCause result{&jvm, &stop, Spent::Unknown, doubtAbout(trace, jvm)};
+    // The JVM's times could then belong to quite another stretch of the trace.
+    if (result.doubt == Doubt::None && stop.range.length() <= 2 * jvm.clock.uncertainty.value_or(0ns))
+        result.doubt = Doubt::TooShort;
+    const StopCrew crew = result.doubt == Doubt::None ? process.crewOf(stop) : StopCrew();
+    if (!isThread(crew.leader)) {
+        result.doubt = result.doubt == Doubt::None ? Doubt::NoThreads : result.doubt;
+        result.shares[indexOf(Spent::Unknown)] = 1;
+        return result;
+    }
+
+    StopAccount account = accountFor(process, stop, crew);
+    for (const auto& [charge, share] : account)
+        result.shares[indexOf(charge.spent)] += share;
+    result.cause = verdictOn(result);
+    if (result.cause != Spent::Unknown) {
+        findCulprit(result, process, crew, std::move(account));
+        return result;
+    }
+    const double outside = 1 - toSeconds(stop.range.clippedTo(trace.span).length()) / toSeconds(stop.range.length());
+    result.doubt = outside > mostUnknownShare ? Doubt::OutsideTrace
+                   : trace.recorded.wakeups   ? Doubt::EventsLost
+                                              : Doubt::NoWakeups;
+    return result;
+}
+
+} // namespace
+
+ThreadId StopCause::culpritThread() const
+{
+    if (cause == Spent::Contention || cause == Spent::Stacked)
+        return culprit.other;
+    return cause == Spent::Blocked || cause == Spent::Safepoint ? culprit.thread : ThreadId::Unknown;
+}
+
+std::vector<StopCause> stopCauses(const Trace& trace, TimeRange range, const std::stop_token& stop)
+{
+    std::vector<StopCause> causes;
+    for (const std::shared_ptr<const Jvm>& jvm : trace.jvms) {
+        const JvmProcess process(trace, *jvm);
+        for (const JvmStop& each : eventsOverlapping(jvm->stops, jvm->scope(range))) {
+            if (stop.stop_requested())
+                return {};
+            causes.push_back(causeOf(process, each));
+        }
+    }
+    std::ranges::stable_sort(causes, std::greater(), [](const StopCause& each) { return each.stop->range.length(); });
+    return causes;
+}
+
+std::vector<StopThread> stopThreads(const Trace& trace, const StopCause& cause)
+{
+    const TimeRange range = cause.stop->range;
+    if (doubtAbout(trace, *cause.jvm) != Doubt::None || range.empty())
+        return {};
+    const StopCrew crew = JvmProcess(trace, *cause.jvm).crewOf(*cause.stop);
+    std::vector<StopThread> threads;
+    const auto add = [&](ThreadId thread, StopThread::Part part) {
+        if (!isThread(thread) || std::ranges::find(threads, thread, &StopThread::thread) != threads.end())
+            return;
+        const StateTotals time = trace.thread(thread).states.totals(range);
+        if (part != StopThread::Part::Worker || time.onCpu() + time[State::WaitCpu] > 0ns)
+            threads.push_back({thread, part, time, accountFor(trace, thread, range)});
+    };
+    add(crew.leader, StopThread::Part::Leader);
+    if (cause.cause == Spent::Safepoint)
+        add(cause.culpritThread(), StopThread::Part::Straggler);
+    else if (reachingSafepoint(*cause.stop).length() * 10 >= range.length())
+        add(crew.straggler, StopThread::Part::Straggler);
+    for (const ThreadId worker : crew.workers)
+        add(worker, StopThread::Part::Worker);
+    return threads;
+}
+
+} // namespace stallview

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/analysis/stop_account.h"
+
+#include <stop_token>
+
+namespace stallview {
+
+/// Why a stop's cause is unknown.
+enum class Doubt : std::uint8_t {
+    None,
+    NoKernelTrace,
+    NotPlaced,
+    NoSwitches,
+    NoThreads,
+    TooShort,
+    OutsideTrace,
+    NoWakeups,
+    EventsLost
+};
+
+/// Whose time a cause took.
+enum class Sufferer : std::uint8_t { Several, Workers, OneThread };
+
+struct StopCause {
+    const Jvm* jvm = nullptr;
+    const JvmStop* stop = nullptr;
+    /// Never Spent::Waking.
+    Spent cause = Spent::Unknown;
+    Doubt doubt = Doubt::None;
+    /// By Spent. They add up to one.
+    std::array<double, spentCount> shares{};
+
+    /// The largest charge of the process, call, interrupt or thread that took most of the cause's share.
+    Charge culprit;
+    /// The share of the stop that this process, call, interrupt or thread took.
+    double culpritShare = 0;
+    Sufferer sufferer = Sufferer::Several;
+    ThreadId sufferingThread = ThreadId::Unknown;
+    /// The threads to blame that are outside the crew, the worst first.
+    std::vector<ThreadId> outsiders;
+
+    double share(Spent spent) const { return shares[indexOf(spent)]; }
+    /// The thread that held the CPU, was blocked or was late for the safepoint. Else ThreadId::Unknown.
+    ThreadId culpritThread() const;
+};
+
+/// Every stop of every JVM that overlaps the range, longest first. Each is explained whole.
+std::vector<StopCause> stopCauses(const Trace& trace, TimeRange range, const std::stop_token& stop = {});
+
+/// What one thread did during a stop.
+struct StopThread {
+    enum class Part : std::uint8_t { Leader, Straggler, Worker };
+
+    ThreadId thread = ThreadId::Unknown;
+    Part part = Part::Leader;
+    StateTotals time;
+    StopAccount account;
+};
+
+/// The leader, the straggler if it mattered, and the workers that were awake.
+std::vector<StopThread> stopThreads(const Trace& trace, const StopCause& cause);
+
+} // namespace stallview

@@ -1,0 +1,270 @@
+#include "core/analysis/stop_account.h"
+
+#include "core/analysis/cpu_waits.h"
+
+namespace stallview {
+namespace {
+
+struct ChargedStretch {
+    TimeRange range;
+    Charge charge;
+    /// The queue that the thread waits in.
+    CpuId cpu = CpuId::Unknown;
+    /// Whether the leader only sleeps on this, which matters while no worker is awake.
+    bool isIndirect = false;
+};
+
+/// In time order.
+using StopLane = std::vector<ChargedStretch>;
+
+Charge chargeOfWait(ThreadId thread, const CpuWait& wait)
+{
+    if (wait.isThrottled)
+        return {Spent::Throttled, thread};
+    if (wait.interrupt != NameId::None)
+        return {.spent = Spent::Interrupts, .thread = thread, .name = wait.interrupt};
+    if (isThread(wait.holder))
+        return {Spent::Contention, thread, wait.holder};
+    return {wait.holder == ThreadId::Idle ? Spent::Waking : Spent::Unknown, thread};
+}
+
+void extendLane(StopLane& lane, const Trace& trace, const PathSegment& segment, bool isIndirect = false)
+{
+    if (segment.range.empty())
+        return;
+    Charge charge{Spent::Unknown, segment.thread};
+    const NameId name = trace.activity(segment.label).name;
+    if (segment.state() == State::WaitCpu) {
+        for (const CpuWait& wait : cpuWaits(trace, segment))
+            lane.push_back({wait.range, chargeOfWait(segment.thread, wait), wait.cpu, isIndirect});
+        return;
+    }
+    if (segment.state() == State::Irq || segment.state() == State::Softirq) {
+        charge = {.spent = Spent::Interrupts, .thread = segment.thread, .name = name};
+    } else if (isOnCpu(segment.state())) {
+        charge.spent = Spent::Work;
+    } else if (segment.state() == State::Blocked && trace.recorded.wakeups) {
+        const Waker waker = segment.wake ? segment.wake->waker : Waker::Unknown;
+        const ThreadId other = waker == Waker::Thread ? segment.wake->wakerThread() : ThreadId::Unknown;
+        charge = {Spent::Blocked, segment.thread, other, name, segment.file, waker};
+    }
+    lane.push_back({segment.range, charge, CpuId::Unknown, isIndirect});
+}
+
+template <class Keep>
+void extendLane(StopLane& lane, const Trace& trace, ThreadId thread, TimeRange range, Keep keep)
+{
+    trace.thread(thread).states.forEach(range, [&](const Interval& interval) {
+        if (keep(interval))
+            extendLane(lane, trace, segmentOf(trace, thread, interval, range));
+        return true;
+    });
+}
+
+class StopAccountant {
+public:
+    StopAccountant(const JvmProcess& process, const JvmStop& stop, const StopCrew& crew)
+        : m_process(process), m_trace(process.trace()), m_stop(stop), m_crew(crew)
+    {
+    }
+
+    StopAccount account()
+    {
+        const TimeRange seen = m_stop.range.clippedTo(m_trace.thread(m_crew.leader).states.span());
+        add({}, m_stop.range.length() - seen.length());
+        const Time reached = reachingSafepoint(m_stop).end;
+        addReaching(seen.clippedTo({seen.begin, reached}));
+        addOperation(seen.clippedTo({reached, seen.end}));
+        return std::move(m_account);
+    }
+
+private:
+    void add(const Charge& charge, Duration time, std::size_t sharers = 1)
+    {
+        if (time > 0ns)
+            m_account[charge] += toSeconds(time) / toSeconds(m_stop.range.length()) / double(sharers);
+    }
+
+    /// The leader's critical path, as far as it stays within the JVM.
+    void walkLeader(TimeRange range, const std::function<void(const PathSegment&)>& visit) const
+    {
+        walkCriticalPath(m_trace, m_crew.leader, range, visit, {},
+                         [this](ThreadId thread) { return m_process.contains(thread); });
+    }
+
+    /// The leader polls for the last thread, by spinning and napping, so no wake-up leads to that.
+    void addReaching(TimeRange range)
+    {
+        StopLane lane;
+        walkLeader(range, [&](PathSegment segment) {
+            const bool naps =
+                isAsleep(m_trace.activity(segment.label)) && !(segment.wake && segment.wake->waker == Waker::Thread);
+            if (segment.thread == m_crew.leader && (naps || isOnCpu(segment.state()))) {
+                if (isThread(m_crew.straggler)) {
+                    const TimeRange life = m_trace.thread(m_crew.straggler).states.span();
+                    const TimeRange late = segment.range.clippedTo({life.begin, m_crew.stragglerArrival});
+                    extendLane(lane, m_trace, m_crew.straggler, late, [](const Interval&) { return true; });
+                    segment.range.begin += late.length();
+                }
+                const bool isKnown = !naps || (m_trace.recorded.wakeups && !isAnyCpuUnknown(segment.range));
+                add({isKnown ? Spent::Safepoint : Spent::Unknown, m_crew.leader}, segment.range.length());
+            } else {
+                extendLane(lane, m_trace, segment);
+            }
+        });
+        for (const ChargedStretch& stretch : lane) {
+            const Charge& charge = stretch.charge;
+            const bool isOwnDoing = charge.spent == Spent::Work || charge.spent == Spent::Waking ||
+                                    (charge.spent == Spent::Contention && m_process.contains(charge.other));
+            add(isOwnDoing ? Charge{Spent::Safepoint, charge.thread} : charge, stretch.range.length());
+        }
+    }
+
+    bool isAnyCpuUnknown(TimeRange range) const
+    {
+        return std::ranges::any_of(m_trace.cpus, [&](const Cpu& cpu) {
+            return cpu.host == m_process.jvm().host && cpu.states.totals(range)[State::Unknown] > 0ns;
+        });
+    }
+
+    /// A worker that the trace says nothing of is asleep, unless there is a CPU that it could be running on unseen.
+    StopLane workerLane(ThreadId worker, TimeRange range) const
+    {
+        StopLane lane;
+        extendLane(lane, m_trace, worker, range, [&](const Interval& interval) {
+            return interval.state() == State::Unknown ? isAnyCpuUnknown(interval.range.clippedTo(range))
+                                                      : !isAsleep(m_trace.activity(interval.label));
+        });
+        return lane;
+    }
+
+    void addOperation(TimeRange range)
+    {
+        std::vector<StopLane> lanes(1);
+        walkLeader(range, [&](const PathSegment& segment) {
+            const bool isIndirect = segment.thread != m_crew.leader || isAsleep(m_trace.activity(segment.label));
+            extendLane(lanes.front(), m_trace, segment, isIndirect && m_trace.recorded.wakeups);
+        });
+        for (const ThreadId worker : m_crew.workers) {
+            if (StopLane lane = workerLane(worker, range); !lane.empty())
+                lanes.push_back(std::move(lane));
+        }
+
+        std::vector<std::size_t> positions(lanes.size());
+        std::vector<const ChargedStretch*> awake;
+        for (Time now = range.begin; now < range.end;) {
+            Time until = range.end;
+            awake.clear();
+            for (std::size_t i = 0; i < lanes.size(); ++i) {
+                while (positions[i] < lanes[i].size() && lanes[i][positions[i]].range.end <= now)
+                    ++positions[i];
+                if (positions[i] == lanes[i].size())
+                    continue;
+                const ChargedStretch& stretch = lanes[i][positions[i]];
+                if (stretch.range.begin <= now)
+                    awake.push_back(&stretch);
+                until = std::min(until, stretch.range.begin <= now ? stretch.range.end : stretch.range.begin);
+            }
+            keepAwaited(awake);
+            now = addMoment(awake, {now, until});
+        }
+    }
+
+    /// The leader comes first. A VM thread that runs is not waiting for its workers; other leaders work among them.
+    void keepAwaited(std::vector<const ChargedStretch*>& awake) const
+    {
+        if (awake.size() < 2)
+            return;
+        const ChargedStretch& leader = *awake.front();
+        const bool runs = leader.cpu == CpuId::Unknown &&
+                          (leader.charge.spent == Spent::Work || leader.charge.spent == Spent::Interrupts);
+        if (leader.isIndirect)
+            awake.erase(awake.begin());
+        else if (runs && m_process.hasVmThread())
+            awake.resize(1);
+    }
+
+    bool isInCrew(ThreadId thread) const { return thread == m_crew.leader || m_process.isWorker(thread); }
+
+    /// Each CPU that the crew had or could have used takes an equal share. Returns until when that held.
+    Time addMoment(const std::vector<const ChargedStretch*>& awake, TimeRange moment)
+    {
+        std::vector<Charge> charges;
+        std::vector<Charge> queuedBehind;
+        std::vector<CpuId> claimed;
+        for (const ChargedStretch* stretch : awake) {
+            const Charge& charge = stretch->charge;
+            if (charge.spent == Spent::Unknown) {
+                add({}, moment.length());
+                return moment.end;
+            }
+            const bool isSecond = std::ranges::find(claimed, stretch->cpu) != claimed.end();
+            if (charge.spent == Spent::Contention && (isSecond || isInCrew(charge.other))) {
+                queuedBehind.push_back(charge);
+            } else {
+                charges.push_back(charge);
+                if (stretch->cpu != CpuId::Unknown)
+                    claimed.push_back(stretch->cpu);
+            }
+        }
+        if (!queuedBehind.empty())
+            moment.end = chargeOtherCpus(charges, queuedBehind, claimed, moment);
+        if (charges.empty())
+            charges.push_back({awake.empty() ? Spent::Unknown : Spent::Work, m_crew.leader});
+        for (const Charge& charge : charges)
+            add(charge, moment.length(), charges.size());
+        return moment.end;
+    }
+
+    /// Queueing behind one another costs time only as far as other CPUs could have helped: idle ones first, then
+    /// those that something else held. More workers than CPUs is just work.
+    Time chargeOtherCpus(std::vector<Charge>& charges, std::vector<Charge>& queued, const std::vector<CpuId>& claimed,
+                         TimeRange moment) const
+    {
+        std::vector<ThreadId> holders;
+        for (std::size_t i = 0; i < m_trace.cpus.size() && !queued.empty(); ++i) {
+            const Cpu& cpu = m_trace.cpus[i];
+            if (cpu.host != m_process.jvm().host || std::ranges::find(claimed, CpuId(i)) != claimed.end())
+                continue;
+            const std::size_t next = cpu.turns.firstFrom(moment.begin + 1ns);
+            const ThreadId holder = next > 0 ? cpu.turns[next - 1].thread : ThreadId::Unknown;
+            if (next < cpu.turns.size())
+                moment.end = std::min(moment.end, cpu.turns[next].time);
+            if (holder == ThreadId::Idle) {
+                charges.push_back(queued.back());
+                charges.back().spent = isInCrew(queued.back().other) ? Spent::Stacked : Spent::Contention;
+                queued.pop_back();
+            } else if (isThread(holder) && !isInCrew(holder)) {
+                holders.push_back(holder);
+            }
+        }
+        for (std::size_t i = 0; i < std::min(holders.size(), queued.size()); ++i)
+            charges.push_back({Spent::Contention, queued[i].thread, holders[i]});
+        return moment.end;
+    }
+
+    const JvmProcess& m_process;
+    const Trace& m_trace;
+    const JvmStop& m_stop;
+    const StopCrew& m_crew;
+    StopAccount m_account;
+};
+
+} // namespace
+
+StopAccount accountFor(const JvmProcess& process, const JvmStop& stop, const StopCrew& crew)
+{
+    return StopAccountant(process, stop, crew).account();
+}
+
+StopAccount accountFor(const Trace& trace, ThreadId thread, TimeRange range)
+{
+    StopLane lane;
+    extendLane(lane, trace, thread, range, [](const Interval&) { return true; });
+    StopAccount account;
+    for (const ChargedStretch& stretch : lane)
+        account[stretch.charge] += toSeconds(stretch.range.length()) / toSeconds(range.length());
+    return account;
+}
+
+} // namespace stallview

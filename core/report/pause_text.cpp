@@ -1,0 +1,223 @@
+#include "core/report/pause_text.h"
+
+#include "core/model/text.h"
+
+#include <cmath>
+
+namespace stallview {
+namespace {
+
+QString wholePercent(double share)
+{
+    return QString::number(std::lround(share * 100)) + " %";
+}
+
+QString ofThisPause(const StopCause& stop, double share)
+{
+    return wholePercent(share) + " of this " + formatDuration(stop.stop->range.length()) + " pause";
+}
+
+QString threadWithTid(const Trace& trace, ThreadId id)
+{
+    return trace.thread(id).name + " (tid " + QString::number(valueOf(trace.thread(id).tid)) + ')';
+}
+
+QString threadWithPid(const Trace& trace, ThreadId id)
+{
+    const Thread& thread = trace.thread(id);
+    return thread.pid == Tid::Unknown ? threadWithTid(trace, id)
+                                      : thread.name + " (pid " + QString::number(valueOf(thread.pid)) + ')';
+}
+
+QString sufferersOf(const Trace& trace, const StopCause& stop)
+{
+    if (stop.sufferer == Sufferer::OneThread)
+        return trace.thread(stop.sufferingThread).name;
+    return stop.sufferer == Sufferer::Workers ? "GC workers" : "The JVM's threads";
+}
+
+/// " in write on /var/log/gc.log".
+QString whereBlocked(const Trace& trace, const Charge& charge)
+{
+    if (charge.name == NameId::None)
+        return {};
+    return " in " + trace.name(charge.name) + (charge.file == NameId::None ? "" : " on " + trace.name(charge.file));
+}
+
+/// ", woken by the disk".
+QString wokenBy(const Trace& trace, const Charge& charge, const QString& woken = "woken")
+{
+    static constexpr std::array sources{"", "", "a timer", "the disk", "the network", "an interrupt"};
+    if (charge.waker == Waker::Unknown)
+        return {};
+    return ", " + woken + " by " +
+           (charge.waker == Waker::Thread ? threadWithTid(trace, charge.other) : sources.at(indexOf(charge.waker)));
+}
+
+/// Empty where the culprit took nearly all of the cause's share.
+QString culpritsPart(const StopCause& stop)
+{
+    constexpr double nearlyAll = 0.9;
+    const double part = stop.culpritShare / stop.share(stop.cause);
+    return part >= nearlyAll ? QString() : " for " + wholePercent(part) + " of that time";
+}
+
+QString explainWork(const Trace& trace, const StopCause& stop)
+{
+    static const std::map<Spent, QString> delays{
+        {Spent::Contention, "waiting for a CPU"},     {Spent::Stacked, "queueing on one CPU"},
+        {Spent::Throttled, "inferred throttling"},    {Spent::Blocked, "being blocked"},
+        {Spent::Safepoint, "reaching the safepoint"}, {Spent::Interrupts, "interrupts"},
+        {Spent::Waking, "waking idle CPUs"}};
+    constexpr double worthMention = 0.1;
+    const auto largest =
+        std::ranges::max_element(delays, {}, [&](const auto& delay) { return stop.share(delay.first); });
+    const double lost = stop.share(largest->first);
+    return sufferersOf(trace, stop) + " worked on a CPU for " + ofThisPause(stop, stop.share(Spent::Work)) +
+           (lost < worthMention ? "; nothing much held it up."
+                                : "; " + largest->second + " took " + wholePercent(lost) + '.');
+}
+
+QString explainContention(const Trace& trace, const StopCause& stop)
+{
+    const ThreadId holder = stop.culprit.other;
+    const bool isOwn =
+        std::ranges::find(stop.jvm->threads, holder, &JvmThread::kernelThread) != stop.jvm->threads.end();
+    return sufferersOf(trace, stop) + " waited for a CPU for " + ofThisPause(stop, stop.share(stop.cause)) + "; " +
+           (isOwn ? "the JVM's own " + threadWithTid(trace, holder) : threadWithPid(trace, holder)) + " held it" +
+           culpritsPart(stop) + '.';
+}
+
+QString explainSafepoint(const Trace& trace, const StopCause& stop)
+{
+    const double reaching = toSeconds(reachingSafepoint(*stop.stop).length()) / toSeconds(stop.stop->range.length());
+    const QString start = "Reaching the safepoint took " + ofThisPause(stop, reaching);
+    if (!isThread(stop.culprit.thread))
+        return start + "; the trace shows no one thread that held it up.";
+    const StateTotals time = trace.thread(stop.culprit.thread).states.totals(reachingSafepoint(*stop.stop));
+    const bool mostlyWaited = time[State::WaitCpu] > time.onCpu();
+    return start + "; " + threadWithTid(trace, stop.culprit.thread) + " was the last to stop, after " +
+           (mostlyWaited ? "waiting " + formatDuration(time[State::WaitCpu]) + " for a CPU."
+                         : formatDuration(time.onCpu()) + " on a CPU.");
+}
+
+QString explainDoubt(const StopCause& stop)
+{
+    const QString pause = "this " + formatDuration(stop.stop->range.length()) + " pause";
+    switch (stop.doubt) {
+    case Doubt::NoKernelTrace:
+        return "There is no kernel trace to say what happened during " + pause + '.';
+    case Doubt::NotPlaced:
+        return "The JVM could not be placed on the kernel trace's clock, so nothing is known of " + pause + '.';
+    case Doubt::NoSwitches:
+        return "The trace has no sched_switch events to say what ran during " + pause + '.';
+    case Doubt::NoThreads:
+        return "The kernel trace does not show the JVM's threads during " + pause + '.';
+    case Doubt::TooShort:
+        return "The JVM's clock is known to within " + formatDuration(stop.jvm->clock.uncertainty.value_or(0ns)) +
+               ", too roughly to find " + pause + " in the kernel trace.";
+    case Doubt::OutsideTrace:
+        return "The kernel trace says nothing about " + ofThisPause(stop, stop.share(Spent::Unknown)) +
+               ", which reaches beyond it.";
+    case Doubt::NoWakeups:
+        return "Without sched_waking events, sleeping cannot be told from waiting for a CPU for " +
+               ofThisPause(stop, stop.share(Spent::Unknown)) + '.';
+    case Doubt::EventsLost:
+    case Doubt::None:
+        break;
+    }
+    return "Events are lost or missing for " + ofThisPause(stop, stop.share(Spent::Unknown)) + '.';
+}
+
+QString holdUpText(const Trace& trace, const Charge& charge)
+{
+    switch (charge.spent) {
+    case Spent::Contention:
+        return "CPU held by " + threadWithPid(trace, charge.other);
+    case Spent::Throttled:
+        return "throttled (inferred)";
+    case Spent::Waking:
+        return "idle CPU waking up";
+    case Spent::Blocked:
+        return "blocked" + whereBlocked(trace, charge) + wokenBy(trace, charge);
+    case Spent::Interrupts:
+        return "interrupt " + trace.name(charge.name);
+    default:
+        return {};
+    }
+}
+
+} // namespace
+
+QString causeName(Spent cause)
+{
+    static constexpr std::array names{"gc-work",        "cpu-contention", "stacked-workers", "throttled", "blocked",
+                                      "slow-safepoint", "interrupts",     "unknown",         "waking"};
+    return names.at(indexOf(cause));
+}
+
+QString spentTitle(Spent spent)
+{
+    static constexpr std::array titles{
+        "Working",           "CPU held by others",     "Stacked on one CPU", "Throttled (inferred)",
+        "Blocked",           "Reaching the safepoint", "Interrupts",         "Unknown",
+        "Idle CPU waking up"};
+    return titles.at(indexOf(spent));
+}
+
+QString culpritName(const Trace& trace, const StopCause& stop)
+{
+    const bool hasName = stop.cause == Spent::Blocked || stop.cause == Spent::Interrupts;
+    if (hasName && stop.culprit.name != NameId::None)
+        return trace.name(stop.culprit.name);
+    return isThread(stop.culpritThread()) ? trace.thread(stop.culpritThread()).name : QString();
+}
+
+QString explanationOf(const Trace& trace, const StopCause& stop)
+{
+    const QString share = ofThisPause(stop, stop.share(stop.cause));
+    switch (stop.cause) {
+    case Spent::Work:
+        return explainWork(trace, stop);
+    case Spent::Contention:
+        return explainContention(trace, stop);
+    case Spent::Stacked:
+        return sufferersOf(trace, stop) + " queued behind other GC threads for " + share +
+               ", while other CPUs were idle.";
+    case Spent::Throttled:
+        return sufferersOf(trace, stop) + " stood ready beside an idle CPU for " + share +
+               "; throttling by a CPU quota is inferred, since the trace has no event for it.";
+    case Spent::Blocked:
+        return (stop.sufferer == Sufferer::OneThread ? threadWithTid(trace, stop.sufferingThread) + " was"
+                                                     : sufferersOf(trace, stop) + " were") +
+               " blocked" + whereBlocked(trace, stop.culprit) + " for " + ofThisPause(stop, stop.culpritShare) +
+               wokenBy(trace, stop.culprit, "mostly woken") + '.';
+    case Spent::Safepoint:
+        return explainSafepoint(trace, stop);
+    case Spent::Interrupts:
+        return "Interrupts kept the JVM from its CPUs for " + share +
+               (stop.culprit.name == NameId::None ? ""
+                                                  : "; it was " + trace.name(stop.culprit.name) + culpritsPart(stop)) +
+               '.';
+    case Spent::Unknown:
+    case Spent::Waking:
+        break;
+    }
+    return explainDoubt(stop);
+}
+
+QStringList holdUpsOf(const Trace& trace, const StopThread& thread)
+{
+    constexpr double leastShare = 0.005;
+    std::map<QString, double> byText;
+    for (const auto& [charge, share] : thread.account)
+        byText[holdUpText(trace, charge)] += share;
+    QStringList texts;
+    for (const auto& [text, share] : largestFirst(byText)) {
+        if (share >= leastShare && !text.isEmpty())
+            texts << wholePercent(share) + ' ' + text;
+    }
+    return texts;
+}
+
+} // namespace stallview
