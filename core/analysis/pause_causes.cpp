@@ -22,7 +22,7 @@ Spent verdictOn(const StopCause& stop)
         return largest;
     if (stop.share(Spent::Work) + stop.share(Spent::Waking) >= mostOfTheStop)
         return Spent::Work;
-    return std::ranges::max({Spent::Work, Spent::Safepoint, largest}, {},
+    return std::ranges::max(std::array{Spent::Work, Spent::Safepoint, largest}, {},
                             [&](Spent spent) { return stop.share(spent); });
 }
 

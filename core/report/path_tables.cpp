@@ -1,5 +1,7 @@
 #include "core/report/path_tables.h"
 
+#include "core/model/text.h"
+
 namespace stallview {
 namespace {
 
@@ -7,6 +9,18 @@ Cell awaitedCell(const Trace& trace, const PathSegment& segment)
 {
     const QString name = awaitedName(trace, segment);
     return name.isEmpty() ? Cell() : Cell(name);
+}
+
+QString doingOf(const Trace& trace, const PathSegment& segment)
+{
+    static constexpr std::array doings{"in an unknown state", "running",           "in system calls", "under IRQs",
+                                       "under softirqs",      "waiting for a CPU", "blocked",         "idle"};
+    const QString awaited = awaitedName(trace, segment);
+    if (awaited.isEmpty())
+        return doings.at(indexOf(segment.state()));
+    const Waker waker = segment.wake->waker;
+    const bool isDevice = waker == Waker::Disk || waker == Waker::Network;
+    return "waiting for " + QString(isDevice ? "the " : waker == Waker::Timer ? "a " : "") + awaited;
 }
 
 } // namespace
@@ -40,6 +54,16 @@ TableRow pathRow(const Trace& trace, const PathSegment& segment)
     return {{segment.range.begin, segment.range.end, segment.range.length(), cellOf(thread.tid), thread.name,
              stateName(segment.state()), segmentDetail(trace, segment), awaitedCell(trace, segment)},
             {segment.range, segment.thread}};
+}
+
+QString pathSentence(const Trace& trace, const PathSummary& path)
+{
+    if (path.totals.empty())
+        return {};
+    const PathTotal& largest = path.totals.front();
+    return formatShare(toSeconds(largest.time) / toSeconds(path.range.length())) + " of this " +
+           formatDuration(path.range.length()) + " path is " + trace.thread(largest.longest.thread).name + ' ' +
+           doingOf(trace, largest.longest) + '.';
 }
 
 Table pathTotalsTable(const Trace& trace, const PathSummary& path)

@@ -13,6 +13,9 @@ QString segmentDetail(const Trace& trace, const PathSegment& segment);
 std::vector<TableColumn> pathColumns();
 TableRow pathRow(const Trace& trace, const PathSegment& segment);
 
+/// One sentence on the largest total. Empty for an empty path.
+QString pathSentence(const Trace& trace, const PathSummary& path);
+
 /// A row's place is its longest segment.
 Table pathTotalsTable(const Trace& trace, const PathSummary& path);
 

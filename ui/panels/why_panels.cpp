@@ -1,10 +1,12 @@
-#include "ui/panels/panel.h"
+#include "ui/panels/latency_panel.h"
+#include "ui/panels/path_panel.h"
+#include "ui/panels/pauses_panel.h"
 
 namespace stallview {
 
-std::vector<Panel*> createWhyPanels(ViewState&)
+std::vector<Panel*> createWhyPanels(ViewState& view)
 {
-    return {};
+    return {new PausesPanel(view), new PathPanel(view), new LatencyPanel(view)};
 }
 
 } // namespace stallview

@@ -1,0 +1,201 @@
+#include "ui/panels/latency_panel.h"
+
+#include "core/model/text.h"
+#include "core/report/latency_tables.h"
+#include "ui/panels/chart.h"
+#include "ui/panels/share_table.h"
+#include "ui/theme.h"
+#include "ui/widgets.h"
+
+#include <QButtonGroup>
+#include <QSplitter>
+#include <QToolButton>
+#include <QVBoxLayout>
+
+#include <cmath>
+
+namespace stallview {
+namespace {
+
+constexpr std::size_t shownWorstCases = 100;
+
+struct LatencyLook {
+    const char* title;
+    const char* meaning;
+    State color;
+};
+
+constexpr std::array<LatencyLook, latencyKinds.size()> latencyLooks{{
+    {"Wake-ups", "From a thread's wake-up until it gets a CPU", State::WaitCpu},
+    {"System calls", "From a system call's entry to its exit", State::Syscall},
+    {"IRQs", "From a hard interrupt's entry to its exit", State::Irq},
+    {"Softirqs", "From a softirq's entry to its exit", State::Softirq},
+    {"Softirq delays", "From raising a softirq until it is served", State::Softirq},
+}};
+
+/// The histogram's axis counts decades from 1 ns.
+double decadeOf(Duration duration)
+{
+    return duration > 0ns ? std::log10(double(duration.count())) : -1.0 / LatencyBin::perDecade;
+}
+
+QSharedPointer<QCPAxisTickerText> decadeTicks(int first, int last)
+{
+    constexpr int mostTicks = 5;
+    static const QRegularExpression decimals(R"(\.0+)");
+    auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+    const int step = (last - first) / mostTicks + 1;
+    for (int decade = std::max(first, 0); decade <= last; decade += step)
+        ticker->addTick(decade, formatDuration(Duration(std::llround(std::pow(10.0, decade)))).remove(decimals));
+    return ticker;
+}
+
+} // namespace
+
+LatencyPanel::LatencyPanel(ViewState& view) : Panel(view, "Latency", Qt::BottomDockWidgetArea) {}
+
+QWidget* LatencyPanel::createContent()
+{
+    auto* top = new QHBoxLayout;
+    top->setContentsMargins(6, 4, 10, 2);
+    top->setSpacing(2);
+    m_kinds = new QButtonGroup(this);
+    for (const LatencyKind kind : latencyKinds) {
+        auto* button = new QToolButton;
+        button->setText(latencyLooks.at(indexOf(kind)).title);
+        button->setAccessibleName(button->text());
+        button->setToolTip(latencyLooks.at(indexOf(kind)).meaning);
+        button->setCheckable(true);
+        button->setChecked(kind == LatencyKind::Wakeup);
+        m_kinds->addButton(button, valueOf(kind));
+        top->addWidget(button);
+    }
+    connect(m_kinds, &QButtonGroup::idClicked, this, &Panel::invalidate);
+    m_summary = plainLabel({}, LabelRole::Muted);
+    m_summary->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    top->addWidget(m_summary, 1);
+
+    m_statisticsTable = new ShareTable(view(), "Latency statistics");
+    connect(m_statisticsTable->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+            [this](const QModelIndex& index) {
+                if (index.isValid())
+                    focusOn(m_statisticsTable->tableRow(index));
+            });
+    m_chart = new Chart(view(), "Histogram");
+    m_worstTable = new ShareTable(view(), "Worst cases");
+    auto* splitter = new QSplitter;
+    splitter->addWidget(m_statisticsTable);
+    splitter->addWidget(m_chart);
+    splitter->addWidget(m_worstTable);
+    splitter->setSizes({4900, 2700, 2400});
+    m_results = splitter;
+    m_missing = createMissingNotice();
+
+    auto* content = new QWidget;
+    auto* column = new QVBoxLayout(content);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addLayout(top);
+    column->addWidget(m_results, 1);
+    column->addWidget(m_missing, 1);
+    return content;
+}
+
+/// Not Panel::showEmpty(), which would hide the buttons of the other kinds.
+QWidget* LatencyPanel::createMissingNotice()
+{
+    m_missingText = plainLabel({}, LabelRole::Muted);
+    m_missingText->setObjectName("missing");
+    m_missingText->setAlignment(Qt::AlignCenter);
+    m_missingCommand = new CommandBox;
+    m_missingCommand->setMinimumWidth(260);
+    auto* notice = new QWidget;
+    auto* lines = new QVBoxLayout(notice);
+    lines->setContentsMargins(80, 0, 80, 0);
+    lines->addStretch();
+    lines->addWidget(m_missingText);
+    lines->addWidget(m_missingCommand);
+    lines->addStretch();
+    return notice;
+}
+
+void LatencyPanel::refresh()
+{
+    const auto kind = static_cast<LatencyKind>(m_kinds->checkedId());
+    const auto measure = [kind](const Trace& trace, TimeRange range, const std::stop_token& stop) {
+        Latencies found = latencies(trace, kind, range, shownWorstCases, stop);
+        Table table = latencySummaryTable(found);
+        std::ranges::move(latencyTable(trace, found).rows, std::back_inserter(table.rows));
+        QStringList shown{"name", "count", "p50_ns", "p99_ns", "max_ns", "total_ns"};
+        if (kind == LatencyKind::Wakeup)
+            shown.insert(1, "tid");
+        return std::pair(std::move(found), showingOnly(std::move(table), shown));
+    };
+    analyse(measure, [this, kind, trace = view().trace()](std::pair<Latencies, Table> result) {
+        m_trace = trace;
+        m_latencies = std::move(result.first);
+        m_statisticsTable->showTable(std::move(result.second));
+        const bool hasCases = m_latencies.all.count > 0;
+        const QString missing = eventsMissingFor(kind, trace->recorded);
+        m_results->setVisible(hasCases);
+        m_missing->setVisible(!hasCases);
+        m_missingText->setText(missing.isEmpty() ? "None begins and ends within this range."
+                                                 : "The trace lacks the events for these. Record them with:");
+        m_missingCommand->setCommand(missing.isEmpty() ? QString() : "lttng enable-event --kernel " + missing);
+        m_summary->clear();
+        m_statisticsTable->selectTableRow(0);
+    });
+}
+
+/// The first row is that of all together.
+void LatencyPanel::focusOn(std::size_t row)
+{
+    const LatencyKind kind = m_latencies.kind;
+    const LatencyStatistics& statistics = row == 0 ? m_latencies.all : m_latencies.bySubject[row - 1];
+    m_summary->setText("min " + formatDuration(statistics.min) + "  ·  mean " + formatDuration(statistics.mean()) +
+                       "  ·  p90 " + formatDuration(statistics.p90));
+    const QString name = row == 0 ? latencyLooks.at(indexOf(kind)).title
+                                  : printable(latencySubjectName(*m_trace, kind, statistics.subject));
+    m_chart->setTitle(name + ", by length");
+    plot(statistics);
+
+    const bool namesDiffer = row == 0 && kind != LatencyKind::Wakeup;
+    const QString middle = namesDiffer ? "name" : row != 0 && kind == LatencyKind::Wakeup ? "begin_ns" : "where";
+    Table worst = showingOnly(worstCasesTable(*m_trace, kind, statistics.worst), {"duration_ns", middle});
+    worst.columns.front().title = "Worst";
+    m_worstTable->showTable(std::move(worst));
+}
+
+void LatencyPanel::plot(const LatencyStatistics& statistics)
+{
+    constexpr double binWidth = 1.0 / LatencyBin::perDecade;
+    // Below one, so that a single case has a bar.
+    constexpr double floor = 0.5;
+    m_chart->reset();
+    auto* bars = new QCPBars(m_chart->xAxis, m_chart->yAxis);
+    bars->setPen(Qt::NoPen);
+    bars->setBrush(theme().color(latencyLooks.at(indexOf(m_latencies.kind)).color));
+    bars->setWidth(binWidth * 0.86);
+    bars->setBaseValue(floor);
+    std::int64_t tallest = 1;
+    for (const LatencyBin& bin : statistics.histogram) {
+        bars->addData(decadeOf(bin.from) + binWidth / 2, double(bin.count));
+        tallest = std::max(tallest, bin.count);
+    }
+    m_chart->describePoints(bars, [bins = statistics.histogram](int index) {
+        const LatencyBin& bin = bins[index];
+        return ChartPoint{formatCount(bin.count) + " from " + formatDuration(bin.from) + " to " +
+                              formatDuration(bin.to) + "\nClick for the longest of them",
+                          placeOf(bin.worst)};
+    });
+    const double first = std::floor(decadeOf(statistics.histogram.front().from));
+    const double last = std::ceil(decadeOf(statistics.histogram.back().to) - 0.01);
+    m_chart->xAxis->setTicker(decadeTicks(int(first), int(last)));
+    m_chart->xAxis->setRange(first, last);
+    m_chart->yAxis->setScaleType(QCPAxis::stLogarithmic);
+    Chart::setUnit(m_chart->yAxis, Chart::Unit::Count);
+    m_chart->yAxis->setRange(floor, std::max(10.0, double(tallest)) * 1.3);
+    m_chart->replot(QCustomPlot::rpQueuedReplot);
+}
+
+} // namespace stallview

@@ -1,0 +1,261 @@
+#include "ui/panels/path_panel.h"
+
+#include "core/model/text.h"
+#include "core/report/path_tables.h"
+#include "ui/icons.h"
+#include "ui/panels/share_table.h"
+#include "ui/theme.h"
+#include "ui/widgets.h"
+
+#include <QAbstractProxyModel>
+#include <QCompleter>
+#include <QLineEdit>
+#include <QListView>
+#include <QSplitter>
+#include <QStringListModel>
+#include <QToolButton>
+#include <QVBoxLayout>
+
+namespace stallview {
+namespace {
+
+constexpr PathLimits shownOfPath{.segments = 10'000, .stays = 2'000'000};
+constexpr std::size_t mostRaisedOfPath = 12;
+
+QString limitsOf(const PathSummary& path, const Trace& trace)
+{
+    QStringList notes;
+    if (!trace.recorded.wakeups)
+        notes << "The trace has no sched_waking events, so the path cannot leave the thread.";
+    if (std::ssize(path.segments) < path.segmentCount)
+        notes << "The " + formatCount(std::ssize(path.segments)) + " longest of " + formatCount(path.segmentCount) +
+                     " segments are listed; select a range to see all of its own.";
+    if (!path.stays.empty() && path.stays.back().range.end < path.range.end)
+        notes << "The first " + formatDuration(path.stays.back().range.end - path.range.begin) + " are drawn.";
+    return notes.join(' ');
+}
+
+} // namespace
+
+struct PathPanel::Found {
+    std::optional<QStringList> names;
+    QString sentence;
+    QString note;
+    Table totals;
+    Table segments;
+    std::vector<std::pair<State, double>> shares;
+    std::vector<ThreadId> threads;
+    std::vector<OverlaySegment> overlay;
+};
+
+PathPanel::PathPanel(ViewState& view) : Panel(view, "Critical path", Qt::BottomDockWidgetArea)
+{
+    connect(&view, &ViewState::selectedStateChanged, this, &PathPanel::followSelection);
+    connect(&view, &ViewState::traceChanged, this, [this](bool isSameRecording) {
+        if (!isSameRecording || !this->view().trace()->loadedUntil) {
+            const bool survives = isSameRecording && indexOf(m_thread) < this->view().trace()->threads.size() &&
+                                  this->view().selectedState();
+            m_thread = survives ? m_thread : ThreadId::Unknown;
+            m_onPath.clear();
+        }
+    });
+}
+
+QLineEdit* PathPanel::createSearch()
+{
+    auto* search = new QLineEdit;
+    search->setAccessibleName("Thread of the path");
+    search->setPlaceholderText("Thread name or tid");
+    search->addAction(themedIcon("search"), QLineEdit::LeadingPosition);
+    search->setFixedWidth(200);
+    m_names = new QStringListModel(search);
+    auto* completer = new QCompleter(m_names, search);
+    completer->setFilterMode(Qt::MatchContains);
+    completer->setCaseSensitivity(Qt::CaseInsensitive);
+    static_cast<QListView*>(completer->popup())->setUniformItemSizes(true);
+    search->setCompleter(completer);
+    const auto choose = [this, completer](const QModelIndex& match) {
+        const int position = static_cast<QAbstractProxyModel*>(completer->completionModel())->mapToSource(match).row();
+        if (position < 0 || m_named.lock() != view().trace())
+            return;
+        const auto thread = static_cast<ThreadId>(position);
+        const TimeRange life = view().trace()->thread(thread).states.span().clippedTo(view().analysedRange());
+        view().jumpTo({life.empty() ? std::nullopt : std::optional(life), thread});
+        chooseThread(thread);
+    };
+    connect(completer, qOverload<const QModelIndex&>(&QCompleter::activated), this, choose);
+    connect(search, &QLineEdit::returnPressed, this, [search, completer, choose] {
+        if (search->isModified() && !search->text().isEmpty() && !completer->popup()->currentIndex().isValid()) {
+            completer->popup()->hide();
+            choose(completer->completionModel()->index(0, 0));
+        }
+    });
+    return search;
+}
+
+QWidget* PathPanel::createContent()
+{
+    m_search = createSearch();
+    m_sentence = plainLabel();
+    m_sentence->setObjectName("explanation");
+    m_sentence->setFont(scaledFont(1.05, QFont::DemiBold));
+    m_reroot = new QToolButton;
+    m_reroot->setAccessibleName("Path of the selected thread");
+    m_reroot->setProperty("role", "link");
+    connect(m_reroot, &QToolButton::clicked, this, [this] { chooseThread(view().selectedThread()); });
+    auto* top = new QHBoxLayout;
+    top->setContentsMargins(8, 5, 8, 3);
+    top->setSpacing(10);
+    top->addWidget(m_search);
+    top->addWidget(m_sentence, 1);
+    top->addWidget(m_reroot);
+
+    m_hint = plainLabel({}, LabelRole::Muted);
+    m_hint->setAlignment(Qt::AlignCenter);
+    m_note = plainLabel({}, LabelRole::Muted);
+    m_note->setContentsMargins(8, 2, 8, 2);
+    m_totalsTable = new ShareTable(view(), "Path totals");
+    m_totalsTable->setBars("share", [this](std::size_t row) {
+        const auto [state, share] = m_shares[row];
+        return ShareBar{{theme().color(state), share, stateName(state)}};
+    });
+    m_segmentsTable = new ShareTable(view(), "Path segments");
+    auto* splitter = new QSplitter;
+    splitter->addWidget(m_totalsTable);
+    splitter->addWidget(m_segmentsTable);
+    splitter->setSizes({4600, 5400});
+    m_tables = splitter;
+
+    auto* content = new QWidget;
+    auto* column = new QVBoxLayout(content);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addLayout(top);
+    column->addWidget(m_hint, 1);
+    column->addWidget(m_tables, 1);
+    column->addWidget(m_note);
+    return content;
+}
+
+void PathPanel::followSelection()
+{
+    const ThreadId selected = view().selectedThread();
+    const bool isOnPath = isVisible() && std::ranges::find(m_onPath, selected) != m_onPath.end();
+    if (!view().selectedState() || (isThread(selected) && !isOnPath))
+        chooseThread(selected);
+    else
+        offerSelectedThread();
+}
+
+void PathPanel::chooseThread(ThreadId thread)
+{
+    m_thread = thread;
+    m_onPath.clear();
+    invalidate();
+}
+
+void PathPanel::offerSelectedThread()
+{
+    if (!m_reroot)
+        return;
+    const ThreadId selected = view().selectedThread();
+    m_reroot->setVisible(isThread(selected) && selected != m_thread);
+    if (isThread(selected))
+        m_reroot->setText("Path of " + printable(view().trace()->thread(selected).name).replace('&', "&&"));
+}
+
+void PathPanel::refresh()
+{
+    if (!view().trace()->recorded.switches)
+        return showEmpty("No scheduling events",
+                         "A critical path follows wake-ups from thread to thread. Record them with:",
+                         "lttng enable-event --kernel 'sched_*'");
+    if (!isThread(m_thread))
+        m_thread = view().selectedThread();
+    const bool needsNames = m_named.lock() != view().trace();
+    const auto find = [thread = m_thread, needsNames](const Trace& trace, TimeRange range,
+                                                      const std::stop_token& stop) {
+        Found found;
+        if (needsNames) {
+            QStringList& names = found.names.emplace();
+            for (std::size_t i = 0; i < trace.threads.size(); ++i)
+                names << printable(trace.threadName(static_cast<ThreadId>(i)));
+        }
+        if (indexOf(thread) >= trace.threads.size())
+            return found;
+        PathSummary path = summarizePath(trace, thread, range, shownOfPath, stop);
+        found.sentence = pathSentence(trace, path);
+        found.note = limitsOf(path, trace);
+        found.totals = showingOnly(pathTotalsTable(trace, path), {"share", "total_ns", "name", "state", "waited_for"});
+        found.segments.columns = pathColumns();
+        for (const PathSegment& segment : path.segments)
+            found.segments.rows.push_back(pathRow(trace, segment));
+        found.segments = showingOnly(std::move(found.segments), {"begin_ns", "duration_ns", "name", "state", "detail"});
+        for (const PathTotal& total : path.totals)
+            found.shares.emplace_back(total.longest.state(), toSeconds(total.time) / toSeconds(path.range.length()));
+        found.threads = std::move(path.threads);
+        found.overlay.reserve(path.stays.size());
+        for (const PathStay& stay : path.stays)
+            found.overlay.push_back({stay.thread, stay.range});
+        return found;
+    };
+    analyse(find, [this, trace = view().trace(), thread = m_thread](Found found) {
+        if (found.names) {
+            m_names->setStringList(*found.names);
+            m_named = trace;
+        }
+        if (thread == m_thread && isVisible())
+            present(std::move(found));
+    });
+}
+
+void PathPanel::present(Found found)
+{
+    const bool hasPath = !found.threads.empty();
+    const QString name = indexOf(m_thread) < view().trace()->threads.size() ? view().trace()->threadName(m_thread) : "";
+    if (!name.isEmpty() || !m_search->hasFocus())
+        m_search->setText(printable(name));
+    m_sentence->setText(printable(found.sentence));
+    m_hint->setText(name.isEmpty()
+                        ? "Type a thread's name above, or click its row, to see what it was really waiting for."
+                        : "This thread does not live in the selected range.");
+    m_hint->setVisible(!hasPath);
+    m_tables->setVisible(hasPath);
+    m_note->setText(found.note);
+    m_note->setVisible(!found.note.isEmpty());
+    m_shares = std::move(found.shares);
+    m_totalsTable->showTable(std::move(found.totals));
+    m_segmentsTable->showTable(std::move(found.segments));
+    m_onPath = std::move(found.threads);
+    offerSelectedThread();
+    if (!hasPath)
+        return withdrawPath();
+
+    m_raisedTitle = "Critical path of " + name;
+    RaisedRows rows{m_raisedTitle, {m_thread}};
+    for (const ThreadId thread : m_onPath) {
+        if (thread != m_thread && rows.threads.size() < mostRaisedOfPath)
+            rows.threads.push_back(thread);
+    }
+    if (view().raisedRows().title != rows.title || view().raisedRows().threads != rows.threads)
+        view().setRaisedRows(std::move(rows));
+    view().setOverlay(std::move(found.overlay));
+}
+
+void PathPanel::withdrawPath()
+{
+    if (m_raisedTitle.isEmpty())
+        return;
+    if (view().raisedRows().title == std::exchange(m_raisedTitle, {}))
+        view().setRaisedRows({});
+    view().setOverlay({});
+}
+
+/// A hidden panel does no work, so its path would go stale.
+void PathPanel::hideEvent(QHideEvent*)
+{
+    withdrawPath();
+    invalidate();
+}
+
+} // namespace stallview

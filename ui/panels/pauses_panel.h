@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/analysis/pause_causes.h"
+#include "ui/panels/panel.h"
+
+namespace stallview {
+
+class ShareLegend;
+class ShareTable;
+
+/// The JVMs' stops, longest first, beside the explanation of one.
+class PausesPanel final : public Panel {
+public:
+    explicit PausesPanel(ViewState& view);
+
+protected:
+    QWidget* createContent() override;
+    void refresh() override;
+
+private:
+    void followTimeline();
+    void selectStopAt(const Jvm* jvm, Time time);
+    void explain(std::size_t row, bool raisesThreads);
+    void raiseThreads(const StopCause& stop);
+
+    ShareTable* m_stopsTable = nullptr;
+    ShareTable* m_threadsTable = nullptr;
+    QLabel* m_sentence = nullptr;
+    ShareLegend* m_legend = nullptr;
+    /// Keeps alive what m_stops points into.
+    TracePtr m_trace;
+    std::vector<StopCause> m_stops;
+    std::vector<StopThread> m_threads;
+    const JvmStop* m_explained = nullptr;
+    bool m_isListing = false;
+};
+
+} // namespace stallview
