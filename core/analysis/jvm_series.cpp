@@ -1,0 +1,115 @@
+#include "core/analysis/jvm_series.h"
+
+#include "core/analysis/jit_summary.h"
+
+#include <cmath>
+
+namespace stallview {
+namespace {
+
+Duration sliceLengthOf(TimeRange range, std::size_t slices)
+{
+    return range.length() / static_cast<std::int64_t>(slices) + 1ns;
+}
+
+/// `measure(event)` gives the event's time and size, or nothing to leave it out.
+template <class Event, class Measure>
+std::vector<const Event*> largestPerSlice(std::span<const Event> events, TimeRange range, std::size_t slices,
+                                          Measure measure)
+{
+    const Duration length = events.size() > slices ? sliceLengthOf(range, slices) : 1ns;
+    std::vector<const Event*> kept;
+    std::int64_t slice = 0;
+    std::int64_t largest = 0;
+    for (const Event& event : events) {
+        const std::optional<std::pair<Time, std::int64_t>> measured = measure(event);
+        if (!measured)
+            continue;
+        const bool isNewSlice =
+            std::exchange(slice, (measured->first - range.begin) / length) != (measured->first - range.begin) / length;
+        if (kept.empty() || isNewSlice)
+            kept.push_back(&event);
+        else if (measured->second <= largest)
+            continue;
+        kept.back() = &event;
+        largest = measured->second;
+    }
+    return kept;
+}
+
+} // namespace
+
+std::vector<const GcPause*> longestPauses(const JvmScope& scope, std::size_t slices)
+{
+    return largestPerSlice(
+        eventsOverlapping(scope.jvm->pauses, scope.range), scope.range, slices,
+        [](const GcPause& pause) { return std::optional(std::pair(pause.range.begin, pause.range.length().count())); });
+}
+
+std::vector<const JvmStop*> longestOtherStops(const JvmScope& scope, std::size_t slices)
+{
+    return largestPerSlice(
+        eventsOverlapping(scope.jvm->stops, scope.range), scope.range, slices, [](const JvmStop& stop) {
+            return stop.pauseCount == 0 ? std::optional(std::pair(stop.range.begin, stop.range.length().count()))
+                                        : std::nullopt;
+        });
+}
+
+std::vector<const HeapSample*> extremeHeapSamples(const JvmScope& scope, HeapSample::When when, std::size_t slices)
+{
+    const std::int64_t sign = when == HeapSample::When::AfterGc ? -1 : 1;
+    return largestPerSlice(
+        eventsDuring(scope.jvm->heap, scope.range), scope.range, slices, [&](const HeapSample& sample) {
+            return sample.when == when ? std::optional(std::pair(sample.time, sign * sample.used)) : std::nullopt;
+        });
+}
+
+std::vector<PauseBin> pauseHistogram(const JvmScope& scope)
+{
+    constexpr double binsPerDecade = 5;
+    constexpr int binCount = 90;
+    std::vector<PauseBin> bins;
+    bins.reserve(binCount);
+    const auto edge = [](int bin) { return Duration(std::llround(std::pow(10, bin / binsPerDecade))); };
+    for (int bin = 0; bin < binCount; ++bin)
+        bins.push_back({edge(bin), edge(bin + 1)});
+    for (const GcPause& pause : eventsOverlapping(scope.jvm->pauses, scope.range)) {
+        const Duration length = std::max<Duration>(pause.range.length(), 1us);
+        PauseBin& bin = *std::partition_point(bins.begin(), bins.end() - 1,
+                                              [&](const PauseBin& one) { return one.limit <= length; });
+        ++bin.count;
+        if (!bin.longest || length > bin.longest->range.length())
+            bin.longest = &pause;
+    }
+    const auto isUsed = [](const PauseBin& bin) { return bin.count > 0; };
+    bins.erase(std::find_if(bins.rbegin(), bins.rend(), isUsed).base(), bins.end());
+    bins.erase(bins.begin(), std::find_if(bins.begin(), bins.end(), isUsed));
+    return bins;
+}
+
+std::vector<CompileSlice> compileActivity(const JvmScope& scope, const QString& methodText, std::size_t slices)
+{
+    constexpr int topLevel = 4;
+    const Duration length = sliceLengthOf(scope.range, slices);
+    std::vector<CompileSlice> activity(slices);
+    for (std::size_t i = 0; i < slices; ++i)
+        activity[i].range = {scope.range.begin + length * static_cast<std::int64_t>(i),
+                             scope.range.begin + length * static_cast<std::int64_t>(i + 1)};
+    const MethodFilter isWanted(*scope.jvm, methodText);
+    scope.forEach(scope.jvm->compilations, [&](const Compilation& compilation) {
+        if (!isWanted(compilation.method))
+            return;
+        const TimeRange range = compilation.range.clippedTo(scope.range);
+        const auto last = static_cast<std::size_t>((range.end - scope.range.begin) / length);
+        for (auto i = static_cast<std::size_t>((range.begin - scope.range.begin) / length); i <= last; ++i)
+            activity[i].timeByTier.at(compilation.level >= topLevel ? 1 : 0) +=
+                range.clippedTo(activity[i].range).length();
+        ++activity[last].finished;
+        activity[last].codeBytesSoFar += compilation.codeBytes;
+    });
+    for (std::size_t i = 1; i < slices; ++i)
+        activity[i].codeBytesSoFar += activity[i - 1].codeBytesSoFar;
+    return activity;
+}
+
+} // namespace stallview
