@@ -154,7 +154,8 @@ bool askForJvmOffset(const Trace& trace, std::optional<Duration>& offset, QWidge
         dialog.lines().addWidget(plainLabel(printable(jvm->clock.explanation), LabelRole::Muted));
         dialog.lines().addSpacing(10);
     }
-    auto* overrides = new QCheckBox("Instead, &add this to the JVM's timestamps:");
+    auto* overrides = new QCheckBox(trace.jvms.size() == 1 ? "Instead, &add this to the JVM's timestamps:"
+                                                           : "Instead, &add this to the timestamps of every JVM:");
     auto* field = new QLineEdit(formatSeconds(offset.value_or(trace.jvms.front()->clock.offset)) + " s");
     field->setAccessibleName("Offset");
     field->setPlaceholderText("40us, -2.5s");

@@ -48,7 +48,7 @@ struct RowId {
     std::size_t jvmThread() const { return index >> 16U; }
     bool folds() const { return kind >= Kind::JvmHeading; }
 
-    auto operator<=>(const RowId&) const = default;
+    auto operator<=>(const RowId&) const = default; // NOLINT(modernize-use-nullptr): compares with 0
 };
 
 } // namespace stallview

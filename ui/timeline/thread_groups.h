@@ -48,7 +48,7 @@ private:
         std::uint32_t snapshot = never;
         std::int64_t value = 0;
 
-        auto operator<=>(const Rank&) const = default;
+        auto operator<=>(const Rank&) const = default; // NOLINT(modernize-use-nullptr): compares with 0
     };
 
     void groupByProcess(const Trace& trace);
