@@ -98,7 +98,7 @@ void FieldWriter::writeValue(const bt_field* field, const FieldType& type)
     } else if (type.kind == Kind::Float) {
         writeFloat(field, type);
     } else if (bt_field_get_class_type(field) == BT_FIELD_CLASS_TYPE_STRING) {
-        appendQuoted(*m_out, bt_field_string_get_value(field));
+        appendQuoted(*m_out, stringIn(field));
     } else if (type.kind == Kind::Variant) {
         writeValue(bt_field_variant_borrow_selected_option_field_const(field),
                    *type.members.at(bt_field_variant_get_selected_option_index(field)).type);

@@ -14,6 +14,13 @@ inline const bt_field* memberAt(const bt_field* structure, std::uint32_t index)
     return bt_field_structure_borrow_member_field_by_index_const(structure, index);
 }
 
+/// babeltrace2 2.0 reuses fields, and leaves an empty string pointing at the characters of an earlier event.
+inline std::string_view stringIn(const bt_field* field)
+{
+    const char* characters = bt_field_string_get_value(field);
+    return {characters, strnlen(characters, bt_field_string_get_length(field))};
+}
+
 /// The characters of a member of the payload that is in the form String or TwoWords.
 inline void appendCharacters(const bt_field* payload, const FieldRef& field, std::size_t atMost, std::string& out)
 {
@@ -23,8 +30,7 @@ inline void appendCharacters(const bt_field* payload, const FieldRef& field, std
         const auto* characters = reinterpret_cast<const char*>(words.data());
         out.append(characters, strnlen(characters, sizeof words));
     } else if (field.form == FieldRef::Form::String) {
-        const char* characters = bt_field_string_get_value(memberAt(payload, field.member));
-        out.append(characters, strnlen(characters, atMost));
+        out += stringIn(memberAt(payload, field.member)).substr(0, atMost);
     }
 }
 
