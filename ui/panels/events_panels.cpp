@@ -1,10 +1,10 @@
-#include "ui/panels/panel.h"
+#include "ui/panels/events_panel.h"
 
 namespace stallview {
 
-std::vector<Panel*> createEventsPanels(ViewState&)
+std::vector<Panel*> createEventsPanels(ViewState& view)
 {
-    return {};
+    return {new EventsPanel(view)};
 }
 
 } // namespace stallview

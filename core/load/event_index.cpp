@@ -1,0 +1,155 @@
+#include "core/load/event_index.h"
+
+namespace stallview {
+namespace {
+
+constexpr std::size_t pageRows = EventIndex::pageRows;
+constexpr std::size_t headRows = 32 * pageRows;
+constexpr std::size_t pagesOnEitherSide = 8;
+/// A filter's pages lie far apart. This bounds the events that are decoded in vain on either side.
+constexpr std::size_t tracePagesOnEitherSide = 200;
+
+std::size_t tracePageAt(const Trace& trace, Time time)
+{
+    return trace.eventTimes.partitionPoint(0, trace.eventTimes.size(), [time](Time begin) { return begin < time; });
+}
+
+/// The row of the first of the events, which are all those from a page's time on. Rows before the page can have
+/// that same time, so the answer comes from a page that begins at a time of its own, or else from counting.
+Result<std::uint64_t> firstRowOf(const std::vector<EventRecord>& events, const EventReader& reader,
+                                 const EventIndex& index, std::size_t firstPage, const std::stop_token& stop)
+{
+    for (std::size_t page = firstPage; page < index.pageBegins.size(); ++page) {
+        const auto same = std::ranges::lower_bound(events, index.pageBegins[page], {}, &EventRecord::time);
+        if (same == events.end())
+            break;
+        if (same + 1 == events.end() || same[1].time > same->time)
+            return page * pageRows - std::uint64_t(same - events.begin());
+    }
+    const Result<std::vector<EventCount>> before =
+        reader.count({{index.pageBegins.front(), index.pageBegins[firstPage]}, index.filter}, stop);
+    if (!before)
+        return before.error();
+    std::uint64_t rows = 0;
+    for (const EventCount& each : *before)
+        rows += each.count;
+    return rows;
+}
+
+} // namespace
+
+std::uint64_t EventIndex::pageBefore(Time time) const
+{
+    const auto later = std::uint64_t(std::ranges::lower_bound(pageBegins, time) - pageBegins.begin());
+    return later == 0 ? 0 : (later - 1) * pageRows;
+}
+
+EventIndex indexOfAllEvents(const Trace& trace)
+{
+    EventIndex index{.rows = trace.events, .lastRowTime = trace.span.end, .counts = trace.eventCounts};
+    for (std::size_t i = 0; i < trace.eventTimes.chunkCount(); ++i)
+        std::ranges::copy(trace.eventTimes.chunk(i), std::back_inserter(index.pageBegins));
+    return index;
+}
+
+Result<EventIndex> searchEvents(const EventReader& reader, const EventFilter& filter,
+                                const std::function<void(const EventIndex&)>& publish, const std::stop_token& stop)
+{
+    EventIndex index{.filter = filter};
+    EventCounter counter;
+    EventBlock head;
+    const auto update = [&](std::optional<Time> reached) {
+        index.searchedUntil = reached;
+        index.counts = counter.counts();
+        if (!index.head || index.head->events.size() != head.events.size())
+            index.head = std::make_shared<const EventBlock>(head);
+    };
+    auto nextNotice = std::chrono::steady_clock::now();
+    const auto reached = [&](Time time) {
+        if (std::chrono::steady_clock::now() < nextNotice)
+            return;
+        update(time);
+        publish(index);
+        nextNotice = std::chrono::steady_clock::now() + 150ms;
+    };
+
+    const TimeRange span = reader.trace().span;
+    EventQuery query{{span.begin, span.end + 1ns}, filter, FieldStyle::Text};
+    std::optional<Time> headEnd;
+    const auto take = [&](const EventRecord& event) {
+        if (query.style == FieldStyle::Text) {
+            if (index.rows >= headRows && event.time > index.lastRowTime) {
+                headEnd = event.time;
+                return false;
+            }
+            head.events.push_back(event);
+        }
+        if (index.rows++ % pageRows == 0)
+            index.pageBegins.push_back(event.time);
+        index.lastRowTime = event.time;
+        counter.add(event);
+        return true;
+    };
+    std::optional<Error> error = reader.read(query, {take, reached}, stop);
+    if (headEnd && !error) {
+        query = {{*headEnd, query.range.end}, filter, FieldStyle::None};
+        error = reader.read(query, {take, reached}, stop);
+    }
+    if (error)
+        return *error;
+    update(std::nullopt);
+    return index;
+}
+
+Result<EventBlock> readRows(const EventReader& reader, const EventIndex& index, std::uint64_t first, std::uint64_t end,
+                            const std::stop_token& stop)
+{
+    end = std::min(end, index.rows);
+    if (first >= end)
+        return EventBlock{first};
+    if (index.head && index.head->at(end - 1)) {
+        const auto rows = index.head->events.begin();
+        return EventBlock{first, {rows + std::ptrdiff_t(first), rows + std::ptrdiff_t(end)}};
+    }
+    const std::size_t firstPage = first / pageRows;
+    const std::size_t endPage = (end + pageRows - 1) / pageRows;
+    const Time last = endPage < index.pageBegins.size() ? index.pageBegins[endPage] : index.lastRowTime;
+    std::vector<EventRecord> events;
+    events.reserve((endPage - firstPage + 1) * pageRows);
+    const auto take = [&](const EventRecord& event) {
+        events.push_back(event);
+        return true;
+    };
+    const EventQuery query{{index.pageBegins[firstPage], last + 1ns}, index.filter, FieldStyle::Text};
+    if (const std::optional<Error> error = reader.read(query, {take}, stop))
+        return *error;
+    const Result<std::uint64_t> firstRow = firstRowOf(events, reader, index, firstPage, stop);
+    if (!firstRow)
+        return firstRow.error();
+    if (*firstRow > first || *firstRow + events.size() < end)
+        return Error{reader.trace().paths.value(0) + ": has changed since it was opened. Open it again."};
+    events.resize(end - *firstRow);
+    events.erase(events.begin(), events.begin() + std::ptrdiff_t(first - *firstRow));
+    return EventBlock{first, std::move(events)};
+}
+
+Result<EventBlock> readRowsAround(const EventReader& reader, const EventIndex& index, std::uint64_t first,
+                                  std::uint64_t end, const std::stop_token& stop)
+{
+    if (first >= std::min(end, index.rows))
+        return EventBlock{first};
+    const auto tracePageOf = [&](std::size_t page) {
+        return tracePageAt(reader.trace(), page < index.pageBegins.size() ? index.pageBegins[page] : index.lastRowTime);
+    };
+    const std::size_t firstPage = first / pageRows;
+    const std::size_t endPage = (end + pageRows - 1) / pageRows;
+    std::size_t before = std::min(firstPage, pagesOnEitherSide);
+    while (tracePageOf(firstPage) - tracePageOf(firstPage - before) > tracePagesOnEitherSide)
+        --before;
+    std::size_t after = pagesOnEitherSide;
+    while (tracePageOf(endPage + after) - tracePageOf(endPage) > tracePagesOnEitherSide)
+        --after;
+    return readRows(reader, index, (firstPage - before) * pageRows, (endPage + after) * pageRows, stop);
+}
+
+} // namespace stallview

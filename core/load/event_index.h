@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/load/event_reader.h"
+
+namespace stallview {
+
+/// Events in FieldStyle::Text that follow one another among the rows of an index.
+struct EventBlock {
+    std::uint64_t firstRow = 0;
+    std::vector<EventRecord> events;
+
+    const EventRecord* at(std::uint64_t row) const
+    {
+        return row >= firstRow && row - firstRow < events.size() ? &events[row - firstRow] : nullptr;
+    }
+};
+
+/// Numbers the events that pass a filter, so that any row can be decoded without those before it.
+struct EventIndex {
+    static constexpr std::size_t pageRows = Trace::eventTimeStep;
+
+    EventFilter filter;
+    std::uint64_t rows = 0;
+    /// The time of each page's first row.
+    std::vector<Time> pageBegins;
+    Time lastRowTime;
+    std::vector<EventCount> counts;
+    /// Set while the search goes on: there may be more rows from here on.
+    std::optional<Time> searchedUntil;
+    /// A filter's first rows, kept because finding a few rare events again would take another whole search.
+    std::shared_ptr<const EventBlock> head;
+
+    /// The first row of the page in which, or right after which, the first event from this time on lies.
+    std::uint64_t pageBefore(Time time) const;
+};
+
+/// Of every event. It decodes nothing.
+EventIndex indexOfAllEvents(const Trace& trace);
+
+/// Searches the whole trace. `publish` gets the index so far several times a second.
+Result<EventIndex> searchEvents(const EventReader& reader, const EventFilter& filter,
+                                const std::function<void(const EventIndex&)>& publish, const std::stop_token& stop);
+
+/// Decodes the rows from `first` up to, but without, `end`.
+Result<EventBlock> readRows(const EventReader& reader, const EventIndex& index, std::uint64_t first, std::uint64_t end,
+                            const std::stop_token& stop);
+
+/// As readRows(), with as many rows on either side as cost little beside finding these. The library cannot seek
+/// within a packet, so the way there is the dear part.
+Result<EventBlock> readRowsAround(const EventReader& reader, const EventIndex& index, std::uint64_t first,
+                                  std::uint64_t end, const std::stop_token& stop);
+
+} // namespace stallview

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/load/event_reader.h"
+
+namespace stallview::test {
+
+inline EventReader readerOf(const TracePtr& trace)
+{
+    Result<EventReader> reader = EventReader::open(trace);
+    if (!reader)
+        qFatal("%s", qPrintable(reader.error().message));
+    return std::move(*reader);
+}
+
+inline TimeRange wholeOf(const Trace& trace)
+{
+    return {trace.span.begin, trace.span.end + 1ns};
+}
+
+inline std::vector<EventRecord> eventsOf(const EventReader& reader, const EventQuery& query)
+{
+    std::vector<EventRecord> events;
+    const auto take = [&](const EventRecord& event) {
+        events.push_back(event);
+        return true;
+    };
+    if (const std::optional<Error> error = reader.read(query, {take}))
+        qFatal("%s", qPrintable(error->message));
+    return events;
+}
+
+} // namespace stallview::test
