@@ -1,6 +1,7 @@
 #include "ui/dialogs.h"
 
 #include "core/model/text.h"
+#include "core/report/jvm_rows.h"
 #include "ui/timeline/navigation.h"
 #include "ui/widgets.h"
 
@@ -66,17 +67,6 @@ void addKeyList(QFormLayout& form, const QString& title, const KeyList& keys)
         how->setWordWrap(false);
         form.addRow(what, how);
     }
-}
-
-QString clockSummary(const ClockFit& clock)
-{
-    if (!clock.isPlaced())
-        return "Not placed";
-    QStringList facts{"Method: " + clockMethodName(clock.method), "offset " + formatDuration(clock.offset)};
-    if (clock.rate != 0)
-        facts << "drift " + QString::number(clock.rate * 1e6, 'f', 1) + " ppm";
-    facts << (clock.uncertainty ? "within ±" + formatDuration(*clock.uncertainty) : "uncertainty unknown");
-    return facts.join("  ·  ");
 }
 
 } // namespace
@@ -149,8 +139,8 @@ bool askForJvmOffset(const Trace& trace, std::optional<Duration>& offset, QWidge
     SmallDialog dialog("JVM Clock", QDialogButtonBox::Ok | QDialogButtonBox::Cancel, parent);
     for (const auto& jvm : trace.jvms) {
         dialog.lines().addWidget(plainLabel(printable(jvm->name), LabelRole::Heading));
-        dialog.lines().addWidget(
-            plainLabel(clockSummary(jvm->clock), jvm->clock.isPlaced() ? LabelRole::Body : LabelRole::Warning));
+        dialog.lines().addWidget(plainLabel("Clock: " + clockText(jvm->clock),
+                                            jvm->clock.isPlaced() ? LabelRole::Body : LabelRole::Warning));
         dialog.lines().addWidget(plainLabel(printable(jvm->clock.explanation), LabelRole::Muted));
         dialog.lines().addSpacing(10);
     }

@@ -7,6 +7,7 @@
 #include "ui/timeline/overview.h"
 
 #include <QDockWidget>
+#include <QResizeEvent>
 #include <QTabBar>
 #include <QVBoxLayout>
 
@@ -84,13 +85,14 @@ void Workspace::stackDocks()
     }
 }
 
-void Workspace::sizeDocks()
+void Workspace::sizeDocks(bool onlyShrinks)
 {
-    for (std::size_t i = 0; i < m_docks.size(); ++i) {
-        if (m_panels[i]->area() == Qt::RightDockWidgetArea)
-            resizeDocks({m_docks[i]}, {std::clamp(width() * 28 / 100, 360, 480)}, Qt::Horizontal);
-        else
-            resizeDocks({m_docks[i]}, {std::clamp(height() * 30 / 100, 210, 300)}, Qt::Vertical);
+    for (QDockWidget* dock : m_docks) {
+        const bool isBeside = dockWidgetArea(dock) & (Qt::LeftDockWidgetArea | Qt::RightDockWidgetArea);
+        const int usual =
+            isBeside ? std::clamp(width() * 28 / 100, 360, 480) : std::clamp(height() * 28 / 100, 190, 300);
+        if (!dock->isFloating() && (!onlyShrinks || (isBeside ? dock->width() : dock->height()) > usual))
+            resizeDocks({dock}, {usual}, isBeside ? Qt::Horizontal : Qt::Vertical);
     }
 }
 
@@ -160,7 +162,7 @@ void Workspace::resetLayout()
     showGroup(Qt::BottomDockWidgetArea, true);
     showGroup(Qt::RightDockWidgetArea, m_hadJvm);
     stackDocks();
-    sizeDocks();
+    sizeDocks(false);
 }
 
 void Workspace::saveLayout() const
@@ -172,8 +174,15 @@ void Workspace::saveLayout() const
 void Workspace::showEvent(QShowEvent*)
 {
     if (std::exchange(m_needsSizing, false))
-        sizeDocks();
+        sizeDocks(false);
     updateDocks();
+}
+
+void Workspace::resizeEvent(QResizeEvent* event)
+{
+    // Qt would take all of the lost room from the timeline.
+    if (event->size().width() < event->oldSize().width() || event->size().height() < event->oldSize().height())
+        sizeDocks(true);
 }
 
 void Workspace::hideEvent(QHideEvent*)

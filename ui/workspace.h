@@ -39,12 +39,13 @@ signals:
 
 protected:
     void showEvent(QShowEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void hideEvent(QHideEvent* event) override;
 
 private:
     void addPanel(Panel* panel);
     void stackDocks();
-    void sizeDocks();
+    void sizeDocks(bool onlyShrinks);
     void updateDocks();
     void updateTitleBars();
     void followJvms(bool isSameRecording);

@@ -57,7 +57,9 @@ void Panel::takeFocus()
 {
     refreshIfDue();
     QWidget* target = nullptr;
-    for (QWidget* child : findChildren<QWidget*>()) {
+    for (QWidget* child = nextInFocusChain(); child != this; child = child->nextInFocusChain()) {
+        if (!isAncestorOf(child))
+            continue;
         const bool isBetter = !target || (qobject_cast<QTableView*>(child) && !qobject_cast<QTableView*>(target));
         if (isBetter && (child->focusPolicy() & Qt::TabFocus) && child->isVisibleTo(m_isAnalysing ? m_content : this))
             target = child;

@@ -74,7 +74,11 @@ QWidget* SelectionPanel::createContent()
     auto* splitter = new QSplitter;
     splitter->addWidget(m_table);
     splitter->addWidget(m_chart);
-    splitter->setSizes({width() * 3 / 4, width() / 4});
+    // The table gets what its columns need before the chart grows.
+    const int tableWidth = fontMetrics().height() * 50;
+    splitter->setChildrenCollapsible(false);
+    splitter->setStretchFactor(1, 1);
+    splitter->setSizes({std::max(tableWidth, width() * 2 / 3), std::min(width() - tableWidth, width() / 3)});
     m_details = splitter;
 
     auto* content = new QWidget;

@@ -88,19 +88,18 @@ void TableView::measureColumns()
     }
 }
 
-/// Spare room is shared out. A lack of it is taken from the widest column of text, whose cells have tooltips.
+/// Spare room is shared out. A lack of it is taken from the widest columns of text, whose cells have tooltips.
 void TableView::fitColumns()
 {
     std::vector<int> widths = m_contentWidths;
     const int count = static_cast<int>(widths.size());
     int spare = viewport()->width() - std::accumulate(widths.begin(), widths.end(), 0);
-    int widestText = -1;
-    for (int column = 0; column < count; ++column) {
-        if (!m_model->isNumericColumn(column) && (widestText < 0 || widths[column] > widths[widestText]))
-            widestText = column;
+    for (int cap = viewport()->width(); spare < 0 && cap >= fontMetrics().height() * 6; --cap) {
+        for (int column = 0; column < count; ++column) {
+            if (!m_model->isNumericColumn(column) && widths[column] > cap)
+                spare += std::exchange(widths[column], cap) - cap;
+        }
     }
-    if (spare < 0 && widestText >= 0)
-        widths[widestText] = std::max(widths[widestText] + spare, std::min(widths[widestText], 130));
     for (int column = 0; column < count; ++column) {
         const int extra = std::max(0, spare / (count - column));
         spare -= extra;

@@ -177,7 +177,7 @@ double Canvas::text(const QRectF& box, const QString& text, const TextStyle& sty
         return size.width();
     }
     const QFontMetricsF measure(metrics().font(style.face));
-    const QString shown = measure.elidedText(text, Qt::ElideRight, box.width());
+    const QString shown = measure.elidedText(text, style.elision, box.width());
     const double width = measure.horizontalAdvance(shown);
     m_painter.setFont(metrics().font(style.face));
     m_painter.setPen(style.color);

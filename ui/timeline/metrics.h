@@ -26,7 +26,7 @@ struct Metrics {
     /// Under a JVM thread's bar: its compilations or GC phases.
     int workLane() const { return line - 1; }
     /// The width of the rows' names in a timeline this wide.
-    int names(int width) const { return std::clamp(width / 5, line * 13, line * 19); }
+    int names(int width) const { return std::clamp(width / 5, line * 14, line * 19); }
 };
 
 const Metrics& metrics();

@@ -34,8 +34,10 @@ QString threadsNote(const Row& row, const ViewState& view)
         conditions << "match “" + printable(view.filter()) + "”";
     if (const std::optional<TimeRange>& range = view.activeRange())
         conditions << "were active in the " + formatDuration(range->length()) + " from " + view.timeText(range->begin);
+    const bool hasRowsAbove = !view.pinnedRows().empty() || !view.raisedRows().threads.empty();
+    const QString none = hasRowsAbove ? "There are no others that " : "There are none that ";
     if (!conditions.isEmpty())
-        return (row.count == 0 ? "There are none that " : "Only those that ") + conditions.join(" and ");
+        return (row.count == 0 ? none : "Only those that ") + conditions.join(" and ");
     static const QStringList orders{"busiest first", "longest wait for a CPU first", "in order of pid"};
     return "By process, " + orders[valueOf(view.threadOrder())];
 }

@@ -150,7 +150,8 @@ void RowPainter::paintName(Canvas& canvas, const Row& row, const QRectF& area) c
         if (const auto [tag, color] = roleTag(member->thread->role, colors); !tag.isEmpty())
             box.setRight(box.right() - canvas.text(box, tag, {Face::SmallBold, color}, Qt::AlignRight) - 5);
     }
-    canvas.text(box, caption.name, {Face::Plain, colors.text});
+    // A pool's threads differ only in how their names end.
+    canvas.text(box, caption.name, {Face::Plain, colors.text, Qt::ElideMiddle});
 }
 
 void RowPainter::paintCpu(Canvas& canvas, CpuId id, const QRectF& bar, double queueBottom) const

@@ -8,7 +8,7 @@ namespace stallview {
 
 QImage TextCache::picture(const QString& text, const TextStyle& style, double room, double pixelRatio)
 {
-    Key key{text, style.color.rgba(), style.face, 0, pixelRatio};
+    Key key{text, style.color.rgba(), style.face, style.elision, 0, pixelRatio};
     QImage whole = pictureFor(key);
     if (whole.width() <= room * pixelRatio)
         return whole;
@@ -33,7 +33,7 @@ QImage TextCache::pictureFor(const Key& key)
     font.setPixelSize(shared.pixelSize());
     font.setHintingPreference(shared.hintingPreference());
     const QFontMetricsF measure(font);
-    const QString text = measure.elidedText(key.text, Qt::ElideRight, key.room > 0 ? key.room : widest);
+    const QString text = measure.elidedText(key.text, key.elision, key.room > 0 ? key.room : widest);
     const int height = qCeil((metrics().line + 2) * key.pixelRatio);
     QImage image(qCeil(measure.horizontalAdvance(text) * key.pixelRatio) + 1, height,
                  QImage::Format_ARGB32_Premultiplied);

@@ -13,6 +13,7 @@ namespace stallview {
 struct TextStyle {
     Face face = Face::Plain;
     QColor color;
+    Qt::TextElideMode elision = Qt::ElideRight;
 };
 
 /// Pictures of short texts. Copying one is many times quicker than shaping it again. Any thread may use it.
@@ -26,6 +27,7 @@ private:
         QString text;
         QRgb color = 0;
         Face face = Face::Plain;
+        Qt::TextElideMode elision = Qt::ElideRight;
         /// 0 for the whole text.
         int room = 0;
         double pixelRatio = 1;
