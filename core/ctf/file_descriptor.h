@@ -1,7 +1,7 @@
 #pragma once
 
-#include <cerrno>
 #include <cstddef>
+#include <span>
 #include <utility>
 
 #include <unistd.h>
@@ -26,27 +26,11 @@ public:
 
     int get() const { return m_descriptor; }
 
-    /// These block until all is moved, and fail at the end of the data or on an error.
-    bool readAll(void* data, std::size_t size) const { return moveAll(::read, static_cast<char*>(data), size); }
-    bool writeAll(const void* data, std::size_t size) const
-    {
-        return moveAll(::write, static_cast<const char*>(data), size);
-    }
+    // These block until all is moved, and fail at the end of the data or on an error.
+    bool readAll(void* data, std::size_t size) const;
+    bool writeAll(std::initializer_list<std::span<const std::byte>> parts) const;
 
 private:
-    template <class Call, class Byte>
-    bool moveAll(Call call, Byte* data, std::size_t size) const
-    {
-        for (std::size_t done = 0; done < size;) {
-            const ssize_t count = call(m_descriptor, data + done, size - done);
-            if (count > 0)
-                done += count;
-            else if (count == 0 || errno != EINTR)
-                return false;
-        }
-        return true;
-    }
-
     int m_descriptor;
 };
 

@@ -127,18 +127,6 @@ TypePtr finishType(FieldType type)
     return std::make_shared<const FieldType>(std::move(type));
 }
 
-std::optional<Time> Clock::timeOf(std::uint64_t cycles) const
-{
-    __extension__ using Wide = __int128;
-    constexpr std::int64_t second = 1'000'000'000;
-    const Wide sinceOffset = Wide(offsetCycles) + cycles;
-    const Wide ns =
-        Wide(offsetSeconds) * second + (frequency == second ? sinceOffset : sinceOffset * second / frequency);
-    if (ns < 0 || ns >= Wide(1) << 62)
-        return std::nullopt;
-    return timeFromNs(static_cast<std::int64_t>(ns));
-}
-
 QString Metadata::env(const std::string& key) const
 {
     const auto found = environment.find(key);

@@ -100,7 +100,18 @@ struct Clock {
     std::int64_t offsetCycles = 0;
 
     /// Nothing for a time outside the years 1970 to 2116, beyond which sums of times could overflow.
-    std::optional<Time> timeOf(std::uint64_t cycles) const;
+    std::optional<Time> timeOf(std::uint64_t cycles) const
+    {
+        __extension__ using Wide = __int128;
+        constexpr std::int64_t second = 1'000'000'000;
+        const Wide sinceOffset = Wide(offsetCycles) + cycles;
+        const Wide ns =
+            Wide(offsetSeconds) * second + (frequency == second ? sinceOffset : sinceOffset * second / frequency);
+        if (ns < 0 || ns >= Wide(1) << 62)
+            return std::nullopt;
+        return timeFromNs(static_cast<std::int64_t>(ns));
+    }
+
     bool operator==(const Clock&) const = default;
 };
 

@@ -7,7 +7,7 @@ namespace stallview::ctf {
 
 PrivateTrace::PrivateTrace(const QString& parentFolder, const std::string& metadata) : m_folder(parentFolder + "/job")
 {
-    addCopy("metadata").writeAll(metadata.data(), metadata.size());
+    addCopy("metadata").writeAll({std::as_bytes(std::span(metadata))});
 }
 
 const FileDescriptor& PrivateTrace::addCopy(const QString& name)

@@ -140,9 +140,13 @@ bool SliceDecoder::append(const bt_message* message, Batch& batch)
     const std::uint64_t id = bt_event_class_get_id(bt_event_borrow_class_const(decoded));
     if (id >= m_typeById.size())
         return false;
-    kernel::Event& event = batch.events.emplace_back(
-        kernel::Event{*time, m_typeById[id], static_cast<std::int16_t>(packet.cpu.value_or(kernel::Event::absent))});
-    const std::vector<FieldRef>& fields = m_source.layouts.fields[event.type];
+    const std::uint16_t type = m_typeById[id];
+    const std::vector<FieldRef>& fields = m_source.layouts.fields[type];
+    // Filled in place: copying a record just written in small pieces stalls the CPU.
+    kernel::Event& event = batch.events.emplace_back();
+    event.time = *time;
+    event.type = type;
+    event.cpu = static_cast<std::int16_t>(packet.cpu.value_or(kernel::Event::absent));
     const bt_field* payload = fields.empty() ? nullptr : bt_event_borrow_payload_field_const(decoded);
     for (const FieldRef& field : fields) {
         if (field.slot != kernel::Slot::Text) {

@@ -10,8 +10,7 @@ namespace stallview {
 namespace {
 
 constexpr std::size_t segmentBytes = 32 << 20;
-/// Small enough to stay in the CPU's cache between being filled, hashed and written.
-constexpr std::size_t bufferBytes = 256 << 10;
+constexpr std::size_t bufferBytes = 2 << 20;
 constexpr std::size_t chunkAlignment = 64;
 
 std::size_t roundedUp(std::size_t size, std::size_t unit)
@@ -37,6 +36,8 @@ FileStore::FileStore(const QString& folder)
 
 FileStore::~FileStore()
 {
+    if (m_write.valid())
+        m_write.wait();
     for (const auto& [address, offset] : m_segments)
         munmap(const_cast<std::byte*>(address), segmentBytes);
     XXH3_freeState(m_hash);
@@ -44,6 +45,7 @@ FileStore::~FileStore()
 
 void FileStore::addSegment()
 {
+    awaitWrite();
     void* mapped =
         m_isWhole ? mmap(nullptr, segmentBytes, PROT_READ, MAP_SHARED, m_file.handle(), m_flushed) : MAP_FAILED;
     m_isWhole = mapped != MAP_FAILED;
@@ -55,7 +57,7 @@ void FileStore::addSegment()
 const std::byte* FileStore::keep(std::span<const std::byte> bytes)
 {
     if (m_buffer.size() + bytes.size() > std::min<std::size_t>(bufferBytes, m_segmentEnd - m_next))
-        flush();
+        startWrite();
     if (bytes.size() > std::size_t(m_segmentEnd - m_next))
         addSegment();
     const std::byte* place = m_next + m_buffer.size();
@@ -66,21 +68,40 @@ const std::byte* FileStore::keep(std::span<const std::byte> bytes)
 
 void FileStore::flush()
 {
+    startWrite();
+    awaitWrite();
+}
+
+void FileStore::awaitWrite()
+{
+    if (m_write.valid())
+        m_write.get();
+}
+
+void FileStore::startWrite()
+{
     // Whole pages only, so that memory can take over from the file at any point.
     m_buffer.resize(roundedUp(m_buffer.size(), getpagesize()));
     if (m_buffer.empty())
         return;
-    if (m_isWhole && pwrite(m_file.handle(), m_buffer.data(), m_buffer.size(), m_flushed) != ssize_t(m_buffer.size())) {
+    awaitWrite();
+    std::swap(m_buffer, m_writing);
+    m_buffer.clear();
+    m_write = std::async(std::launch::async, &FileStore::write, this, m_next, m_flushed);
+    m_next += m_writing.size();
+    m_flushed += qint64(m_writing.size());
+}
+
+void FileStore::write(std::byte* place, qint64 offset)
+{
+    if (m_isWhole && pwrite(m_file.handle(), m_writing.data(), m_writing.size(), offset) != ssize_t(m_writing.size())) {
         m_isWhole = false;
-        mapMemory(m_next, m_segmentEnd - m_next);
+        mapMemory(place, m_segmentEnd - place);
     }
     if (m_isWhole)
-        XXH3_64bits_update(m_hash, m_buffer.data(), m_buffer.size());
+        XXH3_64bits_update(m_hash, m_writing.data(), m_writing.size());
     else
-        std::memcpy(m_next, m_buffer.data(), m_buffer.size());
-    m_next += m_buffer.size();
-    m_flushed += qint64(m_buffer.size());
-    m_buffer.clear();
+        std::memcpy(place, m_writing.data(), m_writing.size());
 }
 
 qint64 FileStore::offsetOf(const void* kept) const

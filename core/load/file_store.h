@@ -4,6 +4,7 @@
 
 #include <QTemporaryFile>
 
+#include <future>
 #include <map>
 
 struct XXH3_state_s;
@@ -34,9 +35,11 @@ public:
 
 private:
     void addSegment();
+    void startWrite();
+    void write(std::byte* place, qint64 offset);
+    void awaitWrite();
 
     QTemporaryFile m_file;
-    bool m_isWhole;
     /// The file offset of each mapped segment, by its address.
     std::map<const std::byte*, qint64> m_segments;
     /// Where the buffer's first byte will appear, and the end of that segment.
@@ -44,7 +47,11 @@ private:
     std::byte* m_segmentEnd = nullptr;
     std::vector<std::byte> m_buffer;
     qint64 m_flushed = 0;
+    /// Writing is a third of what a load cannot share out, so it has a thread. These three are that thread's.
+    std::vector<std::byte> m_writing;
+    bool m_isWhole;
     XXH3_state_s* m_hash;
+    std::future<void> m_write;
 };
 
 } // namespace stallview
