@@ -96,11 +96,13 @@ void limitResources()
     getrlimit(RLIMIT_NOFILE, &files);
     files.rlim_cur = files.rlim_max;
     setrlimit(RLIMIT_NOFILE, &files);
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
     // The library allocates whatever length a damaged event claims for a sequence.
-    const rlimit memory{1U << 30, 1U << 30};
+    // The limit counts from what is mapped already, which under a sanitizer is terabytes.
+    QFile usage("/proc/self/statm");
+    const rlim_t pages = usage.open(QIODevice::ReadOnly) ? usage.readAll().split(' ').value(5).toULongLong() : 0;
+    const rlim_t bytes = pages * getpagesize() + (1U << 30);
+    const rlimit memory{bytes, bytes};
     setrlimit(RLIMIT_DATA, &memory);
-#endif
 }
 
 } // namespace

@@ -1,11 +1,11 @@
 #include "core/load/archive.h"
 
 #include <QDir>
-#include <QStorageInfo>
 
 #include <archive.h>
 #include <archive_entry.h>
 
+#include <filesystem>
 #include <memory>
 #include <vector>
 
@@ -64,7 +64,8 @@ std::optional<Error> unpackArchive(const QString& path, const QString& folder, c
                      QString::fromUtf8(archive_error_string(reader.get())) + ")."};
     };
     const qint64 plausible = QFileInfo(path).size() * maxExpansion + expansionAllowance;
-    const qint64 room = QStorageInfo(folder).bytesAvailable() / 10 * 9;
+    std::error_code unknownSpace;
+    const auto room = qint64(std::filesystem::space(QFile::encodeName(folder).data(), unknownSpace).available / 10 * 9);
     std::vector<char> buffer(1 << 18);
     qint64 written = 0;
 

@@ -92,7 +92,7 @@ private:
     QString folderFor(const QString& archive)
     {
         if (!m_inputs.unpacked)
-            m_inputs.unpacked = std::make_shared<QTemporaryDir>(QDir::tempPath() + "/stallview-archive");
+            m_inputs.unpacked = std::make_shared<UnpackFolder>();
         if (!m_inputs.unpacked->isValid())
             return {};
         QString folder = m_inputs.unpacked->filePath(QStringLiteral("%1.d").arg(m_inputs.archives.size()));

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/ctf/source_reader.h"
-
-#include <QTemporaryDir>
+#include "core/load/unpack_folder.h"
 
 namespace stallview {
 
@@ -15,7 +14,7 @@ struct Inputs {
     std::vector<Diagnostic> diagnostics;
 
     /// Set once an archive is unpacked.
-    std::shared_ptr<QTemporaryDir> unpacked;
+    std::shared_ptr<UnpackFolder> unpacked;
     /// By the folder that it is unpacked into.
     std::map<QString, QString> archives;
 

@@ -119,6 +119,9 @@ private:
 
     Error forUser(Error error) const
     {
+        // An archive that did not unpack whole is the likelier cause.
+        if (!m_inputs.diagnostics.empty() && error.choices.isEmpty())
+            error.message.prepend(m_inputs.diagnostics.front().message + '\n');
         error.message = m_inputs.asUserKnowsIt(error.message);
         for (QString& choice : error.choices)
             choice = m_inputs.asUserKnowsIt(choice);

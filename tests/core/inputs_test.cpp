@@ -188,6 +188,21 @@ private slots:
         QVERIFY(test::load({at("logs")})->span == span);
     }
 
+    void aSignalLeavesNothingUnpacked()
+    {
+        QDir().mkpath(at("tmp"));
+        // The output is far more than a pipe holds, so the program is still there when its reader leaves.
+        const QString line = R"("$0" states --cpu 0 "$1" | head -n 1)";
+        const test::ProgramResult result =
+            test::runProgram("env",
+                             {"--default-signal=PIPE", "sh", "-c", line, test::stallviewProgram(),
+                              test::sourcePath("resources/jvm-g1.tar.xz")},
+                             {"TMPDIR=" + at("tmp")});
+        QVERIFY(result.out.contains("State"));
+        QCOMPARE(result.err, QByteArray());
+        QVERIFY(QDir(at("tmp")).isEmpty());
+    }
+
     void anArchiveWritesOnlyInItsOwnFolder()
     {
         test::copyFolder(test::recording("sched-only"), at("in/trace"));
