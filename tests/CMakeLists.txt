@@ -34,3 +34,11 @@ stallview_sources(benchmark bench)
 target_link_libraries(benchmark PRIVATE stallview_test_support stallview_ui)
 add_dependencies(benchmark stallview)
 add_dependencies(tests benchmark)
+
+# Always compiled, so that it cannot rot; only the fuzz preset can link it.
+add_library(fuzzer_entry OBJECT EXCLUDE_FROM_ALL fuzz/fuzzer.cpp)
+target_link_libraries(fuzzer_entry PUBLIC stallview_test_support)
+add_dependencies(tests fuzzer_entry)
+add_executable(fuzzer EXCLUDE_FROM_ALL)
+target_link_libraries(fuzzer PRIVATE fuzzer_entry)
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)

@@ -1,0 +1,175 @@
+#include "tests/support/fuzz_targets.h"
+
+#include "core/ctf/event_layout.h"
+#include "core/ctf/slice_plan.h"
+#include "core/ctf/stream_assembly.h"
+#include "core/ctf/stream_gaps.h"
+#include "core/ctf/tsdl_writer.h"
+#include "core/jvm/finish.h"
+#include "core/jvm/merge.h"
+#include "core/jvm/readers.h"
+#include "core/load/bookmarks.h"
+#include "core/load/cache_directory.h"
+#include "tests/support/test_data.h"
+
+#include <QBuffer>
+
+namespace stallview::test {
+namespace {
+
+void promise(bool isKept, const char* what)
+{
+    if (!isKept)
+        qFatal("Broken promise: %s", what);
+}
+
+std::span<const std::byte> spanOf(const QByteArray& bytes)
+{
+    return std::as_bytes(std::span(bytes.constData(), std::size_t(bytes.size())));
+}
+
+bool finishReading(JvmReading reading)
+{
+    std::vector<JvmRecording> recordings = mergeRecordings(std::move(reading.recordings), reading.diagnostics);
+    for (JvmRecording& recording : recordings) {
+        tidyRecording(recording);
+        const Jvm jvm = finishJvm(std::move(recording));
+        promise(jvm.span.begin <= jvm.span.end, "a JVM's span runs forward");
+    }
+    return !recordings.empty();
+}
+
+bool fuzzJfr(const QByteArray& bytes)
+{
+    return finishReading(readJfr(spanOf(bytes)));
+}
+
+bool fuzzGcLog(const QByteArray& bytes)
+{
+    Result<JvmReading> reading = readJvmFile(spanOf(bytes));
+    return reading && finishReading(std::move(*reading));
+}
+
+bool fuzzMetadata(const QByteArray& bytes)
+{
+    const Result<ctf::Metadata> metadata = ctf::parseMetadata(bytes);
+    if (!metadata)
+        return false;
+    ctf::PacketFormat(*metadata).read(bytes, bytes.size());
+    for (const ctf::Payloads payloads : {ctf::Payloads::AsDeclared, ctf::Payloads::Condensed}) {
+        const ctf::EventLayouts layouts = ctf::layOutEvents(*metadata, payloads);
+        for (std::size_t i = 0; i < layouts.fields.size(); ++i) {
+            for (const ctf::FieldRef& field : layouts.fields[i])
+                promise(field.form == ctf::FieldRef::Form::Missing ||
+                            field.member < layouts.metadata.events[i].payload->members.size(),
+                        "a wanted field is in the payload");
+        }
+        promise(!ctf::writeTsdl(layouts.metadata).empty(), "metadata can be written");
+    }
+    return true;
+}
+
+QByteArray metadataOf(const QString& name)
+{
+    return readFile(recording(name) + (name == "perf-sched" ? "/ctf/metadata" : "/kernel/metadata"));
+}
+
+bool fuzzPacketIndex(const QByteArray& bytes)
+{
+    static const ctf::PacketFormat format(*ctf::parseMetadata(metadataOf("lossy")));
+    std::vector<ctf::IndexedFile> files;
+    // Two overlapping files, for the joining of streams.
+    for (QByteArray content : {bytes, bytes.mid(bytes.size() / 3)}) {
+        QBuffer file(&content);
+        file.open(QIODevice::ReadOnly);
+        ctf::PacketIndex index = ctf::indexPackets(file, format);
+        qint64 reached = 0;
+        for (const ctf::Packet& packet : index.packets) {
+            promise(packet.offset >= reached && packet.size > 0 && packet.time.begin <= packet.time.end,
+                    "packets lie in a row");
+            reached = packet.offset + packet.size;
+        }
+        promise(reached <= content.size(), "packets lie in their file");
+        if (!index.packets.empty())
+            files.push_back({{"channel_1_" + QString::number(files.size()), content.size()}, std::move(index)});
+    }
+    ctf::Recording joined{.sources = {ctf::Source()}};
+    joined.sources[0].streams = ctf::assembleStreams(std::move(files), joined.diagnostics);
+    for (const ctf::Stream& stream : joined.sources[0].streams)
+        ctf::gapsBetweenPackets(stream, 0);
+    return !ctf::planSlices(ctf::streamsIn(joined, ctf::allTime), 2).empty();
+}
+
+/// The chunks are not the fuzzer's to change, since only a checksum can vouch for them.
+bool fuzzCache(const QByteArray& bytes)
+{
+    static const std::vector<TrackBlock> chunks(64);
+    const std::optional<Trace> trace = readCacheDirectory(bytes, std::as_bytes(std::span(chunks)));
+    if (!trace)
+        return false;
+    for (const Thread& thread : trace->threads) {
+        thread.marks.latestAt(trace->span.end);
+        thread.states.parts().blockBegins.partitionPoint(0, thread.states.parts().blocks.size(),
+                                                         [](Time at) { return at < Time::max(); });
+    }
+    for (const Cpu& cpu : trace->cpus)
+        cpu.threadAt(trace->span.end);
+    return true;
+}
+
+QByteArray smallCacheDirectory()
+{
+    Trace trace = *load({recording("sched-only")});
+    trace.threads.resize(2);
+    trace.cpus.resize(1);
+    return writeCacheDirectory(trace, [](const void*) { return 0; });
+}
+
+bool fuzzBookmarks(const QByteArray& bytes)
+{
+    const Result<Bookmarks> bookmarks = parseBookmarks(bytes);
+    if (!bookmarks)
+        return false;
+    const Result<Bookmarks> again = parseBookmarks(serializeBookmarks(*bookmarks));
+    promise(again && *again == *bookmarks, "bookmarks survive saving");
+    return true;
+}
+
+/// The first packets of a stream, each cut down to its header and a little more.
+QByteArray smallStream()
+{
+    const QByteArray stream = readFile(recording("lossy") + "/kernel/channel0_1");
+    QByteArray small;
+    for (int packet = 0; packet < 6; ++packet) {
+        QByteArray bytes = stream.mid(packet * 4096, 96);
+        for (const int sizeAt : {48, 56})
+            bytes.replace(sizeAt, 2, QByteArray("\x00\x03", 2));
+        small += bytes;
+    }
+    return small;
+}
+
+} // namespace
+
+const std::map<QString, FuzzTarget>& fuzzTargets()
+{
+    static const std::map<QString, FuzzTarget> targets{{"jfr", fuzzJfr},           {"gc-log", fuzzGcLog},
+                                                       {"metadata", fuzzMetadata}, {"packet-index", fuzzPacketIndex},
+                                                       {"cache", fuzzCache},       {"bookmarks", fuzzBookmarks}};
+    return targets;
+}
+
+QByteArrayList fuzzSeeds(const QString& target)
+{
+    if (target == "jfr")
+        return {readFile(recording("jvm-g1") + "/app.jfr")};
+    if (target == "gc-log")
+        return {readFile(recording("jvm-g1") + "/gc.log").left(8000)};
+    if (target == "metadata")
+        return {metadataOf("sched-only"), metadataOf("perf-sched").left(6000), metadataOf("chain-ctf2").left(9000)};
+    if (target == "packet-index")
+        return {smallStream()};
+    return {target == "cache" ? smallCacheDirectory() : readFile(sourcePath("tests/data/bookmarks-v1.json"))};
+}
+
+} // namespace stallview::test
