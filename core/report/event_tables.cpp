@@ -38,7 +38,7 @@ EventWriter::EventWriter(QIODevice& out, Format format, const Trace& trace)
         return;
     }
     std::vector<TableColumn> columns{{"time_ns", "Time"},  {"host", trace.hosts.size() > 1 ? "Host" : ""},
-                                     {"cpu", "CPU"},       {"tid", "Tid"},
+                                     {"cpu", "CPU"},       {"tid", "TID"},
                                      {"thread", "Thread"}, {"name", "Event"},
                                      {"fields", "Fields"}};
     if (format == Format::Csv)

@@ -1,6 +1,7 @@
 #include "core/model/text.h"
 #include "tests/bench/bench.h"
 #include "tests/support/event_helpers.h"
+#include "tests/ui/panel_helpers.h"
 #include "ui/panels/event_table.h"
 #include "ui/panels/events_panel.h"
 
@@ -28,7 +29,7 @@ void measureEventTable(const QString& name, const TracePtr& trace)
     panel.resize(1000, 220);
     panel.show();
     waitUntil([&] { return panel.isIdle(); });
-    auto& table = dynamic_cast<EventTable&>(*panel.findChildren<TableView*>().front());
+    EventTable& table = *test::findNamed<EventTable>(panel, "Events");
 
     std::mt19937 random(1);
     std::vector<Duration> seeks;
