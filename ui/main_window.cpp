@@ -7,6 +7,7 @@
 #include "ui/save_file.h"
 #include "ui/settings.h"
 #include "ui/status_bar.h"
+#include "ui/theme.h"
 #include "ui/window_actions.h"
 #include "ui/workspace.h"
 
@@ -223,6 +224,13 @@ void MainWindow::failLoading(const Error& error)
     }
     m_page->showError(m_wanted.paths, error);
     showPage();
+}
+
+bool MainWindow::event(QEvent* event)
+{
+    if (event->type() == QEvent::ThemeChange)
+        QTimer::singleShot(0, this, [] { ThemeSwitch::instance().choose(ThemeSwitch::instance().choice()); });
+    return QMainWindow::event(event);
 }
 
 void MainWindow::closeEvent(QCloseEvent*)

@@ -71,9 +71,13 @@ std::optional<Error> savePicture(const QString& path, QSize size, double scale,
         const auto write = *format == PictureFormat::Svg ? writeSvg : writePdf;
         return saveFile(path, [&](QIODevice& out) { write(out, size, paint); });
     }
-    QImage image(size * scale, QImage::Format_RGB32);
+    // QPainter draws nothing beyond 32,767 pixels.
+    const QSize pixels = size * scale;
+    const bool isInBounds =
+        std::max(pixels.width(), pixels.height()) <= 32'000 && qint64{pixels.width()} * pixels.height() <= 200'000'000;
+    QImage image(isInBounds ? pixels : QSize(), QImage::Format_RGB32);
     if (image.isNull())
-        return Error{"cannot write " + path + ": there is not enough memory for a picture this large"};
+        return Error{"cannot write " + path + ": the picture is too large for a PNG; take fewer rows, SVG or PDF"};
     image.setDevicePixelRatio(scale);
     paint(image);
     return saveFile(path, [&](QIODevice& out) { image.save(&out, "PNG"); });

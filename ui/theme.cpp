@@ -169,15 +169,6 @@ ThemeSwitch& ThemeSwitch::instance()
     return only;
 }
 
-ThemeSwitch::ThemeSwitch()
-{
-#if QT_VERSION >= QT_VERSION_CHECK(6, 5, 0)
-    connect(
-        QGuiApplication::styleHints(), &QStyleHints::colorSchemeChanged, this, [this] { choose(m_choice); },
-        Qt::QueuedConnection);
-#endif
-}
-
 void ThemeSwitch::choose(ThemeChoice choice)
 {
     m_choice = choice;

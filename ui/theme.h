@@ -66,7 +66,7 @@ signals:
     void changed();
 
 private:
-    ThemeSwitch();
+    ThemeSwitch() = default;
 
     ThemeChoice m_choice = ThemeChoice::System;
     const Theme* m_current = &Theme::light();

@@ -171,7 +171,9 @@ void ViewState::jumpTo(const Place& place)
     if (!m_trace)
         return;
     if (place.range) {
-        const TimeRange range = *place.range;
+        // A JVM's events and a bookmark can lie anywhere.
+        const auto inTrace = [this](Time time) { return std::clamp(time, m_trace->span.begin, m_trace->span.end); };
+        const TimeRange range{inTrace(place.range->begin), inTrace(place.range->end)};
         const bool isPoint = range.length() <= 1ns;
         const Duration margin = isPoint ? m_visible.length() / 2 : std::max(range.length() / 4, shortestView);
         if (!isPoint || !m_visible.contains(range.begin))

@@ -141,6 +141,31 @@ private slots:
         QVERIFY(isNear(path.first, 0.1) && isNear(path.second, 0.5));
     }
 
+    void arrowsJoinWakerAndWokenAndTheCpusOfAMigration()
+    {
+        ViewState view;
+        show(view, test::syntheticTrace({.threads = 4, .turns = 60}));
+        const Column<SchedMark>& marks = view.trace()->threads[0].marks;
+        std::size_t moved = 2;
+        while (marks[moved].cpu == marks[moved - 1].cpu || marks[moved].wakerThread() == ThreadId{0})
+            moved += 2;
+        const SchedMark wake = marks[moved];
+        view.zoomTo({wake.time - 100ns, wake.time + 100ns});
+        view.selectStateAt(RowId::of(ThreadId{0}), wake.time);
+
+        const RowModel model(view);
+        const QImage image = imageOf(view);
+        const int x = (metrics().names(width) + width - 12) / 2;
+        const auto crosses = [&](RowId from, RowId to) {
+            const int border = std::max(model.find(from)->top, model.find(to)->top);
+            const int y = metrics().line * 3 - 4 + metrics().ruler() + border;
+            return qGray(image.pixel(x, y)) < 128;
+        };
+        QVERIFY(crosses(RowId::of(wake.wakerThread()), RowId::of(ThreadId{0})));
+        QVERIFY(crosses(RowId::of(CpuId{0}), RowId::of(CpuId{1})));
+        QVERIFY(!crosses(RowId::of(CpuId{1}), {RowId::Kind::ThreadsHeading}));
+    }
+
     void aFailedSaveLeavesTheOldFile()
     {
         const QString path = m_folder.filePath("old.png");

@@ -77,6 +77,17 @@ private slots:
         QCOMPARE(view().visibleRange(), trace().span);
     }
 
+    void zoomsWithAPinch()
+    {
+        const QPointF position(700, 100);
+        const Time anchor = timeAt(700);
+        QNativeGestureEvent pinch(Qt::ZoomNativeGesture, QPointingDevice::primaryPointingDevice(), 2, position,
+                                  position, rows()->mapToGlobal(position), 1, {});
+        QApplication::sendEvent(rows(), &pinch);
+        QVERIFY(view().visibleRange().length() < trace().span.length() / 2);
+        QVERIFY(isWithinAPixel(anchor, 700));
+    }
+
     void zoomsAndPansWithKeys()
     {
         for (const Qt::Key key : {Qt::Key_W, Qt::Key_Plus, Qt::Key_W, Qt::Key_W, Qt::Key_S, Qt::Key_Minus})

@@ -142,13 +142,13 @@ void OverlayPainter::paintPath()
         const std::optional<BarPlace> bar =
             isThread(segment->thread) ? barOf(RowId::of(segment->thread)) : std::nullopt;
         const QRectF span = across(segment->range);
-        // Along the top of the bar, where it hides no label.
-        const std::optional<double> y = bar ? std::optional(bar->top) : std::nullopt;
+        // Under the bar, where it hides no state.
+        const std::optional<double> y = bar ? std::optional(bar->top + bar->height) : std::nullopt;
         if (y && bar && bar->height > thickness)
-            m_canvas.fill({span.left(), *y - 1, std::max(span.width(), 1.0), thickness}, color);
+            m_canvas.fill({span.left(), *y, std::max(span.width(), 1.0), thickness}, color);
         // Lines between segments that are all a pixel wide would black out the rows.
         if (y && previousY && std::max(span.width(), previousWidth) >= 4)
-            m_canvas.fill({span.left(), std::min(*y, *previousY), 1, std::abs(*y - *previousY)},
+            m_canvas.fill({span.left(), std::min(*y, *previousY), 1, std::abs(*y - *previousY) + thickness},
                           withAlpha(color, 0.75));
         previousY = y;
         previousWidth = span.width();

@@ -32,6 +32,9 @@ double wheelZoomFactor(const QWheelEvent& event)
 
 void ensureSelectedRow(ViewState& view, const TimelineView& timeline)
 {
+    const Row* pointed = timeline.rowAt(timeline.viewport()->mapFromGlobal(QCursor::pos()).y());
+    if (!view.selectedState() && timeline.viewport()->underMouse() && pointed && !pointed->id.folds())
+        view.setSelectedState(SelectedState{pointed->id, std::nullopt});
     for (const RowBand& band : timeline.bands()) {
         for (const Row& row : band.rows) {
             if (!view.selectedState() && !row.id.folds())

@@ -50,7 +50,7 @@ private:
     std::optional<Drag> m_drag;
 };
 
-/// Selects the first row in sight that has states or events, unless a row is selected.
+/// Unless a row is selected, selects the one under the pointer, or else the first in sight that is no heading.
 void ensureSelectedRow(ViewState& view, const TimelineView& timeline);
 
 } // namespace stallview
