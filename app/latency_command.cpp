@@ -8,7 +8,9 @@ std::vector<LatencyKind> kindsAskedFor(const QCommandLineParser& arguments)
 {
     std::vector<LatencyKind> kinds;
     std::ranges::copy_if(latencyKinds, std::back_inserter(kinds), [&](LatencyKind kind) {
-        return !arguments.isSet("kind") || arguments.value("kind") == latencyKindName(kind);
+        // CPU waits include the wake-ups, which would then be counted twice.
+        return arguments.isSet("kind") ? arguments.value("kind") == latencyKindName(kind)
+                                       : kind != LatencyKind::CpuWait;
     });
     return kinds;
 }
@@ -16,7 +18,7 @@ std::vector<LatencyKind> kindsAskedFor(const QCommandLineParser& arguments)
 QString misuseOfLatency(const QCommandLineParser& arguments)
 {
     if (kindsAskedFor(arguments).empty())
-        return "--kind takes wakeup, syscall, irq or softirq, not \"" + arguments.value("kind") + '"';
+        return "--kind takes wakeup, cpu-wait, syscall, irq or softirq, not \"" + arguments.value("kind") + '"';
     if (arguments.isSet("worst") && arguments.isSet("summary"))
         return "latency takes either --worst N or --summary";
     return misusedNumber(arguments, {"worst"});
@@ -45,7 +47,7 @@ ExitStatus printLatencies(const Invocation& call)
 const CommandRegistration latencyCommand({
     .name = "latency",
     .summary = "Latencies of wake-ups, system calls and interrupts, with percentiles.",
-    .options = {{"kind", "Only wakeup, syscall, irq or softirq.", "KIND"},
+    .options = {{"kind", "Only wakeup, cpu-wait (preemptions too), syscall, irq or softirq.", "KIND"},
                 {"summary", "One row for each kind."},
                 {"worst", "List the N longest cases of each kind.", "N"}},
     .misuse = misuseOfLatency,

@@ -5,8 +5,8 @@
 namespace stallview {
 namespace {
 
-/// Far more than leaving the deepest idle state takes, and a tenth of the usual period of a CPU quota.
-constexpr Duration longestIdleExit = 10ms;
+/// Far more than leaving the deepest idle state takes, and a quarter of the usual period of a CPU quota.
+constexpr Duration longestIdleExit = 25ms;
 
 NameId prevailingInterrupt(const Trace& trace, const Cpu& cpu, TimeRange range)
 {

@@ -9,19 +9,26 @@ namespace stallview {
 
 enum class LatencyKind : std::uint8_t {
     Wakeup,  ///< from a thread's wake-up until it runs
+    CpuWait, ///< any wait for a CPU, after a wake-up or preemption
     Syscall, ///< from entry to exit, like the next two
     Irq,
     Softirq,
     SoftirqRaise, ///< from the first raise until the entry
 };
 
-inline constexpr std::array latencyKinds{LatencyKind::Wakeup, LatencyKind::Syscall, LatencyKind::Irq,
-                                         LatencyKind::Softirq, LatencyKind::SoftirqRaise};
+inline constexpr std::array latencyKinds{LatencyKind::Wakeup, LatencyKind::CpuWait, LatencyKind::Syscall,
+                                         LatencyKind::Irq,    LatencyKind::Softirq, LatencyKind::SoftirqRaise};
 
-/// One wake-up or system call of a thread, or one interrupt on a CPU.
+/// Whether the kind's subjects are threads.
+constexpr bool isWaitForCpu(LatencyKind kind)
+{
+    return kind == LatencyKind::Wakeup || kind == LatencyKind::CpuWait;
+}
+
+/// One wait or system call of a thread, or one interrupt on a CPU.
 struct LatencyCase {
     TimeRange range;
-    /// What it is grouped by: a ThreadId for a wake-up, the vector for a raise, and else a NameId.
+    /// What it is grouped by: a ThreadId for a wait, the vector for a raise, and else a NameId.
     std::uint32_t subject = 0;
     ThreadId thread = ThreadId::Unknown;
     CpuId cpu = CpuId::Unknown;

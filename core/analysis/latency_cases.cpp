@@ -22,15 +22,17 @@ struct LatencyScan {
         });
     }
 
-    void wakeups(ThreadId thread) const
+    void waits(ThreadId thread, bool withPreemptions) const
     {
-        bool isWoken = false;
-        Time woken;
+        bool isWaiting = false;
+        Time since;
         forEachChange(trace.thread(thread).states, [&](Time time, const Activity& now) {
-            if (isWoken && isOnCpu(now.state))
-                visit({{woken, time}, valueOf(thread), thread});
-            isWoken = now.state == State::WaitCpu && (now.reason == Reason::Woken || now.reason == Reason::Forked);
-            woken = time;
+            if (isWaiting && isOnCpu(now.state))
+                visit({{since, time}, valueOf(thread), thread});
+            // A wait without a reason comes from the statedump, which does not say when it began.
+            isWaiting = now.state == State::WaitCpu && now.reason != Reason::None &&
+                        (withPreemptions || now.reason != Reason::Preempted);
+            since = time;
         });
     }
 
@@ -108,10 +110,10 @@ void forEachLatency(const Trace& trace, LatencyKind kind, TimeRange range,
                     const std::function<void(const LatencyCase&)>& visit, const std::stop_token& stop)
 {
     const LatencyScan scan{trace, range, visit, stop};
-    const bool isOfThreads = kind == LatencyKind::Wakeup || kind == LatencyKind::Syscall;
+    const bool isOfThreads = isWaitForCpu(kind) || kind == LatencyKind::Syscall;
     for (std::size_t i = 0; i < (isOfThreads ? trace.threads.size() : trace.cpus.size()); ++i) {
-        if (kind == LatencyKind::Wakeup)
-            scan.wakeups(static_cast<ThreadId>(i));
+        if (isWaitForCpu(kind))
+            scan.waits(static_cast<ThreadId>(i), kind == LatencyKind::CpuWait);
         else if (kind == LatencyKind::Syscall)
             scan.syscalls(static_cast<ThreadId>(i));
         else if (kind == LatencyKind::SoftirqRaise)
@@ -123,7 +125,7 @@ void forEachLatency(const Trace& trace, LatencyKind kind, TimeRange range,
 
 QString latencySubjectName(const Trace& trace, LatencyKind kind, std::uint32_t subject)
 {
-    if (kind == LatencyKind::Wakeup)
+    if (isWaitForCpu(kind))
         return trace.thread(static_cast<ThreadId>(subject)).name;
     if (kind == LatencyKind::SoftirqRaise)
         return softirqName(subject);

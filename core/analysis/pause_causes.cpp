@@ -1,5 +1,7 @@
 #include "core/analysis/pause_causes.h"
 
+#include "core/analysis/jvm_scope.h"
+
 namespace stallview {
 namespace {
 
@@ -7,23 +9,24 @@ namespace {
 constexpr double mostUnknownShare = 0.1;
 /// Some waiting is part of every stop. A delay is the cause from here on, where it adds half to the stop's length.
 constexpr double leastCauseShare = 1.0 / 3;
-/// Several lesser delays, or reaching the safepoint, must take most of the stop.
+/// Reaching the safepoint and timer ticks are part of every stop too, so those must take most of it.
 constexpr double mostOfTheStop = 0.5;
 
 Spent verdictOn(const StopCause& stop)
 {
     if (stop.share(Spent::Unknown) > mostUnknownShare)
         return Spent::Unknown;
-    if (stop.share(Spent::Safepoint) > mostOfTheStop)
-        return Spent::Safepoint;
-    constexpr std::array delays{Spent::Contention, Spent::Stacked, Spent::Throttled, Spent::Blocked, Spent::Interrupts};
+    for (const Spent spent : {Spent::Safepoint, Spent::Interrupts}) {
+        if (stop.share(spent) > mostOfTheStop)
+            return spent;
+    }
+    constexpr std::array delays{Spent::Contention, Spent::Stacked, Spent::Throttled, Spent::Blocked};
     const Spent largest = std::ranges::max(delays, {}, [&](Spent spent) { return stop.share(spent); });
     if (stop.share(largest) >= leastCauseShare)
         return largest;
-    if (stop.share(Spent::Work) + stop.share(Spent::Waking) >= mostOfTheStop)
-        return Spent::Work;
-    return std::ranges::max(std::array{Spent::Work, Spent::Safepoint, largest}, {},
-                            [&](Spent spent) { return stop.share(spent); });
+    return std::ranges::max(
+        std::array{Spent::Work, Spent::Safepoint, Spent::Interrupts, largest}, {},
+        [&](Spent spent) { return stop.share(spent) + (spent == Spent::Work ? stop.share(Spent::Waking) : 0); });
 }
 
 /// What the charges that have one culprit share: a process, unless that is the JVM; a call on a file; an interrupt.
@@ -40,20 +43,23 @@ Charge culpritKey(const JvmProcess& process, const Charge& charge)
     return {.name = charge.name, .file = charge.file};
 }
 
-void findSufferer(StopCause& result, const JvmProcess& process, const StopAccount& charges)
+void findSufferer(StopCause& result, const JvmProcess& process, const StopCrew& crew, const StopAccount& charges)
 {
     constexpr double nearlyAll = 0.8;
     std::map<ThreadId, double> byThread;
     double ofWorkers = 0;
+    double ofLeader = 0;
     for (const auto& [charge, share] : charges) {
         byThread[charge.thread] += share;
         ofWorkers += process.isWorker(charge.thread) ? share : 0;
+        ofLeader += charge.thread == crew.leader ? share : 0;
     }
     const auto [thread, share] = largestFirst(byThread).front();
     const double enough = nearlyAll * result.share(result.cause);
-    result.sufferer = share >= enough       ? Sufferer::OneThread
-                      : ofWorkers >= enough ? Sufferer::Workers
-                                            : Sufferer::Several;
+    result.sufferer = share >= enough                  ? Sufferer::OneThread
+                      : ofWorkers >= enough            ? Sufferer::Workers
+                      : ofWorkers + ofLeader >= enough ? Sufferer::Crew
+                                                       : Sufferer::Several;
     result.sufferingThread = thread;
 }
 
@@ -62,7 +68,7 @@ void findCulprit(StopCause& result, const JvmProcess& process, const StopCrew& c
     std::erase_if(charges, [&](const auto& entry) { return entry.first.spent != result.cause; });
     if (charges.empty())
         return;
-    findSufferer(result, process, charges);
+    findSufferer(result, process, crew, charges);
     // The leader only waits for the others to stop.
     if (result.cause == Spent::Safepoint)
         std::erase_if(charges, [&](const auto& entry) { return entry.first.thread == crew.leader; });
@@ -140,9 +146,9 @@ ThreadId StopCause::culpritThread() const
 std::vector<StopCause> stopCauses(const Trace& trace, TimeRange range, const std::stop_token& stop)
 {
     std::vector<StopCause> causes;
-    for (const std::shared_ptr<const Jvm>& jvm : trace.jvms) {
-        const JvmProcess process(trace, *jvm);
-        for (const JvmStop& each : eventsOverlapping(jvm->stops, jvm->scope(range))) {
+    for (const JvmScope& scope : jvmScopes(trace, range)) {
+        const JvmProcess process(trace, *scope.jvm);
+        for (const JvmStop& each : eventsOverlapping(scope.jvm->stops, scope.range)) {
             if (stop.stop_requested())
                 return {};
             causes.push_back(causeOf(process, each));

@@ -20,7 +20,7 @@ enum class Doubt : std::uint8_t {
 };
 
 /// Whose time a cause took.
-enum class Sufferer : std::uint8_t { Several, Workers, OneThread };
+enum class Sufferer : std::uint8_t { Several, Crew, Workers, OneThread };
 
 struct StopCause {
     const Jvm* jvm = nullptr;
@@ -45,7 +45,7 @@ struct StopCause {
     ThreadId culpritThread() const;
 };
 
-/// Every stop of every JVM that overlaps the range, longest first. Each is explained whole.
+/// Every stop of the JVMs that overlaps the range, longest first. Each is explained whole.
 std::vector<StopCause> stopCauses(const Trace& trace, TimeRange range, const std::stop_token& stop = {});
 
 /// What one thread did during a stop.

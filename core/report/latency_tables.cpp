@@ -34,7 +34,7 @@ TableRow latencyRow(LatencyKind kind, const QString& name, Tid tid, const Latenc
 
 QString latencyKindName(LatencyKind kind)
 {
-    static constexpr std::array names{"wakeup", "syscall", "irq", "softirq", "softirq"};
+    static constexpr std::array names{"wakeup", "cpu-wait", "syscall", "irq", "softirq", "softirq"};
     return names.at(indexOf(kind));
 }
 
@@ -42,6 +42,7 @@ QString eventsMissingFor(LatencyKind kind, const Recorded& recorded)
 {
     switch (kind) {
     case LatencyKind::Wakeup:
+    case LatencyKind::CpuWait:
         return recorded.wakeups && recorded.switches ? "" : "sched_switch,sched_waking,sched_wakeup_new";
     case LatencyKind::Syscall:
         return !recorded.syscalls ? "--syscall --all" : recorded.switches ? "" : "sched_switch";
@@ -63,8 +64,8 @@ Table latencyTable(const Trace& trace, const Latencies& latencies)
 {
     Table table = emptyLatencyTable();
     for (const LatencyStatistics& each : latencies.bySubject) {
-        const Tid tid = latencies.kind == LatencyKind::Wakeup ? trace.thread(static_cast<ThreadId>(each.subject)).tid
-                                                              : Tid::Unknown;
+        const Tid tid =
+            isWaitForCpu(latencies.kind) ? trace.thread(static_cast<ThreadId>(each.subject)).tid : Tid::Unknown;
         table.rows.push_back(
             latencyRow(latencies.kind, latencySubjectName(trace, latencies.kind, each.subject), tid, each));
     }

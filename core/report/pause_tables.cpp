@@ -57,7 +57,7 @@ Table pausesTable(const Trace& trace, const std::vector<StopCause>& stops)
 
 Table stopThreadsTable(const Trace& trace, const JvmStop& stop, const std::vector<StopThread>& threads)
 {
-    static constexpr std::array parts{"leader", "last to stop", "GC worker"};
+    static constexpr std::array parts{"leader", "late for the safepoint", "GC worker"};
     Table table{{{"stop_begin_ns", "Stop"},
                  {"tid", "TID"},
                  {"name", "Thread"},

@@ -33,7 +33,9 @@ QString sufferersOf(const Trace& trace, const StopCause& stop)
 {
     if (stop.sufferer == Sufferer::OneThread)
         return trace.thread(stop.sufferingThread).name;
-    return stop.sufferer == Sufferer::Workers ? "GC workers" : "The JVM's threads";
+    return stop.sufferer == Sufferer::Workers ? "GC workers"
+           : stop.sufferer == Sufferer::Crew  ? "GC threads"
+                                              : "The JVM's threads";
 }
 
 /// " in write on /var/log/gc.log".
@@ -96,9 +98,9 @@ QString explainSafepoint(const Trace& trace, const StopCause& stop)
         return start + "; the trace shows no one thread that held it up.";
     const StateTotals time = trace.thread(stop.culprit.thread).states.totals(reachingSafepoint(*stop.stop));
     const bool mostlyWaited = time[State::WaitCpu] > time.onCpu();
-    return start + "; " + threadWithTid(trace, stop.culprit.thread) + " was the last to stop, after " +
+    return start + "; " + threadWithTid(trace, stop.culprit.thread) + " held it up, " +
            (mostlyWaited ? "waiting " + formatDuration(time[State::WaitCpu]) + " for a CPU."
-                         : formatDuration(time.onCpu()) + " on a CPU.");
+                         : "staying on a CPU for " + formatDuration(time.onCpu()) + '.');
 }
 
 QString explainDoubt(const StopCause& stop)
@@ -129,11 +131,16 @@ QString explainDoubt(const StopCause& stop)
     return "Events are lost or missing for " + ofThisPause(stop, stop.share(Spent::Unknown)) + '.';
 }
 
+bool isWithinProcess(const Trace& trace, const Charge& charge)
+{
+    return isThread(charge.other) && trace.thread(charge.other).pid == trace.thread(charge.thread).pid;
+}
+
 QString holdUpText(const Trace& trace, const Charge& charge)
 {
     switch (charge.spent) {
     case Spent::Contention:
-        return "CPU held by " + threadWithPid(trace, charge.other);
+        return "CPU held by " + (isWithinProcess(trace, charge) ? threadWithTid : threadWithPid)(trace, charge.other);
     case Spent::Throttled:
         return "throttled (inferred)";
     case Spent::Waking:
@@ -209,13 +216,19 @@ QString explanationOf(const Trace& trace, const StopCause& stop)
 QStringList holdUpsOf(const Trace& trace, const StopThread& thread)
 {
     constexpr double leastShare = 0.005;
-    std::map<QString, double> byText;
-    for (const auto& [charge, share] : thread.account)
-        byText[holdUpText(trace, charge)] += share;
+    // A JVM's threads sleep on one another in every stop, so that comes last.
+    std::array<std::map<QString, double>, 2> groups;
+    for (const auto& [charge, share] : thread.account) {
+        const bool isRoutine =
+            charge.spent == Spent::Blocked && (isWithinProcess(trace, charge) || charge.waker == Waker::Unknown);
+        groups.at(isRoutine ? 1 : 0)[holdUpText(trace, charge)] += share;
+    }
     QStringList texts;
-    for (const auto& [text, share] : largestFirst(byText)) {
-        if (share >= leastShare && !text.isEmpty())
-            texts << wholePercent(share) + ' ' + text;
+    for (const std::map<QString, double>& group : groups) {
+        for (const auto& [text, share] : largestFirst(group)) {
+            if (share >= leastShare && !text.isEmpty())
+                texts << wholePercent(share) + ' ' + text;
+        }
     }
     return texts;
 }

@@ -15,7 +15,7 @@ QString culpritName(const Trace& trace, const StopCause& stop);
 /// One plain sentence on why the stop took as long as it did.
 QString explanationOf(const Trace& trace, const StopCause& stop);
 
-/// Who held the thread's CPU, what it was blocked in and what interrupted it, the largest first.
+/// Who held the thread's CPU, what it was blocked in and what interrupted it, each with its share of the stop.
 QStringList holdUpsOf(const Trace& trace, const StopThread& thread);
 
 } // namespace stallview

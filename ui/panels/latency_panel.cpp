@@ -27,6 +27,7 @@ struct LatencyLook {
 
 constexpr std::array<LatencyLook, latencyKinds.size()> latencyLooks{{
     {"Wake-ups", "From a thread's wake-up until it gets a CPU", State::WaitCpu},
+    {"CPU waits", "Every wait for a CPU, after a wake-up or a preemption", State::WaitCpu},
     {"System calls", "From a system call's entry to its exit", State::Syscall},
     {"IRQs", "From a hard interrupt's entry to its exit", State::Irq},
     {"Softirqs", "From a softirq's entry to its exit", State::Softirq},
@@ -127,7 +128,7 @@ void LatencyPanel::refresh()
         Table table = latencySummaryTable(found);
         std::ranges::move(latencyTable(trace, found).rows, std::back_inserter(table.rows));
         QStringList shown{"name", "count", "p50_ns", "p99_ns", "max_ns", "total_ns"};
-        if (kind == LatencyKind::Wakeup)
+        if (isWaitForCpu(kind))
             shown.insert(1, "tid");
         return std::pair(std::move(found), showingOnly(std::move(table), shown));
     };
@@ -159,8 +160,8 @@ void LatencyPanel::focusOn(std::size_t row)
     m_chart->setTitle(name + ", by length");
     plot(statistics);
 
-    const bool namesDiffer = row == 0 && kind != LatencyKind::Wakeup;
-    const QString middle = namesDiffer ? "name" : row != 0 && kind == LatencyKind::Wakeup ? "begin_ns" : "where";
+    const bool namesDiffer = row == 0 && !isWaitForCpu(kind);
+    const QString middle = namesDiffer ? "name" : row != 0 && isWaitForCpu(kind) ? "begin_ns" : "where";
     Table worst = showingOnly(worstCasesTable(*m_trace, kind, statistics.worst), {"duration_ns", middle});
     worst.columns.front().title = "Worst";
     m_worstTable->showTable(std::move(worst));

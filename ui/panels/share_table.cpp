@@ -16,7 +16,7 @@ namespace stallview {
 namespace {
 
 constexpr double leastNamedShare = 0.005;
-constexpr int shareCellPadding = 7;
+constexpr int shareCellPadding = 8;
 
 QString describeBar(const ShareBar& bar)
 {

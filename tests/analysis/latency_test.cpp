@@ -1,0 +1,163 @@
+#include "core/analysis/exact_ranks.h"
+#include "core/analysis/latency.h"
+#include "tests/analysis/scripted_trace.h"
+#include "tests/support/test_data.h"
+#include "tests/support/test_registry.h"
+
+#include <map>
+#include <random>
+
+using namespace stallview;
+
+class LatencyTest : public QObject {
+    Q_OBJECT
+
+    /// "read 20+30": the subject, the begin and the length.
+    static QString casesIn(const QString& script, LatencyKind kind, Duration from = 0ms, Duration to = 2s)
+    {
+        const TracePtr trace = test::scriptedTrace(2, {10, 11}, script);
+        const Time origin = trace->span.begin;
+        QStringList parts;
+        forEachLatency(*trace, kind, {origin + from, origin + to}, [&](const LatencyCase& one) {
+            parts << latencySubjectName(*trace, kind, one.subject) +
+                         QStringLiteral(" %1+%2").arg((one.range.begin - origin) / 1ms).arg(one.range.length() / 1ms);
+        });
+        return parts.join("; ");
+    }
+
+    static void compareWithSorting(const LatencyStatistics& found, std::vector<Duration> all)
+    {
+        std::ranges::sort(all);
+        QCOMPARE(found.count, std::ssize(all));
+        if (all.empty())
+            return;
+        const auto leastCovering = [&](std::size_t percent) {
+            std::size_t covered = 1;
+            while (covered * 100 < all.size() * percent)
+                ++covered;
+            return all[covered - 1];
+        };
+        QCOMPARE((std::array{found.min, found.p50, found.p90, found.p99, found.max, found.total}),
+                 (std::array{all.front(), leastCovering(50), leastCovering(90), leastCovering(99), all.back(),
+                             std::accumulate(all.begin(), all.end(), 0ns)}));
+        QCOMPARE(found.worst.size(), std::min<std::size_t>(all.size(), 10));
+        for (std::size_t i = 0; i < found.worst.size(); ++i)
+            QCOMPARE(found.worst[i].range.length(), all[all.size() - 1 - i]);
+        auto next = all.begin();
+        for (const LatencyBin& bin : found.histogram) {
+            QVERIFY(*next >= bin.from);
+            const auto end = std::ranges::lower_bound(all, bin.to);
+            QCOMPARE(bin.count, end - next);
+            QCOMPARE(bin.worst.range.length(), *(end - 1));
+            next = end;
+        }
+        QVERIFY(next == all.end());
+    }
+
+private slots:
+    void waitsEndWhenTheThreadRuns()
+    {
+        const QString script =
+            "10 0 tick 10@0; 13 0 run 10; 20 0 wake 11@0; 25 0 run 11; 32 0 sleep 10; 40 0 wake 11@0";
+        QCOMPARE(casesIn(script, LatencyKind::Wakeup), "t10 10+3; t11 20+5");
+        QCOMPARE(casesIn(script, LatencyKind::CpuWait), "t10 10+3; t10 25+7; t11 20+5");
+        QCOMPARE(casesIn(script, LatencyKind::Wakeup, 11ms, 30ms), "t11 20+5");
+        QCOMPARE(casesIn(script, LatencyKind::Wakeup, 10ms, 24ms), "t10 10+3");
+    }
+
+    void aSystemCallSpansSleepsAndInterrupts()
+    {
+        QCOMPARE(casesIn("10 0 run 10; 15 0 syscall_exit_poll; 20 0 syscall_entry_read; 22 0 irq_handler_entry irq=1 "
+                         "name=a; 23 0 irq_handler_exit;"
+                         "25 0 sleep; 40 1 tick 10@1; 41 1 run 10; 50 1 syscall_exit_read; 60 1 irq_handler_entry "
+                         "irq=1 name=a; 61 1 irq_handler_exit;"
+                         "70 1 syscall_entry_write",
+                         LatencyKind::Syscall),
+                 "read 20+30");
+    }
+
+    void interruptsNest()
+    {
+        const QString script = "10 0 irq_softirq_raise vec=1; 11 0 irq_softirq_raise vec=1; 14 0 irq_softirq_entry "
+                               "vec=1; 16 0 irq_handler_entry irq=1 name=eth0;"
+                               "18 0 irq_handler_exit; 25 0 irq_softirq_exit; 30 0 irq_handler_exit";
+        QCOMPARE(casesIn(script, LatencyKind::Irq), "eth0 16+2");
+        QCOMPARE(casesIn(script, LatencyKind::Softirq), "TIMER 14+11");
+        QCOMPARE(casesIn(script, LatencyKind::SoftirqRaise), "TIMER 10+4");
+        QCOMPARE(casesIn(script, LatencyKind::Irq, 15ms), "eth0 16+2");
+        QCOMPARE(casesIn(script, LatencyKind::Softirq, 15ms), "");
+        QCOMPARE(casesIn(script, LatencyKind::SoftirqRaise, 11ms), "");
+    }
+
+    void lostEventsVoidACase()
+    {
+        const QString script =
+            "5 0 run 10; 6 0 wake 11@0; 7 0 syscall_entry_read; 8 0 irq_softirq_entry vec=1; 9 0 irq_softirq_raise "
+            "vec=3;"
+            "10 0 irq_handler_entry irq=1 name=a; 20 0 loss 30; 40 0 irq_handler_exit; 41 0 irq_softirq_exit;"
+            "42 0 syscall_exit_read; 50 0 sleep 11; 60 0 irq_softirq_entry vec=3";
+        for (const LatencyKind kind : latencyKinds)
+            QCOMPARE(casesIn(script, kind), "");
+        QCOMPARE(casesIn("20 0 loss 30; 40 0 irq_handler_entry irq=1 name=a; 43 0 irq_handler_exit", LatencyKind::Irq),
+                 "a 40+3");
+    }
+
+    void ranksAreExactForManyValues()
+    {
+        std::mt19937_64 random(1);
+        std::vector<Duration> all;
+        ExactRanks whole;
+        for (const int count : {1000, 300'000, 50'000}) {
+            ExactRanks part;
+            for (int i = 0; i < count; ++i)
+                part.add(all.emplace_back(random() % (std::uint64_t{1} << random() % 30)));
+            whole.add(part);
+        }
+        std::ranges::sort(all);
+        for (std::int64_t rank = 0; rank < std::ssize(all); rank += 7019)
+            QCOMPARE(whole.at(rank), all[rank]);
+        QCOMPARE(whole.at(std::ssize(all) - 1), all.back());
+    }
+
+    void statisticsAreThoseOfSortingAllCases()
+    {
+        for (const char* name : {"jvm-g1", "lossy", "snapshot"}) {
+            const TracePtr trace = test::load({test::recording(name)});
+            for (const LatencyKind kind : latencyKinds) {
+                std::vector<Duration> all;
+                std::map<std::uint32_t, std::vector<Duration>> bySubject;
+                forEachLatency(*trace, kind, trace->span, [&](const LatencyCase& one) {
+                    bySubject[one.subject].push_back(all.emplace_back(one.range.length()));
+                });
+                const Latencies found = latencies(*trace, kind, trace->span, 10);
+                compareWithSorting(found.all, all);
+                QCOMPARE(found.bySubject.size(), bySubject.size());
+                for (const LatencyStatistics& each : found.bySubject)
+                    compareWithSorting(each, bySubject[each.subject]);
+            }
+        }
+    }
+
+    void systemCallsAreThoseOfTraceCompass()
+    {
+        const QString expected = test::referencePath("kernel/expected/arm32.syscalls.tracecompass.tsv");
+        SKIP_WITHOUT(expected);
+        const TracePtr trace = test::load({test::recording("arm32")});
+        const Latencies found = latencies(*trace, LatencyKind::Syscall, {trace->span.begin, trace->span.end + 1ns}, 0);
+        QCOMPARE(found.all.count, 1801);
+        QCOMPARE(found.bySubject.size(), std::size_t{55});
+        QHash<QString, LatencyStatistics> byName{{"*", found.all}};
+        for (const LatencyStatistics& each : found.bySubject)
+            byName[latencySubjectName(*trace, found.kind, each.subject)] = each;
+        for (const test::TsvRow& row : test::readTsv(expected)) {
+            const LatencyStatistics ours = byName.take(row["syscall"]);
+            QCOMPARE((QList<qint64>{ours.count, ours.min.count(), ours.max.count(), ours.total.count()}),
+                     (QList{row["count"].toLongLong(), row["min_ns"].toLongLong(), row["max_ns"].toLongLong(),
+                            row["total_ns"].toLongLong()}));
+        }
+        QVERIFY(byName.isEmpty());
+    }
+};
+
+STALLVIEW_TEST(LatencyTest)
+#include "latency_test.moc"

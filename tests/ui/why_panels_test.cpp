@@ -1,0 +1,134 @@
+#include "tests/support/test_data.h"
+#include "tests/support/test_registry.h"
+#include "tests/ui/panel_helpers.h"
+#include "ui/panels/chart.h"
+#include "ui/panels/latency_panel.h"
+#include "ui/panels/path_panel.h"
+#include "ui/panels/pauses_panel.h"
+
+#include <QLineEdit>
+#include <QToolButton>
+
+using namespace stallview;
+
+class WhyPanelsTest : public QObject {
+    Q_OBJECT
+
+    static QString sentenceOf(const Panel& panel) { return panel.findChild<QLabel*>("explanation")->text(); }
+
+    static QStringList raisedNames(const ViewState& view)
+    {
+        QStringList names;
+        for (const ThreadId thread : view.raisedRows().threads)
+            names << view.trace()->thread(thread).name;
+        return names;
+    }
+
+    TracePtr m_sample;
+    TracePtr m_chain;
+
+private slots:
+    void initTestCase()
+    {
+        m_sample = test::load({test::recording("jvm-g1")});
+        m_chain = test::load({test::recording("chain")});
+    }
+
+    void choosingAPauseZoomsAndRaisesItsThreads()
+    {
+        ViewState view;
+        view.setTrace(m_sample);
+        PausesPanel panel(view);
+        panel.resize(1000, 220);
+        QVERIFY(test::settle(panel));
+        QVERIFY(sentenceOf(panel).contains("924 ms pause; noisy-neighbor"));
+        QCOMPARE(view.visibleRange(), m_sample->span);
+
+        test::clickRow(*test::findNamed<TableView>(panel, "Pauses"), 1);
+        QVERIFY(test::settle(panel));
+        QVERIFY(sentenceOf(panel).contains("532 ms"));
+        QVERIFY(view.visibleRange().length() < 1s);
+        for (const char* name : {"noisy-neighbor", "VM Thread", "GC Thread#3"})
+            QVERIFY(raisedNames(view).contains(name));
+        QVERIFY(test::findNamed<TableView>(panel, "Threads of the pause")->model()->rowCount() >= 5);
+
+        view.selectStateAt({RowId::Kind::Pauses, 0}, view.origin() + 15'200ms);
+        QVERIFY(sentenceOf(panel).contains("276 ms"));
+    }
+
+    void pausesSayWhatIsMissing()
+    {
+        ViewState view;
+        view.setTrace(m_sample);
+        PausesPanel panel(view);
+        QVERIFY(test::settle(panel));
+        view.setSelectedRange(TimeRange{view.origin(), view.origin() + 1ms});
+        QVERIFY(test::settle(panel));
+        QCOMPARE(test::emptyHeadline(panel), "No pauses in the selected range");
+        view.setTrace(m_chain);
+        QVERIFY(test::settle(panel));
+        QCOMPARE(test::emptyHeadline(panel), "No JVM recording");
+    }
+
+    void thePathStaysWhileItIsExplored()
+    {
+        ViewState view;
+        view.setTrace(m_chain);
+        PathPanel panel(view);
+        panel.resize(1000, 220);
+        QVERIFY(test::settle(panel));
+        QVERIFY(view.overlay().empty());
+        auto* search = test::findNamed<QLineEdit>(panel, "Thread of the path");
+        QTest::keyClicks(search, "client");
+        QTest::keyClick(search, Qt::Key_Return);
+        QVERIFY(test::settle(panel));
+        QCOMPARE(search->text(), "chain-client (230)");
+        QCOMPARE(raisedNames(view).mid(0, 3), (QStringList{"chain-client", "chain-worker", "chain-server"}));
+        QVERIFY(view.overlay().size() > 20);
+
+        test::clickRow(*test::findNamed<TableView>(panel, "Path totals"), 1);
+        QVERIFY(test::settle(panel));
+        QCOMPARE(m_chain->thread(view.selectedThread()).name, "chain-worker");
+        QCOMPARE(search->text(), "chain-client (230)");
+        test::findNamed<QToolButton>(panel, "Path of the selected thread")->click();
+        QVERIFY(test::settle(panel));
+        QCOMPARE(search->text(), "chain-worker (231)");
+
+        panel.hide();
+        QVERIFY(view.overlay().empty() && view.raisedRows().threads.empty());
+        QVERIFY(test::settle(panel));
+        QVERIFY(!view.overlay().empty());
+        view.clearSelection();
+        QVERIFY(test::settle(panel));
+        QVERIFY(view.overlay().empty() && sentenceOf(panel).isEmpty());
+    }
+
+    void aLatencyIsOneClickFromItsPlace()
+    {
+        ViewState view;
+        view.setTrace(m_chain);
+        LatencyPanel panel(view);
+        panel.resize(1000, 220);
+        QVERIFY(test::settle(panel));
+        test::findNamed<QToolButton>(panel, "System calls")->click();
+        QVERIFY(test::settle(panel));
+        const Latencies calls = latencies(*m_chain, LatencyKind::Syscall, view.analysedRange(), 2);
+        auto* worst = test::findNamed<TableView>(panel, "Worst cases");
+        test::clickRow(*worst, 1);
+        QCOMPARE(view.markedRange(), calls.all.worst.at(1).range);
+        QCOMPARE(view.selectedThread(), calls.all.worst.at(1).thread);
+
+        test::clickRow(*test::findNamed<TableView>(panel, "Latency statistics"), 3);
+        const LatencyStatistics& third = calls.bySubject.at(2);
+        QCOMPARE(view.markedRange(), third.worst.at(0).range);
+        QCOMPARE(worst->table().rows.at(0).place.range, third.worst.at(0).range);
+        QVERIFY(test::findNamed<Chart>(panel, latencySubjectName(*m_chain, calls.kind, third.subject) + ", by length"));
+
+        view.setTrace(test::load({test::recording("sched-only")}));
+        QVERIFY(test::settle(panel));
+        QVERIFY(panel.findChild<QLabel*>("missing")->isVisible() && !worst->isVisible());
+    }
+};
+
+STALLVIEW_TEST(WhyPanelsTest)
+#include "why_panels_test.moc"
