@@ -23,6 +23,18 @@ LatencyBin emptyBinFor(Duration length)
     return {*(to - 1), *to};
 }
 
+/// By NameId. LTTng has one event for all the calls that it has no name for, and they are totalled as one, as in
+/// its other viewers. Each case keeps the call's number.
+std::vector<bool> unnamedSyscalls(const Trace& trace)
+{
+    std::vector<bool> isUnnamed;
+    if (std::ranges::any_of(trace.eventCounts, [](const EventCount& each) { return each.name.endsWith("_unknown"); })) {
+        for (const QString& name : trace.names)
+            isUnnamed.push_back(name.startsWith("syscall "));
+    }
+    return isUnnamed;
+}
+
 class LatencyTally {
 public:
     explicit LatencyTally(std::size_t worstCases) : m_worst(worstCases) {}
@@ -84,8 +96,10 @@ Latencies latencies(const Trace& trace, LatencyKind kind, TimeRange range, std::
                     const std::stop_token& stop)
 {
     std::unordered_map<std::uint32_t, LatencyTally> tallies;
+    const std::vector<bool> isUnnamed = kind == LatencyKind::Syscall ? unnamedSyscalls(trace) : std::vector<bool>();
     const auto count = [&](const LatencyCase& one) {
-        tallies.try_emplace(one.subject, worstCases).first->second.add(one);
+        const bool hasName = one.subject >= isUnnamed.size() || !isUnnamed[one.subject];
+        tallies.try_emplace(hasName ? one.subject : valueOf(NameId::None), worstCases).first->second.add(one);
     };
     forEachLatency(trace, kind, range, count, stop);
 

@@ -125,15 +125,19 @@ private slots:
             const TracePtr trace = test::load({test::recording(name)});
             for (const LatencyKind kind : latencyKinds) {
                 std::vector<Duration> all;
-                std::map<std::uint32_t, std::vector<Duration>> bySubject;
+                std::map<QString, std::vector<Duration>> bySubject;
+                const auto keyOf = [&](std::uint32_t subject) {
+                    const QString name = latencySubjectName(*trace, kind, subject);
+                    return name == "unknown" || name.startsWith("syscall ") ? QString() : QString::number(subject);
+                };
                 forEachLatency(*trace, kind, trace->span, [&](const LatencyCase& one) {
-                    bySubject[one.subject].push_back(all.emplace_back(one.range.length()));
+                    bySubject[keyOf(one.subject)].push_back(all.emplace_back(one.range.length()));
                 });
                 const Latencies found = latencies(*trace, kind, trace->span, 10);
                 compareWithSorting(found.all, all);
                 QCOMPARE(found.bySubject.size(), bySubject.size());
                 for (const LatencyStatistics& each : found.bySubject)
-                    compareWithSorting(each, bySubject[each.subject]);
+                    compareWithSorting(each, bySubject[keyOf(each.subject)]);
             }
         }
     }

@@ -131,7 +131,7 @@ private slots:
         const QString writes = m_leaderRuns + "110 0 syscall_entry_write fd=4;";
         QCOMPARE(verdict(writes + "110 0 io; 180 0 tick 10@0; 180 0 run 10"), "blocked 70 write");
         const Trace onPipe =
-            stopIn(writes + "50 1 tick 20@1; 50 1 run 20; 110 0 sleep; 180 1 wake 10@0; 180 0 run 10", {});
+            stopIn(writes + "50 1 tick 20@1; 50 1 run 20; 110 0 sleep; 180 1 wake 10@0; 181 0 run 10", {});
         QCOMPARE(explanationOf(onPipe, stopCauses(onPipe, onPipe.span).at(0)),
                  "t10 (tid 10) was blocked in write for 70 % of this 100 ms pause, mostly woken by t20 (tid 20).");
     }
@@ -147,8 +147,8 @@ private slots:
 
     void theLeaderWaitsForAnotherOfTheJvmsThreads()
     {
-        const QString waits = m_leaderRuns + "50 1 tick 15@1; 50 1 run 15; 110 0 sleep; 190 1 wake 10@0; 190 0 run 10;";
-        QCOMPARE(verdict(waits), "gc-work 100");
+        const QString waits = m_leaderRuns + "50 1 tick 15@1; 50 1 run 15; 110 0 sleep; 190 1 wake 10@0; 191 0 run 10;";
+        QCOMPARE(verdict(waits), "gc-work 99");
         QCOMPARE(verdict(waits + "120 1 tick 20@1; 120 1 run 20; 180 1 sleep 15"), "cpu-contention 60 t20");
     }
 

@@ -7,16 +7,16 @@
 
 namespace stallview::test {
 
-TracePtr scriptedTrace(int cpus, const std::vector<int>& sleepers, const QString& script, Duration unit)
+TracePtr scriptedTrace(int cpus, const std::vector<int>& sleepers, const QString& script)
 {
     std::vector<QStringList> steps{{"1000", "0", "end"}};
     for (const QString& step : script.split(';', Qt::SkipEmptyParts))
         steps.push_back(step.split(' ', Qt::SkipEmptyParts));
     std::ranges::stable_sort(steps, {}, [](const QStringList& words) { return words[0].toLongLong(); });
 
-    CtfWriter writer({.cpus = cpus});
+    CtfWriter writer({.cpus = cpus, .eventsPerPacket = 1'000'000});
     const auto add = [&](qint64 time, int cpu, const QString& event) {
-        writer.addScript(QStringLiteral("%1 %2 %3").arg(time * unit.count()).arg(cpu).arg(event));
+        writer.addScript(QStringLiteral("%1 %2 %3").arg(Duration(time * 1ms).count()).arg(cpu).arg(event));
     };
     const QString switching =
         "sched_switch prev_comm=t%1 prev_tid=%1 prev_state=%3 next_comm=t%2 next_tid=%2 next_prio=20";

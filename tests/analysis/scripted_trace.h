@@ -4,7 +4,7 @@
 
 namespace stallview::test {
 
-/// Loads a trace made from steps of "TIME CPU WHAT", apart by semicolons and in any order. WHAT is one of:
+/// Loads a trace made from steps of "MILLISECOND CPU WHAT", apart by semicolons and in any order. WHAT is one of:
 ///
 ///     run N        thread N, or 0 for idle, preempts the CPU's thread
 ///     sleep [N]    the thread sleeps, and N or the idle task runs
@@ -15,7 +15,7 @@ namespace stallview::test {
 ///
 /// or an event as for CtfWriter. Thread N is named "tN" and belongs to process N / 10 * 10. At time 0 all CPUs are
 /// idle and the `sleepers` asleep. The trace ends at time 1000, or else with its last step.
-TracePtr scriptedTrace(int cpus, const std::vector<int>& sleepers, const QString& script, Duration unit = 1ms);
+TracePtr scriptedTrace(int cpus, const std::vector<int>& sleepers, const QString& script);
 
 ThreadId threadWithTid(const Trace& trace, int tid);
 
