@@ -79,7 +79,7 @@ private slots:
         QVERIFY(test::settle(panel));
         QVERIFY(view.overlay().empty());
         auto* search = test::findNamed<QLineEdit>(panel, "Thread of the path");
-        QTest::keyClicks(search, "client");
+        QTest::keyClicks(search, "n-client");
         QTest::keyClick(search, Qt::Key_Return);
         QVERIFY(test::settle(panel));
         QCOMPARE(search->text(), "chain-client (230)");
