@@ -52,7 +52,8 @@ std::size_t recordsIn(const Column<Record>& column, TimeRange range)
 RowPainter::RowPainter(const Frame& frame, const Ticks& ticks)
     : m_frame(frame), m_devicePixels(frame.scale.buckets()),
       m_logicalPixels(frame.scale.buckets(std::max(1, qRound(frame.scale.pixelRatio())))),
-      m_samples(frame.scale.buckets(std::max(1, qRound(3 * frame.scale.pixelRatio()))))
+      m_samples(frame.scale.buckets(std::max(1, qRound(3 * frame.scale.pixelRatio())))),
+      m_sparseSamples(frame.scale.buckets(std::max(1, qRound(6 * frame.scale.pixelRatio()))))
 {
     const TimeScale& scale = frame.scale;
     for (const Time time : ticks.times) {
@@ -161,7 +162,8 @@ void RowPainter::paintCpu(Canvas& canvas, CpuId id, const QRectF& bar, double qu
     const Buckets& buckets = bucketsFor(cpu.states.intervalsAtMost(scale.range()));
     // Turns and queue lengths have no running totals, so in a crowd they are sampled, and more sparsely.
     const auto sampled = [&](const auto& column) -> const Buckets& {
-        return recordsIn(column, scale.range()) > 4 * buckets.size() ? m_samples : buckets;
+        const std::size_t perBucket = recordsIn(column, scale.range()) / buckets.size();
+        return perBucket > 128 ? m_sparseSamples : perBucket > 4 ? m_samples : buckets;
     };
     canvas.stacks(m_frame.view.colorsCpusByThread() ? turnStacks(cpu, sampled(cpu.turns), m_frame.colors)
                                                     : stateStacks(cpu.states, buckets, m_frame.colors),

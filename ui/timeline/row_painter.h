@@ -29,6 +29,7 @@ private:
     Buckets m_devicePixels;
     Buckets m_logicalPixels;
     Buckets m_samples;
+    Buckets m_sparseSamples;
     std::vector<Tint> m_grid;
     /// By JVM: its stops, which are shaded across its threads.
     std::vector<std::vector<Tint>> m_stops;
