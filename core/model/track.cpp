@@ -25,8 +25,15 @@ std::size_t Track::blockAt(Time time, std::size_t from) const
 StateTotals Track::totals(TimeRange range) const
 {
     StateTotals result;
-    if (!range.empty())
+    if (m_parts.tail && range.begin <= span().begin && range.end >= span().end) {
+        // The whole track is asked for most, and needs none of its blocks, which may be on disk.
+        result = m_parts.tail->before;
+        for (std::size_t entry = 0; entry < m_parts.tailEntries; ++entry)
+            result[m_parts.tail->labels[entry].state()] += m_parts.tail->length(entry);
+        result[m_parts.last.state()] += m_parts.last.range.length();
+    } else if (!range.empty()) {
         bucketTotals(std::array{range.begin, range.end}, {&result, 1});
+    }
     return result;
 }
 

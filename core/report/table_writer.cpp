@@ -5,11 +5,16 @@
 #include <QBuffer>
 #include <QJsonArray>
 #include <QJsonDocument>
+#include <QJsonObject>
+
+#include <array>
+#include <charconv>
 
 namespace stallview {
 namespace {
 
 constexpr std::size_t heldTextRows = 10'000;
+constexpr qsizetype rememberedTexts = 4096;
 
 /// Qt escapes only C0 controls, but a terminal also obeys DEL and C1.
 QByteArray jsonText(const QJsonDocument& document, QJsonDocument::JsonFormat layout)
@@ -33,14 +38,38 @@ QByteArray csvText(const QString& raw)
     return text.toUtf8();
 }
 
-QByteArray csvField(const Cell& cell)
+bool isWholeNumber(const Cell& cell)
 {
-    const QJsonValue value = cellJson(cell);
-    if (value.isString())
-        return csvText(value.toString());
+    return isNumeric(cell) && !std::holds_alternative<double>(cell) && !std::holds_alternative<Share>(cell);
+}
+
+/// Times are most of a large result, and Qt's formatting of them would be most of its cost.
+void appendWholeNumber(QByteArray& line, const Cell& cell)
+{
+    std::array<char, 24> digits{};
+    line.append(digits.data(),
+                std::to_chars(digits.begin(), digits.end(), cellJson(cell).toInteger()).ptr - digits.data());
+}
+
+QByteArray csvField(const QJsonValue& value)
+{
     if (value.isObject() || value.isArray())
         return csvText(QJsonDocument::fromVariant(value.toVariant()).toJson(QJsonDocument::Compact));
     return value.toVariant().toByteArray();
+}
+
+QByteArray jsonField(const QJsonValue& value)
+{
+    // Qt writes whole documents only.
+    return jsonText(QJsonDocument(QJsonArray{value}), QJsonDocument::Compact).sliced(1).chopped(1);
+}
+
+QJsonObject rowJson(const std::vector<TableColumn>& columns, const std::vector<Cell>& cells)
+{
+    QJsonObject object;
+    for (std::size_t i = 0; i < columns.size(); ++i)
+        object.insert(columns[i].key, cellJson(cells[i]));
+    return object;
 }
 
 } // namespace
@@ -50,8 +79,11 @@ TableWriter::TableWriter(QIODevice& out, Format format, std::vector<TableColumn>
       m_alignRight(m_columns.size())
 {
     QStringList header;
-    for (const TableColumn& column : m_columns)
+    for (const TableColumn& column : m_columns) {
+        const QByteArray comma = header.isEmpty() ? "" : ",";
+        m_encoded.push_back({format == Format::Json ? comma + jsonField(column.key) + ':' : comma});
         header << (format == Format::Text ? column.title : column.key);
+    }
     if (format == Format::Text)
         m_held.push_back(header);
     else
@@ -67,14 +99,8 @@ TableWriter::~TableWriter()
 
 void TableWriter::add(const std::vector<Cell>& cells)
 {
-    if (m_format == Format::Json) {
-        m_out.write(m_hasRows ? ",\n" : "\n");
-        m_out.write(jsonText(QJsonDocument(rowJson(m_columns, cells)), QJsonDocument::Compact));
-    } else if (m_format == Format::Csv) {
-        QByteArrayList fields;
-        for (const Cell& cell : cells)
-            fields << csvField(cell);
-        m_out.write(fields.join(',') + '\n');
+    if (m_format != Format::Text) {
+        writeData(cells);
     } else {
         QStringList& texts = m_held.emplace_back();
         for (std::size_t i = 0; i < cells.size(); ++i) {
@@ -85,6 +111,30 @@ void TableWriter::add(const std::vector<Cell>& cells)
             writeHeldText();
     }
     m_hasRows = true;
+}
+
+void TableWriter::writeData(const std::vector<Cell>& cells)
+{
+    const bool isJson = m_format == Format::Json;
+    m_line.truncate(0);
+    m_line += !isJson ? "" : m_hasRows ? ",\n{" : "\n{";
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        EncodedColumn& column = m_encoded[i];
+        m_line += column.prefix;
+        if (isWholeNumber(cells[i])) {
+            appendWholeNumber(m_line, cells[i]);
+        } else if (const auto* text = std::get_if<QString>(&cells[i])) {
+            if (column.texts.size() > rememberedTexts)
+                column.texts.clear();
+            QByteArray& encoded = column.texts[*text];
+            if (encoded.isEmpty())
+                encoded = isJson ? jsonField(*text) : csvText(*text);
+            m_line += encoded;
+        } else {
+            m_line += isJson ? jsonField(cellJson(cells[i])) : csvField(cellJson(cells[i]));
+        }
+    }
+    m_out.write(m_line += isJson ? '}' : '\n');
 }
 
 void TableWriter::writeHeldText()
@@ -143,14 +193,6 @@ void writeFigures(QIODevice& out, Format format, const std::vector<Figure>& figu
             out.write((figure.name.title.leftJustified(width + 2) + cellText(figure.value, origin) + '\n').toUtf8());
         }
     }
-}
-
-QJsonObject rowJson(const std::vector<TableColumn>& columns, const std::vector<Cell>& cells)
-{
-    QJsonObject object;
-    for (std::size_t i = 0; i < columns.size(); ++i)
-        object.insert(columns[i].key, cellJson(cells[i]));
-    return object;
 }
 
 Nested nestedTable(const Table& table, Time origin)

@@ -2,8 +2,8 @@
 
 #include "core/report/table.h"
 
+#include <QHash>
 #include <QIODevice>
-#include <QJsonObject>
 
 namespace stallview {
 
@@ -20,6 +20,14 @@ public:
     void add(const std::vector<Cell>& cells);
 
 private:
+    struct EncodedColumn {
+        /// The comma and key before each value.
+        QByteArray prefix;
+        /// Names repeat from row to row.
+        QHash<QString, QByteArray> texts;
+    };
+
+    void writeData(const std::vector<Cell>& cells);
     void writeHeldText();
 
     QIODevice& m_out;
@@ -27,6 +35,8 @@ private:
     std::vector<TableColumn> m_columns;
     Time m_origin;
     bool m_hasRows = false;
+    std::vector<EncodedColumn> m_encoded;
+    QByteArray m_line;
     /// Text rows wait here until the widths of their columns are known.
     std::vector<QStringList> m_held;
     std::vector<qsizetype> m_widths;
@@ -44,7 +54,6 @@ struct Figure {
 /// Prints one record: a JSON object, a CSV header and row, or a line a figure.
 void writeFigures(QIODevice& out, Format format, const std::vector<Figure>& figures, Time origin);
 
-QJsonObject rowJson(const std::vector<TableColumn>& columns, const std::vector<Cell>& cells);
 /// The table as a cell, to nest it in a summary.
 Nested nestedTable(const Table& table, Time origin);
 
