@@ -11,10 +11,18 @@ EventPicker::EventPicker(const EventRequest& request, const Metadata& declared, 
 
 void EventPicker::judgeLast(const bt_event* decoded, Batch& batch)
 {
+    // The merge can still move an event a little later, so the edge is for the reader to judge.
+    const bool isEarly = batch.events.back().time + timeTolerance < m_request.range.begin;
     if (const std::size_t count = batch.events.size(); count > 1 && batch.events[count - 2].text == 0) {
-        batch.events[count - 2] = batch.events.back();
+        // Millions lie on the way to a range in a large packet, and only their time matters.
+        if (isEarly)
+            batch.events[count - 2].time = batch.events.back().time;
+        else
+            batch.events[count - 2] = batch.events.back();
         batch.events.pop_back();
     }
+    if (isEarly)
+        return;
     kernel::Event& event = batch.events.back();
     noteThread(event);
     if (!mayBeWanted(event) || (!m_request.filter.text.isEmpty() && !holdsText(decoded, event.type)))
@@ -34,12 +42,11 @@ void EventPicker::noteThread(kernel::Event& event)
         event.tid = m_lastSwitch.other;
 }
 
-/// The merge can still move an event a little later, so the edges are for the reader to judge.
 bool EventPicker::mayBeWanted(const kernel::Event& event) const
 {
     const EventFilter& filter = m_request.filter;
-    if (event.time + timeTolerance < m_request.range.begin || event.time >= m_request.range.end ||
-        !m_layouts.isWanted[event.type] || (filter.cpu && *filter.cpu != event.cpu))
+    if (event.time >= m_request.range.end || !m_layouts.isWanted[event.type] ||
+        (filter.cpu && *filter.cpu != event.cpu))
         return false;
     if (!filter.tid)
         return true;

@@ -178,9 +178,11 @@ void EventTable::widenColumns()
     constexpr int padding = 18;
     const int widestName = fontMetrics().averageCharWidth() * 36;
     const int top = verticalScrollBar()->value();
+    // So that the headings are in place before the first rows arrive.
+    const QStringList usual{m_view.timeText(m_view.origin()), "CPU", "kworker/0:1 (123)", "syscall_entry_write"};
     int left = 0;
     for (int column = 0; column < EventModel::ColumnCount; ++column) {
-        int width = fontMetrics().horizontalAdvance(eventColumnTitle(column));
+        int width = fontMetrics().horizontalAdvance(usual.value(column, eventColumnTitle(column)));
         for (int row = top; row <= top + shownRows() && row < m_model->rowCount(); ++row)
             width = std::max(width, fontMetrics().horizontalAdvance(m_model->index(row, column).data().toString()));
         const bool isLast = column == EventModel::FieldsColumn;
