@@ -123,6 +123,8 @@ Result<EventBlock> readRows(const EventReader& reader, const EventIndex& index, 
     const EventQuery query{{index.pageBegins[firstPage], last + 1ns}, index.filter, FieldStyle::Text};
     if (const std::optional<Error> error = reader.read(query, {take}, stop))
         return *error;
+    if (stop.stop_requested())
+        return Error{"Cancelled"};
     const Result<std::uint64_t> firstRow = firstRowOf(events, reader, index, firstPage, stop);
     if (!firstRow)
         return firstRow.error();

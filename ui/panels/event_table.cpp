@@ -183,7 +183,7 @@ void EventTable::widenColumns()
     int left = 0;
     for (int column = 0; column < EventModel::ColumnCount; ++column) {
         int width = fontMetrics().horizontalAdvance(usual.value(column, eventColumnTitle(column)));
-        for (int row = top; row <= top + shownRows() && row < m_model->rowCount(); ++row)
+        for (int row = std::max(top - 1, 0); row <= top + shownRows() && row < m_model->rowCount(); ++row)
             width = std::max(width, fontMetrics().horizontalAdvance(m_model->index(row, column).data().toString()));
         const bool isLast = column == EventModel::FieldsColumn;
         width = (isLast ? width : std::min(width, widestName)) + padding;
