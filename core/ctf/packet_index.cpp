@@ -53,7 +53,7 @@ void dropStrays(PacketIndex& index)
             continue;
         }
         // A packet that was never closed has no end of its own.
-        if (next && packet.time.end == allTime.end && next->time.begin > packet.time.begin)
+        if (next && packet.time.end == allTime.end && next->time.begin >= packet.time.begin)
             packet.time.end = next->time.begin;
         // Of two packets that overlap, the first has a wrong end if the second begins well.
         if (next && next->time.begin >= packet.time.begin && packet.time.end > next->time.end)

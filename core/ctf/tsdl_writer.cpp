@@ -16,6 +16,11 @@ std::string quotedLabel(const std::string& text)
     return result + '"';
 }
 
+bool namesItsStream(const TypePtr& header)
+{
+    return header && std::ranges::count(header->members, "stream_id", &Member::plainName) > 0;
+}
+
 /// Names each distinct type once, since the library's start-up time goes with the length of the text.
 class TsdlWriter {
 public:
@@ -26,7 +31,8 @@ public:
         head += scope("packet.header", framing(metadata.packetHeader)) + "};\n";
         std::string body;
         for (const auto& [id, stream] : metadata.streams) {
-            body += "stream{id=" + std::to_string(id) + ';';
+            // The library refuses an id that no packet can name.
+            body += namesItsStream(metadata.packetHeader) ? "stream{id=" + std::to_string(id) + ';' : "stream{";
             body += scope("packet.context", framing(stream.packetContext));
             body += scope("event.header", stream.eventHeader ? header(stream.eventHeader, "") : nullptr);
             body += scope("event.context", stream.eventContext) + "};\n";
