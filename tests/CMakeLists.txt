@@ -42,3 +42,7 @@ add_dependencies(tests fuzzer_entry)
 add_executable(fuzzer EXCLUDE_FROM_ALL)
 target_link_libraries(fuzzer PRIVATE fuzzer_entry)
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+
+add_executable(pictures EXCLUDE_FROM_ALL pictures/pictures.cpp)
+target_link_libraries(pictures PRIVATE stallview_test_support stallview_ui)
+add_dependencies(tests pictures)

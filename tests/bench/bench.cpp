@@ -21,9 +21,7 @@ int runGroups(int argc, char** argv)
 {
     // Beside the program rather than in /tmp, which may be memory.
     const QTemporaryDir home(QFileInfo(test::stallviewProgram()).path() + "/benchmark-home");
-    for (const char* variable : {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"})
-        qputenv(variable, home.filePath(variable).toLocal8Bit());
-    qputenv("QT_QPA_PLATFORM", "offscreen");
+    test::keepUserFilesIn(home);
     const QApplication application(argc, argv);
     QCoreApplication::setApplicationName("stallview");
 

@@ -20,6 +20,14 @@ QStringList recordingFolders()
 
 } // namespace
 
+void keepUserFilesIn(const QTemporaryDir& home)
+{
+    for (const char* variable : {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"})
+        qputenv(variable, home.filePath(variable).toLocal8Bit());
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    qputenv("XDG_RUNTIME_DIR", home.path().toLocal8Bit());
+}
+
 QString sourcePath(const QString& relative)
 {
     return QDir(STALLVIEW_SOURCE_DIR).filePath(relative);

@@ -4,9 +4,13 @@
 
 #include <QHash>
 #include <QJsonDocument>
+#include <QTemporaryDir>
 #include <QTest>
 
 namespace stallview::test {
+
+/// Keeps this program and its children off the user's settings, cache and display.
+void keepUserFilesIn(const QTemporaryDir& home);
 
 /// A path under the project's top folder.
 QString sourcePath(const QString& relative);

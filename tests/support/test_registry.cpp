@@ -1,6 +1,7 @@
 #include "tests/support/test_registry.h"
 
 #include "core/ctf/worker.h"
+#include "tests/support/test_data.h"
 
 #include <QFileInfo>
 #include <QTemporaryDir>
@@ -29,9 +30,7 @@ int runTests(int argc, char** argv, const std::function<std::unique_ptr<QCoreApp
         return runDecoderWorker();
 
     const QTemporaryDir home;
-    for (const char* variable : {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"})
-        qputenv(variable, home.filePath(variable).toLocal8Bit());
-    qputenv("QT_QPA_PLATFORM", "offscreen");
+    keepUserFilesIn(home);
     const auto app = makeApp(argc, argv);
     QCoreApplication::setApplicationName("stallview");
 

@@ -1,0 +1,110 @@
+// Takes the manual's pictures from the real window: `pictures FOLDER`.
+
+#include "core/ctf/worker.h"
+#include "tests/support/test_data.h"
+#include "tests/ui/window_helpers.h"
+#include "ui/theme.h"
+
+#include <QTemporaryDir>
+
+using namespace stallview;
+
+namespace {
+
+class Shoot {
+public:
+    Shoot(const QString& recording, ThemeChoice theme, QSize size) : m_window({{test::recording(recording)}})
+    {
+        ThemeSwitch::instance().choose(theme);
+        if (!test::settle(m_window))
+            qFatal("%s does not load", qPrintable(recording));
+        m_window.resize(size);
+        m_window.workspace().resetLayout();
+    }
+
+    ViewState& view() { return m_window.view(); }
+    void hideSide() { m_window.workspace().showGroup(Qt::RightDockWidgetArea, false); }
+
+    Panel& show(const QString& title)
+    {
+        Panel& panel = **std::ranges::find(m_window.workspace().panels(), title, &Panel::title);
+        m_window.workspace().bringForward(panel);
+        rest();
+        return panel;
+    }
+
+    void clickFirstRow(const QString& title)
+    {
+        const QList<QTableView*> tables = show(title).findChildren<QTableView*>();
+        test::clickRow(dynamic_cast<TableView&>(**std::ranges::find_if(tables, &QWidget::isVisible)), 0);
+    }
+
+    void save(const QString& name)
+    {
+        rest();
+        if (!m_window.grab().save(QCoreApplication::arguments().at(1) + '/' + name + ".png"))
+            qFatal("Cannot save %s", qPrintable(name));
+    }
+
+private:
+    void rest()
+    {
+        const auto isDone = [](const Panel* panel) { return !panel->isVisible() || panel->isUpToDate(); };
+        QTest::qWait(300);
+        if (!QTest::qWaitFor([&] { return std::ranges::all_of(m_window.workspace().panels(), isDone); }, 60'000))
+            qFatal("A panel does not finish");
+        QTest::qWait(100);
+    }
+
+    MainWindow m_window;
+};
+
+void shootOverview()
+{
+    Shoot shoot("jvm-g1", ThemeChoice::Dark, {1680, 1000});
+    shoot.clickFirstRow("Pauses");
+    const Time origin = shoot.view().origin();
+    shoot.view().zoomTo({origin + 6200ms, origin + 12'200ms});
+    shoot.save("window");
+}
+
+void shootPauses()
+{
+    Shoot shoot("jvm-g1", ThemeChoice::Light, {1400, 900});
+    shoot.hideSide();
+    shoot.clickFirstRow("Pauses");
+    shoot.save("pauses");
+}
+
+void shootPath()
+{
+    Shoot shoot("chain", ThemeChoice::Light, {1400, 760});
+    const Time origin = shoot.view().origin();
+    const TimeRange twoRounds{origin + 372ms, origin + 488ms};
+    shoot.view().setSelectedRange(twoRounds);
+    shoot.view().jumpTo({.thread = shoot.view().trace()->threadsWithTid(Tid{230}).at(0)});
+    shoot.show("Critical path");
+    shoot.view().zoomTo({twoRounds.begin - 4ms, twoRounds.end + 4ms});
+    shoot.view().setFilter("chain-");
+    shoot.save("path");
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    if (isDecoderWorker(argc, argv))
+        return runDecoderWorker();
+    if (argc != 2) {
+        std::puts("Usage: pictures FOLDER");
+        return 2;
+    }
+    const QTemporaryDir home;
+    test::keepUserFilesIn(home);
+    const QApplication application(argc, argv);
+    prepareLook();
+    shootOverview();
+    shootPauses();
+    shootPath();
+    return 0;
+}
