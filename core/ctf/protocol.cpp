@@ -8,7 +8,7 @@ QByteArray bytesOf(const std::vector<Record>& records)
 {
     static_assert(std::is_trivially_copyable_v<Record>);
     return QByteArray::fromRawData(reinterpret_cast<const char*>(records.data()),
-                                   qsizetype(records.size() * sizeof(Record)));
+                                   qsizetype(records.size()) * qsizetype(sizeof(Record)));
 }
 
 template <class Record>

@@ -44,13 +44,13 @@ void measureEventTable(const QString& name, const TracePtr& trace)
     report("event table at a point in time, median, " + name, percentile(seeks, 0.5), 500ms);
     report("event table at a point in time, worst, " + name, percentile(seeks, 1), 500ms);
 
-    std::vector<Duration> pages;
-    for (int i = 0; i < 2000; ++i) {
-        pages.push_back(timeOf([&] {
+    std::vector<Duration> pages(2000);
+    for (Duration& page : pages) {
+        page = timeOf([&] {
             table.scrollBar()->triggerAction(QScrollBar::SliderPageStepAdd);
             QCoreApplication::processEvents();
             waitUntil([&] { return table.showsEventIn(test::wholeOf(*trace)); });
-        }));
+        });
     }
     report("event table, next page, worst of 2000, " + name, percentile(pages, 1), 50ms);
 }
