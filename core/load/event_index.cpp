@@ -5,7 +5,7 @@ namespace {
 
 constexpr std::size_t pageRows = EventIndex::pageRows;
 constexpr std::size_t headRows = 32 * pageRows;
-constexpr std::size_t pagesOnEitherSide = 4;
+constexpr std::size_t pagesOnEitherSide = 8;
 /// A filter's pages lie far apart. This bounds the events that are decoded in vain on either side.
 constexpr std::size_t tracePagesOnEitherSide = 200;
 

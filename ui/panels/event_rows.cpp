@@ -4,8 +4,8 @@ namespace stallview {
 namespace {
 
 constexpr auto rowsPerPage = qint64(EventIndex::pageRows);
-constexpr qint64 rowsAhead = 2 * rowsPerPage;
-constexpr std::size_t keptBlocks = 10;
+constexpr qint64 rowsAhead = 3 * rowsPerPage;
+constexpr std::size_t keptBlocks = 6;
 
 } // namespace
 
