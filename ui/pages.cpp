@@ -86,6 +86,7 @@ QLayout* Page::openButtons(bool offersSample)
 QWidget* Page::pathList(const QString& name, const QList<QStringList>& entries)
 {
     constexpr qsizetype mostInSight = 8;
+    const int rowHeight = fontMetrics().height() + 13;
     auto* list = new QTreeWidget;
     list->setAccessibleName(name);
     list->setColumnCount(2);
@@ -99,10 +100,11 @@ QWidget* Page::pathList(const QString& name, const QList<QStringList>& entries)
     for (const QStringList& paths : entries) {
         auto* item = new QTreeWidgetItem(list, {shortName(paths), folderForPeople(paths.first())});
         item->setIcon(0, themedIcon(QFileInfo(paths.first()).isFile() ? "file" : "open"));
+        item->setSizeHint(1, {0, rowHeight});
         item->setForeground(1, mixed(Theme::light().mutedText, Theme::dark().mutedText, 0.5));
     }
-    list->ensurePolished();
-    list->setFixedHeight(list->sizeHintForRow(0) * static_cast<int>(std::min(entries.size(), mostInSight)) + 2);
+
+    list->setFixedHeight(rowHeight * static_cast<int>(std::min(entries.size(), mostInSight)) + 2);
     const auto open = [this, entries](const QModelIndex& index) { m_actions.open(entries[index.row()]); };
     connect(list, &QTreeWidget::clicked, list, open);
     connect(list, &QTreeWidget::activated, list, [list, open](const QModelIndex& index) {

@@ -21,6 +21,7 @@ struct RowId {
         JvmThread,
         // Headings, which fold. The index of the first is a position in Trace::jvms.
         JvmHeading,
+        BookmarksHeading,
         PinnedHeading,
         RaisedHeading,
         // The index is a HostId.

@@ -26,24 +26,33 @@ QString tickText(double value, Chart::Unit unit)
     return text.replace(idleZeros, "\\1");
 }
 
+double roundStepFrom(double least)
+{
+    const double power = std::pow(10, std::floor(std::log10(least)));
+    return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+}
+
 template <class Ticker>
 class UnitTicker : public Ticker {
 public:
-    explicit UnitTicker(Chart::Unit unit) : m_unit(unit) { this->setTickCount(4); }
+    UnitTicker(Chart::Unit unit, const QCPAxis& axis) : m_unit(unit), m_axis(axis) { this->setTickCount(4); }
 
 protected:
     QString getTickLabel(double tick, const QLocale&, QChar, int) override { return tickText(tick, m_unit); }
     double getTickStep(const QCPRange& range) override
     {
+        // The axis has no length yet when its ticks are made, but its plot has.
+        const int room = (m_axis.parentPlot()->height() - 60) / 16;
+        const double least = range.size() / (m_axis.orientation() == Qt::Vertical ? std::clamp(room, 1, 6) : 6);
         if (m_unit == Chart::Unit::Bytes)
-            return std::exp2(std::ceil(std::log2(range.size() / 5)));
-        const double step = this->pickClosest(this->getMantissa(range.size() / 4), {1, 2, 5, 10}) *
-                            std::pow(10, std::floor(std::log10(range.size() / 4)));
+            return std::exp2(std::ceil(std::log2(least)));
+        const double step = roundStepFrom(least);
         return m_unit == Chart::Unit::Count ? std::max(1.0, step) : step;
     }
 
 private:
     Chart::Unit m_unit;
+    const QCPAxis& m_axis;
 };
 
 /// Gives as many decimals as tell the ticks apart, and no more ticks than the axis has room for.
@@ -56,8 +65,7 @@ protected:
     {
         const int labelWidth = 60 + 7 * m_decimals + (m_view.timeMode() == TimeMode::Relative ? 0 : 40);
         const double least = range.size() / std::max(2, m_axis.parentPlot()->width() / labelWidth);
-        const double power = std::pow(10, std::floor(std::log10(least)));
-        const double step = power * (least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+        const double step = roundStepFrom(least);
         m_decimals = std::clamp(static_cast<int>(std::ceil(-std::log10(step) - 1e-6)), 0, 9);
         const Duration intoSecond = m_view.origin().time_since_epoch() % 1s;
         setTickOrigin(m_view.timeMode() == TimeMode::Relative ? 0 : -toSeconds(intoSecond));
@@ -162,9 +170,9 @@ void Chart::setTimeAxis(TimeRange range)
 void Chart::setUnit(QCPAxis* axis, Unit unit)
 {
     if (axis->scaleType() == QCPAxis::stLogarithmic)
-        axis->setTicker(QSharedPointer<UnitTicker<QCPAxisTickerLog>>::create(unit));
+        axis->setTicker(QSharedPointer<UnitTicker<QCPAxisTickerLog>>::create(unit, *axis));
     else
-        axis->setTicker(QSharedPointer<UnitTicker<QCPAxisTicker>>::create(unit));
+        axis->setTicker(QSharedPointer<UnitTicker<QCPAxisTicker>>::create(unit, *axis));
 }
 
 void Chart::describePoints(QCPAbstractPlottable* plottable, std::function<ChartPoint(int)> describe)

@@ -222,9 +222,9 @@ void OverlayPainter::paintMigrations()
 
 void OverlayPainter::paintBookmarks()
 {
-    constexpr int tagLines = 3;
+
     const QColor color = m_colors.warning;
-    std::array<double, tagLines> takenUntil{};
+    double takenUntil = 0;
     for (const Bookmark& bookmark : m_view.bookmarks()) {
         if (bookmark.range.end < m_scale.range().begin || bookmark.range.begin >= m_scale.range().end)
             continue;
@@ -232,11 +232,10 @@ void OverlayPainter::paintBookmarks()
         line(bookmark.range.begin, color);
         line(bookmark.range.end, color);
         m_canvas.fill({span.left(), span.top(), span.width(), 2}, color);
-        const auto free = std::ranges::find_if(takenUntil, [&](double x) { return x <= span.left(); });
-        if (free == takenUntil.end())
-            continue;
-        const double top = span.top() + 3 + static_cast<double>(free - takenUntil.begin()) * (metrics().line + 3);
-        *free = tag({span.left(), top}, bookmark.note.isEmpty() ? "Bookmark" : printable(bookmark.note), color).right();
+        if (span.left() >= takenUntil) {
+            const QString note = bookmark.note.isEmpty() ? "Bookmark" : printable(bookmark.note);
+            takenUntil = tag({span.left(), span.top() + 4}, note, color).right();
+        }
     }
 }
 

@@ -70,6 +70,8 @@ RowCaption captionOf(const Row& row, const RowModel& model, const ViewState& vie
         return {printable(trace.jvms[id.jvm()]->threads[id.jvmThread()].name)};
     case RowId::Kind::JvmHeading:
         return jvmCaption(*trace.jvms[id.jvm()]);
+    case RowId::Kind::BookmarksHeading:
+        return {"Bookmarks"};
     case RowId::Kind::PinnedHeading:
         return {"Pinned", formatCount(row.count)};
     case RowId::Kind::RaisedHeading:

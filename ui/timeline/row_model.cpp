@@ -7,6 +7,7 @@ namespace stallview {
 RowModel::RowModel(const ViewState& view) : m_view(view)
 {
     connect(&view, &ViewState::traceChanged, this, &RowModel::takeTrace);
+    connect(&view, &ViewState::bookmarksChanged, this, &RowModel::rebuild);
     connect(&view, &ViewState::pinnedRowsChanged, this, &RowModel::rebuild);
     connect(&view, &ViewState::raisedRowsChanged, this, [this] {
         m_turned.erase({RowId::Kind::RaisedHeading});
@@ -73,6 +74,9 @@ void RowModel::rebuild()
                 m_terms.push_back({QStringMatcher(part.trimmed(), Qt::CaseInsensitive),
                                    isNumber ? std::optional(number) : std::nullopt});
         }
+        // It holds no rows, but room for the notes.
+        if (!m_view.bookmarks().empty())
+            add({RowId::Kind::BookmarksHeading});
         addSection({RowId::Kind::PinnedHeading}, m_view.pinnedRows());
         m_pinnedHeight = height();
         std::vector<RowId> raised;
