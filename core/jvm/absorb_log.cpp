@@ -117,7 +117,8 @@ void centreOnSafepoints(ClockFit& line, std::span<const PausePair> pairs, const 
 std::optional<ClockFit> logOntoFlight(JvmRecording& flight, const JvmRecording& log)
 {
     const bool havePids = flight.jvm.pid != Tid::Unknown && log.jvm.pid != Tid::Unknown;
-    if (havePids && flight.jvm.pid != log.jvm.pid)
+    const bool haveCollectors = !flight.jvm.collector.isEmpty() && !log.jvm.collector.isEmpty();
+    if ((havePids && flight.jvm.pid != log.jvm.pid) || (haveCollectors && flight.jvm.collector != log.jvm.collector))
         return std::nullopt;
     const Time start = flight.origin.value_or(flight.window.begin);
     const bool hasTimeOfDay = log.jvm.timeBase == JvmTimeBase::Epoch;
@@ -143,7 +144,9 @@ std::optional<ClockFit> logOntoFlight(JvmRecording& flight, const JvmRecording& 
     }
     ClockFit line = lineThrough(pairs, flight.mayDrift);
     // The "timenanos" decorator counts from the machine's start, so enough pauses may overrule the guess.
-    const bool isAsGuessed = std::chrono::abs(line.offset - guess.offset) < reach;
+    // A few agree by chance too easily, and must bear it out closely.
+    const bool isAsGuessed =
+        std::chrono::abs(line.offset - guess.offset) < (pairs.size() < 4 && !flight.mayDrift ? 50ms : reach);
     if (countAgreeing(pairs, line) * 3 < pairs.size() * 2 || (!isAsGuessed && (hasTimeOfDay || pairs.size() < 8)))
         return std::nullopt;
     if (log.stopsAreExact && !flight.mayDrift)

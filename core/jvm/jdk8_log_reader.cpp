@@ -94,7 +94,7 @@ public:
         if (const std::size_t label = line.find(stoppedTimeLabel); label != std::string_view::npos) {
             if (LogRun* run = runAt(jdk8StampBefore(line.substr(0, label))))
                 run->readStoppedTime(line.substr(label + stoppedTimeLabel.size()), {});
-        } else if (line.starts_with("[Eden: ")) {
+        } else if (holdsText(line, "[Eden: ")) {
             readG1Sizes(line);
         } else if (holdsText(line, " GC log file created ")) {
             m_continuesFile = true;
@@ -103,7 +103,7 @@ public:
                 endRun();
                 m_startsRun = true;
             }
-        } else if (line.starts_with("CommandLine flags: ")) {
+        } else if (holdsText(line, "CommandLine flags: ")) {
             readFlags(line);
         } else {
             readBrackets(line);

@@ -14,13 +14,22 @@ std::size_t nextJfrHeader(FileBytes bytes, std::size_t from)
     const std::string_view text = textOf(bytes);
     const std::string_view magic("FLR\0\0\2", 6);
     for (from = text.find(magic, from); from != std::string_view::npos; from = text.find(magic, from + 1)) {
-        // A chunk also quotes its own header, as a constant. A real one is followed by a record of that chunk.
+        // A chunk also quotes its own header, as a constant. A real one leads to the next chunk or the end.
         const std::optional<JfrHeader> header = JfrHeader::parse(bytes.subspan(from));
         if (header && header->isFinished && header->chunkSize <= bytes.size() - from &&
             (header->chunkSize == bytes.size() - from || text.substr(from + header->chunkSize).starts_with(magic)))
             return from;
     }
     return bytes.size();
+}
+
+/// As stated if that is borne out by what follows, and else no further than the next chunk.
+std::size_t jfrChunkSize(FileBytes rest, const JfrHeader& header)
+{
+    const bool fits = header.chunkSize >= JfrHeader::size && header.chunkSize <= rest.size();
+    if (fits && (header.chunkSize == rest.size() || JfrHeader::parse(rest.subspan(header.chunkSize))))
+        return header.chunkSize;
+    return std::min<std::size_t>(fits ? header.chunkSize : rest.size(), nextJfrHeader(rest, JfrHeader::size));
 }
 
 } // namespace
@@ -174,8 +183,8 @@ JvmReading readJfr(FileBytes bytes, const JvmReadOptions& options)
             offset = nextJfrHeader(bytes, offset + 1);
             continue;
         }
-        const bool isWhole = header->chunkSize >= JfrHeader::size && header->chunkSize <= rest.size();
-        const std::size_t size = isWhole ? header->chunkSize : nextJfrHeader(rest, JfrHeader::size);
+        const std::size_t size = jfrChunkSize(rest, *header);
+        const bool isWhole = size == header->chunkSize;
         if (run && !run->continuesWith(*header)) {
             reading.recordings.push_back(run->finish());
             run.reset();

@@ -46,6 +46,8 @@ bool LogRegions::read(std::string_view text, Time time, JvmRecording& recording)
     recording.jvm.regionBytes = size;
     recording.regionsByAddress = !number;
 
+    // A line after a pause may share its timestamp.
+    time = std::max(time, m_pauseEnd + 1ns);
     const JvmTextId stated = recording.intern(regionTypeName(shortType));
     RegionEvent event{time, static_cast<std::uint32_t>(number.value_or(bottom / size)),
                       static_cast<std::uint32_t>(top - bottom), stated};
@@ -54,6 +56,8 @@ bool LogRegions::read(std::string_view text, Time time, JvmRecording& recording)
         event = {time, event.region, 0, recording.intern(regionTypeName("FREE"))};
     else if (action == "UNCOMMIT" || action == "INACTIVE")
         event.type = recording.intern(QStringLiteral("Uncommitted"));
+    else if (action == "REUSE")
+        event.used = 0;
     else if (action == "EVAC-FAILURE")
         event.type = recording.intern(regionTypeName("OLD"));
     if (action == "CSET")
@@ -66,6 +70,7 @@ bool LogRegions::read(std::string_view text, Time time, JvmRecording& recording)
 
 void LogRegions::endPause(Time time, JvmRecording& recording)
 {
+    m_pauseEnd = time;
     if (m_collectionSet.empty())
         return;
     for (const auto& entry : std::exchange(m_collectionSet, {}))

@@ -10,7 +10,7 @@ namespace {
 
 using ClockMethod = ClockFit::Method;
 
-/// Two recordings of one machine's time of day agree this well, unless it was set in between.
+/// Two recordings of one machine's time of day mostly agree this well. A fit must do better.
 constexpr Duration timeOfDayError = 1ms;
 /// Time-stamp counters have been seen 0.2 % off their stated frequency.
 constexpr double steepestDrift = 0.005;
@@ -129,7 +129,7 @@ private:
         }
         const Duration rounding = m_recording.resolution / 2;
         const Duration slack = m_recording.stopsAreExact ? 0ns : rounding + 10us;
-        const Duration reach = isStated ? 3ms : 10ms + 4 * match.error;
+        const Duration reach = 10ms + 4 * match.error;
         const std::optional<LineFit> fit = fitLine(std::move(claims), m_trace.span, {match.offset, reach, 0, slack});
 
         ClockFit clock{.method = ClockMethod::Threads,
@@ -139,7 +139,7 @@ private:
             clock = fit->clock;
         } else if (isStated) {
             clock.method = ClockMethod::WallClock;
-            clock.uncertainty = timeOfDayError + rounding;
+            clock.uncertainty = timeOfDayError + rounding + match.error;
         }
         clock.explanation = QString("The threads that carry out a stop were awake during %1 of %2 stops.")
                                 .arg(countOf(match.awake), countOf(match.compared));
@@ -197,8 +197,6 @@ Placement placeWithoutEvidence(const Trace& trace, const JvmRecording& recording
 
     const bool isUnique = isIdentified && (processes.size() == 1 || !processes[1].isIdentified);
     ClockFit clock{.method = ClockMethod::WallClock};
-    if (isUnique && !recording.mayDrift)
-        clock.uncertainty = timeOfDayError + recording.resolution / 2;
     clock.explanation = isUnique
                             ? "Too few of its events lie in the kernel trace to check the time of day."
                             : "Its process was not found in the kernel trace, so nothing confirms the time of day.";

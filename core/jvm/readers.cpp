@@ -104,6 +104,9 @@ Result<JvmReading> readJvmFile(FileBytes bytes, const JvmReadOptions& options)
     if (!format->read)
         return Error{format->refusal};
     JvmReading reading = format->read(bytes, options);
+    const std::string_view text = textOf(bytes);
+    if (format->read != readJfr && text.find('\0', text.find_first_not_of('\0')) != std::string_view::npos)
+        reading.warn("the log is damaged: zero bytes stand in place of some of its text");
     if (reading.recordings.empty())
         return Error{reading.diagnostics.empty() ? "it holds no JVM events" : reading.diagnostics.front().message};
     return reading;

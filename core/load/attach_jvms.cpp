@@ -64,7 +64,8 @@ void addClockDiagnostic(Trace& trace, const Jvm& jvm)
         trace.diagnostics.push_back(
             {Diagnostic::Kind::Inconsistent, files + ": not placed on the timeline. " + jvm.clock.explanation,
              jvm.timeBase == JvmTimeBase::None ? "" : "If it does belong here, give its offset with --jvm-offset."});
-    } else if (jvm.clock.method == ClockFit::Method::WallClock && !jvm.clock.uncertainty) {
+    } else if (jvm.clock.method == ClockFit::Method::WallClock && !jvm.clock.uncertainty &&
+               jvm.kernelPid == Tid::Unknown) {
         trace.diagnostics.push_back(
             {Diagnostic::Kind::Inconsistent, files + ": placed by the time of day alone. " + jvm.clock.explanation});
     }

@@ -155,7 +155,7 @@ struct HeapSample {
 struct RegionEvent {
     Time time;
     std::uint32_t region = 0;
-    /// In bytes, at `time`. A region that is being filled holds more by its next event.
+    /// In bytes, at `time`. Zero for a region that is about to be filled.
     std::uint32_t used = 0;
     /// "Eden", "Old", "Free". The type "Uncommitted" means that the region is not part of the heap.
     JvmTextId type = JvmTextId::None;

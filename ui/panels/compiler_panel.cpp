@@ -21,6 +21,22 @@ enum class CompilerTab : std::uint8_t { Compilations, Failures, Deoptimizations,
 
 constexpr std::size_t compileChartSlices = 80;
 
+/// A dock is too narrow for a signature. "String.indexOf" takes its place, and it goes to the end of the row.
+void putShortNamesFirst(Table& table)
+{
+    constexpr qsizetype longest = 30;
+    table.columns.push_back({"method", "Signature"});
+    table.columns.front().key = "short_name";
+    for (TableRow& row : table.rows) {
+        row.cells.push_back(row.cells.front());
+        if (auto* method = std::get_if<QString>(&row.cells.front())) {
+            *method = method->section('(', 0, 0).section('.', -2);
+            if (method->size() > longest)
+                *method = "…" + method->right(longest - 1);
+        }
+    }
+}
+
 Table compilerTableFor(CompilerTab tab, const JitSummary& summary, const JvmScope& scope, const QString& search,
                        const QString& method)
 {
@@ -32,7 +48,10 @@ Table compilerTableFor(CompilerTab tab, const JitSummary& summary, const JvmScop
                          : tab == CompilerTab::Failures        ? compileFailureRows(search)
                          : tab == CompilerTab::Deoptimizations ? deoptimizationRows(search)
                                                                : methodHistoryRows(method);
-    return rows.table({&scope, 1}, mostJvmTableRows);
+    Table table = rows.table({&scope, 1}, mostJvmTableRows);
+    if (tab != CompilerTab::History)
+        putShortNamesFirst(table);
+    return table;
 }
 
 QString compilerTableNote(CompilerTab tab, const Table& table, const Jvm::Recorded& recorded, const QString& method)
@@ -133,7 +152,6 @@ void CompilerPanel::fillContent(QBoxLayout& lines)
     m_tableNote = plainLabel({}, LabelRole::Muted);
     m_tableNote->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_table = new TableView(view(), "Compilations");
-    m_table->setTextElideMode(Qt::ElideMiddle);
 
     lines.addLayout(insetLines({m_notice, m_flag}));
     lines.addWidget(m_figures);
@@ -155,8 +173,8 @@ void CompilerPanel::fillContent(QBoxLayout& lines)
 void CompilerPanel::chooseMethodIn(std::size_t row)
 {
     const Table& table = m_table->table();
-    if (const auto* method = std::get_if<QString>(&table.rows[row].cells.front());
-        method && table.columns.front().key == "method")
+    if (const auto* method = std::get_if<QString>(&table.rows[row].cells.back());
+        method && table.columns.back().key == "method")
         m_method = *method;
 }
 

@@ -6,6 +6,8 @@
 #include "ui/panels/jvm_panel.h"
 #include "ui/theme.h"
 
+#include <cmath>
+
 namespace stallview {
 namespace {
 
@@ -82,14 +84,15 @@ void plotPauseHistogram(Chart& chart, const GcSeries& series)
     bars->setBrush(theme().pause);
     bars->setWidth(0.88);
     std::int64_t highest = 1;
-    const std::size_t labelStep = bins.size() / 5 + 1;
     for (std::size_t i = 0; i < bins.size(); ++i) {
         bars->addData(static_cast<double>(i) + 0.5, static_cast<double>(bins[i].count));
         highest = std::max(highest, bins[i].count);
-        if (i % labelStep == 0)
-            ticker->addTick(static_cast<double>(i), formatDuration(bins[i].shortest));
-        if (i + 1 == bins.size() && bins.size() % labelStep == 0)
-            ticker->addTick(static_cast<double>(i + 1), formatDuration(bins[i].limit));
+        for (const std::size_t edge : {i, i + 1}) {
+            const Duration length = edge == i ? bins[i].shortest : bins[i].limit;
+            const double decades = std::log10(static_cast<double>(length.count()));
+            if (bins.size() <= 6 || std::abs(decades - std::round(decades)) < 0.01)
+                ticker->addTick(static_cast<double>(edge), formatDuration(length));
+        }
     }
     chart.describePoints(bars, [bins, jvm = series.scope.jvm](int index) {
         const PauseBin& bin = bins[static_cast<std::size_t>(index)];
