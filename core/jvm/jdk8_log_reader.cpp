@@ -3,6 +3,8 @@
 #include "core/jvm/readers.h"
 #include "core/model/text.h"
 
+#include <unordered_map>
+
 namespace stallview {
 namespace {
 
@@ -15,7 +17,11 @@ LogStamp jdk8StampBefore(std::string_view text)
         text.remove_suffix(2);
         std::string_view date = text.substr(text.size() - std::min(text.size(), dateLength));
         stamp.wall = takeDateTime(date);
-        const std::size_t begin = text.find_last_not_of("0123456789.,") + 1;
+        const auto isNumeric = [](char character) {
+            return isAsciiDigit(character) || character == '.' || character == ',';
+        };
+        const auto begin =
+            static_cast<std::size_t>(text.rend() - std::find_if_not(text.rbegin(), text.rend(), isNumeric));
         std::string_view number = text.substr(begin);
         text = text.substr(0, begin);
         if (text.ends_with('#'))
@@ -41,10 +47,12 @@ std::optional<Duration> jdk8LengthAtEnd(std::string_view text)
 /// The last change of size, such as "25145K->16357K(98304K)", in the text.
 std::optional<HeapChange> jdk8HeapIn(std::string_view text)
 {
-    const std::size_t arrow = text.rfind("->");
-    if (arrow == std::string_view::npos)
+    std::size_t begin = text.rfind('>');
+    if (begin == std::string_view::npos || begin == 0)
         return std::nullopt;
-    text.remove_prefix(text.find_last_of(" -", arrow - 1) + 1);
+    for (--begin; begin > 0 && text[begin - 1] != ' ' && text[begin - 1] != '-';)
+        --begin;
+    text.remove_prefix(begin);
     return takeHeapChange(text);
 }
 
@@ -78,20 +86,34 @@ std::optional<Jdk8Record::Role> jdk8RoleOf(std::string_view title)
 }
 
 /// The title without the sizes, times and stamps that follow it.
-QString jdk8NameOf(std::string_view title)
+std::string_view jdk8NameOf(std::string_view title)
 {
-    title = title.substr(0, title.find_first_of(",:"));
     std::size_t end = 0;
-    for (int depth = 0; end < title.size() && (depth > 0 || !isAsciiDigit(title[end])); ++end)
+    for (int depth = 0;
+         end < title.size() && title[end] != ',' && title[end] != ':' && (depth > 0 || !isAsciiDigit(title[end]));
+         ++end)
         depth += (title[end] == '(') - (title[end] == ')');
-    return logString(trimmedText(title.substr(0, end)));
+    return trimmedText(title.substr(0, end));
+}
+
+/// In "GC pause (G1 Evacuation Pause) (young)" or "Full GC (System.gc())".
+std::string_view jdk8CauseOf(std::string_view name)
+{
+    if (!takeThrough(name, " (") || name.starts_with("young") || name.starts_with("mixed"))
+        return {};
+    name = name.substr(0, name.find(" ("));
+    return name.substr(0, name.rfind(')'));
 }
 
 class Jdk8LogReader {
 public:
-    void readLine(std::string_view line)
+    void readLine(std::string_view log, std::string_view line)
     {
-        if (const std::size_t label = line.find(stoppedTimeLabel); label != std::string_view::npos) {
+        if (m_run)
+            m_run->anticipate(log, line);
+        if (line.ends_with(" secs]")) {
+            readBrackets(line);
+        } else if (const std::size_t label = line.find(stoppedTimeLabel); label != std::string_view::npos) {
             if (LogRun* run = runAt(jdk8StampBefore(line.substr(0, label))))
                 run->readStoppedTime(line.substr(label + stoppedTimeLabel.size()), {});
         } else if (holdsText(line, "[Eden: ")) {
@@ -140,9 +162,7 @@ private:
         // Tables and application output between a record's lines need not have balanced brackets.
         bool counts = !m_open.empty() && (holdsText(line, " secs]") || holdsText(line, " ms]"));
         std::size_t from = 0;
-        for (std::size_t at = 0; at < line.size(); ++at) {
-            if (line[at] != '[' && line[at] != ']')
-                continue;
+        for (std::size_t at = nextBracket(line, 0); at < line.size(); at = nextBracket(line, from)) {
             const std::string_view before = line.substr(from, at - from);
             from = at + 1;
             if (counts && !m_open.empty() && m_open.back().depth == m_depth)
@@ -151,7 +171,7 @@ private:
                 m_depth -= counts && m_depth > 0 ? 1 : 0;
                 continue;
             }
-            const std::string_view title = line.substr(from, line.find_first_of("[]", from) - from);
+            const std::string_view title = line.substr(from, nextBracket(line, from) - from);
             if (const std::optional<Jdk8Record::Role> role = jdk8RoleOf(title)) {
                 open({*role, jdk8StampBefore(before), title}, !counts || at < 64);
                 counts = true;
@@ -203,15 +223,16 @@ private:
         if (!run)
             return;
         Jvm& jvm = run->recording.jvm;
-        QString name = jdk8NameOf(record.title);
-        const bool isShenandoah = name.startsWith(u"Pause ") || name.startsWith(u"Concurrent ");
+        const std::string_view title = jdk8NameOf(record.title);
+        QString name = shared(title);
+        const bool isShenandoah = title.starts_with("Pause ") || title.starts_with("Concurrent ");
         const bool isStampedAtEnd = isShenandoah ? m_announcesPauses : record.role == Role::Concurrent;
         const bool takesTime = jvm.timeBase != JvmTimeBase::None || record.role != Role::Concurrent;
         const TimeRange range =
             isStampedAtEnd ? run->endingNow(takesTime ? length : 0ns) : run->beginningNow(takesTime ? length : 0ns);
 
         Collection& collection =
-            record.role == Role::Collection ? addCollection(jvm, record, name, range) : cycleFor(jvm, name, range);
+            record.role == Role::Collection ? addCollection(jvm, record, title, range) : cycleFor(jvm, name, range);
         if (record.heap)
             run->noteHeap(collection, range, *record.heap);
         if (record.role == Role::Concurrent) {
@@ -226,7 +247,11 @@ private:
         // CMS may collect the young generation inside its remark pause.
         if (m_open.empty())
             jvm.pauses.push_back({range, std::nullopt,
-                                  record.role == Role::Collection ? "Pause " + collection.kind : cyclePauseName(name)});
+                                  record.role == Role::Collection
+                                      ? shared(collection.isGlobal           ? "Pause Full"
+                                               : collection.kind == u"Mixed" ? "Pause Mixed"
+                                                                             : "Pause Young")
+                                      : cyclePauseName(name)});
     }
 
     static QString cyclePauseName(const QString& name)
@@ -238,20 +263,26 @@ private:
                                            : "Pause Initial Mark";
     }
 
-    Collection& addCollection(Jvm& jvm, const Jdk8Record& record, const QString& name, TimeRange range)
+    Collection& addCollection(Jvm& jvm, const Jdk8Record& record, std::string_view name, TimeRange range)
     {
-        const bool isFull = record.collectsOld || name.contains(u"Full");
         static const QString kinds[]{"Young", "Mixed", "Full"};
-        QString cause = name.section(" (", 1, 1).trimmed();
-        cause.chop(cause.size() - std::max<qsizetype>(0, cause.lastIndexOf(')')));
+        const bool isFull = record.collectsOld || name.starts_with("Full") || name.starts_with("Pause Full");
         m_lastCollection = jvm.collections.size();
-        return jvm.collections.emplace_back(
-            Collection{.range = range,
-                       .kind = kinds[isFull                      ? 2
-                                     : name.contains(u"(mixed)") ? 1
-                                                                 : 0],
-                       .cause = cause == u"young" || cause == u"mixed" ? QString() : cause,
-                       .isGlobal = isFull});
+        return jvm.collections.emplace_back(Collection{.range = range,
+                                                       .kind = kinds[isFull                       ? 2
+                                                                     : holdsText(name, "(mixed)") ? 1
+                                                                                                  : 0],
+                                                       .cause = shared(jdk8CauseOf(name)),
+                                                       .isGlobal = isFull});
+    }
+
+    /// One string for all uses of a text.
+    const QString& shared(std::string_view text)
+    {
+        const auto known = m_texts.try_emplace(text);
+        if (known.second)
+            known.first->second = logString(text);
+        return known.first->second;
     }
 
     Collection& cycleFor(Jvm& jvm, const QString& name, TimeRange range)
@@ -325,6 +356,8 @@ private:
     std::size_t m_depth = 0;
     std::optional<std::size_t> m_cycle;
     std::optional<std::size_t> m_lastCollection;
+    /// The keys point into the log.
+    std::unordered_map<std::string_view, QString> m_texts;
     QString m_collector;
     std::int64_t m_unfinished = 0;
     bool m_hasRoom = true;
@@ -340,7 +373,8 @@ private:
 JvmReading readJdk8Log(FileBytes bytes, const JvmReadOptions& options)
 {
     Jdk8LogReader reader;
-    forEachLogLine(textOf(bytes), options.stop, [&](std::string_view line, bool) { reader.readLine(line); });
+    forEachLogLine(textOf(bytes), options.stop,
+                   [&](std::string_view line, bool) { reader.readLine(textOf(bytes), line); });
     return reader.finish();
 }
 

@@ -53,6 +53,7 @@ std::optional<JfrEvents::Handler> JfrEvents::handlerFor(const std::string& type)
     static const std::unordered_map<std::string, Handler> handlers{
         {"jdk.JVMInformation", {&JfrEvents::readJvmInformation}},
         {"jdk.ActiveSetting", {&JfrEvents::readSetting}},
+        {"jdk.DataLoss", {&JfrEvents::readDataLoss}},
         {"jdk.GarbageCollection", {&JfrEvents::readCollection}},
         {"jdk.GCPhasePause", {&JfrEvents::readPause}},
         {"jdk.GCPhasePauseLevel1", {&JfrEvents::readPausePhase}},
@@ -194,6 +195,11 @@ void JfrEvents::readSetting()
         recorded.*flag->second = true;
     if (name == u"threshold" && flag->second == &Jvm::Recorded::compilations)
         recorded.compilationThreshold = std::max(recorded.compilationThreshold, parseDuration(value).value_or(0ns));
+}
+
+void JfrEvents::readDataLoss()
+{
+    m_lostBytes = saturatedSum(m_lostBytes, number("amount", jvm_limits::largestHeap));
 }
 
 void JfrEvents::readCollection()

@@ -15,7 +15,8 @@ public:
     bool continuesWith(const JfrHeader& header) const;
     /// Returns how many events were left out for their impossible values.
     std::size_t read(JfrChunk& chunk, const JfrHeader& header);
-    JvmRecording finish();
+    /// Reports the data that the JVM says it dropped.
+    JvmRecording finish(JvmReading& reading);
 
 private:
     struct Handler {
@@ -48,6 +49,7 @@ private:
 
     void readJvmInformation();
     void readSetting();
+    void readDataLoss();
     void readCollection();
     void readPause();
     void readPausePhase();
@@ -76,6 +78,7 @@ private:
     std::map<std::int64_t, Safepoint> m_safepoints;
     std::unordered_map<JvmTextId, std::optional<GcStatistic>> m_phaseStatistics;
     std::optional<std::pair<std::int64_t, std::int64_t>> m_firstRegion;
+    std::int64_t m_lostBytes = 0;
     std::size_t m_sightingStride = 1;
     std::size_t m_sightingsOffered = 0;
 

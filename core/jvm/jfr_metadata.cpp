@@ -29,7 +29,8 @@ public:
         for (std::size_t left = m_in.count(); left > 0 && !m_in.failed(); --left)
             m_strings.push_back(m_in.stringBody(m_in.byte()));
         element(nullptr, 0);
-        return m_in.failed() || m_types->empty() ? nullptr : m_types;
+        // Zeros in the tree read as elements without children, and end it early.
+        return m_in.failed() || m_in.remaining() > 0 || m_types->empty() ? nullptr : m_types;
     }
 
 private:

@@ -154,8 +154,14 @@ void JfrEvents::addStops()
     }
 }
 
-JvmRecording JfrEvents::finish()
+JvmRecording JfrEvents::finish(JvmReading& reading)
 {
+    if (m_lostBytes > 0) {
+        reading.diagnostics.push_back(
+            {Diagnostic::Kind::Lost,
+             "the JVM dropped " + formatBytes(m_lostBytes) + " of events, so counts may be too low",
+             "-XX:FlightRecorderOptions:memorysize=64m"});
+    }
     addStops();
     Jvm& jvm = m_recording.jvm;
     for (auto& entry : m_collections)
@@ -186,7 +192,7 @@ JvmReading readJfr(FileBytes bytes, const JvmReadOptions& options)
         const std::size_t size = jfrChunkSize(rest, *header);
         const bool isWhole = size == header->chunkSize;
         if (run && !run->continuesWith(*header)) {
-            reading.recordings.push_back(run->finish());
+            reading.recordings.push_back(run->finish(reading));
             run.reset();
             types.reset();
         }
@@ -217,7 +223,7 @@ JvmReading readJfr(FileBytes bytes, const JvmReadOptions& options)
         }
     }
     if (run)
-        reading.recordings.push_back(run->finish());
+        reading.recordings.push_back(run->finish(reading));
     if (firstDamage) {
         reading.warn(
             QString(

@@ -116,6 +116,19 @@ bool LogRun::readStoppedTime(std::string_view text, const QString& operation)
     return true;
 }
 
+void LogRun::anticipate(std::string_view log, std::string_view line)
+{
+    constexpr std::size_t sample = std::size_t{1} << 20;
+    const auto done = static_cast<std::size_t>(line.data() - log.data());
+    if (m_hasAnticipated || done < std::max(sample, log.size() / 32))
+        return;
+    m_hasAnticipated = true;
+    forEachEventList([&](auto list) {
+        auto& events = recording.jvm.*list;
+        events.reserve(events.size() * (log.size() / done + 1));
+    });
+}
+
 bool addLogRecording(JvmReading& reading, JvmRecording recording)
 {
     if (reading.recordings.size() >= jvm_limits::runsPerFile) {

@@ -33,11 +33,15 @@ public:
     /// Reads the rest of a "Total time for which application threads were stopped: " line.
     bool readStoppedTime(std::string_view text, const QString& operation);
 
+    /// Makes room for the events still to come, judging by the start of a long log. Growing by steps takes longer.
+    void anticipate(std::string_view log, std::string_view line);
+
     JvmRecording recording;
 
 private:
     Time m_now;
     std::optional<Duration> m_steady;
+    bool m_hasAnticipated = false;
 };
 
 inline constexpr std::string_view stoppedTimeLabel = "Total time for which application threads were stopped: ";

@@ -33,6 +33,14 @@ constexpr bool holdsText(std::string_view text, std::string_view part)
     return text.find(part) != std::string_view::npos;
 }
 
+/// The position of the next square bracket, or the size. Several times as quick as find_first_of().
+constexpr std::size_t nextBracket(std::string_view text, std::size_t from)
+{
+    while (from < text.size() && text[from] != '[' && text[from] != ']')
+        ++from;
+    return from;
+}
+
 constexpr std::string_view trimmedText(std::string_view text)
 {
     while (!text.empty() && (text.front() == ' ' || text.front() == '\t'))

@@ -12,8 +12,8 @@ public:
     bool read(std::string_view& text, UnifiedLine& line)
     {
         while (text.starts_with('[')) {
-            const std::size_t close = text.find_first_of("[]", 1);
-            if (close == std::string_view::npos || text[close] == '[')
+            const std::size_t close = nextBracket(text, 1);
+            if (close == text.size() || text[close] == '[')
                 break;
             decorator(text.substr(1, close - 1), line);
             text.remove_prefix(close + 1);

@@ -81,6 +81,9 @@ public:
     {
         return m_run.continuesWith(line.stamp) && !(m_hasEvents && !collectorIn(line.message).isEmpty());
     }
+    void anticipate(std::string_view log, std::string_view line) { m_run.anticipate(log, line); }
+    /// A damaged stamp looks like another run, but one of a single line.
+    bool isStray() const { return m_lines == 1 && !m_run.recording.startsRun; }
     bool isTimed() const { return m_run.recording.jvm.timeBase != JvmTimeBase::None; }
 
     /// Whether the line was a whole record of a kind that is read.
@@ -88,6 +91,7 @@ public:
     {
         m_now = m_run.advanceTo(line.stamp);
         m_tid = line.stamp.tid;
+        ++m_lines;
         std::string_view text = line.message;
         if (takeText(text, "GC("))
             return readCollectionLine(text);
@@ -346,6 +350,7 @@ private:
     LogRegions m_regions;
     Time m_now;
     Tid m_tid = Tid::Unknown;
+    std::size_t m_lines = 0;
     bool m_hasEvents = false;
     bool m_marksFromRoots = false;
     QString m_operation;
@@ -374,21 +379,28 @@ JvmReading readUnifiedLog(FileBytes bytes, const JvmReadOptions& options)
     JvmReading reading;
     std::unique_ptr<UnifiedRun> run;
     bool hasRoom = true;
+    std::int64_t strayLines = 0;
     forEachLogLine(textOf(bytes), options.stop, [&](std::string_view text, bool isTerminated) {
         const UnifiedLine line = UnifiedLine::parse(text);
         bool isWhole = !text.starts_with('[');
         if (hasRoom && isUnifiedRecord(line) && (line.stamp.isTimed() || !run || !run->isTimed())) {
             if (run && !run->continuesWith(line)) {
-                hasRoom = addLogRecording(reading, run->finish(reading));
+                if (run->isStray() && !reading.recordings.empty())
+                    ++strayLines;
+                else
+                    hasRoom = addLogRecording(reading, run->finish(reading));
                 run.reset();
             }
             if (!run)
                 run = std::make_unique<UnifiedRun>(line.stamp);
             isWhole = run->read(line);
+            run->anticipate(textOf(bytes), text);
         }
         if (!isTerminated && !isWhole)
             reading.warn("the log ends in the middle of a line");
     });
+    if (strayLines > 0)
+        reading.warn(QString("%1 lines whose stamps fit no run are left out").arg(formatCount(strayLines)));
     if (run && hasRoom)
         addLogRecording(reading, run->finish(reading));
     return reading;

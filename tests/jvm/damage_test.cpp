@@ -36,6 +36,8 @@ private slots:
             for (int tenth = 2; tenth < 9; ++tenth) {
                 const Trace trace = withJvmContents(
                     {QByteArray(content).replace(content.size() * tenth / 10, 2048, QByteArray(2048, '\0'))});
+                QVERIFY2(!trace.jvms.empty() && !trace.jvms.front()->pauses.empty(),
+                         qPrintable(QString::number(tenth) + warningsOf(trace)));
                 QCOMPARE(trace.jvms.front()->pauses.back().range, whole.jvms.front()->pauses.back().range);
                 // A hole may lie within a record that is not read.
                 QVERIFY(!warningsOf(trace).isEmpty() || gcOf(trace).pauseLengths == gcOf(whole).pauseLengths);
