@@ -30,7 +30,7 @@ private:
 
     void startCounting();
 
-    std::vector<std::int64_t> m_countByValue;
+    std::vector<std::uint32_t> m_countByValue;
     std::vector<Duration> m_listed;
 };
 

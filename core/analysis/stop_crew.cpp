@@ -125,8 +125,9 @@ void JvmProcess::findStraggler(StopCrew& crew, TimeRange reaching) const
             return true;
         });
         const Duration ranOn = onCpuUntilAsleep(m_trace, states, {arrival, arrival + reaching.length() / 4});
+        const bool isInNativeCode = ranOn > reaching.length() / 8;
         if (const Time rank = arrival - asleepBeforeArrival - ranOn;
-            thread != crew.leader && arrival > reaching.begin && rank > latest) {
+            thread != crew.leader && !isInNativeCode && arrival > reaching.begin && rank > latest) {
             latest = rank;
             crew.straggler = thread;
             crew.stragglerArrival = arrival;

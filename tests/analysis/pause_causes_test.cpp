@@ -171,6 +171,7 @@ private slots:
                               "50 1 tick 15@1; 50 1 run 15; 50 2 tick 16@2; 50 2 run 16; 50 3 tick 17@3; 50 3 run 17;"
                               "101 0 sleep; 102 2 sleep; 179 1 sleep; 180 0 tick 10@0; 180 0 run 10;";
         QCOMPARE(verdict(polls, {.reachingMs = 80}), "slow-safepoint 80 t15");
+        QCOMPARE(verdict(polls + "103 1 sleep", {.reachingMs = 80}), "slow-safepoint 80");
         QCOMPARE(verdict(polls + "105 1 tick 20@1; 105 1 run 20; 175 1 sleep 15", {.reachingMs = 80}),
                  "cpu-contention 70 t20");
     }

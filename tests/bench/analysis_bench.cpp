@@ -33,15 +33,19 @@ Trace withEndlessStops(Trace trace, int stops)
 
 void measureAnalyses(const QString& name, const Trace& trace, Duration target)
 {
-    std::pair<Duration, std::int64_t> slowest;
+    // The longest paths are those of threads that wait for others throughout.
+    std::pair<std::int64_t, ThreadId> longest;
     for (std::size_t i = 0; i < trace.threads.size(); ++i) {
-        std::int64_t segments = 0;
-        const Duration time = timeOf([&] {
-            segments = summarizePath(trace, static_cast<ThreadId>(i), trace.span, {10'000, 2'000'000}).segmentCount;
-        });
-        slowest = std::max(slowest, {time, segments});
+        const auto thread = static_cast<ThreadId>(i);
+        if (trace.thread(thread).states.span().length() * 2 > trace.span.length())
+            longest = std::max(longest, {summarizePath(trace, thread, trace.span).segmentCount, thread});
     }
-    report(name + ", slowest critical path, " + formatCount(slowest.second) + " segments", slowest.first, target);
+    report(name + ", longest critical path, " + formatCount(longest.first) + " segments",
+           medianOf(3,
+                    [&] {
+                        summarizePath(trace, longest.second, trace.span, {20'000, 2'000'000});
+                    }),
+           target);
 
     for (const LatencyKind kind : latencyKinds) {
         std::int64_t cases = 0;

@@ -52,7 +52,7 @@ private slots:
             QVERIFY(raisedNames(view).contains(name));
         QVERIFY(test::findNamed<TableView>(panel, "Threads of the pause")->model()->rowCount() >= 5);
 
-        view.selectStateAt({RowId::Kind::Pauses, 0}, view.origin() + 15'200ms);
+        view.setTimeCursor(view.origin() + 15'200ms);
         QVERIFY(sentenceOf(panel).contains("276 ms"));
     }
 

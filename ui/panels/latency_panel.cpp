@@ -40,6 +40,14 @@ double decadeOf(Duration duration)
     return duration > 0ns ? std::log10(double(duration.count())) : -1.0 / LatencyBin::perDecade;
 }
 
+QSharedPointer<QCPAxisTickerText> countTicks(std::int64_t tallest)
+{
+    auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+    for (std::int64_t count = 1; count <= tallest; count *= tallest < 100'000 ? 10 : 100)
+        ticker->addTick(double(count), formatCount(count));
+    return ticker;
+}
+
 QSharedPointer<QCPAxisTickerText> decadeTicks(int first, int last)
 {
     constexpr int mostTicks = 5;
@@ -178,7 +186,7 @@ void LatencyPanel::plot(const LatencyStatistics& statistics)
     bars->setBrush(theme().color(latencyLooks.at(indexOf(m_latencies.kind)).color));
     bars->setWidth(binWidth * 0.86);
     bars->setBaseValue(floor);
-    std::int64_t tallest = 1;
+    std::int64_t tallest = 10;
     for (const LatencyBin& bin : statistics.histogram) {
         bars->addData(decadeOf(bin.from) + binWidth / 2, double(bin.count));
         tallest = std::max(tallest, bin.count);
@@ -189,13 +197,14 @@ void LatencyPanel::plot(const LatencyStatistics& statistics)
                               formatDuration(bin.to) + "\nClick for the longest of them",
                           placeOf(bin.worst)};
     });
-    const double first = std::floor(decadeOf(statistics.histogram.front().from));
-    const double last = std::ceil(decadeOf(statistics.histogram.back().to) - 0.01);
+    // The same axis for every row, so that they compare.
+    const double first = std::floor(decadeOf(m_latencies.all.histogram.front().from));
+    const double last = std::ceil(decadeOf(m_latencies.all.histogram.back().to) - 0.01);
     m_chart->xAxis->setTicker(decadeTicks(int(first), int(last)));
     m_chart->xAxis->setRange(first, last);
     m_chart->yAxis->setScaleType(QCPAxis::stLogarithmic);
-    Chart::setUnit(m_chart->yAxis, Chart::Unit::Count);
-    m_chart->yAxis->setRange(floor, std::max(10.0, double(tallest)) * 1.3);
+    m_chart->yAxis->setTicker(countTicks(tallest));
+    m_chart->yAxis->setRange(floor, double(tallest) * 1.3);
     m_chart->replot(QCustomPlot::rpQueuedReplot);
 }
 

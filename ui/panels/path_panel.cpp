@@ -19,7 +19,7 @@
 namespace stallview {
 namespace {
 
-constexpr PathLimits shownOfPath{.segments = 10'000, .stays = 2'000'000};
+constexpr PathLimits shownOfPath{.segments = 20'000, .stays = 2'000'000};
 constexpr std::size_t mostRaisedOfPath = 12;
 
 QString limitsOf(const PathSummary& path, const Trace& trace)
@@ -123,7 +123,7 @@ QWidget* PathPanel::createContent()
     auto* splitter = new QSplitter;
     splitter->addWidget(m_totalsTable);
     splitter->addWidget(m_segmentsTable);
-    splitter->setSizes({4600, 5400});
+    splitter->setSizes({5100, 4900});
     m_tables = splitter;
 
     auto* content = new QWidget;

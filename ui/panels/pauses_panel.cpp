@@ -48,7 +48,7 @@ ShareBar barOfThread(const StateTotals& time)
 
 PausesPanel::PausesPanel(ViewState& view) : Panel(view, "Pauses", Qt::BottomDockWidgetArea)
 {
-    connect(&view, &ViewState::selectedStateChanged, this, &PausesPanel::followTimeline);
+    connect(&view, &ViewState::timeCursorChanged, this, &PausesPanel::followCursor);
 }
 
 QWidget* PausesPanel::createContent()
@@ -111,7 +111,7 @@ void PausesPanel::refresh()
         m_stops = std::move(result.first);
         m_stopsTable->showTable(std::move(result.second));
         if (!m_stops.empty())
-            m_stopsTable->selectTableRow(row);
+            m_stopsTable->selectTableRow(rowAtCursor().value_or(row));
         else if (view().selectedRange())
             showEmpty("No pauses in the selected range", "Press Esc to list those of the whole trace.");
         else
@@ -120,20 +120,24 @@ void PausesPanel::refresh()
     });
 }
 
-void PausesPanel::followTimeline()
+void PausesPanel::followCursor()
 {
-    const std::optional<SelectedState>& selected = view().selectedState();
-    if (m_stopsTable && m_trace == view().trace() && selected && selected->range &&
-        selected->row.kind == RowId::Kind::Pauses)
-        selectStopAt(m_trace->jvms[selected->row.jvm()].get(), selected->range->begin);
+    if (const std::optional<std::size_t> row = rowAtCursor())
+        m_stopsTable->selectTableRow(*row);
 }
 
-void PausesPanel::selectStopAt(const Jvm* jvm, Time time)
+/// Stops of several JVMs can overlap. The one that is explained then stays.
+std::optional<std::size_t> PausesPanel::rowAtCursor() const
 {
-    const auto found = std::ranges::find_if(
-        m_stops, [&](const StopCause& each) { return each.jvm == jvm && each.stop->range.contains(time); });
-    if (found != m_stops.end())
-        m_stopsTable->selectTableRow(found - m_stops.begin());
+    const std::optional<Time> cursor = view().timeCursor();
+    if (!cursor || m_trace != view().trace())
+        return std::nullopt;
+    std::optional<std::size_t> found;
+    for (std::size_t row = 0; row < m_stops.size(); ++row) {
+        if (m_stops[row].stop->range.contains(*cursor) && (!found || m_stops[row].stop == m_explained))
+            found = row;
+    }
+    return found;
 }
 
 void PausesPanel::explain(std::size_t row, bool raisesThreads)

@@ -18,8 +18,8 @@ protected:
     void refresh() override;
 
 private:
-    void followTimeline();
-    void selectStopAt(const Jvm* jvm, Time time);
+    void followCursor();
+    std::optional<std::size_t> rowAtCursor() const;
     void explain(std::size_t row, bool raisesThreads);
     void raiseThreads(const StopCause& stop);
 
