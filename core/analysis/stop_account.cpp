@@ -181,7 +181,7 @@ private:
         if (leader.isIndirect)
             awake.erase(awake.begin());
         else if (runs && m_process.hasVmThread())
-            awake.resize(1);
+            awake.erase(awake.begin() + 1, awake.end());
     }
 
     bool isInCrew(ThreadId thread) const { return thread == m_crew.leader || m_process.isWorker(thread); }

@@ -33,7 +33,7 @@ struct Charge {
     NameId file = NameId::None;
     Waker waker = Waker::Unknown;
 
-    auto operator<=>(const Charge&) const = default;
+    auto operator<=>(const Charge&) const = default; // NOLINT(modernize-use-nullptr)
 };
 
 /// Shares of the stop, which add up to one.
