@@ -4,7 +4,7 @@
 #include "core/analysis/longest.h"
 
 #include <cmath>
-#include <unordered_map>
+#include <memory>
 
 namespace stallview {
 namespace {
@@ -76,9 +76,16 @@ private:
     void addToBin(const LatencyCase& worst, std::int64_t count)
     {
         const Duration length = worst.range.length();
-        auto bin = std::ranges::upper_bound(m_sofar.histogram, length, {}, &LatencyBin::to);
-        if (bin == m_sofar.histogram.end() || length < bin->from)
-            bin = m_sofar.histogram.insert(bin, emptyBinFor(length));
+        // Cases crowd into a few bins, so the search starts at that of the case before.
+        std::vector<LatencyBin>& bins = m_sofar.histogram;
+        auto bin = bins.begin() + m_lastBin;
+        while (bin != bins.begin() && length < (bin - 1)->to)
+            --bin;
+        while (bin != bins.end() && length >= bin->to)
+            ++bin;
+        if (bin == bins.end() || length < bin->from)
+            bin = bins.insert(bin, emptyBinFor(length));
+        m_lastBin = bin - bins.begin();
         if (bin->count == 0 || length > bin->worst.range.length())
             bin->worst = worst;
         bin->count += count;
@@ -86,6 +93,7 @@ private:
     }
 
     LatencyStatistics m_sofar;
+    std::ptrdiff_t m_lastBin = 0;
     ExactRanks m_ranks;
     Longest<LatencyCase> m_worst;
 };
@@ -95,11 +103,17 @@ private:
 Latencies latencies(const Trace& trace, LatencyKind kind, TimeRange range, std::size_t worstCases,
                     const std::stop_token& stop)
 {
-    std::unordered_map<std::uint32_t, LatencyTally> tallies;
+    // By subject.
+    std::vector<std::unique_ptr<LatencyTally>> tallies;
     const std::vector<bool> isUnnamed = kind == LatencyKind::Syscall ? unnamedSyscalls(trace) : std::vector<bool>();
     const auto count = [&](const LatencyCase& one) {
         const bool hasName = one.subject >= isUnnamed.size() || !isUnnamed[one.subject];
-        tallies.try_emplace(hasName ? one.subject : valueOf(NameId::None), worstCases).first->second.add(one);
+        const std::size_t subject = hasName ? one.subject : indexOf(NameId::None);
+        if (subject >= tallies.size())
+            tallies.resize(subject + 1);
+        if (!tallies[subject])
+            tallies[subject] = std::make_unique<LatencyTally>(worstCases);
+        tallies[subject]->add(one);
     };
     forEachLatency(trace, kind, range, count, stop);
 
@@ -107,8 +121,10 @@ Latencies latencies(const Trace& trace, LatencyKind kind, TimeRange range, std::
     if (stop.stop_requested())
         return result;
     LatencyTally whole(worstCases);
-    for (auto& [subject, tally] : tallies) {
-        result.bySubject.push_back(tally.finish(&whole));
+    for (std::uint32_t subject = 0; subject < tallies.size(); ++subject) {
+        if (!tallies[subject])
+            continue;
+        result.bySubject.push_back(tallies[subject]->finish(&whole));
         result.bySubject.back().subject = subject;
     }
     result.all = whole.finish(nullptr);
