@@ -1,5 +1,7 @@
 #include "ui/background_loader.h"
 
+#include "core/load/warm_up.h"
+
 #include <mutex>
 #include <utility>
 
@@ -67,6 +69,8 @@ void BackgroundLoader::start(const LoadRequest& request)
             else
                 emit failed(result.error());
         });
+        if (result)
+            warmUp(**result, stop);
     });
 }
 

@@ -1,6 +1,7 @@
 #include "core/load/file_store.h"
 
 #include <cstring>
+#include <thread>
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -29,7 +30,8 @@ std::byte* mapMemory(std::byte* at, std::size_t size)
 } // namespace
 
 FileStore::FileStore(const QString& folder)
-    : m_file(folder + "/stallview-XXXXXX.part"), m_isWhole(m_file.open()), m_hash(XXH3_createState())
+    : m_file(std::make_unique<QTemporaryFile>(folder + "/stallview-XXXXXX.part")), m_isWhole(m_file->open()),
+      m_hash(XXH3_createState())
 {
     XXH3_64bits_reset(m_hash);
 }
@@ -38,16 +40,24 @@ FileStore::~FileStore()
 {
     if (m_write.valid())
         m_write.wait();
-    for (const auto& [address, offset] : m_segments)
-        munmap(const_cast<std::byte*>(address), segmentBytes);
     XXH3_freeState(m_hash);
+    // With the file closed first, its pages go with the last mapping. For gigabytes that is too long to wait for.
+    m_file.reset();
+    const auto unmap = [segments = m_segments] {
+        for (const auto& [address, offset] : segments)
+            munmap(const_cast<std::byte*>(address), segmentBytes);
+    };
+    if (m_segments.size() > 1)
+        std::thread(unmap).detach();
+    else
+        unmap();
 }
 
 void FileStore::addSegment()
 {
     awaitWrite();
     void* mapped =
-        m_isWhole ? mmap(nullptr, segmentBytes, PROT_READ, MAP_SHARED, m_file.handle(), m_flushed) : MAP_FAILED;
+        m_isWhole ? mmap(nullptr, segmentBytes, PROT_READ, MAP_SHARED, m_file->handle(), m_flushed) : MAP_FAILED;
     m_isWhole = mapped != MAP_FAILED;
     m_next = m_isWhole ? static_cast<std::byte*>(mapped) : mapMemory(nullptr, segmentBytes);
     m_segmentEnd = m_next + segmentBytes;
@@ -94,7 +104,8 @@ void FileStore::startWrite()
 
 void FileStore::write(std::byte* place, qint64 offset)
 {
-    if (m_isWhole && pwrite(m_file.handle(), m_writing.data(), m_writing.size(), offset) != ssize_t(m_writing.size())) {
+    if (m_isWhole &&
+        pwrite(m_file->handle(), m_writing.data(), m_writing.size(), offset) != ssize_t(m_writing.size())) {
         m_isWhole = false;
         mapMemory(place, m_segmentEnd - place);
     }

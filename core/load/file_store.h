@@ -31,7 +31,7 @@ public:
     qint64 offsetOf(const void* kept) const;
     /// The XXH3 hash of the file's first size() bytes.
     std::uint64_t checksum() const;
-    QTemporaryFile& file() { return m_file; }
+    QTemporaryFile& file() { return *m_file; }
 
 private:
     void addSegment();
@@ -39,7 +39,7 @@ private:
     void write(std::byte* place, qint64 offset);
     void awaitWrite();
 
-    QTemporaryFile m_file;
+    std::unique_ptr<QTemporaryFile> m_file;
     /// The file offset of each mapped segment, by its address.
     std::map<const std::byte*, qint64> m_segments;
     /// Where the buffer's first byte will appear, and the end of that segment.

@@ -1,3 +1,4 @@
+#include "core/load/warm_up.h"
 #include "core/model/text.h"
 #include "tests/bench/bench.h"
 #include "tests/support/synthetic_trace.h"
@@ -13,6 +14,8 @@ void measureFrames(const QString& name, const TracePtr& trace, double pixelRatio
 {
     constexpr QSize screen(1920, 1080);
     constexpr int framesPerZoom = 101;
+    // As the window does, in the background, once a trace is shown.
+    report("warming up, " + name, formatDuration(timeOf([&] { warmUp(*trace); })));
     ViewState view;
     view.setTrace(trace);
     view.setColorsCpusByThread(byThread);

@@ -8,8 +8,6 @@
 #include <QProcess>
 #include <QRegularExpression>
 
-#include <thread>
-
 #include <sys/resource.h>
 
 namespace stallview::bench {
@@ -110,9 +108,15 @@ void measureCancel()
 {
     emptyCache();
     const QString folder = largeFolder();
-    std::jthread loader([&](const std::stop_token& stop) { static_cast<void>(loadTrace({{folder}}, {}, stop)); });
-    std::this_thread::sleep_for(2s);
-    report("large: cancel after 2 s", timeOf([&] { loader = {}; }), 200ms);
+    // Late, when there is most to throw away.
+    std::stop_source stop;
+    std::chrono::steady_clock::time_point stoppedAt;
+    const auto stopLate = [&](double done) {
+        if (done > 0.9 && stop.request_stop())
+            stoppedAt = std::chrono::steady_clock::now();
+    };
+    static_cast<void>(loadTrace({{folder}}, {stopLate}, stop.get_token()));
+    report("large: cancel at nine tenths", std::chrono::steady_clock::now() - stoppedAt, 200ms);
 }
 
 /// One stream of the large trace, with the others left out: nothing to share out but its packets.
