@@ -35,8 +35,11 @@ public:
 
     void clickFirstRow(const QString& title)
     {
-        const QList<QTableView*> tables = show(title).findChildren<QTableView*>();
-        test::clickRow(dynamic_cast<TableView&>(**std::ranges::find_if(tables, &QWidget::isVisible)), 0);
+        const Panel& panel = show(title);
+        const auto left = [&](const QWidget* table) {
+            return table->isVisible() ? table->mapTo(&panel, QPoint()).x() : INT_MAX;
+        };
+        test::clickRow(dynamic_cast<TableView&>(*std::ranges::min(panel.findChildren<QTableView*>(), {}, left)), 0);
     }
 
     void save(const QString& name)
