@@ -27,7 +27,15 @@ HeapRegions::HeapRegions(const Jvm& jvm) : m_regions(jvm.regionCount)
         if (event.type != JvmTextId::None)
             replay(event, typeOfText);
     }
+    const bool hasChanges = std::any_of(jvm.regionEvents.begin(), jvm.regionEvents.end(),
+                                        [](const RegionEvent& event) { return event.previousType != JvmTextId::None; });
     for (std::vector<RegionState>& states : m_regions) {
+        // Where changes are recorded, a region that a snapshot shows first has had its type all along.
+        if (hasChanges && !states.empty() && states.front().time != Time::min() &&
+            states.front().typedSince == Time::min()) {
+            const std::uint32_t type = states.front().type;
+            states.insert(states.begin(), {Time::min(), Time::min(), m_isFree[type] ? 0 : -1, -1, 0, type});
+        }
         std::int32_t peak = -1;
         for (RegionState& state : states)
             state.peakUsed = peak = std::max(peak, state.used);

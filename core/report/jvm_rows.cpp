@@ -56,8 +56,7 @@ QString clockText(const ClockFit& clock)
     QString text = methods.at(indexOf(clock.method));
     // The shift of a log that counts from the JVM's start is a date, and says nothing as a length.
     if (clock.offset != 0ns && std::chrono::abs(clock.offset) < 24h)
-        text += QString(", shifted by %1%2")
-                    .arg(clock.offset > 0ns ? "+" : "-", formatDuration(std::chrono::abs(clock.offset)));
+        text += QString(", %1%2").arg(clock.offset > 0ns ? "+" : "-", formatDuration(std::chrono::abs(clock.offset)));
     if (clock.rate != 0)
         text += QString(", drift %1 ppm").arg(clock.rate * 1e6, 0, 'f', 1);
     if (clock.uncertainty)

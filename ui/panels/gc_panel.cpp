@@ -110,10 +110,10 @@ void GcPanel::showNothingRecorded()
 
 void GcPanel::showClock(const Jvm& jvm)
 {
-    const QString collector = jvm.collector.isEmpty() ? QString() : printable(jvm.collector) + " · ";
-    m_clock->setText(collector + "Clock: " + clockText(jvm.clock));
-    m_clock->setToolTip(
-        plainToolTip(QStringList{printable(jvm.name), printable(jvm.version), jvm.clock.explanation}.join('\n')));
+    m_clock->setText("Clock: " + clockText(jvm.clock));
+    m_clock->setToolTip(plainToolTip(
+        QStringList{printable(jvm.name), printable(jvm.version + ' ' + jvm.collector), jvm.clock.explanation}.join(
+            '\n')));
     QStringList warnings;
     if (!jvm.clock.isPlaced())
         warnings << jvm.clock.explanation + " The figures are of all that it recorded.";
