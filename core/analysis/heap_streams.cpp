@@ -110,7 +110,7 @@ QString StreamReading::summary() const
             ++known;
         }
     }
-    const QString regions = formatCount(known) + (known == 1 ? " region" : " regions");
+    QString regions = formatCount(known) + (known == 1 ? " region" : " regions");
     if (m_stream.presentation == Presentation::Enum || known == 0)
         return regions;
     if (m_stream.presentation == Presentation::Plus)

@@ -95,7 +95,7 @@ private:
             m_inputs.unpacked = std::make_shared<UnpackFolder>();
         if (!m_inputs.unpacked->isValid())
             return {};
-        QString folder = m_inputs.unpacked->filePath(QStringLiteral("%1.d").arg(m_inputs.archives.size()));
+        QString folder = m_inputs.unpacked->filePath(QString::asprintf("%06zu.d", m_inputs.archives.size()));
         QDir().mkpath(folder);
         m_inputs.archives[folder] = archive;
         return folder;
@@ -108,6 +108,8 @@ private:
             return Error{archive + ": cannot be unpacked in " + QDir::tempPath() +
                          ". Set TMPDIR to a writable folder."};
         const std::optional<Error> damage = unpackArchive(archive, folder, m_stop);
+        if (const QString lone = folder + '/' + QFileInfo(archive).completeBaseName(); QFileInfo(lone).isFile())
+            m_inputs.archives[lone] = archive;
         const std::optional<Error> error = addPath(folder + inside);
         if (damage && !error)
             m_inputs.diagnostics.push_back({Diagnostic::Kind::Skipped, damage->message});

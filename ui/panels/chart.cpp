@@ -117,6 +117,7 @@ void Chart::setTitle(const QString& title)
 void Chart::reset()
 {
     m_described.clear();
+    m_hasTimeAxis = false;
     clearPlottables();
     clearItems();
     const Theme& colors = theme();
