@@ -3,8 +3,8 @@
 #include "core/ctf/ctf2_parser.h"
 #include "core/ctf/tsdl_parser.h"
 
+#include <QDataStream>
 #include <QStringDecoder>
-#include <QtEndian>
 
 #include <bit>
 #include <set>
@@ -22,10 +22,12 @@ QByteArray withoutPacketHeaders(const QByteArray& content)
     constexpr qsizetype ctf2HeaderSize = 44;
     if (content.size() < headerSize)
         return content;
-    const bool isBigEndian = qFromBigEndian<quint32>(content.data()) == magic;
     const auto wordAt = [&](qsizetype at) {
-        return isBigEndian ? qFromBigEndian<quint32>(content.data() + at)
-                           : qFromLittleEndian<quint32>(content.data() + at);
+        QDataStream in(content.sliced(at, sizeof magic));
+        in.setByteOrder(content.startsWith("\x75\xd1") ? QDataStream::BigEndian : QDataStream::LittleEndian);
+        quint32 word = 0;
+        in >> word;
+        return word;
     };
     if (wordAt(0) != magic)
         return content;
