@@ -113,12 +113,13 @@ void EventMerger::judgePacket(std::size_t stream, const PacketInbox& inbox)
 
     std::size_t back = isDamaged ? 0 : eventsAmongLosses;
     Time begin = m_order.front().time;
-    for (auto batch = inbox.batches.rbegin(); batch != inbox.batches.rend(); ++batch) {
-        if (back < batch->events.size()) {
-            begin = batch->events[batch->events.size() - 1 - back].time;
+    for (std::size_t i = inbox.batches.size(); i-- > 0;) {
+        const std::vector<kernel::Event>& events = inbox.batches[i].events;
+        if (back < events.size()) {
+            begin = events[events.size() - 1 - back].time;
             break;
         }
-        back -= batch->events.size();
+        back -= events.size();
     }
     addGap({{begin, packet.time.end}, isDamaged ? Gap::Cause::Damage : Gap::Cause::LostEvents, stream});
 }

@@ -111,9 +111,9 @@ public:
     {
         if (m_run)
             m_run->anticipate(log, line);
-        if (line.ends_with(" secs]")) {
-            readBrackets(line);
-        } else if (const std::size_t label = line.find(stoppedTimeLabel); label != std::string_view::npos) {
+        if (line.ends_with(" secs]"))
+            return readBrackets(line);
+        if (const std::size_t label = line.find(stoppedTimeLabel); label != std::string_view::npos) {
             if (LogRun* run = runAt(jdk8StampBefore(line.substr(0, label))))
                 run->readStoppedTime(line.substr(label + stoppedTimeLabel.size()), {});
         } else if (holdsText(line, "[Eden: ")) {

@@ -46,7 +46,7 @@ public:
         }
         if (m_recording.jvm.timeBase != JvmTimeBase::Epoch || !m_recording.window.overlaps(widened(m_trace.span, 2s)))
             return std::nullopt;
-        if (const std::optional<Placement> placement = byEvents(0ns))
+        if (std::optional<Placement> placement = byEvents(0ns))
             return placement;
         const StopMatch match = stops().at(0ns);
         m_isContradicted = match.compared >= 2 && match.awake * 2 < match.compared;

@@ -224,8 +224,8 @@ private:
 QString Inputs::asUserKnowsIt(QString text) const
 {
     // A compressed log's archive can itself lie in an earlier one.
-    for (auto each = archives.rbegin(); each != archives.rend(); ++each)
-        text.replace(each->first, each->second);
+    for (const auto& [folder, archive] : archives)
+        text.replace(folder, archive);
     return text;
 }
 

@@ -15,8 +15,8 @@ struct Inputs {
 
     /// Set once an archive is unpacked.
     std::shared_ptr<UnpackFolder> unpacked;
-    /// By the folder that it is unpacked into.
-    std::map<QString, QString> archives;
+    /// By where it is unpacked, the latest first.
+    std::map<QString, QString, std::greater<>> archives;
 
     /// The text with unpacked files named by their archive, as in "/a/b.zip/kernel", which can be opened again.
     QString asUserKnowsIt(QString text) const;

@@ -48,8 +48,10 @@ private:
         s_signal = signal;
         sem_post(&s_arrived);
         // The write that raised it must not return and be reported as an error.
-        while (signal == SIGPIPE)
-            pause();
+        if (signal == SIGPIPE) {
+            for (;;)
+                pause();
+        }
     }
 
     void sweepAndDie()

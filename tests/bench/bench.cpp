@@ -6,6 +6,7 @@
 
 #include <QApplication>
 #include <QDir>
+#include <QProcess>
 #include <QTemporaryDir>
 
 namespace stallview::bench {
@@ -32,11 +33,16 @@ int runGroups(int argc, char** argv)
             std::printf("  %s\n", qPrintable(name));
         return 2;
     }
+    if (wanted.size() == 1) {
+        std::printf("\n[%s]\n", qPrintable(wanted.front()));
+        groups().at(wanted.front())();
+        return 0;
+    }
+    // A process each, so that no group's memory or warm state counts for another.
     for (const auto& [name, run] : groups()) {
-        if (wanted.isEmpty() || wanted.contains(name)) {
-            std::printf("\n[%s]\n", qPrintable(name));
-            run();
-        }
+        if ((wanted.isEmpty() || wanted.contains(name)) &&
+            QProcess::execute(QCoreApplication::applicationFilePath(), {name}) != 0)
+            return 1;
     }
     return 0;
 }
