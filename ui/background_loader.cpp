@@ -5,6 +5,8 @@
 #include <mutex>
 #include <utility>
 
+#include <sys/resource.h>
+
 namespace stallview {
 namespace {
 
@@ -40,6 +42,8 @@ void BackgroundLoader::start(const LoadRequest& request)
     cancel();
     m_isLoading = true;
     m_thread = std::jthread([this, request](const std::stop_token& stop) {
+        // On Linux this is for one thread and what it starts, so the window stays ahead of the decoders.
+        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 5);
         const auto post = [this, &stop](const std::function<void()>& deliver) {
             const auto unlessStopped = [stop, deliver] {
                 if (!stop.stop_requested())

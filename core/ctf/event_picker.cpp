@@ -11,17 +11,11 @@ EventPicker::EventPicker(const EventRequest& request, const Metadata& declared, 
 
 void EventPicker::judgeLast(const bt_event* decoded, Batch& batch)
 {
-    // The merge can still move an event a little later, so the edge is for the reader to judge.
-    const bool isEarly = batch.events.back().time + timeTolerance < m_request.range.begin;
     if (const std::size_t count = batch.events.size(); count > 1 && batch.events[count - 2].text == 0) {
-        // Millions lie on the way to a range in a large packet, and only their time matters.
-        if (isEarly)
-            batch.events[count - 2].time = batch.events.back().time;
-        else
-            batch.events[count - 2] = batch.events.back();
+        batch.events[count - 2] = batch.events.back();
         batch.events.pop_back();
     }
-    if (isEarly)
+    if (isEarly(batch.events.back().time))
         return;
     kernel::Event& event = batch.events.back();
     noteThread(event);

@@ -16,6 +16,9 @@ public:
     /// Event::tid is left set where a sched_switch of this very time tells the thread, which the turns cannot.
     void judgeLast(const bt_event* decoded, Batch& batch);
 
+    /// The merge can still move an event a little later, so the range's edge is for the reader to judge.
+    bool isEarly(Time time) const { return time + timeTolerance < m_request.range.begin; }
+
 private:
     void noteThread(kernel::Event& event);
     bool mayBeWanted(const kernel::Event& event) const;

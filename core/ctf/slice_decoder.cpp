@@ -136,6 +136,13 @@ bool SliceDecoder::append(const bt_message* message, Batch& batch)
         return true;
     }
 
+    // Millions lie on the way to a range in a large packet, and only their time matters.
+    if (m_picker && m_picker->isEarly(m_reached) && !batch.events.empty()) {
+        batch.events.back().time = m_reached;
+        ++m_passedEvents;
+        return true;
+    }
+
     const bt_event* decoded = bt_message_event_borrow_event_const(message);
     const std::uint64_t id = bt_event_class_get_id(bt_event_borrow_class_const(decoded));
     if (id >= m_typeById.size())
