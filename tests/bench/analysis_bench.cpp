@@ -50,7 +50,9 @@ void measureAnalyses(const QString& name, const Trace& trace, Duration target)
     for (const LatencyKind kind : latencyKinds) {
         std::int64_t cases = 0;
         const Duration time = medianOf(3, [&] { cases = latencies(trace, kind, trace.span, 100).all.count; });
-        report(name + ", " + latencyKindName(kind) + " latency, " + formatCount(cases) + " cases", time, target);
+        report(name + ", " + latencyKindName(kind) + (kind == LatencyKind::SoftirqRaise ? " raise" : "") +
+                   " latency, " + formatCount(cases) + " cases",
+               time, target);
     }
 
     const Trace stopped = withEndlessStops(trace, 1000);

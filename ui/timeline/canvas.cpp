@@ -74,6 +74,16 @@ int writeColumn(const Stack& stack, QRgb ground, int height, QRgb* out, std::ptr
     return reached / wholePixel;
 }
 
+/// Many periods wide, since Qt copies a tile a line at a time.
+QImage hatchTile(int period, const QColor& ground, const QColor& stroke)
+{
+    QImage tile(period * 32, period, QImage::Format_RGB32);
+    tile.fill(ground);
+    for (int x = 0; x < tile.width(); ++x)
+        tile.setPixelColor(x, period - 1 - x % period, stroke);
+    return tile;
+}
+
 /// One outline for each run of touching rectangles, which is smaller than they are and shows no seams.
 QPainterPath joinedOutlines(const std::vector<QRectF>& rects)
 {
@@ -147,7 +157,17 @@ void Canvas::hatch(const QRectF& rect, const Theme& colors)
     constexpr double spacing = 7;
     if (rect.isEmpty())
         return;
-    fill(rect, mixed(colors.base, colors.text, 0.05));
+    const QColor ground = mixed(colors.base, colors.text, 0.05);
+    const QColor stroke = mixed(colors.base, colors.text, 0.22);
+    if (m_image) {
+        // Stroking a screenful of lines takes longer than all the rest of a frame.
+        if (m_hatchTile.isNull())
+            m_hatchTile = hatchTile(qRound(spacing * m_pixelRatio), ground, stroke);
+        m_hatchTile.setDevicePixelRatio(m_pixelRatio);
+        m_painter.fillRect(rect, QBrush(m_hatchTile));
+        return;
+    }
+    fill(rect, ground);
     QList<QLineF> lines;
     // Along each line x + y is constant.
     for (int i = qCeil((rect.left() + rect.top()) / spacing); i * spacing < rect.right() + rect.bottom(); ++i) {
@@ -156,7 +176,7 @@ void Canvas::hatch(const QRectF& rect, const Theme& colors)
         const double to = std::min(rect.right(), sum - rect.top());
         lines.append({from, sum - from, to, sum - to});
     }
-    m_painter.setPen(QPen(mixed(colors.base, colors.text, 0.22), m_image ? 0 : hairline()));
+    m_painter.setPen(QPen(stroke, hairline()));
     m_painter.drawLines(lines);
     m_painter.setPen(Qt::NoPen);
 }

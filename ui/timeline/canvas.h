@@ -3,6 +3,7 @@
 #include "ui/timeline/stacks.h"
 #include "ui/timeline/text_cache.h"
 
+#include <QImage>
 #include <QPainter>
 
 namespace stallview {
@@ -62,6 +63,7 @@ private:
     uchar* m_pixels;
     double m_pixelRatio;
     int m_firstLine;
+    QImage m_hatchTile;
     QPainter m_painter;
 };
 
