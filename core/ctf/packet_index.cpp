@@ -11,9 +11,11 @@ QByteArray readAt(QIODevice& file, qint64 offset, qint64 size)
 }
 
 /// The offset of the next sound header, or else the file's size.
-qint64 findPacket(QIODevice& file, const PacketFormat& format, qint64 from, qint64 until, qint64 fileSize)
+qint64 findPacket(QIODevice& file, const PacketFormat& format, qint64 from, qint64 fileSize)
 {
     constexpr qint64 step = 1 << 18;
+    constexpr qint64 longestSearch = 512 << 20;
+    const qint64 until = std::min(fileSize, from + longestSearch);
     for (; from < until && !format.signature().isEmpty(); from += step) {
         const QByteArray bytes = readAt(file, from, step + format.headerBytes());
         for (qsizetype at = bytes.indexOf(format.signature()); at >= 0 && at < step;
@@ -159,8 +161,6 @@ void PacketFormat::shorten(QByteArray& header, const Packet& packet) const
 
 PacketIndex indexPackets(QIODevice& file, const PacketFormat& format)
 {
-    // How far into a file its first sound packet may lie. Beyond that, it is some other file.
-    constexpr qint64 maxDamageAtStart = 160 << 20;
     PacketIndex index;
     const qint64 fileSize = file.size();
     bool followsDamage = false;
@@ -176,8 +176,7 @@ PacketIndex indexPackets(QIODevice& file, const PacketFormat& format)
         }
         // The size that led here may be the wrong thing, so the search begins inside the packet before.
         Packet* last = index.packets.empty() ? nullptr : &index.packets.back();
-        qint64 next =
-            findPacket(file, format, last ? last->offset + 1 : 1, last ? fileSize : maxDamageAtStart, fileSize);
+        qint64 next = findPacket(file, format, last ? last->offset + 1 : 1, fileSize);
         if (last && next < at) {
             last->size = next - last->offset;
             last->isShort = true;

@@ -8,6 +8,8 @@
 #include <QCryptographicHash>
 #include <QDir>
 
+#include <system_error>
+
 namespace stallview {
 namespace {
 
@@ -147,6 +149,8 @@ Result<TracePtr> loadUnlessStopped(const LoadRequest& request, const LoadObserve
         return Loader(request, std::move(*inputs), observer, stop).load();
     } catch (const std::bad_alloc&) {
         return Error{request.paths.front() + ": there is not enough memory to load it."};
+    } catch (const std::system_error& refusal) {
+        return Error{request.paths.front() + ": the system refused a thread or memory (" + refusal.what() + ")."};
     }
 }
 
