@@ -94,9 +94,18 @@ private:
     {
         const std::string_view labels = m_printed.substr(0, m_printed.find(" : container = "));
         m_printed.remove_prefix(labels.size());
-        const QByteArray ours = QByteArray::fromStdString(std::string(labels)).replace(", ", " | ").replace('"', "");
-        return consume(m_printed, " : container = ") && number() && consume(m_printed, " )") &&
-               (labels == "<unknown>" || expect(" (" + ours.toStdString() + ')', ""));
+        if (!consume(m_printed, " : container = ") || !number() || !consume(m_printed, " )"))
+            return false;
+        // Several labels are a set, which babeltrace2 2.1 prints in braces and in another order.
+        const auto setOf = [](std::string_view text, const char* separator) {
+            QStringList names =
+                QString::fromStdString(std::string(text)).remove('"').remove("{ ").remove(" }").split(separator);
+            names.sort();
+            return names;
+        };
+        return labels == "<unknown>" ||
+               (consume(m_text, " (") && setOf(takeUntil(m_text, ")"), " | ") == setOf(labels, ", ") &&
+                consume(m_text, ")"));
     }
 
     bool string()

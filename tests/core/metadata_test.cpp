@@ -75,14 +75,15 @@ private slots:
         QCOMPARE(cut->events.size(), ctf::parseMetadata(clean)->events.size() - 1);
     }
 
-    void opensATraceWithTheLeastOfHeaders()
+    void opensATraceWhosePacketsNameNoStream()
     {
         const QTemporaryDir folder;
         test::writeFile(folder.filePath("metadata"),
                         "typealias integer { size = 8; } := u8; trace { byte_order = le; };"
-                        "stream { event.header := struct { u8 id; u8 timestamp; }; };"
+                        "stream { packet.context := struct { u8 timestamp_begin; };"
+                        "event.header := struct { u8 id; u8 timestamp; }; };"
                         "event { name = tick; fields := struct { u8 cpu_id; }; };");
-        test::writeFile(folder.filePath("stream"), QByteArray::fromHex("000500 000901"));
+        test::writeFile(folder.filePath("stream"), QByteArray::fromHex("01 000500 000901"));
         const TracePtr trace = test::load({folder.path()});
         QCOMPARE(trace->events, 2U);
         QCOMPARE(trace->span.length(), 4ns);
