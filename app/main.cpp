@@ -5,6 +5,7 @@
 
 #include <QApplication>
 #include <QFileInfo>
+#include <QTemporaryDir>
 
 #include <csignal>
 
@@ -64,6 +65,9 @@ ExitStatus runWithCommand(const Command& command, int argc, char** argv)
     int ownArguments = 1;
     if (command.paints) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
+        // Outside a desktop session, Qt 6.4 would warn that there is no such folder, and leave one in /tmp.
+        const QTemporaryDir runtimeFolder;
+        qputenv("XDG_RUNTIME_DIR", QFile::encodeName(runtimeFolder.path()));
         application = std::make_unique<QApplication>(ownArguments, argv);
     } else {
         application = std::make_unique<QCoreApplication>(ownArguments, argv);

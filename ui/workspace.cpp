@@ -61,7 +61,6 @@ void Workspace::addPanel(Panel* panel)
     dock->setWidget(holder);
     connect(dock, &QDockWidget::visibilityChanged, panel, &Panel::setVisible);
     connect(dock, &QDockWidget::dockLocationChanged, this, &Workspace::updateTitleBars, Qt::QueuedConnection);
-    connect(panel, &Panel::attentionWanted, this, [this, panel] { bringForward(*panel); });
     m_panels.push_back(panel);
     m_docks.push_back(dock);
 }

@@ -96,6 +96,18 @@ private slots:
         QCOMPARE(result.err.isEmpty(), status == 0);
     }
 
+    void aCommandThatPaintsIsQuietAndLeavesNothing()
+    {
+        const QTemporaryDir folder;
+        const QTemporaryDir temporary;
+        const test::ProgramResult result =
+            test::runStallview({"export", "-o", folder.filePath("a.png"), test::recording("sched-only")},
+                               {"XDG_RUNTIME_DIR=", "TMPDIR=" + temporary.path()});
+        QCOMPARE(result.status, 0);
+        QCOMPARE(result.err, QByteArray());
+        QVERIFY(QDir(temporary.path()).isEmpty());
+    }
+
     void namesStayText()
     {
         const QByteArrayList names{"=1+1", "a,\"b\"\nc", "\x1b[2J\xc2\x9b", "<b>&%1", "bad\xff\xfe"};

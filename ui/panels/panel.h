@@ -36,10 +36,6 @@ public:
     /// Gives the keyboard to its table, or else to its first control.
     void takeFocus();
 
-signals:
-    /// The panel asks to be brought to the front.
-    void attentionWanted();
-
 protected:
     /// Called once, before the first refresh().
     virtual QWidget* createContent() = 0;
