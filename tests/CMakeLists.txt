@@ -19,6 +19,9 @@ function(stallview_test_program folder)
         get_filename_component(name ${file} NAME_WE)
         string(REGEX REPLACE "_test$" "" name ${name})
         add_test(NAME ${folder}/${name} COMMAND ${folder}_tests ${name})
+        # QProcess forks in a way that ThreadSanitizer takes for an error.
+        set_tests_properties(${folder}/${name} PROPERTIES ENVIRONMENT
+            "TSAN_OPTIONS=die_after_fork=0:suppressions='${CMAKE_CURRENT_SOURCE_DIR}/thread-sanitizer.supp'")
     endforeach()
 endfunction()
 
