@@ -6,6 +6,8 @@
 
 #include <random>
 
+#include <unistd.h>
+
 namespace stallview::bench {
 namespace {
 
@@ -66,6 +68,9 @@ const Registration frameBenchmarks("frame", [] {
     prepareLook();
     measureFrames("busy", loaded(busyFolder()), 1);
     const TracePtr large = loaded(largeFolder());
+    // The kernel is still writing the new cache to disk.
+    measureFrames("large, just loaded", large, 1);
+    sync();
     measureFrames("large", large, 1);
     measureFrames("large", large, 2);
     measureFrames("large, CPUs by thread", large, 1, true);
