@@ -2,6 +2,8 @@
 
 #include "core/model/text.h"
 
+#include <QStringList>
+
 namespace stallview {
 
 void appendEscaped(std::string& out, std::string_view bytes)
