@@ -1,5 +1,5 @@
 #include "app/command.h"
-#include "core/ctf/file_descriptor.h"
+#include "core/ctf/worker/file_descriptor.h"
 #include "core/load/event_reader.h"
 #include "core/report/event_tables.h"
 

@@ -1,7 +1,7 @@
 #include "app/load_options.h"
 #include "app/run_command.h"
-#include "core/ctf/worker.h"
-#include "ui/run_window.h"
+#include "core/ctf/worker/worker.h"
+#include "ui/window/run_window.h"
 
 #include <QApplication>
 #include <QFileInfo>

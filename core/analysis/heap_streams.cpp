@@ -110,7 +110,7 @@ QString StreamReading::summary() const
             ++known;
         }
     }
-    QString regions = formatCount(known) + (known == 1 ? " region" : " regions");
+    QString regions = counted(known, "region");
     if (m_stream.presentation == Presentation::Enum || known == 0)
         return regions;
     if (m_stream.presentation == Presentation::Plus)

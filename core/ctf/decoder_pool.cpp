@@ -1,6 +1,6 @@
 #include "core/ctf/decoder_pool.h"
 
-#include "core/ctf/worker.h"
+#include "core/ctf/worker/worker.h"
 
 #include <QThread>
 

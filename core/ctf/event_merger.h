@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/ctf/decoder_pool.h"
-#include "core/ctf/stream_gaps.h"
+#include "core/ctf/packets/stream_gaps.h"
 
 #include <stop_token>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ctf/recording.h"
+#include "core/ctf/packets/recording.h"
 
 namespace stallview {
 

@@ -9,11 +9,6 @@ using DiagnosticKind = Diagnostic::Kind;
 
 const QString largerBuffers = "lttng enable-channel --kernel --subbuf-size=16M --num-subbuf=8 channel0";
 
-QString counted(std::uint64_t count, const QString& noun)
-{
-    return formatCount(qint64(count)) + ' ' + noun + (count == 1 ? "" : "s");
-}
-
 /// The gaps of one cause in one stream, within the trace.
 struct GapSummary {
     TimeRange first;
@@ -75,7 +70,7 @@ private:
         const Source& source = m_recording.sources[range.source];
         QString where =
             range.stream->cpu ? "CPU " + QString::number(*range.stream->cpu) : range.stream->files.front().path;
-        if (isUserSpace(source.metadata))
+        if (source.metadata.isUserSpace())
             where += ", user space";
         if (m_recording.hosts.size() > 1)
             where.prepend(m_recording.hosts[indexOf(source.host)].name + ' ');

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ctf/source.h"
+#include "core/ctf/packets/source.h"
 
 namespace stallview::ctf {
 

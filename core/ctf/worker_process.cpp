@@ -1,6 +1,6 @@
 #include "core/ctf/worker_process.h"
 
-#include "core/ctf/worker.h"
+#include "core/ctf/worker/worker.h"
 
 #include <csignal>
 

@@ -18,6 +18,9 @@ inline constexpr std::size_t textLength = 2'000;
 inline constexpr std::size_t textPerRun = std::size_t{200} << 20;
 inline constexpr std::size_t logLine = std::size_t{64} << 10;
 
+/// What logrotate's copytruncate leaves in front of a log.
+inline constexpr std::int64_t zerosBeforeLog = std::int64_t{1} << 30;
+inline constexpr std::size_t jfrChunkBytes = std::size_t{1} << 30;
 inline constexpr int jfrNesting = 32;
 inline constexpr std::size_t jfrFieldsPerType = 1'024;
 inline constexpr std::size_t jfrMetadataBytes = std::size_t{32} << 20;

@@ -1,6 +1,7 @@
 #include "core/jvm/recording.h"
 
 #include "core/jvm/limits.h"
+#include "core/model/text.h"
 
 namespace stallview {
 
@@ -30,6 +31,13 @@ void JvmRecording::noteSerial(std::int64_t serial)
 {
     const auto known = serials.value_or(std::pair{serial, serial});
     serials = {std::min(known.first, serial), std::max(known.second, serial)};
+}
+
+bool JvmReading::checkRoom()
+{
+    if (recordings.size() >= jvm_limits::runsPerFile)
+        warn("only the first " + counted(jvm_limits::runsPerFile, "run") + " are read");
+    return recordings.size() < jvm_limits::runsPerFile;
 }
 
 JvmRole roleOfThread(const QString& name)

@@ -70,6 +70,8 @@ struct JvmReading {
     std::vector<Diagnostic> diagnostics;
 
     void warn(const QString& message) { diagnostics.push_back({Diagnostic::Kind::Skipped, message}); }
+    /// Whether another run may be added. If not, it warns.
+    bool checkRoom();
 };
 
 /// From a Java name or the kernel's first 15 bytes of it, for HotSpot and OpenJ9.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/text_map.h"
 #include "core/model/trace.h"
 
 #include <unordered_map>
@@ -18,11 +19,7 @@ public:
     void copyTo(Trace& trace) const;
 
 private:
-    struct TextHash : std::hash<std::string_view> {
-        using is_transparent = void;
-    };
-
-    std::unordered_map<std::string, NameId, TextHash, std::equal_to<>> m_nameIds;
+    TextMap<NameId> m_nameIds;
     QStringList m_names;
     std::unordered_map<std::uint64_t, Label> m_labels;
     std::array<std::vector<Activity>, stateCount> m_activities;

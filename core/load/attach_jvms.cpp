@@ -1,28 +1,15 @@
 #include "core/load/attach_jvms.h"
 
+#include "core/jvm/clock/placement.h"
 #include "core/jvm/finish.h"
 #include "core/jvm/merge.h"
-#include "core/jvm/placement.h"
-#include "core/jvm/readers.h"
+#include "core/load/jvm_file.h"
 
 #include <QFile>
 #include <QFileInfo>
 
 namespace stallview {
 namespace {
-
-Result<JvmReading> readJvmPath(const QString& path, const JvmReadOptions& options)
-{
-    QFile file(path);
-    if (!file.open(QIODevice::ReadOnly))
-        return Error{file.errorString()};
-    if (file.size() == 0)
-        return readJvmFile({}, options);
-    const uchar* bytes = file.map(0, file.size());
-    if (!bytes)
-        return Error{file.errorString()};
-    return readJvmFile(std::as_bytes(std::span(bytes, static_cast<std::size_t>(file.size()))), options);
-}
 
 /// Without a kernel trace the JVMs that know the time of day set the clock, or else all start together.
 void placeAlone(Jvm& jvm, bool othersHaveTimeOfDay)
@@ -73,18 +60,6 @@ void addClockDiagnostic(Trace& trace, const Jvm& jvm)
 
 } // namespace
 
-bool isJvmFile(const QString& path)
-{
-    QFile file(path);
-    if (!QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly))
-        return false;
-    // What a killed JVM leaves has no content to judge by.
-    if (file.size() == 0)
-        return path.endsWith(u".jfr");
-    const QByteArray start = file.read(jvmSniffBytes);
-    return looksLikeJvmFile(std::as_bytes(std::span(start.constData(), static_cast<std::size_t>(start.size()))));
-}
-
 std::optional<Error> attachJvms(Trace& trace, const QStringList& files, std::optional<Duration> offset,
                                 const std::stop_token& stop)
 {
@@ -93,7 +68,9 @@ std::optional<Error> attachJvms(Trace& trace, const QStringList& files, std::opt
     std::vector<JvmRecording> recordings;
     QStringList refusals;
     for (const QString& path : files) {
-        Result<JvmReading> reading = readJvmPath(path, options);
+        QFile file(path);
+        Result<JvmReading> reading =
+            file.open(QIODevice::ReadOnly) ? readJvmFile(file, options) : Error{file.errorString()};
         if (stop.stop_requested())
             return Error{"Cancelled"};
         if (!reading) {

@@ -7,10 +7,6 @@
 
 namespace stallview {
 
-/// Judges by the start of the content. Also true for JVM formats that are known but not read, so that
-/// attachJvms() can say what to record instead.
-bool isJvmFile(const QString& path);
-
 /// Reads the files, sorts them into JVMs, puts those on the trace's clock and gives their threads their Java names.
 /// With a kernel trace, unusable files become diagnostics and the span stays. With none, it sets the span, and fails
 /// when nothing is usable. `offset` replaces the clock fit: it is added to the recorded timestamps.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ctf/source.h"
+#include "core/ctf/packets/source.h"
 #include "core/model/event_record.h"
 #include "core/model/trace.h"
 

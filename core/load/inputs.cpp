@@ -1,7 +1,7 @@
 #include "core/load/inputs.h"
 
 #include "core/load/archive.h"
-#include "core/load/attach_jvms.h"
+#include "core/load/jvm_file.h"
 
 #include <QDirIterator>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ctf/source_reader.h"
+#include "core/ctf/packets/source_reader.h"
 #include "core/load/unpack_folder.h"
 
 namespace stallview {

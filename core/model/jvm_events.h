@@ -95,6 +95,14 @@ public:
     std::optional<std::int64_t> value(GcStatistic statistic) const;
     /// Adds to the value so far or, for a Longest... statistic, keeps the larger.
     void add(GcStatistic statistic, std::int64_t value);
+    void add(GcStatistic statistic, Duration time) { add(statistic, time.count()); }
+    /// An absent value adds nothing, and leaves the statistic absent.
+    template <class Value>
+    void add(GcStatistic statistic, const std::optional<Value>& value)
+    {
+        if (value)
+            add(statistic, *value);
+    }
     void add(const GcStatistics& other);
     /// Takes from the other only what is absent here.
     void fillFrom(const GcStatistics& other);

@@ -4,6 +4,7 @@
 
 #include <QString>
 
+#include <concepts>
 #include <optional>
 
 namespace stallview {
@@ -12,6 +13,12 @@ namespace stallview {
 QString formatDuration(Duration duration);
 /// "1,234,567", whatever the locale.
 QString formatCount(std::int64_t count);
+/// "1 thread", "1,234 threads".
+template <std::integral Number>
+QString counted(Number count, const QString& noun)
+{
+    return formatCount(static_cast<std::int64_t>(count)) + ' ' + noun + (count == 1 ? "" : "s");
+}
 /// "12.0 MiB".
 QString formatBytes(std::int64_t bytes);
 /// "71.3 %" for 0.713.

@@ -1,6 +1,6 @@
 #include "core/record/jfr_scrub.h"
 
-#include "core/jvm/jfr_chunk.h"
+#include "core/jvm/jfr/file.h"
 
 #include <QDirIterator>
 #include <QFile>
@@ -34,17 +34,20 @@ std::vector<FileBytes> environmentTexts(JfrChunk& chunk)
 }
 
 /// Lengths stay, so every offset in the file does too.
-void scrubChunks(std::span<std::byte> file)
+bool scrubChunks(QFile& device)
 {
-    while (const std::optional<JfrHeader> header = JfrHeader::parse(file)) {
-        const std::size_t size = std::clamp<std::size_t>(header->chunkSize, JfrHeader::size, file.size());
-        JfrChunk chunk(file.first(size), *header, nullptr);
-        if (chunk.types()) {
-            for (const FileBytes text : environmentTexts(chunk))
-                std::fill_n(file.begin() + (text.data() - file.data()), text.size(), std::byte{'*'});
+    JfrFile file(device);
+    for (std::size_t offset = 0; const std::optional<JfrHeader> header = file.headerAt(offset);) {
+        const FileBytes bytes = file.readChunk(offset, *header);
+        JfrChunk chunk(bytes, *header, nullptr);
+        for (const FileBytes text : chunk.types() ? environmentTexts(chunk) : std::vector<FileBytes>()) {
+            if (!device.seek(qint64(offset) + (text.data() - bytes.data())) ||
+                device.write(QByteArray(std::ssize(text), '*')) != std::ssize(text))
+                return false;
         }
-        file = file.subspan(size);
+        offset += bytes.size();
     }
+    return true;
 }
 
 } // namespace
@@ -56,13 +59,8 @@ std::optional<Error> scrubEnvironment(const QString& folder)
     for (QDirIterator files(folder, patterns, QDir::Files | QDir::NoSymLinks, QDirIterator::Subdirectories);
          files.hasNext();) {
         QFile file(files.next());
-        const qint64 size = file.size();
-        if (size == 0)
-            continue;
-        uchar* bytes = file.open(QIODevice::ReadWrite | QIODevice::ExistingOnly) ? file.map(0, size) : nullptr;
-        if (!bytes)
+        if (!file.open(QIODevice::ReadWrite | QIODevice::ExistingOnly | QIODevice::Unbuffered) || !scrubChunks(file))
             return Error{"cannot check " + file.fileName() + " for environment variables: " + file.errorString()};
-        scrubChunks(std::as_writable_bytes(std::span(bytes, static_cast<std::size_t>(size))));
     }
     return {};
 }

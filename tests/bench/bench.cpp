@@ -1,6 +1,6 @@
 #include "tests/bench/bench.h"
 
-#include "core/ctf/worker.h"
+#include "core/ctf/worker/worker.h"
 #include "core/model/text.h"
 #include "tests/support/test_data.h"
 

@@ -2,8 +2,8 @@
 #include "tests/bench/bench.h"
 #include "tests/support/event_helpers.h"
 #include "tests/ui/panel_helpers.h"
-#include "ui/panels/event_table.h"
-#include "ui/panels/events_panel.h"
+#include "ui/panels/events/event_table.h"
+#include "ui/panels/events/events_panel.h"
 
 #include <QCoreApplication>
 #include <QScrollBar>

@@ -1,9 +1,9 @@
 #include "tests/bench/bench.h"
 #include "tests/support/synthetic_trace.h"
 #include "tests/support/test_data.h"
-#include "ui/main_window.h"
 #include "ui/timeline/timeline_view.h"
-#include "ui/workspace.h"
+#include "ui/window/main_window.h"
+#include "ui/window/workspace.h"
 
 #include <QCoreApplication>
 #include <QScrollBar>

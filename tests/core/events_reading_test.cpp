@@ -1,4 +1,4 @@
-#include "core/ctf/protocol.h"
+#include "core/ctf/worker/protocol.h"
 #include "core/load/event_index.h"
 #include "core/report/event_tables.h"
 #include "tests/support/event_helpers.h"

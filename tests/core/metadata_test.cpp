@@ -1,5 +1,5 @@
-#include "core/ctf/metadata.h"
-#include "core/ctf/tsdl_writer.h"
+#include "core/ctf/metadata/metadata.h"
+#include "core/ctf/metadata/tsdl_writer.h"
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
 

@@ -1,4 +1,4 @@
-#include "core/ctf/recording.h"
+#include "core/ctf/packets/recording.h"
 #include "core/ctf/trace_reader.h"
 #include "core/load/file_store.h"
 #include "core/load/inputs.h"

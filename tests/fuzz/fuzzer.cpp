@@ -1,6 +1,6 @@
 // libFuzzer's entry points. `fuzzer --target=NAME CORPUS` puts the target's seeds into the folder and starts.
 
-#include "core/ctf/worker.h"
+#include "core/ctf/worker/worker.h"
 #include "tests/support/fuzz_targets.h"
 #include "tests/support/test_data.h"
 

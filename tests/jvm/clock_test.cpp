@@ -1,4 +1,4 @@
-#include "core/jvm/jfr_chunk.h"
+#include "core/jvm/jfr/chunk.h"
 #include "tests/jvm/jvm_helpers.h"
 #include "tests/support/test_registry.h"
 

@@ -1,5 +1,6 @@
 #include "core/analysis/heap_streams.h"
 #include "core/analysis/jit_summary.h"
+#include "core/load/jvm_file.h"
 #include "tests/jvm/jvm_helpers.h"
 #include "tests/support/test_registry.h"
 
@@ -8,6 +9,24 @@
 
 using namespace stallview;
 using namespace stallview::test;
+
+namespace {
+
+/// Another program empties it while it is being read.
+class ShrinkingFile : public QFile {
+public:
+    using QFile::QFile;
+
+protected:
+    qint64 readData(char* data, qint64 size) override
+    {
+        if (pos() > QFileInfo(fileName()).size() / 2)
+            QFile::resize(fileName(), 0);
+        return QFile::readData(data, size);
+    }
+};
+
+} // namespace
 
 class JvmDamageTest : public QObject {
     Q_OBJECT
@@ -25,6 +44,21 @@ private slots:
             QVERIFY(some.size() > 5 && some.size() < all.size());
             QVERIFY(std::includes(all.begin(), all.end(), some.begin(), some.end()));
             QVERIFY(!warningsOf(trace).isEmpty());
+        }
+    }
+
+    void fileEmptiedDuringTheReadGivesItsStartAndAWarning()
+    {
+        const QTemporaryDir folder;
+        constexpr int runs = 40;
+        for (const QByteArray& run : {m_flight, m_log}) {
+            writeFile(folder.filePath("live"), run.repeated(runs));
+            ShrinkingFile file(folder.filePath("live"));
+            QVERIFY(file.open(QIODevice::ReadOnly));
+            const Result<JvmReading> reading = readJvmFile(file);
+            QVERIFY(reading && !reading->diagnostics.empty());
+            QVERIFY(reading->recordings.size() >= runs / 2 && reading->recordings.size() < runs);
+            QCOMPARE(reading->recordings.front().jvm.pauses.size(), withJvmContents({run}).jvms.front()->pauses.size());
         }
     }
 

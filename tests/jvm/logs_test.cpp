@@ -1,4 +1,5 @@
-#include "core/jvm/readers.h"
+#include "core/jvm/logs/log_input.h"
+#include "core/load/jvm_file.h"
 #include "tests/jvm/jvm_helpers.h"
 #include "tests/support/test_registry.h"
 
@@ -64,6 +65,14 @@ private slots:
                                  "\tat a.B.<init>(B.java:3) [x <b a=\"1\"> & \xff ]]\n";
         QCOMPARE(digestOfLog(noise + QByteArray(log).replace("\n", noise)), clean);
         QCOMPARE(digestOfLog(QByteArray(log).replace("\n", "\nworking... ") + '\n'), clean);
+        // logrotate's copytruncate leaves zeros where the old text was.
+        QCOMPARE(digestOfLog(QByteArray(3'000'001, '\0') + log), clean);
+        // Wherever a block ends, in a line or a tag.
+        for (qsizetype shift = 1; shift < 900; shift += 37) {
+            const QByteArray blank(LogInput::blockBytes - log.size() / 2 - shift, '\n');
+            if (blank.size() > 0)
+                QCOMPARE(digestOfLog(blank + log), clean);
+        }
     }
 
     void anyDecorators_data()
@@ -167,8 +176,9 @@ private slots:
     {
         QFETCH(QByteArray, content);
         QFETCH(QString, named);
-        QVERIFY(
-            looksLikeJvmFile(std::as_bytes(std::span(content.constData(), static_cast<std::size_t>(content.size())))));
+        const QTemporaryDir folder;
+        writeFile(folder.filePath("file"), content);
+        QVERIFY(isJvmFile(folder.filePath("file")));
         const Trace trace = withJvmContents({content});
         QVERIFY(trace.jvms.empty());
         QVERIFY2(warningsOf(trace).contains(named) && warningsOf(trace).contains("Record"),

@@ -1,6 +1,6 @@
 // Takes the manual's pictures from the real window: `pictures FOLDER`.
 
-#include "core/ctf/worker.h"
+#include "core/ctf/worker/worker.h"
 #include "tests/support/test_data.h"
 #include "tests/ui/window_helpers.h"
 #include "ui/theme.h"

@@ -1,15 +1,16 @@
 #include "tests/support/fuzz_targets.h"
 
-#include "core/ctf/event_layout.h"
+#include "core/ctf/metadata/tsdl_writer.h"
+#include "core/ctf/packets/stream_assembly.h"
+#include "core/ctf/packets/stream_gaps.h"
 #include "core/ctf/slice_plan.h"
-#include "core/ctf/stream_assembly.h"
-#include "core/ctf/stream_gaps.h"
-#include "core/ctf/tsdl_writer.h"
+#include "core/ctf/worker/event_layout.h"
 #include "core/jvm/finish.h"
+#include "core/jvm/jfr/reader.h"
 #include "core/jvm/merge.h"
-#include "core/jvm/readers.h"
 #include "core/load/bookmarks.h"
 #include "core/load/cache_directory.h"
+#include "core/load/jvm_file.h"
 #include "tests/support/test_data.h"
 
 #include <QBuffer>
@@ -21,11 +22,6 @@ void promise(bool isKept, const char* what)
 {
     if (!isKept)
         qFatal("Broken promise: %s", what);
-}
-
-std::span<const std::byte> spanOf(const QByteArray& bytes)
-{
-    return std::as_bytes(std::span(bytes.constData(), std::size_t(bytes.size())));
 }
 
 bool finishReading(JvmReading reading)
@@ -41,12 +37,17 @@ bool finishReading(JvmReading reading)
 
 bool fuzzJfr(const QByteArray& bytes)
 {
-    return finishReading(readJfr(spanOf(bytes)));
+    QBuffer file;
+    file.setData(bytes);
+    return file.open(QIODevice::ReadOnly) && finishReading(readJfr(file));
 }
 
 bool fuzzGcLog(const QByteArray& bytes)
 {
-    Result<JvmReading> reading = readJvmFile(spanOf(bytes));
+    QBuffer file;
+    file.setData(bytes);
+    file.open(QIODevice::ReadOnly);
+    Result<JvmReading> reading = readJvmFile(file);
     return reading && finishReading(std::move(*reading));
 }
 

@@ -1,6 +1,6 @@
 #include "tests/support/test_registry.h"
 
-#include "core/ctf/worker.h"
+#include "core/ctf/worker/worker.h"
 #include "tests/support/test_data.h"
 
 #include <QFileInfo>

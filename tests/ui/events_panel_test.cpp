@@ -2,8 +2,8 @@
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
 #include "tests/ui/panel_helpers.h"
-#include "ui/panels/event_table.h"
-#include "ui/panels/events_panel.h"
+#include "ui/panels/events/event_table.h"
+#include "ui/panels/events/events_panel.h"
 
 #include <QClipboard>
 #include <QGuiApplication>

@@ -1,12 +1,12 @@
 #include "tests/jvm/jvm_helpers.h"
 #include "tests/support/test_registry.h"
 #include "tests/ui/panel_helpers.h"
-#include "ui/panels/chart.h"
-#include "ui/panels/compiler_panel.h"
-#include "ui/panels/figure_strip.h"
-#include "ui/panels/gc_panel.h"
-#include "ui/panels/heap_panel.h"
-#include "ui/panels/heap_tiles.h"
+#include "ui/panels/jvm/compiler_panel.h"
+#include "ui/panels/jvm/gc_panel.h"
+#include "ui/panels/jvm/heap_panel.h"
+#include "ui/panels/jvm/heap_tiles.h"
+#include "ui/panels/parts/chart.h"
+#include "ui/panels/parts/figure_strip.h"
 
 #include <QAbstractButton>
 #include <QComboBox>

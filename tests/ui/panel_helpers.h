@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/panels/panel.h"
-#include "ui/panels/table_view.h"
+#include "ui/panels/parts/panel.h"
+#include "ui/panels/parts/table_view.h"
 
 #include <QLabel>
 #include <QTest>

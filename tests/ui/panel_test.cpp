@@ -2,9 +2,9 @@
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
 #include "tests/ui/panel_helpers.h"
-#include "ui/panels/chart.h"
-#include "ui/panels/figure_strip.h"
 #include "ui/panels/health_panel.h"
+#include "ui/panels/parts/chart.h"
+#include "ui/panels/parts/figure_strip.h"
 #include "ui/panels/selection_panel.h"
 #include "ui/save_file.h"
 

@@ -1,7 +1,7 @@
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
 #include "tests/ui/window_helpers.h"
-#include "ui/panels/figure_strip.h"
+#include "ui/panels/parts/figure_strip.h"
 #include "ui/row_items.h"
 #include "ui/timeline/overview.h"
 

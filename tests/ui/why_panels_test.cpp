@@ -1,8 +1,8 @@
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
 #include "tests/ui/panel_helpers.h"
-#include "ui/panels/chart.h"
 #include "ui/panels/latency_panel.h"
+#include "ui/panels/parts/chart.h"
 #include "ui/panels/path_panel.h"
 #include "ui/panels/pauses_panel.h"
 

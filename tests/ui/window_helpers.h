@@ -1,9 +1,9 @@
 #pragma once
 
 #include "tests/ui/panel_helpers.h"
-#include "ui/main_window.h"
 #include "ui/timeline/timeline_view.h"
-#include "ui/workspace.h"
+#include "ui/window/main_window.h"
+#include "ui/window/workspace.h"
 
 #include <QAction>
 #include <QApplication>

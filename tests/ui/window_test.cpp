@@ -1,8 +1,8 @@
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
 #include "tests/ui/window_helpers.h"
-#include "ui/bookmark_menu.h"
 #include "ui/settings.h"
+#include "ui/window/bookmark_menu.h"
 
 #include <QCheckBox>
 #include <QClipboard>

@@ -1,7 +1,7 @@
 #include "ui/panels/health_panel.h"
 
 #include "core/model/text.h"
-#include "ui/panels/table_view.h"
+#include "ui/panels/parts/table_view.h"
 #include "ui/widgets.h"
 
 #include <QScrollArea>

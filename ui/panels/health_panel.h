@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/panels/panel.h"
+#include "ui/panels/parts/panel.h"
 
 namespace stallview {
 

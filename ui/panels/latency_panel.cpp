@@ -2,8 +2,8 @@
 
 #include "core/model/text.h"
 #include "core/report/latency_tables.h"
-#include "ui/panels/chart.h"
-#include "ui/panels/share_table.h"
+#include "ui/panels/parts/chart.h"
+#include "ui/panels/parts/share_table.h"
 #include "ui/theme.h"
 #include "ui/widgets.h"
 

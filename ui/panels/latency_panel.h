@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/analysis/latency.h"
-#include "ui/panels/panel.h"
+#include "ui/panels/parts/panel.h"
 
 class QButtonGroup;
 

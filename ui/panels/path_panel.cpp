@@ -3,7 +3,7 @@
 #include "core/model/text.h"
 #include "core/report/path_tables.h"
 #include "ui/icons.h"
-#include "ui/panels/share_table.h"
+#include "ui/panels/parts/share_table.h"
 #include "ui/theme.h"
 #include "ui/widgets.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/analysis/critical_path.h"
-#include "ui/panels/panel.h"
+#include "ui/panels/parts/panel.h"
 
 class QLineEdit;
 class QStringListModel;

@@ -3,7 +3,7 @@
 #include "core/model/text.h"
 #include "core/report/pause_tables.h"
 #include "core/report/pause_text.h"
-#include "ui/panels/share_table.h"
+#include "ui/panels/parts/share_table.h"
 #include "ui/theme.h"
 #include "ui/widgets.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/analysis/pause_causes.h"
-#include "ui/panels/panel.h"
+#include "ui/panels/parts/panel.h"
 
 namespace stallview {
 

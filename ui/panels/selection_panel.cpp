@@ -2,9 +2,9 @@
 
 #include "core/model/text.h"
 #include "core/report/totals_tables.h"
-#include "ui/panels/chart.h"
-#include "ui/panels/figure_strip.h"
-#include "ui/panels/table_view.h"
+#include "ui/panels/parts/chart.h"
+#include "ui/panels/parts/figure_strip.h"
+#include "ui/panels/parts/table_view.h"
 #include "ui/theme.h"
 #include "ui/timeline/inspection.h"
 #include "ui/timeline/navigation.h"

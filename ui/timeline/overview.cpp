@@ -15,7 +15,7 @@ QString traceSummary(const Trace& trace)
 {
     QStringList facts{formatDuration(trace.span.length())};
     if (!trace.cpus.empty() && !trace.loadedUntil)
-        facts << formatCount(static_cast<std::int64_t>(trace.events)) + " events";
+        facts << counted(trace.events, "event");
     return facts.join("  ·  ");
 }
 

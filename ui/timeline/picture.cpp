@@ -71,8 +71,7 @@ void TimelinePicture::paint(QPaintDevice& device) const
     int top = m_bands.back().bottom + 4;
     if (m_rowsLeftOut > 0) {
         canvas.text(QRectF(2 * pictureMargin, top - 2, m_width, metrics().row()),
-                    "and " + formatCount(static_cast<std::int64_t>(m_rowsLeftOut)) + " more rows",
-                    {Face::Small, m_colors.mutedText});
+                    "and " + counted(m_rowsLeftOut, "more row"), {Face::Small, m_colors.mutedText});
         top += metrics().row();
     }
     m_legend.paint(canvas, top);

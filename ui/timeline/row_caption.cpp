@@ -5,11 +5,6 @@
 namespace stallview {
 namespace {
 
-QString countOfThreads(std::uint32_t count)
-{
-    return formatCount(count) + (count == 1 ? " thread" : " threads");
-}
-
 RowCaption jvmCaption(const Jvm& jvm)
 {
     const QString name = "JVM · " + printable(jvm.name);
@@ -81,7 +76,7 @@ RowCaption captionOf(const Row& row, const RowModel& model, const ViewState& vie
     case RowId::Kind::ThreadsHeading:
         return {onHost("Threads"), formatCount(row.count), threadsNote(row, view)};
     case RowId::Kind::NeverRanHeading:
-        return {trace.loadedUntil ? "Not run so far" : "Never ran", {}, countOfThreads(row.count)};
+        return {trace.loadedUntil ? "Not run so far" : "Never ran", {}, counted(row.count, "thread")};
     case RowId::Kind::Process:
         break;
     }
@@ -89,7 +84,7 @@ RowCaption captionOf(const Row& row, const RowModel& model, const ViewState& vie
     const Thread& leader = trace.thread(process.leader);
     const bool isWhole = row.count == process.count && !trace.loadedUntil;
     return {printable(leader.name), "pid " + QString::number(valueOf(leader.pid)),
-            countOfThreads(row.count) + (isWhole ? "  ·  " + formatDuration(process.onCpu) + " on a CPU" : "")};
+            counted(row.count, "thread") + (isWhole ? "  ·  " + formatDuration(process.onCpu) + " on a CPU" : "")};
 }
 
 } // namespace stallview

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "core/ctf/metadata/metadata.h"
+
+#include <QIODevice>
+
+namespace stallview::ctf {
+
+inline constexpr int maxCpus = 8192;
+/// Old tracers stamp packets and events a few microseconds out of order. More than this is damage.
+inline constexpr Duration timeTolerance = 1ms;
+inline constexpr TimeRange allTime{timeFromNs(0), timeFromNs(std::int64_t{1} << 62)};
+
+struct Packet {
+    qint64 offset = 0;
+    /// The bytes that are there, which for a cut packet are fewer than its header claims.
+    qint64 size = 0;
+    /// Its events lie in here, both ends included.
+    TimeRange time;
+    std::uint64_t streamClass = 0;
+    std::optional<std::uint64_t> sequence;
+    /// The tracer's running count.
+    std::uint64_t discardedSoFar = 0;
+    std::optional<int> cpu;
+    /// Whether its header claims more bytes than are there.
+    bool isShort = false;
+    /// Whether events are among the bytes that are missing.
+    bool isCut = false;
+    /// Whether unreadable data lies between the packet before and this one.
+    bool followsDamage = false;
+};
+
+struct PacketIndex {
+    std::vector<Packet> packets;
+    qint64 damagedBytes = 0;
+    qint64 firstDamageAt = 0;
+    bool endsInDamage = false;
+};
+
+/// Where the packet headers of one trace keep the fields that frame a packet.
+class PacketFormat {
+public:
+    explicit PacketFormat(const Metadata& metadata);
+
+    /// The packet that begins with these bytes, with the size that it claims. Nothing if the header is not sound.
+    std::optional<Packet> read(QByteArrayView bytes, qint64 restOfFile) const;
+    /// Makes a copied header claim the packet's real size, so that a cut packet can be decoded up to the cut.
+    void shorten(QByteArray& header, const Packet& packet) const;
+
+    qint64 headerBytes() const { return m_headerBytes; }
+    /// What every packet begins with: the magic number and the trace's UUID, as far as declared.
+    const QByteArray& signature() const { return m_signature; }
+
+private:
+    struct Slot {
+        qint64 offset = 0;
+        qint64 size = 0;
+        bool isBigEndian = false;
+
+        explicit operator bool() const { return size > 0; }
+        std::uint64_t read(QByteArrayView bytes) const;
+        void write(QByteArray& bytes, std::uint64_t value) const;
+    };
+    struct Context {
+        Slot begin, end, contentBits, packetBits, sequence, discarded, cpu;
+        qint64 bytes = 0;
+    };
+    using Slots = std::map<std::string, Slot, std::less<>>;
+
+    static Slots locate(const TypePtr& scope, std::uint64_t& bitPosition, bool isBigEndian);
+
+    Clock m_clock;
+    QByteArray m_signature;
+    Slot m_streamClass;
+    std::map<std::uint64_t, Context> m_contexts;
+    qint64 m_headerBytes = 0;
+};
+
+/// Finds the sound packets of a stream file from their headers, resuming after damage. LTTng's own index files
+/// would be no quicker, and can be absent or stale. A file that is no stream of this trace has no packets.
+PacketIndex indexPackets(QIODevice& file, const PacketFormat& format);
+
+} // namespace stallview::ctf

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/ctf/packets/packet_index.h"
+#include "core/kernel/host_setup.h"
+#include "core/model/diagnostic.h"
+#include "core/model/ids.h"
+
+namespace stallview::ctf {
+
+struct StreamFile {
+    QString path;
+    qint64 size = 0;
+    /// Whether its stream uses every byte of it, so that it can be decoded where it lies.
+    bool isIntact = false;
+};
+
+struct StreamPacket : Packet {
+    /// A position in Stream::files.
+    std::size_t file = 0;
+    /// Events that the tracer dropped between the end of the packet before and the end of this one.
+    std::uint64_t lostEvents = 0;
+    std::uint64_t lostPacketsBefore = 0;
+    /// Whether its file goes on with unreadable data.
+    bool precedesDamage = false;
+};
+
+/// One channel of one CPU, through all its files and rotated chunks.
+struct Stream {
+    std::uint64_t streamClass = 0;
+    std::optional<int> cpu;
+    std::vector<StreamFile> files;
+    /// In time order, and never empty.
+    std::vector<StreamPacket> packets;
+};
+
+/// One CTF trace, through all its rotated chunks.
+struct Source {
+    QStringList folders;
+    QByteArray metadataText;
+    Metadata metadata;
+    std::vector<Stream> streams;
+    /// What its packets cover.
+    TimeRange time;
+    HostId host{};
+};
+
+/// The traces that were recorded together.
+struct Recording {
+    std::vector<kernel::HostSetup> hosts;
+    std::vector<Source> sources;
+    std::vector<Diagnostic> diagnostics;
+};
+
+} // namespace stallview::ctf

@@ -1,0 +1,160 @@
+#include "core/ctf/worker/event_layout.h"
+
+#include <set>
+
+namespace stallview::ctf {
+namespace {
+
+using Form = FieldRef::Form;
+
+const Member* memberNamed(const TypePtr& scope, const std::vector<std::string_view>& names)
+{
+    for (std::size_t i = 0; scope && i < names.size(); ++i) {
+        if (const auto found = std::ranges::find(scope->members, names[i], &Member::plainName);
+            found != scope->members.end())
+            return &*found;
+    }
+    return nullptr;
+}
+
+Form formOf(const FieldType& type, kernel::Slot slot)
+{
+    if (slot == kernel::Slot::Text)
+        return type.isText() ? Form::String : Form::Missing;
+    if (type.kind == FieldType::Kind::Integer)
+        return type.isSigned ? Form::Signed : Form::Unsigned;
+    const bool isIntegers = type.kind == FieldType::Kind::Sequence && type.element->kind == FieldType::Kind::Integer;
+    return isIntegers && type.element->isSigned && !type.isText() ? Form::LastOfSequence : Form::Missing;
+}
+
+void collectReferences(const FieldType& type, std::set<std::string, std::less<>>& names)
+{
+    for (const QString& part : QString::fromStdString(type.reference).split('.', Qt::SkipEmptyParts))
+        names.insert(std::string(Member{part.toStdString()}.plainName()));
+    if (type.element)
+        collectReferences(*type.element, names);
+    for (const Member& member : type.members)
+        collectReferences(*member.type, names);
+}
+
+/// Rewrites the members of one structure from left to right.
+class Condenser {
+public:
+    explicit Condenser(bool isBigEndian) : m_isBigEndian(isBigEndian) {}
+
+    /// Points the fields at their members in the result.
+    TypePtr condense(const TypePtr& scope, std::vector<FieldRef>& fields)
+    {
+        if (!scope)
+            return nullptr;
+        std::set<std::string, std::less<>> referenced;
+        collectReferences(*scope, referenced);
+        const std::vector<FieldRef> original = fields;
+        m_members.clear();
+        bool isOnByte = true;
+        for (std::uint32_t index = 0; index < scope->members.size(); ++index) {
+            const Member& member = scope->members[index];
+            const FieldType& type = *member.type;
+            const auto isHere = [&](const FieldRef& field) {
+                return field.form != Form::Missing && field.member == index;
+            };
+            const bool isWholeBytes = type.packedBits && *type.packedBits % 8 == 0;
+            const bool isPlain = (isOnByte || type.alignment == 8) && isWholeBytes && type.alignment <= 8;
+            isOnByte = (isWholeBytes && (isOnByte || type.alignment >= 8)) || type.isText();
+            if (isPlain && std::ranges::none_of(original, isHere) && !referenced.contains(member.plainName())) {
+                m_skippedBits += type.packedBits.value_or(0);
+                continue;
+            }
+            addSkipped();
+            const bool isName = isPlain && type.isText() && type.packedBits == 128;
+            for (std::size_t i = 0; i < fields.size(); ++i) {
+                if (isHere(original[i]))
+                    fields[i] = {fields[i].slot, isName ? Form::TwoWords : fields[i].form,
+                                 std::uint32_t(m_members.size())};
+            }
+            m_skippedBits = isName ? 128 : 0;
+            addSkipped(std::endian::native == std::endian::big);
+            if (!isName)
+                m_members.push_back({"f" + std::to_string(m_members.size()), member.type});
+            if (referenced.contains(member.plainName()))
+                m_members.back().name = member.name;
+        }
+        addSkipped();
+        return finishType({.kind = FieldType::Kind::Struct, .alignment = scope->alignment, .members = m_members});
+    }
+
+private:
+    void addSkipped() { addSkipped(m_isBigEndian); }
+
+    void addSkipped(bool isBigEndian)
+    {
+        while (m_skippedBits > 0) {
+            const auto bits = static_cast<unsigned>(std::min<std::uint64_t>(m_skippedBits, 64));
+            TypePtr& word = m_words[{bits, isBigEndian}];
+            if (!word)
+                word = finishType({.alignment = 8, .bits = bits, .isBigEndian = isBigEndian});
+            m_members.push_back({"f" + std::to_string(m_members.size()), word});
+            m_skippedBits -= bits;
+        }
+    }
+
+    bool m_isBigEndian;
+    std::vector<Member> m_members;
+    std::uint64_t m_skippedBits = 0;
+    std::map<std::pair<unsigned, bool>, TypePtr> m_words;
+};
+
+} // namespace
+
+std::vector<kernel::EventType> eventTypes(const Metadata& metadata)
+{
+    const bool isUser = metadata.isUserSpace();
+    std::vector<kernel::EventType> types;
+    types.reserve(metadata.events.size());
+    for (const EventClass& event : metadata.events) {
+        types.push_back(isUser ? kernel::EventType{event.name, kernel::EventKind::User}
+                               : kernel::classifyKernelEvent(event.name));
+        types.back().hasFileTable = memberNamed(event.payload, {"file_table_address"}) != nullptr;
+    }
+    return types;
+}
+
+EventLayouts layOutEvents(const Metadata& metadata, Payloads payloads, const EventRequest* request)
+{
+    EventLayouts result{metadata};
+    Condenser condenser(metadata.isBigEndian);
+    const std::vector<kernel::EventType> types = eventTypes(metadata);
+    for (std::size_t i = 0; i < types.size(); ++i) {
+        EventClass& event = result.metadata.events[i];
+        std::vector<kernel::WantedField> wanted = kernel::wantedFields(types[i]);
+        if (request) {
+            std::erase_if(wanted, [&](const kernel::WantedField& field) {
+                return types[i].kind != kernel::EventKind::Switch ||
+                       (field.slot != kernel::Slot::Tid && field.slot != kernel::Slot::Other);
+            });
+            result.isWanted.push_back(request->filter.wantsName(event.name));
+        }
+        if (!memberNamed(metadata.streams.at(event.streamClass).packetContext, {"cpu_id"}))
+            wanted.push_back({kernel::Slot::Cpu, {"perf_cpu", "cpu_id"}});
+        std::vector<FieldRef>& fields = result.fields.emplace_back();
+        for (const kernel::WantedField& field : wanted) {
+            if (const Member* member = memberNamed(event.payload, field.names))
+                fields.push_back({field.slot, formOf(*member->type, field.slot),
+                                  static_cast<std::uint32_t>(member - event.payload->members.data())});
+            else if (field.slot == kernel::Slot::Text)
+                fields.push_back({field.slot});
+        }
+        const std::size_t ownFields = fields.size();
+        if (request && result.isWanted[i] && request->needsFields() && event.payload) {
+            for (std::uint32_t member = 0; member < event.payload->members.size(); ++member)
+                fields.push_back({kernel::Slot::Text, Form::Any, member});
+        }
+        if (payloads == Payloads::Condensed)
+            event.payload = condenser.condense(event.payload, fields);
+        result.members.emplace_back(fields.begin() + qsizetype(ownFields), fields.end());
+        fields.resize(ownFields);
+    }
+    return result;
+}
+
+} // namespace stallview::ctf

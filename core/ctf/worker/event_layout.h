@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/ctf/metadata/metadata.h"
+#include "core/ctf/worker/event_request.h"
+#include "core/kernel/event_names.h"
+
+namespace stallview::ctf {
+
+/// Where a wanted value lies among the members of an event's payload.
+struct FieldRef {
+    enum class Form : std::uint8_t { Missing, Signed, Unsigned, LastOfSequence, String, TwoWords, Any };
+
+    kernel::Slot slot = kernel::Slot::Text;
+    Form form = Form::Missing;
+    std::uint32_t member = 0;
+};
+
+/// How to turn the events of one trace into kernel::Event.
+struct EventLayouts {
+    /// The metadata to decode by, which describes the same bytes as the trace's own.
+    Metadata metadata;
+    /// By position in Metadata::events.
+    std::vector<std::vector<FieldRef>> fields;
+    /// Under a request, likewise: whether its filter wants the name and, if it needs the fields too, where each
+    /// member of the declared payload lies.
+    std::vector<bool> isWanted;
+    std::vector<std::vector<FieldRef>> members;
+};
+
+enum class Payloads : std::uint8_t {
+    AsDeclared,
+    /// The library's cost goes with the number of fields, and it reads text a character at a time. So 16-byte
+    /// names become two integers, and each run of unwanted fields as few integers as cover it.
+    Condensed,
+};
+
+/// By position in Metadata::events.
+std::vector<kernel::EventType> eventTypes(const Metadata& metadata);
+EventLayouts layOutEvents(const Metadata& metadata, Payloads payloads, const EventRequest* request = nullptr);
+
+} // namespace stallview::ctf

@@ -1,0 +1,45 @@
+#include "core/ctf/worker/file_descriptor.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <vector>
+
+#include <sys/uio.h>
+
+namespace stallview::ctf {
+
+bool FileDescriptor::readAll(void* data, std::size_t size) const
+{
+    for (std::size_t done = 0; done < size;) {
+        const ssize_t count = read(m_descriptor, static_cast<char*>(data) + done, size - done);
+        if (count == 0 || (count < 0 && errno != EINTR))
+            return false;
+        done += std::max<ssize_t>(count, 0);
+    }
+    return true;
+}
+
+bool FileDescriptor::writeAll(std::initializer_list<std::span<const std::byte>> parts) const
+{
+    std::vector<iovec> rest;
+    std::size_t left = 0;
+    for (const std::span<const std::byte> part : parts) {
+        rest.push_back({const_cast<std::byte*>(part.data()), part.size()});
+        left += part.size();
+    }
+    while (left > 0) {
+        const ssize_t count = writev(m_descriptor, rest.data(), int(rest.size()));
+        if (count < 0 && errno != EINTR)
+            return false;
+        std::size_t written = std::max<ssize_t>(count, 0);
+        left -= written;
+        for (iovec& part : rest) {
+            const std::size_t ofThis = std::min(written, part.iov_len);
+            part = {static_cast<char*>(part.iov_base) + ofThis, part.iov_len - ofThis};
+            written -= ofThis;
+        }
+    }
+    return true;
+}
+
+} // namespace stallview::ctf

@@ -1,0 +1,53 @@
+#include "core/ctf/worker/private_trace.h"
+
+#include <sys/mman.h>
+#include <sys/sendfile.h>
+
+namespace stallview::ctf {
+
+PrivateTrace::PrivateTrace(const QString& parentFolder, const std::string& metadata) : m_folder(parentFolder + "/job")
+{
+    addCopy("metadata").writeAll({std::as_bytes(std::span(metadata))});
+}
+
+const FileDescriptor& PrivateTrace::addCopy(const QString& name)
+{
+    const FileDescriptor& copy = m_copies[name] = FileDescriptor(memfd_create("stallview", MFD_CLOEXEC));
+    if (m_folder.isValid())
+        QFile::link("/proc/self/fd/" + QString::number(copy.get()), m_folder.filePath(name));
+    return copy;
+}
+
+void PrivateTrace::release(const Slice& slice)
+{
+    const QString name = QString::number(slice.id);
+    if (m_folder.isValid())
+        QFile::remove(m_folder.filePath(name));
+    m_copies.erase(name);
+}
+
+bool PrivateTrace::add(const Slice& slice, const PacketFormat& format)
+{
+    const QString name = QString::number(slice.id);
+    QFile file(slice.path);
+    if (!m_folder.isValid() || !file.open(QIODevice::ReadOnly | QIODevice::Unbuffered))
+        return false;
+    const Packet& last = slice.packets.back();
+    const qint64 end = last.offset + last.size;
+    if (slice.isWholeFile && file.size() == end)
+        return QFile::link(slice.path, m_folder.filePath(name));
+
+    const FileDescriptor& copy = addCopy(name);
+    const qint64 begin = slice.packets.front().offset;
+    for (off_t at = begin; at < end;) {
+        if (sendfile(copy.get(), file.handle(), &at, end - at) <= 0)
+            return false;
+    }
+    if (!last.isShort)
+        return true;
+    QByteArray header = file.seek(last.offset) ? file.read(std::min(format.headerBytes(), last.size)) : QByteArray();
+    format.shorten(header, last);
+    return pwrite(copy.get(), header.data(), header.size(), last.offset - begin) == header.size();
+}
+
+} // namespace stallview::ctf

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/ctf/worker/file_descriptor.h"
+#include "core/ctf/worker/protocol.h"
+
+#include <QTemporaryDir>
+
+namespace stallview::ctf {
+
+/// A trace that holds just what one job is to decode, so that nothing else in the user's folder can upset the
+/// library. Its folder holds links only: to whole files, or to copies in memory.
+class PrivateTrace {
+public:
+    PrivateTrace(const QString& parentFolder, const std::string& metadata);
+
+    QString path() const { return m_folder.path(); }
+
+    /// Adds the slice as a stream file named by its id. Fails if its bytes cannot be read any more.
+    bool add(const Slice& slice, const PacketFormat& format);
+    /// Removes a slice that is done with.
+    void release(const Slice& slice);
+
+private:
+    const FileDescriptor& addCopy(const QString& name);
+
+    QTemporaryDir m_folder;
+    std::map<QString, FileDescriptor> m_copies;
+};
+
+} // namespace stallview::ctf

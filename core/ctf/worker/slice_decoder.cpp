@@ -1,0 +1,176 @@
+#include "core/ctf/worker/slice_decoder.h"
+
+#include "core/ctf/metadata/tsdl_writer.h"
+
+namespace stallview::ctf {
+namespace {
+
+constexpr std::size_t longestText = 4096;
+constexpr std::size_t textBytesPerBatch = 1 << 20;
+
+std::int64_t numberIn(const bt_field* payload, const FieldRef& field)
+{
+    if (field.form == FieldRef::Form::Missing)
+        return kernel::Event::absent;
+    const bt_field* member = memberAt(payload, field.member);
+    if (field.form == FieldRef::Form::Unsigned)
+        return static_cast<std::int64_t>(bt_field_integer_unsigned_get_value(member));
+    if (field.form == FieldRef::Form::Signed)
+        return bt_field_integer_signed_get_value(member);
+    const std::uint64_t length = bt_field_array_get_length(member);
+    return length == 0 ? kernel::Event::absent
+                       : bt_field_integer_signed_get_value(
+                             bt_field_array_borrow_element_field_by_index_const(member, length - 1));
+}
+
+void store(kernel::Event& event, kernel::Slot slot, std::int64_t value)
+{
+    const auto narrow = static_cast<std::int16_t>(std::in_range<std::int16_t>(value) ? value : kernel::Event::absent);
+    switch (slot) {
+    case kernel::Slot::Cpu:
+        event.cpu = narrow;
+        break;
+    case kernel::Slot::Small:
+        event.small = narrow;
+        break;
+    case kernel::Slot::Code:
+        event.code = narrow;
+        break;
+    case kernel::Slot::Tid:
+        event.tid = static_cast<std::int32_t>(value);
+        break;
+    case kernel::Slot::Other:
+        event.other = static_cast<std::int32_t>(value);
+        break;
+    default:
+        // Folds a 64-bit address, and leaves a tid as it is.
+        event.extra =
+            static_cast<std::int32_t>(std::in_range<std::int32_t>(value) ? value : value ^ (value >> 32) * 31);
+    }
+}
+
+} // namespace
+
+PreparedSource::PreparedSource(const Job& job)
+    : declared(*parseMetadata(job.metadataText)), request(job.request),
+      layouts(layOutEvents(declared, job.payloads, request.get())), format(declared), tsdl(writeTsdl(layouts.metadata))
+{
+    for (const auto& [id, stream] : declared.streams)
+        typeById[id] = {};
+    for (std::size_t i = 0; i < declared.events.size(); ++i) {
+        std::vector<std::uint16_t>& types = typeById[declared.events[i].streamClass];
+        types.resize(std::max<std::size_t>(types.size(), declared.events[i].id + 1));
+        types[declared.events[i].id] = static_cast<std::uint16_t>(i);
+    }
+}
+
+SliceDecoder::SliceDecoder(Slice slice, const PreparedSource& source, std::shared_ptr<OpenJob> job)
+    : m_slice(std::move(slice)), m_source(source), m_typeById(source.typeById.at(m_slice.packets.front().streamClass)),
+      m_job(std::move(job)), m_iterator(m_job->graph ? m_job->graph->stream(m_slice.id) : nullptr),
+      m_reached(m_slice.packets.front().time.begin)
+{
+    if (source.request)
+        m_picker = std::make_unique<EventPicker>(*source.request, source.declared, source.layouts);
+}
+
+SliceDecoder::~SliceDecoder()
+{
+    for (const bt_message* message : m_messages)
+        bt_message_put_ref(message);
+    m_job->files.release(m_slice);
+}
+
+bool SliceDecoder::fetch()
+{
+    bt_message_array_const messages = nullptr;
+    std::uint64_t count = 0;
+    if (!m_iterator || bt_message_iterator_next(m_iterator, &messages, &count) != BT_MESSAGE_ITERATOR_NEXT_STATUS_OK) {
+        bt_current_thread_clear_error();
+        return false;
+    }
+    m_messages = {messages, count};
+    return true;
+}
+
+Frame::Kind SliceDecoder::decode(Batch& batch)
+{
+    batch.events.clear();
+    // Events without text point at these two empty ones.
+    batch.texts.assign(2, '\0');
+    m_passedEvents = 0;
+    const auto isFull = [&] { return m_passedEvents == eventsPerBatch || batch.texts.size() > textBytesPerBatch; };
+    while (!isFull()) {
+        if (m_messages.empty() && !fetch())
+            break;
+        const bt_message* message = m_messages.front();
+        m_messages = m_messages.subspan(1);
+        const bt_message_type type = bt_message_get_type(message);
+        const bool isSound = type != BT_MESSAGE_TYPE_EVENT || append(message, batch);
+        bt_message_put_ref(message);
+        if (!isSound)
+            break;
+        if (type == BT_MESSAGE_TYPE_PACKET_END) {
+            if (++m_packet < m_slice.packets.size())
+                m_reached = m_slice.packets[m_packet].time.begin;
+            m_slice.deliveredEvents = 0;
+            return Frame::Kind::PacketEnd;
+        }
+    }
+    if (isFull())
+        return Frame::Kind::Events;
+    m_packet = m_slice.packets.size();
+    return Frame::Kind::Failed;
+}
+
+/// Fails for a time that the packet cannot hold, which is how most damage inside one shows.
+bool SliceDecoder::append(const bt_message* message, Batch& batch)
+{
+    const Packet& packet = m_slice.packets[m_packet];
+    const std::optional<Time> time = m_source.layouts.metadata.clock.timeOf(
+        bt_clock_snapshot_get_value(bt_message_event_borrow_default_clock_snapshot_const(message)));
+    if (!time || *time + timeTolerance < m_reached || *time - timeTolerance > packet.time.end)
+        return false;
+    m_reached = std::max(m_reached, *time);
+    if (m_slice.deliveredEvents > 0) {
+        --m_slice.deliveredEvents;
+        return true;
+    }
+
+    // Millions lie on the way to a range in a large packet, and only their time matters.
+    if (m_picker && m_picker->isEarly(m_reached) && !batch.events.empty()) {
+        batch.events.back().time = m_reached;
+        ++m_passedEvents;
+        return true;
+    }
+
+    const bt_event* decoded = bt_message_event_borrow_event_const(message);
+    const std::uint64_t id = bt_event_class_get_id(bt_event_borrow_class_const(decoded));
+    if (id >= m_typeById.size())
+        return false;
+    const std::uint16_t type = m_typeById[id];
+    const std::vector<FieldRef>& fields = m_source.layouts.fields[type];
+    // Filled in place: copying a record just written in small pieces stalls the CPU.
+    kernel::Event& event = batch.events.emplace_back();
+    event.time = *time;
+    event.type = type;
+    event.cpu = static_cast<std::int16_t>(packet.cpu.value_or(kernel::Event::absent));
+    const bt_field* payload = fields.empty() ? nullptr : bt_event_borrow_payload_field_const(decoded);
+    for (const FieldRef& field : fields) {
+        if (field.slot != kernel::Slot::Text) {
+            store(event, field.slot, numberIn(payload, field));
+            continue;
+        }
+        if (event.text == 0)
+            event.text = static_cast<std::uint32_t>(batch.texts.size());
+        appendCharacters(payload, field, longestText, batch.texts);
+        batch.texts += '\0';
+    }
+    ++m_passedEvents;
+    if (m_picker) [[unlikely]] {
+        event.time = m_reached;
+        m_picker->judgeLast(decoded, batch);
+    }
+    return true;
+}
+
+} // namespace stallview::ctf

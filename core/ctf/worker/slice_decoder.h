@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/ctf/worker/event_picker.h"
+#include "core/ctf/worker/graph.h"
+#include "core/ctf/worker/private_trace.h"
+
+#include <span>
+
+namespace stallview::ctf {
+
+/// What a worker works out once for each trace.
+struct PreparedSource {
+    explicit PreparedSource(const Job& job);
+
+    Metadata declared;
+    std::shared_ptr<const EventRequest> request;
+    EventLayouts layouts;
+    PacketFormat format;
+    std::string tsdl;
+    /// By stream class and event id: the position in Metadata::events.
+    std::map<std::uint64_t, std::vector<std::uint16_t>> typeById;
+};
+
+/// A job's files with the graph over them.
+struct OpenJob {
+    PrivateTrace files;
+    std::optional<Graph> graph;
+};
+
+/// Turns the library's messages for one slice into batches of compact events.
+class SliceDecoder {
+public:
+    SliceDecoder(Slice slice, const PreparedSource& source, std::shared_ptr<OpenJob> job);
+    SliceDecoder(const SliceDecoder&) = delete;
+    SliceDecoder& operator=(const SliceDecoder&) = delete;
+    ~SliceDecoder();
+
+    std::uint32_t id() const { return m_slice.id; }
+    Time reached() const { return m_reached; }
+    bool isDone() const { return m_packet == m_slice.packets.size(); }
+
+    /// Fills the batch, up to the end of a packet at most.
+    Frame::Kind decode(Batch& batch);
+    /// How many events the last batch stands for, the dropped ones included.
+    std::uint32_t passedEvents() const { return m_passedEvents; }
+
+private:
+    bool append(const bt_message* message, Batch& batch);
+    bool fetch();
+
+    Slice m_slice;
+    const PreparedSource& m_source;
+    const std::vector<std::uint16_t>& m_typeById;
+    std::shared_ptr<OpenJob> m_job;
+    bt_message_iterator* m_iterator;
+    std::span<const bt_message* const> m_messages;
+    std::size_t m_packet = 0;
+    Time m_reached;
+    std::uint32_t m_passedEvents = 0;
+    std::unique_ptr<EventPicker> m_picker;
+};
+
+} // namespace stallview::ctf

@@ -1,0 +1,132 @@
+#include "core/ctf/worker/worker.h"
+
+#include "core/ctf/worker/slice_decoder.h"
+
+#include <csignal>
+
+#include <poll.h>
+#include <sys/resource.h>
+
+namespace stallview {
+namespace ctf {
+namespace {
+
+/// Always advances the slice that is furthest behind, since that is the one that the merge waits for.
+class Worker {
+public:
+    explicit Worker(QString folder) : m_folder(std::move(folder)) {}
+
+    void run()
+    {
+        for (;;) {
+            pollfd input{m_in.get(), POLLIN, 0};
+            const bool hasJob = m_decoders.empty() || poll(&input, 1, 0) > 0;
+            if (!(hasJob ? takeJob() : decodeBatch()))
+                return;
+        }
+    }
+
+private:
+    bool takeJob()
+    {
+        qint64 length = 0;
+        if (!m_in.readAll(&length, sizeof length))
+            return false;
+        QByteArray bytes(length, Qt::Uninitialized);
+        if (!m_in.readAll(bytes.data(), length))
+            return false;
+        Job job = decodeJob(bytes);
+        if (!m_out.writeAll({bytesOf({Frame::Kind::Opening, job.slices.front().id})}))
+            return false;
+        if (!job.metadataText.isEmpty())
+            m_sources.try_emplace(job.source, job);
+        const PreparedSource& source = m_sources.at(job.source);
+
+        const std::shared_ptr<OpenJob> open(new OpenJob{{m_folder, source.tsdl}});
+        for (const Slice& slice : job.slices) {
+            if (!open->files.add(slice, source.format))
+                open->files.release(slice);
+        }
+        open->graph.emplace(open->files.path());
+        for (Slice& slice : job.slices) {
+            auto decoder = std::make_unique<SliceDecoder>(std::move(slice), source, open);
+            m_decoders.emplace(decoder->reached(), std::move(decoder));
+        }
+        return m_out.writeAll({bytesOf(nextAnnouncement().value_or(Frame()))});
+    }
+
+    bool decodeBatch()
+    {
+        auto node = m_decoders.extract(m_decoders.begin());
+        SliceDecoder& decoder = *node.mapped();
+        const Frame::Kind kind = decoder.decode(m_batch);
+        const Frame frame{kind, decoder.id(), std::uint32_t(m_batch.events.size()), std::uint32_t(m_batch.texts.size()),
+                          decoder.passedEvents()};
+        node.key() = decoder.reached();
+        if (!decoder.isDone())
+            m_decoders.insert(std::move(node));
+        // In one write, since each wakes the loader.
+        const std::optional<Frame> next = nextAnnouncement();
+        return m_out.writeAll({bytesOf(frame), std::as_bytes(std::span(m_batch.events)),
+                               std::as_bytes(std::span(m_batch.texts)),
+                               next ? bytesOf(*next) : std::span<const std::byte>()});
+    }
+
+    std::optional<Frame> nextAnnouncement() const
+    {
+        return m_decoders.empty() ? std::nullopt
+                                  : std::optional(Frame{Frame::Kind::Decoding, m_decoders.begin()->second->id()});
+    }
+
+    static std::span<const std::byte> bytesOf(const Frame& frame) { return std::as_bytes(std::span(&frame, 1)); }
+
+    const FileDescriptor m_in{STDIN_FILENO};
+    const FileDescriptor m_out{STDOUT_FILENO};
+    QString m_folder;
+    std::map<std::uint32_t, PreparedSource> m_sources;
+    std::multimap<Time, std::unique_ptr<SliceDecoder>> m_decoders;
+    Batch m_batch;
+};
+
+void limitResources()
+{
+    const rlimit noCoreFile{0, 0};
+    setrlimit(RLIMIT_CORE, &noCoreFile);
+    rlimit files{};
+    getrlimit(RLIMIT_NOFILE, &files);
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+    // The library allocates whatever length a damaged event claims for a sequence.
+    // The limit counts from what is mapped already, which under a sanitizer is terabytes.
+    QFile usage("/proc/self/statm");
+    const rlim_t pages = usage.open(QIODevice::ReadOnly) ? usage.readAll().split(' ').value(5).toULongLong() : 0;
+    const rlim_t bytes = pages * getpagesize() + (1U << 30);
+    const rlimit memory{bytes, bytes};
+    setrlimit(RLIMIT_DATA, &memory);
+}
+
+} // namespace
+} // namespace ctf
+
+bool isDecoderWorker(int argc, char** argv)
+{
+    return argc > 1 && std::string_view(argv[1]) == decoderWorkerOption;
+}
+
+int runDecoderWorker()
+{
+    // A signal to the process group ends the loader. Workers then see their pipes close, and tidy up.
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE})
+        std::signal(signal, SIG_IGN);
+    ctf::limitResources();
+    const QString folder = qEnvironmentVariable(decoderFolderVariable);
+    if (folder.isEmpty())
+        return 1;
+    if (!ctf::canDecode())
+        return exitWithoutCtfPlugin;
+    ctf::Worker(folder).run();
+    QDir().rmdir(folder);
+    return 0;
+}
+
+} // namespace stallview

@@ -1,0 +1,365 @@
+#include "core/jvm/jfr/events.h"
+
+#include "core/jvm/gc_phases.h"
+#include "core/jvm/limits.h"
+#include "core/model/text.h"
+
+#include <QRegularExpression>
+
+namespace stallview {
+namespace {
+
+constexpr std::int64_t largestJfrInt = std::numeric_limits<std::int32_t>::max();
+
+/// "(int, String[])" for "(I[Ljava/lang/String;)V".
+QString javaParameters(QStringView descriptor)
+{
+    static const QHash<QChar, QString> primitives{{'B', "byte"}, {'C', "char"}, {'D', "double"}, {'F', "float"},
+                                                  {'I', "int"},  {'J', "long"}, {'S', "short"},  {'Z', "boolean"}};
+    QStringList parameters;
+    QString brackets;
+    for (qsizetype at = 1; at < descriptor.size() && descriptor[at] != ')'; ++at) {
+        if (descriptor[at] == '[') {
+            brackets += u"[]";
+            continue;
+        }
+        QString type = primitives.value(descriptor[at]);
+        if (const qsizetype end = descriptor[at] == 'L' ? descriptor.indexOf(';', at) : -1; end > 0) {
+            const QStringView name = descriptor.sliced(at + 1, end - at - 1);
+            type = name.sliced(name.lastIndexOf('/') + 1).toString();
+            at = end;
+        }
+        parameters.append(type + std::exchange(brackets, {}));
+    }
+    return '(' + parameters.join(u", ") + ')';
+}
+
+QString collectorOfKind(const QString& kind)
+{
+    static const std::pair<QString, QString> collectors[]{
+        {"G1", "G1"}, {"Parallel", "Parallel"}, {"DefNew", "Serial"},          {"Shenandoah", "Shenandoah"},
+        {"Z", "ZGC"}, {"ParNew", "CMS"},        {"ConcurrentMarkSweep", "CMS"}};
+    for (const auto& entry : collectors) {
+        if (kind.startsWith(entry.first))
+            return entry.second;
+    }
+    return {};
+}
+
+} // namespace
+
+std::optional<JfrEvents::Handler> JfrEvents::handlerFor(const std::string& type)
+{
+    static const std::unordered_map<std::string, Handler> handlers{
+        {"jdk.JVMInformation", {&JfrEvents::readJvmInformation}},
+        {"jdk.ActiveSetting", {&JfrEvents::readSetting}},
+        {"jdk.DataLoss", {&JfrEvents::readDataLoss}},
+        {"jdk.GarbageCollection", {&JfrEvents::readCollection}},
+        {"jdk.GCPhasePause", {&JfrEvents::readPause}},
+        {"jdk.GCPhasePauseLevel1", {&JfrEvents::readPausePhase}},
+        {"jdk.GCPhasePauseLevel2", {&JfrEvents::readPausePhase}},
+        {"jdk.GCPhaseConcurrent", {&JfrEvents::readConcurrentPhase}},
+        {"jdk.GCPhaseParallel", {&JfrEvents::readWorkerPhase, true}},
+        {"jdk.GCHeapSummary", {&JfrEvents::readHeapSummary}},
+        {"jdk.GCHeapMemoryUsage", {&JfrEvents::readHeapUsage}},
+        {"jdk.ClassUnload", {&JfrEvents::readClassUnload}},
+        {"jdk.G1HeapRegionInformation", {&JfrEvents::readRegion}},
+        {"jdk.G1HeapRegionTypeChange", {&JfrEvents::readRegion}},
+        {"jdk.ShenandoahHeapRegionInformation", {&JfrEvents::readRegion}},
+        {"jdk.ShenandoahHeapRegionStateChange", {&JfrEvents::readRegion}},
+        {"jdk.SafepointBegin", {&JfrEvents::readSafepointBegin, true}},
+        {"jdk.SafepointStateSynchronization", {&JfrEvents::readSafepointReached, true}},
+        {"jdk.SafepointWaitBlocked", {&JfrEvents::readSafepointReached, true}},
+        {"jdk.SafepointEnd", {&JfrEvents::readSafepointEnd, true}},
+        {"jdk.ExecuteVMOperation", {&JfrEvents::readVmOperation, true}},
+        {"jdk.Compilation", {&JfrEvents::readCompilation, true}},
+        {"jdk.CompilationFailure", {&JfrEvents::readCompilationFailure, true}},
+        {"jdk.Deoptimization", {&JfrEvents::readDeoptimization, true}},
+        {"jdk.CompilerStatistics", {&JfrEvents::readCompilerStatistics}},
+        {"jdk.ThreadStart", {&JfrEvents::readThreadName}},
+        {"jdk.ThreadAllocationStatistics", {&JfrEvents::readThreadName}},
+        {"jdk.ThreadPark", {nullptr, true}},
+        {"jdk.ThreadSleep", {nullptr, true}},
+        {"jdk.JavaMonitorEnter", {nullptr, true}},
+        {"jdk.JavaMonitorWait", {nullptr, true}},
+        {"jdk.FileRead", {nullptr, true}},
+        {"jdk.FileWrite", {nullptr, true}},
+        {"jdk.FileForce", {nullptr, true}},
+        {"jdk.SocketRead", {nullptr, true}},
+        {"jdk.SocketWrite", {nullptr, true}},
+        {"jdk.ObjectAllocationSample", {nullptr, true}},
+    };
+    const auto found = handlers.find(type);
+    return found == handlers.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::int64_t JfrEvents::number(std::string_view field, std::int64_t limit) const
+{
+    return std::clamp<std::int64_t>(m_event.integer(field).value_or(0), 0, limit);
+}
+
+std::uint32_t JfrEvents::number32(std::string_view field) const
+{
+    return static_cast<std::uint32_t>(number(field, std::numeric_limits<std::uint32_t>::max()));
+}
+
+JvmTextId JfrEvents::text(std::string_view field)
+{
+    const std::optional<std::size_t> index = m_event.find(field);
+    if (!index || !m_event.type->fields[*index].isKey)
+        return m_recording.intern(m_chunk->text(m_event, field));
+    const auto known = m_pooledTexts[m_event.type->fields[*index].type].try_emplace(m_event.integer(field).value_or(0));
+    if (known.second)
+        known.first->second = m_recording.intern(m_chunk->text(m_event, field));
+    return known.first->second;
+}
+
+JvmTextId JfrEvents::method()
+{
+    const auto known = m_pooledTexts[nullptr].try_emplace(m_event.integer("method").value_or(0));
+    if (known.second) {
+        const JfrObject method = m_chunk->object(m_event, "method");
+        const QString name = m_chunk->text(method, "name");
+        if (!name.isEmpty()) {
+            QString holder = m_chunk->text(m_chunk->object(method, "type"), "name");
+            known.first->second = m_recording.intern(holder.replace('/', '.') + '.' + name +
+                                                     javaParameters(m_chunk->text(method, "descriptor")));
+        }
+    }
+    return known.first->second;
+}
+
+JvmThreadId JfrEvents::thread()
+{
+    const std::string_view field = m_event.find("thread") ? "thread" : "eventThread";
+    const auto known = m_threads.try_emplace(m_event.integer(field).value_or(0), JvmThreadId::Unknown);
+    if (known.second) {
+        const JfrObject thread = m_chunk->object(m_event, field);
+        const std::int64_t tid = thread.integer("osThreadId").value_or(0);
+        // A virtual thread has no tid of its own.
+        if (tid > 0 && tid <= largestJfrInt && thread.integer("virtual").value_or(0) == 0) {
+            const QString javaName = m_chunk->text(thread, "javaName");
+            known.first->second = m_recording.threadFor(
+                static_cast<Tid>(tid), javaName.isEmpty() ? m_chunk->text(thread, "osName") : javaName);
+        }
+    }
+    return known.first->second;
+}
+
+Collection& JfrEvents::collection()
+{
+    const GcId id = number32("gcId");
+    return m_collections.try_emplace(id, Collection{.range = m_range, .gcId = id}).first->second;
+}
+
+void JfrEvents::addPhaseTime(JvmTextId name)
+{
+    const auto known = m_phaseStatistics.try_emplace(name);
+    if (known.second)
+        known.first->second = statisticOfPhase(m_recording.jvm.text(name));
+    if (const std::optional<GcStatistic> statistic = known.first->second)
+        collection().statistics.add(*statistic, m_range.length().count());
+}
+
+void JfrEvents::readJvmInformation()
+{
+    Jvm& jvm = m_recording.jvm;
+    if (const std::int64_t pid = number("pid", largestJfrInt); pid > 0)
+        jvm.pid = static_cast<Tid>(pid);
+    m_recording.startMark = m_event.integer("jvmStartTime");
+    // Only the main class or jar: the arguments after it may be secrets.
+    jvm.name = programNameOf(m_chunk->text(m_event, "javaArguments"));
+    static const QRegularExpression release(R"(JRE .*\((\d[\d._]*))");
+    jvm.version =
+        (m_chunk->text(m_event, "jvmName") + ' ' + release.match(m_chunk->text(m_event, "jvmVersion")).captured(1))
+            .trimmed();
+}
+
+void JfrEvents::readSetting()
+{
+    static const std::unordered_map<std::string, bool Jvm::Recorded::*> flags{
+        {"jdk.GCPhasePause", &Jvm::Recorded::pauses},
+        {"jdk.Compilation", &Jvm::Recorded::compilations},
+        {"jdk.CompilationFailure", &Jvm::Recorded::compilationFailures},
+        {"jdk.Deoptimization", &Jvm::Recorded::deoptimizations},
+        {"jdk.ClassUnload", &Jvm::Recorded::classUnloads},
+    };
+    const auto type = m_chunk->types()->find(static_cast<std::uint64_t>(m_event.integer("id").value_or(0)));
+    const auto flag = type == m_chunk->types()->end() ? flags.end() : flags.find(type->second.name);
+    if (flag == flags.end())
+        return;
+    Jvm::Recorded& recorded = m_recording.jvm.recorded;
+    const QString name = m_chunk->text(m_event, "name");
+    const QString value = m_chunk->text(m_event, "value");
+    if (name == u"enabled" && value == u"true")
+        recorded.*flag->second = true;
+    if (name == u"threshold" && flag->second == &Jvm::Recorded::compilations)
+        recorded.compilationThreshold = std::max(recorded.compilationThreshold, parseDuration(value).value_or(0ns));
+}
+
+void JfrEvents::readDataLoss()
+{
+    m_lostBytes = saturatedSum(m_lostBytes, number("amount", jvm_limits::largestHeap));
+}
+
+void JfrEvents::readCollection()
+{
+    static const QStringList partialKinds{"G1New", "DefNew", "ParNew", "ParallelScavenge", "ZGC Minor"};
+    Collection& cycle = collection();
+    cycle.range = m_range;
+    cycle.kind = m_recording.jvm.text(text("name"));
+    if (cycle.kind.isEmpty())
+        cycle.kind = "unknown";
+    cycle.cause = m_recording.jvm.text(text("cause"));
+    cycle.isGlobal = !partialKinds.contains(cycle.kind);
+    cycle.pauseTotal = lengthOf(m_event.integer("sumOfPauses"), jvm_limits::longestEvent);
+    cycle.longestPause = lengthOf(m_event.integer("longestPause"), jvm_limits::longestEvent);
+    if (m_recording.jvm.collector.isEmpty())
+        m_recording.jvm.collector = collectorOfKind(cycle.kind);
+}
+
+void JfrEvents::readPause()
+{
+    m_recording.jvm.pauses.push_back({m_range, number32("gcId"), m_recording.jvm.text(text("name"))});
+}
+
+void JfrEvents::readPausePhase()
+{
+    addPhaseTime(text("name"));
+}
+
+void JfrEvents::readConcurrentPhase()
+{
+    Jvm& jvm = m_recording.jvm;
+    // Shenandoah reports each worker's share of a phase as a phase too.
+    if (const JvmThread* owner = jvm.thread(thread()); owner && owner->role == JvmRole::GcWorker)
+        return readWorkerPhase();
+    const JvmTextId name = text("name");
+    jvm.concurrentPhases.push_back({m_range, number32("gcId"), jvm.text(name).trimmed(), thread()});
+    addPhaseTime(name);
+}
+
+void JfrEvents::readWorkerPhase()
+{
+    const JvmTextId name = m_recording.intern(m_chunk->text(m_event, "name").trimmed());
+    m_recording.jvm.workerPhases.push_back({m_range, number32("gcId"), name, thread()});
+}
+
+void JfrEvents::readHeapSummary()
+{
+    const QString when = m_recording.jvm.text(text("when"));
+    if (when.isEmpty())
+        return;
+    const bool isBefore = when.startsWith(u"Before");
+    const std::int64_t used = number("heapUsed", jvm_limits::largestHeap);
+    std::optional<std::int64_t> committed = m_chunk->object(m_event, "heapSpace").integer("committedSize");
+    if (committed && (*committed <= 0 || *committed > jvm_limits::largestHeap))
+        committed.reset();
+    m_recording.jvm.heap.push_back(
+        {m_range.begin, used, committed, isBefore ? HeapSample::When::BeforeGc : HeapSample::When::AfterGc});
+    Collection& cycle = collection();
+    (isBefore ? cycle.usedBefore : cycle.usedAfter) = used;
+    if (!isBefore || !cycle.committed)
+        cycle.committed = committed;
+}
+
+void JfrEvents::readHeapUsage()
+{
+    m_recording.jvm.heap.push_back(
+        {m_range.begin, number("used", jvm_limits::largestHeap), number("committed", jvm_limits::largestHeap)});
+}
+
+void JfrEvents::readClassUnload()
+{
+    m_recording.jvm.classUnloads.push_back(m_range.begin);
+}
+
+void JfrEvents::readRegion()
+{
+    Jvm& jvm = m_recording.jvm;
+    const std::uint32_t index = number32("index");
+    if (index >= jvm_limits::regions)
+        return;
+    const bool isChange = m_event.find("to").has_value();
+    const std::string_view typeField = isChange ? "to" : m_event.find("type") ? "type" : "state";
+    jvm.regionEvents.push_back({m_range.begin, index, number32("used"), text(typeField), text("from"), !isChange});
+
+    const std::int64_t address = number("start", jvm_limits::latestTime.count());
+    const auto first = m_firstRegion.value_or(std::pair<std::int64_t, std::int64_t>{index, address});
+    m_firstRegion = first;
+    if (!jvm.regionBytes && index != first.first) {
+        const std::int64_t size = (address - first.second) / (index - first.first);
+        if (size > 0 && size <= largestJfrInt)
+            jvm.regionBytes = size;
+    }
+}
+
+void JfrEvents::readSafepointBegin()
+{
+    m_safepoints[m_event.integer("safepointId").value_or(0)].begin = m_range;
+    thread();
+}
+
+void JfrEvents::readSafepointReached()
+{
+    std::optional<Time>& reached = m_safepoints[m_event.integer("safepointId").value_or(0)].reached;
+    reached = std::max(reached.value_or(m_range.end), m_range.end);
+}
+
+void JfrEvents::readSafepointEnd()
+{
+    m_safepoints[m_event.integer("safepointId").value_or(0)].end = m_range.end;
+}
+
+void JfrEvents::readVmOperation()
+{
+    thread();
+    if (number32("safepoint") == 0)
+        return;
+    // Several operations may share a safepoint. The longest names it.
+    Safepoint& safepoint = m_safepoints[m_event.integer("safepointId").value_or(0)];
+    const TimeRange earlier = safepoint.operationRange.value_or(m_range);
+    if (m_range.length() >= earlier.length())
+        safepoint.operation = m_recording.jvm.text(text("operation"));
+    safepoint.operationRange = hullOf(earlier, m_range);
+}
+
+void JfrEvents::readCompilation()
+{
+    // The JDK misspells the field.
+    const bool succeeded = m_event.integer("succeded").value_or(m_event.integer("succeeded").value_or(1)) != 0;
+    m_recording.jvm.compilations.push_back({m_range, number32("compileId"), method(), text("compiler"), thread(),
+                                            number32("codeSize"), number32("inlinedBytes"),
+                                            static_cast<std::uint8_t>(number("compileLevel", 0xff)), succeeded,
+                                            number32("isOsr") != 0});
+}
+
+void JfrEvents::readCompilationFailure()
+{
+    m_recording.jvm.compilationFailures.push_back(
+        {m_range.begin, number32("compileId"), text("failureMessage"), thread()});
+}
+
+void JfrEvents::readDeoptimization()
+{
+    const auto line = static_cast<std::int32_t>(m_event.integer("lineNumber").value_or(-1));
+    m_recording.jvm.deoptimizations.push_back({m_range.begin, number32("compileId"), method(), text("compiler"),
+                                               text("reason"), text("action"), thread(),
+                                               line > 0 ? std::optional(line) : std::nullopt});
+}
+
+void JfrEvents::readCompilerStatistics()
+{
+    const std::int64_t codeBytes =
+        number(m_event.find("nmethodCodeSize") ? "nmethodCodeSize" : "nmetodCodeSize", jvm_limits::largestHeap);
+    m_recording.jvm.compilerCounters.push_back({m_range.begin, number32("compileCount"), number32("bailoutCount"),
+                                                number32("invalidatedCount"), number32("osrCompileCount"), codeBytes,
+                                                number("totalTimeSpent", jvm_limits::latestTime / 1ms) * 1ms});
+}
+
+void JfrEvents::readThreadName()
+{
+    thread();
+}
+
+} // namespace stallview

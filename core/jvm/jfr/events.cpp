@@ -1,0 +1,153 @@
+#include "core/jvm/jfr/events.h"
+
+#include "core/jvm/limits.h"
+#include "core/model/text.h"
+
+namespace stallview {
+namespace {
+
+constexpr std::int64_t nanosecondTicks = 1'000'000'000;
+
+} // namespace
+
+JfrEvents::JfrEvents(const JfrHeader& first, const JvmReadOptions& options)
+    : m_options(options), m_ticksPerSecond(first.ticksPerSecond), m_origin(originOf(first))
+{
+    m_recording.origin = m_origin;
+    m_recording.window = {first.start, first.start};
+    m_recording.mayDrift = first.ticksPerSecond != nanosecondTicks;
+}
+
+std::optional<Duration> JfrEvents::lengthOf(std::optional<std::int64_t> ticks, Duration limit) const
+{
+    if (!ticks || *ticks < 0)
+        return std::nullopt;
+    const long double length =
+        static_cast<long double>(*ticks) * nanosecondTicks / static_cast<long double>(m_ticksPerSecond);
+    if (length > static_cast<long double>(limit.count()))
+        return std::nullopt;
+    return Duration(m_ticksPerSecond == nanosecondTicks ? *ticks : static_cast<std::int64_t>(length));
+}
+
+Time JfrEvents::originOf(const JfrHeader& header) const
+{
+    return header.start - lengthOf(header.startTicks, jvm_limits::latestTime).value_or(0ns);
+}
+
+bool JfrEvents::continuesWith(const JfrHeader& header) const
+{
+    const Duration step = originOf(header) - m_origin;
+    return header.ticksPerSecond == m_ticksPerSecond && std::chrono::abs(step) < 1s &&
+           std::chrono::abs(header.start - step - m_recording.window.end) < 1s &&
+           header.start - step > m_recording.window.end - 100ms - std::chrono::abs(step);
+}
+
+std::size_t JfrEvents::read(JfrChunk& chunk, const JfrHeader& header)
+{
+    const Time begin = header.start - (originOf(header) - m_origin);
+    m_recording.window = hullOf(m_recording.window, {begin, begin + header.duration});
+    // An unfinished chunk's events may be later than its header knows.
+    const TimeRange plausible =
+        widened({begin, begin + header.duration}, header.duration > 0ns ? 1h : jvm_limits::longestEvent);
+    const bool wantsSightings = !m_options.sightingsDuring.empty() && plausible.overlaps(m_options.sightingsDuring);
+
+    std::unordered_map<const JfrType*, Handler> handlers;
+    std::vector<const JfrType*> wanted;
+    for (const auto& entry : *chunk.types()) {
+        const std::optional<Handler> handler = handlerFor(entry.second.name);
+        if (handler && (handler->read || wantsSightings)) {
+            handlers[&entry.second] = *handler;
+            wanted.push_back(&entry.second);
+        }
+    }
+
+    m_chunk = &chunk;
+    m_pooledTexts.clear();
+    m_threads.clear();
+    std::size_t impossible = 0;
+    for (const JfrRecord& record : chunk.scan(wanted)) {
+        if (m_options.stop.stop_requested())
+            break;
+        chunk.locate(record, m_event);
+        const std::optional<Duration> uptime = lengthOf(m_event.integer("startTime"), jvm_limits::latestTime);
+        const std::optional<Duration> length =
+            lengthOf(m_event.integer("duration").value_or(0), jvm_limits::longestEvent);
+        const Handler& handler = handlers[record.type];
+        if (!uptime || !length || !plausible.contains(m_origin + *uptime + *length)) {
+            impossible += handler.read ? 1 : 0;
+            continue;
+        }
+        m_range = {m_origin + *uptime, m_origin + *uptime + *length};
+        if (handler.read)
+            (this->*handler.read)();
+        if (handler.isSighting && m_options.sightingsDuring.contains(m_range.end))
+            addSightings();
+    }
+    m_chunk = nullptr;
+    return impossible;
+}
+
+void JfrEvents::addSightings()
+{
+    constexpr std::size_t mostSightings = 1'000'000;
+    std::vector<Sighting>& sightings = m_recording.sightings;
+    if (m_sightingsOffered++ % m_sightingStride != 0 || thread() == JvmThreadId::Unknown)
+        return;
+    sightings.push_back({m_range.end, thread()});
+    if (!m_range.empty())
+        sightings.push_back({m_range.begin, thread()});
+    if (sightings.size() >= mostSightings) {
+        // Two of every four, so that both begins and ends stay.
+        std::size_t position = 0;
+        std::erase_if(sightings, [&](const Sighting&) { return position++ % 4 >= 2; });
+        m_sightingStride *= 2;
+    }
+}
+
+void JfrEvents::addStops()
+{
+    Jvm& jvm = m_recording.jvm;
+    sortByBegin(jvm.pauses);
+    for (const auto& entry : m_safepoints) {
+        const Safepoint& safepoint = entry.second;
+        if (!safepoint.begin) {
+            if (safepoint.operationRange)
+                jvm.stops.push_back({*safepoint.operationRange, std::nullopt, safepoint.operation, false});
+            continue;
+        }
+        TimeRange range = *safepoint.begin;
+        const Time reached = std::clamp(safepoint.reached.value_or(range.end), range.begin, range.end);
+        range.end =
+            std::max({range.end, safepoint.end.value_or(range.end), safepoint.operationRange.value_or(range).end});
+        if (!safepoint.end && !safepoint.operationRange) {
+            // Thresholds hid the rest. A pause that follows at once is what the threads were stopped for.
+            const auto next = std::partition_point(jvm.pauses.begin(), jvm.pauses.end(),
+                                                   [&](const GcPause& pause) { return pause.range.begin < range.end; });
+            if (next != jvm.pauses.end() && next->range.begin - range.end < 1ms)
+                range.end = next->range.end;
+        }
+        jvm.stops.push_back({range, reached - range.begin, safepoint.operation});
+    }
+}
+
+JvmRecording JfrEvents::finish(JvmReading& reading)
+{
+    if (m_lostBytes > 0) {
+        reading.diagnostics.push_back(
+            {Diagnostic::Kind::Lost,
+             "the JVM dropped " + formatBytes(m_lostBytes) + " of events, so counts may be too low",
+             "-XX:FlightRecorderOptions:memorysize=64m"});
+    }
+    addStops();
+    Jvm& jvm = m_recording.jvm;
+    for (auto& entry : m_collections)
+        jvm.collections.push_back(std::move(entry.second));
+    jvm.recorded.pauses |= !jvm.pauses.empty();
+    jvm.recorded.compilations |= !jvm.compilations.empty();
+    jvm.recorded.compilationFailures |= !jvm.compilationFailures.empty();
+    jvm.recorded.deoptimizations |= !jvm.deoptimizations.empty();
+    jvm.recorded.classUnloads |= !jvm.classUnloads.empty();
+    return std::move(m_recording);
+}
+
+} // namespace stallview

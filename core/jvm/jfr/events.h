@@ -1,0 +1,94 @@
+#pragma once
+
+#include "core/jvm/jfr/chunk.h"
+#include "core/jvm/recording.h"
+
+#include <map>
+
+namespace stallview {
+
+/// Turns the events of one JVM's consecutive chunks into a recording. event_handlers.cpp knows the types of event.
+class JfrEvents {
+public:
+    JfrEvents(const JfrHeader& first, const JvmReadOptions& options);
+
+    /// Whether the chunk follows the last one, on the same clock.
+    bool continuesWith(const JfrHeader& header) const;
+    /// Returns how many events were left out for their impossible values.
+    std::size_t read(JfrChunk& chunk, const JfrHeader& header);
+    /// Reports the data that the JVM says it dropped.
+    JvmRecording finish(JvmReading& reading);
+
+private:
+    struct Handler {
+        void (JfrEvents::*read)() = nullptr;
+        /// Whether the thread that it names read both of its timestamps.
+        bool isSighting = false;
+    };
+
+    struct Safepoint {
+        std::optional<TimeRange> begin;
+        std::optional<Time> reached;
+        std::optional<TimeRange> operationRange;
+        QString operation;
+        std::optional<Time> end;
+    };
+
+    static std::optional<Handler> handlerFor(const std::string& type);
+    std::optional<Duration> lengthOf(std::optional<std::int64_t> ticks, Duration limit) const;
+    Time originOf(const JfrHeader& header) const;
+    void addSightings();
+    void addStops();
+
+    std::int64_t number(std::string_view field, std::int64_t limit) const;
+    std::uint32_t number32(std::string_view field) const;
+    JvmTextId text(std::string_view field);
+    JvmTextId method();
+    JvmThreadId thread();
+    Collection& collection();
+    void addPhaseTime(JvmTextId name);
+
+    void readJvmInformation();
+    void readSetting();
+    void readDataLoss();
+    void readCollection();
+    void readPause();
+    void readPausePhase();
+    void readConcurrentPhase();
+    void readWorkerPhase();
+    void readHeapSummary();
+    void readHeapUsage();
+    void readClassUnload();
+    void readRegion();
+    void readSafepointBegin();
+    void readSafepointReached();
+    void readSafepointEnd();
+    void readVmOperation();
+    void readCompilation();
+    void readCompilationFailure();
+    void readDeoptimization();
+    void readCompilerStatistics();
+    void readThreadName();
+
+    JvmReadOptions m_options;
+    JvmRecording m_recording;
+    std::int64_t m_ticksPerSecond;
+    /// The first chunk's, for all: each later chunk's own would put a step into the clock.
+    Time m_origin;
+    std::map<GcId, Collection> m_collections;
+    std::map<std::int64_t, Safepoint> m_safepoints;
+    std::unordered_map<JvmTextId, std::optional<GcStatistic>> m_phaseStatistics;
+    std::optional<std::pair<std::int64_t, std::int64_t>> m_firstRegion;
+    std::int64_t m_lostBytes = 0;
+    std::size_t m_sightingStride = 1;
+    std::size_t m_sightingsOffered = 0;
+
+    // The chunk and event being read.
+    JfrChunk* m_chunk = nullptr;
+    JfrObject m_event;
+    TimeRange m_range;
+    std::unordered_map<const JfrType*, std::unordered_map<std::int64_t, JvmTextId>> m_pooledTexts;
+    std::unordered_map<std::int64_t, JvmThreadId> m_threads;
+};
+
+} // namespace stallview

@@ -1,0 +1,55 @@
+#include "core/jvm/jfr/file.h"
+
+#include "core/jvm/limits.h"
+
+namespace stallview {
+
+QByteArray JfrFile::read(std::size_t offset, std::size_t count) const
+{
+    return offset < m_size && m_file.seek(qint64(offset)) ? m_file.read(qint64(std::min(count, m_size - offset)))
+                                                          : QByteArray();
+}
+
+std::optional<JfrHeader> JfrFile::headerAt(std::size_t offset) const
+{
+    const QByteArray bytes = read(offset, JfrHeader::size);
+    return JfrHeader::parse(std::as_bytes(std::span(bytes.constData(), bytes.size())));
+}
+
+std::size_t JfrFile::nextChunk(std::size_t from) const
+{
+    constexpr qsizetype step = 4096;
+    const QByteArrayView magic(JfrHeader::magic);
+    // A chunk also quotes its own header, as a constant. A real one leads to the next chunk or the end.
+    const auto beginsChunk = [&](std::size_t offset) {
+        const std::optional<JfrHeader> header = headerAt(offset);
+        return header && header->isFinished && header->chunkSize <= m_size - offset &&
+               (header->chunkSize == m_size - offset ||
+                read(offset + header->chunkSize, magic.size()).startsWith(magic));
+    };
+    for (const std::size_t until = std::min(m_size, from + jvm_limits::jfrChunkBytes); from < until; from += step) {
+        const QByteArray bytes = read(from, step + magic.size() - 1);
+        for (qsizetype at = bytes.indexOf(magic); at >= 0; at = bytes.indexOf(magic, at + 1)) {
+            if (beginsChunk(from + at))
+                return from + at;
+        }
+    }
+    return m_size;
+}
+
+FileBytes JfrFile::readChunk(std::size_t offset, const JfrHeader& header)
+{
+    const std::size_t rest = std::min(m_size - offset, jvm_limits::jfrChunkBytes);
+    const bool fits = header.chunkSize >= JfrHeader::size && header.chunkSize <= rest;
+    std::size_t size = fits ? header.chunkSize : rest;
+    if (!fits || (offset + size < m_size && !headerAt(offset + size)))
+        size = std::min(size, nextChunk(offset + JfrHeader::size) - offset);
+
+    m_chunk.resize(qsizetype(size));
+    m_chunk.resize(m_file.seek(qint64(offset)) ? std::max<qint64>(0, m_file.read(m_chunk.data(), m_chunk.size())) : 0);
+    if (std::size_t(m_chunk.size()) < size)
+        m_size = offset + m_chunk.size();
+    return std::as_bytes(std::span(m_chunk.constData(), m_chunk.size()));
+}
+
+} // namespace stallview

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/jvm/jfr/chunk.h"
+
+#include <QIODevice>
+
+namespace stallview {
+
+/// Finds the chunks of a flight recording, and holds one in memory at a time. A mapping would end the program when
+/// another one cuts the file.
+class JfrFile {
+public:
+    explicit JfrFile(QIODevice& file) : m_file(file), m_size(static_cast<std::size_t>(file.size())) {}
+
+    /// As it was at first, until a read finds it shorter.
+    std::size_t size() const { return m_size; }
+    std::optional<JfrHeader> headerAt(std::size_t offset) const;
+    /// The offset of the next chunk, or the size.
+    std::size_t nextChunk(std::size_t from) const;
+    /// As long as stated if what follows bears that out, and else no further than the next chunk. Valid until the
+    /// next call.
+    FileBytes readChunk(std::size_t offset, const JfrHeader& header);
+
+private:
+    QByteArray read(std::size_t offset, std::size_t count) const;
+
+    QIODevice& m_file;
+    std::size_t m_size;
+    QByteArray m_chunk;
+};
+
+} // namespace stallview

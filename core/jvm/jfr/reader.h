@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/jvm/recording.h"
+
+#include <QIODevice>
+
+namespace stallview {
+
+/// Takes any bytes.
+JvmReading readJfr(QIODevice& device, const JvmReadOptions& options = {});
+
+} // namespace stallview

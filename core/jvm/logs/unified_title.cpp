@@ -1,0 +1,56 @@
+#include "core/jvm/logs/unified_title.h"
+
+#include "core/jvm/gc_phases.h"
+
+#include <QStringList>
+
+namespace stallview {
+namespace {
+
+/// Splits "Pause Young (Normal) (System.gc())" into "Pause Young", "Normal" and "System.gc()".
+QStringList titleParts(const QString& title)
+{
+    QStringList parts = title.split(" (");
+    for (qsizetype i = 1; i < parts.size(); ++i)
+        parts[i].chop(parts[i].endsWith(')') ? 1 : 0);
+    return parts;
+}
+
+} // namespace
+
+UnifiedTitle interpretTitle(const QString& text)
+{
+    using Role = UnifiedTitle::Role;
+    const QStringList parts = titleParts(text);
+    const QString& head = parts.front();
+    UnifiedTitle title{.name = text};
+    if (head.startsWith(u"Pause ")) {
+        static const QStringList stages{"Normal", "Concurrent Start", "Prepare Mixed", "Mixed"};
+        title.role = Role::Pause;
+        const bool hasStage = stages.contains(parts.value(1));
+        // Before JDK 11, G1's Initial Mark is a young collection, and has a cause. CMS's has none.
+        const bool isYoung = head == u"Pause Young" || (head == u"Pause Initial Mark" && parts.size() > 1);
+        if (isYoung || head == u"Pause Mixed" || head == u"Pause Full") {
+            title.name = hasStage ? head + " (" + parts[1] + ')' : head;
+            title.cause = parts.value(hasStage ? 2 : 1);
+            title.kind = parts.value(1) == u"Mixed" ? parts[1] : isYoung ? QString("Young") : head.section(' ', 1);
+            title.isGlobal = head == u"Pause Full";
+        } else if (head == u"Pause Degenerated GC") {
+            title.kind = "Degenerated";
+        }
+    } else if (head.endsWith(u" Cycle") && head.startsWith(u"Concurrent")) {
+        title.role = Role::Cycle;
+        title.kind = head;
+    } else if (head == u"Garbage Collection" || head == u"Major Collection" || head == u"Minor Collection") {
+        title.role = Role::Cycle;
+        title.kind = head == u"Garbage Collection" ? QString("ZGC") : "ZGC " + head.section(' ', 0, 0);
+        title.cause = parts.value(1);
+        title.isGlobal = head != u"Minor Collection";
+    } else {
+        title.role = head.startsWith(u"Concurrent ") ? Role::ConcurrentPhase : Role::Phase;
+        title.statistic = statisticOfPhase(text);
+    }
+    return title;
+}
+
+} // namespace stallview

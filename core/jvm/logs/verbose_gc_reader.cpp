@@ -1,0 +1,379 @@
+#include "core/jvm/logs/log_run.h"
+#include "core/jvm/logs/readers.h"
+#include "core/jvm/logs/verbose_gc_statistics.h"
+#include "core/jvm/logs/xml_tags.h"
+#include "core/model/text.h"
+
+#include <map>
+
+namespace stallview {
+namespace {
+
+class VerboseGcReader {
+public:
+    using Element = VerboseGcElement;
+
+    struct Handler {
+        /// The tag's name and as much of what follows as picks it out.
+        std::string_view opening;
+        void (VerboseGcReader::*read)(const Element&);
+    };
+
+    static std::span<const Handler> handlers();
+
+    void read(const StatisticsElement& kind, const Element& element)
+    {
+        if (m_current)
+            kind.read(element, m_current->collection);
+    }
+
+    JvmReading finish(const XmlTagScan& scan)
+    {
+        const bool isCut = scan.endsInTag || m_isStopped;
+        endRun();
+        if (scan.damaged > 0)
+            m_reading.warn(QString("%1 damaged elements are left out").arg(formatCount(scan.damaged)));
+        if (isCut)
+            m_reading.warn("the log is cut short, in the middle of an element or a pause");
+        return std::move(m_reading);
+    }
+
+private:
+    struct Cycle {
+        Collection collection;
+        /// A concurrent cycle may be dropped before it collects anything.
+        bool hasCollected = false;
+    };
+
+    Jvm& jvm() { return m_run.jvm; }
+
+    void endRun()
+    {
+        for (auto& entry : std::exchange(m_cycles, {})) {
+            if (entry.second.hasCollected)
+                jvm().collections.push_back(std::move(entry.second.collection));
+        }
+        m_run.source = JvmRecording::Source::VerboseGc;
+        m_run.resolution = 1ms;
+        jvm().timeBase = JvmTimeBase::LocalTime;
+        jvm().version = "OpenJ9";
+        jvm().recorded.pauses = !m_hasQuanta;
+        if (m_now && m_hasRoom)
+            m_hasRoom = addLogRecording(m_reading, std::move(m_run));
+        m_run = {};
+        m_now.reset();
+        m_lastStop.reset();
+        m_current = m_lastCollected = m_leading = nullptr;
+        m_zoneChange = {};
+        m_hasQuanta = m_isStopped = false;
+    }
+
+    /// Follows the element's id and timestamp, and returns the time.
+    Time enter(const Element& element)
+    {
+        if (const std::optional<std::int64_t> id = element.number("id")) {
+            // Threads may write their elements a little out of order. A new run starts again from 1.
+            if (m_run.serials && *id < m_run.serials->second && (*id <= 1 || *id < m_run.serials->second - 100))
+                endRun();
+            m_run.startsRun |= !m_run.serials && *id <= 1;
+            m_run.noteSerial(*id);
+        }
+        if (const std::optional<Time> stamp = element.timestamp()) {
+            const Time time = *stamp - m_zoneChange;
+            m_run.window = hullOf(m_now ? m_run.window : TimeRange{time, time}, {time, time});
+            m_now = time;
+        }
+        return m_now.value_or(Time());
+    }
+
+    Cycle& cycle(std::optional<GcId> id, Time time)
+    {
+        m_current = &m_cycles.try_emplace(id.value_or(0), Cycle{{.range = {time, time}, .gcId = id}}).first->second;
+        m_current->collection.range = hullOf(m_current->collection.range, {time, time});
+        return *m_current;
+    }
+
+    Collection& contextOf(const Element& element)
+    {
+        const Time time = enter(element);
+        return cycle(element.number("contextid"), time).collection;
+    }
+
+    static void name(Collection& collection, const Element& element)
+    {
+        collection.kind = element.text("type");
+        collection.isGlobal = collection.kind.startsWith(u"global");
+    }
+
+    template <class Value>
+    void add(GcStatistic statistic, const Value& value)
+    {
+        if (m_current)
+            m_current->collection.statistics.add(statistic, value);
+    }
+
+    void addPauseTime(Duration total, Duration longest)
+    {
+        if (!m_current)
+            return;
+        Collection& collection = m_current->collection;
+        collection.pauseTotal = Duration(saturatedSum(collection.pauseTotal.value_or(0ns).count(), total.count()));
+        collection.longestPause = std::max(collection.longestPause.value_or(0ns), longest);
+        m_current->hasCollected = true;
+        m_lastCollected = m_current;
+        if (collection.kind.isEmpty())
+            collection.kind = "global";
+        if (collection.cause.isEmpty())
+            collection.cause = m_cause;
+        if (!m_leading || collection.isGlobal)
+            m_leading = m_current;
+    }
+
+    void readInitialized(const Element& element) { enter(element); }
+    void readPolicy(const Element& element) { jvm().collector = element.text("value").section(':', 1); }
+    void readLargestHeap(const Element& element) { m_largestHeap = element.number("value"); }
+    void readCommand(const Element& element) { jvm().name = programNameOf(element.text("name").section('=', 1)); }
+    void readPid(const Element& element)
+    {
+        if (const int pid = element.text("name").section('=', 1).toInt(); pid > 0)
+            jvm().pid = static_cast<Tid>(pid);
+    }
+
+    void readStopStart(const Element& element)
+    {
+        // The interval is from a steady clock, so it shows where local time jumps for daylight saving.
+        const std::optional<Time> stamp = element.timestamp();
+        const std::optional<Duration> interval = element.millis("intervalms");
+        if (stamp && interval && m_lastStop && m_run.serials && element.number("id") > m_run.serials->second) {
+            const Duration jump = *stamp - m_zoneChange - *m_lastStop - *interval;
+            if (std::chrono::abs(std::chrono::abs(jump) - 1h) < 5s && std::chrono::abs(m_zoneChange + jump) < 2h)
+                m_zoneChange += std::chrono::round<std::chrono::hours>(jump);
+        }
+        const Time time = enter(element);
+        m_lastStop = time;
+        m_isStopped = true;
+        m_response.reset();
+        m_leading = nullptr;
+        m_cause.clear();
+    }
+
+    void readResponse(const Element& element) { m_response = element.millis("timems"); }
+
+    void readStopEnd(const Element& element)
+    {
+        const Time end = enter(element);
+        m_isStopped = false;
+        const std::optional<Duration> length = element.millis("durationms");
+        if (!length || !m_now)
+            return;
+        const TimeRange range{end - *length, end};
+        if (m_leading)
+            jvm().pauses.push_back({range, m_leading->collection.gcId, m_leading->collection.kind});
+        else
+            jvm().pauses.push_back({range, std::nullopt, "exclusive access"});
+        jvm().stops.push_back({{range.begin - m_response.value_or(0ns), end}, m_response, m_cause});
+        m_response.reset();
+        m_leading = nullptr;
+    }
+
+    void readAllocationFailure(const Element&) { m_cause = QStringLiteral("allocation failure"); }
+    void readTaxation(const Element&) { m_cause = QStringLiteral("allocation taxation"); }
+    void readConcurrentFinish(const Element&) { m_cause = QStringLiteral("concurrent mark finished"); }
+    void readTrigger(const Element&) { m_cause = QStringLiteral("trigger"); }
+    void readReason(const Element& element) { m_cause = element.text("reason"); }
+
+    void readCycleStart(const Element& element)
+    {
+        const Time time = enter(element);
+        name(cycle(element.number("id"), time).collection, element);
+    }
+
+    void readIncrementStart(const Element& element)
+    {
+        name(contextOf(element), element);
+        m_when = HeapSample::When::BeforeGc;
+    }
+
+    void readIncrementEnd(const Element& element)
+    {
+        name(contextOf(element), element);
+        m_when = HeapSample::When::AfterGc;
+        const Duration length = element.millis("durationms").value_or(0ns);
+        addPauseTime(length, length);
+        add(GcStatistic::StallTime, element.millis("stalltimems"));
+    }
+
+    void addHeap(std::optional<std::int64_t> free, std::optional<std::int64_t> total, HeapSample::When when)
+    {
+        if (!m_current || !m_now || !free || !total || *free > *total)
+            return;
+        const std::int64_t used = *total - *free;
+        jvm().heap.push_back({*m_now, used, total, when});
+        Collection& collection = m_current->collection;
+        collection.committed = total;
+        if (when == HeapSample::When::BeforeGc)
+            collection.usedBefore = collection.usedBefore.value_or(used);
+        else if (when == HeapSample::When::AfterGc)
+            collection.usedAfter = used;
+    }
+
+    void readMemory(const Element& element)
+    {
+        if (const auto when = std::exchange(m_when, std::nullopt))
+            addHeap(element.number("free"), element.number("total"), *when);
+    }
+
+    void readConcurrentStart(const Element& element) { m_concurrentSince = enter(element); }
+
+    void readConcurrentEnd(const Element& element)
+    {
+        const Time end = enter(element);
+        if (const auto begin = std::exchange(m_concurrentSince, std::nullopt); begin && m_now && *begin <= end)
+            jvm().concurrentPhases.push_back({{*begin, end}, element.number("contextid"), element.text("type")});
+    }
+
+    void readOperation(const Element& element)
+    {
+        using enum GcStatistic;
+        static constexpr std::pair<QStringView, GcStatistic> statistics[]{
+            {u"scavenge", CopyTime},       {u"copy forward", CopyTime},      {u"mark", MarkTime},
+            {u"mark increment", MarkTime}, {u"global mark", MarkTime},       {u"sweep", SweepTime},
+            {u"compact", CompactTime},     {u"classunload", ClassUnloadTime}};
+        const Time end = contextOf(element).range.end;
+        const QStringView type = element.view("type");
+        const std::optional<Duration> length = element.millis("timems");
+        m_isMarking = type.contains(u"mark");
+        for (const auto& entry : statistics) {
+            if (type == entry.first)
+                add(entry.second, length);
+        }
+        if (type == u"syncgc" && length && m_now) {
+            addPauseTime(*length, *length);
+            jvm().pauses.push_back({{end - *length, end}, element.number("contextid"), "synchronous GC"});
+        }
+    }
+
+    void readTrace(const Element& element)
+    {
+        if (!m_isMarking)
+            return;
+        add(GcStatistic::ObjectsMarked, element.number("objectcount"));
+        add(GcStatistic::ObjectsScanned, element.number("scancount"));
+        add(GcStatistic::BytesScanned, element.number("scanbytes"));
+    }
+
+    void readFixup(const Element& element)
+    {
+        m_current = m_lastCollected;
+        add(GcStatistic::Fixups, 1);
+        add(GcStatistic::FixupTime, element.millis("timems"));
+        if (m_current)
+            m_current->collection.fixupReason = element.text("reason");
+    }
+
+    /// Metronome's pauses are too many to log singly.
+    void readQuanta(const Element& element)
+    {
+        const std::int64_t count = element.number("quantumCount").value_or(0);
+        const Duration mean = element.millis("meanTimeMs").value_or(0ns);
+        const Duration total =
+            count <= jvm_limits::longestEvent / std::max(mean, 1ns) ? count * mean : jvm_limits::longestEvent;
+        const Duration longest = element.millis("maxTimeMs").value_or(0ns);
+        m_hasQuanta = true;
+        addPauseTime(total, longest);
+        add(GcStatistic::Quanta, count);
+        add(GcStatistic::QuantaTime, total);
+        add(GcStatistic::LongestQuantum, longest);
+        const QStringView phase = element.view("quantumType");
+        if (phase == u"mark" || phase == u"sweep" || phase == u"classunload")
+            add(phase == u"mark"    ? GcStatistic::MarkTime
+                : phase == u"sweep" ? GcStatistic::SweepTime
+                                    : GcStatistic::ClassUnloadTime,
+                total);
+    }
+
+    // Metronome's heap has a fixed size.
+    void readFreeMemory(const Element& element)
+    {
+        addHeap(element.number("meanBytes"), m_largestHeap, HeapSample::When::Periodic);
+    }
+    void readFreedMemory(const Element& element)
+    {
+        addHeap(element.number("bytesBefore"), m_largestHeap, HeapSample::When::BeforeGc);
+        addHeap(element.number("bytesAfter"), m_largestHeap, HeapSample::When::AfterGc);
+    }
+
+    JvmReading m_reading;
+    JvmRecording m_run;
+    std::map<GcId, Cycle> m_cycles;
+    /// The cycle that the last element was about, the last that collected, and the one that names the open pause.
+    Cycle* m_current = nullptr;
+    Cycle* m_lastCollected = nullptr;
+    Cycle* m_leading = nullptr;
+    std::optional<Time> m_now;
+    std::optional<Time> m_lastStop;
+    std::optional<Time> m_concurrentSince;
+    std::optional<Duration> m_response;
+    std::optional<HeapSample::When> m_when;
+    std::optional<std::int64_t> m_largestHeap;
+    Duration m_zoneChange{};
+    QString m_cause;
+    bool m_isStopped = false;
+    bool m_isMarking = false;
+    bool m_hasQuanta = false;
+    bool m_hasRoom = true;
+};
+
+std::span<const VerboseGcReader::Handler> VerboseGcReader::handlers()
+{
+    using R = VerboseGcReader;
+    static constexpr Handler all[]{
+        {"mem-info ", &R::readMemory},
+        {"exclusive-start ", &R::readStopStart},
+        {"exclusive-end ", &R::readStopEnd},
+        {"response-info ", &R::readResponse},
+        {"gc-start ", &R::readIncrementStart},
+        {"gc-op ", &R::readOperation},
+        {"gc-end ", &R::readIncrementEnd},
+        {"cycle-start ", &R::readCycleStart},
+        {"af-start ", &R::readAllocationFailure},
+        {"sys-start ", &R::readReason},
+        {"percolate-collect ", &R::readReason},
+        {"allocation-taxation ", &R::readTaxation},
+        {"concurrent-collection-start ", &R::readConcurrentFinish},
+        {"concurrent-global-final ", &R::readConcurrentFinish},
+        {"trigger-start ", &R::readTrigger},
+        {"concurrent-start ", &R::readConcurrentStart},
+        {"concurrent-end ", &R::readConcurrentEnd},
+        {"trace-info ", &R::readTrace},
+        {"heap-fixup ", &R::readFixup},
+        {"quanta ", &R::readQuanta},
+        {"free-mem ", &R::readFreeMemory},
+        {"free-mem-delta ", &R::readFreedMemory},
+        {"initialized ", &R::readInitialized},
+        {"attribute name=\"gcPolicy\" value=\"-X", &R::readPolicy},
+        {"attribute name=\"maxHeapSize\"", &R::readLargestHeap},
+        {"vmarg name=\"-Dsun.java.command=", &R::readCommand},
+        {"vmarg name=\"-Dsun.java.launcher.pid=", &R::readPid},
+    };
+    return all;
+}
+
+} // namespace
+
+JvmReading readVerboseGc(LogInput& log)
+{
+    const std::span<const VerboseGcReader::Handler> handlers = VerboseGcReader::handlers();
+    std::vector<std::string_view> openings;
+    std::ranges::transform(handlers, std::back_inserter(openings), &VerboseGcReader::Handler::opening);
+    std::ranges::transform(statisticsElements(), std::back_inserter(openings), &StatisticsElement::opening);
+    VerboseGcReader reader;
+    return reader.finish(forEachXmlTag(log, openings, [&](std::size_t kind, const QXmlStreamAttributes& attributes) {
+        if (kind < handlers.size())
+            (reader.*handlers[kind].read)(VerboseGcElement(attributes));
+        else
+            reader.read(statisticsElements()[kind - handlers.size()], VerboseGcElement(attributes));
+    }));
+}
+
+} // namespace stallview

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/jvm/recording.h"
+#include "core/model/result.h"
+
+#include <QIODevice>
+
+namespace stallview {
+
+/// Judges by the start of the content. Also true for JVM formats that are known but not read, so that the error can
+/// say what to record instead.
+bool isJvmFile(const QString& path);
+
+/// Tells the format from the content and calls its reader. The error does not name the file.
+Result<JvmReading> readJvmFile(QIODevice& file, const JvmReadOptions& options = {});
+
+} // namespace stallview

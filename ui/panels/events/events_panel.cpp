@@ -1,0 +1,336 @@
+#include "ui/panels/events/events_panel.h"
+
+#include "core/model/text.h"
+#include "core/report/event_tables.h"
+#include "ui/icons.h"
+#include "ui/panels/events/event_filter_bar.h"
+#include "ui/panels/events/event_table.h"
+#include "ui/save_file.h"
+#include "ui/widgets.h"
+
+#include <QAction>
+#include <QClipboard>
+#include <QGridLayout>
+#include <QGuiApplication>
+#include <QSaveFile>
+#include <QScrollBar>
+#include <QSplitter>
+#include <QToolButton>
+
+namespace stallview {
+namespace {
+
+double shareReached(TimeRange range, Time time)
+{
+    return toSeconds(time - range.begin) / toSeconds(range.length() + 1ns);
+}
+
+QString tabbedLine(const std::function<QString(int)>& textOfColumn)
+{
+    QStringList cells;
+    for (int column = 0; column < EventModel::ColumnCount; ++column) {
+        // A spreadsheet would run such a name as a formula.
+        const QString text = textOfColumn(column);
+        cells << (!text.isEmpty() && QStringView(u"=+-@").contains(text.front()) ? '\'' + text : text);
+    }
+    return cells.join('\t') + '\n';
+}
+
+std::optional<Error> saveEvents(const QString& path, const EventReader& reader, EventQuery query,
+                                const std::function<void(Time)>& reached, const std::stop_token& stop)
+{
+    std::optional<Error> readError;
+    const std::optional<Error> writeError = saveFile(path, [&](QIODevice& out) {
+        auto& file = dynamic_cast<QSaveFile&>(out);
+        EventWriter writer(file, Format::Csv, reader.trace());
+        query.style = writer.style();
+        const auto take = [&](const EventRecord& event) {
+            writer.add(event);
+            return file.error() == QFileDevice::NoError;
+        };
+        readError = reader.read(query, {take, reached}, stop);
+        if (readError || stop.stop_requested())
+            file.cancelWriting();
+    });
+    return readError ? readError : writeError;
+}
+
+} // namespace
+
+EventsPanel::EventsPanel(ViewState& view) : Panel(view, "Events", Qt::BottomDockWidgetArea)
+{
+    connect(&view, &ViewState::timeCursorChanged, this, &Panel::invalidate);
+    connect(&view, &ViewState::visibleRangeChanged, this, &Panel::invalidate);
+    connect(&view, &ViewState::traceChanged, this, [this](bool isSameRecording) {
+        m_rows.setSource(nullptr, {});
+        if (m_filterBar && !isSameRecording)
+            m_filterBar->setFilter({});
+    });
+    connect(&m_rows, &EventRows::failed, this,
+            [this](const QString& message) { showEmpty("The events cannot be read", printable(message)); });
+}
+
+/// The table refers to the rows, so it goes first.
+EventsPanel::~EventsPanel()
+{
+    delete m_table;
+}
+
+bool EventsPanel::isIdle() const
+{
+    return isUpToDate() && !m_rows.isBusy() && !(m_filterBar && m_filterBar->isChanging()) && !m_counting.isRunning() &&
+           !m_copying.isRunning() && !m_saving.isRunning();
+}
+
+QWidget* EventsPanel::createContent()
+{
+    m_filterBar = new EventFilterBar;
+    m_table = new EventTable(view(), m_rows);
+    m_counts = new TableView(view(), "Event counts");
+    m_status = plainLabel({}, LabelRole::Muted);
+    m_status->setAccessibleName("Event status");
+    m_status->setWordWrap(false);
+    m_status->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    m_status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_stopSaving = new QToolButton;
+    m_stopSaving->setIcon(themedIcon("close"));
+    m_stopSaving->setAccessibleName("Stop saving");
+    m_stopSaving->setToolTip("Stop saving");
+    addTableActions();
+
+    auto* controls = new QHBoxLayout;
+    controls->setContentsMargins(6, 4, 8, 2);
+    controls->addWidget(m_filterBar, 7);
+    controls->addWidget(m_status, 3);
+    controls->addWidget(m_stopSaving);
+    auto* events = new QWidget;
+    auto* grid = new QGridLayout(events);
+    grid->setContentsMargins({});
+    grid->setSpacing(0);
+    grid->addLayout(controls, 0, 0, 1, 2);
+    grid->addWidget(m_table, 1, 0);
+    grid->addWidget(m_table->scrollBar(), 1, 1);
+    auto* halves = new QSplitter;
+    halves->addWidget(events);
+    halves->addWidget(m_counts);
+    halves->setCollapsible(0, false);
+    halves->setSizes({7500, 2500});
+
+    connect(m_filterBar, &EventFilterBar::changed, this, &Panel::invalidate);
+    connect(m_stopSaving, &QToolButton::clicked, this, [this] {
+        m_saving.stop();
+        updateStatus();
+    });
+    connect(m_counts, &TableView::rowChosen, this, [this](std::size_t row) {
+        EventFilter filter = m_filterBar->filter();
+        const QStringList name{std::get<QString>(m_counts->table().rows[row].cells.front())};
+        filter.names = filter.names == name ? QStringList() : name;
+        m_filterBar->setFilter(filter);
+    });
+    connect(&m_rows, &EventRows::restarted, this, [this] {
+        m_counting.stop();
+        m_countedRange.reset();
+        m_followedCursor.reset();
+        m_followedView.reset();
+    });
+    connect(&m_rows, &EventRows::indexChanged, this, [this] {
+        updateCounts();
+        updateStatus();
+    });
+    return halves;
+}
+
+void EventsPanel::addTableActions()
+{
+    // The table's own would copy and save on the UI thread, and only what is in memory.
+    qDeleteAll(m_table->actions());
+    m_table->addAction("Copy", QKeySequence::Copy, this, &EventsPanel::copySelection)
+        ->setShortcutContext(Qt::WidgetShortcut);
+    const auto askAndSave = [this] {
+        if (const QString path = askWhereToSave(this, "events", {"csv"}); !path.isEmpty())
+            saveCsv(path);
+    };
+    m_table->addAction("Save as CSV…", QKeySequence::Save, this, askAndSave)->setShortcutContext(Qt::WidgetShortcut);
+    m_table->addAction(QString())->setSeparator(true);
+
+    const auto addNarrowing = [this](const QString& title, void (*narrow)(EventFilter&, const EventRecord&)) {
+        m_table->addAction(title, this, [this, narrow] {
+            EventFilter filter = m_filterBar->filter();
+            if (const EventRecord* event = m_table->currentEvent())
+                narrow(filter, *event);
+            m_filterBar->setFilter(filter);
+        });
+    };
+    addNarrowing("Only this event name",
+                 [](EventFilter& filter, const EventRecord& event) { filter.names = QStringList{event.name}; });
+    addNarrowing("Only this thread", [](EventFilter& filter, const EventRecord& event) {
+        if (event.tid != Tid::Unknown)
+            filter.tid = event.tid;
+    });
+    addNarrowing("Only this CPU", [](EventFilter& filter, const EventRecord& event) { filter.cpu = event.cpuNumber; });
+    m_table->addAction("All events", this, [this] { m_filterBar->setFilter({}); });
+}
+
+void EventsPanel::refresh()
+{
+    const TracePtr& trace = view().trace();
+    if (trace->loadedUntil)
+        return showEmpty("Loading", "The events appear when the trace has been read.");
+    if (!trace->eventSource)
+        return showEmpty("No kernel trace", "Events come from an LTTng trace. Open one together with the JVM's files.",
+                         "stallview record -o my-trace -- java ...");
+    if (trace != m_rows.trace())
+        m_filterBar->setNames(trace->eventCounts);
+    m_rows.setSource(trace, m_filterBar->isChanging() ? m_rows.index()->filter : m_filterBar->filter());
+    if (view().selectedRange() != m_countedRange)
+        updateCounts();
+    updateStatus();
+    followTimeline();
+}
+
+void EventsPanel::hideEvent(QHideEvent*)
+{
+    m_rows.pause();
+    if (m_counting.isRunning()) {
+        m_counting.stop();
+        m_countedRange = TimeRange();
+    }
+    invalidate();
+}
+
+void EventsPanel::followTimeline()
+{
+    const std::optional<Time>& cursor = view().timeCursor();
+    const std::optional<TimeRange>& selection = view().selectedRange();
+    const TimeRange visible = view().visibleRange();
+    const bool cursorMoved = std::exchange(m_followedCursor, cursor) != cursor;
+    const bool selectionMoved = std::exchange(m_followedSelection, selection) != selection;
+    const bool viewMoved = std::exchange(m_followedView, visible) != visible;
+    const bool isCursorInView = cursor && cursor >= visible.begin && cursor <= visible.end;
+    const EventRecord* current = m_table->currentEvent();
+
+    if (selectionMoved && selection) {
+        m_table->seek(selection->begin, false);
+    } else if (cursorMoved && cursor && isCursorInView) {
+        // Among events of one time, the one that the user chose stays.
+        if (!current || current->time != *cursor)
+            m_table->seek(*cursor, true);
+    } else if (viewMoved && (m_table->isSeeking() || !m_table->showsEventIn(visible))) {
+        const bool isSelectionInView = selection && visible.contains(selection->begin);
+        m_table->seek(isCursorInView ? *cursor : isSelectionInView ? selection->begin : visible.begin, isCursorInView);
+    }
+}
+
+void EventsPanel::updateCounts()
+{
+    const auto show = [this](const std::vector<EventCount>& counts) {
+        Table table = eventCountsTable(counts);
+        table.columns[0].title = m_countedRange ? "In the selected range" : "In the whole trace";
+        table.columns[2].title.clear();
+        m_counts->setTable(std::move(table));
+    };
+    const std::optional<TimeRange> range = view().selectedRange();
+    if (range && range == m_countedRange)
+        return;
+    m_counting.stop();
+    m_countedRange = range;
+    show(range ? std::vector<EventCount>() : m_rows.index()->counts);
+    if (!range)
+        return;
+    if (!m_rows.reader()) {
+        m_countedRange.reset();
+        return;
+    }
+    m_counting.start([this, show, reader = m_rows.reader(), query = EventQuery{*range, m_rows.index()->filter}](
+                         const LatestTask::Context& context) -> std::function<void()> {
+        return [this, show, counts = reader->count(query, context.stop())] {
+            if (counts)
+                show(*counts);
+            else
+                showEmpty("The events cannot be read", printable(counts.error().message));
+        };
+    });
+}
+
+void EventsPanel::updateStatus()
+{
+    m_stopSaving->setVisible(m_saving.isRunning());
+    if (!m_rows.trace())
+        return;
+    const EventIndex& index = *m_rows.index();
+    const QString rows = formatCount(m_rows.count());
+    const auto percent = [](double share) { return QString::number(int(share * 100)) + " %"; };
+    if (m_saving.isRunning())
+        m_status->setText("Saving… " + percent(m_savedShare));
+    else if (index.searchedUntil)
+        m_status->setText(rows + " found… " + percent(shareReached(m_rows.trace()->span, *index.searchedUntil)));
+    else if (index.filter == EventFilter())
+        m_status->setText(counted(index.rows, "event"));
+    else
+        m_status->setText(index.rows == 0 ? "No event matches" : rows + (index.rows == 1 ? " match" : " matches"));
+}
+
+void EventsPanel::copySelection()
+{
+    const std::vector<std::pair<qint64, qint64>> runs = m_table->selectedRows();
+    if (runs.empty() || !m_rows.reader())
+        return;
+    // Rows that are in memory are copied at once; a long selection has to be decoded again.
+    std::vector<EventRecord> known;
+    std::size_t rows = 0;
+    for (const auto& [first, end] : runs) {
+        rows += end - first;
+        for (qint64 row = first; row < end && rows <= EventIndex::pageRows && m_rows.at(row); ++row)
+            known.push_back(*m_rows.at(row));
+    }
+    m_copying.start([this, runs, known, rows, reader = m_rows.reader(), index = m_rows.index(),
+                     mode = view().timeMode()](const LatestTask::Context& context) -> std::function<void()> {
+        QString text = tabbedLine(eventColumnTitle);
+        const auto add = [&](const EventRecord& event) {
+            text += tabbedLine([&](int column) { return eventCellText(reader->trace(), event, column, mode); });
+        };
+        if (known.size() == rows) {
+            std::ranges::for_each(known, add);
+        } else {
+            const Result<EventBlock> block =
+                readRows(*reader, *index, runs.front().first, runs.back().second, context.stop());
+            if (!block)
+                return [this, error = block.error()] { reportFailure(this, error); };
+            for (const auto& [first, end] : runs) {
+                for (qint64 row = first; row < end; ++row)
+                    add(*block->at(row));
+            }
+        }
+        return [text] { QGuiApplication::clipboard()->setText(text); };
+    });
+}
+
+void EventsPanel::saveCsv(const QString& path)
+{
+    if (m_saving.isRunning())
+        return reportFailure(this, Error{"Events are still being saved. Wait for that, or stop it."});
+    if (!m_rows.reader())
+        return reportFailure(this, Error{"The events are still being opened. Try again in a moment."});
+    m_savedShare = 0;
+    m_saving.start(
+        [this, path, reader = m_rows.reader(), query = EventQuery{view().analysedRange(), m_rows.index()->filter}](
+            const LatestTask::Context& context) -> std::function<void()> {
+            double told = 0;
+            const auto reached = [&](Time time) {
+                if (const double share = shareReached(query.range, time); share >= told + 0.01) {
+                    context.post([this, share] {
+                        m_savedShare = share;
+                        updateStatus();
+                    });
+                    told = share;
+                }
+            };
+            return [this, error = saveEvents(path, *reader, query, reached, context.stop())] {
+                updateStatus();
+                reportFailure(this, error);
+            };
+        });
+    updateStatus();
+}
+
+} // namespace stallview

@@ -1,0 +1,279 @@
+#include "ui/panels/jvm/compiler_panel.h"
+
+#include "core/analysis/jvm_series.h"
+#include "core/model/text.h"
+#include "core/report/jit_tables.h"
+#include "ui/icons.h"
+#include "ui/panels/parts/chart.h"
+#include "ui/panels/parts/figure_strip.h"
+#include "ui/panels/parts/table_view.h"
+#include "ui/theme.h"
+#include "ui/widgets.h"
+
+#include <QBoxLayout>
+#include <QLineEdit>
+#include <QRegularExpression>
+#include <QTabBar>
+
+namespace stallview {
+namespace {
+
+enum class CompilerTab : std::uint8_t { Compilations, Failures, Deoptimizations, Levels, History };
+
+constexpr std::size_t compileChartSlices = 80;
+
+/// A dock is too narrow for a signature. "String.indexOf" takes its place, and it goes to the end of the row.
+void putShortNamesFirst(Table& table)
+{
+    constexpr qsizetype longest = 30;
+    static const QRegularExpression hiddenClassSuffix("[+.]0x[0-9a-f]+([.][0-9]+)?");
+    table.columns.push_back({"method", "Signature"});
+    table.columns.front().key = "short_name";
+    for (TableRow& row : table.rows) {
+        row.cells.push_back(row.cells.front());
+        if (auto* method = std::get_if<QString>(&row.cells.front())) {
+            *method = method->section('(', 0, 0).remove(hiddenClassSuffix).section('.', -2);
+            if (method->size() > longest)
+                *method = "…" + method->right(longest - 1);
+        }
+    }
+}
+
+Table compilerTableFor(CompilerTab tab, const JitSummary& summary, const JvmScope& scope, const QString& search,
+                       const QString& method)
+{
+    if (tab == CompilerTab::Levels)
+        return compileLevelsTable(summary);
+    if (tab == CompilerTab::History && method.isEmpty())
+        return {methodHistoryRows({}).columns};
+    const JvmRows rows = tab == CompilerTab::Compilations      ? compilationRows(search)
+                         : tab == CompilerTab::Failures        ? compileFailureRows(search)
+                         : tab == CompilerTab::Deoptimizations ? deoptimizationRows(search)
+                                                               : methodHistoryRows(method);
+    Table table = rows.table({&scope, 1}, mostJvmTableRows);
+    if (tab != CompilerTab::History)
+        putShortNamesFirst(table);
+    return table;
+}
+
+QString compilerTableNote(CompilerTab tab, const Table& table, const Jvm::Recorded& recorded, const QString& method)
+{
+    if (tab == CompilerTab::History)
+        return method.isEmpty() ? "Choose a row on another tab, or search, to see that method's way through the tiers."
+                                : printable(method);
+    if (tab == CompilerTab::Deoptimizations && !recorded.deoptimizations)
+        return "Deoptimisations were not recorded. JDK 14 and later record them by default.";
+    return cutTableNote(table);
+}
+
+/// The right axis, or the left one when there is nothing else.
+QCPGraph* addCodeSizeGraph(Chart& chart, QCPAxis* axis, const QString& name, std::int64_t largest)
+{
+    QCPGraph* graph = chart.addGraph(chart.xAxis, axis);
+    graph->setName(name);
+    graph->setPen(QPen(theme().series(1), 1.5));
+    chart.yAxis2->setVisible(axis == chart.yAxis2);
+    Chart::setUnit(axis, Chart::Unit::Bytes);
+    axis->setRange(0, 1.08 * static_cast<double>(std::max<std::int64_t>(largest, 1024)));
+    return graph;
+}
+
+void plotCompileActivity(Chart& chart, const JvmScope& scope, const std::vector<CompileSlice>& activity)
+{
+    const std::function<double(Time)> coordinate = startTimeChart(chart, scope);
+    const double width = toSeconds(activity.front().range.length());
+    const auto describe = [activity, isPlaced = scope.jvm->clock.isPlaced()](int index) {
+        const CompileSlice& slice = activity[static_cast<std::size_t>(index)];
+        return ChartPoint{formatCount(slice.finished) + " compilations ended\n" + formatDuration(slice.timeByTier[0]) +
+                              " at levels 1 to 3, " + formatDuration(slice.timeByTier[1]) + " at level 4\n" +
+                              formatBytes(slice.codeBytesSoFar) + " of code so far",
+                          isPlaced ? Place{slice.range} : Place()};
+    };
+    QCPBars* below = nullptr;
+    for (const std::size_t tier : {0, 1}) {
+        auto* bars = new QCPBars(chart.xAxis, chart.yAxis);
+        bars->setName(tier == 0 ? "L1–3" : "L4");
+        bars->setPen(Qt::NoPen);
+        bars->setBrush(tier == 0 ? mixed(theme().base, theme().compilation, 0.45) : theme().compilation);
+        bars->setWidth(width * 0.9);
+        bars->setStackingGap(0);
+        bars->moveAbove(std::exchange(below, bars));
+        for (const CompileSlice& slice : activity)
+            bars->addData(coordinate(slice.range.begin) + width / 2, toSeconds(slice.timeByTier.at(tier)) / width);
+        chart.describePoints(bars, describe);
+    }
+    double busiest = 0.001;
+    QCPGraph* code = addCodeSizeGraph(chart, chart.yAxis2, "Code", activity.back().codeBytesSoFar);
+    for (const CompileSlice& slice : activity) {
+        code->addData(coordinate(slice.range.end), static_cast<double>(slice.codeBytesSoFar));
+        busiest = std::max(busiest, toSeconds(slice.timeByTier[0] + slice.timeByTier[1]) / width);
+    }
+    chart.describePoints(code, describe);
+    Chart::setUnit(chart.yAxis, Chart::Unit::Share);
+    chart.yAxis->setRange(0, busiest * 1.08);
+}
+
+void plotCompilerCounters(Chart& chart, const JvmScope& scope)
+{
+    const std::function<double(Time)> coordinate = startTimeChart(chart, scope);
+    const std::span<const CompilerCounters> during = eventsDuring(scope.jvm->compilerCounters, scope.range);
+    const std::vector<CompilerCounters> samples(during.begin(), during.end());
+    QCPGraph* code =
+        addCodeSizeGraph(chart, chart.yAxis, "Code since start", samples.empty() ? 0 : samples.back().codeBytes);
+    code->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssDisc, 4));
+    for (const CompilerCounters& sample : samples)
+        code->addData(coordinate(sample.time), static_cast<double>(sample.codeBytes));
+    chart.describePoints(code, [samples, isPlaced = scope.jvm->clock.isPlaced()](int index) {
+        const CompilerCounters& sample = samples[static_cast<std::size_t>(index)];
+        return ChartPoint{formatCount(sample.compilations) + " compilations and " + formatBytes(sample.codeBytes) +
+                              " of code since the JVM started",
+                          isPlaced ? Place{TimeRange{sample.time, sample.time}} : Place()};
+    });
+}
+
+bool hasAllCompilations(const Jvm::Recorded& recorded)
+{
+    return recorded.compilations && recorded.compilationThreshold == 0ns;
+}
+
+} // namespace
+
+/// Keeps the method, and a message beside it, legible in a narrow dock. The other columns scroll.
+class MethodTable final : public TableView {
+public:
+    using TableView::TableView;
+
+    void showTable(Table table)
+    {
+        setTable(std::move(table));
+        widenNames();
+    }
+
+private:
+    void resizeEvent(QResizeEvent* event) override
+    {
+        TableView::resizeEvent(event);
+        widenNames();
+    }
+
+    void widenNames()
+    {
+        for (int column = 0; column < std::min(2, model()->columnCount()); ++column) {
+            const QString& key = table().columns[static_cast<std::size_t>(column)].key;
+            if (key == "short_name" || key == "message" || key == "reason")
+                setColumnWidth(column, std::max(columnWidth(column),
+                                                std::min(viewport()->width() / 2, 16 * fontMetrics().height())));
+        }
+    }
+};
+
+void CompilerPanel::fillContent(QBoxLayout& lines)
+{
+    m_notice = plainLabel({}, LabelRole::Warning);
+    m_notice->setAccessibleName("Warning");
+    m_flag = new CommandBox;
+    m_figures = new FigureStrip;
+    m_chart = new Chart(view(), "Compile activity");
+    m_search = new QLineEdit;
+    m_search->setAccessibleName("Search methods");
+    m_search->setPlaceholderText("Search methods");
+    m_search->setClearButtonEnabled(true);
+    m_search->addAction(themedIcon("search"), QLineEdit::LeadingPosition);
+    m_tabs = createInnerTabs("Tables", {"Compiled", "Failed", "Deopts", "Levels", "History"});
+    m_tableNote = plainLabel({}, LabelRole::Muted);
+    m_tableNote->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_table = new MethodTable(view(), "Compilations");
+
+    lines.addLayout(insetLines({m_notice, m_flag}));
+    lines.addWidget(m_figures);
+    lines.addWidget(m_chart, 2);
+    lines.addLayout(insetLines({m_search}));
+    lines.addWidget(m_tabs);
+    lines.addLayout(insetLines({m_tableNote}));
+    lines.addWidget(m_table, 4);
+    connect(m_tabs, &QTabBar::currentChanged, this, &Panel::invalidate);
+    connect(m_table, &TableView::rowChosen, this, &CompilerPanel::chooseMethodIn);
+    connect(m_table, &TableView::doubleClicked, this,
+            [this] { m_tabs->setCurrentIndex(valueOf(CompilerTab::History)); });
+    connect(m_search, &QLineEdit::textChanged, this, [this](const QString& text) {
+        m_method = text.trimmed();
+        invalidate();
+    });
+}
+
+void CompilerPanel::chooseMethodIn(std::size_t row)
+{
+    const Table& table = m_table->table();
+    if (const auto* method = std::get_if<QString>(&table.rows[row].cells.back());
+        method && table.columns.back().key == "method")
+        m_method = *method;
+}
+
+bool CompilerPanel::canShow(const Jvm& jvm) const
+{
+    return jvm.recorded.compilations || jvm.recorded.deoptimizations || jvm.recorded.compilationFailures ||
+           !jvm.compilerCounters.empty();
+}
+
+void CompilerPanel::showNothingRecorded()
+{
+    showEmpty("No compiler events",
+              "Only a flight recording has them. On JDK 17 and later this flag records them all; 8 and 11 need "
+              "settings=stallview.jfc.",
+              compilationRecordingFlag());
+}
+
+void CompilerPanel::showSummary(const JitSummary& summary, std::size_t failures)
+{
+    const QString missing = missingCompilerEvents(summary.recorded);
+    showLabelText(*m_notice, missing.isEmpty() ? missing : missing + " On JDK 17 and later this flag records all:");
+    m_flag->setCommand(missing.isEmpty() ? missing : compilationRecordingFlag());
+
+    // Sums over the few that passed a threshold would be taken for the whole.
+    std::vector<Figure> figures = hasAllCompilations(summary.recorded) || !summary.counters
+                                      ? jitFigures(summary)
+                                      : compilerCounterFigures(summary);
+    // The tabs have these.
+    std::erase_if(figures, [](const Figure& figure) {
+        return figure.name.key == "inlined_bytes" || figure.name.key == "failure_events";
+    });
+    m_figures->setFigures(figures);
+    m_tabs->setTabText(valueOf(CompilerTab::Failures),
+                       failures > 0 ? "Failed (" + formatCount(static_cast<std::int64_t>(failures)) + ')' : "Failed");
+    m_tabs->setTabText(valueOf(CompilerTab::Deoptimizations),
+                       summary.deoptimizations > 0 ? "Deopts (" + formatCount(summary.deoptimizations) + ')'
+                                                   : "Deopts");
+}
+
+void CompilerPanel::refreshJvm(const std::shared_ptr<const Jvm>& jvm)
+{
+    struct Findings {
+        JitSummary summary;
+        std::size_t failures = 0;
+        std::vector<CompileSlice> activity;
+        Table table;
+    };
+    const auto tab = static_cast<CompilerTab>(m_tabs->currentIndex());
+    const JvmScope scope = scopeOf(*jvm);
+    analyse(
+        [tab, scope, search = m_search->text().trimmed(), method = m_method](const Trace&, TimeRange,
+                                                                             const std::stop_token&) {
+            JitSummary summary = summariseJit({&scope, 1}, search);
+            Table table = compilerTableFor(tab, summary, scope, search, method);
+            return Findings{std::move(summary), failedCompilations(scope, MethodFilter(*scope.jvm, search)).size(),
+                            compileActivity(scope, search, compileChartSlices), std::move(table)};
+        },
+        [this, tab, scope](Findings found) {
+            showSummary(found.summary, found.failures);
+            if (hasAllCompilations(found.summary.recorded) || found.summary.total.compilations > 0)
+                plotCompileActivity(*m_chart, scope, found.activity);
+            else
+                plotCompilerCounters(*m_chart, scope);
+            m_chart->showLegend();
+            m_chart->replot(QCustomPlot::rpQueuedReplot);
+            showLabelText(*m_tableNote, compilerTableNote(tab, found.table, found.summary.recorded, m_method));
+            m_table->showTable(std::move(found.table));
+        });
+}
+
+} // namespace stallview

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ui/panels/jvm/jvm_panel.h"
+
+class QLineEdit;
+
+namespace stallview {
+
+class CommandBox;
+class FigureStrip;
+class MethodTable;
+struct JitSummary;
+
+class CompilerPanel final : public JvmPanel {
+public:
+    explicit CompilerPanel(ViewState& view) : JvmPanel(view, "Compiler") {}
+
+private:
+    void fillContent(QBoxLayout& lines) override;
+    bool canShow(const Jvm& jvm) const override;
+    void showNothingRecorded() override;
+    void refreshJvm(const std::shared_ptr<const Jvm>& jvm) override;
+
+    void showSummary(const JitSummary& summary, std::size_t failures);
+    void chooseMethodIn(std::size_t row);
+
+    QLabel* m_notice = nullptr;
+    CommandBox* m_flag = nullptr;
+    FigureStrip* m_figures = nullptr;
+    Chart* m_chart = nullptr;
+    QLineEdit* m_search = nullptr;
+    QTabBar* m_tabs = nullptr;
+    QLabel* m_tableNote = nullptr;
+    MethodTable* m_table = nullptr;
+    /// The method of the row that was last chosen, whose history is shown.
+    QString m_method;
+};
+
+} // namespace stallview

@@ -1,0 +1,155 @@
+#include "ui/panels/jvm/gc_panel.h"
+
+#include "core/model/text.h"
+#include "core/report/gc_tables.h"
+#include "ui/panels/jvm/gc_charts.h"
+#include "ui/panels/parts/chart.h"
+#include "ui/panels/parts/figure_strip.h"
+#include "ui/panels/parts/table_view.h"
+#include "ui/widgets.h"
+
+#include <QBoxLayout>
+#include <QTabBar>
+
+namespace stallview {
+namespace {
+
+enum class GcTab : std::uint8_t { Kinds, Cycles, Statistics, Safepoints };
+
+/// What the source carries comes first, and the rest is named as absent.
+Table gcStatisticsTable(const GcSummary& summary, Time origin)
+{
+    static const QStringList beyondHeadline{"collections", "global_collections", "safepoints", "safepoint_total_ns",
+                                            "time_to_safepoint_max_ns"};
+    std::vector<Figure> figures = gcFigures(summary);
+    std::erase_if(figures, [](const Figure& figure) { return !beyondHeadline.contains(figure.name.key); });
+    for (Figure& figure : gcStatisticFigures(summary))
+        figures.push_back(std::move(figure));
+    const auto isKnown = [](const Figure& figure) { return !std::holds_alternative<std::monostate>(figure.value); };
+    std::stable_partition(figures.begin(), figures.end(), isKnown);
+    Table table{{{"statistic", "Statistic"}, {"total", "Total"}}};
+    for (const Figure& figure : figures) {
+        const QString text = isKnown(figure) ? cellText(figure.value, origin) : "not recorded";
+        table.rows.push_back({{figure.name.title, Nested{cellJson(figure.value), text}}});
+    }
+    return table;
+}
+
+Table gcTableFor(GcTab tab, const GcSummary& summary, const JvmScope& scope, Time origin)
+{
+    if (tab == GcTab::Kinds)
+        return collectionGroupsTable(summary);
+    if (tab == GcTab::Statistics)
+        return gcStatisticsTable(summary, origin);
+    return (tab == GcTab::Cycles ? collectionRows(summary) : safepointRows()).table({&scope, 1}, mostJvmTableRows);
+}
+
+std::vector<Figure> gcHeadline(const GcSummary& summary)
+{
+    static const QStringList keys{"collections",  "pauses",       "pause_total_ns", "throughput",
+                                  "pause_p50_ns", "pause_p99_ns", "pause_max_ns",   "allocation_bytes_per_s"};
+    std::vector<Figure> figures = gcFigures(summary);
+    std::erase_if(figures, [](const Figure& figure) { return !keys.contains(figure.name.key); });
+    std::sort(figures.begin(), figures.end(), [](const Figure& left, const Figure& right) {
+        return keys.indexOf(left.name.key) < keys.indexOf(right.name.key);
+    });
+    return figures;
+}
+
+} // namespace
+
+void GcPanel::fillContent(QBoxLayout& lines)
+{
+    m_clock = plainLabel({}, LabelRole::Muted);
+    m_clock->setAccessibleName("Clock");
+    m_warning = plainLabel({}, LabelRole::Warning);
+    m_warning->setAccessibleName("Warning");
+    m_figures = new FigureStrip;
+    m_chartTabs = createInnerTabs("Charts", {"Pauses", "Histogram", "Heap"});
+    m_charts = {new Chart(view(), "Pauses over time"), new Chart(view(), "Pauses by length"),
+                new Chart(view(), "Heap used")};
+    m_tableTabs = createInnerTabs("Tables", {"Kinds", "Cycles", "Statistics", "Safepoints"});
+    m_table = new TableView(view(), "Collections");
+    m_tableNote = plainLabel({}, LabelRole::Muted);
+
+    lines.addLayout(insetLines({m_clock, m_warning}));
+    lines.addWidget(m_figures);
+    lines.addWidget(m_chartTabs);
+    for (Chart* chart : m_charts)
+        lines.addWidget(chart, 2);
+    lines.addWidget(m_tableTabs);
+    lines.addLayout(insetLines({m_tableNote}));
+    lines.addWidget(m_table, 3);
+    connect(m_chartTabs, &QTabBar::currentChanged, this, &GcPanel::arrangeCharts);
+    connect(m_tableTabs, &QTabBar::currentChanged, this, &Panel::invalidate);
+    arrangeCharts();
+}
+
+void GcPanel::resizeEvent(QResizeEvent* event)
+{
+    JvmPanel::resizeEvent(event);
+    if (m_chartTabs)
+        arrangeCharts();
+}
+
+void GcPanel::arrangeCharts()
+{
+    const bool hasRoomForAll = height() >= 52 * fontMetrics().height();
+    m_chartTabs->setVisible(!hasRoomForAll);
+    for (std::size_t i = 0; i < m_charts.size(); ++i)
+        m_charts.at(i)->setVisible(hasRoomForAll || static_cast<int>(i) == m_chartTabs->currentIndex());
+}
+
+void GcPanel::showNothingRecorded()
+{
+    showEmpty("No JVM in this trace",
+              "Start the JVM with these flags while LTTng records, and open its files with the trace. OpenJ9 takes "
+              "-Xverbosegclog:gc.xml.",
+              "-XX:StartFlightRecording:filename=app.jfr -Xlog:gc*,safepoint:file=gc.log:time,uptime,pid,tid");
+}
+
+void GcPanel::showClock(const Jvm& jvm)
+{
+    m_clock->setText("Clock: " + clockText(jvm.clock));
+    m_clock->setToolTip(plainToolTip(
+        QStringList{printable(jvm.name), printable(jvm.version + ' ' + jvm.collector), jvm.clock.explanation}.join(
+            '\n')));
+    QStringList warnings;
+    if (!jvm.clock.isPlaced())
+        warnings << jvm.clock.explanation + " The figures are of all that it recorded.";
+    if (!jvm.recorded.pauses && !jvm.collections.empty())
+        warnings << "Single pauses were not recorded; any totals are the collections' own.";
+    showLabelText(*m_warning, warnings.join(' '));
+}
+
+void GcPanel::refreshJvm(const std::shared_ptr<const Jvm>& jvm)
+{
+    struct Findings {
+        GcSummary summary;
+        GcSeries series;
+        Table table;
+    };
+    const auto tab = static_cast<GcTab>(m_tableTabs->currentIndex());
+    analyse(
+        [tab, scope = scopeOf(*jvm)](const Trace& trace, TimeRange, const std::stop_token&) {
+            GcSummary summary = summariseGc({&scope, 1});
+            Table table = gcTableFor(tab, summary, scope, trace.span.begin);
+            return Findings{std::move(summary), GcSeries(scope), std::move(table)};
+        },
+        [this, jvm, tab](Findings found) {
+            showClock(*jvm);
+            m_figures->setFigures(gcHeadline(found.summary));
+            plotPauses(*m_charts[0], found.series);
+            plotPauseHistogram(*m_charts[1], found.series);
+            plotHeapUse(*m_charts[2], found.series);
+            m_jvm = jvm;
+            const bool lacksSafepoints =
+                tab == GcTab::Safepoints && std::none_of(jvm->stops.begin(), jvm->stops.end(),
+                                                         [](const JvmStop& stop) { return stop.isSafepoint; });
+            showLabelText(*m_tableNote, lacksSafepoints ? "No safepoints were recorded. -Xlog:safepoint does that."
+                                                        : cutTableNote(found.table));
+            m_table->setTable(std::move(found.table));
+        });
+}
+
+} // namespace stallview

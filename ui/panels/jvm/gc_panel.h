@@ -1,0 +1,37 @@
+#pragma once
+
+#include "ui/panels/jvm/jvm_panel.h"
+
+#include <array>
+
+namespace stallview {
+
+class FigureStrip;
+
+class GcPanel final : public JvmPanel {
+public:
+    explicit GcPanel(ViewState& view) : JvmPanel(view, "GC") {}
+
+private:
+    void fillContent(QBoxLayout& lines) override;
+    bool canShow(const Jvm&) const override { return true; }
+    void showNothingRecorded() override;
+    void refreshJvm(const std::shared_ptr<const Jvm>& jvm) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+    void showClock(const Jvm& jvm);
+    void arrangeCharts();
+
+    /// What the charts point into.
+    std::shared_ptr<const Jvm> m_jvm;
+    QLabel* m_clock = nullptr;
+    QLabel* m_warning = nullptr;
+    FigureStrip* m_figures = nullptr;
+    QTabBar* m_chartTabs = nullptr;
+    std::array<Chart*, 3> m_charts{};
+    QTabBar* m_tableTabs = nullptr;
+    TableView* m_table = nullptr;
+    QLabel* m_tableNote = nullptr;
+};
+
+} // namespace stallview

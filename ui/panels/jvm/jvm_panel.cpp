@@ -1,0 +1,105 @@
+#include "ui/panels/jvm/jvm_panel.h"
+
+#include "core/model/text.h"
+#include "ui/panels/parts/chart.h"
+
+#include <QComboBox>
+#include <QLabel>
+#include <QTabBar>
+#include <QVBoxLayout>
+
+namespace stallview {
+
+JvmPanel::JvmPanel(ViewState& view, const QString& title) : Panel(view, title, Qt::RightDockWidgetArea) {}
+
+QWidget* JvmPanel::createContent()
+{
+    m_chooser = new QComboBox;
+    m_chooser->setAccessibleName("JVM");
+    m_chooser->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    connect(m_chooser, &QComboBox::activated, this, [this] {
+        m_chosenName = m_chooser->currentText();
+        invalidate();
+    });
+    auto* content = new QWidget;
+    auto* lines = new QVBoxLayout(content);
+    lines->setContentsMargins({});
+    lines->setSpacing(0);
+    lines->addLayout(insetLines({m_chooser}));
+    fillContent(*lines);
+    return content;
+}
+
+void JvmPanel::refresh()
+{
+    const Trace& trace = *view().trace();
+    std::vector<std::shared_ptr<const Jvm>> jvms;
+    std::copy_if(trace.jvms.begin(), trace.jvms.end(), std::back_inserter(jvms),
+                 [this](const auto& jvm) { return canShow(*jvm); });
+    if (jvms.empty())
+        return trace.loadedUntil ? showEmpty("Loading", "JVM files are read once the kernel trace is.")
+                                 : showNothingRecorded();
+    std::stable_partition(jvms.begin(), jvms.end(), [](const auto& jvm) { return jvm->clock.isPlaced(); });
+
+    m_chooser->clear();
+    for (const auto& jvm : jvms)
+        m_chooser->addItem(printable(jvm->name));
+    m_chooser->setCurrentIndex(std::max(0, m_chooser->findText(m_chosenName)));
+    m_chooser->setVisible(trace.jvms.size() > 1);
+    refreshJvm(jvms[static_cast<std::size_t>(m_chooser->currentIndex())]);
+}
+
+JvmScope JvmPanel::scopeOf(const Jvm& jvm) const
+{
+    const TimeRange range = jvm.scope(view().analysedRange());
+    return {&jvm, range.overlaps(jvm.span) ? range.clippedTo(jvm.span) : range};
+}
+
+QTabBar* createInnerTabs(const QString& name, const QStringList& titles)
+{
+    auto* tabs = new QTabBar;
+    tabs->setAccessibleName(name);
+    tabs->setExpanding(false);
+    tabs->setDrawBase(false);
+    tabs->setStyleSheet("QTabBar::tab { padding: 5px 7px; }");
+    for (const QString& title : titles)
+        tabs->addTab(title);
+    return tabs;
+}
+
+QBoxLayout* insetLines(const QList<QWidget*>& widgets)
+{
+    auto* lines = new QVBoxLayout;
+    lines->setContentsMargins(10, 6, 10, 0);
+    lines->setSpacing(5);
+    for (QWidget* widget : widgets)
+        lines->addWidget(widget);
+    return lines;
+}
+
+void showLabelText(QLabel& label, const QString& text)
+{
+    label.setText(text);
+    label.setVisible(!text.isEmpty());
+}
+
+QString cutTableNote(const Table& table)
+{
+    if (table.rows.size() < mostJvmTableRows)
+        return {};
+    return "These are the first " + formatCount(mostJvmTableRows) + " rows. Select a shorter range for the others.";
+}
+
+std::function<double(Time)> startTimeChart(Chart& chart, const JvmScope& scope)
+{
+    chart.reset();
+    if (scope.jvm->clock.isPlaced()) {
+        chart.setTimeAxis(scope.range);
+        return [&chart](Time time) { return chart.coordinate(time); };
+    }
+    Chart::setUnit(chart.xAxis, Chart::Unit::Seconds);
+    chart.xAxis->setRange(0, toSeconds(scope.range.length()));
+    return [begin = scope.range.begin](Time time) { return toSeconds(time - begin); };
+}
+
+} // namespace stallview

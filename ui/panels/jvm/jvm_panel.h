@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/analysis/jvm_scope.h"
+#include "ui/panels/parts/panel.h"
+
+class QBoxLayout;
+class QComboBox;
+class QTabBar;
+
+namespace stallview {
+
+class Chart;
+class TableView;
+
+/// A panel about one JVM. With several, the user picks it at the top.
+class JvmPanel : public Panel {
+public:
+    JvmPanel(ViewState& view, const QString& title);
+
+protected:
+    /// Adds the panel's own widgets.
+    virtual void fillContent(QBoxLayout& lines) = 0;
+    /// Whether the JVM has anything for this panel.
+    virtual bool canShow(const Jvm& jvm) const = 0;
+    /// Calls showEmpty() for when none has.
+    virtual void showNothingRecorded() = 0;
+    virtual void refreshJvm(const std::shared_ptr<const Jvm>& jvm) = 0;
+
+    /// What the view's range stands for in the JVM, without the part that its files do not cover.
+    JvmScope scopeOf(const Jvm& jvm) const;
+
+private:
+    QWidget* createContent() final;
+    void refresh() final;
+
+    QComboBox* m_chooser = nullptr;
+    QString m_chosenName;
+};
+
+/// A table holds no more. Beyond that the commands list them all.
+inline constexpr std::size_t mostJvmTableRows = 50'000;
+
+/// Small tabs inside a panel.
+QTabBar* createInnerTabs(const QString& name, const QStringList& titles);
+/// The widgets one under the other, inset from the panel's edges.
+QBoxLayout* insetLines(const QList<QWidget*>& widgets);
+/// Shows the text, or hides the label when there is none.
+void showLabelText(QLabel& label, const QString& text);
+/// Says so if the table has been cut at mostJvmTableRows.
+QString cutTableNote(const Table& table);
+
+/// Resets the chart and gives it the scope's time axis, which for an unplaced JVM counts from its own beginning.
+/// Returns what gives a time's coordinate.
+std::function<double(Time)> startTimeChart(Chart& chart, const JvmScope& scope);
+
+} // namespace stallview

@@ -1,0 +1,243 @@
+#include "ui/panels/parts/chart.h"
+
+#include "core/model/text.h"
+#include "ui/save_file.h"
+#include "ui/theme.h"
+#include "ui/widgets.h"
+
+#include <QClipboard>
+#include <QToolTip>
+
+#include <cmath>
+
+namespace stallview {
+namespace {
+
+constexpr double chartPictureScale = 2;
+
+QString tickText(double value, Chart::Unit unit)
+{
+    static const QRegularExpression idleZeros(R"(\.0+(?= )|(\.\d*[1-9])0+(?= ))");
+    if (value == 0 || unit == Chart::Unit::Count)
+        return value == std::round(value) ? formatCount(std::llround(value)) : QString();
+    QString text = unit == Chart::Unit::Seconds ? formatDuration(Duration(std::llround(value * 1e9)))
+                   : unit == Chart::Unit::Bytes ? formatBytes(std::llround(value))
+                                                : formatShare(value);
+    return text.replace(idleZeros, "\\1");
+}
+
+double roundStepFrom(double least)
+{
+    const double power = std::pow(10, std::floor(std::log10(least)));
+    return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+}
+
+template <class Ticker>
+class UnitTicker : public Ticker {
+public:
+    UnitTicker(Chart::Unit unit, const QCPAxis& axis) : m_unit(unit), m_axis(axis) { this->setTickCount(4); }
+
+protected:
+    QString getTickLabel(double tick, const QLocale&, QChar, int) override { return tickText(tick, m_unit); }
+    double getTickStep(const QCPRange& range) override
+    {
+        // The axis has no length yet when its ticks are made, but its plot has.
+        const int room = (m_axis.parentPlot()->height() - 60) / 16;
+        const double least = range.size() / (m_axis.orientation() == Qt::Vertical ? std::clamp(room, 1, 6) : 6);
+        if (m_unit == Chart::Unit::Bytes)
+            return std::exp2(std::ceil(std::log2(least)));
+        const double step = roundStepFrom(least);
+        return m_unit == Chart::Unit::Count ? std::max(1.0, step) : step;
+    }
+
+private:
+    Chart::Unit m_unit;
+    const QCPAxis& m_axis;
+};
+
+/// Gives as many decimals as tell the ticks apart, and no more ticks than the axis has room for.
+class TraceTimeTicker final : public QCPAxisTicker {
+public:
+    TraceTimeTicker(const ViewState& view, const QCPAxis& axis) : m_view(view), m_axis(axis) {}
+
+protected:
+    double getTickStep(const QCPRange& range) override
+    {
+        const int labelWidth = 60 + 7 * m_decimals + (m_view.timeMode() == TimeMode::Relative ? 0 : 40);
+        const double least = range.size() / std::max(2, m_axis.parentPlot()->width() / labelWidth);
+        const double step = roundStepFrom(least);
+        m_decimals = std::clamp(static_cast<int>(std::ceil(-std::log10(step) - 1e-6)), 0, 9);
+        const Duration intoSecond = m_view.origin().time_since_epoch() % 1s;
+        setTickOrigin(m_view.timeMode() == TimeMode::Relative ? 0 : -toSeconds(intoSecond));
+        return step;
+    }
+
+    QString getTickLabel(double tick, const QLocale&, QChar, int) override
+    {
+        const Time time = m_view.origin() + Duration(std::llround(tick * 1e9));
+        return formatTime(time, m_view.origin(), m_view.timeMode(), m_decimals);
+    }
+
+private:
+    const ViewState& m_view;
+    const QCPAxis& m_axis;
+    int m_decimals = 0;
+};
+
+} // namespace
+
+Chart::Chart(ViewState& view, const QString& title)
+    : m_view(view), m_header(new QCPLayoutGrid), m_title(new QCPTextElement(this))
+{
+    plotLayout()->insertRow(0);
+    plotLayout()->addElement(0, 0, m_header);
+    plotLayout()->setRowSpacing(0);
+    plotLayout()->setRowStretchFactor(0, 0.001);
+    m_header->addElement(0, 0, m_title);
+    m_header->setMargins({10, 6, 8, 0});
+    m_title->setFont(scaledFont(0.95, QFont::DemiBold));
+    m_title->setTextFlags(Qt::AlignLeft | Qt::AlignVCenter);
+    axisRect()->setMinimumMargins({12, 8, 18, 6});
+    setTitle(title);
+    setSelectionTolerance(10);
+    setFocusPolicy(Qt::StrongFocus);
+    setContextMenuPolicy(Qt::ActionsContextMenu);
+    addAction("Export Chart…", this, &Chart::exportPicture);
+    addAction("Copy Chart", this,
+              [this] { QGuiApplication::clipboard()->setPixmap(toPixmap(0, 0, chartPictureScale)); });
+    reset();
+}
+
+void Chart::setTitle(const QString& title)
+{
+    m_title->setText(title);
+    setAccessibleName(title);
+}
+
+void Chart::reset()
+{
+    m_described.clear();
+    m_hasTimeAxis = false;
+    clearPlottables();
+    clearItems();
+    const Theme& colors = theme();
+    setBackground(colors.base);
+    m_title->setTextColor(colors.text);
+    for (QCPAxis* axis : {xAxis, yAxis, xAxis2, yAxis2}) {
+        const bool isHorizontal = axis->orientation() == Qt::Horizontal;
+        axis->setBasePen(isHorizontal ? QPen(colors.border) : QPen(Qt::NoPen));
+        axis->setTickPen(axis->basePen());
+        axis->setTickLength(0, isHorizontal ? 3 : 0);
+        axis->setSubTicks(false);
+        axis->setTickLabelFont(scaledFont(0.88));
+        axis->setTickLabelColor(colors.mutedText);
+        axis->setLabelFont(scaledFont(0.88));
+        axis->setLabelColor(colors.mutedText);
+        axis->grid()->setPen(isHorizontal ? QPen(Qt::NoPen) : QPen(colors.grid));
+        axis->grid()->setZeroLinePen(Qt::NoPen);
+    }
+    legend->setBrush(Qt::NoBrush);
+    legend->setBorderPen(Qt::NoPen);
+    legend->setFont(scaledFont(0.88));
+    legend->setTextColor(colors.mutedText);
+    legend->setIconSize(10, 10);
+    legend->setIconTextPadding(4);
+}
+
+void Chart::showLegend()
+{
+    if (!legend->visible()) {
+        legend->setVisible(true);
+        legend->setMargins({});
+        legend->setColumnSpacing(10);
+        m_header->addElement(0, 1, legend);
+        m_header->setColumnStretchFactor(1, 0.001);
+    }
+    for (int i = 0; i < plottableCount(); ++i) {
+        // QCustomPlot gives a graph such a name of its own accord.
+        if (plottable(i)->name().isEmpty() || plottable(i)->name().startsWith("Graph "))
+            plottable(i)->removeFromLegend();
+    }
+    legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
+}
+
+void Chart::setTimeAxis(TimeRange range)
+{
+    m_hasTimeAxis = true;
+    xAxis->setTicker(QSharedPointer<TraceTimeTicker>::create(m_view, *xAxis));
+    xAxis->setRange(coordinate(range.begin), coordinate(range.end));
+}
+
+void Chart::setUnit(QCPAxis* axis, Unit unit)
+{
+    if (axis->scaleType() == QCPAxis::stLogarithmic)
+        axis->setTicker(QSharedPointer<UnitTicker<QCPAxisTickerLog>>::create(unit, *axis));
+    else
+        axis->setTicker(QSharedPointer<UnitTicker<QCPAxisTicker>>::create(unit, *axis));
+}
+
+void Chart::describePoints(QCPAbstractPlottable* plottable, std::function<ChartPoint(int)> describe)
+{
+    m_described.emplace_back(plottable, std::move(describe));
+}
+
+std::optional<ChartPoint> Chart::pointAt(QPointF position) const
+{
+    std::optional<ChartPoint> nearest;
+    double least = selectionTolerance();
+    for (const auto& [plottable, describe] : m_described) {
+        QVariant details;
+        const double distance = plottable->selectTest(position, false, &details);
+        const auto points = details.value<QCPDataSelection>();
+        if (distance >= 0 && distance < least && !points.isEmpty() &&
+            points.dataRange().begin() < plottable->interface1D()->dataCount()) {
+            least = distance;
+            nearest = describe(points.dataRange().begin());
+        }
+    }
+    return nearest;
+}
+
+Time Chart::timeAt(double coordinate) const
+{
+    return m_view.origin() + Duration(std::llround(coordinate * 1e9));
+}
+
+bool Chart::event(QEvent* event)
+{
+    if (event->type() != QEvent::ToolTip)
+        return QCustomPlot::event(event);
+    const auto* help = static_cast<QHelpEvent*>(event);
+    const std::optional<ChartPoint> point = pointAt(help->pos());
+    QToolTip::showText(help->globalPos(), point ? plainToolTip(point->toolTip) : QString(), this);
+    return true;
+}
+
+void Chart::mouseReleaseEvent(QMouseEvent* event)
+{
+    QCustomPlot::mouseReleaseEvent(event);
+    if (event->button() != Qt::LeftButton)
+        return;
+    if (const std::optional<ChartPoint> point = pointAt(event->position())) {
+        m_view.jumpTo(point->place);
+    } else if (m_hasTimeAxis && axisRect()->rect().contains(event->pos())) {
+        const Time time = timeAt(xAxis->pixelToCoord(event->position().x()));
+        m_view.jumpTo({TimeRange{time, time}});
+    }
+}
+
+void Chart::paintTo(QPaintDevice& device)
+{
+    QCPPainter painter(&device);
+    painter.setMode(QCPPainter::pmVectorized, device.devType() != QInternal::Image);
+    toPainter(&painter, width(), height());
+}
+
+void Chart::exportPicture()
+{
+    const QString path = askWhereToSave(this, accessibleName().toLower().replace(' ', '-'), {"png", "svg", "pdf"});
+    if (!path.isEmpty())
+        reportFailure(this, savePicture(path, size(), chartPictureScale, [this](QPaintDevice& out) { paintTo(out); }));
+}
+
+} // namespace stallview

@@ -1,0 +1,44 @@
+#include "ui/panels/parts/latest_task.h"
+
+#include <utility>
+
+namespace stallview {
+
+void LatestTask::Context::post(std::function<void()> action) const
+{
+    QMetaObject::invokeMethod(
+        &m_task,
+        [action = std::move(action), stop = m_stop] {
+            if (!stop.stop_requested())
+                action();
+        },
+        Qt::QueuedConnection);
+}
+
+LatestTask::~LatestTask()
+{
+    stop();
+    m_threads.waitForDone();
+}
+
+void LatestTask::start(std::function<std::function<void()>(const Context&)> job)
+{
+    stop();
+    m_isRunning = true;
+    m_threads.start([this, job = std::move(job), context = Context(*this, m_stop.get_token())] {
+        if (context.stop().stop_requested())
+            return;
+        context.post([this, last = job(context)] {
+            m_isRunning = false;
+            last();
+        });
+    });
+}
+
+void LatestTask::stop()
+{
+    std::exchange(m_stop, {}).request_stop();
+    m_isRunning = false;
+}
+
+} // namespace stallview

@@ -1,0 +1,162 @@
+#include "ui/panels/parts/panel.h"
+
+#include "ui/theme.h"
+#include "ui/widgets.h"
+
+#include <QFutureWatcher>
+#include <QPainter>
+#include <QStackedLayout>
+#include <QTableView>
+#include <QVBoxLayout>
+#include <QtConcurrentRun>
+
+namespace stallview {
+
+Panel::Panel(ViewState& view, const QString& title, Qt::DockWidgetArea area)
+    : m_view(view), m_area(area), m_pages(new QStackedLayout(this))
+{
+    setWindowTitle(title);
+    setAccessibleName(title + " panel");
+    m_pages->setSizeConstraint(QLayout::SetNoConstraint);
+    setMinimumSize(280, 110);
+    m_delay.setSingleShot(true);
+    connect(&m_delay, &QTimer::timeout, this, &Panel::refreshIfDue);
+    connect(&view, &ViewState::traceChanged, this, [this](bool isSameRecording) {
+        // The places in a result of a whole trace need not exist in its reload.
+        if (!isSameRecording || !m_view.trace()->loadedUntil)
+            stopAnalysis();
+        if (!isSameRecording && m_content)
+            showEmpty({});
+        m_isStale = true;
+        // Snapshots come quickly, and the cores are better spent on loading.
+        constexpr auto whileLoading = 700ms;
+        if (!m_view.trace() || !m_view.trace()->loadedUntil)
+            m_delay.start(0ms);
+        else if (!m_delay.isActive())
+            m_delay.start(whileLoading);
+    });
+    connect(&view, &ViewState::selectedRangeChanged, this, &Panel::invalidate);
+    connect(&view, &ViewState::timeModeChanged, this, &Panel::invalidate);
+    connect(&ThemeSwitch::instance(), &ThemeSwitch::changed, this, &Panel::invalidate);
+}
+
+Panel::~Panel()
+{
+    m_stop.request_stop();
+}
+
+void Panel::invalidate()
+{
+    constexpr auto gatherChanges = 15ms;
+    m_isStale = true;
+    if (!m_delay.isActive() || m_delay.remainingTimeAsDuration() > gatherChanges)
+        m_delay.start(gatherChanges);
+}
+
+void Panel::takeFocus()
+{
+    refreshIfDue();
+    QWidget* target = nullptr;
+    for (QWidget* child = nextInFocusChain(); child != this; child = child->nextInFocusChain()) {
+        if (!isAncestorOf(child))
+            continue;
+        const bool isBetter = !target || (qobject_cast<QTableView*>(child) && !qobject_cast<QTableView*>(target));
+        if (isBetter && (child->focusPolicy() & Qt::TabFocus) && child->isVisibleTo(m_isAnalysing ? m_content : this))
+            target = child;
+    }
+    if (target)
+        target->setFocus(Qt::ShortcutFocusReason);
+}
+
+void Panel::showEvent(QShowEvent*)
+{
+    if (m_isStale && !m_delay.isActive())
+        invalidate();
+}
+
+void Panel::paintEvent(QPaintEvent*)
+{
+    QPainter(this).fillRect(rect(), theme().base);
+}
+
+void Panel::refreshIfDue()
+{
+    if (!m_isStale || !isVisible() || !m_view.trace())
+        return;
+    if (!m_content) {
+        m_content = createContent();
+        m_pages->addWidget(m_content);
+    }
+    m_isStale = false;
+    const std::stop_source before = m_stop;
+    refresh();
+    // A refresh that neither analyses nor shows a notice has filled the content itself.
+    if (m_stop == before && !m_isAnalysing)
+        showContent();
+}
+
+void Panel::stopAnalysis()
+{
+    std::exchange(m_stop, {}).request_stop();
+    m_isAnalysing = false;
+}
+
+void Panel::start(const std::function<Delivery(const std::stop_token&)>& job)
+{
+    stopAnalysis();
+    m_isAnalysing = true;
+    const std::stop_token stop = m_stop.get_token();
+    auto* watcher = new QFutureWatcher<Delivery>(this);
+    connect(watcher, &QFutureWatcherBase::finished, this, [this, watcher, stop] {
+        watcher->deleteLater();
+        if (stop.stop_requested())
+            return;
+        m_isAnalysing = false;
+        showContent();
+        watcher->result()();
+    });
+    watcher->setFuture(
+        QtConcurrent::run([job, stop = m_stop.get_token()] { return stop.stop_requested() ? Delivery() : job(stop); }));
+}
+
+QWidget* Panel::createNotice()
+{
+    m_headline = plainLabel({}, LabelRole::Heading);
+    m_headline->setObjectName("emptyHeadline");
+    m_explanation = plainLabel({}, LabelRole::Muted);
+    m_command = new CommandBox;
+    auto* column = new QWidget;
+    column->setMaximumWidth(620);
+    auto* lines = new QVBoxLayout(column);
+    lines->addStretch();
+    for (QLabel* label : {m_headline, m_explanation}) {
+        label->setAlignment(Qt::AlignHCenter);
+        lines->addWidget(label);
+    }
+    lines->addWidget(m_command);
+    lines->addStretch();
+    auto* notice = new QWidget;
+    (new QHBoxLayout(notice))->addWidget(column);
+    return notice;
+}
+
+void Panel::showEmpty(const QString& headline, const QString& explanation, const QString& command)
+{
+    stopAnalysis();
+    if (!m_notice) {
+        m_notice = createNotice();
+        m_pages->addWidget(m_notice);
+    }
+    m_headline->setText(headline);
+    m_explanation->setText(explanation);
+    m_command->setCommand(command);
+    m_pages->setCurrentWidget(m_notice);
+}
+
+void Panel::showContent()
+{
+    if (m_content)
+        m_pages->setCurrentWidget(m_content);
+}
+
+} // namespace stallview

@@ -1,0 +1,87 @@
+#pragma once
+
+#include "ui/view_state.h"
+
+#include <QTimer>
+#include <QWidget>
+
+#include <functional>
+#include <stop_token>
+
+class QLabel;
+class QStackedLayout;
+
+namespace stallview {
+
+class CommandBox;
+
+/// The content of a dock. It does no work while hidden, and builds its widgets when it is first needed.
+///
+/// refresh() is called, once the panel is visible and a trace is open, after the trace, the selected range, the
+/// theme or the time mode has changed. To follow anything else, connect its signal to invalidate().
+class Panel : public QWidget {
+    Q_OBJECT
+
+public:
+    Panel(ViewState& view, const QString& title, Qt::DockWidgetArea area);
+    ~Panel() override;
+
+    QString title() const { return windowTitle(); }
+    Qt::DockWidgetArea area() const { return m_area; }
+    /// False while a refresh is due or an analysis runs.
+    bool isUpToDate() const { return !m_isStale && !m_isAnalysing; }
+
+    /// Asks for a refresh(), soon if the panel is visible and else when it is shown.
+    void invalidate();
+    /// Gives the keyboard to its table, or else to its first control.
+    void takeFocus();
+
+protected:
+    /// Called once, before the first refresh().
+    virtual QWidget* createContent() = 0;
+    virtual void refresh() = 0;
+
+    ViewState& view() const { return m_view; }
+
+    /// Runs `work(const Trace&, TimeRange, const std::stop_token&)` on another thread for the view's analysed range,
+    /// then `show(result)` on this one with the content in front. A newer call, showEmpty() or another recording stops
+    /// the work and drops its result. `work` may outlive the panel, so it captures by value and never `this`.
+    template <class Work, class Show>
+    void analyse(Work work, Show show)
+    {
+        start([work, show, trace = m_view.trace(), range = m_view.analysedRange()](const std::stop_token& stop) {
+            auto result = std::make_shared<decltype(work(*trace, range, stop))>(work(*trace, range, stop));
+            return Delivery([show, result, trace] { show(std::move(*result)); });
+        });
+    }
+
+    /// Replaces the content by a notice of what is missing, with the command or flag that records it.
+    void showEmpty(const QString& headline, const QString& explanation = {}, const QString& command = {});
+    void showContent();
+
+    void showEvent(QShowEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    using Delivery = std::function<void()>;
+
+    void start(const std::function<Delivery(const std::stop_token&)>& job);
+    void stopAnalysis();
+    void refreshIfDue();
+    QWidget* createNotice();
+
+    ViewState& m_view;
+    Qt::DockWidgetArea m_area;
+    QStackedLayout* m_pages;
+    QWidget* m_content = nullptr;
+    QWidget* m_notice = nullptr;
+    QLabel* m_headline = nullptr;
+    QLabel* m_explanation = nullptr;
+    CommandBox* m_command = nullptr;
+    QTimer m_delay;
+    std::stop_source m_stop;
+    bool m_isStale = true;
+    bool m_isAnalysing = false;
+};
+
+} // namespace stallview

@@ -1,0 +1,257 @@
+#include "ui/window/main_window.h"
+
+#include "core/model/text.h"
+#include "ui/sample.h"
+#include "ui/save_file.h"
+#include "ui/settings.h"
+#include "ui/theme.h"
+#include "ui/window/dialogs.h"
+#include "ui/window/pages.h"
+#include "ui/window/status_bar.h"
+#include "ui/window/window_actions.h"
+#include "ui/window/workspace.h"
+
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QMimeData>
+#include <QScreen>
+#include <QStackedWidget>
+#include <QStandardPaths>
+#include <QThreadPool>
+
+namespace stallview {
+namespace {
+
+QStringList localPathsIn(const QMimeData& data)
+{
+    QStringList paths;
+    for (const QUrl& url : data.urls()) {
+        if (url.isLocalFile())
+            paths << url.toLocalFile();
+    }
+    return paths;
+}
+
+QString lastFolder()
+{
+    // Not that of the sample.
+    const QString cache = QStandardPaths::writableLocation(QStandardPaths::CacheLocation);
+    for (const QStringList& paths : recentTraces()) {
+        if (!paths.first().startsWith(cache))
+            return QFileInfo(paths.first()).path();
+    }
+    return QDir::currentPath();
+}
+
+} // namespace
+
+MainWindow::MainWindow(const LoadRequest& request) : m_shown(request), m_wanted(request)
+{
+    connect(&m_loader, &BackgroundLoader::progressed, this, [this](double done) { m_status->setProgress(done); });
+    connect(&m_loader, &BackgroundLoader::snapshotRead, this, [this](const TracePtr& trace) {
+        // A reload keeps what is shown until it has something better.
+        const TracePtr& shown = m_view.trace();
+        if (!shown || (shown->loadedUntil && shown->loadedUntil <= trace->loadedUntil))
+            showTrace(trace);
+    });
+    connect(&m_loader, &BackgroundLoader::loaded, this, &MainWindow::finishLoading);
+    connect(&m_loader, &BackgroundLoader::failed, this, &MainWindow::failLoading);
+    // First, so that it reads while the widgets are built.
+    if (!request.paths.isEmpty())
+        m_loader.start(request);
+
+    m_page = new Page({
+        .chooseFolder = [this] { chooseFolder(); },
+        .chooseFiles = [this] { chooseFiles(); },
+        .openSample = [this] { openSample(); },
+        .open = [this](const QStringList& paths) { open(paths); },
+        .close = [this] { closeTrace(); },
+    });
+    m_workspace = new Workspace(m_view);
+    m_pages = new QStackedWidget;
+    m_pages->addWidget(m_page);
+    m_pages->addWidget(m_workspace);
+    setCentralWidget(m_pages);
+    m_status = new StatusBar(m_view);
+    setStatusBar(m_status);
+    connect(m_status, &StatusBar::cancelClicked, this, &MainWindow::cancelLoading);
+    connect(m_status, &StatusBar::warningsClicked, this,
+            [this] { m_workspace->bringForward(m_workspace->healthPanel()); });
+    connect(&m_workspace->timeline(), &TimelineView::pointerMoved, m_status, &StatusBar::setPointerTime);
+    new WindowActions(*this);
+
+    setAcceptDrops(true);
+    setContextMenuPolicy(Qt::NoContextMenu);
+    if (!restoreGeometry(userSettings().value("geometry").toByteArray()))
+        resize(QSize(1600, 960).boundedTo(screen()->availableSize()));
+    if (isLoading())
+        showLoadingPage();
+    else
+        closeTrace();
+}
+
+MainWindow::~MainWindow()
+{
+    m_loader.cancel();
+    // The children refer to the view, which as a member would be gone before them.
+    delete findChild<WindowActions*>();
+    delete m_pages;
+    delete m_status;
+}
+
+void MainWindow::open(const QStringList& paths)
+{
+    if (paths.isEmpty())
+        return;
+    m_view.setTrace(nullptr);
+    startLoading({.paths = paths, .jobs = m_shown.jobs, .useCache = m_shown.useCache});
+    showLoadingPage();
+}
+
+void MainWindow::openSample()
+{
+    const QString path = samplePath();
+    if (path.isEmpty())
+        reportFailure(this, Error{"cannot write the sample to the cache folder"});
+    else
+        open({path});
+}
+
+void MainWindow::chooseFolder()
+{
+    const QString folder = QFileDialog::getExistingDirectory(this, "Open Trace Folder", lastFolder());
+    if (!folder.isEmpty())
+        open({folder});
+}
+
+void MainWindow::chooseFiles()
+{
+    open(QFileDialog::getOpenFileNames(this, "Open JVM File or Archive", lastFolder()));
+}
+
+void MainWindow::chooseJvmFiles()
+{
+    addJvmFiles(QFileDialog::getOpenFileNames(this, "Add JFR Recording or GC Log", lastFolder()));
+}
+
+void MainWindow::addJvmFiles(const QStringList& paths)
+{
+    LoadRequest request = m_shown;
+    request.paths += paths;
+    request.paths.removeDuplicates();
+    if (!paths.isEmpty())
+        startLoading(request);
+}
+
+void MainWindow::adjustJvmClock()
+{
+    LoadRequest request = m_shown;
+    if (const TracePtr trace = m_view.trace(); askForJvmOffset(*trace, request.jvmOffset, this))
+        startLoading(request);
+}
+
+void MainWindow::reload()
+{
+    startLoading(m_shown);
+}
+
+void MainWindow::startLoading(const LoadRequest& request)
+{
+    m_wanted = request;
+    m_loader.start(request);
+    m_status->setProgress(0);
+}
+
+void MainWindow::cancelLoading()
+{
+    m_loader.cancel();
+    m_status->setProgress(std::nullopt);
+    if (!m_view.trace())
+        closeTrace();
+}
+
+void MainWindow::closeTrace()
+{
+    m_loader.cancel();
+    m_view.setTrace(nullptr);
+    m_status->setProgress(std::nullopt);
+    m_page->showWelcome();
+    showPage();
+}
+
+void MainWindow::showLoadingPage()
+{
+    m_status->setProgress(0);
+    m_page->showLoading(m_wanted.paths);
+    showPage();
+}
+
+void MainWindow::showPage()
+{
+    setWindowTitle("Stallview");
+    m_pages->setCurrentWidget(m_page);
+}
+
+void MainWindow::showTrace(const TracePtr& trace)
+{
+    m_shown = m_wanted;
+    m_view.updateTrace(trace);
+    // Qt takes [*] in a title for its own mark.
+    setWindowTitle(printable(trace->title).replace("[*]", "[*][*]") + " – Stallview");
+    if (m_pages->currentWidget() != m_workspace) {
+        m_pages->setCurrentWidget(m_workspace);
+        m_workspace->timeline().setFocus();
+    }
+}
+
+void MainWindow::finishLoading(const TracePtr& trace)
+{
+    showTrace(trace);
+    m_status->setProgress(std::nullopt);
+    QStringList paths;
+    for (const QString& path : m_shown.paths)
+        paths << QDir::cleanPath(QFileInfo(path).absoluteFilePath());
+    // Saving settings waits for the disk, which is busy with the cache now.
+    QThreadPool::globalInstance()->start([paths] { addRecentTrace(paths); });
+}
+
+void MainWindow::failLoading(const Error& error)
+{
+    m_status->setProgress(std::nullopt);
+    if (m_view.trace()) {
+        reportFailure(this, error);
+        return;
+    }
+    m_page->showError(m_wanted.paths, error);
+    showPage();
+}
+
+bool MainWindow::event(QEvent* event)
+{
+    if (event->type() == QEvent::ThemeChange)
+        QTimer::singleShot(0, this, [] { ThemeSwitch::instance().choose(ThemeSwitch::instance().choice()); });
+    return QMainWindow::event(event);
+}
+
+void MainWindow::closeEvent(QCloseEvent*)
+{
+    m_loader.cancel();
+    userSettings().setValue("geometry", saveGeometry());
+    m_workspace->saveLayout();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    // Never as a move, after which the other program would delete the files.
+    event->setDropAction(Qt::CopyAction);
+    event->setAccepted(!localPathsIn(*event->mimeData()).isEmpty());
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    open(localPathsIn(*event->mimeData()));
+}
+
+} // namespace stallview

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "ui/view_state.h"
+#include "ui/window/background_loader.h"
+
+#include <QMainWindow>
+
+class QStackedWidget;
+
+namespace stallview {
+
+class Page;
+class StatusBar;
+class Workspace;
+
+/// Opens traces, and shows either one of them or a page. WindowActions gives it its menus and toolbar.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    /// Begins to load the request's paths, if it has any. Its options hold for whatever is opened later too.
+    explicit MainWindow(const LoadRequest& request = {});
+    ~MainWindow() override;
+
+    ViewState& view() { return m_view; }
+    Workspace& workspace() const { return *m_workspace; }
+    bool isLoading() const { return m_loader.isLoading(); }
+
+    void open(const QStringList& paths);
+    void openSample();
+    void chooseFolder();
+    void chooseFiles();
+    void closeTrace();
+    void cancelLoading();
+
+    // These keep the view.
+    void reload();
+    void addJvmFiles(const QStringList& paths);
+    void chooseJvmFiles();
+    void adjustJvmClock();
+
+protected:
+    bool event(QEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void startLoading(const LoadRequest& request);
+    void showLoadingPage();
+    void showPage();
+    void showTrace(const TracePtr& trace);
+    void finishLoading(const TracePtr& trace);
+    void failLoading(const Error& error);
+
+    ViewState m_view;
+    BackgroundLoader m_loader;
+    /// What is shown, and what is being loaded.
+    LoadRequest m_shown;
+    LoadRequest m_wanted;
+    QStackedWidget* m_pages = nullptr;
+    Page* m_page = nullptr;
+    Workspace* m_workspace = nullptr;
+    StatusBar* m_status = nullptr;
+};
+
+} // namespace stallview

@@ -1,0 +1,23 @@
+#include "ui/window/run_window.h"
+
+#include "ui/settings.h"
+#include "ui/theme.h"
+#include "ui/window/main_window.h"
+
+#include <QApplication>
+
+namespace stallview {
+
+int runWindow(const LoadRequest& request)
+{
+    QGuiApplication::setDesktopFileName("stallview");
+    QGuiApplication::setWindowIcon(QIcon(":/stallview.svg"));
+    prepareLook();
+    // Before there are widgets, each of which would have to be styled twice.
+    ThemeSwitch::instance().choose(static_cast<ThemeChoice>(userSettings().value("theme").toInt()));
+    MainWindow window(request);
+    window.show();
+    return QApplication::exec();
+}
+
+} // namespace stallview

@@ -1,0 +1,332 @@
+#include "ui/window/window_actions.h"
+
+#include "core/model/text.h"
+#include "ui/icons.h"
+#include "ui/settings.h"
+#include "ui/timeline/navigation.h"
+#include "ui/timeline/timeline_input.h"
+#include "ui/window/bookmark_menu.h"
+#include "ui/window/dialogs.h"
+#include "ui/window/main_window.h"
+#include "ui/window/workspace.h"
+
+#include <QActionGroup>
+#include <QCoreApplication>
+#include <QLineEdit>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QStatusBar>
+#include <QToolBar>
+#include <QToolButton>
+
+namespace stallview {
+namespace {
+
+constexpr int noticeMs = 5000;
+
+QList<QKeySequence> keys(const char* sequences)
+{
+    return QKeySequence::listFromString(sequences);
+}
+
+} // namespace
+
+WindowActions::WindowActions(MainWindow& window)
+    : QObject(&window), m_window(window), m_view(window.view()), m_timeline(window.workspace().timeline()),
+      m_filter(new QLineEdit)
+{
+    addFileMenu();
+    addViewMenu();
+    addGoMenu();
+    auto* bookmarks = new BookmarkMenu(m_view, &window);
+    bookmarks->addBookmarkAction()->setObjectName("addBookmark");
+    window.menuBar()->addMenu(bookmarks);
+    addPanelsMenu();
+    addHelpMenu();
+    addToolBar();
+    for (const char* name : {"zoomToSelection", "previousState", "nextState", "extendBack", "extendForward", "waker",
+                             "pin", "addBookmark", "copyPicture", "clearSelection"})
+        m_timeline.addAction(action(name));
+
+    connect(&m_view, &ViewState::traceChanged, this, &WindowActions::updateActions);
+    for (const auto change : {&ViewState::visibleRangeChanged, &ViewState::selectedRangeChanged,
+                              &ViewState::selectedStateChanged, &ViewState::filterChanged})
+        connect(&m_view, change, this, &WindowActions::updateActions);
+    updateActions();
+}
+
+QAction* WindowActions::addAlways(QMenu& menu, const Entry& entry, const std::function<void()>& act)
+{
+    QAction* added = menu.addAction(entry.text, this, act);
+    added->setObjectName(entry.name);
+    added->setShortcuts(entry.keys);
+    if (entry.icon)
+        added->setIcon(themedIcon(entry.icon));
+    return added;
+}
+
+QAction* WindowActions::add(QMenu& menu, const Entry& entry, const std::function<void()>& act,
+                            const Condition& condition)
+{
+    return m_conditions.emplace_back(addAlways(menu, entry, act), condition).first;
+}
+
+void WindowActions::addChoice(QMenu& menu, const QString& title, const QString& key, const QStringList& options,
+                              const std::function<void(int)>& choose)
+{
+    QMenu* submenu = menu.addMenu(title);
+    auto* group = new QActionGroup(submenu);
+    const int chosen = std::clamp(userSettings().value(key).toInt(), 0, static_cast<int>(options.size()) - 1);
+    for (int i = 0; i < options.size(); ++i) {
+        QAction* option = submenu->addAction(options[i], this, [=] {
+            userSettings().setValue(key, i);
+            choose(i);
+        });
+        option->setObjectName(key + QString::number(i));
+        option->setCheckable(true);
+        option->setChecked(i == chosen);
+        group->addAction(option);
+    }
+    choose(chosen);
+}
+
+QAction* WindowActions::action(const char* name) const
+{
+    return m_window.findChild<QAction*>(name);
+}
+
+void WindowActions::updateActions()
+{
+    const TracePtr& trace = m_view.trace();
+    for (const auto& [each, condition] : m_conditions)
+        each->setEnabled(trace && (!condition || condition()));
+    m_hideInactive->setChecked(m_view.activeRange().has_value());
+    m_filter->setEnabled(trace && !trace->threads.empty());
+    if (m_filter->text() != m_view.filter())
+        m_filter->setText(m_view.filter());
+}
+
+void WindowActions::addFileMenu()
+{
+    QMenu& menu = *m_window.menuBar()->addMenu("&File");
+    addAlways(menu, {"openFolder", "&Open Trace Folder…", keys("Ctrl+O"), "open"}, [this] { m_window.chooseFolder(); });
+    addAlways(menu, {"openFiles", "Open JVM &File or Archive…", keys("Ctrl+Shift+O"), "file"},
+              [this] { m_window.chooseFiles(); });
+    QMenu* recent = menu.addMenu("Open &Recent");
+    connect(recent, &QMenu::aboutToShow, this, [this, recent] { listRecent(*recent); });
+    addAlways(menu, {"openSample", "Open the &Sample"}, [this] { m_window.openSample(); });
+    menu.addSeparator();
+    add(menu, {"addJvm", "&Add JVM File…"}, [this] { m_window.chooseJvmFiles(); });
+    add(
+        menu, {"jvmClock", "&JVM Clock…"}, [this] { m_window.adjustJvmClock(); },
+        [this] { return !m_view.trace()->jvms.empty() && !m_view.trace()->cpus.empty(); });
+    add(menu, {"reload", "Re&load", keys("F5"), "reload"}, [this] { m_window.reload(); });
+    menu.addSeparator();
+    add(menu, {"exportPicture", "&Export Picture…", keys("Ctrl+E"), "export"}, [this] {
+        if (const QString path = exportPicture(m_view, m_timeline); !path.isEmpty())
+            m_window.statusBar()->showMessage("Saved " + printable(path), noticeMs);
+    });
+    add(menu, {"copyPicture", "Copy &Picture", keys("Ctrl+Shift+C"), "copy"}, [this] {
+        copyPicture(m_view, m_timeline);
+        m_window.statusBar()->showMessage("Copied the picture", noticeMs);
+    });
+    menu.addSeparator();
+    add(menu, {"close", "&Close", keys("Ctrl+W")}, [this] { m_window.closeTrace(); });
+    addAlways(menu, {"quit", "&Quit", keys("Ctrl+Q")}, [this] { m_window.close(); });
+}
+
+void WindowActions::listRecent(QMenu& menu)
+{
+    menu.clear();
+    const QList<QStringList> traces = recentTraces();
+    for (const QStringList& paths : traces)
+        menu.addAction(printable(paths.join(", ")).replace('&', "&&"), this, [this, paths] { m_window.open(paths); });
+    menu.addSeparator();
+    menu.addAction("&Clear the List", this, clearRecentTraces)->setEnabled(!traces.isEmpty());
+}
+
+void WindowActions::addViewMenu()
+{
+    constexpr double zoomStep = 1.5;
+    constexpr double panStep = 0.15;
+    QMenu& menu = *m_window.menuBar()->addMenu("&View");
+    add(menu, {"zoomIn", "Zoom &In", {Qt::Key_W, Qt::Key_Plus, Qt::Key_Equal}, "zoom-in"},
+        [this] { m_timeline.zoom(1 / zoomStep); });
+    add(menu, {"zoomOut", "Zoom &Out", {Qt::Key_S, Qt::Key_Minus}, "zoom-out"}, [this] { m_timeline.zoom(zoomStep); });
+    add(
+        menu, {"zoomToSelection", "Zoom to &Selection", keys("F"), "zoom-selection"},
+        [this] { zoomToSelection(m_view); },
+        [this] {
+            const std::optional<SelectedState>& state = m_view.selectedState();
+            return m_view.selectedRange() || (state && state->range);
+        });
+    add(menu, {"zoomAll", "Zoom to &Everything", keys("Home"), "zoom-all"},
+        [this] { m_view.zoomTo(m_view.trace()->span); });
+    add(menu, {"panLeft", "Pan &Left", keys("A")}, [this] { panBy(m_view, -panStep); });
+    add(menu, {"panRight", "Pan &Right", keys("D")}, [this] { panBy(m_view, panStep); });
+    menu.addSeparator();
+
+    add(menu, {"filter", "&Filter Threads", keys("Ctrl+F; /"), "search"}, [this] {
+        m_filter->setFocus();
+        m_filter->selectAll();
+    });
+    m_hideInactive = add(
+        menu, {"hideInactive", "Hide Threads I&nactive Here", keys("H"), "hide"},
+        [this] {
+            const TimeRange here = m_view.selectedRange().value_or(m_view.visibleRange());
+            m_view.setActiveRange(m_view.activeRange() ? std::nullopt : std::optional(here));
+        },
+        [this] { return !m_view.trace()->threads.empty(); });
+    m_hideInactive->setCheckable(true);
+    add(menu, {"pin", "&Pin or Unpin the Row", keys("P"), "pin"}, [this] {
+        ensureSelectedRow(m_view, m_timeline);
+        if (const std::optional<SelectedState>& state = m_view.selectedState(); state && !state->row.folds())
+            m_view.togglePinned(state->row);
+    });
+    add(menu, {"foldAll", "Fol&d All Processes", keys("[")}, [this] { m_timeline.model().setProcessesFolded(true); });
+    add(menu, {"unfoldAll", "&Unfold All Processes", keys("]")},
+        [this] { m_timeline.model().setProcessesFolded(false); });
+    addChoice(menu, "Sort T&hreads", "threadOrder", {"&Busiest First", "Longest &Wait for a CPU First", "By &Pid"},
+              [this](int order) { m_view.setThreadOrder(static_cast<ThreadOrder>(order)); });
+    menu.addSeparator();
+
+    add(
+        menu, {"colorByThread", "&Colour CPUs by Thread", keys("C"), "colors"},
+        [this] { m_view.setColorsCpusByThread(!m_view.colorsCpusByThread()); },
+        [this] { return !m_view.trace()->cpus.empty(); })
+        ->setCheckable(true);
+    addChoice(menu, "Ti&mes", "timeMode", {"From the Trace's &Start", "&Local Time", "&UTC"},
+              [this](int mode) { m_view.setTimeMode(static_cast<TimeMode>(mode)); });
+    addChoice(menu, "&Theme", "theme", {"Follow the &System", "&Light", "&Dark"},
+              [](int choice) { ThemeSwitch::instance().choose(static_cast<ThemeChoice>(choice)); });
+}
+
+void WindowActions::addGoMenu()
+{
+    QMenu& menu = *m_window.menuBar()->addMenu("&Go");
+    add(
+        menu, {"back", "&Back", keys("Alt+Left"), "back"}, [this] { m_view.goBack(); },
+        [this] { return m_view.canGoBack(); });
+    add(
+        menu, {"forward", "&Forward", keys("Alt+Right"), "forward"}, [this] { m_view.goForward(); },
+        [this] { return m_view.canGoForward(); });
+    add(menu, {"goToTime", "Go to &Time…", keys("Ctrl+G")}, [this] { askForTime(m_view, &m_window); });
+    menu.addSeparator();
+    const auto addStep = [&](const Entry& entry, Direction direction, bool extendsRange) {
+        const auto step = [this, direction, extendsRange] {
+            ensureSelectedRow(m_view, m_timeline);
+            stepState(m_view, direction, extendsRange);
+        };
+        // Tables and tabs need the arrow keys too.
+        add(menu, entry, step)->setShortcutContext(Qt::WidgetShortcut);
+    };
+    addStep({"previousState", "&Previous State", keys("Left"), "previous"}, Direction::Previous, false);
+    addStep({"nextState", "&Next State", keys("Right"), "next"}, Direction::Next, false);
+    add(
+        menu, {"waker", "Go to the &Waker", keys("U")}, [this] { jumpToWaker(m_view); },
+        [this] { return selectedWakeByThread(m_view); });
+    menu.addSeparator();
+    addStep({"extendBack", "Extend Range to the &Left", keys("Shift+Left")}, Direction::Previous, true);
+    addStep({"extendForward", "Extend Range to the &Right", keys("Shift+Right")}, Direction::Next, true);
+    add(menu, {"selectVisible", "Select the &Visible Range", keys("V")},
+        [this] { m_view.setSelectedRange(m_view.visibleRange()); });
+    addAlways(menu, {"clearSelection", "&Clear the Selection", keys("Esc")}, [this] { escape(); });
+}
+
+/// Leaves the innermost thing that the user is in.
+void WindowActions::escape()
+{
+    if (m_filter->hasFocus()) {
+        m_filter->clear();
+        m_timeline.setFocus();
+    } else if (m_window.isLoading() && !m_view.selectedRange() && !m_view.selectedState()) {
+        m_window.cancelLoading();
+    } else {
+        m_view.clearSelection();
+    }
+}
+
+void WindowActions::addPanelsMenu()
+{
+    QMenu& menu = *m_window.menuBar()->addMenu("&Panels");
+    Workspace* workspace = &m_window.workspace();
+    add(menu, {"timeline", "Timeline", keys("Ctrl+0")}, [this] { m_timeline.setFocus(); });
+    int number = 0;
+    for (Panel* panel : workspace->panels()) {
+        add(menu, {"panel", panel->title(), {QKeySequence("Ctrl+" + QString::number(++number))}},
+            [workspace, panel] { workspace->bringForward(*panel); });
+    }
+    menu.addSeparator();
+    const auto addGroup = [&](const Entry& entry, Qt::DockWidgetArea area) {
+        QAction* toggle =
+            add(menu, entry, [workspace, area] { workspace->showGroup(area, !workspace->isGroupShown(area)); });
+        toggle->setCheckable(true);
+        toggle->setChecked(workspace->isGroupShown(area));
+        connect(workspace, &Workspace::groupsChanged, this, [=] { toggle->setChecked(workspace->isGroupShown(area)); });
+    };
+    addGroup({"bottomPanels", "&Bottom Panels", keys("Ctrl+J"), "panel-bottom"}, Qt::BottomDockWidgetArea);
+    addGroup({"sidePanels", "&JVM Panels", keys("Ctrl+B"), "panel-right"}, Qt::RightDockWidgetArea);
+    add(menu, {"movePanels", "&Title Bars for Moving Panels"}, [this, workspace] {
+        workspace->setPanelsMovable(action("movePanels")->isChecked());
+    })->setCheckable(true);
+    add(menu, {"resetLayout", "&Reset the Layout"}, [workspace] { workspace->resetLayout(); });
+}
+
+void WindowActions::addHelpMenu()
+{
+    QMenu& menu = *m_window.menuBar()->addMenu("&Help");
+    addAlways(menu, {"keys", "Mouse and &Keys", keys("?; F1"), "keys"},
+              [this] { showKeys(*m_window.menuBar(), &m_window); });
+    addAlways(menu, {"about", "&About Stallview"}, [this] {
+        QMessageBox::about(&m_window, "About Stallview",
+                           "<h3>Stallview " + QCoreApplication::applicationVersion() +
+                               "</h3><p>A viewer for LTTng kernel traces and JVM events.</p>"
+                               "<p>Free software under the GNU GPL, version 3 or later.</p>");
+    });
+}
+
+void WindowActions::addToolBar()
+{
+    QToolBar* bar = m_window.addToolBar("Toolbar");
+    bar->setAccessibleName("Toolbar");
+    bar->setMovable(false);
+    bar->setIconSize({18, 18});
+    const auto addButtons = [&](std::initializer_list<const char*> names) {
+        for (const char* name : names) {
+            QAction* each = action(name);
+            each->setToolTip(each->toolTip().remove("…") + " (" + each->shortcut().toString(QKeySequence::NativeText) +
+                             ')');
+            bar->addAction(each);
+        }
+    };
+    addButtons({"openFolder", "exportPicture"});
+    for (const auto& [name, text] : {std::pair("openFolder", "Open"), std::pair("exportPicture", "Export")}) {
+        action(name)->setIconText(text);
+        qobject_cast<QToolButton*>(bar->widgetForAction(action(name)))
+            ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    }
+    addButtons({"copyPicture"});
+    bar->addSeparator();
+    addButtons({"back", "forward", "zoomIn", "zoomOut", "zoomToSelection", "zoomAll"});
+    bar->addSeparator();
+    addButtons({"pin", "addBookmark", "colorByThread"});
+    bar->addSeparator();
+
+    m_filter->setAccessibleName("Thread filter");
+    m_filter->setPlaceholderText("Filter threads by name, tid or pid");
+    m_filter->setToolTip("Commas part several terms (Ctrl+F)");
+    m_filter->setClearButtonEnabled(true);
+    m_filter->addAction(themedIcon("search"), QLineEdit::LeadingPosition);
+    m_filter->setFixedWidth(m_filter->fontMetrics().height() * 20);
+    connect(m_filter, &QLineEdit::textChanged, &m_view, &ViewState::setFilter);
+    connect(m_filter, &QLineEdit::returnPressed, &m_timeline, qOverload<>(&QWidget::setFocus));
+    bar->addWidget(m_filter);
+    addButtons({"hideInactive"});
+
+    auto* gap = new QWidget;
+    gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    bar->addWidget(gap);
+    addButtons({"bottomPanels", "sidePanels", "keys"});
+}
+
+} // namespace stallview

@@ -1,0 +1,195 @@
+#include "ui/window/workspace.h"
+
+#include "ui/panels/events/events_panel.h"
+#include "ui/panels/health_panel.h"
+#include "ui/panels/jvm/compiler_panel.h"
+#include "ui/panels/jvm/gc_panel.h"
+#include "ui/panels/jvm/heap_panel.h"
+#include "ui/panels/latency_panel.h"
+#include "ui/panels/path_panel.h"
+#include "ui/panels/pauses_panel.h"
+#include "ui/panels/selection_panel.h"
+#include "ui/settings.h"
+#include "ui/timeline/legend_bar.h"
+#include "ui/timeline/overview.h"
+
+#include <QDockWidget>
+#include <QResizeEvent>
+#include <QTabBar>
+#include <QVBoxLayout>
+
+namespace stallview {
+
+Workspace::Workspace(ViewState& view)
+    : m_view(view), m_timeline(new TimelineView(view)), m_healthPanel(new HealthPanel(view))
+{
+    setWindowFlags(Qt::Widget);
+    setContextMenuPolicy(Qt::NoContextMenu);
+    setDockOptions(AllowTabbedDocks | AllowNestedDocks);
+    setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+    setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+
+    auto* centre = new QWidget;
+    auto* column = new QVBoxLayout(centre);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(new Overview(view, *m_timeline));
+    column->addWidget(m_timeline, 1);
+    column->addWidget(new LegendBar(view));
+    setCentralWidget(centre);
+
+    for (Panel* panel : std::initializer_list<Panel*>{
+             new SelectionPanel(view), new PausesPanel(view), new PathPanel(view), new LatencyPanel(view),
+             new EventsPanel(view), m_healthPanel, new GcPanel(view), new CompilerPanel(view), new HeapPanel(view)})
+        addPanel(panel);
+    stackDocks();
+    m_needsSizing = !restoreState(userSettings().value("layout").toByteArray());
+    m_showsBottom = userSettings().value("showsBottomPanels", true).toBool();
+    updateDocks();
+    connect(&view, &ViewState::traceChanged, this, &Workspace::followJvms);
+}
+
+void Workspace::addPanel(Panel* panel)
+{
+    auto* dock = new QDockWidget(panel->title(), this);
+    dock->setObjectName(panel->title());
+    dock->setFeatures(QDockWidget::DockWidgetMovable | QDockWidget::DockWidgetFloatable);
+    // A dock behind another's tab is only moved out of sight. Its panel is hidden in earnest, so that it does no work.
+    auto* holder = new QWidget;
+    holder->setMinimumSize(panel->minimumSize());
+    auto* layout = new QVBoxLayout(holder);
+    layout->setContentsMargins({});
+    layout->addWidget(panel);
+    panel->hide();
+    dock->setWidget(holder);
+    connect(dock, &QDockWidget::visibilityChanged, panel, &Panel::setVisible);
+    connect(dock, &QDockWidget::dockLocationChanged, this, &Workspace::updateTitleBars, Qt::QueuedConnection);
+    m_panels.push_back(panel);
+    m_docks.push_back(dock);
+}
+
+void Workspace::stackDocks()
+{
+    for (const Qt::DockWidgetArea area : {Qt::BottomDockWidgetArea, Qt::RightDockWidgetArea}) {
+        QDockWidget* first = nullptr;
+        for (std::size_t i = 0; i < m_docks.size(); ++i) {
+            if (m_panels[i]->area() != area)
+                continue;
+            m_docks[i]->setFloating(false);
+            addDockWidget(area, m_docks[i]);
+            if (first)
+                tabifyDockWidget(first, m_docks[i]);
+            else
+                first = m_docks[i];
+        }
+        if (first)
+            first->raise();
+    }
+}
+
+void Workspace::sizeDocks(bool onlyShrinks)
+{
+    for (QDockWidget* dock : m_docks) {
+        const bool isBeside = dockWidgetArea(dock) & (Qt::LeftDockWidgetArea | Qt::RightDockWidgetArea);
+        const int usual =
+            isBeside ? std::clamp(width() * 28 / 100, 360, 480) : std::clamp(height() * 28 / 100, 190, 300);
+        if (!dock->isFloating() && (!onlyShrinks || (isBeside ? dock->width() : dock->height()) > usual))
+            resizeDocks({dock}, {usual}, isBeside ? Qt::Horizontal : Qt::Vertical);
+    }
+}
+
+void Workspace::updateDocks()
+{
+    for (std::size_t i = 0; i < m_docks.size(); ++i) {
+        const bool shown = isGroupShown(m_panels[i]->area()) && (isVisible() || !m_docks[i]->isFloating());
+        if (m_docks[i]->isHidden() == shown)
+            m_docks[i]->setVisible(shown);
+    }
+    updateTitleBars();
+    emit groupsChanged();
+}
+
+void Workspace::updateTitleBars()
+{
+    for (QDockWidget* dock : m_docks) {
+        const bool wantsBar =
+            m_isMovable || dock->isFloating() || (dock->isVisible() && tabifiedDockWidgets(dock).isEmpty());
+        if (QWidget* blank = dock->titleBarWidget(); wantsBar && blank) {
+            dock->setTitleBarWidget(nullptr);
+            delete blank;
+        } else if (!wantsBar && !blank) {
+            dock->setTitleBarWidget(new QWidget);
+        }
+    }
+    for (QTabBar* tabs : findChildren<QTabBar*>(Qt::FindDirectChildrenOnly)) {
+        tabs->setAccessibleName("Panels");
+        tabs->setDrawBase(false);
+    }
+}
+
+void Workspace::followJvms(bool isSameRecording)
+{
+    const bool hasJvm = m_view.trace() && !m_view.trace()->jvms.empty();
+    if (std::exchange(m_hadJvm, hasJvm) != hasJvm || !isSameRecording) {
+        m_showsSide = hasJvm && userSettings().value("showsSidePanels", true).toBool();
+        updateDocks();
+    }
+}
+
+void Workspace::showGroup(Qt::DockWidgetArea area, bool shown)
+{
+    const bool isSide = area == Qt::RightDockWidgetArea;
+    (isSide ? m_showsSide : m_showsBottom) = shown;
+    if (!isSide || m_hadJvm)
+        userSettings().setValue(isSide ? "showsSidePanels" : "showsBottomPanels", shown);
+    updateDocks();
+}
+
+void Workspace::bringForward(Panel& panel)
+{
+    showGroup(panel.area(), true);
+    m_docks[std::ranges::find(m_panels, &panel) - m_panels.begin()]->raise();
+    panel.show();
+    panel.takeFocus();
+}
+
+void Workspace::setPanelsMovable(bool movable)
+{
+    m_isMovable = movable;
+    updateTitleBars();
+}
+
+void Workspace::resetLayout()
+{
+    showGroup(Qt::BottomDockWidgetArea, true);
+    showGroup(Qt::RightDockWidgetArea, m_hadJvm);
+    stackDocks();
+    sizeDocks(false);
+}
+
+void Workspace::saveLayout() const
+{
+    if (!m_needsSizing)
+        userSettings().setValue("layout", saveState());
+}
+
+void Workspace::showEvent(QShowEvent*)
+{
+    if (std::exchange(m_needsSizing, false))
+        sizeDocks(false);
+    updateDocks();
+}
+
+void Workspace::resizeEvent(QResizeEvent* event)
+{
+    // Qt would take all of the lost room from the timeline.
+    if (event->size().width() < event->oldSize().width() || event->size().height() < event->oldSize().height())
+        sizeDocks(true);
+}
+
+void Workspace::hideEvent(QHideEvent*)
+{
+    updateDocks();
+}
+
+} // namespace stallview
