@@ -1,5 +1,7 @@
 #include "app/jvm_options.h"
 
+#include "core/report/gc_tables.h"
+
 namespace stallview {
 
 QList<QCommandLineOption> jvmOptions(const QStringList& rowKinds)
@@ -20,10 +22,10 @@ QString misusedJvmOptions(const QCommandLineParser& arguments, const QStringList
 ExitStatus withJvms(const Invocation& call, const std::function<void(std::span<const JvmScope>)>& print)
 {
     if (call.trace->jvms.empty()) {
-        return fail(
-            ExitStatus::UnusableInput,
-            "there is no JVM here. Name a flight recording or GC log too; record them with "
-            "-XX:StartFlightRecording:filename=app.jfr and -Xlog:gc*,safepoint:file=gc.log:time,uptime,pid,tid");
+        return fail(ExitStatus::UnusableInput,
+                    "there is no JVM here. Name a flight recording or GC log too; record them with "
+                    "-XX:StartFlightRecording:filename=app.jfr  and " +
+                        gcLogFlag);
     }
     const auto chosen = call.arguments.isSet("jvm")
                             ? std::optional<std::size_t>(call.arguments.value("jvm").toULongLong() - 1)

@@ -23,7 +23,7 @@ ExitStatus printPath(const Invocation& call)
                        trace.span.begin);
     for (const ThreadId thread : threads) {
         if (wantsTotals) {
-            for (const TableRow& row : pathTotalsTable(trace, summarizePath(trace, thread, call.range)).rows)
+            for (const TableRow& row : pathTotalsTable(trace, summarisePath(trace, thread, call.range)).rows)
                 writer.add(row.cells);
         } else {
             walkCriticalPath(trace, thread, call.range,

@@ -44,10 +44,7 @@ void writeStates(TableWriter& writer, const Invocation& call, const HostTrack& e
         const TimeRange inside = interval.range.clippedTo(call.range);
         if (inside.empty())
             return true;
-        // Neighbours that differ only in the event that began them read as one.
-        Activity activity = trace.activity(interval.label);
-        activity.edge = held ? trace.activity(held->label).edge : activity.edge;
-        if (held && activity == trace.activity(held->label)) {
+        if (held && trace.activity(interval.label).readsAs(trace.activity(held->label))) {
             held->range.end = inside.end;
         } else {
             release();

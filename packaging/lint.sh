@@ -10,6 +10,16 @@ cd "$top"
 
 git ls-files -z '*.cpp' '*.h' | xargs -0 clang-format --dry-run --Werror
 
+# tsort fails, and names the folders, if their includes form a loop.
+git grep -o '^#include "[^"]*/' -- app core ui | sed -E 's|/[^/]*:#include "| |; s|/$||' | sort -u | tsort >/dev/null
+
+# The linker would silently mix up the members of two types of one name.
+twice=$(git grep -hoE '^(class|struct) \w+( final)? [:{]' -- 'app/*.h' 'core/*.h' 'ui/*.h' | cut -d' ' -f2 | sort | uniq -d)
+if [[ -n $twice ]]; then
+    echo "More than one header defines:"$'\n'"$twice" >&2
+    exit 1
+fi
+
 # Sources include what moc generates.
 configure
 mapfile -t moc_targets < <(ninja -C build -t targets all | sed -n 's/^\([a-z_]*_autogen\): phony$/\1/p')

@@ -133,26 +133,17 @@ const SchedMark* latestPlacement(const Thread& thread, Time time)
     return latestMark(thread, time, [](const SchedMark& mark) { return mark.cpu != CpuId::Unknown; });
 }
 
-const SchedMark* markAt(const Thread& thread, SchedMark::Kind kind, Time time)
-{
-    for (std::size_t i = thread.marks.firstFrom(time); i < thread.marks.size() && thread.marks[i].time == time; ++i) {
-        if (thread.marks[i].kind == kind)
-            return &thread.marks[i];
-    }
-    return nullptr;
-}
-
 const SchedMark* wakeAround(const Thread& thread, Time time)
 {
     std::optional<Interval> interval = thread.states.at(time);
     if (interval && interval->state() == State::Blocked)
-        return markAt(thread, SchedMark::Kind::Wake, interval->range.end);
+        return thread.markAt(SchedMark::Kind::Wake, interval->range.end);
     if (interval && isOnCpu(interval->state())) {
         const SchedMark* run = latestRun(thread, time);
         interval = run ? thread.states.at(run->time - 1ns) : std::nullopt;
     }
     if (interval && interval->state() == State::WaitCpu)
-        return markAt(thread, SchedMark::Kind::Wake, interval->range.begin);
+        return thread.markAt(SchedMark::Kind::Wake, interval->range.begin);
     return nullptr;
 }
 
@@ -162,10 +153,8 @@ std::optional<JvmItem> jvmItemAt(const Trace& trace, RowId row, Time time, std::
         return std::nullopt;
     const Jvm& jvm = *trace.jvms[row.jvm()];
     if (row.kind == RowId::Kind::Pauses) {
-        if (const JvmStop* stop = outermostAt(jvm.stops, time, 1, std::identity())) {
-            const std::span<const GcPause> pauses = jvm.pausesIn(*stop);
-            return JvmItem{stop->range, jvm.stopName(*stop), pauses.empty() ? std::nullopt : pauses[0].gcId, stop};
-        }
+        if (const JvmStop* stop = outermostAt(jvm.stops, time, 1, std::identity()))
+            return JvmItem{stop->range, jvm.stopName(*stop), jvm.gcIdOf(*stop), stop};
     } else if (row.kind == RowId::Kind::ConcurrentPhases) {
         if (const ConcurrentPhase* phase = outermostAt(jvm.concurrentPhases, time, lookBack, std::identity()))
             return JvmItem{phase->range, phase->name, phase->gcId};

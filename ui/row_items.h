@@ -34,8 +34,6 @@ std::optional<Turn> turnAt(const Cpu& cpu, Time time);
 /// The thread's latest switch onto a CPU, or its latest mark that names a CPU, at or before the time. May be null.
 const SchedMark* latestRun(const Thread& thread, Time time);
 const SchedMark* latestPlacement(const Thread& thread, Time time);
-/// The mark of that kind at exactly that time, or null.
-const SchedMark* markAt(const Thread& thread, SchedMark::Kind kind, Time time);
 /// The wake-up that ends the blocked state at the time, or that led to the waiting or running one. May be null.
 const SchedMark* wakeAround(const Thread& thread, Time time);
 

@@ -7,15 +7,6 @@
 namespace stallview {
 namespace {
 
-const SchedMark* markAt(const Column<SchedMark>& marks, std::size_t from, Time time, SchedMark::Kind kind)
-{
-    for (std::size_t i = from; i < marks.size() && marks[i].time <= time; ++i) {
-        if (marks[i].time == time && marks[i].kind == kind)
-            return &marks[i];
-    }
-    return nullptr;
-}
-
 ThreadId wakingThread(const SchedMark* wake)
 {
     return wake && wake->waker == Waker::Thread ? wake->wakerThread() : ThreadId::Unknown;
@@ -27,7 +18,7 @@ ThreadId forkingThread(const Trace& trace, const Thread& child)
     if (!first || trace.activity(first->label).reason != Reason::Forked)
         return ThreadId::Unknown;
     const Time woken = first->state() == State::Blocked ? first->range.end : first->range.begin;
-    return wakingThread(markAt(child.marks, 0, woken, SchedMark::Kind::Wake));
+    return wakingThread(child.markAt(SchedMark::Kind::Wake, woken));
 }
 
 class PathWalker {
@@ -103,7 +94,6 @@ private:
             add(next);
     }
 
-    /// Neighbours that differ only in the event that began them read as one.
     void add(const PathSegment& segment)
     {
         if (segment.range.empty())
@@ -119,11 +109,8 @@ private:
 
     bool continuesHeld(const PathSegment& segment) const
     {
-        if (segment.thread != m_held.thread || segment.state() != m_held.state() || segment.wake != m_held.wake)
-            return false;
-        const Activity before = m_trace.activity(m_held.label);
-        const Activity now = m_trace.activity(segment.label);
-        return before.name == now.name && before.reason == now.reason;
+        return segment.thread == m_held.thread && segment.state() == m_held.state() && segment.wake == m_held.wake &&
+               m_trace.activity(segment.label).readsAs(m_trace.activity(m_held.label));
     }
 
     const Trace& m_trace;
@@ -162,11 +149,11 @@ PathSegment segmentOf(const Trace& trace, ThreadId thread, const Interval& inter
 {
     PathSegment segment{interval.range.clippedTo(range), thread, interval.label};
     if (interval.state() == State::Blocked) {
-        const Column<SchedMark>& marks = trace.thread(thread).marks;
-        const std::size_t first = marks.firstFrom(interval.range.begin);
-        if (const SchedMark* block = markAt(marks, first, interval.range.begin, SchedMark::Kind::Block))
+        const Thread& blocked = trace.thread(thread);
+        const std::size_t first = blocked.marks.firstFrom(interval.range.begin);
+        if (const SchedMark* block = blocked.markAt(SchedMark::Kind::Block, interval.range.begin, first))
             segment.file = block->name();
-        segment.wake = markAt(marks, first, interval.range.end, SchedMark::Kind::Wake);
+        segment.wake = blocked.markAt(SchedMark::Kind::Wake, interval.range.end, first);
     }
     return segment;
 }
@@ -178,7 +165,7 @@ void walkCriticalPath(const Trace& trace, ThreadId thread, TimeRange range,
     PathWalker(trace, visit, follows).walk(thread, range.clippedTo(trace.thread(thread).states.span()), stop);
 }
 
-PathSummary summarizePath(const Trace& trace, ThreadId thread, TimeRange range, PathLimits limits,
+PathSummary summarisePath(const Trace& trace, ThreadId thread, TimeRange range, PathLimits limits,
                           const std::stop_token& stop)
 {
     PathSummary summary{range.clippedTo(trace.thread(thread).states.span())};

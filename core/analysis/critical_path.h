@@ -61,7 +61,7 @@ struct PathSummary {
     std::vector<PathStay> stays;
 };
 
-PathSummary summarizePath(const Trace& trace, ThreadId thread, TimeRange range, PathLimits limits = {},
+PathSummary summarisePath(const Trace& trace, ThreadId thread, TimeRange range, PathLimits limits = {},
                           const std::stop_token& stop = {});
 
 } // namespace stallview

@@ -1,8 +1,7 @@
 #include "core/analysis/jvm_series.h"
 
 #include "core/analysis/jit_summary.h"
-
-#include <cmath>
+#include "core/analysis/length_bins.h"
 
 namespace stallview {
 namespace {
@@ -66,13 +65,10 @@ std::vector<const HeapSample*> extremeHeapSamples(const JvmScope& scope, HeapSam
 
 std::vector<PauseBin> pauseHistogram(const JvmScope& scope)
 {
-    constexpr double binsPerDecade = 5;
-    constexpr int binCount = 90;
+    const std::span<const Duration> edges = lengthBinEdges();
     std::vector<PauseBin> bins;
-    bins.reserve(binCount);
-    const auto edge = [](int bin) { return Duration(std::llround(std::pow(10, bin / binsPerDecade))); };
-    for (int bin = 0; bin < binCount; ++bin)
-        bins.push_back({edge(bin), edge(bin + 1)});
+    for (std::size_t i = 1; i < edges.size(); ++i)
+        bins.push_back({edges[i - 1], edges[i]});
     for (const GcPause& pause : eventsOverlapping(scope.jvm->pauses, scope.range)) {
         const Duration length = std::max<Duration>(pause.range.length(), 1us);
         PauseBin& bin = *std::partition_point(bins.begin(), bins.end() - 1,

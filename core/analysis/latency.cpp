@@ -1,9 +1,9 @@
 #include "core/analysis/latency.h"
 
 #include "core/analysis/exact_ranks.h"
+#include "core/analysis/length_bins.h"
 #include "core/analysis/longest.h"
 
-#include <cmath>
 #include <memory>
 
 namespace stallview {
@@ -11,14 +11,7 @@ namespace {
 
 LatencyBin emptyBinFor(Duration length)
 {
-    static const std::vector<Duration> edges = [] {
-        constexpr int decades = 18;
-        std::vector<Duration> all{0ns};
-        for (int step = 0; step <= decades * LatencyBin::perDecade; ++step)
-            all.emplace_back(std::llround(std::pow(10.0, double(step) / LatencyBin::perDecade)));
-        all.push_back(Duration::max());
-        return all;
-    }();
+    const std::span<const Duration> edges = lengthBinEdges();
     const auto to = std::upper_bound(edges.begin(), edges.end() - 1, length);
     return {*(to - 1), *to};
 }

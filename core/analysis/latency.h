@@ -40,7 +40,6 @@ void forEachLatency(const Trace& trace, LatencyKind kind, TimeRange range,
 
 /// A histogram's bar: the cases from `from` up to but not including `to`.
 struct LatencyBin {
-    static constexpr int perDecade = 5;
 
     Duration from{};
     Duration to{};

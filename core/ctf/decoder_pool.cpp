@@ -159,29 +159,29 @@ void DecoderPool::receiveFrom(Seat& seat)
         return;
     seat.process->flush();
     // A pipe's worth at most, or a quick worker would keep the merge from running.
-    for (int frames = 0; frames < 16; ++frames) {
+    for (int reports = 0; reports < 16; ++reports) {
         const WorkerProcess::Reception reception = seat.process->receive(m_incoming);
         if (reception == WorkerProcess::Reception::Closed)
             replaceWorker(seat);
-        if (reception != WorkerProcess::Reception::Frame)
+        if (reception != WorkerProcess::Reception::Report)
             return;
         seat.silence = 0ns;
-        takeFrame(seat, seat.process->frame());
+        takeReport(seat, seat.process->report());
     }
 }
 
-void DecoderPool::takeFrame(Seat& seat, const Frame& frame)
+void DecoderPool::takeReport(Seat& seat, const Report& report)
 {
-    if (frame.kind == Frame::Kind::Decoding || frame.kind == Frame::Kind::Opening) {
-        seat.announced = frame;
+    if (report.kind == Report::Kind::Decoding || report.kind == Report::Kind::Opening) {
+        seat.announced = report;
         return;
     }
     seat.announced.reset();
-    Assignment& assignment = seat.slices.at(frame.slice);
+    Assignment& assignment = seat.slices.at(report.slice);
     PlannedSlice& slice = assignment.slice;
     PacketInbox& packet = inbox(slice.stream, slice.firstPacket);
     if (!m_incoming.events.empty()) {
-        packet.deliveredEvents += frame.passedEvents;
+        packet.deliveredEvents += report.passedEvents;
         m_bufferedBytes += bytesIn(m_incoming);
         // A small packet must not hold on to the memory of a full batch.
         if (m_incoming.events.size() < eventsPerBatch) {
@@ -194,17 +194,17 @@ void DecoderPool::takeFrame(Seat& seat, const Frame& frame)
             }
         }
     }
-    if (frame.kind == Frame::Kind::PacketEnd) {
+    if (report.kind == Report::Kind::PacketEnd) {
         packet.isComplete = true;
         seat.bytesToDo -= firstPacketOf(slice).size;
         slice.bytes -= firstPacketOf(slice).size;
         ++slice.firstPacket;
-    } else if (frame.kind == Frame::Kind::Failed) {
+    } else if (report.kind == Report::Kind::Failed) {
         seat.bytesToDo -= slice.bytes;
         retry(assignment, true);
     }
-    if (frame.kind == Frame::Kind::Failed || slice.firstPacket == slice.endPacket)
-        seat.slices.erase(frame.slice);
+    if (report.kind == Report::Kind::Failed || slice.firstPacket == slice.endPacket)
+        seat.slices.erase(report.slice);
 }
 
 void DecoderPool::replaceWorker(Seat& seat)
@@ -217,7 +217,7 @@ void DecoderPool::replaceWorker(Seat& seat)
     else if (!former.announced && ++m_blamelessDeaths > 8)
         m_error = Error{"The decoder processes keep dying before they read anything. Is the machine out of memory?"};
     for (const auto& [id, assignment] : former.slices) {
-        const bool isOpening = former.announced && former.announced->kind == Frame::Kind::Opening;
+        const bool isOpening = former.announced && former.announced->kind == Report::Kind::Opening;
         retry(assignment, former.announced && former.announced->slice == (isOpening ? assignment.job : id));
     }
 }

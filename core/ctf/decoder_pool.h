@@ -63,7 +63,7 @@ private:
         std::map<std::uint32_t, Assignment> slices;
         std::set<std::uint32_t> knownSources;
         qint64 bytesToDo = 0;
-        std::optional<Frame> announced;
+        std::optional<Report> announced;
         /// How long it has been waited for since it last spoke.
         Duration silence{};
     };
@@ -74,7 +74,7 @@ private:
     void sendJob(Seat& seat, const std::vector<Assignment>& assignments);
     bool isBacklogged() const;
     void receiveFrom(Seat& seat);
-    void takeFrame(Seat& seat, const Frame& frame);
+    void takeReport(Seat& seat, const Report& report);
     void replaceWorker(Seat& seat);
     void retry(const Assignment& assignment, bool isToBlame);
 

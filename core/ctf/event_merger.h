@@ -2,6 +2,7 @@
 
 #include "core/ctf/decoder_pool.h"
 #include "core/ctf/packets/stream_gaps.h"
+#include "core/ctf/slice_plan.h"
 
 #include <stop_token>
 

@@ -99,8 +99,7 @@ std::vector<PlannedSlice> planSlices(const std::vector<StreamRange>& streams, in
         const Stream& stream = *streams[i].stream;
         for (const PlannedSlice& run :
              cutAtMost(stream, {i, streams[i].firstPacket, streams[i].endPacket}, std::numeric_limits<qint64>::max())) {
-            const StreamPacket& last = stream.packets[run.endPacket - 1];
-            const Time end = last.time.end == allTime.end ? last.time.begin : last.time.end;
+            const Time end = stream.packets[run.endPacket - 1].lastKnownTime();
             span = span.united({stream.packets[run.firstPacket].time.begin, end + 1ns});
             runs.push_back(run);
         }

@@ -29,10 +29,8 @@ public:
                     role = std::max(role, types[i].kind == kernel::EventKind::Switch ? ChannelRole::Switches
                                                                                      : ChannelRole::Details);
             }
-            for (const Stream& stream : source.streams) {
-                const TimeRange last = stream.packets.back().time;
-                m_expectedEnd = std::max(m_expectedEnd, last.end == allTime.end ? last.begin : last.end);
-            }
+            for (const Stream& stream : source.streams)
+                m_expectedEnd = std::max(m_expectedEnd, stream.packets.back().lastKnownTime());
         }
     }
 

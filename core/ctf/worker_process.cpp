@@ -24,17 +24,17 @@ Result<std::unique_ptr<WorkerProcess>> WorkerProcess::start()
 
     // Jobs go by socket, where writing to a dead worker need not raise SIGPIPE.
     std::array jobs{-1, -1};
-    std::array frames{-1, -1};
+    std::array reports{-1, -1};
     const bool hasChannels =
-        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, jobs.data()) == 0 && pipe2(frames.data(), O_CLOEXEC) == 0;
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, jobs.data()) == 0 && pipe2(reports.data(), O_CLOEXEC) == 0;
     const FileDescriptor childIn(jobs[0]);
-    const FileDescriptor childOut(frames[1]);
+    const FileDescriptor childOut(reports[1]);
     worker->m_in = FileDescriptor(jobs[1]);
-    worker->m_out = FileDescriptor(frames[0]);
+    worker->m_out = FileDescriptor(reports[0]);
     if (!hasChannels)
         return Error{"Cannot start a decoder: " + qt_error_string(errno)};
-    fcntl(frames[0], F_SETFL, O_NONBLOCK);
-    fcntl(frames[0], F_SETPIPE_SZ, 1 << 20);
+    fcntl(reports[0], F_SETFL, O_NONBLOCK);
+    fcntl(reports[0], F_SETPIPE_SZ, 1 << 20);
 
     QByteArray folderSetting = decoderFolderVariable + ('=' + QFile::encodeName(worker->m_folder->path()));
     std::vector<char*> environment{folderSetting.data()};
@@ -92,20 +92,20 @@ void WorkerProcess::flush()
         m_unsent.remove(0, sent >= 0 ? sent : m_unsent.size());
 }
 
-/// Where the next bytes belong. Empty once the frame is whole.
+/// Where the next bytes belong. Empty once the report is whole.
 std::span<char> WorkerProcess::unread()
 {
-    if (m_received < sizeof m_frame)
-        return {reinterpret_cast<char*>(&m_frame) + m_received, sizeof m_frame - m_received};
-    if (m_received == sizeof m_frame && m_frame.textBytes > 0) {
-        m_batch.events.resize(m_frame.events);
-        m_batch.texts.resize(m_frame.textBytes);
+    if (m_received < sizeof m_report)
+        return {reinterpret_cast<char*>(&m_report) + m_received, sizeof m_report - m_received};
+    if (m_received == sizeof m_report && m_report.textBytes > 0) {
+        m_batch.events.resize(m_report.events);
+        m_batch.texts.resize(m_report.textBytes);
     }
-    const std::size_t done = m_received - sizeof m_frame;
-    const std::size_t eventBytes = m_frame.events * sizeof(kernel::Event);
+    const std::size_t done = m_received - sizeof m_report;
+    const std::size_t eventBytes = m_report.events * sizeof(kernel::Event);
     if (done < eventBytes)
         return {reinterpret_cast<char*>(m_batch.events.data()) + done, eventBytes - done};
-    return {m_batch.texts.data() + (done - eventBytes), m_frame.textBytes - (done - eventBytes)};
+    return {m_batch.texts.data() + (done - eventBytes), m_report.textBytes - (done - eventBytes)};
 }
 
 WorkerProcess::Reception WorkerProcess::receive(Batch& batch)
@@ -117,9 +117,9 @@ WorkerProcess::Reception WorkerProcess::receive(Batch& batch)
         m_received += count;
     }
     m_received = 0;
-    if (m_frame.textBytes > 0)
+    if (m_report.textBytes > 0)
         std::swap(batch, m_batch);
-    return Reception::Frame;
+    return Reception::Report;
 }
 
 } // namespace stallview::ctf

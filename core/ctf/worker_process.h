@@ -26,11 +26,11 @@ public:
     pollfd readable() const { return {m_out.get(), POLLIN, 0}; }
     pollfd writable() const { return {m_unsent.isEmpty() ? -1 : m_in.get(), POLLOUT, 0}; }
 
-    enum class Reception : std::uint8_t { Nothing, Frame, Closed };
-    /// Reads what has arrived. When that completes a frame, it is in frame(), and its events are swapped into the
+    enum class Reception : std::uint8_t { Nothing, Report, Closed };
+    /// Reads what has arrived. When that completes a report, it is in report(), and its events are swapped into the
     /// batch.
     Reception receive(Batch& batch);
-    const Frame& frame() const { return m_frame; }
+    const Report& report() const { return m_report; }
 
     /// Ends the process if it still runs. Returns its status, as from waitpid.
     int end();
@@ -44,7 +44,7 @@ private:
     FileDescriptor m_in;
     FileDescriptor m_out;
     QByteArray m_unsent;
-    Frame m_frame;
+    Report m_report;
     Batch m_batch;
     std::size_t m_received = 0;
 };

@@ -7,6 +7,8 @@
 
 namespace stallview::kernel {
 
+inline constexpr int maxCpus = 8192;
+
 /// What an event means for the states. The comments say which members of Event it fills.
 enum class EventKind : std::uint8_t {
     Other,

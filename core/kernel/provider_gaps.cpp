@@ -3,17 +3,6 @@
 #include <cstring>
 
 namespace stallview::kernel {
-namespace {
-
-void addGap(std::vector<TimeRange>& gaps, TimeRange gap)
-{
-    if (!gaps.empty() && gap.begin <= gaps.back().end)
-        gaps.back().end = std::max(gaps.back().end, gap.end);
-    else
-        gaps.push_back(gap);
-}
-
-} // namespace
 
 void StateProvider::openGap(int cpuNumber, TimeRange range)
 {
@@ -30,9 +19,9 @@ void StateProvider::openGap(int cpuNumber, TimeRange range)
         ++cpu->queueGeneration;
         cpu->queue = {};
         recordQueue(*cpu);
-        addGap(cpu->gaps, range);
+        appendJoined(cpu->gaps, range);
     }
-    addGap(m_gaps, range);
+    appendJoined(m_gaps, range);
     m_files.forgetAll();
 }
 

@@ -3,8 +3,6 @@
 namespace stallview::kernel {
 namespace {
 
-constexpr int maxCpuNumber = 8191;
-
 /// Whether the event says something only together with all that came before on its CPU.
 bool needsWholeStream(EventKind kind)
 {
@@ -120,7 +118,7 @@ void StateProvider::handle(const Event& event, PreparedType& type, const char* t
 
 LiveCpu* StateProvider::cpuNumbered(int number)
 {
-    if (number < 0 || number > maxCpuNumber)
+    if (number < 0 || number >= maxCpus)
         return nullptr;
     if (std::size_t(number) < m_cpuByNumber.size() && m_cpuByNumber[number])
         return m_cpuByNumber[number];

@@ -57,24 +57,18 @@ std::vector<TimeRange> turnsOfTid(const Trace& trace, Tid tid, TimeRange range)
     // Turns this close are joined, which keeps the list short for a thread that switches all the time.
     const Duration slack = range.length() / 100'000;
     std::vector<TimeRange> all;
-    const auto join = [slack](std::vector<TimeRange>& ranges, TimeRange turn) {
-        if (!ranges.empty() && ranges.back().begin <= turn.begin && turn.begin <= ranges.back().end + slack)
-            ranges.back().end = std::max(ranges.back().end, turn.end);
-        else
-            ranges.push_back(turn);
-    };
     for (const Cpu& cpu : trace.cpus) {
         const Column<CpuTurn>& turns = cpu.turns;
         const std::size_t first = std::max<std::size_t>(turns.firstFrom(range.begin), 1) - 1;
         for (std::size_t i = first; i < turns.size() && turns[i].time < range.end; ++i) {
             if (turns[i].tid == tid)
-                join(all, {turns[i].time, i + 1 < turns.size() ? turns[i + 1].time + 1ns : range.end});
+                appendJoined(all, {turns[i].time, i + 1 < turns.size() ? turns[i + 1].time + 1ns : range.end}, slack);
         }
     }
     std::ranges::sort(all, {}, &TimeRange::begin);
     std::vector<TimeRange> joined;
     for (const TimeRange turn : all)
-        join(joined, turn);
+        appendJoined(joined, turn, slack);
     return joined;
 }
 

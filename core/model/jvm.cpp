@@ -79,13 +79,23 @@ void Jvm::Recorded::add(const Recorded& other)
     compilationThreshold = std::max(compilationThreshold, other.compilationThreshold);
 }
 
-QString Jvm::stopName(const JvmStop& stop) const
+const GcPause* Jvm::longestPauseIn(const JvmStop& stop) const
 {
     const std::span<const GcPause> inside = pausesIn(stop);
-    const auto longest = std::max_element(inside.begin(), inside.end(), [](const GcPause& left, const GcPause& right) {
-        return left.range.length() < right.range.length();
-    });
-    if (longest != inside.end())
+    const auto longest =
+        std::ranges::max_element(inside, {}, [](const GcPause& pause) { return pause.range.length(); });
+    return longest == inside.end() ? nullptr : &*longest;
+}
+
+std::optional<GcId> Jvm::gcIdOf(const JvmStop& stop) const
+{
+    const GcPause* longest = longestPauseIn(stop);
+    return longest ? longest->gcId : std::nullopt;
+}
+
+QString Jvm::stopName(const JvmStop& stop) const
+{
+    if (const GcPause* longest = longestPauseIn(stop))
         return longest->name;
     return stop.operation.isEmpty() ? QStringLiteral("Safepoint") : stop.operation;
 }

@@ -147,6 +147,9 @@ struct Jvm {
     {
         return std::span(pauses).subspan(stop.firstPause, stop.pauseCount);
     }
+    /// It gives the stop its name and its GC id. Null if the stop holds no pause.
+    const GcPause* longestPauseIn(const JvmStop& stop) const;
+    std::optional<GcId> gcIdOf(const JvmStop& stop) const;
     /// The name of the stop's longest pause, else its operation, else "Safepoint".
     QString stopName(const JvmStop& stop) const;
     /// Null for JvmThreadId::Unknown.

@@ -55,6 +55,12 @@ struct Activity {
     /// The IRQ or softirq; for Syscall, WaitCpu and Blocked, the open system call.
     NameId name = NameId::None;
 
+    /// Neighbours that differ only in the event that began them read as one.
+    bool readsAs(const Activity& other) const
+    {
+        return state == other.state && reason == other.reason && name == other.name;
+    }
+
     bool operator==(const Activity&) const = default;
 };
 

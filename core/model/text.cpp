@@ -88,4 +88,17 @@ QString printable(const QString& text)
     return result;
 }
 
+QString spreadsheetText(const QString& text)
+{
+    return !text.isEmpty() && QStringView(u"=+-@").contains(text.front()) ? '\'' + text : text;
+}
+
+QString tabbedLine(const QStringList& cells)
+{
+    QStringList safe;
+    for (const QString& cell : cells)
+        safe << spreadsheetText(cell);
+    return safe.join('\t') + '\n';
+}
+
 } // namespace stallview

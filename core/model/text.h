@@ -2,7 +2,7 @@
 
 #include "core/model/time.h"
 
-#include <QString>
+#include <QStringList>
 
 #include <concepts>
 #include <optional>
@@ -33,5 +33,9 @@ std::optional<Time> parseTime(const QString& text, Time origin);
 
 /// Text from a trace on one line, with control and direction characters written as escapes such as "\x1b".
 QString printable(const QString& text);
+/// With an apostrophe in front if a spreadsheet would run it as a formula.
+QString spreadsheetText(const QString& text);
+/// A line to paste into a spreadsheet. The cells must be printable.
+QString tabbedLine(const QStringList& cells);
 
 } // namespace stallview

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
+#include <vector>
 
 namespace stallview {
 
@@ -55,5 +56,14 @@ struct TimeRange {
 
     bool operator==(const TimeRange&) const = default;
 };
+
+/// Adds the range, or else widens the last one if the new one begins in it or at most `slack` after it.
+inline void appendJoined(std::vector<TimeRange>& ranges, TimeRange range, Duration slack = 0ns)
+{
+    if (!ranges.empty() && ranges.back().begin <= range.begin && range.begin - slack <= ranges.back().end)
+        ranges.back().end = std::max(ranges.back().end, range.end);
+    else
+        ranges.push_back(range);
+}
 
 } // namespace stallview

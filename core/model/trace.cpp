@@ -2,6 +2,15 @@
 
 namespace stallview {
 
+const SchedMark* Thread::markAt(SchedMark::Kind kind, Time time, std::optional<std::size_t> from) const
+{
+    for (std::size_t i = from ? *from : marks.firstFrom(time); i < marks.size() && marks[i].time <= time; ++i) {
+        if (marks[i].time == time && marks[i].kind == kind)
+            return &marks[i];
+    }
+    return nullptr;
+}
+
 ThreadId Cpu::threadAt(Time time) const
 {
     const CpuTurn* turn = turns.latestAt(time);

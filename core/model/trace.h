@@ -67,6 +67,9 @@ struct Thread {
     Tid namespaceTid = Tid::Unknown;
     Track states;
     Column<SchedMark> marks;
+
+    /// The mark of that kind at exactly that time, or null. The search begins at `from`, if that is given.
+    const SchedMark* markAt(SchedMark::Kind kind, Time time, std::optional<std::size_t> from = std::nullopt) const;
 };
 
 struct Cpu {

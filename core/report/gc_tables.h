@@ -6,6 +6,9 @@
 
 namespace stallview {
 
+/// Has HotSpot write a GC log with all that is read from one, apart from heap regions.
+inline const QString gcLogFlag = QStringLiteral("-Xlog:gc*,safepoint:file=gc.log:time,uptime,pid,tid,level,tags");
+
 /// Counts, pause times, throughput and allocation rate.
 std::vector<Figure> gcFigures(const GcSummary& summary);
 /// The collector's own statistics, all of them. Those that the source does not carry are absent.

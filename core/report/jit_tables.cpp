@@ -2,6 +2,8 @@
 
 #include "core/model/text.h"
 
+#include <QRegularExpression>
+
 namespace stallview {
 namespace {
 
@@ -78,6 +80,14 @@ QString compilationRecordingFlag()
 {
     return "-XX:StartFlightRecording:filename=app.jfr,jdk.Compilation#threshold=0ms,jdk.CompilationFailure#enabled="
            "true";
+}
+
+QString shortMethodName(const QString& method)
+{
+    QString name = method.section('(', 0, 0);
+    // A hidden class, such as a lambda's, has its address in its name.
+    static const QRegularExpression address("[+.]0x[0-9a-f]+([.][0-9]+)?");
+    return (name.contains(u"0x") ? name.remove(address) : name).section('.', -2);
 }
 
 QString missingCompilerEvents(const Jvm::Recorded& recorded)

@@ -7,14 +7,6 @@
 namespace stallview {
 namespace {
 
-/// That of the longest pause, which also names the stop.
-std::optional<GcId> gcIdOf(const StopCause& stop)
-{
-    const std::span<const GcPause> pauses = stop.jvm->pausesIn(*stop.stop);
-    const auto longest = std::ranges::max_element(pauses, {}, [](const GcPause& each) { return each.range.length(); });
-    return longest == pauses.end() ? std::nullopt : longest->gcId;
-}
-
 Nested sharesCell(const StopCause& stop)
 {
     QJsonObject json;
@@ -47,7 +39,7 @@ Table pausesTable(const Trace& trace, const std::vector<StopCause>& stops)
         const Thread* thread = isThread(each.culpritThread()) ? &trace.thread(each.culpritThread()) : nullptr;
         table.rows.push_back(
             {{range.begin, range.end, range.length(), cellOf(each.stop->timeToSafepoint), each.jvm->name,
-              cellOf(gcIdOf(each)), each.jvm->stopName(*each.stop), causeName(each.cause),
+              cellOf(each.jvm->gcIdOf(*each.stop)), each.jvm->stopName(*each.stop), causeName(each.cause),
               culprit.isEmpty() ? Cell() : Cell(culprit), thread ? cellOf(thread->tid) : Cell(),
               thread ? cellOf(thread->pid) : Cell(), sharesCell(each), explanationOf(trace, each)},
              {each.jvm->clock.isPlaced() ? std::optional(range) : std::nullopt}});

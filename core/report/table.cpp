@@ -2,6 +2,8 @@
 
 #include "core/model/text.h"
 
+#include <numeric>
+
 namespace stallview {
 namespace {
 
@@ -36,6 +38,27 @@ struct CellAsJson {
 };
 
 } // namespace
+
+Table showingOnly(Table table, const QStringList& keys)
+{
+    std::vector<std::size_t> order(table.columns.size());
+    std::iota(order.begin(), order.end(), 0);
+    const auto rank = [&](std::size_t column) { return std::size_t(keys.indexOf(table.columns[column].key)); };
+    std::ranges::stable_sort(order, {}, rank);
+    const auto reorder = [&](auto& items) {
+        std::remove_reference_t<decltype(items)> arranged;
+        arranged.reserve(order.size());
+        for (const std::size_t position : order)
+            arranged.push_back(std::move(items[position]));
+        items = std::move(arranged);
+    };
+    reorder(table.columns);
+    for (TableRow& row : table.rows)
+        reorder(row.cells);
+    for (TableColumn& column : table.columns)
+        column.title = keys.contains(column.key) ? column.title : QString();
+    return table;
+}
 
 QString cellText(const Cell& cell, Time origin)
 {

@@ -5,6 +5,7 @@
 
 #include <QJsonValue>
 #include <QString>
+#include <QStringList>
 
 #include <compare>
 #include <optional>
@@ -77,6 +78,9 @@ struct Table {
     std::vector<TableColumn> columns;
     std::vector<TableRow> rows;
 };
+
+/// The table with these columns shown, in this order. The others remain for CSV.
+Table showingOnly(Table table, const QStringList& keys);
 
 /// The cell for people, safe on a terminal or label. Times count from the origin.
 QString cellText(const Cell& cell, Time origin);

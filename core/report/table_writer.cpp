@@ -29,10 +29,7 @@ QByteArray jsonText(const QJsonDocument& document, QJsonDocument::JsonFormat lay
 
 QByteArray csvText(const QString& raw)
 {
-    QString text = printable(raw);
-    // A spreadsheet would run such a cell as a formula.
-    if (!text.isEmpty() && QStringView(u"=+-@").contains(text.front()))
-        text.prepend('\'');
+    QString text = spreadsheetText(printable(raw));
     if (text.contains(',') || text.contains('"') || text.contains(';'))
         text = '"' + text.replace('"', "\"\"") + '"';
     return text.toUtf8();

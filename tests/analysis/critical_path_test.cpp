@@ -103,7 +103,7 @@ private slots:
             script += QStringLiteral("%1 0 wake %1@0; %1 0 sleep %1;").arg(tid);
         const TracePtr trace = test::scriptedTrace(1, threads, script);
         const ThreadId last = test::threadWithTid(*trace, length);
-        const PathSummary path = summarizePath(*trace, last, trace->span, {.segments = 5, .stays = 7});
+        const PathSummary path = summarisePath(*trace, last, trace->span, {.segments = 5, .stays = 7});
         QCOMPARE(path.segmentCount, length);
         QCOMPARE(std::ssize(path.threads), length - 1);
         QCOMPARE(path.segments.size(), std::size_t{5});
@@ -137,7 +137,7 @@ private slots:
                 QVERIFY(std::exchange(reached, segment.range.end) == segment.range.begin && !segment.range.empty());
             QCOMPARE(reached, life.end);
             Duration total{};
-            for (const PathTotal& each : summarizePath(*trace, thread, trace->span).totals)
+            for (const PathTotal& each : summarisePath(*trace, thread, trace->span).totals)
                 total += each.time;
             QCOMPARE(total, life.length());
             for (int probe = 0; probe < 20 && !life.empty(); ++probe) {
@@ -161,7 +161,7 @@ private slots:
             const QRegularExpressionMatch match = matches.next();
             const TimeRange range{timeFromNs(match.captured(1).toLongLong()),
                                   timeFromNs(match.captured(4).toLongLong())};
-            const PathSummary path = summarizePath(*trace, test::threadWithTid(*trace, 230), range, {.stays = 100});
+            const PathSummary path = summarisePath(*trace, test::threadWithTid(*trace, 230), range, {.stays = 100});
             QList<int> tids;
             for (const PathStay& stay : path.stays)
                 tids << valueOf(trace->thread(stay.thread).tid);

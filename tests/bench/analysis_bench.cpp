@@ -38,12 +38,12 @@ void measureAnalyses(const QString& name, const Trace& trace, Duration target)
     for (std::size_t i = 0; i < trace.threads.size(); ++i) {
         const auto thread = static_cast<ThreadId>(i);
         if (trace.thread(thread).states.span().length() * 2 > trace.span.length())
-            longest = std::max(longest, {summarizePath(trace, thread, trace.span).segmentCount, thread});
+            longest = std::max(longest, {summarisePath(trace, thread, trace.span).segmentCount, thread});
     }
     report(name + ", longest critical path, " + formatCount(longest.first) + " segments",
            medianOf(3,
                     [&] {
-                        summarizePath(trace, longest.second, trace.span, {20'000, 2'000'000});
+                        summarisePath(trace, longest.second, trace.span, {20'000, 2'000'000});
                     }),
            target);
 

@@ -33,7 +33,7 @@ inline QString emptyHeadline(const Panel& panel)
     return headline && headline->isVisible() ? headline->text() : QString();
 }
 
-inline void clickRow(TableView& table, int row)
+inline void clickRow(QTableView& table, int row)
 {
     const QModelIndex index = table.model()->index(row, 0);
     table.scrollTo(index);

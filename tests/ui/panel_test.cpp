@@ -92,6 +92,16 @@ private slots:
         QVERIFY(QByteArray(csv.data()).replace("\r", "").startsWith("name,length_ns,hidden\nb,10000000,"));
     }
 
+    void aCopiedNameNeverRunsAsAFormula()
+    {
+        ViewState view;
+        TableView table(view, "Rows");
+        table.setTable({{{"name", "Name"}}, {{{QString("-2+cmd|'x'!A0")}}, {{QString("+1+1")}}, {{QString("@")}}}});
+        table.selectAll();
+        table.copySelection();
+        QCOMPARE(QGuiApplication::clipboard()->text(), "Name\n'-2+cmd|'x'!A0\n'+1+1\n'@\n");
+    }
+
     void aChartJumpsAndExports()
     {
         ViewState view;

@@ -1,9 +1,10 @@
 #include "ui/panels/latency_panel.h"
 
+#include "core/analysis/length_bins.h"
 #include "core/model/text.h"
 #include "core/report/latency_tables.h"
 #include "ui/panels/parts/chart.h"
-#include "ui/panels/parts/share_table.h"
+#include "ui/panels/parts/table_view.h"
 #include "ui/theme.h"
 #include "ui/widgets.h"
 
@@ -37,7 +38,7 @@ constexpr std::array<LatencyLook, latencyKinds.size()> latencyLooks{{
 /// The histogram's axis counts decades from 1 ns.
 double decadeOf(Duration duration)
 {
-    return duration > 0ns ? std::log10(double(duration.count())) : -1.0 / LatencyBin::perDecade;
+    return duration > 0ns ? std::log10(double(duration.count())) : -1.0 / binsPerDecade;
 }
 
 QSharedPointer<QCPAxisTickerText> countTicks(std::int64_t tallest)
@@ -84,14 +85,14 @@ QWidget* LatencyPanel::createContent()
     m_summary->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     top->addWidget(m_summary, 1);
 
-    m_statisticsTable = new ShareTable(view(), "Latency statistics");
+    m_statisticsTable = new TableView(view(), "Latency statistics");
     connect(m_statisticsTable->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& index) {
                 if (index.isValid())
                     focusOn(m_statisticsTable->tableRow(index));
             });
     m_chart = new Chart(view(), "Histogram");
-    m_worstTable = new ShareTable(view(), "Worst cases");
+    m_worstTable = new TableView(view(), "Worst cases");
     auto* splitter = new QSplitter;
     splitter->addWidget(m_statisticsTable);
     splitter->addWidget(m_chart);
@@ -143,7 +144,7 @@ void LatencyPanel::refresh()
     analyse(measure, [this, kind, trace = view().trace()](std::pair<Latencies, Table> result) {
         m_trace = trace;
         m_latencies = std::move(result.first);
-        m_statisticsTable->showTable(std::move(result.second));
+        m_statisticsTable->setTable(std::move(result.second));
         const bool hasCases = m_latencies.all.count > 0;
         const QString missing = eventsMissingFor(kind, trace->recorded);
         m_results->setVisible(hasCases);
@@ -172,12 +173,12 @@ void LatencyPanel::focusOn(std::size_t row)
     const QString middle = namesDiffer ? "name" : row != 0 && isWaitForCpu(kind) ? "begin_ns" : "where";
     Table worst = showingOnly(worstCasesTable(*m_trace, kind, statistics.worst), {"duration_ns", middle});
     worst.columns.front().title = "Worst";
-    m_worstTable->showTable(std::move(worst));
+    m_worstTable->setTable(std::move(worst));
 }
 
 void LatencyPanel::plot(const LatencyStatistics& statistics)
 {
-    constexpr double binWidth = 1.0 / LatencyBin::perDecade;
+    constexpr double binWidth = 1.0 / binsPerDecade;
     // Below one, so that a single case has a bar.
     constexpr double floor = 0.5;
     m_chart->reset();

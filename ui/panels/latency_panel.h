@@ -9,7 +9,7 @@ namespace stallview {
 
 class Chart;
 class CommandBox;
-class ShareTable;
+class TableView;
 
 /// Latencies of one kind: statistics by name and, for the current row, a histogram and the worst cases.
 class LatencyPanel final : public Panel {
@@ -28,9 +28,9 @@ private:
     QButtonGroup* m_kinds = nullptr;
     QLabel* m_summary = nullptr;
     QWidget* m_results = nullptr;
-    ShareTable* m_statisticsTable = nullptr;
+    TableView* m_statisticsTable = nullptr;
     Chart* m_chart = nullptr;
-    ShareTable* m_worstTable = nullptr;
+    TableView* m_worstTable = nullptr;
     QWidget* m_missing = nullptr;
     QLabel* m_missingText = nullptr;
     CommandBox* m_missingCommand = nullptr;

@@ -119,7 +119,7 @@ QWidget* PathPanel::createContent()
         const auto [state, share] = m_shares[row];
         return ShareBar{{theme().color(state), share, stateName(state)}};
     });
-    m_segmentsTable = new ShareTable(view(), "Path segments");
+    m_segmentsTable = new TableView(view(), "Path segments");
     auto* splitter = new QSplitter;
     splitter->addWidget(m_totalsTable);
     splitter->addWidget(m_segmentsTable);
@@ -183,7 +183,7 @@ void PathPanel::refresh()
         }
         if (indexOf(thread) >= trace.threads.size())
             return found;
-        PathSummary path = summarizePath(trace, thread, range, shownOfPath, stop);
+        PathSummary path = summarisePath(trace, thread, range, shownOfPath, stop);
         found.sentence = pathSentence(trace, path);
         found.note = limitsOf(path, trace);
         found.totals = showingOnly(pathTotalsTable(trace, path), {"share", "total_ns", "name", "state", "waited_for"});
@@ -224,8 +224,8 @@ void PathPanel::present(Found found)
     m_note->setText(found.note);
     m_note->setVisible(!found.note.isEmpty());
     m_shares = std::move(found.shares);
-    m_totalsTable->showTable(std::move(found.totals));
-    m_segmentsTable->showTable(std::move(found.segments));
+    m_totalsTable->setTable(std::move(found.totals));
+    m_segmentsTable->setTable(std::move(found.segments));
     m_onPath = std::move(found.threads);
     offerSelectedThread();
     if (!hasPath)

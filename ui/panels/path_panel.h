@@ -10,6 +10,7 @@ class QToolButton;
 namespace stallview {
 
 class ShareTable;
+class TableView;
 
 /// The critical path of the selected thread. It stays while the user looks at other threads along it.
 class PathPanel final : public Panel {
@@ -39,7 +40,7 @@ private:
     QLabel* m_note = nullptr;
     QWidget* m_tables = nullptr;
     ShareTable* m_totalsTable = nullptr;
-    ShareTable* m_segmentsTable = nullptr;
+    TableView* m_segmentsTable = nullptr;
 
     ThreadId m_thread = ThreadId::Unknown;
     std::vector<ThreadId> m_onPath;

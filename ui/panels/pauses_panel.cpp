@@ -1,6 +1,7 @@
 #include "ui/panels/pauses_panel.h"
 
 #include "core/model/text.h"
+#include "core/report/gc_tables.h"
 #include "core/report/pause_tables.h"
 #include "core/report/pause_text.h"
 #include "ui/panels/parts/share_table.h"
@@ -109,14 +110,14 @@ void PausesPanel::refresh()
         m_isListing = false;
         m_trace = trace;
         m_stops = std::move(result.first);
-        m_stopsTable->showTable(std::move(result.second));
+        m_stopsTable->setTable(std::move(result.second));
         if (!m_stops.empty())
             m_stopsTable->selectTableRow(rowAtCursor().value_or(row));
         else if (view().selectedRange())
             showEmpty("No pauses in the selected range", "Press Esc to list those of the whole trace.");
         else
-            showEmpty("No pauses", "The JVM's files tell of none during this trace. A GC log needs these flags:",
-                      "-Xlog:gc*,safepoint:file=gc.log:time,uptime,pid,tid,level,tags");
+            showEmpty("No pauses",
+                      "The JVM's files tell of none during this trace. A GC log needs these flags:", gcLogFlag);
     });
 }
 
@@ -155,7 +156,7 @@ void PausesPanel::explain(std::size_t row, bool raisesThreads)
     };
     analyse(split, [this, stop, raisesThreads](std::pair<std::vector<StopThread>, Table> result) {
         m_threads = std::move(result.first);
-        m_threadsTable->showTable(std::move(result.second));
+        m_threadsTable->setTable(std::move(result.second));
         m_threadsTable->setVisible(!m_threads.empty());
         if (raisesThreads)
             raiseThreads(stop);

@@ -1,6 +1,7 @@
 #include "ui/timeline/bar_labels.h"
 
 #include "core/model/text.h"
+#include "core/report/jit_tables.h"
 
 namespace stallview {
 namespace {
@@ -124,7 +125,7 @@ void labelJvmItems(Canvas& canvas, const Frame& frame, const QRectF& bar, const 
             text = formatDuration(item.range.length()) + "  " + text;
         // Where there is little room, a method's class and name say more than its package.
         if (item.compilation)
-            text = text.section('(', 0, 0).section('.', -2);
+            text = shortMethodName(text);
         const TimeRange range{std::max(unlabelled, item.range.begin), item.range.end};
         writeOn(canvas, frame.scale, range, bar, text, textColor);
         partAt(canvas, frame, range.begin, bar);

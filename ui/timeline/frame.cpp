@@ -13,7 +13,7 @@
 namespace stallview {
 namespace {
 
-/// Apart from the global pool, where an analysis may hold every thread.
+/// Apart from the global pool, whose jobs may wait for the disk.
 QThreadPool& paintingPool()
 {
     static auto* const pool = [] {

@@ -59,7 +59,7 @@ void Facts::addThread(ThreadId id, Time time)
         return;
     const State state = interval->state();
     addActivity(interval->label);
-    if (const SchedMark* block = markAt(thread, SchedMark::Kind::Block, interval->range.begin))
+    if (const SchedMark* block = thread.markAt(SchedMark::Kind::Block, interval->range.begin))
         add("File", m_trace.name(block->name()));
     addRange(interval->range);
     if (state == State::Unknown)

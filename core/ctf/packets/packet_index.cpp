@@ -1,5 +1,7 @@
 #include "core/ctf/packets/packet_index.h"
 
+#include "core/kernel/event.h"
+
 namespace stallview::ctf {
 namespace {
 
@@ -54,12 +56,8 @@ void dropStrays(PacketIndex& index)
             dropped = true;
             continue;
         }
-        // A packet that was never closed has no end of its own.
-        if (next && packet.time.end == allTime.end && next->time.begin >= packet.time.begin)
-            packet.time.end = next->time.begin;
-        // Of two packets that overlap, the first has a wrong end if the second begins well.
-        if (next && next->time.begin >= packet.time.begin && packet.time.end > next->time.end)
-            packet.time.end = next->time.begin;
+        if (next)
+            packet.endBefore(*next);
         packet.followsDamage |= std::exchange(dropped, false);
         index.packets.push_back(packet);
     }
@@ -138,7 +136,7 @@ std::optional<Packet> PacketFormat::read(QByteArrayView bytes, qint64 restOfFile
         context.end.read(bytes) == 0 ? allTime.end : m_clock.timeOf(context.end.read(bytes));
     if (packetBits == 0 || packetBits % 8 != 0 || contentBits > packetBits ||
         contentBits / 8 + 1 < std::uint64_t(context.bytes) || packetBits / 8 < std::uint64_t(context.bytes) || !begin ||
-        !end || *end < *begin || context.cpu.read(bytes) >= maxCpus)
+        !end || *end < *begin || context.cpu.read(bytes) >= kernel::maxCpus)
         return std::nullopt;
     return Packet{.size = qint64(packetBits / 8),
                   .time = {*begin, *end},

@@ -6,7 +6,6 @@
 
 namespace stallview::ctf {
 
-inline constexpr int maxCpus = 8192;
 /// Old tracers stamp packets and events a few microseconds out of order. More than this is damage.
 inline constexpr Duration timeTolerance = 1ms;
 inline constexpr TimeRange allTime{timeFromNs(0), timeFromNs(std::int64_t{1} << 62)};
@@ -28,6 +27,16 @@ struct Packet {
     bool isCut = false;
     /// Whether unreadable data lies between the packet before and this one.
     bool followsDamage = false;
+
+    /// A packet that the tracer never closed has no end of its own.
+    bool isOpen() const { return time.end == allTime.end; }
+    Time lastKnownTime() const { return isOpen() ? time.begin : time.end; }
+    /// Ends it where the next begins, if it is open or claims to outlast that one.
+    void endBefore(const Packet& next)
+    {
+        if (next.time.begin >= time.begin && (isOpen() || time.end > next.time.end))
+            time.end = next.time.begin;
+    }
 };
 
 struct PacketIndex {

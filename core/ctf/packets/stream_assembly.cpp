@@ -57,8 +57,8 @@ void dropOverlaps(Stream& stream, std::vector<Diagnostic>& problems)
     std::map<std::size_t, int> clashesByFile;
     for (const StreamPacket& packet : stream.packets) {
         StreamPacket* last = kept.empty() || kept.back().file == packet.file ? nullptr : &kept.back();
-        if (last && last->time.end == allTime.end && packet.time.begin > last->time.begin)
-            last->time.end = packet.time.begin;
+        if (last && last->isOpen() && packet.time.begin > last->time.begin)
+            last->endBefore(packet);
         const StreamPacket* loser = last ? loserOf(*last, packet) : nullptr;
         if (!loser) {
             kept.push_back(packet);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ctf/slice_plan.h"
+#include "core/ctf/packets/source.h"
 
 namespace stallview::ctf {
 

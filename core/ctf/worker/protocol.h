@@ -37,7 +37,7 @@ QByteArray encodeJob(const Job& job);
 Job decodeJob(const QByteArray& bytes);
 
 /// What a worker writes: this header, then the kernel::Event records, then their texts.
-struct Frame {
+struct Report {
     enum class Kind : std::uint32_t {
         /// It turns to this slice, which is then to blame if the worker dies.
         Decoding,

@@ -92,7 +92,7 @@ bool SliceDecoder::fetch()
     return true;
 }
 
-Frame::Kind SliceDecoder::decode(Batch& batch)
+Report::Kind SliceDecoder::decode(Batch& batch)
 {
     batch.events.clear();
     // Events without text point at these two empty ones.
@@ -113,13 +113,13 @@ Frame::Kind SliceDecoder::decode(Batch& batch)
             if (++m_packet < m_slice.packets.size())
                 m_reached = m_slice.packets[m_packet].time.begin;
             m_slice.deliveredEvents = 0;
-            return Frame::Kind::PacketEnd;
+            return Report::Kind::PacketEnd;
         }
     }
     if (isFull())
-        return Frame::Kind::Events;
+        return Report::Kind::Events;
     m_packet = m_slice.packets.size();
-    return Frame::Kind::Failed;
+    return Report::Kind::Failed;
 }
 
 /// Fails for a time that the packet cannot hold, which is how most damage inside one shows.

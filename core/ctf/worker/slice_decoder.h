@@ -40,7 +40,7 @@ public:
     bool isDone() const { return m_packet == m_slice.packets.size(); }
 
     /// Fills the batch, up to the end of a packet at most.
-    Frame::Kind decode(Batch& batch);
+    Report::Kind decode(Batch& batch);
     /// How many events the last batch stands for, the dropped ones included.
     std::uint32_t passedEvents() const { return m_passedEvents; }
 

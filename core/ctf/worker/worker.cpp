@@ -36,7 +36,7 @@ private:
         if (!m_in.readAll(bytes.data(), length))
             return false;
         Job job = decodeJob(bytes);
-        if (!m_out.writeAll({bytesOf({Frame::Kind::Opening, job.slices.front().id})}))
+        if (!m_out.writeAll({bytesOf({Report::Kind::Opening, job.slices.front().id})}))
             return false;
         if (!job.metadataText.isEmpty())
             m_sources.try_emplace(job.source, job);
@@ -52,33 +52,33 @@ private:
             auto decoder = std::make_unique<SliceDecoder>(std::move(slice), source, open);
             m_decoders.emplace(decoder->reached(), std::move(decoder));
         }
-        return m_out.writeAll({bytesOf(nextAnnouncement().value_or(Frame()))});
+        return m_out.writeAll({bytesOf(nextAnnouncement().value_or(Report()))});
     }
 
     bool decodeBatch()
     {
         auto node = m_decoders.extract(m_decoders.begin());
         SliceDecoder& decoder = *node.mapped();
-        const Frame::Kind kind = decoder.decode(m_batch);
-        const Frame frame{kind, decoder.id(), std::uint32_t(m_batch.events.size()), std::uint32_t(m_batch.texts.size()),
-                          decoder.passedEvents()};
+        const Report::Kind kind = decoder.decode(m_batch);
+        const Report report{kind, decoder.id(), std::uint32_t(m_batch.events.size()),
+                            std::uint32_t(m_batch.texts.size()), decoder.passedEvents()};
         node.key() = decoder.reached();
         if (!decoder.isDone())
             m_decoders.insert(std::move(node));
         // In one write, since each wakes the loader.
-        const std::optional<Frame> next = nextAnnouncement();
-        return m_out.writeAll({bytesOf(frame), std::as_bytes(std::span(m_batch.events)),
+        const std::optional<Report> next = nextAnnouncement();
+        return m_out.writeAll({bytesOf(report), std::as_bytes(std::span(m_batch.events)),
                                std::as_bytes(std::span(m_batch.texts)),
                                next ? bytesOf(*next) : std::span<const std::byte>()});
     }
 
-    std::optional<Frame> nextAnnouncement() const
+    std::optional<Report> nextAnnouncement() const
     {
         return m_decoders.empty() ? std::nullopt
-                                  : std::optional(Frame{Frame::Kind::Decoding, m_decoders.begin()->second->id()});
+                                  : std::optional(Report{Report::Kind::Decoding, m_decoders.begin()->second->id()});
     }
 
-    static std::span<const std::byte> bytesOf(const Frame& frame) { return std::as_bytes(std::span(&frame, 1)); }
+    static std::span<const std::byte> bytesOf(const Report& report) { return std::as_bytes(std::span(&report, 1)); }
 
     const FileDescriptor m_in{STDIN_FILENO};
     const FileDescriptor m_out{STDOUT_FILENO};

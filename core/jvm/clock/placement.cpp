@@ -17,7 +17,7 @@ constexpr double steepestDrift = 0.005;
 
 struct Placement {
     ClockFit clock;
-    const JvmProcess* process = nullptr;
+    const CandidateProcess* process = nullptr;
     /// Orders the processes that fit.
     double merit = 0;
 };
@@ -29,7 +29,7 @@ QString countOf(std::size_t count)
 
 class Placer {
 public:
-    Placer(const Trace& trace, const JvmRecording& recording, const JvmProcess& process)
+    Placer(const Trace& trace, const JvmRecording& recording, const CandidateProcess& process)
         : m_trace(trace), m_recording(recording), m_process(process), m_stoppers(process.stoppers(trace))
     {
     }
@@ -148,7 +148,7 @@ private:
 
     const Trace& m_trace;
     const JvmRecording& m_recording;
-    const JvmProcess& m_process;
+    const CandidateProcess& m_process;
     std::vector<ThreadId> m_stoppers;
     std::unique_ptr<StopMatcher> m_stops;
     bool m_isContradicted = false;
@@ -185,7 +185,7 @@ QString whyUnplaced(const Trace& trace, const JvmRecording& recording, bool hasC
 
 /// When no evidence speaks for a process. The time of day stands unless the trace speaks against it.
 Placement placeWithoutEvidence(const Trace& trace, const JvmRecording& recording,
-                               const std::vector<JvmProcess>& processes, const std::vector<Placer>& placers)
+                               const std::vector<CandidateProcess>& processes, const std::vector<Placer>& placers)
 {
     const bool isIdentified = !processes.empty() && processes.front().isIdentified;
     const bool isContradicted =
@@ -212,11 +212,11 @@ ClockFit manualClock(Duration offset)
 
 void placeOnTrace(Trace& trace, JvmRecording& recording, std::optional<Duration> offset)
 {
-    std::vector<JvmProcess> processes =
+    std::vector<CandidateProcess> processes =
         candidateProcesses(trace, recording.jvm, recording.source == JvmRecording::Source::VerboseGc);
     std::vector<Placer> placers;
     placers.reserve(processes.size());
-    for (const JvmProcess& process : processes)
+    for (const CandidateProcess& process : processes)
         placers.emplace_back(trace, recording, process);
 
     std::optional<Placement> placement;

@@ -68,7 +68,7 @@ ThreadMatches matchByName(const Trace& trace, const Jvm& jvm, std::span<const Th
 
 } // namespace
 
-std::vector<ThreadId> JvmProcess::stoppers(const Trace& trace) const
+std::vector<ThreadId> CandidateProcess::stoppers(const Trace& trace) const
 {
     std::vector<ThreadId> found;
     for (const ThreadId id : threads) {
@@ -81,16 +81,16 @@ std::vector<ThreadId> JvmProcess::stoppers(const Trace& trace) const
     return found;
 }
 
-std::vector<JvmProcess> candidateProcesses(const Trace& trace, const Jvm& jvm, bool isOpenJ9)
+std::vector<CandidateProcess> candidateProcesses(const Trace& trace, const Jvm& jvm, bool isOpenJ9)
 {
     // Without a statedump many threads have no known process. They count as one.
     std::map<std::pair<HostId, Tid>, std::vector<ThreadId>> processes;
     for (std::size_t i = 0; i < trace.threads.size(); ++i)
         processes[{trace.threads[i].host, trace.threads[i].pid}].push_back(static_cast<ThreadId>(i));
 
-    std::vector<std::pair<std::size_t, JvmProcess>> ranked;
+    std::vector<std::pair<std::size_t, CandidateProcess>> ranked;
     for (auto& entry : processes) {
-        JvmProcess process{entry.first.first, entry.first.second, std::move(entry.second)};
+        CandidateProcess process{entry.first.first, entry.first.second, std::move(entry.second)};
         std::size_t vmThreads = 0;
         std::size_t jvmThreads = 0;
         bool hasPid = false;
@@ -132,14 +132,14 @@ std::vector<JvmProcess> candidateProcesses(const Trace& trace, const Jvm& jvm, b
     }
     std::stable_sort(ranked.begin(), ranked.end(),
                      [](const auto& left, const auto& right) { return left.first > right.first; });
-    std::vector<JvmProcess> candidates;
+    std::vector<CandidateProcess> candidates;
     candidates.reserve(ranked.size());
     for (auto& entry : ranked)
         candidates.push_back(std::move(entry.second));
     return candidates;
 }
 
-void adoptProcess(Trace& trace, Jvm& jvm, const JvmProcess& process)
+void adoptProcess(Trace& trace, Jvm& jvm, const CandidateProcess& process)
 {
     jvm.host = process.host;
     jvm.kernelPid = process.pid;

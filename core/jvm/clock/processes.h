@@ -6,7 +6,7 @@
 namespace stallview {
 
 /// A process of the kernel trace that a JVM may be.
-struct JvmProcess {
+struct CandidateProcess {
     HostId host{};
     Tid pid = Tid::Unknown;
     std::vector<ThreadId> threads;
@@ -20,9 +20,9 @@ struct JvmProcess {
 };
 
 /// The processes that the JVM may be, likeliest first. `isOpenJ9` rules out HotSpot's, and the other way round.
-std::vector<JvmProcess> candidateProcesses(const Trace& trace, const Jvm& jvm, bool isOpenJ9);
+std::vector<CandidateProcess> candidateProcesses(const Trace& trace, const Jvm& jvm, bool isOpenJ9);
 
 /// Links the JVM's threads to the kernel's, adds those that only the kernel shows, and passes the Java names on.
-void adoptProcess(Trace& trace, Jvm& jvm, const JvmProcess& process);
+void adoptProcess(Trace& trace, Jvm& jvm, const CandidateProcess& process);
 
 } // namespace stallview

@@ -54,7 +54,7 @@ StopMatcher::StopMatcher(const Trace& trace, std::span<const ThreadId> stoppers,
     std::vector<TimeRange> unknown;
     for (const ThreadId id : stoppers) {
         bool hasEvidence = false;
-        const std::size_t others = awake.size();
+
         trace.thread(id).states.forEach(trace.span, [&](const Interval& interval) {
             const bool isUnknown = interval.state() == State::Unknown;
             // Until its first event a thread is unknown only because it sleeps.
@@ -64,10 +64,7 @@ StopMatcher::StopMatcher(const Trace& trace, std::span<const ThreadId> stoppers,
             if (isUnknown || (interval.state() == State::Blocked &&
                               trace.activity(interval.label).reason != Reason::Uninterruptible))
                 return true;
-            if (awake.size() > others && interval.range.begin - awake.back().end < burstGap)
-                awake.back().end = interval.range.end;
-            else
-                awake.push_back(interval.range);
+            appendJoined(awake, interval.range, burstGap - 1ns);
             return true;
         });
     }

@@ -2,7 +2,7 @@
 
 #include "core/model/text.h"
 #include "core/report/event_tables.h"
-#include "ui/panels/parts/table_view.h"
+#include "ui/panels/parts/jump_table.h"
 #include "ui/theme.h"
 #include "ui/widgets.h"
 
@@ -93,7 +93,7 @@ QVariant EventModel::data(const QModelIndex& index, int role) const
         return !event || index.column() == TimeColumn ? theme().mutedText : QVariant();
     if (!event)
         return role == Qt::DisplayRole && index.column() == TimeColumn ? QStringLiteral("…") : QVariant();
-    if (role == TableView::placeRole)
+    if (role == JumpTable::placeRole)
         return QVariant::fromValue(Place{TimeRange{event->time, event->time + 1ns}, event->thread, event->cpu});
     if (role != Qt::DisplayRole && (role != Qt::ToolTipRole || index.column() < ThreadColumn))
         return {};

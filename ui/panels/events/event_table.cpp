@@ -8,11 +8,10 @@
 namespace stallview {
 
 EventTable::EventTable(ViewState& view, EventRows& rows)
-    : TableView(view, "Events"), m_view(view), m_rows(rows), m_model(new EventModel(view, rows, this)),
+    : JumpTable(view, "Events"), m_rows(rows), m_model(new EventModel(view, rows, this)),
       m_scrollBar(new QScrollBar(Qt::Vertical))
 {
-    setOtherModel(m_model, {});
-    horizontalHeader()->setStretchLastSection(false);
+    setModel(m_model);
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setVerticalScrollMode(ScrollPerItem);
     m_scrollBar->setAccessibleName("Position among the events");
@@ -179,7 +178,7 @@ void EventTable::widenColumns()
     const int widestName = fontMetrics().averageCharWidth() * 36;
     const int top = verticalScrollBar()->value();
     // So that the headings are in place before the first rows arrive.
-    const QStringList usual{m_view.timeText(m_view.origin()), "CPU", "kworker/0:1 (123)", "syscall_entry_write"};
+    const QStringList usual{view().timeText(view().origin()), "CPU", "kworker/0:1 (123)", "syscall_entry_write"};
     int left = 0;
     for (int column = 0; column < EventModel::ColumnCount; ++column) {
         int width = fontMetrics().horizontalAdvance(usual.value(column, eventColumnTitle(column)));
@@ -201,7 +200,7 @@ void EventTable::scrollTo(const QModelIndex& index, ScrollHint hint)
         return;
     // A click on wide fields must not push the time out of sight.
     const int left = horizontalScrollBar()->value();
-    TableView::scrollTo(index, hint);
+    JumpTable::scrollTo(index, hint);
     horizontalScrollBar()->setValue(left);
 }
 
@@ -209,7 +208,7 @@ void EventTable::scrollTo(const QModelIndex& index, ScrollHint hint)
 void EventTable::selectAll()
 {
     if (m_rows.count() <= EventModel::windowRows)
-        TableView::selectAll();
+        JumpTable::selectAll();
 }
 
 void EventTable::keyPressEvent(QKeyEvent* event)
@@ -219,11 +218,8 @@ void EventTable::keyPressEvent(QKeyEvent* event)
     if ((event->key() == Qt::Key_Home || event->key() == Qt::Key_End) && !isShifted && m_rows.count() > 0) {
         m_seek.reset();
         makeCurrent(event->key() == Qt::Key_Home ? 0 : m_rows.count() - 1);
-    } else if (event->key() == Qt::Key_Left || event->key() == Qt::Key_Right) {
-        horizontalScrollBar()->triggerAction(event->key() == Qt::Key_Left ? QScrollBar::SliderSingleStepSub
-                                                                          : QScrollBar::SliderSingleStepAdd);
     } else {
-        TableView::keyPressEvent(event);
+        JumpTable::keyPressEvent(event);
     }
     m_isLeading = m_isLeading || (currentRow() != before && !isShifted);
     leadTimeline();
@@ -232,14 +228,14 @@ void EventTable::keyPressEvent(QKeyEvent* event)
 void EventTable::leadTimeline()
 {
     if (currentEvent() && std::exchange(m_isLeading, false))
-        m_view.jumpTo(currentIndex().data(placeRole).value<Place>());
+        view().jumpTo(currentIndex().data(placeRole).value<Place>());
 }
 
 void EventTable::resizeEvent(QResizeEvent* event)
 {
     {
         const QScopedValueRollback moving(m_isMoving, true);
-        TableView::resizeEvent(event);
+        JumpTable::resizeEvent(event);
     }
     if (!m_isMoving)
         setTopRow(topRow());

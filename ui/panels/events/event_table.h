@@ -1,14 +1,14 @@
 #pragma once
 
 #include "ui/panels/events/event_model.h"
-#include "ui/panels/parts/table_view.h"
+#include "ui/panels/parts/jump_table.h"
 
 class QScrollBar;
 
 namespace stallview {
 
 /// Shows any number of event rows, by sliding its model's window along under a scroll bar that spans them all.
-class EventTable : public TableView {
+class EventTable : public JumpTable {
 public:
     EventTable(ViewState& view, EventRows& rows);
 
@@ -50,7 +50,6 @@ private:
     void leadTimeline();
     void widenColumns();
 
-    ViewState& m_view;
     EventRows& m_rows;
     EventModel* m_model;
     QScrollBar* m_scrollBar;

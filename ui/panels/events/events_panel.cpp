@@ -5,6 +5,7 @@
 #include "ui/icons.h"
 #include "ui/panels/events/event_filter_bar.h"
 #include "ui/panels/events/event_table.h"
+#include "ui/panels/parts/table_view.h"
 #include "ui/save_file.h"
 #include "ui/widgets.h"
 
@@ -25,15 +26,12 @@ double shareReached(TimeRange range, Time time)
     return toSeconds(time - range.begin) / toSeconds(range.length() + 1ns);
 }
 
-QString tabbedLine(const std::function<QString(int)>& textOfColumn)
+QString eventLine(const std::function<QString(int)>& textOfColumn)
 {
     QStringList cells;
-    for (int column = 0; column < EventModel::ColumnCount; ++column) {
-        // A spreadsheet would run such a name as a formula.
-        const QString text = textOfColumn(column);
-        cells << (!text.isEmpty() && QStringView(u"=+-@").contains(text.front()) ? '\'' + text : text);
-    }
-    return cells.join('\t') + '\n';
+    for (int column = 0; column < EventModel::ColumnCount; ++column)
+        cells << textOfColumn(column);
+    return tabbedLine(cells);
 }
 
 std::optional<Error> saveEvents(const QString& path, const EventReader& reader, EventQuery query,
@@ -142,15 +140,11 @@ QWidget* EventsPanel::createContent()
 
 void EventsPanel::addTableActions()
 {
-    // The table's own would copy and save on the UI thread, and only what is in memory.
-    qDeleteAll(m_table->actions());
-    m_table->addAction("Copy", QKeySequence::Copy, this, &EventsPanel::copySelection)
-        ->setShortcutContext(Qt::WidgetShortcut);
-    const auto askAndSave = [this] {
+    m_table->addCommand("Copy", QKeySequence::Copy, [this] { copySelection(); });
+    m_table->addCommand("Save as CSV…", QKeySequence::Save, [this] {
         if (const QString path = askWhereToSave(this, "events", {"csv"}); !path.isEmpty())
             saveCsv(path);
-    };
-    m_table->addAction("Save as CSV…", QKeySequence::Save, this, askAndSave)->setShortcutContext(Qt::WidgetShortcut);
+    });
     m_table->addAction(QString())->setSeparator(true);
 
     const auto addNarrowing = [this](const QString& title, void (*narrow)(EventFilter&, const EventRecord&)) {
@@ -161,14 +155,14 @@ void EventsPanel::addTableActions()
             m_filterBar->setFilter(filter);
         });
     };
-    addNarrowing("Only this event name",
+    addNarrowing("Only This Event Name",
                  [](EventFilter& filter, const EventRecord& event) { filter.names = QStringList{event.name}; });
-    addNarrowing("Only this thread", [](EventFilter& filter, const EventRecord& event) {
+    addNarrowing("Only This Thread", [](EventFilter& filter, const EventRecord& event) {
         if (event.tid != Tid::Unknown)
             filter.tid = event.tid;
     });
-    addNarrowing("Only this CPU", [](EventFilter& filter, const EventRecord& event) { filter.cpu = event.cpuNumber; });
-    m_table->addAction("All events", this, [this] { m_filterBar->setFilter({}); });
+    addNarrowing("Only This CPU", [](EventFilter& filter, const EventRecord& event) { filter.cpu = event.cpuNumber; });
+    m_table->addAction("All Events", this, [this] { m_filterBar->setFilter({}); });
 }
 
 void EventsPanel::refresh()
@@ -285,9 +279,9 @@ void EventsPanel::copySelection()
     }
     m_copying.start([this, runs, known, rows, reader = m_rows.reader(), index = m_rows.index(),
                      mode = view().timeMode()](const LatestTask::Context& context) -> std::function<void()> {
-        QString text = tabbedLine(eventColumnTitle);
+        QString text = eventLine(eventColumnTitle);
         const auto add = [&](const EventRecord& event) {
-            text += tabbedLine([&](int column) { return eventCellText(reader->trace(), event, column, mode); });
+            text += eventLine([&](int column) { return eventCellText(reader->trace(), event, column, mode); });
         };
         if (known.size() == rows) {
             std::ranges::for_each(known, add);

@@ -12,7 +12,6 @@
 
 #include <QBoxLayout>
 #include <QLineEdit>
-#include <QRegularExpression>
 #include <QTabBar>
 
 namespace stallview {
@@ -26,13 +25,12 @@ constexpr std::size_t compileChartSlices = 80;
 void putShortNamesFirst(Table& table)
 {
     constexpr qsizetype longest = 30;
-    static const QRegularExpression hiddenClassSuffix("[+.]0x[0-9a-f]+([.][0-9]+)?");
     table.columns.push_back({"method", "Signature"});
     table.columns.front().key = "short_name";
     for (TableRow& row : table.rows) {
         row.cells.push_back(row.cells.front());
         if (auto* method = std::get_if<QString>(&row.cells.front())) {
-            *method = method->section('(', 0, 0).remove(hiddenClassSuffix).section('.', -2);
+            *method = shortMethodName(*method);
             if (method->size() > longest)
                 *method = "…" + method->right(longest - 1);
         }
@@ -138,35 +136,6 @@ bool hasAllCompilations(const Jvm::Recorded& recorded)
 
 } // namespace
 
-/// Keeps the method, and a message beside it, legible in a narrow dock. The other columns scroll.
-class MethodTable final : public TableView {
-public:
-    using TableView::TableView;
-
-    void showTable(Table table)
-    {
-        setTable(std::move(table));
-        widenNames();
-    }
-
-private:
-    void resizeEvent(QResizeEvent* event) override
-    {
-        TableView::resizeEvent(event);
-        widenNames();
-    }
-
-    void widenNames()
-    {
-        for (int column = 0; column < std::min(2, model()->columnCount()); ++column) {
-            const QString& key = table().columns[static_cast<std::size_t>(column)].key;
-            if (key == "short_name" || key == "message" || key == "reason")
-                setColumnWidth(column, std::max(columnWidth(column),
-                                                std::min(viewport()->width() / 2, 16 * fontMetrics().height())));
-        }
-    }
-};
-
 void CompilerPanel::fillContent(QBoxLayout& lines)
 {
     m_notice = plainLabel({}, LabelRole::Warning);
@@ -182,7 +151,7 @@ void CompilerPanel::fillContent(QBoxLayout& lines)
     m_tabs = createInnerTabs("Tables", {"Compiled", "Failed", "Deopts", "Levels", "History"});
     m_tableNote = plainLabel({}, LabelRole::Muted);
     m_tableNote->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    m_table = new MethodTable(view(), "Compilations");
+    m_table = new TableView(view(), "Compilations");
 
     lines.addLayout(insetLines({m_notice, m_flag}));
     lines.addWidget(m_figures);
@@ -272,7 +241,7 @@ void CompilerPanel::refreshJvm(const std::shared_ptr<const Jvm>& jvm)
             m_chart->showLegend();
             m_chart->replot(QCustomPlot::rpQueuedReplot);
             showLabelText(*m_tableNote, compilerTableNote(tab, found.table, found.summary.recorded, m_method));
-            m_table->showTable(std::move(found.table));
+            m_table->setTable(std::move(found.table));
         });
 }
 

@@ -8,7 +8,7 @@ namespace stallview {
 
 class CommandBox;
 class FigureStrip;
-class MethodTable;
+
 struct JitSummary;
 
 class CompilerPanel final : public JvmPanel {
@@ -31,7 +31,7 @@ private:
     QLineEdit* m_search = nullptr;
     QTabBar* m_tabs = nullptr;
     QLabel* m_tableNote = nullptr;
-    MethodTable* m_table = nullptr;
+    TableView* m_table = nullptr;
     /// The method of the row that was last chosen, whose history is shown.
     QString m_method;
 };

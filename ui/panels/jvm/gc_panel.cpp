@@ -105,7 +105,7 @@ void GcPanel::showNothingRecorded()
     showEmpty("No JVM in this trace",
               "Start the JVM with these flags while LTTng records, and open its files with the trace. OpenJ9 takes "
               "-Xverbosegclog:gc.xml.",
-              "-XX:StartFlightRecording:filename=app.jfr -Xlog:gc*,safepoint:file=gc.log:time,uptime,pid,tid");
+              "-XX:StartFlightRecording:filename=app.jfr " + gcLogFlag);
 }
 
 void GcPanel::showClock(const Jvm& jvm)

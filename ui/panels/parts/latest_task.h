@@ -8,8 +8,8 @@
 
 namespace stallview {
 
-/// Runs one job at a time off the UI thread; a newer one stops it. It has threads of its own, since its jobs wait
-/// for decoders for seconds on end and must not hold up the analyses.
+/// Runs one job at a time off the UI thread; a newer one stops it. It has threads of its own, since a job may wait
+/// for decoders for seconds on end and must not hold up the others.
 class LatestTask : public QObject {
 public:
     /// What the job uses to talk back.

@@ -3,12 +3,10 @@
 #include "ui/theme.h"
 #include "ui/widgets.h"
 
-#include <QFutureWatcher>
 #include <QPainter>
 #include <QStackedLayout>
 #include <QTableView>
 #include <QVBoxLayout>
-#include <QtConcurrentRun>
 
 namespace stallview {
 
@@ -24,7 +22,7 @@ Panel::Panel(ViewState& view, const QString& title, Qt::DockWidgetArea area)
     connect(&view, &ViewState::traceChanged, this, [this](bool isSameRecording) {
         // The places in a result of a whole trace need not exist in its reload.
         if (!isSameRecording || !m_view.trace()->loadedUntil)
-            stopAnalysis();
+            m_analysis.stop();
         if (!isSameRecording && m_content)
             showEmpty({});
         m_isStale = true;
@@ -38,11 +36,6 @@ Panel::Panel(ViewState& view, const QString& title, Qt::DockWidgetArea area)
     connect(&view, &ViewState::selectedRangeChanged, this, &Panel::invalidate);
     connect(&view, &ViewState::timeModeChanged, this, &Panel::invalidate);
     connect(&ThemeSwitch::instance(), &ThemeSwitch::changed, this, &Panel::invalidate);
-}
-
-Panel::~Panel()
-{
-    m_stop.request_stop();
 }
 
 void Panel::invalidate()
@@ -61,7 +54,8 @@ void Panel::takeFocus()
         if (!isAncestorOf(child))
             continue;
         const bool isBetter = !target || (qobject_cast<QTableView*>(child) && !qobject_cast<QTableView*>(target));
-        if (isBetter && (child->focusPolicy() & Qt::TabFocus) && child->isVisibleTo(m_isAnalysing ? m_content : this))
+        if (isBetter && (child->focusPolicy() & Qt::TabFocus) &&
+            child->isVisibleTo(m_analysis.isRunning() ? m_content : this))
             target = child;
     }
     if (target)
@@ -88,35 +82,11 @@ void Panel::refreshIfDue()
         m_pages->addWidget(m_content);
     }
     m_isStale = false;
-    const std::stop_source before = m_stop;
+    m_isEmpty = false;
     refresh();
     // A refresh that neither analyses nor shows a notice has filled the content itself.
-    if (m_stop == before && !m_isAnalysing)
+    if (!m_isEmpty && !m_analysis.isRunning())
         showContent();
-}
-
-void Panel::stopAnalysis()
-{
-    std::exchange(m_stop, {}).request_stop();
-    m_isAnalysing = false;
-}
-
-void Panel::start(const std::function<Delivery(const std::stop_token&)>& job)
-{
-    stopAnalysis();
-    m_isAnalysing = true;
-    const std::stop_token stop = m_stop.get_token();
-    auto* watcher = new QFutureWatcher<Delivery>(this);
-    connect(watcher, &QFutureWatcherBase::finished, this, [this, watcher, stop] {
-        watcher->deleteLater();
-        if (stop.stop_requested())
-            return;
-        m_isAnalysing = false;
-        showContent();
-        watcher->result()();
-    });
-    watcher->setFuture(
-        QtConcurrent::run([job, stop = m_stop.get_token()] { return stop.stop_requested() ? Delivery() : job(stop); }));
 }
 
 QWidget* Panel::createNotice()
@@ -142,7 +112,8 @@ QWidget* Panel::createNotice()
 
 void Panel::showEmpty(const QString& headline, const QString& explanation, const QString& command)
 {
-    stopAnalysis();
+    m_analysis.stop();
+    m_isEmpty = true;
     if (!m_notice) {
         m_notice = createNotice();
         m_pages->addWidget(m_notice);

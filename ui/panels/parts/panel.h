@@ -1,12 +1,12 @@
 #pragma once
 
+#include "ui/panels/parts/latest_task.h"
 #include "ui/view_state.h"
 
 #include <QTimer>
 #include <QWidget>
 
 #include <functional>
-#include <stop_token>
 
 class QLabel;
 class QStackedLayout;
@@ -24,12 +24,11 @@ class Panel : public QWidget {
 
 public:
     Panel(ViewState& view, const QString& title, Qt::DockWidgetArea area);
-    ~Panel() override;
 
     QString title() const { return windowTitle(); }
     Qt::DockWidgetArea area() const { return m_area; }
     /// False while a refresh is due or an analysis runs.
-    bool isUpToDate() const { return !m_isStale && !m_isAnalysing; }
+    bool isUpToDate() const { return !m_isStale && !m_analysis.isRunning(); }
 
     /// Asks for a refresh(), soon if the panel is visible and else when it is shown.
     void invalidate();
@@ -45,13 +44,18 @@ protected:
 
     /// Runs `work(const Trace&, TimeRange, const std::stop_token&)` on another thread for the view's analysed range,
     /// then `show(result)` on this one with the content in front. A newer call, showEmpty() or another recording stops
-    /// the work and drops its result. `work` may outlive the panel, so it captures by value and never `this`.
+    /// the work and drops its result. `work` captures by value and never `this`.
     template <class Work, class Show>
     void analyse(Work work, Show show)
     {
-        start([work, show, trace = m_view.trace(), range = m_view.analysedRange()](const std::stop_token& stop) {
-            auto result = std::make_shared<decltype(work(*trace, range, stop))>(work(*trace, range, stop));
-            return Delivery([show, result, trace] { show(std::move(*result)); });
+        m_analysis.start([this, work, show, trace = m_view.trace(),
+                          range = m_view.analysedRange()](const LatestTask::Context& context) {
+            auto result =
+                std::make_shared<decltype(work(*trace, range, context.stop()))>(work(*trace, range, context.stop()));
+            return [this, show, result, trace] {
+                showContent();
+                show(std::move(*result));
+            };
         });
     }
 
@@ -63,10 +67,6 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    using Delivery = std::function<void()>;
-
-    void start(const std::function<Delivery(const std::stop_token&)>& job);
-    void stopAnalysis();
     void refreshIfDue();
     QWidget* createNotice();
 
@@ -79,9 +79,11 @@ private:
     QLabel* m_explanation = nullptr;
     CommandBox* m_command = nullptr;
     QTimer m_delay;
-    std::stop_source m_stop;
+
     bool m_isStale = true;
-    bool m_isAnalysing = false;
+    /// Whether the last refresh() called showEmpty().
+    bool m_isEmpty = false;
+    LatestTask m_analysis;
 };
 
 } // namespace stallview

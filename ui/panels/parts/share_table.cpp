@@ -45,27 +45,6 @@ void paintShareBar(QPainter& painter, const QRectF& area, const ShareBar& bar)
 
 } // namespace
 
-Table showingOnly(Table table, const QStringList& keys)
-{
-    std::vector<std::size_t> order(table.columns.size());
-    std::iota(order.begin(), order.end(), 0);
-    const auto rank = [&](std::size_t column) { return std::size_t(keys.indexOf(table.columns[column].key)); };
-    std::ranges::stable_sort(order, {}, rank);
-    const auto reorder = [&](auto& items) {
-        std::remove_reference_t<decltype(items)> arranged;
-        arranged.reserve(order.size());
-        for (const std::size_t position : order)
-            arranged.push_back(std::move(items[position]));
-        items = std::move(arranged);
-    };
-    reorder(table.columns);
-    for (TableRow& row : table.rows)
-        reorder(row.cells);
-    for (TableColumn& column : table.columns)
-        column.title = keys.contains(column.key) ? column.title : QString();
-    return table;
-}
-
 class ShareTable::BarDelegate final : public QStyledItemDelegate {
 public:
     explicit BarDelegate(ShareTable& table) : QStyledItemDelegate(&table), m_table(table) {}
@@ -101,20 +80,6 @@ void ShareTable::setBars(const QString& columnKey, std::function<ShareBar(std::s
     setItemDelegate(new BarDelegate(*this));
 }
 
-void ShareTable::showTable(Table table)
-{
-    setTable(std::move(table));
-    fitToWidth();
-}
-
-void ShareTable::selectTableRow(std::size_t row)
-{
-    for (int shown = 0; shown < model()->rowCount(); ++shown) {
-        if (const QModelIndex index = model()->index(shown, 0); tableRow(index) == row)
-            return setCurrentIndex(index);
-    }
-}
-
 int ShareTable::barColumn() const
 {
     int shown = 0;
@@ -126,42 +91,9 @@ int ShareTable::barColumn() const
     return -1;
 }
 
-/// Numbers keep their width. Spare room goes to the bar and the texts, and a lack of it comes from the longest texts.
-void ShareTable::fitToWidth()
+int ShareTable::extraWidth(int column) const
 {
-    constexpr int sampledRows = 60;
-    constexpr int narrowestText = 56;
-    const int barWidth = std::clamp(viewport()->width() / 7, 50, 220);
-    std::vector<int> widths;
-    std::vector<int> texts;
-    for (int column = 0; column < model()->columnCount(); ++column) {
-        int width = fontMetrics().horizontalAdvance(model()->headerData(column, Qt::Horizontal).toString()) + 8;
-        for (int row = 0; row < model()->rowCount();
-             row += row < sampledRows / 2 ? 1 : 1 + model()->rowCount() / sampledRows)
-            width = std::max(width, fontMetrics().horizontalAdvance(model()->index(row, column).data().toString()));
-        widths.push_back(width + 2 * shareCellPadding + (column == barColumn() ? barWidth : 0));
-        if (model()->headerData(column, Qt::Horizontal, Qt::TextAlignmentRole).toInt() & Qt::AlignLeft)
-            texts.push_back(column);
-    }
-    int spare = viewport()->width() - std::accumulate(widths.begin(), widths.end(), 0);
-    for (; spare < 0 && !texts.empty(); ++spare) {
-        int& widest = widths[std::ranges::max(texts, {}, [&](int column) { return widths[column]; })];
-        if (widest <= narrowestText)
-            break;
-        --widest;
-    }
-    for (int column = 0; column < std::ssize(widths); ++column) {
-        const int extra = std::max(0, spare / (int(widths.size()) - column));
-        spare -= extra;
-        setColumnWidth(column, widths[column] + extra);
-    }
-}
-
-void ShareTable::resizeEvent(QResizeEvent* event)
-{
-    // Not TableView's, whose own widths would make the scroll bar come and go.
-    QTableView::resizeEvent(event); // NOLINT(bugprone-parent-virtual-call)
-    fitToWidth();
+    return column == barColumn() ? std::clamp(viewport()->width() / 7, 50, 220) : 0;
 }
 
 ShareLegend::ShareLegend()

@@ -1,6 +1,6 @@
 #include "ui/panels/parts/table_model.h"
 
-#include "ui/panels/parts/table_view.h"
+#include "ui/panels/parts/jump_table.h"
 #include "ui/theme.h"
 #include "ui/widgets.h"
 
@@ -118,7 +118,7 @@ QVariant TableModel::data(const QModelIndex& index, int role) const
         return headerData(index.column(), Qt::Horizontal, role);
     case Qt::ForegroundRole:
         return cell.index() == 0 || cell == Cell(0ns) ? withAlpha(theme().mutedText, 0.7) : QVariant();
-    case TableView::placeRole:
+    case JumpTable::placeRole:
         return QVariant::fromValue(row.place);
     default:
         return {};

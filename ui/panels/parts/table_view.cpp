@@ -1,5 +1,6 @@
 #include "ui/panels/parts/table_view.h"
 
+#include "core/model/text.h"
 #include "core/report/table_writer.h"
 #include "ui/panels/parts/table_model.h"
 #include "ui/save_file.h"
@@ -8,38 +9,25 @@
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QHeaderView>
-#include <QKeyEvent>
-
-#include <numeric>
 
 namespace stallview {
 
-TableView::TableView(ViewState& view, const QString& name) : m_view(view), m_model(new TableModel(view, this))
+TableView::TableView(ViewState& view, const QString& name) : JumpTable(view, name), m_model(new TableModel(view, this))
 {
-    setAccessibleName(name);
     setModel(m_model);
-    setSelectionBehavior(SelectRows);
-    setEditTriggers(NoEditTriggers);
-    setShowGrid(false);
-    setWordWrap(false);
-    setAlternatingRowColors(true);
-    setTabKeyNavigation(false);
-    setHorizontalScrollMode(ScrollPerPixel);
-    verticalHeader()->hide();
-    verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
-    verticalHeader()->setMinimumSectionSize(1);
-    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 7);
-    horizontalHeader()->setHighlightSections(false);
     horizontalHeader()->setSortIndicator(-1, Qt::DescendingOrder);
     setSortingEnabled(true);
+    connect(this, &JumpTable::jumped, this, [this](const QModelIndex& index) { emit rowChosen(tableRow(index)); });
 
-    connect(this, &QTableView::clicked, this, [this](const QModelIndex& index) {
-        if (!(QGuiApplication::keyboardModifiers() & (Qt::ShiftModifier | Qt::ControlModifier)))
-            choose(index);
+    addCommand("Copy", QKeySequence::Copy, [this] { copySelection(); });
+    addCommand("Save as CSV…", QKeySequence::Save, [this] { saveCsv(); });
+    addAction(QString())->setSeparator(true);
+    addCommand("Sort by the Next Column", Qt::Key_Greater, [this] { sortByNeighbour(1); });
+    addCommand("Sort by the Previous Column", Qt::Key_Less, [this] { sortByNeighbour(-1); });
+    addCommand("Reverse the Order", Qt::Key_R, [this] {
+        const bool isAscending = horizontalHeader()->sortIndicatorOrder() == Qt::AscendingOrder;
+        sortBy(std::max(0, m_model->sortColumn()), isAscending ? Qt::DescendingOrder : Qt::AscendingOrder);
     });
-    setContextMenuPolicy(Qt::ActionsContextMenu);
-    addAction("Copy", QKeySequence::Copy, this, &TableView::copySelection)->setShortcutContext(Qt::WidgetShortcut);
-    addAction("Save as CSV…", QKeySequence::Save, this, &TableView::saveCsv)->setShortcutContext(Qt::WidgetShortcut);
 }
 
 void TableView::setTable(Table table)
@@ -60,22 +48,35 @@ const Table& TableView::table() const
 
 std::size_t TableView::tableRow(const QModelIndex& index) const
 {
-    return model() == m_model ? m_model->order()[index.row()] : static_cast<std::size_t>(index.row());
+    return m_model->order()[index.row()];
 }
 
-void TableView::setOtherModel(QAbstractItemModel* model, std::function<void(QIODevice&)> writeCsv)
+void TableView::selectTableRow(std::size_t row)
 {
-    setSortingEnabled(false);
-    setModel(model);
-    horizontalHeader()->setStretchLastSection(true);
-    m_contentWidths.clear();
-    m_writeOtherCsv = std::move(writeCsv);
+    const std::vector<std::uint32_t>& order = m_model->order();
+    setCurrentIndex(m_model->index(static_cast<int>(std::ranges::find(order, row) - order.begin()), 0));
+}
+
+void TableView::sortBy(int column, Qt::SortOrder order)
+{
+    sortByColumn(column, order);
+    // Brings the column into view too.
+    setCurrentIndex(m_model->index(0, column));
+}
+
+void TableView::sortByNeighbour(int step)
+{
+    const int count = m_model->columnCount();
+    if (count == 0)
+        return;
+    const int column = (std::max(m_model->sortColumn(), step > 0 ? -1 : 0) + step + count) % count;
+    sortBy(column, m_model->headerData(column, Qt::Horizontal, Qt::InitialSortOrderRole).value<Qt::SortOrder>());
 }
 
 void TableView::measureColumns()
 {
     constexpr int sampledRows = 60;
-    constexpr int padding = 20;
+    constexpr int padding = 18;
     const int widest = fontMetrics().averageCharWidth() * 110;
     const int rows = m_model->rowCount();
     m_contentWidths.clear();
@@ -91,77 +92,61 @@ void TableView::measureColumns()
 /// Spare room is shared out. A lack of it is taken from the widest columns of text, whose cells have tooltips.
 void TableView::fitColumns()
 {
-    std::vector<int> widths = m_contentWidths;
-    const int count = static_cast<int>(widths.size());
-    int spare = viewport()->width() - std::accumulate(widths.begin(), widths.end(), 0);
-    for (int cap = viewport()->width(); spare < 0 && cap >= fontMetrics().height() * 6; --cap) {
-        for (int column = 0; column < count; ++column) {
-            if (!m_model->isNumericColumn(column) && widths[column] > cap)
-                spare += std::exchange(widths[column], cap) - cap;
-        }
-    }
-    for (int column = 0; column < count; ++column) {
-        const int extra = std::max(0, spare / (count - column));
-        spare -= extra;
-        setColumnWidth(column, widths[column] + extra);
+    const int room = viewport()->width();
+    const int count = static_cast<int>(m_contentWidths.size());
+    const auto widthOf = [this](int column, int widestText) {
+        const int content = m_contentWidths[column];
+        return (m_model->isNumericColumn(column) ? content : std::min(content, widestText)) + extraWidth(column);
+    };
+    const auto spareAt = [&](int widestText) {
+        int spare = room;
+        for (int column = 0; column < count; ++column)
+            spare -= widthOf(column, widestText);
+        return spare;
+    };
+    const int line = fontMetrics().height();
+    int widestText = room;
+    while (spareAt(widestText) < 0 && widestText > 5 * line)
+        --widestText;
+    // A table that scrolls anyway gains nothing from cutting its texts short.
+    if (spareAt(widestText) < 0)
+        widestText = std::clamp(room / 2, 5 * line, 16 * line);
+
+    for (int column = 0, spare = spareAt(widestText); column < count; ++column) {
+        const int share = std::max(0, spare / (count - column));
+        spare -= share;
+        setColumnWidth(column, widthOf(column, widestText) + share);
     }
 }
 
 void TableView::resizeEvent(QResizeEvent* event)
 {
-    QTableView::resizeEvent(event);
+    JumpTable::resizeEvent(event);
     fitColumns();
-}
-
-void TableView::keyPressEvent(QKeyEvent* event)
-{
-    if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)
-        choose(currentIndex());
-    else
-        QTableView::keyPressEvent(event);
-}
-
-void TableView::choose(const QModelIndex& index)
-{
-    if (!index.isValid())
-        return;
-    const std::size_t row = tableRow(index);
-    m_view.jumpTo(index.data(placeRole).value<Place>());
-    emit rowChosen(row);
 }
 
 void TableView::copySelection() const
 {
-    constexpr qsizetype mostRows = 1'000'000;
-    QStringList lines;
-    const auto addLine = [&](const auto& cellAt) {
+    const auto lineOf = [this](const auto& cellAt) {
         QStringList cells;
-        for (int column = 0; column < model()->columnCount(); ++column) {
-            // A spreadsheet would run such a name as a formula.
-            const QString text = cellAt(column).toString();
-            const bool isFormula = text.size() > 1 && QStringLiteral("=+-@").contains(text[0]) && !text[1].isDigit();
-            cells << (isFormula || text.startsWith('=') ? '\'' + text : text);
-        }
-        lines << cells.join('\t');
+        for (int column = 0; column < model()->columnCount(); ++column)
+            cells << cellAt(column).toString();
+        return tabbedLine(cells);
     };
-    addLine([this](int column) { return model()->headerData(column, Qt::Horizontal); });
+    QString text = lineOf([this](int column) { return model()->headerData(column, Qt::Horizontal); });
     QItemSelection selection = selectionModel()->selection();
     std::sort(selection.begin(), selection.end(),
               [](const auto& left, const auto& right) { return left.top() < right.top(); });
     for (const QItemSelectionRange& range : selection) {
-        for (int row = range.top(); row <= range.bottom() && lines.size() <= mostRows; ++row)
-            addLine([this, row](int column) { return model()->index(row, column).data(); });
+        for (int row = range.top(); row <= range.bottom(); ++row)
+            text += lineOf([this, row](int column) { return model()->index(row, column).data(); });
     }
-    QGuiApplication::clipboard()->setText(lines.join('\n') + '\n');
+    QGuiApplication::clipboard()->setText(text);
 }
 
 void TableView::writeCsv(QIODevice& out) const
 {
-    if (m_writeOtherCsv) {
-        m_writeOtherCsv(out);
-        return;
-    }
-    TableWriter writer(out, Format::Csv, table().columns, m_view.origin());
+    TableWriter writer(out, Format::Csv, table().columns, view().origin());
     for (const std::uint32_t row : m_model->order())
         writer.add(table().rows[row].cells);
 }

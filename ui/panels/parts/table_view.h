@@ -1,24 +1,16 @@
 #pragma once
 
-#include "ui/view_state.h"
-
-#include <QTableView>
-
-#include <functional>
+#include "ui/panels/parts/jump_table.h"
 
 namespace stallview {
 
 class TableModel;
 
-/// Shows a Table, or any other model. It sorts, copies, saves as CSV, and jumps to the row that is clicked or entered.
-class TableView : public QTableView {
+/// Shows a Table. It sorts, copies and saves as CSV, under a file name made of its own.
+class TableView : public JumpTable {
     Q_OBJECT
 
 public:
-    /// Another model gives a row's Place under this role.
-    static constexpr int placeRole = Qt::UserRole;
-
-    /// The name is for assistive tools and for the CSV file.
     TableView(ViewState& view, const QString& name);
 
     /// The rows stay in the table's order until the user sorts; that order is then kept from table to table.
@@ -26,34 +18,31 @@ public:
     const Table& table() const;
     /// The position in table().rows of a row as it is shown.
     std::size_t tableRow(const QModelIndex& index) const;
-
-    /// Shows a model that the caller keeps. `writeCsv` writes all its rows.
-    void setOtherModel(QAbstractItemModel* model, std::function<void(QIODevice&)> writeCsv);
+    /// Makes the row, by its position in the table, the current one.
+    void selectTableRow(std::size_t row);
 
     /// The selected rows, under their headings, with tabs between cells.
     void copySelection() const;
     void writeCsv(QIODevice& out) const;
 
 signals:
-    /// After the jump. For a Table, the row is a position in table().rows.
+    /// After the jump. The row is a position in table().rows.
     void rowChosen(std::size_t row);
 
 protected:
-    void keyPressEvent(QKeyEvent* event) override;
+    /// What a column needs beyond its text.
+    virtual int extraWidth(int /*column*/) const { return 0; }
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    void choose(const QModelIndex& index);
+    void sortBy(int column, Qt::SortOrder order);
+    void sortByNeighbour(int step);
     void saveCsv();
     void measureColumns();
     void fitColumns();
 
-    ViewState& m_view;
     TableModel* m_model;
-    std::function<void(QIODevice&)> m_writeOtherCsv;
     std::vector<int> m_contentWidths;
 };
 
 } // namespace stallview
-
-Q_DECLARE_METATYPE(stallview::Place)
