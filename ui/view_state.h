@@ -29,6 +29,11 @@ struct OverlaySegment {
 struct RaisedRows {
     QString title;
     std::vector<ThreadId> threads;
+    /// What the analysis found, in a sentence, which is shown while the range that it is about is in view.
+    QString finding;
+    TimeRange range;
+
+    bool operator==(const RaisedRows&) const = default;
 };
 
 enum class ThreadOrder : std::uint8_t { Busiest, LongestWait, Pid };

@@ -33,6 +33,18 @@ QString plainToolTip(const QString& text)
     return text.isEmpty() ? text : "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
 }
 
+QTabBar* innerTabs(const QString& name, const QStringList& titles)
+{
+    auto* tabs = new QTabBar;
+    tabs->setAccessibleName(name);
+    tabs->setExpanding(false);
+    tabs->setDrawBase(false);
+    tabs->setProperty("role", "inner");
+    for (const QString& title : titles)
+        tabs->addTab(title);
+    return tabs;
+}
+
 CommandBox::CommandBox(const QString& command) : m_text(plainLabel())
 {
     setProperty("role", "command");

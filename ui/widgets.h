@@ -2,6 +2,7 @@
 
 #include <QFrame>
 #include <QLabel>
+#include <QTabBar>
 
 namespace stallview {
 
@@ -12,6 +13,9 @@ QLabel* plainLabel(const QString& text = {}, LabelRole role = LabelRole::Body);
 
 /// A tooltip that shows the text as it is, line for line.
 QString plainToolTip(const QString& text);
+
+/// Small tabs for the inside of a panel.
+QTabBar* innerTabs(const QString& name, const QStringList& titles);
 
 /// Shows a command or flag, with a button that copies it. It is hidden while it has none.
 class CommandBox : public QFrame {

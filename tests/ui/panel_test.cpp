@@ -13,6 +13,7 @@
 #include <QBuffer>
 #include <QClipboard>
 #include <QSemaphore>
+#include <QTabBar>
 #include <QTemporaryDir>
 
 namespace stallview {
@@ -138,7 +139,7 @@ private slots:
             m_trace->cpus[0].states.totals(range).onCpu() + m_trace->cpus[1].states.totals(range).onCpu();
         QCOMPARE(figures->text("cpu_use"), formatShare(toSeconds(busy) / 0.04));
         QCOMPARE(panel.findChild<TableView*>()->table().rows.size(), 12U);
-        QTest::mouseClick(test::findNamed<QWidget>(panel, "Totals of CPUs"), Qt::LeftButton);
+        test::findNamed<QTabBar>(panel, "Totals of")->setCurrentIndex(1);
         QVERIFY(test::settle(panel));
         QCOMPARE(panel.findChild<TableView*>()->table().rows.size(), 2U);
 

@@ -7,6 +7,7 @@
 #include "ui/panels/pauses_panel.h"
 
 #include <QLineEdit>
+#include <QTabBar>
 #include <QToolButton>
 
 using namespace stallview;
@@ -110,7 +111,7 @@ private slots:
         LatencyPanel panel(view);
         panel.resize(1000, 220);
         QVERIFY(test::settle(panel));
-        test::findNamed<QToolButton>(panel, "System calls")->click();
+        test::findNamed<QTabBar>(panel, "Kind of latency")->setCurrentIndex(valueOf(LatencyKind::Syscall));
         QVERIFY(test::settle(panel));
         const Latencies calls = latencies(*m_chain, LatencyKind::Syscall, view.analysedRange(), 2);
         auto* worst = test::findNamed<TableView>(panel, "Worst cases");

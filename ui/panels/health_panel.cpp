@@ -1,6 +1,7 @@
 #include "ui/panels/health_panel.h"
 
 #include "core/model/text.h"
+#include "ui/focus_ring.h"
 #include "ui/panels/parts/table_view.h"
 #include "ui/widgets.h"
 
@@ -33,11 +34,13 @@ QWidget* HealthPanel::createContent()
     auto* scrolled = new QScrollArea;
     scrolled->setAccessibleName("Finding");
     scrolled->setWidgetResizable(true);
+    addFocusRing(*scrolled);
     scrolled->setWidget(details);
     auto* splitter = new QSplitter;
     splitter->addWidget(m_table);
     splitter->addWidget(scrolled);
     splitter->setSizes({width() * 3 / 5, width() * 2 / 5});
+    setMainControl(m_table);
     return splitter;
 }
 

@@ -8,9 +8,7 @@
 #include "ui/theme.h"
 #include "ui/widgets.h"
 
-#include <QButtonGroup>
 #include <QSplitter>
-#include <QToolButton>
 #include <QVBoxLayout>
 
 #include <cmath>
@@ -67,20 +65,12 @@ LatencyPanel::LatencyPanel(ViewState& view) : Panel(view, "Latency", Qt::BottomD
 QWidget* LatencyPanel::createContent()
 {
     auto* top = new QHBoxLayout;
-    top->setContentsMargins(6, 4, 10, 2);
+    top->setContentsMargins(4, 0, 10, 2);
     top->setSpacing(2);
-    m_kinds = new QButtonGroup(this);
-    for (const LatencyKind kind : latencyKinds) {
-        auto* button = new QToolButton;
-        button->setText(latencyLooks.at(indexOf(kind)).title);
-        button->setAccessibleName(button->text());
-        button->setToolTip(latencyLooks.at(indexOf(kind)).meaning);
-        button->setCheckable(true);
-        button->setChecked(kind == LatencyKind::Wakeup);
-        m_kinds->addButton(button, valueOf(kind));
-        top->addWidget(button);
-    }
-    connect(m_kinds, &QButtonGroup::idClicked, this, &Panel::invalidate);
+    m_kinds = createViewTabs("Kind of latency", {});
+    for (const LatencyLook& look : latencyLooks)
+        m_kinds->setTabToolTip(m_kinds->addTab(look.title), look.meaning);
+    top->addWidget(m_kinds);
     m_summary = plainLabel({}, LabelRole::Muted);
     m_summary->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     top->addWidget(m_summary, 1);
@@ -108,10 +98,11 @@ QWidget* LatencyPanel::createContent()
     column->addLayout(top);
     column->addWidget(m_results, 1);
     column->addWidget(m_missing, 1);
+    setMainControl(m_statisticsTable);
     return content;
 }
 
-/// Not Panel::showEmpty(), which would hide the buttons of the other kinds.
+/// Not Panel::showEmpty(), which would hide the tabs of the other kinds.
 QWidget* LatencyPanel::createMissingNotice()
 {
     m_missingText = plainLabel({}, LabelRole::Muted);
@@ -131,7 +122,7 @@ QWidget* LatencyPanel::createMissingNotice()
 
 void LatencyPanel::refresh()
 {
-    const auto kind = static_cast<LatencyKind>(m_kinds->checkedId());
+    const auto kind = static_cast<LatencyKind>(m_kinds->currentIndex());
     const auto measure = [kind](const Trace& trace, TimeRange range, const std::stop_token& stop) {
         Latencies found = latencies(trace, kind, range, shownWorstCases, stop);
         Table table = latencySummaryTable(found);

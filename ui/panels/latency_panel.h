@@ -3,8 +3,6 @@
 #include "core/analysis/latency.h"
 #include "ui/panels/parts/panel.h"
 
-class QButtonGroup;
-
 namespace stallview {
 
 class Chart;
@@ -25,7 +23,7 @@ private:
     void focusOn(std::size_t row);
     void plot(const LatencyStatistics& statistics);
 
-    QButtonGroup* m_kinds = nullptr;
+    QTabBar* m_kinds = nullptr;
     QLabel* m_summary = nullptr;
     QWidget* m_results = nullptr;
     TableView* m_statisticsTable = nullptr;

@@ -39,6 +39,7 @@ QString limitsOf(const PathSummary& path, const Trace& trace)
 
 struct PathPanel::Found {
     std::optional<QStringList> names;
+    TimeRange range;
     QString sentence;
     QString note;
     Table totals;
@@ -134,6 +135,7 @@ QWidget* PathPanel::createContent()
     column->addWidget(m_hint, 1);
     column->addWidget(m_tables, 1);
     column->addWidget(m_note);
+    setMainControl(m_search);
     return content;
 }
 
@@ -184,6 +186,7 @@ void PathPanel::refresh()
         if (indexOf(thread) >= trace.threads.size())
             return found;
         PathSummary path = summarisePath(trace, thread, range, shownOfPath, stop);
+        found.range = path.range;
         found.sentence = pathSentence(trace, path);
         found.note = limitsOf(path, trace);
         found.totals = showingOnly(pathTotalsTable(trace, path), {"share", "total_ns", "name", "state", "waited_for"});
@@ -232,12 +235,13 @@ void PathPanel::present(Found found)
         return withdrawPath();
 
     m_raisedTitle = "Critical path of " + name;
-    RaisedRows rows{m_raisedTitle, {m_thread}};
+    RaisedRows rows{m_raisedTitle, {m_thread}, found.sentence, found.range};
     for (const ThreadId thread : m_onPath) {
         if (thread != m_thread && rows.threads.size() < mostRaisedOfPath)
             rows.threads.push_back(thread);
     }
-    if (view().raisedRows().title != rows.title || view().raisedRows().threads != rows.threads)
+
+    if (view().raisedRows() != rows)
         view().setRaisedRows(std::move(rows));
     view().setOverlay(std::move(found.overlay));
 }

@@ -86,6 +86,7 @@ QWidget* PausesPanel::createContent()
     splitter->addWidget(m_stopsTable);
     splitter->addWidget(details);
     splitter->setSizes({4800, 5200});
+    setMainControl(m_stopsTable);
     return splitter;
 }
 
@@ -166,7 +167,8 @@ void PausesPanel::explain(std::size_t row, bool raisesThreads)
 void PausesPanel::raiseThreads(const StopCause& stop)
 {
     constexpr std::size_t mostOutsiders = 4;
-    RaisedRows rows{stop.jvm->stopName(*stop.stop) + ", " + formatDuration(stop.stop->range.length()), stop.outsiders};
+    RaisedRows rows{stop.jvm->stopName(*stop.stop) + ", " + formatDuration(stop.stop->range.length()), stop.outsiders,
+                    explanationOf(*m_trace, stop), stop.stop->range};
     rows.threads.resize(std::min(rows.threads.size(), mostOutsiders));
     for (const StopThread& each : m_threads) {
         if (std::ranges::find(rows.threads, each.thread) == rows.threads.end())

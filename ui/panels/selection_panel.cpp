@@ -9,8 +9,8 @@
 #include "ui/timeline/inspection.h"
 #include "ui/timeline/navigation.h"
 #include "ui/timeline/time_scale.h"
+#include "ui/widgets.h"
 
-#include <QButtonGroup>
 #include <QSplitter>
 #include <QToolButton>
 #include <QVBoxLayout>
@@ -18,7 +18,6 @@
 namespace stallview {
 namespace {
 
-constexpr int byThread = 0;
 constexpr int byCpu = 1;
 constexpr int cpuUseSteps = 160;
 constexpr std::array busyStates{State::Running, State::Syscall, State::Softirq, State::Irq, State::Unknown};
@@ -57,17 +56,8 @@ QWidget* SelectionPanel::createContent()
     top->setSpacing(2);
     top->addWidget(m_figures, 1);
     top->addWidget(m_waker);
-    m_grouping = new QButtonGroup(this);
-    for (const auto& [id, text] : {std::pair(byThread, "Threads"), std::pair(byCpu, "CPUs")}) {
-        auto* button = new QToolButton;
-        button->setText(text);
-        button->setAccessibleName(QString("Totals of ") + text);
-        button->setCheckable(true);
-        button->setChecked(id == byThread);
-        m_grouping->addButton(button, id);
-        top->addWidget(button);
-    }
-    connect(m_grouping, &QButtonGroup::idClicked, this, &Panel::invalidate);
+    m_grouping = createViewTabs("Totals of", {"Threads", "CPUs"});
+    top->addWidget(m_grouping);
 
     m_table = new TableView(view(), "Time per state");
     m_chart = new Chart(view(), "CPU use");
@@ -88,6 +78,7 @@ QWidget* SelectionPanel::createContent()
     column->addLayout(top);
     column->addWidget(splitter, 1);
     column->addStretch();
+    setMainControl(m_table);
     return content;
 }
 
@@ -95,13 +86,12 @@ void SelectionPanel::refresh()
 {
     const bool hasKernel = !view().trace()->cpus.empty();
     m_details->setVisible(hasKernel);
-    for (QAbstractButton* button : m_grouping->buttons())
-        button->setVisible(hasKernel);
+    m_grouping->setVisible(hasKernel);
     showFigures();
     if (!hasKernel)
         return;
-    const auto total = [grouping = m_grouping->checkedId()](const Trace& trace, TimeRange range,
-                                                            const std::stop_token&) {
+    const auto total = [grouping = m_grouping->currentIndex()](const Trace& trace, TimeRange range,
+                                                               const std::stop_token&) {
         Totals totals{grouping == byCpu ? cpusTable(trace, range) : threadsTable(trace, range),
                       TimeScale(range, range.begin, 0,
                                 static_cast<double>(std::min<std::int64_t>(cpuUseSteps, range.length().count())), 1)

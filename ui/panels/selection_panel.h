@@ -2,7 +2,6 @@
 
 #include "ui/panels/parts/panel.h"
 
-class QButtonGroup;
 class QToolButton;
 
 namespace stallview {
@@ -30,7 +29,7 @@ private:
 
     FigureStrip* m_figures = nullptr;
     QToolButton* m_waker = nullptr;
-    QButtonGroup* m_grouping = nullptr;
+    QTabBar* m_grouping = nullptr;
     QWidget* m_details = nullptr;
     TableView* m_table = nullptr;
     Chart* m_chart = nullptr;

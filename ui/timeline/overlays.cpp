@@ -65,10 +65,25 @@ QRectF OverlayPainter::across(TimeRange range) const
             QPointF(m_scale.clampedX(range.end), m_frame.rowsBottom())};
 }
 
+/// It passes under the headings, whose words it would cross out.
 void OverlayPainter::line(Time time, const QColor& color)
 {
-    if (m_scale.range().contains(time))
-        m_canvas.fill(across({time, time}).adjusted(0, 0, 1, 0), color);
+    if (!m_scale.range().contains(time))
+        return;
+    double from = m_frame.rowsTop();
+    const auto drawUntil = [&](double until) {
+        if (until > from)
+            m_canvas.fill({m_scale.clampedX(time), from, 1, until - from}, color);
+    };
+    for (const RowBand& band : m_frame.bands) {
+        for (const Row& row : band.rows) {
+            if (row.id.folds() && row.id.kind != RowId::Kind::BookmarksHeading) {
+                drawUntil(std::max(row.top + band.shift, band.top));
+                from = std::min(row.bottom() + band.shift, band.bottom);
+            }
+        }
+    }
+    drawUntil(m_frame.rowsBottom());
 }
 
 void OverlayPainter::arrow(double x, const BarPlace& from, const BarPlace& to, const QColor& color)

@@ -69,8 +69,12 @@ RowCaption captionOf(const Row& row, const RowModel& model, const ViewState& vie
         return {"Bookmarks"};
     case RowId::Kind::PinnedHeading:
         return {"Pinned", formatCount(row.count)};
-    case RowId::Kind::RaisedHeading:
-        return {printable(view.raisedRows().title)};
+    case RowId::Kind::RaisedHeading: {
+        const RaisedRows& raised = view.raisedRows();
+        return {printable(raised.title),
+                {},
+                raised.range.overlaps(view.visibleRange()) ? printable(raised.finding) : QString()};
+    }
     case RowId::Kind::CpusHeading:
         return {onHost("CPUs"), formatCount(row.count)};
     case RowId::Kind::ThreadsHeading:

@@ -1,5 +1,6 @@
 #include "ui/timeline/timeline_view.h"
 
+#include "ui/focus_ring.h"
 #include "ui/row_items.h"
 #include "ui/timeline/inspection.h"
 #include "ui/timeline/navigation.h"
@@ -21,6 +22,7 @@ TimelineView::TimelineView(ViewState& view) : m_view(view), m_model(view)
     setAccessibleName("Timeline");
     setFrameShape(NoFrame);
     setFocusPolicy(Qt::StrongFocus);
+    addFocusRing(*this);
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
     verticalScrollBar()->setAccessibleName("Rows");

@@ -52,7 +52,14 @@ void showKeys(const QMenuBar& menus, QWidget* parent)
           {"Inspect", "Hover, click"},
           {"Select a range", "Left-drag"}}},
         {"Rows",
-         {{"Previous, next row", "Up, Down"}, {"Fold or unfold", "Enter"}, {"Select a state's range", "Enter"}}}};
+         {{"Previous, next row", "Up, Down"}, {"Fold or unfold", "Enter"}, {"Select a state's range", "Enter"}}},
+        {"In a Panel",
+         {{"Next, previous tab", "Ctrl+Tab, Ctrl+Shift+Tab"},
+          {"Go to a row's place", "Enter"},
+          {"Sort by another column", ">, <"},
+          {"Reverse the order", "R"},
+          {"Copy, save as CSV", "Ctrl+C, Ctrl+S"},
+          {"Step through the heap", "Left, Right"}}}};
     for (const QAction* entry : menus.actions()) {
         if (KeyList keys = keysOf(*entry->menu()); !keys.empty())
             lists.emplace_back(entry->text().remove('&'), std::move(keys));

@@ -11,8 +11,10 @@
 #include "ui/window/window_actions.h"
 #include "ui/window/workspace.h"
 
+#include <QAbstractButton>
 #include <QDropEvent>
 #include <QFileDialog>
+#include <QKeyEvent>
 #include <QMimeData>
 #include <QScreen>
 #include <QStackedWidget>
@@ -231,6 +233,16 @@ bool MainWindow::event(QEvent* event)
     if (event->type() == QEvent::ThemeChange)
         QTimer::singleShot(0, this, [] { ThemeSwitch::instance().choose(ThemeSwitch::instance().choice()); });
     return QMainWindow::event(event);
+}
+
+/// Outside a dialog, Qt presses a button for Space only.
+void MainWindow::keyPressEvent(QKeyEvent* event)
+{
+    auto* button = qobject_cast<QAbstractButton*>(focusWidget());
+    if (button && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter))
+        button->click();
+    else
+        QMainWindow::keyPressEvent(event);
 }
 
 void MainWindow::closeEvent(QCloseEvent*)

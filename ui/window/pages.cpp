@@ -78,6 +78,7 @@ QLayout* Page::openButtons(bool offersSample)
 {
     QPushButton* folder = pageButton({}, "Open Trace Folder…", m_actions.chooseFolder);
     folder->setDefault(true);
+
     return buttonRow({folder, pageButton("file", " Open JVM File or Archive…", m_actions.chooseFiles),
                       offersSample ? pageButton("play", " Open the Sample", m_actions.openSample)
                                    : pageButton("back", " Back", m_actions.close)});
@@ -132,6 +133,7 @@ void Page::showWelcome()
     lines->addLayout(heading);
     lines->addSpacing(sectionGap / 2);
     lines->addLayout(openButtons(true));
+    widget()->findChild<QPushButton*>()->setFocus();
 
     if (const QList<QStringList> recent = recentTraces(); !recent.isEmpty()) {
         lines->addSpacing(sectionGap);
@@ -168,16 +170,17 @@ void Page::showError(const QStringList& paths, const Error& error)
     QLabel* cause = plainLabel(message.join('\n'));
     cause->setObjectName("errorMessage");
     lines->addWidget(cause);
+    QWidget* choices = nullptr;
     if (offersChoice) {
         QList<QStringList> entries;
         for (const QString& choice : error.choices)
             entries << QStringList(choice);
-        QWidget* list = pathList("Recordings", entries);
-        lines->addWidget(list);
-        list->setFocus();
+        choices = pathList("Recordings", entries);
+        lines->addWidget(choices);
     }
     lines->addSpacing(sectionGap / 2);
     lines->addLayout(openButtons(false));
+    (choices ? choices : widget()->findChild<QPushButton*>())->setFocus();
 }
 
 } // namespace stallview

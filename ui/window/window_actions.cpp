@@ -250,7 +250,7 @@ void WindowActions::addPanelsMenu()
 {
     QMenu& menu = *m_window.menuBar()->addMenu("&Panels");
     Workspace* workspace = &m_window.workspace();
-    add(menu, {"timeline", "Timeline", keys("Ctrl+0")}, [this] { m_timeline.setFocus(); });
+    add(menu, {"timeline", "Timeline", keys("Ctrl+0")}, [this] { m_timeline.setFocus(Qt::ShortcutFocusReason); });
     int number = 0;
     for (Panel* panel : workspace->panels()) {
         add(menu, {"panel", panel->title(), {QKeySequence("Ctrl+" + QString::number(++number))}},

@@ -135,6 +135,7 @@ QWidget* EventsPanel::createContent()
         updateCounts();
         updateStatus();
     });
+    setMainControl(m_table);
     return halves;
 }
 

@@ -136,7 +136,7 @@ bool hasAllCompilations(const Jvm::Recorded& recorded)
 
 } // namespace
 
-void CompilerPanel::fillContent(QBoxLayout& lines)
+QWidget* CompilerPanel::fillContent(QBoxLayout& lines)
 {
     m_notice = plainLabel({}, LabelRole::Warning);
     m_notice->setAccessibleName("Warning");
@@ -148,10 +148,14 @@ void CompilerPanel::fillContent(QBoxLayout& lines)
     m_search->setPlaceholderText("Search methods");
     m_search->setClearButtonEnabled(true);
     m_search->addAction(themedIcon("search"), QLineEdit::LeadingPosition);
-    m_tabs = createInnerTabs("Tables", {"Compiled", "Failed", "Deopts", "Levels", "History"});
+    m_tabs = createViewTabs("Tables", {"Compiled", "Failed", "Deopts", "Levels", "History"});
     m_tableNote = plainLabel({}, LabelRole::Muted);
     m_tableNote->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_table = new TableView(view(), "Compilations");
+    m_rowDetail = plainLabel({}, LabelRole::Muted);
+    m_rowDetail->setAccessibleName("Chosen row");
+    m_rowDetail->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_rowDetail->setContentsMargins(10, 4, 10, 6);
 
     lines.addLayout(insetLines({m_notice, m_flag}));
     lines.addWidget(m_figures);
@@ -160,7 +164,11 @@ void CompilerPanel::fillContent(QBoxLayout& lines)
     lines.addWidget(m_tabs);
     lines.addLayout(insetLines({m_tableNote}));
     lines.addWidget(m_table, 4);
-    connect(m_tabs, &QTabBar::currentChanged, this, &Panel::invalidate);
+    lines.addWidget(m_rowDetail);
+    connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& index) {
+        if (index.isValid())
+            spellOut(m_table->tableRow(index));
+    });
     connect(m_table, &TableView::rowChosen, this, &CompilerPanel::chooseMethodIn);
     connect(m_table, &TableView::doubleClicked, this,
             [this] { m_tabs->setCurrentIndex(valueOf(CompilerTab::History)); });
@@ -168,6 +176,7 @@ void CompilerPanel::fillContent(QBoxLayout& lines)
         m_method = text.trimmed();
         invalidate();
     });
+    return m_table;
 }
 
 void CompilerPanel::chooseMethodIn(std::size_t row)
@@ -176,6 +185,21 @@ void CompilerPanel::chooseMethodIn(std::size_t row)
     if (const auto* method = std::get_if<QString>(&table.rows[row].cells.back());
         method && table.columns.back().key == "method")
         m_method = *method;
+}
+
+/// The table's columns cut the signature and the message short.
+void CompilerPanel::spellOut(std::size_t row)
+{
+    constexpr qsizetype longestShown = 200;
+    const Table& table = m_table->table();
+    if (table.columns.back().key != "method")
+        return;
+    const std::vector<Cell>& cells = table.rows[row].cells;
+
+    QStringList lines{cellText(cells.back(), {}).left(longestShown)};
+    if (table.columns[1].key == "message")
+        lines << cellText(cells[1], {}).left(longestShown);
+    showLabelText(*m_rowDetail, lines.join('\n'));
 }
 
 bool CompilerPanel::canShow(const Jvm& jvm) const
@@ -241,6 +265,7 @@ void CompilerPanel::refreshJvm(const std::shared_ptr<const Jvm>& jvm)
             m_chart->showLegend();
             m_chart->replot(QCustomPlot::rpQueuedReplot);
             showLabelText(*m_tableNote, compilerTableNote(tab, found.table, found.summary.recorded, m_method));
+            m_rowDetail->hide();
             m_table->setTable(std::move(found.table));
         });
 }

@@ -16,13 +16,14 @@ public:
     explicit CompilerPanel(ViewState& view) : JvmPanel(view, "Compiler") {}
 
 private:
-    void fillContent(QBoxLayout& lines) override;
+    QWidget* fillContent(QBoxLayout& lines) override;
     bool canShow(const Jvm& jvm) const override;
     void showNothingRecorded() override;
     void refreshJvm(const std::shared_ptr<const Jvm>& jvm) override;
 
     void showSummary(const JitSummary& summary, std::size_t failures);
     void chooseMethodIn(std::size_t row);
+    void spellOut(std::size_t row);
 
     QLabel* m_notice = nullptr;
     CommandBox* m_flag = nullptr;
@@ -32,6 +33,7 @@ private:
     QTabBar* m_tabs = nullptr;
     QLabel* m_tableNote = nullptr;
     TableView* m_table = nullptr;
+    QLabel* m_rowDetail = nullptr;
     /// The method of the row that was last chosen, whose history is shown.
     QString m_method;
 };

@@ -58,17 +58,17 @@ std::vector<Figure> gcHeadline(const GcSummary& summary)
 
 } // namespace
 
-void GcPanel::fillContent(QBoxLayout& lines)
+QWidget* GcPanel::fillContent(QBoxLayout& lines)
 {
     m_clock = plainLabel({}, LabelRole::Muted);
     m_clock->setAccessibleName("Clock");
     m_warning = plainLabel({}, LabelRole::Warning);
     m_warning->setAccessibleName("Warning");
     m_figures = new FigureStrip;
-    m_chartTabs = createInnerTabs("Charts", {"Pauses", "Histogram", "Heap"});
+    m_chartTabs = innerTabs("Charts", {"Pauses", "Histogram", "Heap"});
     m_charts = {new Chart(view(), "Pauses over time"), new Chart(view(), "Pauses by length"),
                 new Chart(view(), "Heap used")};
-    m_tableTabs = createInnerTabs("Tables", {"Kinds", "Cycles", "Statistics", "Safepoints"});
+    m_tableTabs = createViewTabs("Tables", {"Kinds", "Cycles", "Statistics", "Safepoints"});
     m_table = new TableView(view(), "Collections");
     m_tableNote = plainLabel({}, LabelRole::Muted);
 
@@ -81,8 +81,8 @@ void GcPanel::fillContent(QBoxLayout& lines)
     lines.addLayout(insetLines({m_tableNote}));
     lines.addWidget(m_table, 3);
     connect(m_chartTabs, &QTabBar::currentChanged, this, &GcPanel::arrangeCharts);
-    connect(m_tableTabs, &QTabBar::currentChanged, this, &Panel::invalidate);
     arrangeCharts();
+    return m_table;
 }
 
 void GcPanel::resizeEvent(QResizeEvent* event)

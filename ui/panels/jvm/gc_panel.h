@@ -13,7 +13,7 @@ public:
     explicit GcPanel(ViewState& view) : JvmPanel(view, "GC") {}
 
 private:
-    void fillContent(QBoxLayout& lines) override;
+    QWidget* fillContent(QBoxLayout& lines) override;
     bool canShow(const Jvm&) const override { return true; }
     void showNothingRecorded() override;
     void refreshJvm(const std::shared_ptr<const Jvm>& jvm) override;

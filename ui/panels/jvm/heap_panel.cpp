@@ -1,6 +1,7 @@
 #include "ui/panels/jvm/heap_panel.h"
 
 #include "core/model/text.h"
+#include "ui/focus_ring.h"
 #include "ui/icons.h"
 #include "ui/panels/jvm/heap_tiles.h"
 #include "ui/panels/parts/chart.h"
@@ -46,6 +47,7 @@ QBoxLayout* HeapPanel::createStepControls()
     m_play->setCheckable(true);
     m_slider = new QSlider(Qt::Horizontal);
     m_slider->setAccessibleName("Collection");
+    addFocusRing(*m_slider);
     auto* player = new QTimer(this);
     player->setInterval(350ms);
 
@@ -69,13 +71,13 @@ QBoxLayout* HeapPanel::createStepControls()
     return row;
 }
 
-void HeapPanel::fillContent(QBoxLayout& lines)
+QWidget* HeapPanel::fillContent(QBoxLayout& lines)
 {
     m_streamChooser = new QComboBox;
     m_streamChooser->setAccessibleName("Stream");
     m_full = new QPushButton("Next full GC");
     m_full->setAccessibleName("Next full GC");
-    m_full->setToolTip("Go to just before the next full collection. One step on is just after it.");
+    m_full->setToolTip("Go to just before the next full collection. The Right key then goes to just after it.");
     m_moment = plainLabel({}, LabelRole::Heading);
     m_moment->setAccessibleName("Moment");
     m_summary = plainLabel({}, LabelRole::Muted);
@@ -103,6 +105,11 @@ void HeapPanel::fillContent(QBoxLayout& lines)
     connect(m_streamChooser, &QComboBox::currentIndexChanged, this, &Panel::invalidate);
     connect(m_full, &QPushButton::clicked, this, &HeapPanel::goToFullCollection);
     connect(&view(), &ViewState::timeCursorChanged, this, [this] { isVisible() ? showMoment() : invalidate(); });
+    addAction(QString(), Qt::Key_Left, this, &HeapPanel::stepBack)->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+    addAction(QString(), Qt::Key_Right, this, [this] {
+        goToStep(nextStep());
+    })->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+    return m_full;
 }
 
 void HeapPanel::showNothingRecorded()

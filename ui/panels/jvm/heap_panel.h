@@ -18,7 +18,7 @@ public:
     explicit HeapPanel(ViewState& view) : JvmPanel(view, "Heap") {}
 
 private:
-    void fillContent(QBoxLayout& lines) override;
+    QWidget* fillContent(QBoxLayout& lines) override;
     bool canShow(const Jvm& jvm) const override { return !jvm.regionEvents.empty(); }
     void showNothingRecorded() override;
     void refreshJvm(const std::shared_ptr<const Jvm>& jvm) override;

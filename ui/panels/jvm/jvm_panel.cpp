@@ -5,7 +5,6 @@
 
 #include <QComboBox>
 #include <QLabel>
-#include <QTabBar>
 #include <QVBoxLayout>
 
 namespace stallview {
@@ -26,7 +25,7 @@ QWidget* JvmPanel::createContent()
     lines->setContentsMargins({});
     lines->setSpacing(0);
     lines->addLayout(insetLines({m_chooser}));
-    fillContent(*lines);
+    setMainControl(fillContent(*lines));
     return content;
 }
 
@@ -53,18 +52,6 @@ JvmScope JvmPanel::scopeOf(const Jvm& jvm) const
 {
     const TimeRange range = jvm.scope(view().analysedRange());
     return {&jvm, range.overlaps(jvm.span) ? range.clippedTo(jvm.span) : range};
-}
-
-QTabBar* createInnerTabs(const QString& name, const QStringList& titles)
-{
-    auto* tabs = new QTabBar;
-    tabs->setAccessibleName(name);
-    tabs->setExpanding(false);
-    tabs->setDrawBase(false);
-    tabs->setStyleSheet("QTabBar::tab { padding: 5px 7px; }");
-    for (const QString& title : titles)
-        tabs->addTab(title);
-    return tabs;
 }
 
 QBoxLayout* insetLines(const QList<QWidget*>& widgets)

@@ -18,8 +18,8 @@ public:
     JvmPanel(ViewState& view, const QString& title);
 
 protected:
-    /// Adds the panel's own widgets.
-    virtual void fillContent(QBoxLayout& lines) = 0;
+    /// Adds the panel's own widgets, and returns its main control.
+    virtual QWidget* fillContent(QBoxLayout& lines) = 0;
     /// Whether the JVM has anything for this panel.
     virtual bool canShow(const Jvm& jvm) const = 0;
     /// Calls showEmpty() for when none has.
@@ -40,8 +40,6 @@ private:
 /// A table holds no more. Beyond that the commands list them all.
 inline constexpr std::size_t mostJvmTableRows = 50'000;
 
-/// Small tabs inside a panel.
-QTabBar* createInnerTabs(const QString& name, const QStringList& titles);
 /// The widgets one under the other, inset from the panel's edges.
 QBoxLayout* insetLines(const QList<QWidget*>& widgets);
 /// Shows the text, or hides the label when there is none.

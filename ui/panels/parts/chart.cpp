@@ -1,6 +1,7 @@
 #include "ui/panels/parts/chart.h"
 
 #include "core/model/text.h"
+#include "ui/focus_ring.h"
 #include "ui/save_file.h"
 #include "ui/theme.h"
 #include "ui/widgets.h"
@@ -101,6 +102,7 @@ Chart::Chart(ViewState& view, const QString& title)
     setTitle(title);
     setSelectionTolerance(10);
     setFocusPolicy(Qt::StrongFocus);
+    addFocusRing(*this);
     setContextMenuPolicy(Qt::ActionsContextMenu);
     addAction("Export Chart…", this, &Chart::exportPicture);
     addAction("Copy Chart", this,

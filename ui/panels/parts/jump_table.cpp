@@ -1,5 +1,7 @@
 #include "ui/panels/parts/jump_table.h"
 
+#include "ui/focus_ring.h"
+
 #include <QGuiApplication>
 #include <QHeaderView>
 #include <QKeyEvent>
@@ -10,6 +12,7 @@ namespace stallview {
 JumpTable::JumpTable(ViewState& view, const QString& name) : m_view(view)
 {
     setAccessibleName(name);
+    addFocusRing(*this);
     setSelectionBehavior(SelectRows);
     setEditTriggers(NoEditTriggers);
     setShowGrid(false);
@@ -52,7 +55,7 @@ void JumpTable::focusInEvent(QFocusEvent* event)
 {
     QTableView::focusInEvent(event);
     // Qt makes a row the current one without showing which.
-    if (event->reason() != Qt::MouseFocusReason && currentIndex().isValid() && !selectionModel()->hasSelection())
+    if (cameByKeyboard(*event) && currentIndex().isValid() && !selectionModel()->hasSelection())
         selectionModel()->select(currentIndex(), QItemSelectionModel::Select | QItemSelectionModel::Rows);
 }
 

@@ -3,9 +3,10 @@
 #include "ui/theme.h"
 #include "ui/widgets.h"
 
+#include <QAction>
 #include <QPainter>
 #include <QStackedLayout>
-#include <QTableView>
+#include <QTabBar>
 #include <QVBoxLayout>
 
 namespace stallview {
@@ -48,18 +49,31 @@ void Panel::invalidate()
 
 void Panel::takeFocus()
 {
+    setFocus(Qt::ShortcutFocusReason);
     refreshIfDue();
-    QWidget* target = nullptr;
-    for (QWidget* child = nextInFocusChain(); child != this; child = child->nextInFocusChain()) {
-        if (!isAncestorOf(child))
-            continue;
-        const bool isBetter = !target || (qobject_cast<QTableView*>(child) && !qobject_cast<QTableView*>(target));
-        if (isBetter && (child->focusPolicy() & Qt::TabFocus) &&
-            child->isVisibleTo(m_analysis.isRunning() ? m_content : this))
-            target = child;
+    passFocusOn();
+}
+
+void Panel::passFocusOn()
+{
+    if (window()->focusWidget() == this && m_mainControl && m_mainControl->isVisible())
+        m_mainControl->setFocus(Qt::ShortcutFocusReason);
+}
+
+QTabBar* Panel::createViewTabs(const QString& name, const QStringList& titles)
+{
+    QTabBar* tabs = innerTabs(name, titles);
+    connect(tabs, &QTabBar::currentChanged, this, &Panel::invalidate);
+    for (const int step : {1, -1}) {
+        const auto turn = [tabs, step] {
+            tabs->setCurrentIndex((tabs->currentIndex() + tabs->count() + step) % tabs->count());
+        };
+        QAction* action = addAction(QString(), this, turn);
+        action->setShortcuts(
+            QKeySequence::listFromString(step > 0 ? "Ctrl+Tab; Ctrl+PgDown" : "Ctrl+Shift+Tab; Ctrl+PgUp"));
+        action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
     }
-    if (target)
-        target->setFocus(Qt::ShortcutFocusReason);
+    return tabs;
 }
 
 void Panel::showEvent(QShowEvent*)

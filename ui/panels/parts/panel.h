@@ -10,6 +10,7 @@
 
 class QLabel;
 class QStackedLayout;
+class QTabBar;
 
 namespace stallview {
 
@@ -32,7 +33,7 @@ public:
 
     /// Asks for a refresh(), soon if the panel is visible and else when it is shown.
     void invalidate();
-    /// Gives the keyboard to its table, or else to its first control.
+    /// Gives the keyboard to its main control, as soon as that is shown.
     void takeFocus();
 
 protected:
@@ -55,6 +56,7 @@ protected:
             return [this, show, result, trace] {
                 showContent();
                 show(std::move(*result));
+                passFocusOn();
             };
         });
     }
@@ -63,17 +65,24 @@ protected:
     void showEmpty(const QString& headline, const QString& explanation = {}, const QString& command = {});
     void showContent();
 
+    /// What takeFocus() gives the keyboard to.
+    void setMainControl(QWidget* control) { m_mainControl = control; }
+    /// Tabs inside the panel, through which Ctrl+Tab steps from anywhere in it. Choosing one asks for a refresh().
+    QTabBar* createViewTabs(const QString& name, const QStringList& titles);
+
     void showEvent(QShowEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 
 private:
     void refreshIfDue();
+    void passFocusOn();
     QWidget* createNotice();
 
     ViewState& m_view;
     Qt::DockWidgetArea m_area;
     QStackedLayout* m_pages;
     QWidget* m_content = nullptr;
+    QWidget* m_mainControl = nullptr;
     QWidget* m_notice = nullptr;
     QLabel* m_headline = nullptr;
     QLabel* m_explanation = nullptr;

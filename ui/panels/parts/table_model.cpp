@@ -133,7 +133,12 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
         return isNumericColumn(section) ? Qt::DescendingOrder : Qt::AscendingOrder;
     if (role == Qt::TextAlignmentRole)
         return static_cast<int>(Qt::AlignVCenter | (isNumericColumn(section) ? Qt::AlignRight : Qt::AlignLeft));
-    return role == Qt::DisplayRole ? m_table.columns[m_columns[section].position].title : QVariant();
+    const QString& title = m_table.columns[m_columns[section].position].title;
+    if (role != Qt::DisplayRole || section != sortColumn())
+        return role == Qt::DisplayRole || role == Qt::EditRole ? title : QVariant();
+    // The style's own indicator would lie on a title that is aligned right.
+    const QString arrow = m_sortOrder == Qt::AscendingOrder ? "↑" : "↓";
+    return isNumericColumn(section) ? arrow + title : title + arrow;
 }
 
 } // namespace stallview

@@ -17,6 +17,7 @@ TableView::TableView(ViewState& view, const QString& name) : JumpTable(view, nam
     setModel(m_model);
     horizontalHeader()->setSortIndicator(-1, Qt::DescendingOrder);
     setSortingEnabled(true);
+    horizontalHeader()->setSortIndicatorShown(false);
     connect(this, &JumpTable::jumped, this, [this](const QModelIndex& index) { emit rowChosen(tableRow(index)); });
 
     addCommand("Copy", QKeySequence::Copy, [this] { copySelection(); });
@@ -39,6 +40,8 @@ void TableView::setTable(Table table)
     }
     measureColumns();
     fitColumns();
+    if (hasFocus())
+        selectRow(0);
 }
 
 const Table& TableView::table() const
@@ -81,8 +84,8 @@ void TableView::measureColumns()
     const int rows = m_model->rowCount();
     m_contentWidths.clear();
     for (int column = 0; column < m_model->columnCount(); ++column) {
-        const QString title = m_model->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
-        int width = fontMetrics().horizontalAdvance(title) + 6;
+        const QString title = m_model->headerData(column, Qt::Horizontal, Qt::EditRole).toString();
+        int width = fontMetrics().horizontalAdvance(title + "↓") - 2;
         for (int row = 0; row < rows; row += row < sampledRows / 2 ? 1 : 1 + rows / sampledRows)
             width = std::max(width, fontMetrics().horizontalAdvance(m_model->index(row, column).data().toString()));
         m_contentWidths.push_back(std::min(width, widest) + padding);
@@ -133,7 +136,7 @@ void TableView::copySelection() const
             cells << cellAt(column).toString();
         return tabbedLine(cells);
     };
-    QString text = lineOf([this](int column) { return model()->headerData(column, Qt::Horizontal); });
+    QString text = lineOf([this](int column) { return model()->headerData(column, Qt::Horizontal, Qt::EditRole); });
     QItemSelection selection = selectionModel()->selection();
     std::sort(selection.begin(), selection.end(),
               [](const auto& left, const auto& right) { return left.top() < right.top(); });

@@ -1,0 +1,120 @@
+#include "core/analysis/latency.h"
+#include "tests/support/test_data.h"
+#include "tests/support/test_registry.h"
+#include "tests/ui/window_helpers.h"
+#include "ui/settings.h"
+
+#include <QLineEdit>
+#include <QThreadPool>
+
+namespace stallview {
+
+/// What a new user first wants to know, found without a mouse.
+class KeyboardTest : public QObject {
+    Q_OBJECT
+
+    /// Presses the keys, each once the panels have caught up.
+    [[nodiscard]] static bool pressInTurn(MainWindow& window, const char* keys)
+    {
+        const auto isIdle = [&] {
+            return std::ranges::all_of(window.workspace().panels(),
+                                       [](const Panel* panel) { return !panel->isVisible() || panel->isUpToDate(); });
+        };
+        return std::ranges::all_of(QKeySequence::listFromString(keys), [&](const QKeySequence& key) {
+            test::press(window, key[0].key(), key[0].keyboardModifiers());
+            return QTest::qWaitFor(isIdle, 20'000);
+        });
+    }
+
+    static QString textOf(const MainWindow& window, const QString& label)
+    {
+        return test::findNamed<QLabel>(window, label)->text();
+    }
+
+private slots:
+    void init()
+    {
+        QThreadPool::globalInstance()->waitForDone();
+        userSettings().clear();
+    }
+
+    void theSamplesWorstPauseAndItsCulprit()
+    {
+        MainWindow window;
+        QVERIFY(test::settle(window));
+        QVERIFY(pressInTurn(window, "Tab; Tab; Return"));
+        QTRY_VERIFY_WITH_TIMEOUT(window.view().trace() && !window.isLoading(), 60'000);
+        QVERIFY(pressInTurn(window, "Ctrl+2; Return"));
+        const RaisedRows& raised = window.view().raisedRows();
+        QCOMPARE(raised.title, "Pause Remark, 924 ms");
+        QVERIFY(raised.finding.contains("noisy-neighbor (pid 264) held it"));
+        QCOMPARE(window.view().markedRange(), raised.range);
+        QVERIFY(QApplication::focusWidget()->findChild<QWidget*>("focusRing")->isVisible());
+    }
+
+    void whatAThreadWaitedFor()
+    {
+        MainWindow window({.paths = {test::recording("chain")}});
+        QVERIFY(test::settle(window));
+        QVERIFY(pressInTurn(window, "Ctrl+3; 2; 3; 0"));
+        QCOMPARE(test::findNamed<QLineEdit>(window, "Thread of the path")->text(), "230");
+        QVERIFY(pressInTurn(window, "Return"));
+        QTRY_COMPARE(window.view().raisedRows().title, "Critical path of chain-client (230)");
+    }
+
+    void whoWaitedLongestForACpu()
+    {
+        MainWindow window({.paths = {test::recording("chain")}});
+        QVERIFY(test::settle(window));
+        const Trace& trace = *window.view().trace();
+        const Latencies waits = latencies(trace, LatencyKind::CpuWait, window.view().analysedRange(), 1);
+        QVERIFY(pressInTurn(window, "Ctrl+4; Ctrl+Tab; Down; Return"));
+        QCOMPARE(window.view().markedRange(), waits.all.worst.front().range);
+
+        // The last column is the total, and the first row that of all threads.
+        QVERIFY(pressInTurn(window, "<; Down; Return"));
+        QCOMPARE(valueOf(window.view().selectedThread()),
+                 std::ranges::max(waits.bySubject, {}, &LatencyStatistics::total).subject);
+        QVERIFY(pressInTurn(window, "R; Return"));
+        QCOMPARE(valueOf(window.view().selectedThread()),
+                 std::ranges::min(waits.bySubject, {}, &LatencyStatistics::total).subject);
+    }
+
+    void failedMethodsAndAFullCollection()
+    {
+        MainWindow window({.paths = {test::recording("jvm-g1")}});
+        QVERIFY(test::settle(window));
+        QVERIFY(pressInTurn(window, "Ctrl+8; Ctrl+Tab"));
+        QCOMPARE(textOf(window, "Chosen row"), "OrderService.audit(long, int)\nstack not empty at OSR entry point");
+        QVERIFY(pressInTurn(window, "Ctrl+9; Return"));
+        QCOMPARE(textOf(window, "Moment"), "Before GC 25, G1Full, System.gc()");
+        QVERIFY(pressInTurn(window, "Right"));
+        QCOMPARE(textOf(window, "Moment"), "After GC 25, G1Full, System.gc()");
+    }
+
+    void tabReachesEveryControlOfEveryPanel()
+    {
+        MainWindow window({.paths = {test::recording("jvm-g1")}});
+        QVERIFY(test::settle(window));
+        for (int number = 1; const Panel* panel : window.workspace().panels()) {
+            QVERIFY(pressInTurn(window, qPrintable("Ctrl+" + QString::number(number++))));
+            QVERIFY2(panel->isAncestorOf(QApplication::focusWidget()), qPrintable(panel->title()));
+            QSet<const QWidget*> reached;
+            for (int presses = 0; presses < 60; ++presses) {
+                test::press(window, Qt::Key_Tab);
+                reached << QApplication::focusWidget();
+            }
+            for (const QWidget* control : panel->findChildren<QWidget*>()) {
+                if (control->isVisible() && control->isEnabled() && (control->focusPolicy() & Qt::TabFocus) &&
+                    !control->focusProxy())
+                    QVERIFY2(reached.contains(control), qPrintable(panel->title() + ": " + control->accessibleName()));
+            }
+        }
+    }
+};
+
+STALLVIEW_TEST(KeyboardTest)
+
+} // namespace stallview
+
+#include "keyboard_test.moc"

@@ -1,0 +1,53 @@
+#include "ui/focus_ring.h"
+
+#include "ui/theme.h"
+
+#include <QPainter>
+#include <QWidget>
+
+namespace stallview {
+namespace {
+
+class FocusRing final : public QWidget {
+public:
+    explicit FocusRing(QWidget& widget) : QWidget(&widget)
+    {
+        setObjectName("focusRing");
+        setAttribute(Qt::WA_TransparentForMouseEvents);
+        hide();
+        widget.installEventFilter(this);
+    }
+
+private:
+    bool eventFilter(QObject*, QEvent* event) override
+    {
+        if (event->type() == QEvent::FocusIn || event->type() == QEvent::FocusOut) {
+            const auto& focus = static_cast<QFocusEvent&>(*event);
+            // After a menu or another window, the focus is back as it was.
+            if (focus.reason() != Qt::PopupFocusReason && focus.reason() != Qt::ActiveWindowFocusReason)
+                setVisible(focus.gotFocus() && cameByKeyboard(focus));
+            raise();
+        } else if (event->type() == QEvent::Resize) {
+            resize(parentWidget()->size());
+            setMask(QRegion(rect()) - rect().adjusted(1, 1, -1, -1));
+        }
+        return false;
+    }
+
+    void paintEvent(QPaintEvent*) override { QPainter(this).fillRect(rect(), theme().accent); }
+};
+
+} // namespace
+
+bool cameByKeyboard(const QFocusEvent& event)
+{
+    return event.reason() == Qt::TabFocusReason || event.reason() == Qt::BacktabFocusReason ||
+           event.reason() == Qt::ShortcutFocusReason;
+}
+
+void addFocusRing(QWidget& widget)
+{
+    new FocusRing(widget);
+}
+
+} // namespace stallview
