@@ -2,8 +2,8 @@
 
 #include "ui/theme.h"
 
+#include <QAbstractScrollArea>
 #include <QPainter>
-#include <QWidget>
 
 namespace stallview {
 namespace {
@@ -16,6 +16,8 @@ public:
         setAttribute(Qt::WA_TransparentForMouseEvents);
         hide();
         widget.installEventFilter(this);
+        if (auto* area = qobject_cast<QAbstractScrollArea*>(&widget))
+            area->viewport()->installEventFilter(this);
     }
 
 private:
@@ -28,7 +30,9 @@ private:
                 setVisible(focus.gotFocus() && cameByKeyboard(focus));
             raise();
         } else if (event->type() == QEvent::Resize) {
-            resize(parentWidget()->size());
+            // Not around the scroll bars, which keep raising themselves.
+            const auto* area = qobject_cast<QAbstractScrollArea*>(parent());
+            setGeometry(area ? QRect({}, area->viewport()->geometry().bottomRight()) : parentWidget()->rect());
             setMask(QRegion(rect()) - rect().adjusted(1, 1, -1, -1));
         }
         return false;

@@ -53,7 +53,7 @@ CommandBox::CommandBox(const QString& command) : m_text(plainLabel())
     m_text->setFont(fixed);
     m_text->setMinimumWidth(80);
     m_text->setTextFormat(Qt::RichText);
-    // What is shown holds invisible break points, which must not reach a shell.
+    // What is shown holds invisible break points and hyphens that do not break, which must not reach a shell.
     m_text->setTextInteractionFlags(Qt::NoTextInteraction);
     auto* copy = new QToolButton;
     copy->setIcon(themedIcon("copy"));
@@ -76,7 +76,7 @@ void CommandBox::setCommand(const QString& command)
     QString html;
     for (QString line : command.split('\n')) {
         html += "<p style='margin:1px 0 1px 20px; text-indent:-20px'>" +
-                line.replace(longWordsPart, "\\1\u200b").toHtmlEscaped() + "</p>";
+                line.replace(longWordsPart, "\\1\u200b").replace('-', "\u2011").toHtmlEscaped() + "</p>";
     }
     m_text->setText(html);
     m_command = command;

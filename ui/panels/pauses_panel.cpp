@@ -85,7 +85,7 @@ QWidget* PausesPanel::createContent()
     auto* splitter = new QSplitter;
     splitter->addWidget(m_stopsTable);
     splitter->addWidget(details);
-    splitter->setSizes({4800, 5200});
+    splitter->setSizes({5100, 4900});
     setMainControl(m_stopsTable);
     return splitter;
 }
@@ -94,7 +94,7 @@ void PausesPanel::refresh()
 {
     if (view().trace()->jvms.empty()) {
         if (view().trace()->loadedUntil)
-            return showEmpty("Loading…");
+            return showNotLoaded();
         return showEmpty("No JVM recording",
                          "Put a JFR file or a GC log beside the trace, or add one from the File menu. To record both:",
                          "stallview record -- java -jar app.jar");

@@ -35,6 +35,7 @@ private:
 
     std::optional<BarPlace> barOf(RowId id) const;
     QRectF across(TimeRange range) const;
+    std::vector<QRectF> betweenHeadings(QRectF area) const;
     void line(Time time, const QColor& color);
     void arrow(double x, const BarPlace& from, const BarPlace& to, const QColor& color);
     QRectF tag(QPointF corner, const QString& text, const QColor& color);
@@ -65,25 +66,29 @@ QRectF OverlayPainter::across(TimeRange range) const
             QPointF(m_scale.clampedX(range.end), m_frame.rowsBottom())};
 }
 
-/// It passes under the headings, whose words it would cross out.
+/// The stretches of the rectangle that lie on no heading, whose words must stay legible.
+std::vector<QRectF> OverlayPainter::betweenHeadings(QRectF area) const
+{
+    std::vector<QRectF> parts;
+    for (const RowBand& band : m_frame.bands) {
+        for (const Row& row : band.rows) {
+            if (!row.id.folds() || row.id.kind == RowId::Kind::BookmarksHeading)
+                continue;
+            parts.emplace_back(area).setBottom(std::max(row.top + band.shift, band.top));
+            area.setTop(std::min(row.bottom() + band.shift, band.bottom));
+        }
+    }
+    parts.push_back(area);
+    std::erase_if(parts, std::mem_fn(&QRectF::isEmpty));
+    return parts;
+}
+
 void OverlayPainter::line(Time time, const QColor& color)
 {
     if (!m_scale.range().contains(time))
         return;
-    double from = m_frame.rowsTop();
-    const auto drawUntil = [&](double until) {
-        if (until > from)
-            m_canvas.fill({m_scale.clampedX(time), from, 1, until - from}, color);
-    };
-    for (const RowBand& band : m_frame.bands) {
-        for (const Row& row : band.rows) {
-            if (row.id.folds() && row.id.kind != RowId::Kind::BookmarksHeading) {
-                drawUntil(std::max(row.top + band.shift, band.top));
-                from = std::min(row.bottom() + band.shift, band.bottom);
-            }
-        }
-    }
-    drawUntil(m_frame.rowsBottom());
+    for (const QRectF& part : betweenHeadings(across({time, time}).adjusted(0, 0, 1, 0)))
+        m_canvas.fill(part, color);
 }
 
 void OverlayPainter::arrow(double x, const BarPlace& from, const BarPlace& to, const QColor& color)
@@ -117,7 +122,8 @@ void OverlayPainter::paintUnloaded()
     const std::optional<Time> loadedUntil = m_frame.trace().loadedUntil;
     if (!loadedUntil)
         return;
-    m_canvas.hatch(across({*loadedUntil, m_scale.range().end}), m_colors);
+    for (const QRectF& part : betweenHeadings(across({*loadedUntil, m_scale.range().end})))
+        m_canvas.hatch(part, m_colors);
 }
 
 void OverlayPainter::paintPinnedEdge()

@@ -33,6 +33,8 @@ QString threadsNote(const Row& row, const ViewState& view)
     const QString none = hasRowsAbove ? "There are no others that " : "There are none that ";
     if (!conditions.isEmpty())
         return (row.count == 0 ? none : "Only those that ") + conditions.join(" and ");
+    if (view.trace()->loadedUntil)
+        return "By process; sorted once the trace is loaded";
     static const QStringList orders{"busiest first", "longest wait for a CPU first", "in order of pid"};
     return "By process, " + orders[valueOf(view.threadOrder())];
 }

@@ -84,7 +84,7 @@ QLayout* Page::openButtons(bool offersSample)
                                    : pageButton("back", " Back", m_actions.close)});
 }
 
-QWidget* Page::pathList(const QString& name, const QList<QStringList>& entries)
+QTreeWidget* Page::pathList(const QString& name, const QList<QStringList>& entries)
 {
     constexpr qsizetype mostInSight = 8;
     const int rowHeight = fontMetrics().height() + 13;
@@ -170,17 +170,21 @@ void Page::showError(const QStringList& paths, const Error& error)
     QLabel* cause = plainLabel(message.join('\n'));
     cause->setObjectName("errorMessage");
     lines->addWidget(cause);
-    QWidget* choices = nullptr;
+    QTreeWidget* choices = nullptr;
     if (offersChoice) {
         QList<QStringList> entries;
         for (const QString& choice : error.choices)
             entries << QStringList(choice);
         choices = pathList("Recordings", entries);
+        choices->setCurrentItem(choices->topLevelItem(0));
         lines->addWidget(choices);
     }
     lines->addSpacing(sectionGap / 2);
     lines->addLayout(openButtons(false));
-    (choices ? choices : widget()->findChild<QPushButton*>())->setFocus();
+    if (choices)
+        choices->setFocus();
+    else
+        widget()->findChild<QPushButton*>()->setFocus();
 }
 
 } // namespace stallview

@@ -6,6 +6,7 @@
 
 #include <functional>
 
+class QTreeWidget;
 class QVBoxLayout;
 
 // What the window shows while it has no trace.
@@ -34,7 +35,7 @@ public:
 private:
     QVBoxLayout* beginColumn(const QString& name);
     QLayout* openButtons(bool offersSample);
-    QWidget* pathList(const QString& name, const QList<QStringList>& entries);
+    QTreeWidget* pathList(const QString& name, const QList<QStringList>& entries);
 
     PageActions m_actions;
 };

@@ -170,7 +170,7 @@ void EventsPanel::refresh()
 {
     const TracePtr& trace = view().trace();
     if (trace->loadedUntil)
-        return showEmpty("Loading", "The events appear when the trace has been read.");
+        return showNotLoaded();
     if (!trace->eventSource)
         return showEmpty("No kernel trace", "Events come from an LTTng trace. Open one together with the JVM's files.",
                          "stallview record -o my-trace -- java ...");

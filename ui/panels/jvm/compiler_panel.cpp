@@ -24,16 +24,13 @@ constexpr std::size_t compileChartSlices = 80;
 /// A dock is too narrow for a signature. "String.indexOf" takes its place, and it goes to the end of the row.
 void putShortNamesFirst(Table& table)
 {
-    constexpr qsizetype longest = 30;
+
     table.columns.push_back({"method", "Signature"});
     table.columns.front().key = "short_name";
     for (TableRow& row : table.rows) {
         row.cells.push_back(row.cells.front());
-        if (auto* method = std::get_if<QString>(&row.cells.front())) {
+        if (auto* method = std::get_if<QString>(&row.cells.front()))
             *method = shortMethodName(*method);
-            if (method->size() > longest)
-                *method = "…" + method->right(longest - 1);
-        }
     }
 }
 
@@ -152,6 +149,7 @@ QWidget* CompilerPanel::fillContent(QBoxLayout& lines)
     m_tableNote = plainLabel({}, LabelRole::Muted);
     m_tableNote->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_table = new TableView(view(), "Compilations");
+    m_table->setTextElideMode(Qt::ElideMiddle);
     m_rowDetail = plainLabel({}, LabelRole::Muted);
     m_rowDetail->setAccessibleName("Chosen row");
     m_rowDetail->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);

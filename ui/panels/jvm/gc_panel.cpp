@@ -103,7 +103,7 @@ void GcPanel::arrangeCharts()
 void GcPanel::showNothingRecorded()
 {
     showEmpty("No JVM in this trace",
-              "Start the JVM with these flags while LTTng records, and open its files with the trace. OpenJ9 takes "
+              "Start the JVM with these flags while LTTng records, and open its files with the trace.\nOpenJ9 takes "
               "-Xverbosegclog:gc.xml.",
               "-XX:StartFlightRecording:filename=app.jfr " + gcLogFlag);
 }

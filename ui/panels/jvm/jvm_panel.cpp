@@ -36,8 +36,7 @@ void JvmPanel::refresh()
     std::copy_if(trace.jvms.begin(), trace.jvms.end(), std::back_inserter(jvms),
                  [this](const auto& jvm) { return canShow(*jvm); });
     if (jvms.empty())
-        return trace.loadedUntil ? showEmpty("Loading", "JVM files are read once the kernel trace is.")
-                                 : showNothingRecorded();
+        return trace.loadedUntil ? showNotLoaded() : showNothingRecorded();
     std::stable_partition(jvms.begin(), jvms.end(), [](const auto& jvm) { return jvm->clock.isPlaced(); });
 
     m_chooser->clear();

@@ -138,6 +138,11 @@ void Panel::showEmpty(const QString& headline, const QString& explanation, const
     m_pages->setCurrentWidget(m_notice);
 }
 
+void Panel::showNotLoaded()
+{
+    showEmpty("Not loaded yet", "This appears once the whole trace has been read.");
+}
+
 void Panel::showContent()
 {
     if (m_content)

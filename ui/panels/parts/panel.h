@@ -63,6 +63,8 @@ protected:
 
     /// Replaces the content by a notice of what is missing, with the command or flag that records it.
     void showEmpty(const QString& headline, const QString& explanation = {}, const QString& command = {});
+    /// The notice for what needs the whole trace, while that is loading or after a cancel.
+    void showNotLoaded();
     void showContent();
 
     /// What takeFocus() gives the keyboard to.

@@ -79,13 +79,13 @@ void TableView::sortByNeighbour(int step)
 void TableView::measureColumns()
 {
     constexpr int sampledRows = 60;
-    constexpr int padding = 18;
+    constexpr int padding = 16;
     const int widest = fontMetrics().averageCharWidth() * 110;
     const int rows = m_model->rowCount();
     m_contentWidths.clear();
     for (int column = 0; column < m_model->columnCount(); ++column) {
         const QString title = m_model->headerData(column, Qt::Horizontal, Qt::EditRole).toString();
-        int width = fontMetrics().horizontalAdvance(title + "↓") - 2;
+        int width = fontMetrics().horizontalAdvance(title + "↓");
         for (int row = 0; row < rows; row += row < sampledRows / 2 ? 1 : 1 + rows / sampledRows)
             width = std::max(width, fontMetrics().horizontalAdvance(m_model->index(row, column).data().toString()));
         m_contentWidths.push_back(std::min(width, widest) + padding);
