@@ -4,6 +4,7 @@
 
 #include <QJsonArray>
 #include <QJsonObject>
+#include <QRegularExpression>
 #include <QTemporaryDir>
 
 using namespace stallview;
@@ -34,6 +35,20 @@ private slots:
         QCOMPARE(info["cpus"].toInt(), 4);
         QCOMPARE(info["threads"].toInt(), answer({"threads"}).array().size());
         QCOMPARE(info["warnings"], QJsonValue(QJsonArray()));
+    }
+
+    void theManPageNamesEveryOption()
+    {
+        const QString page = test::readFile(test::sourcePath("packaging/stallview.1")).replace("\\-", "-");
+        const QString commands =
+            QString(test::runStallview({"--help"}).out).section("Commands:", 1).section("\n\n", 0, 0);
+        QVERIFY(commands.contains("pauses"));
+        for (const QString& line : commands.split('\n', Qt::SkipEmptyParts)) {
+            const QString command = line.trimmed().section(' ', 0, 0);
+            const QString help = test::runStallview({command, "--help"}).out;
+            for (const QRegularExpressionMatch& option : QRegularExpression(R"(\n  (--?[a-z-]+))").globalMatch(help))
+                QVERIFY2(page.contains(option.captured(1)), qPrintable(command + option.captured()));
+        }
     }
 
     void infoTellsWhatIsLostAndNotRecorded()
