@@ -2,6 +2,8 @@
 
 #include "core/analysis/jvm_scope.h"
 
+#include <set>
+
 namespace stallview {
 namespace {
 
@@ -29,15 +31,33 @@ Spent verdictOn(const StopCause& stop)
         [&](Spent spent) { return stop.share(spent) + (spent == Spent::Work ? stop.share(Spent::Waking) : 0); });
 }
 
-/// What the charges that have one culprit share: a process, unless that is the JVM; a call on a file; an interrupt.
-Charge culpritKey(const JvmProcess& process, const Charge& charge)
+/// For each thread that held a CPU, the one that stands for its culprit. The JVM's own threads answer for themselves.
+/// Others count by process, and processes of one name together, as those of a parallel build or a forking server.
+std::map<ThreadId, ThreadId> groupHolders(const JvmProcess& process, const StopAccount& charges)
 {
-    if (charge.spent == Spent::Contention || charge.spent == Spent::Stacked) {
-        const Tid pid = process.trace().thread(charge.other).pid;
-        if (pid == Tid::Unknown || process.contains(charge.other))
-            return {.other = charge.other};
-        return {.name = static_cast<NameId>(valueOf(pid))};
+    std::map<ThreadId, double> byHolder;
+    for (const auto& [charge, share] : charges) {
+        if (charge.spent == Spent::Contention || charge.spent == Spent::Stacked)
+            byHolder[charge.other] += share;
     }
+    std::map<ThreadId, ThreadId> groups;
+    std::map<Tid, ThreadId> byPid;
+    std::map<QString, ThreadId> byName;
+    for (const auto& [holder, share] : largestFirst(byHolder)) {
+        const Tid pid = process.trace().thread(holder).pid;
+        const ThreadId first = pid == Tid::Unknown ? holder : byPid.try_emplace(pid, holder).first->second;
+        groups[holder] = process.contains(holder)
+                             ? holder
+                             : byName.try_emplace(process.trace().thread(first).name, first).first->second;
+    }
+    return groups;
+}
+
+/// What the charges that have one culprit share: a group of holders, a call on a file, or an interrupt.
+Charge culpritKey(const std::map<ThreadId, ThreadId>& groups, const Charge& charge)
+{
+    if (charge.spent == Spent::Contention || charge.spent == Spent::Stacked)
+        return {.other = groups.at(charge.other)};
     if (charge.spent == Spent::Safepoint)
         return {.thread = charge.thread};
     return {.name = charge.name, .file = charge.file};
@@ -72,15 +92,16 @@ void findCulprit(StopCause& result, const JvmProcess& process, const StopCrew& c
     // The leader only waits for the others to stop.
     if (result.cause == Spent::Safepoint)
         std::erase_if(charges, [&](const auto& entry) { return entry.first.thread == crew.leader; });
+    const std::map<ThreadId, ThreadId> groups = groupHolders(process, charges);
     std::map<Charge, double> byCulprit;
     for (const auto& [charge, share] : charges)
-        byCulprit[culpritKey(process, charge)] += share;
+        byCulprit[culpritKey(groups, charge)] += share;
     if (byCulprit.empty())
         return;
     const std::pair<Charge, double> worst = largestFirst(byCulprit).front();
     if (result.cause == Spent::Safepoint && worst.second < result.share(Spent::Safepoint) * mostOfTheStop)
         return;
-    std::erase_if(charges, [&](const auto& entry) { return culpritKey(process, entry.first) != worst.first; });
+    std::erase_if(charges, [&](const auto& entry) { return culpritKey(groups, entry.first) != worst.first; });
     result.culpritShare = worst.second;
 
     std::map<ThreadId, double> byOther;
@@ -89,10 +110,16 @@ void findCulprit(StopCause& result, const JvmProcess& process, const StopCrew& c
     const std::vector<std::pair<ThreadId, double>> others = largestFirst(byOther);
     std::erase_if(charges, [&](const auto& entry) { return entry.first.other != others.front().first; });
     result.culprit = largestFirst(charges).front().first;
+    std::set<Tid> processes;
     for (const auto& other : others) {
-        if (isThread(other.first) && other.first != crew.leader && !process.isWorker(other.first))
-            result.outsiders.push_back(other.first);
+        if (!isThread(other.first) || other.first == crew.leader || process.isWorker(other.first))
+            continue;
+        result.outsiders.push_back(other.first);
+        const Thread& thread = process.trace().thread(other.first);
+        processes.insert(thread.pid == Tid::Unknown ? thread.tid : thread.pid);
     }
+    if (result.cause == Spent::Contention && !processes.empty())
+        result.namesakes = processes.size() - 1;
 }
 
 Doubt doubtAbout(const Trace& trace, const Jvm& jvm)

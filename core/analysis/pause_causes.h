@@ -35,6 +35,8 @@ struct StopCause {
     Charge culprit;
     /// The share of the stop that this process, call, interrupt or thread took.
     double culpritShare = 0;
+    /// For contention: how many more processes of the same name are counted with the culprit's.
+    std::size_t namesakes = 0;
     Sufferer sufferer = Sufferer::Several;
     ThreadId sufferingThread = ThreadId::Unknown;
     /// The threads to blame that are outside the crew, the worst first.

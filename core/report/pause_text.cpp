@@ -86,8 +86,9 @@ QString explainContention(const Trace& trace, const StopCause& stop)
     const bool isOwn =
         std::ranges::find(stop.jvm->threads, holder, &JvmThread::kernelThread) != stop.jvm->threads.end();
     return sufferersOf(trace, stop) + " waited for a CPU for " + ofThisPause(stop, stop.share(stop.cause)) + "; " +
-           (isOwn ? "the JVM's own " + threadWithTid(trace, holder) : threadWithPid(trace, holder)) + " held it" +
-           culpritsPart(stop) + '.';
+           (isOwn ? "the JVM's own " + threadWithTid(trace, holder) : threadWithPid(trace, holder)) +
+           (stop.namesakes > 0 ? " and " + formatCount(std::int64_t(stop.namesakes)) + " more of that name" : "") +
+           " held it" + culpritsPart(stop) + '.';
 }
 
 QString explainSafepoint(const Trace& trace, const StopCause& stop)

@@ -89,6 +89,23 @@ private slots:
         QCOMPARE(holdUpsOf(trace, leader).value(0), "30 % CPU held by t30 (pid 30)");
     }
 
+    void processesOfOneNameCountTogether()
+    {
+        Trace trace = stopIn(m_leaderRuns + "110 0 tick 20@0; 110 0 tick 21@0; 110 0 tick 30@0; 110 0 run 20;"
+                                            "135 0 sleep 21; 155 0 sleep 30; 185 0 sleep 10",
+                             {});
+        for (const int tid : {20, 21}) {
+            Thread& thread = trace.threads[indexOf(test::threadWithTid(trace, tid))];
+            thread.pid = thread.tid;
+        }
+        QCOMPARE(verdictIn(trace), "cpu-contention 75 t30");
+        for (const int tid : {20, 21})
+            trace.threads[indexOf(test::threadWithTid(trace, tid))].name = "cc1";
+        QCOMPARE(explanationOf(trace, stopCauses(trace, trace.span).at(0)),
+                 "t10 waited for a CPU for 75 % of this 100 ms pause; cc1 (pid 20) and 1 more of that name held it for "
+                 "60 % of that time.");
+    }
+
     void oneLateWorkerHoldsUpAll()
     {
         QCOMPARE(verdict(m_leaderRuns +
