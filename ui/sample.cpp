@@ -14,7 +14,7 @@ QString samplePath()
     const QByteArray sample = QResource(":/jvm-g1.tar.xz").uncompressedData();
     const QDir folder(QStandardPaths::writableLocation(QStandardPaths::CacheLocation) + "/sample");
     QString path = folder.filePath("jvm-g1.tar.xz");
-    // Writing it again would change its date, and with that the key of its cache.
+
     if (QFile present(path); present.open(QIODevice::ReadOnly) && present.readAll() == sample)
         return path;
     folder.mkpath(".");

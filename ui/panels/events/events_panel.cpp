@@ -3,6 +3,7 @@
 #include "core/model/text.h"
 #include "core/report/event_tables.h"
 #include "ui/icons.h"
+#include "ui/panels/events/event_export.h"
 #include "ui/panels/events/event_filter_bar.h"
 #include "ui/panels/events/event_table.h"
 #include "ui/panels/parts/table_view.h"
@@ -13,7 +14,6 @@
 #include <QClipboard>
 #include <QGridLayout>
 #include <QGuiApplication>
-#include <QSaveFile>
 #include <QScrollBar>
 #include <QSplitter>
 #include <QToolButton>
@@ -24,33 +24,6 @@ namespace {
 double shareReached(TimeRange range, Time time)
 {
     return toSeconds(time - range.begin) / toSeconds(range.length() + 1ns);
-}
-
-QString eventLine(const std::function<QString(int)>& textOfColumn)
-{
-    QStringList cells;
-    for (int column = 0; column < EventModel::ColumnCount; ++column)
-        cells << textOfColumn(column);
-    return tabbedLine(cells);
-}
-
-std::optional<Error> saveEvents(const QString& path, const EventReader& reader, EventQuery query,
-                                const std::function<void(Time)>& reached, const std::stop_token& stop)
-{
-    std::optional<Error> readError;
-    const std::optional<Error> writeError = saveFile(path, [&](QIODevice& out) {
-        auto& file = dynamic_cast<QSaveFile&>(out);
-        EventWriter writer(file, Format::Csv, reader.trace());
-        query.style = writer.style();
-        const auto take = [&](const EventRecord& event) {
-            writer.add(event);
-            return file.error() == QFileDevice::NoError;
-        };
-        readError = reader.read(query, {take, reached}, stop);
-        if (readError || stop.stop_requested())
-            file.cancelWriting();
-    });
-    return readError ? readError : writeError;
 }
 
 } // namespace
@@ -280,23 +253,11 @@ void EventsPanel::copySelection()
     }
     m_copying.start([this, runs, known, rows, reader = m_rows.reader(), index = m_rows.index(),
                      mode = view().timeMode()](const LatestTask::Context& context) -> std::function<void()> {
-        QString text = eventLine(eventColumnTitle);
-        const auto add = [&](const EventRecord& event) {
-            text += eventLine([&](int column) { return eventCellText(reader->trace(), event, column, mode); });
-        };
-        if (known.size() == rows) {
-            std::ranges::for_each(known, add);
-        } else {
-            const Result<EventBlock> block =
-                readRows(*reader, *index, runs.front().first, runs.back().second, context.stop());
-            if (!block)
-                return [this, error = block.error()] { reportFailure(this, error); };
-            for (const auto& [first, end] : runs) {
-                for (qint64 row = first; row < end; ++row)
-                    add(*block->at(row));
-            }
-        }
-        return [text] { QGuiApplication::clipboard()->setText(text); };
+        const Result<QString> text = known.size() == rows ? eventsAsText(reader->trace(), known, mode)
+                                                          : rowsAsText(*reader, *index, runs, mode, context.stop());
+        if (!text)
+            return [this, error = text.error()] { reportFailure(this, error); };
+        return [text] { QGuiApplication::clipboard()->setText(*text); };
     });
 }
 
