@@ -7,6 +7,7 @@
 #include "core/ctf/worker/event_layout.h"
 #include "core/jvm/finish.h"
 #include "core/jvm/jfr/reader.h"
+#include "core/jvm/logs/log_input.h"
 #include "core/jvm/merge.h"
 #include "core/load/bookmarks.h"
 #include "core/load/cache_directory.h"
@@ -45,7 +46,9 @@ bool fuzzJfr(const QByteArray& bytes)
 bool fuzzGcLog(const QByteArray& bytes)
 {
     QBuffer file;
-    file.setData(bytes);
+    // Some inputs are put where one block of the file ends and the next begins.
+    const qsizetype blank = bytes.size() % 16 == 0 ? LogInput::blockBytes - bytes.size() / 2 : 0;
+    file.setData(QByteArray(std::max<qsizetype>(blank, 0), '\n') + bytes);
     file.open(QIODevice::ReadOnly);
     Result<JvmReading> reading = readJvmFile(file);
     return reading && finishReading(std::move(*reading));
@@ -165,7 +168,10 @@ QByteArrayList fuzzSeeds(const QString& target)
     if (target == "jfr")
         return {readFile(recording("jvm-g1") + "/app.jfr")};
     if (target == "gc-log")
-        return {readFile(recording("jvm-g1") + "/gc.log").left(8000)};
+        return {readFile(recording("jvm-g1") + "/gc.log").left(8000),
+                readFile(sourcePath("tests/data/jvm/jdk8-cms.log")),
+                readFile(sourcePath("tests/data/jvm/openj9-global.xml")),
+                readFile(sourcePath("tests/data/jvm/openj9-metronome.xml"))};
     if (target == "metadata")
         return {metadataOf("sched-only"), metadataOf("perf-sched").left(6000), metadataOf("chain-ctf2").left(9000)};
     if (target == "packet-index")
