@@ -93,6 +93,22 @@ private slots:
         QVERIFY(QByteArray(csv.data()).replace("\r", "").startsWith("name,length_ns,hidden\nb,10000000,"));
     }
 
+    void textIsCutShortOnlyWhereThatSavesScrolling()
+    {
+        ViewState view;
+        TableView table(view, "Rows");
+        table.resize(400, 200);
+        table.show();
+        Table rows{{{"name", "Name"}, {"first_ns", "First"}}, {{{QString(200, 'x'), 9ms}}}};
+        table.setTable(rows);
+        QCOMPARE(table.columnWidth(0) + table.columnWidth(1), table.viewport()->width());
+
+        rows.columns.resize(20, {"more_ns", "More"});
+        rows.rows[0].cells.resize(20, 9ms);
+        table.setTable(rows);
+        QVERIFY(table.columnWidth(0) >= std::min(table.viewport()->width() / 2, 16 * table.fontMetrics().height()));
+    }
+
     void aCopiedNameNeverRunsAsAFormula()
     {
         ViewState view;

@@ -88,6 +88,17 @@ private slots:
         QCOMPARE(textsIn(saved(view, "few.svg", 3)).filter("more rows").size(), 1);
     }
 
+    void aFindingIsShownWhileItsRangeIs()
+    {
+        ViewState view;
+        show(view, test::syntheticTrace({}));
+        view.setRaisedRows({"Pause", {ThreadId{1}}, "A hog held it.", {view.origin(), view.origin() + 1ms}});
+        QVERIFY(textsIn(saved(view, "finding.svg")).contains("A hog held it."));
+        view.zoomTo({view.origin() + 2ms, view.origin() + 3ms});
+        const QStringList elsewhere = textsIn(saved(view, "finding.svg"));
+        QVERIFY(elsewhere.contains("Pause") && !elsewhere.contains("A hog held it."));
+    }
+
     void hostileNamesStayText()
     {
         Trace trace = test::syntheticTrace({});

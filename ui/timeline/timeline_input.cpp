@@ -3,7 +3,7 @@
 #include "ui/row_items.h"
 #include "ui/timeline/navigation.h"
 
-#include <QApplication>
+#include <QCoreApplication>
 #include <QMenu>
 #include <QNativeGestureEvent>
 #include <QScrollBar>
