@@ -103,7 +103,7 @@ const CommandRegistration eventsCommand({
     .options = {{"name", "Only these events, such as 'sched_*,irq_*'. May be repeated.", "GLOB"},
                 {"tid", "Only events on a CPU that was running this thread.", "N"},
                 {"cpu", "Only events on this CPU.", "N"},
-                {"grep", "Only events whose fields contain this, such as 'fd=3'. Case is ignored.", "TEXT"},
+                {"grep", "Only events whose fields contain this, such as /etc/. Case is ignored.", "TEXT"},
                 {"limit", "Stop after this many rows.", "N"},
                 {"count", "Count the events by name instead."}},
     .misuse = misuseOfEvents,

@@ -27,7 +27,8 @@ private:
             const auto& focus = static_cast<QFocusEvent&>(*event);
             // After a menu or another window, the focus is back as it was.
             if (focus.reason() != Qt::PopupFocusReason && focus.reason() != Qt::ActiveWindowFocusReason)
-                setVisible(focus.gotFocus() && cameByKeyboard(focus));
+                m_isByKeyboard = cameByKeyboard(focus);
+            setVisible(focus.gotFocus() && m_isByKeyboard);
             raise();
         } else if (event->type() == QEvent::Resize) {
             // Not around the scroll bars, which keep raising themselves.
@@ -39,6 +40,8 @@ private:
     }
 
     void paintEvent(QPaintEvent*) override { QPainter(this).fillRect(rect(), theme().accent); }
+
+    bool m_isByKeyboard = false;
 };
 
 } // namespace

@@ -188,6 +188,8 @@ void prepareLook()
     if (QFont font = QApplication::font(); font.family() == "Sans Serif" || font.family() == "DejaVu Sans") {
         font.setFamilies({"Inter", font.family()});
         font.setPointSizeF(9);
+        // Inter would draw the x of 0x3f as a multiplication sign, and -> as an arrow.
+        font.setStyleStrategy(QFont::PreferNoShaping);
         QApplication::setFont(font);
     }
 }

@@ -178,6 +178,10 @@ void ViewState::jumpTo(const Place& place)
         const Duration margin = isPoint ? m_visible.length() / 2 : std::max(range.length() / 4, shortestView);
         if (!isPoint || !m_visible.contains(range.begin))
             zoomTo({range.begin - margin, (isPoint ? range.begin : range.end) + margin});
+        // The threads of one pause say nothing about another place. A path's stay with its overlay.
+        if (m_overlay.empty() && !m_raised.range.empty() &&
+            !m_raised.range.overlaps({range.begin - 1ns, range.end + 1ns}))
+            setRaisedRows({});
         m_markedRange = isPoint ? std::nullopt : place.range;
         m_timeCursor = range.begin;
         emit timeCursorChanged();

@@ -64,6 +64,9 @@ void addPausesAndStops(GcSummary& summary, const JvmScope& scope)
             ++summary.safepoints;
             summary.safepointTotal += stop.range.clippedTo(scope.range).length();
             summary.longestTimeToSafepoint = std::max(summary.longestTimeToSafepoint, stop.timeToSafepoint);
+            if (stop.pauseCount > 0)
+                summary.longestGcStop =
+                    std::max(summary.longestGcStop, std::optional(stop.range.clippedTo(scope.range).length()));
         }
     }
 }

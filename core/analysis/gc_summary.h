@@ -28,6 +28,8 @@ struct GcSummary {
     std::int64_t safepoints = 0;
     Duration safepointTotal{};
     std::optional<Duration> longestTimeToSafepoint;
+    /// Of the stops that hold a GC pause. It includes reaching the safepoint.
+    std::optional<Duration> longestGcStop;
 
     /// The part of the range that the files cover, summed over the JVMs.
     Duration observed{};

@@ -67,9 +67,9 @@ QString culpritsPart(const StopCause& stop)
 QString explainWork(const Trace& trace, const StopCause& stop)
 {
     static const std::map<Spent, QString> delays{
-        {Spent::Contention, "waiting for a CPU"},     {Spent::Stacked, "queueing on one CPU"},
-        {Spent::Throttled, "inferred throttling"},    {Spent::Blocked, "being blocked"},
-        {Spent::Safepoint, "reaching the safepoint"}, {Spent::Interrupts, "interrupts"},
+        {Spent::Contention, "waiting for a CPU"},   {Spent::Stacked, "queueing on one CPU"},
+        {Spent::Throttled, "inferred throttling"},  {Spent::Blocked, "being blocked"},
+        {Spent::Safepoint, "stopping the threads"}, {Spent::Interrupts, "interrupts"},
         {Spent::Waking, "waking idle CPUs"}};
     constexpr double worthMention = 0.1;
     const auto largest =
@@ -147,7 +147,7 @@ QString holdUpText(const Trace& trace, const Charge& charge)
     case Spent::Waking:
         return "idle CPU waking up";
     case Spent::Blocked:
-        return "blocked" + whereBlocked(trace, charge) + wokenBy(trace, charge);
+        return "blocked" + whereBlocked(trace, charge);
     case Spent::Interrupts:
         return "interrupt " + trace.name(charge.name);
     default:
@@ -167,8 +167,8 @@ QString causeName(Spent cause)
 QString spentTitle(Spent spent)
 {
     static constexpr std::array titles{
-        "Working",           "CPU held by others",     "Stacked on one CPU", "Throttled (inferred)",
-        "Blocked",           "Reaching the safepoint", "Interrupts",         "Unknown",
+        "Working",           "CPU held by others",   "Stacked on one CPU", "Throttled (inferred)",
+        "Blocked",           "Threads slow to stop", "Interrupts",         "Unknown",
         "Idle CPU waking up"};
     return titles.at(indexOf(spent));
 }
@@ -219,16 +219,21 @@ QStringList holdUpsOf(const Trace& trace, const StopThread& thread)
     constexpr double leastShare = 0.005;
     // A JVM's threads sleep on one another in every stop, so that comes last.
     std::array<std::map<QString, double>, 2> groups;
-    for (const auto& [charge, share] : thread.account) {
+    std::map<std::pair<bool, QString>, std::pair<Charge, double>> largestParts;
+    for (const auto& [charge, share] : largestFirst(thread.account)) {
         const bool isRoutine =
             charge.spent == Spent::Blocked && (isWithinProcess(trace, charge) || charge.waker == Waker::Unknown);
-        groups.at(isRoutine ? 1 : 0)[holdUpText(trace, charge)] += share;
+        const QString text = holdUpText(trace, charge);
+        groups.at(isRoutine ? 1 : 0)[text] += share;
+        largestParts.try_emplace({isRoutine, text}, charge, share);
     }
     QStringList texts;
-    for (const std::map<QString, double>& group : groups) {
-        for (const auto& [text, share] : largestFirst(group)) {
+    for (const bool isRoutine : {false, true}) {
+        for (const auto& [text, share] : largestFirst(groups.at(isRoutine ? 1 : 0))) {
+            const auto& [charge, part] = largestParts.at({isRoutine, text});
             if (share >= leastShare && !text.isEmpty())
-                texts << wholePercent(share) + ' ' + text;
+                texts << wholePercent(share) + ' ' + text +
+                             wokenBy(trace, charge, part < share ? "mostly woken" : "woken");
         }
     }
     return texts;

@@ -7,8 +7,14 @@ namespace {
 
 void addStateColumns(Table& table, const Trace& trace, std::span<const State> states)
 {
-    for (const State state : states)
-        table.columns.push_back({stateName(state).replace('-', '_') + "_ns", stateTitle(state, trace.recorded)});
+    const Recorded& has = trace.recorded;
+    for (const State state : states) {
+        // People would take its zeros for a measurement.
+        const bool isUnrecorded = (state == State::Syscall && !has.syscalls) || (state == State::Irq && !has.irqs) ||
+                                  (state == State::Softirq && !has.softirqs);
+        table.columns.push_back(
+            {stateName(state).replace('-', '_') + "_ns", isUnrecorded ? QString() : stateTitle(state, has)});
+    }
     table.columns.push_back({"host", trace.hosts.size() > 1 ? "Host" : ""});
 }
 

@@ -37,6 +37,13 @@ private slots:
         QCOMPARE(info["warnings"], QJsonValue(QJsonArray()));
     }
 
+    void whatWasNotRecordedHasNoColumnForPeople()
+    {
+        QVERIFY(test::runStallview({"cpus", test::recording("chain")}).out.contains("Syscall"));
+        QVERIFY(!test::runStallview({"cpus", test::recording("sched-only")}).out.contains("Syscall"));
+        QCOMPARE(answer({"cpus"}, "sched-only")[0]["syscall_ns"], QJsonValue(0));
+    }
+
     void theManPageNamesEveryOption()
     {
         const QString page = test::readFile(test::sourcePath("packaging/stallview.1")).replace("\\-", "-");

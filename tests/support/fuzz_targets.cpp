@@ -47,7 +47,7 @@ bool fuzzGcLog(const QByteArray& bytes)
 {
     QBuffer file;
     // Some inputs are put where one block of the file ends and the next begins.
-    const qsizetype blank = bytes.size() % 16 == 0 ? LogInput::blockBytes - bytes.size() / 2 : 0;
+    const qsizetype blank = bytes.size() % 128 == 0 ? LogInput::blockBytes - bytes.size() / 2 : 0;
     file.setData(QByteArray(std::max<qsizetype>(blank, 0), '\n') + bytes);
     file.open(QIODevice::ReadOnly);
     Result<JvmReading> reading = readJvmFile(file);

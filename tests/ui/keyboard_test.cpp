@@ -4,7 +4,9 @@
 #include "tests/ui/window_helpers.h"
 #include "ui/settings.h"
 
+#include <QComboBox>
 #include <QLineEdit>
+#include <QPushButton>
 #include <QThreadPool>
 
 namespace stallview {
@@ -28,7 +30,8 @@ class KeyboardTest : public QObject {
 
     static QString textOf(const MainWindow& window, const QString& label)
     {
-        return test::findNamed<QLabel>(window, label)->text();
+        const auto* found = test::findNamed<QLabel>(window, label);
+        return found ? found->text() : QString();
     }
 
 private slots:
@@ -52,6 +55,41 @@ private slots:
         QVERIFY(QApplication::focusWidget()->findChild<QWidget*>("focusRing")->isVisible());
     }
 
+    void aChosenPauseOutlastsAListAndEndsWithAJumpElsewhere()
+    {
+        MainWindow window({.paths = {test::recording("jvm-g1")}});
+        QVERIFY(test::settle(window));
+        ViewState& view = window.view();
+        QTRY_COMPARE(textOf(window, "About the figures"), "Safepoint included, the longest pause is 924 ms.");
+        QVERIFY(pressInTurn(window, "Ctrl+2; Return; Ctrl+9"));
+        const TimeRange pause = view.raisedRows().range;
+        test::findNamed<QComboBox>(window, "Stream")->showPopup();
+        test::trigger(window, "clearSelection");
+        QVERIFY(!QApplication::activePopupWidget());
+        QCOMPARE(view.markedRange(), pause);
+
+        view.setFilter("noisy");
+        QCOMPARE(window.workspace().timeline().model().matchesAbove(), 4U);
+        test::trigger(window, "selectMarked");
+        QCOMPARE(view.selectedRange(), pause);
+        view.jumpTo({TimeRange{pause.end + 1s, pause.end + 2s}});
+        QVERIFY(view.raisedRows().threads.empty());
+    }
+
+    void backFromAWrongFolderReturnsToTheTrace()
+    {
+        MainWindow window({.paths = {test::recording("chain")}});
+        QVERIFY(test::settle(window));
+        const TimeRange range{window.view().origin() + 1s, window.view().origin() + 2s};
+        window.view().zoomTo(range);
+        window.open({test::sourcePath("docs")});
+        QVERIFY(test::settle(window) && !window.view().trace());
+        QTRY_VERIFY(qobject_cast<QPushButton*>(QApplication::focusWidget()));
+        QVERIFY(pressInTurn(window, "Tab; Tab; Return"));
+        QTRY_VERIFY_WITH_TIMEOUT(window.view().trace() && !window.isLoading(), 60'000);
+        QCOMPARE(window.view().visibleRange(), range);
+    }
+
     void whatAThreadWaitedFor()
     {
         MainWindow window({.paths = {test::recording("chain")}});
@@ -71,8 +109,8 @@ private slots:
         QVERIFY(pressInTurn(window, "Ctrl+4; Ctrl+Tab; Down; Return"));
         QCOMPARE(window.view().markedRange(), waits.all.worst.front().range);
 
-        // The last column is the total, and the first row that of all threads.
-        QVERIFY(pressInTurn(window, "<; Down; Return"));
+        // The column after the maximum is the total, and the first row that of all threads.
+        QVERIFY(pressInTurn(window, ">; Down; Return"));
         QCOMPARE(valueOf(window.view().selectedThread()),
                  std::ranges::max(waits.bySubject, {}, &LatencyStatistics::total).subject);
         QVERIFY(pressInTurn(window, "R; Return"));

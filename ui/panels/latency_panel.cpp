@@ -76,6 +76,7 @@ QWidget* LatencyPanel::createContent()
     top->addWidget(m_summary, 1);
 
     m_statisticsTable = new TableView(view(), "Latency statistics");
+    m_statisticsTable->setFirstSort("max_ns");
     connect(m_statisticsTable->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& index) {
                 if (index.isValid())

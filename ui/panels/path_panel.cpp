@@ -14,6 +14,7 @@
 #include <QSplitter>
 #include <QStringListModel>
 #include <QToolButton>
+#include <QToolTip>
 #include <QVBoxLayout>
 
 namespace stallview {
@@ -88,6 +89,9 @@ QLineEdit* PathPanel::createSearch()
     connect(search, &QLineEdit::returnPressed, this, [search, completer, choose] {
         if (search->isModified() && !search->text().isEmpty() && !completer->popup()->currentIndex().isValid()) {
             completer->popup()->hide();
+            if (completer->completionCount() == 0)
+                QToolTip::showText(search->mapToGlobal(search->rect().bottomLeft()),
+                                   "No thread has that in its name or tid", search);
             choose(completer->completionModel()->index(0, 0));
         }
     });

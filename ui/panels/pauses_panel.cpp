@@ -55,6 +55,7 @@ PausesPanel::PausesPanel(ViewState& view) : Panel(view, "Pauses", Qt::BottomDock
 QWidget* PausesPanel::createContent()
 {
     m_stopsTable = new ShareTable(view(), "Pauses");
+    m_stopsTable->setFirstSort("duration_ns");
     m_stopsTable->setBars("duration_ns", [this](std::size_t row) { return barOfStop(m_stops[row]); });
     connect(m_stopsTable, &TableView::rowChosen, this, [this](std::size_t row) { explain(row, true); });
     connect(m_stopsTable->selectionModel(), &QItemSelectionModel::currentRowChanged, this,

@@ -108,6 +108,11 @@ void SelectionPanel::refresh()
     };
     analyse(total, [this](Totals totals) {
         m_allCpus = totals.whole;
+        // The figures above it may be of one state only.
+        for (TableColumn& column : totals.table.columns) {
+            if (column.key == "name" || column.key == "cpu")
+                column.title += view().selectedRange() ? " (selected range)" : " (whole trace)";
+        }
         m_table->setTable(std::move(totals.table));
         plot(totals);
         showFigures();

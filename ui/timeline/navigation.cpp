@@ -29,9 +29,9 @@ void panBy(ViewState& view, double share)
 void zoomToSelection(ViewState& view)
 {
     const std::optional<SelectedState>& state = view.selectedState();
-    const std::optional<TimeRange> range = view.selectedRange() ? view.selectedRange()
-                                           : state              ? state->range
-                                                                : std::nullopt;
+    const std::optional<TimeRange> range = view.selectedRange()    ? view.selectedRange()
+                                           : state && state->range ? state->range
+                                                                   : view.markedRange();
     if (range)
         view.zoomTo({range->begin - range->length() / 20, range->end + range->length() / 20});
 }

@@ -10,7 +10,7 @@ namespace stallview {
 void zoomAround(ViewState& view, Time anchor, double factor);
 /// By a share of the visible range; to the left if negative.
 void panBy(ViewState& view, double share);
-/// To the selected range, or else the selected state.
+/// To the selected range, or else the selected state, or else the marked range.
 void zoomToSelection(ViewState& view);
 
 enum class Direction : std::uint8_t { Previous, Next };

@@ -203,7 +203,10 @@ void OverlayPainter::paintWakeUp()
         arrow(x, *waker, *woken, m_colors.text);
     if (!waker || waker->height == 0) {
         const double above = woken->top - metrics().line - 6;
-        const double top = above >= m_frame.rowsTop() ? above : woken->top + woken->height + 5;
+        const bool fitsAbove = std::ranges::any_of(betweenHeadings(across(m_scale.range())), [&](const QRectF& part) {
+            return part.top() <= above && above + metrics().line <= part.bottom();
+        });
+        const double top = fitsAbove ? above : woken->top + woken->height + 5;
         if (!waker)
             arrow(x, {top + metrics().line / 2.0, 0}, *woken, m_colors.text);
         tag({x - 0.5, top}, "woken by " + printable(m_frame.trace().wakerName(*wake)), m_colors.text);

@@ -22,17 +22,18 @@ RowCaption jvmCaption(const Jvm& jvm)
     return {name, {}, printable(facts.join("  ·  "))};
 }
 
-QString threadsNote(const Row& row, const ViewState& view)
+QString threadsNote(const Row& row, const RowModel& model, const ViewState& view)
 {
     QStringList conditions;
     if (!view.filter().trimmed().isEmpty())
         conditions << "match “" + printable(view.filter()) + "”";
     if (const std::optional<TimeRange>& range = view.activeRange())
         conditions << "were active in the " + formatDuration(range->length()) + " from " + view.timeText(range->begin);
-    const bool hasRowsAbove = !view.pinnedRows().empty() || !view.raisedRows().threads.empty();
-    const QString none = hasRowsAbove ? "There are no others that " : "There are none that ";
-    if (!conditions.isEmpty())
-        return (row.count == 0 ? none : "Only those that ") + conditions.join(" and ");
+    if (!conditions.isEmpty()) {
+        const auto above = static_cast<std::int64_t>(model.matchesAbove());
+        return (row.count + above == 0 ? "There are none that " : "Only those that ") + conditions.join(" and ") +
+               (above == 0 ? QString() : "; " + formatCount(above) + " more at the top");
+    }
     if (view.trace()->loadedUntil)
         return "By process; sorted once the trace is loaded";
     static const QStringList orders{"busiest first", "longest wait for a CPU first", "in order of pid"};
@@ -80,7 +81,7 @@ RowCaption captionOf(const Row& row, const RowModel& model, const ViewState& vie
     case RowId::Kind::CpusHeading:
         return {onHost("CPUs"), formatCount(row.count)};
     case RowId::Kind::ThreadsHeading:
-        return {onHost("Threads"), formatCount(row.count), threadsNote(row, view)};
+        return {onHost("Threads"), formatCount(row.count), threadsNote(row, model, view)};
     case RowId::Kind::NeverRanHeading:
         return {trace.loadedUntil ? "Not run so far" : "Never ran", {}, counted(row.count, "thread")};
     case RowId::Kind::Process:

@@ -200,6 +200,14 @@ bool RowModel::matches(ThreadId id) const
            });
 }
 
+std::size_t RowModel::matchesAbove() const
+{
+    std::set<ThreadId> above(m_view.raisedRows().threads.begin(), m_view.raisedRows().threads.end());
+    for (const RowId row : m_view.pinnedRows())
+        above.insert(row.thread());
+    return std::ranges::count_if(above, [this](ThreadId thread) { return isThread(thread) && matches(thread); });
+}
+
 int RowModel::heightOf(RowId id) const
 {
     const Metrics& sizes = metrics();

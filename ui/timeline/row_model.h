@@ -57,6 +57,8 @@ public:
     /// Unfolds the headings above the row.
     void uncover(RowId id);
 
+    /// How many of the pinned and raised threads pass the filter.
+    std::size_t matchesAbove() const;
     const ThreadGroups& groups() const { return m_groups; }
     /// Null for a thread of no JVM, or of one that could not be placed.
     const JvmMember* jvmMember(ThreadId thread) const;

@@ -32,6 +32,7 @@ QImage TextCache::pictureFor(const Key& key)
     QFont font(shared.families(), -1, shared.weight());
     font.setPixelSize(shared.pixelSize());
     font.setHintingPreference(shared.hintingPreference());
+    font.setStyleStrategy(shared.styleStrategy());
     const QFontMetricsF measure(font);
     const QString text = measure.elidedText(key.text, key.elision, key.room > 0 ? key.room : widest);
     const int height = qCeil((metrics().line + 2) * key.pixelRatio);

@@ -174,6 +174,10 @@ void TimelineInput::click(QPoint position)
         const Time time = pointedTime(*m_view.trace(), scale, row->id, position.x());
         m_view.setTimeCursor(time);
         m_view.selectStateAt(row->id, time);
+    } else if (const std::optional<TimeRange> marked = m_view.markedRange();
+               marked && position.y() < metrics().ruler() && marked->contains(scale.timeAt(position.x())) &&
+               marked != m_view.selectedRange()) {
+        m_view.setSelectedRange(marked);
     } else {
         m_view.setSelectedRange(std::nullopt);
         m_view.setSelectedState(std::nullopt);

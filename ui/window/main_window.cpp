@@ -67,7 +67,7 @@ MainWindow::MainWindow(const LoadRequest& request) : m_shown(request), m_wanted(
         .chooseFiles = [this] { chooseFiles(); },
         .openSample = [this] { openSample(); },
         .open = [this](const QStringList& paths) { open(paths); },
-        .close = [this] { closeTrace(); },
+        .back = [this] { returnToPrevious(); },
     });
     m_workspace = new Workspace(m_view);
     m_pages = new QStackedWidget;
@@ -105,8 +105,21 @@ void MainWindow::open(const QStringList& paths)
 {
     if (paths.isEmpty())
         return;
+    if (m_view.trace())
+        m_previous = {m_shown, m_view.visibleRange()};
+    m_rangeToRestore.reset();
     m_view.setTrace(nullptr);
     startLoading({.paths = paths, .jobs = m_shown.jobs, .useCache = m_shown.useCache});
+    showLoadingPage();
+}
+
+void MainWindow::returnToPrevious()
+{
+    const std::optional<Previous> previous = std::exchange(m_previous, std::nullopt);
+    if (!previous)
+        return closeTrace();
+    m_rangeToRestore = previous->visible;
+    startLoading(previous->request);
     showLoadingPage();
 }
 
@@ -169,12 +182,13 @@ void MainWindow::cancelLoading()
     m_loader.cancel();
     m_status->setProgress(std::nullopt);
     if (!m_view.trace())
-        closeTrace();
+        returnToPrevious();
 }
 
 void MainWindow::closeTrace()
 {
     m_loader.cancel();
+    m_previous.reset();
     m_view.setTrace(nullptr);
     m_status->setProgress(std::nullopt);
     m_page->showWelcome();
@@ -197,7 +211,10 @@ void MainWindow::showPage()
 void MainWindow::showTrace(const TracePtr& trace)
 {
     m_shown = m_wanted;
+    m_previous.reset();
     m_view.updateTrace(trace);
+    if (const std::optional<TimeRange> range = std::exchange(m_rangeToRestore, std::nullopt))
+        m_view.zoomTo(*range);
     // Qt takes [*] in a title for its own mark.
     setWindowTitle(printable(trace->title).replace("[*]", "[*][*]") + " – Stallview");
     if (m_pages->currentWidget() != m_workspace) {

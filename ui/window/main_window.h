@@ -47,6 +47,7 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
+    void returnToPrevious();
     void startLoading(const LoadRequest& request);
     void showLoadingPage();
     void showPage();
@@ -59,6 +60,13 @@ private:
     /// What is shown, and what is being loaded.
     LoadRequest m_shown;
     LoadRequest m_wanted;
+    /// What was shown before, until something else has opened in its place.
+    struct Previous {
+        LoadRequest request;
+        TimeRange visible;
+    };
+    std::optional<Previous> m_previous;
+    std::optional<TimeRange> m_rangeToRestore;
     QStackedWidget* m_pages = nullptr;
     Page* m_page = nullptr;
     Workspace* m_workspace = nullptr;

@@ -81,7 +81,7 @@ QLayout* Page::openButtons(bool offersSample)
 
     return buttonRow({folder, pageButton("file", " Open JVM File or Archive…", m_actions.chooseFiles),
                       offersSample ? pageButton("play", " Open the Sample", m_actions.openSample)
-                                   : pageButton("back", " Back", m_actions.close)});
+                                   : pageButton("back", " Back", m_actions.back)});
 }
 
 QTreeWidget* Page::pathList(const QString& name, const QList<QStringList>& entries)

@@ -18,8 +18,8 @@ struct PageActions {
     std::function<void()> chooseFiles;
     std::function<void()> openSample;
     std::function<void(const QStringList&)> open;
-    /// Back to the welcome page.
-    std::function<void()> close;
+    /// To the trace that was open, or else the welcome page.
+    std::function<void()> back;
 };
 
 /// A centred column of content, which scrolls in a small window.

@@ -11,6 +11,7 @@
 #include "ui/window/workspace.h"
 
 #include <QActionGroup>
+#include <QApplication>
 #include <QCoreApplication>
 #include <QLineEdit>
 #include <QMenuBar>
@@ -44,13 +45,14 @@ WindowActions::WindowActions(MainWindow& window)
     addPanelsMenu();
     addHelpMenu();
     addToolBar();
-    for (const char* name : {"zoomToSelection", "previousState", "nextState", "extendBack", "extendForward", "waker",
-                             "pin", "addBookmark", "copyPicture", "clearSelection"})
+    for (const char* name : {"zoomToSelection", "selectMarked", "previousState", "nextState", "extendBack",
+                             "extendForward", "waker", "pin", "addBookmark", "copyPicture", "clearSelection"})
         m_timeline.addAction(action(name));
 
     connect(&m_view, &ViewState::traceChanged, this, &WindowActions::updateActions);
-    for (const auto change : {&ViewState::visibleRangeChanged, &ViewState::selectedRangeChanged,
-                              &ViewState::selectedStateChanged, &ViewState::filterChanged})
+    for (const auto change :
+         {&ViewState::visibleRangeChanged, &ViewState::selectedRangeChanged, &ViewState::selectedStateChanged,
+          &ViewState::timeCursorChanged, &ViewState::filterChanged})
         connect(&m_view, change, this, &WindowActions::updateActions);
     updateActions();
 }
@@ -158,7 +160,7 @@ void WindowActions::addViewMenu()
         [this] { zoomToSelection(m_view); },
         [this] {
             const std::optional<SelectedState>& state = m_view.selectedState();
-            return m_view.selectedRange() || (state && state->range);
+            return m_view.selectedRange() || (state && state->range) || m_view.markedRange();
         });
     add(menu, {"zoomAll", "Zoom to &Everything", keys("Home"), "zoom-all"},
         [this] { m_view.zoomTo(m_view.trace()->span); });
@@ -228,6 +230,9 @@ void WindowActions::addGoMenu()
     menu.addSeparator();
     addStep({"extendBack", "Extend Range to the &Left", keys("Shift+Left")}, Direction::Previous, true);
     addStep({"extendForward", "Extend Range to the &Right", keys("Shift+Right")}, Direction::Next, true);
+    add(
+        menu, {"selectMarked", "Select the &Marked Range", keys("X")},
+        [this] { m_view.setSelectedRange(m_view.markedRange()); }, [this] { return m_view.markedRange().has_value(); });
     add(menu, {"selectVisible", "Select the &Visible Range", keys("V")},
         [this] { m_view.setSelectedRange(m_view.visibleRange()); });
     addAlways(menu, {"clearSelection", "&Clear the Selection", keys("Esc")}, [this] { escape(); });
@@ -236,7 +241,9 @@ void WindowActions::addGoMenu()
 /// Leaves the innermost thing that the user is in.
 void WindowActions::escape()
 {
-    if (m_filter->hasFocus()) {
+    if (QWidget* popup = QApplication::activePopupWidget()) {
+        popup->close();
+    } else if (m_filter->hasFocus()) {
         m_filter->clear();
         m_timeline.setFocus();
     } else if (m_window.isLoading() && !m_view.selectedRange() && !m_view.selectedState()) {

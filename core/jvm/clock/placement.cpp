@@ -171,10 +171,13 @@ QString whyUnplaced(const Trace& trace, const JvmRecording& recording, bool hasC
 {
     const TimeRange window = recording.window;
     if (recording.jvm.timeBase == JvmTimeBase::Epoch && !window.overlaps(trace.span)) {
-        return window.end <= trace.span.begin ? QString("It ends %1 before the kernel trace begins.")
-                                                    .arg(formatDuration(trace.span.begin - window.end))
-                                              : QString("It begins %1 after the kernel trace ends.")
-                                                    .arg(formatDuration(window.begin - trace.span.end));
+        const bool isEarlier = window.end <= trace.span.begin;
+        const Duration distance = isEarlier ? trace.span.begin - window.end : window.begin - trace.span.end;
+        const QString apart = distance > 48h  ? counted(distance / 24h, "day")
+                              : distance > 2h ? counted(distance / 1h, "hour")
+                                              : formatDuration(distance);
+        return isEarlier ? "It ends " + apart + " before the kernel trace begins."
+                         : "It begins " + apart + " after the kernel trace ends.";
     }
     const QString lack = recording.jvm.timeBase == JvmTimeBase::Uptime      ? "It has no time of day, and "
                          : recording.jvm.timeBase == JvmTimeBase::LocalTime ? "It has no time zone, and "

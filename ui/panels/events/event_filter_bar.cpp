@@ -16,7 +16,8 @@ EventFilterBar::EventFilterBar() : m_knownNames(new QStringListModel(this))
     m_names = addBox("Event name filter", "Event, such as sched_*", "Names or patterns, with commas between them", 5);
     m_tid = addBox("TID filter", "TID", "The thread that the CPU was running; 0 is idle", 2);
     m_cpu = addBox("CPU filter", "CPU", "The CPU's number", 2);
-    m_text = addBox("Field filter", "Fields, such as fd=3", "Text that the fields contain, in either case", 5);
+    m_text = addBox("Field filter", "Text in the fields",
+                    "In either case. \"fd=3\" also finds fd=30, and \"fd=3,\" does not", 5);
     for (QLineEdit* box : {m_tid, m_cpu}) {
         box->setValidator(new QRegularExpressionValidator(QRegularExpression("[0-9]{0,9}"), box));
         box->setMaximumWidth(fontMetrics().averageCharWidth() * 14);

@@ -58,6 +58,8 @@ QWidget* EventsPanel::createContent()
     m_filterBar = new EventFilterBar;
     m_table = new EventTable(view(), m_rows);
     m_counts = new TableView(view(), "Event counts");
+    // Names differ in how they end: _entry, _exit.
+    m_counts->setTextElideMode(Qt::ElideMiddle);
     m_status = plainLabel({}, LabelRole::Muted);
     m_status->setAccessibleName("Event status");
     m_status->setWordWrap(false);

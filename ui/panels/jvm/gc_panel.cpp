@@ -56,6 +56,18 @@ std::vector<Figure> gcHeadline(const GcSummary& summary)
     return figures;
 }
 
+/// The Pauses panel lists whole stops, which are longer than the figures here.
+QString gcScopeNote(const GcSummary& summary, bool isRange)
+{
+    QStringList notes;
+    if (isRange)
+        notes << "In the selected range. The tables count a collection whole.";
+    if (summary.longestGcStop &&
+        formatDuration(*summary.longestGcStop) != formatDuration(summary.longestPause.value_or(0ns)))
+        notes << "Safepoint included, the longest pause is " + formatDuration(*summary.longestGcStop) + '.';
+    return notes.join('\n');
+}
+
 } // namespace
 
 QWidget* GcPanel::fillContent(QBoxLayout& lines)
@@ -65,6 +77,9 @@ QWidget* GcPanel::fillContent(QBoxLayout& lines)
     m_warning = plainLabel({}, LabelRole::Warning);
     m_warning->setAccessibleName("Warning");
     m_figures = new FigureStrip;
+    m_figuresNote = plainLabel({}, LabelRole::Muted);
+    m_figuresNote->setAccessibleName("About the figures");
+    m_figuresNote->setContentsMargins(12, 0, 10, 2);
     m_chartTabs = innerTabs("Charts", {"Pauses", "Histogram", "Heap"});
     m_charts = {new Chart(view(), "Pauses over time"), new Chart(view(), "Pauses by length"),
                 new Chart(view(), "Heap used")};
@@ -74,6 +89,7 @@ QWidget* GcPanel::fillContent(QBoxLayout& lines)
 
     lines.addLayout(insetLines({m_clock, m_warning}));
     lines.addWidget(m_figures);
+    lines.addWidget(m_figuresNote);
     lines.addWidget(m_chartTabs);
     for (Chart* chart : m_charts)
         lines.addWidget(chart, 2);
@@ -139,6 +155,7 @@ void GcPanel::refreshJvm(const std::shared_ptr<const Jvm>& jvm)
         [this, jvm, tab](Findings found) {
             showClock(*jvm);
             m_figures->setFigures(gcHeadline(found.summary));
+            showLabelText(*m_figuresNote, gcScopeNote(found.summary, view().selectedRange() && jvm->clock.isPlaced()));
             plotPauses(*m_charts[0], found.series);
             plotPauseHistogram(*m_charts[1], found.series);
             plotHeapUse(*m_charts[2], found.series);

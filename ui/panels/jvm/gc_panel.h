@@ -27,6 +27,7 @@ private:
     QLabel* m_clock = nullptr;
     QLabel* m_warning = nullptr;
     FigureStrip* m_figures = nullptr;
+    QLabel* m_figuresNote = nullptr;
     QTabBar* m_chartTabs = nullptr;
     std::array<Chart*, 3> m_charts{};
     QTabBar* m_tableTabs = nullptr;

@@ -64,12 +64,12 @@ public:
 protected:
     double getTickStep(const QCPRange& range) override
     {
-        const int labelWidth = 60 + 7 * m_decimals + (m_view.timeMode() == TimeMode::Relative ? 0 : 40);
+        const int labelWidth = 60 + 7 * m_decimals + (m_view.timeMode() == TimeMode::Relative ? 0 : 20);
         const double least = range.size() / std::max(2, m_axis.parentPlot()->width() / labelWidth);
         const double step = roundStepFrom(least);
         m_decimals = std::clamp(static_cast<int>(std::ceil(-std::log10(step) - 1e-6)), 0, 9);
-        const Duration intoSecond = m_view.origin().time_since_epoch() % 1s;
-        setTickOrigin(m_view.timeMode() == TimeMode::Relative ? 0 : -toSeconds(intoSecond));
+        const Duration intoMinute = m_view.origin().time_since_epoch() % 1min;
+        setTickOrigin(m_view.timeMode() == TimeMode::Relative ? 0 : -toSeconds(intoMinute));
         return step;
     }
 

@@ -16,6 +16,8 @@ public:
     /// Positions in the table, in the order shown.
     const std::vector<std::uint32_t>& order() const { return m_order; }
     bool isNumericColumn(int column) const { return m_columns[column].isNumeric; }
+    /// For the tables to come, until the user sorts.
+    void setSortKey(const QString& key) { m_sortKey = key; }
     /// The column that the rows are sorted by, or -1.
     int sortColumn() const;
 

@@ -44,6 +44,11 @@ void TableView::setTable(Table table)
         selectRow(0);
 }
 
+void TableView::setFirstSort(const QString& columnKey)
+{
+    m_model->setSortKey(columnKey);
+}
+
 const Table& TableView::table() const
 {
     return m_model->table();

@@ -15,6 +15,8 @@ public:
 
     /// The rows stay in the table's order until the user sorts; that order is then kept from table to table.
     void setTable(Table table);
+    /// Has them start with the largest of that column first.
+    void setFirstSort(const QString& columnKey);
     const Table& table() const;
     /// The position in table().rows of a row as it is shown.
     std::size_t tableRow(const QModelIndex& index) const;
