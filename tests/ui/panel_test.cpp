@@ -109,6 +109,25 @@ private slots:
         QVERIFY(table.columnWidth(0) >= std::min(table.viewport()->width() / 2, 16 * table.fontMetrics().height()));
     }
 
+    void theEdgeOfATableNeverCutsANumber()
+    {
+        ViewState view;
+        TableView table(view, "Rows");
+        Table rows{{{"name", "Name"}}, {{{QString(200, 'x')}}}};
+        rows.columns.resize(9, {"more_ns", "More"});
+        rows.rows[0].cells.resize(9, 50'700us);
+        table.setTable(rows);
+        table.show();
+        for (int width = 200; width < 900; width += 7) {
+            table.resize(width, 200);
+            // The scroll bar comes and goes in the event loop.
+            QCoreApplication::processEvents();
+            const int edge = table.viewport()->width();
+            const int last = table.columnAt(edge - 1);
+            QCOMPARE(table.columnViewportPosition(last) + table.columnWidth(last), edge);
+        }
+    }
+
     void aCopiedNameNeverRunsAsAFormula()
     {
         ViewState view;

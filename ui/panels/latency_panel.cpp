@@ -88,7 +88,7 @@ QWidget* LatencyPanel::createContent()
     splitter->addWidget(m_statisticsTable);
     splitter->addWidget(m_chart);
     splitter->addWidget(m_worstTable);
-    splitter->setSizes({4900, 2700, 2400});
+    splitter->setSizes({5600, 2300, 2100});
     m_results = splitter;
     m_missing = createMissingNotice();
 

@@ -106,25 +106,32 @@ void TableView::fitColumns()
         const int content = m_contentWidths[column];
         return (m_model->isNumericColumn(column) ? content : std::min(content, widestText)) + extraWidth(column);
     };
-    const auto spareAt = [&](int widestText) {
+    const auto spareBeside = [&](int columns, int widestText) {
         int spare = room;
-        for (int column = 0; column < count; ++column)
+        for (int column = 0; column < columns; ++column)
             spare -= widthOf(column, widestText);
         return spare;
     };
     const int line = fontMetrics().height();
-    int widestText = room;
-    while (spareAt(widestText) < 0 && widestText > 5 * line)
-        --widestText;
     // A table that scrolls anyway gains nothing from cutting its texts short.
-    if (spareAt(widestText) < 0)
-        widestText = std::clamp(room / 2, 5 * line, 16 * line);
+    const bool scrolls = spareBeside(count, 5 * line) < 0;
+    const int leastText = scrolls ? std::clamp(room / 2, 5 * line, 16 * line) : 5 * line;
+    int whole = count;
+    while (whole > 0 && spareBeside(whole, leastText) < 0)
+        --whole;
+    // A number that the edge cuts would read as another, so the columns before it fill the room.
+    const int fitted = whole == count || m_model->isNumericColumn(whole) ? whole : 0;
+    int widestText = std::max(room, leastText);
+    while (spareBeside(fitted, widestText) < 0)
+        --widestText;
 
-    for (int column = 0, spare = spareAt(widestText); column < count; ++column) {
-        const int share = std::max(0, spare / (count - column));
+    for (int column = 0, spare = spareBeside(fitted, widestText); column < fitted; ++column) {
+        const int share = spare / (fitted - column);
         spare -= share;
         setColumnWidth(column, widthOf(column, widestText) + share);
     }
+    for (int column = fitted; column < count; ++column)
+        setColumnWidth(column, widthOf(column, leastText));
 }
 
 void TableView::resizeEvent(QResizeEvent* event)
