@@ -138,6 +138,29 @@ private slots:
         QCOMPARE(QGuiApplication::clipboard()->text(), "Name\n'-2+cmd|'x'!A0\n'+1+1\n'@\n");
     }
 
+    void aChartKeepsItsTitleAndLabelsWithinItsWidth()
+    {
+        ViewState view;
+        Chart chart(view, QString(200, 'W'));
+        QMap<double, QString> labels;
+        for (int i = 0; i <= 10; ++i)
+            labels[i] = "100 ms";
+        chart.setLabelsBelow(labels);
+        chart.xAxis->setRange(0, 10);
+        chart.show();
+        const int labelWidth = QFontMetrics(chart.xAxis->tickLabelFont()).horizontalAdvance("100 ms");
+        for (int width = 160; width <= 1000; width += 20) {
+            chart.resize(width, 150);
+            QCoreApplication::processEvents();
+            chart.replot();
+            QVERIFY(chart.rect().contains(chart.axisRect()->rect()));
+            const QVector<double> ticks = chart.xAxis->tickVector();
+            QVERIFY(ticks.size() >= 2);
+            QVERIFY(chart.xAxis->coordToPixel(ticks[1]) - chart.xAxis->coordToPixel(ticks[0]) > labelWidth);
+        }
+        QCOMPARE(chart.xAxis->tickVector(), labels.keys());
+    }
+
     void aChartJumpsAndExports()
     {
         ViewState view;

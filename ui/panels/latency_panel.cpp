@@ -47,15 +47,13 @@ QSharedPointer<QCPAxisTickerText> countTicks(std::int64_t tallest)
     return ticker;
 }
 
-QSharedPointer<QCPAxisTickerText> decadeTicks(int first, int last)
+QMap<double, QString> decadeLabels(int first, int last)
 {
-    constexpr int mostTicks = 5;
     static const QRegularExpression decimals(R"(\.0+)");
-    auto ticker = QSharedPointer<QCPAxisTickerText>::create();
-    const int step = (last - first) / mostTicks + 1;
-    for (int decade = std::max(first, 0); decade <= last; decade += step)
-        ticker->addTick(decade, formatDuration(Duration(std::llround(std::pow(10.0, decade)))).remove(decimals));
-    return ticker;
+    QMap<double, QString> labels;
+    for (int decade = std::max(first, 0); decade <= last; ++decade)
+        labels[decade] = formatDuration(Duration(std::llround(std::pow(10.0, decade)))).remove(decimals);
+    return labels;
 }
 
 } // namespace
@@ -193,7 +191,7 @@ void LatencyPanel::plot(const LatencyStatistics& statistics)
     // The same axis for every row, so that they compare.
     const double first = std::floor(decadeOf(m_latencies.all.histogram.front().from));
     const double last = std::ceil(decadeOf(m_latencies.all.histogram.back().to) - 0.01);
-    m_chart->xAxis->setTicker(decadeTicks(int(first), int(last)));
+    m_chart->setLabelsBelow(decadeLabels(int(first), int(last)));
     m_chart->xAxis->setRange(first, last);
     m_chart->yAxis->setScaleType(QCPAxis::stLogarithmic);
     m_chart->yAxis->setTicker(countTicks(tallest));

@@ -78,7 +78,7 @@ void plotPauseHistogram(Chart& chart, const GcSeries& series)
     chart.reset();
     const std::vector<PauseBin>& bins = series.histogram;
     // The axis counts bins, which are evenly spaced in the logarithm of the length.
-    auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+    QMap<double, QString> labels;
     auto* bars = new QCPBars(chart.xAxis, chart.yAxis);
     bars->setPen(Qt::NoPen);
     bars->setBrush(theme().pause);
@@ -91,7 +91,7 @@ void plotPauseHistogram(Chart& chart, const GcSeries& series)
             const Duration length = edge == i ? bins[i].shortest : bins[i].limit;
             const double decades = std::log10(static_cast<double>(length.count()));
             if (bins.size() <= 6 || std::abs(decades - std::round(decades)) < 0.01)
-                ticker->addTick(static_cast<double>(edge), formatDuration(length));
+                labels[static_cast<double>(edge)] = formatDuration(length);
         }
     }
     chart.describePoints(bars, [bins, jvm = series.scope.jvm](int index) {
@@ -100,7 +100,7 @@ void plotPauseHistogram(Chart& chart, const GcSeries& series)
                               formatDuration(bin.limit),
                           bin.longest ? placeOf(*jvm, bin.longest->range) : Place()};
     });
-    chart.xAxis->setTicker(ticker);
+    chart.setLabelsBelow(labels);
     chart.xAxis->setRange(-0.2, static_cast<double>(bins.size()) + 0.2);
     fitValueAxis(chart, Chart::Unit::Count, static_cast<double>(highest));
 }

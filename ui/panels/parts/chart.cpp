@@ -85,6 +85,33 @@ private:
     int m_decimals = 0;
 };
 
+/// Keeps every second, third or later of its evenly spaced labels, where they would touch.
+class ThinningTicker final : public QCPAxisTickerText {
+public:
+    explicit ThinningTicker(const QCPAxis& axis) : m_axis(axis) {}
+
+protected:
+    QVector<double> createTickVector(double, const QCPRange& range) override
+    {
+        constexpr int margins = 60;
+        constexpr int gap = 8;
+        const QFontMetrics metrics(m_axis.tickLabelFont());
+        int widest = 0;
+        for (const QString& label : std::as_const(mTicks))
+            widest = std::max(widest, metrics.horizontalAdvance(label));
+        const double least = range.size() * (widest + gap) / std::max(1, m_axis.parentPlot()->width() - margins);
+        QVector<double> kept;
+        for (const double tick : mTicks.keys()) {
+            if (kept.isEmpty() || tick - kept.last() >= least)
+                kept << tick;
+        }
+        return kept;
+    }
+
+private:
+    const QCPAxis& m_axis;
+};
+
 } // namespace
 
 Chart::Chart(ViewState& view, const QString& title)
@@ -100,6 +127,7 @@ Chart::Chart(ViewState& view, const QString& title)
     m_title->setTextFlags(Qt::AlignLeft | Qt::AlignVCenter);
     axisRect()->setMinimumMargins({12, 8, 18, 6});
     setTitle(title);
+    connect(this, &QCustomPlot::beforeReplot, this, &Chart::fitTitle);
     setSelectionTolerance(10);
     setFocusPolicy(Qt::StrongFocus);
     addFocusRing(*this);
@@ -112,8 +140,16 @@ Chart::Chart(ViewState& view, const QString& title)
 
 void Chart::setTitle(const QString& title)
 {
-    m_title->setText(title);
     setAccessibleName(title);
+    fitTitle();
+}
+
+/// QCustomPlot would make the plot as wide as its title, and draw the rest beyond the edge.
+void Chart::fitTitle()
+{
+    const QMargins margins = m_header->margins() + m_title->margins();
+    const int room = width() - margins.left() - margins.right();
+    m_title->setText(QFontMetrics(m_title->font()).elidedText(accessibleName(), Qt::ElideMiddle, room));
 }
 
 void Chart::reset()
@@ -168,6 +204,13 @@ void Chart::setTimeAxis(TimeRange range)
     m_hasTimeAxis = true;
     xAxis->setTicker(QSharedPointer<TraceTimeTicker>::create(m_view, *xAxis));
     xAxis->setRange(coordinate(range.begin), coordinate(range.end));
+}
+
+void Chart::setLabelsBelow(const QMap<double, QString>& labels)
+{
+    auto ticker = QSharedPointer<ThinningTicker>::create(*xAxis);
+    ticker->setTicks(labels);
+    xAxis->setTicker(ticker);
 }
 
 void Chart::setUnit(QCPAxis* axis, Unit unit)

@@ -34,6 +34,9 @@ public:
     /// A time's coordinate on that axis.
     double coordinate(Time time) const { return toSeconds(time - m_view.origin()); }
 
+    /// Labels the x axis at these coordinates, as far as there is room.
+    void setLabelsBelow(const QMap<double, QString>& labels);
+
     enum class Unit : std::uint8_t { Seconds, Bytes, Share, Count };
     /// Labels the axis's ticks in the unit. Set a logarithmic scale before, if it is to have one.
     static void setUnit(QCPAxis* axis, Unit unit);
@@ -54,6 +57,7 @@ protected:
 private:
     std::optional<ChartPoint> pointAt(QPointF position) const;
     Time timeAt(double coordinate) const;
+    void fitTitle();
     void exportPicture();
 
     ViewState& m_view;
