@@ -9,7 +9,7 @@ namespace {
 void addKnownTime(std::optional<Duration>& total, std::optional<Duration> part)
 {
     if (part)
-        total = Duration(saturatedSum(total.value_or(0ns).count(), part->count()));
+        total = saturatedSum(total.value_or(0ns), *part);
 }
 
 void noteGcReason(QStringList& reasons, const QString& reason)

@@ -86,8 +86,7 @@ void describePauses(Jvm& jvm, const CollectionIndex& collections)
         const auto index = static_cast<std::size_t>(collection - jvm.collections.data());
         if (!collection->pauseTotal || isSummed[index]) {
             isSummed[index] = true;
-            collection->pauseTotal = collection->pauseTotal.value_or(0ns) + pause.range.length();
-            collection->longestPause = std::max(collection->longestPause.value_or(0ns), pause.range.length());
+            collection->addPauseTime(pause.range.length(), pause.range.length());
         }
     }
 }

@@ -121,12 +121,15 @@ void completeCollection(Collection& earlier, const Collection& later, bool isRep
     earlier.usedBefore = earlier.usedBefore ? earlier.usedBefore : later.usedBefore;
     earlier.usedAfter = later.usedAfter ? later.usedAfter : earlier.usedAfter;
     earlier.committed = later.committed ? later.committed : earlier.committed;
-    earlier.pauseTotal = std::max(earlier.pauseTotal, later.pauseTotal);
-    earlier.longestPause = std::max(earlier.longestPause, later.longestPause);
-    if (isRepeat)
+    if (isRepeat) {
+        earlier.pauseTotal = std::max(earlier.pauseTotal, later.pauseTotal);
+        earlier.longestPause = std::max(earlier.longestPause, later.longestPause);
         earlier.statistics.fillFrom(later.statistics);
-    else
+    } else {
+        if (later.pauseTotal)
+            earlier.addPauseTime(*later.pauseTotal, later.longestPause.value_or(0ns));
         earlier.statistics.add(later.statistics);
+    }
 }
 
 /// Takes the collections that the run already has a part of out of the later recording.

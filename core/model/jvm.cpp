@@ -42,6 +42,12 @@ void GcStatistics::fillFrom(const GcStatistics& other)
     }
 }
 
+void Collection::addPauseTime(Duration time, Duration longest)
+{
+    pauseTotal = saturatedSum(pauseTotal.value_or(0ns), time);
+    longestPause = std::max(longestPause.value_or(0ns), longest);
+}
+
 void Coverage::add(TimeRange range)
 {
     if (range.empty())

@@ -27,6 +27,11 @@ constexpr std::int64_t saturatedSum(std::int64_t left, std::int64_t right)
     return __builtin_add_overflow(left, right, &sum) ? std::numeric_limits<std::int64_t>::max() : sum;
 }
 
+constexpr Duration saturatedSum(Duration left, Duration right)
+{
+    return Duration(saturatedSum(left.count(), right.count()));
+}
+
 /// A time for which the collector kept the application's threads stopped.
 struct GcPause {
     TimeRange range;
@@ -52,6 +57,8 @@ struct JvmStop {
 
 /// What a source may say about a collection. Times are in nanoseconds.
 enum class GcStatistic : std::uint8_t {
+    /// The part of the pauses that the collector reports as its own work.
+    CollectorTime,
     MarkTime,
     ObjectsMarked,
     ObjectsScanned,
@@ -131,6 +138,9 @@ struct Collection {
     QString compactReason;
     /// Why the heap was fixed up for walking.
     QString fixupReason;
+
+    /// Adds to its total, of which `longest` was in one piece.
+    void addPauseTime(Duration time, Duration longest);
 };
 
 /// Work that the collector does while the application runs.

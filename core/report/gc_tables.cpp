@@ -13,6 +13,7 @@ struct GcStatisticName {
 };
 
 constexpr std::array<GcStatisticName, gcStatisticCount> gcStatisticNames{{
+    {GcStatistic::CollectorTime, "collector_ns", "Collector's work"},
     {GcStatistic::MarkTime, "mark_ns", "Mark"},
     {GcStatistic::ObjectsMarked, "objects_marked", "Objects marked"},
     {GcStatistic::ObjectsScanned, "objects_scanned", "Objects scanned"},

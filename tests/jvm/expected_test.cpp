@@ -61,6 +61,24 @@ QHash<QString, qint64> flightFigures(const Trace& trace)
     return figures;
 }
 
+qint64 pausedByKinds(const GcSummary& gc)
+{
+    qint64 total = 0;
+    for (const CollectionGroup& group : gc.groups)
+        total += group.pauseTotal.value_or(0ns).count();
+    return total;
+}
+
+qint64 pausedForCollections(const Trace& trace)
+{
+    qint64 total = 0;
+    for (const auto& jvm : trace.jvms) {
+        for (const GcPause& pause : jvm->pauses)
+            total += pause.name == "exclusive access" ? 0 : pause.range.length().count();
+    }
+    return total;
+}
+
 QHash<QString, double> assertedFigures(const Trace& trace)
 {
     const Jvm& jvm = *trace.jvms.front();
@@ -154,6 +172,7 @@ private slots:
         const qint64 countedTwice = expected["file"].contains("serial-gc-all_safepoint") ? 6987 : 0;
         QCOMPARE(gc.pauseTotal.value_or(0ns).count(), (expected["pause_sum_us"].toLongLong() - countedTwice) * 1000);
         QCOMPARE(gc.longestPause.value_or(0ns).count(), expected["pause_max_us"].toLongLong() * 1000);
+        QCOMPARE(pausedByKinds(gc), pausedForCollections(trace));
         // The reader adds an event, with the type before, where an old JDK frees a region without a line.
         QCOMPARE(std::count_if(jvm.regionEvents.begin(), jvm.regionEvents.end(),
                                [](const RegionEvent& event) { return event.previousType == JvmTextId::None; }),
@@ -181,7 +200,7 @@ private slots:
             {"classes_unloaded", total(GcStatistic::ClassesUnloaded)},
             {"fixups", total(GcStatistic::Fixups)},
             {"fixup_us", total(GcStatistic::FixupTime) / 1000},
-            {"gc_end_sum_us", 0},
+            {"gc_end_sum_us", total(GcStatistic::CollectorTime) / 1000},
         };
         const std::pair<QString, GcStatistic> operations[]{{"mark", GcStatistic::MarkTime},
                                                            {"sweep", GcStatistic::SweepTime},
@@ -196,14 +215,17 @@ private slots:
                     });
             }
         }
-        for (const CollectionGroup& group : gc.groups)
-            figures["gc_end_sum_us"] += nsOf(group.pauseTotal) / 1000;
         for (auto figure = figures.begin(); figure != figures.end(); ++figure)
             QCOMPARE(figure.key() + ' ' + QString::number(*figure), figure.key() + ' ' + expected[figure.key()]);
         const std::optional<std::int64_t> stall = gc.statistics.value(GcStatistic::StallTime);
         QCOMPARE(stall ? QString::number(*stall / 1000) : "-", expected["stall_us"]);
         for (const auto& jvm : trace.jvms)
             QCOMPARE(brokenPromiseOf(*jvm), "");
+        // There the clock steps back, and the JVM gives a pause of 0 around 8.285 ms of work.
+        const qint64 unreported = expected["file"].contains("websphere-healthcenter") ? 8'285'000 : 0;
+        // The last cycle of a cut log has no pause.
+        if (!warningsOf(trace).contains("cut short"))
+            QCOMPARE(pausedByKinds(gc), pausedForCollections(trace) + unreported);
     }
 
     void upstreamAssertions_data() { addRowsOf({"upstream-assertions.tsv"}); }

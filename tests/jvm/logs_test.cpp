@@ -17,6 +17,33 @@ QByteArray madeUpLog(const QString& name)
     return readFile(sourcePath("tests/data/jvm/" + name));
 }
 
+/// Each collection's kind, pause total and longest pause, in microseconds.
+QStringList pauseTimesOf(const Jvm& jvm)
+{
+    QStringList times;
+    for (const Collection& one : jvm.collections)
+        times << one.kind + QString(" %1 %2").arg(nsOf(one.pauseTotal) / 1000).arg(nsOf(one.longestPause) / 1000);
+    return times;
+}
+
+/// An OpenJ9 pause of `lengthMs` in the given second, with an increment of 10 ms for each cycle's id and type.
+QByteArray verboseGcPause(int& id, int second, int lengthMs, const std::vector<std::pair<int, QString>>& cycles)
+{
+    const auto element = [&](const QString& text, int millis) {
+        const QTime time = QTime(10, 0, second).addMSecs(millis);
+        return QString("<%1 id=\"%2\" timestamp=\"2026-01-05T%3\" />\n")
+            .arg(text, QString::number(++id), time.toString(Qt::ISODateWithMs));
+    };
+    QString text = element("exclusive-start", 0);
+    int elapsed = 0;
+    for (const auto& [cycle, type] : cycles) {
+        const QString attributes = QString(R"( type="%1" contextid="%2")").arg(type).arg(cycle);
+        text += element("gc-start" + attributes, elapsed);
+        text += element("gc-end durationms=\"10.000\"" + attributes, elapsed += 10);
+    }
+    return (text + element(QString("exclusive-end durationms=\"%1.000\"").arg(lengthMs), lengthMs)).toUtf8();
+}
+
 /// All that a text log can say, to compare one way of saving it with another.
 QString digestOfLog(const QByteArray& log)
 {
@@ -118,6 +145,9 @@ private slots:
             pauses << pause.name + ' ' + QString::number(pause.range.length() / 1us);
         QCOMPARE(pauses, QStringList({"Pause Young 10000", "Pause Initial Mark 2000", "Pause Remark 7000",
                                       "Pause Full 300000"}));
+        // The remark's 7 ms include the 4 of the young collection inside it.
+        QCOMPARE(pauseTimesOf(jvm),
+                 QStringList({"Young 10000 10000", "Concurrent Cycle 9000 7000", "Full 300000 300000"}));
         QCOMPARE(jvm.stops.front().range.length(), 12ms);
         QCOMPARE(nsOf(jvm.stops.front().timeToSafepoint), 500'000);
         QCOMPARE(jvm.collections.front().usedAfter, 1200 << 10);
@@ -140,6 +170,24 @@ private slots:
         QCOMPARE(jvm.stops.front().range.length(), 21'500us);
         // Summer time ends between the two pauses.
         QCOMPARE(jvm.pauses.back().range.begin - jvm.pauses.front().range.begin, 2s);
+    }
+
+    void verboseGcCyclesShareOutWholePauses()
+    {
+        const QByteArray head = "<verbosegc xmlns=\"http://www.ibm.com/j9/verbosegc\" version=\"x\">\n";
+        int id = 0;
+        QByteArray first = head + verboseGcPause(id, 1, 289, {{101, "scavenge"}});
+        first += verboseGcPause(id, 2, 25, {{102, "scavenge"}, {103, "global"}});
+        first += verboseGcPause(id, 3, 12, {{104, "global mark phase"}});
+        const QByteArray second = verboseGcPause(id, 4, 14, {{104, "global mark phase"}});
+        // The same whether or not the log was rotated within the last cycle.
+        for (const Trace& trace : {withJvmContents({first + second}), withJvmContents({first, head + second})}) {
+            QCOMPARE(trace.jvms.size(), 1U);
+            QCOMPARE(pauseTimesOf(*trace.jvms.front()),
+                     QStringList({"scavenge 289000 289000", "scavenge 10000 10000", "global 15000 15000",
+                                  "global mark phase 26000 14000"}));
+            QCOMPARE(gcOf(trace).statistics.value(GcStatistic::CollectorTime), 50'000'000);
+        }
     }
 
     void metronomeQuanta()

@@ -243,16 +243,15 @@ private:
             jvm.concurrentPhases.push_back({range, std::nullopt, name});
             return;
         }
-        collection.pauseTotal = Duration(saturatedSum(collection.pauseTotal.value_or(0ns).count(), length.count()));
-        collection.longestPause = std::max(collection.longestPause.value_or(0ns), length);
         // CMS may collect the young generation inside its remark pause.
-        if (m_open.empty())
-            jvm.pauses.push_back({range, std::nullopt,
-                                  record.role == Role::Collection
-                                      ? shared(collection.isGlobal           ? "Pause Full"
-                                               : collection.kind == u"Mixed" ? "Pause Mixed"
-                                                                             : "Pause Young")
-                                      : cyclePauseName(name)});
+        if (!m_open.empty())
+            return;
+        collection.addPauseTime(length, length);
+        jvm.pauses.push_back({range, std::nullopt,
+                              record.role == Role::Collection ? shared(collection.isGlobal           ? "Pause Full"
+                                                                       : collection.kind == u"Mixed" ? "Pause Mixed"
+                                                                                                     : "Pause Young")
+                                                              : cyclePauseName(name)});
     }
 
     static QString cyclePauseName(const QString& name)

@@ -45,6 +45,14 @@ private:
         bool hasCollected = false;
     };
 
+    /// What was collected in the open pause.
+    struct PauseWork {
+        /// The cycle that names the pause.
+        Cycle* leading = nullptr;
+        Duration byLeading{};
+        Duration byAll{};
+    };
+
     Jvm& jvm() { return m_run.jvm; }
 
     void endRun()
@@ -63,7 +71,8 @@ private:
         m_run = {};
         m_now.reset();
         m_lastStop.reset();
-        m_current = m_lastCollected = m_leading = nullptr;
+        m_current = m_lastCollected = nullptr;
+        m_work = {};
         m_zoneChange = {};
         m_hasQuanta = m_isStopped = false;
     }
@@ -117,16 +126,20 @@ private:
         if (!m_current)
             return;
         Collection& collection = m_current->collection;
-        collection.pauseTotal = Duration(saturatedSum(collection.pauseTotal.value_or(0ns).count(), total.count()));
-        collection.longestPause = std::max(collection.longestPause.value_or(0ns), longest);
+        collection.addPauseTime(total, longest);
         m_current->hasCollected = true;
         m_lastCollected = m_current;
         if (collection.kind.isEmpty())
             collection.kind = "global";
         if (collection.cause.isEmpty())
             collection.cause = m_cause;
-        if (!m_leading || collection.isGlobal)
-            m_leading = m_current;
+        if (m_work.leading != m_current && (!m_work.leading || collection.isGlobal)) {
+            m_work.leading = m_current;
+            m_work.byLeading = 0ns;
+        }
+        m_work.byAll = saturatedSum(m_work.byAll, total);
+        if (m_work.leading == m_current)
+            m_work.byLeading = saturatedSum(m_work.byLeading, total);
     }
 
     void readInitialized(const Element& element) { enter(element); }
@@ -153,7 +166,7 @@ private:
         m_lastStop = time;
         m_isStopped = true;
         m_response.reset();
-        m_leading = nullptr;
+        m_work = {};
         m_cause.clear();
     }
 
@@ -163,17 +176,24 @@ private:
     {
         const Time end = enter(element);
         m_isStopped = false;
+        const PauseWork work = std::exchange(m_work, {});
         const std::optional<Duration> length = element.millis("durationms");
         if (!length || !m_now)
             return;
         const TimeRange range{end - *length, end};
-        if (m_leading)
-            jvm().pauses.push_back({range, m_leading->collection.gcId, m_leading->collection.kind});
-        else
+        if (work.leading) {
+            Collection& collection = work.leading->collection;
+            jvm().pauses.push_back({range, collection.gcId, collection.kind});
+            // The application also stands still around the collector's work, at times for ten times as long.
+            if (const Duration around = *length - work.byAll; around > 0ns) {
+                collection.addPauseTime(around, work.byLeading + around);
+                collection.range.end = std::max(collection.range.end, end);
+            }
+        } else {
             jvm().pauses.push_back({range, std::nullopt, "exclusive access"});
+        }
         jvm().stops.push_back({{range.begin - m_response.value_or(0ns), end}, m_response, m_cause});
         m_response.reset();
-        m_leading = nullptr;
     }
 
     void readAllocationFailure(const Element&) { m_cause = QStringLiteral("allocation failure"); }
@@ -200,6 +220,7 @@ private:
         m_when = HeapSample::When::AfterGc;
         const Duration length = element.millis("durationms").value_or(0ns);
         addPauseTime(length, length);
+        add(GcStatistic::CollectorTime, element.millis("durationms"));
         add(GcStatistic::StallTime, element.millis("stalltimems"));
     }
 
@@ -306,10 +327,10 @@ private:
     JvmReading m_reading;
     JvmRecording m_run;
     std::map<GcId, Cycle> m_cycles;
-    /// The cycle that the last element was about, the last that collected, and the one that names the open pause.
+    /// The cycle that the last element was about, and the last that collected.
     Cycle* m_current = nullptr;
     Cycle* m_lastCollected = nullptr;
-    Cycle* m_leading = nullptr;
+    PauseWork m_work;
     std::optional<Time> m_now;
     std::optional<Time> m_lastStop;
     std::optional<Time> m_concurrentSince;
