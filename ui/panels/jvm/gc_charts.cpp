@@ -69,6 +69,8 @@ void plotPauses(Chart& chart, const GcSeries& series)
     plot(series.otherStops, "Other safepoint", theme().mutedText,
          [jvm](const JvmStop& stop) { return printable(jvm->stopName(stop)); });
     plot(series.pauses, "GC", theme().pause, pauseTitle);
+    // A log ends with a pause, whose dot the edge would halve.
+    chart.xAxis->scaleRange(1.03);
     chart.showLegend();
     fitValueAxis(chart, Chart::Unit::Seconds, highest);
 }
