@@ -117,17 +117,27 @@ void deriveIdleTime(const Jvm& jvm, const CollectionIndex& collections)
     }
 }
 
+/// A class goes to the innermost cycle that unloads any, since a full collection can run inside a concurrent one.
 void countUnloadedClasses(Jvm& jvm)
 {
     if (!jvm.recorded.classUnloads)
         return;
+    std::vector<Collection*> unloading;
     for (Collection& collection : jvm.collections) {
         if (collection.isGlobal && collection.statistics.value(GcStatistic::ClassUnloadTime)) {
-            const auto first =
-                std::lower_bound(jvm.classUnloads.begin(), jvm.classUnloads.end(), collection.range.begin);
-            collection.statistics.add(GcStatistic::ClassesUnloaded,
-                                      std::upper_bound(first, jvm.classUnloads.end(), collection.range.end) - first);
+            collection.statistics.add(GcStatistic::ClassesUnloaded, 0);
+            unloading.push_back(&collection);
         }
+    }
+    std::vector<Collection*> open;
+    auto next = unloading.begin();
+    for (const Time time : jvm.classUnloads) {
+        for (; next != unloading.end() && (*next)->range.begin <= time; ++next)
+            open.push_back(*next);
+        while (!open.empty() && open.back()->range.end < time)
+            open.pop_back();
+        if (!open.empty())
+            open.back()->statistics.add(GcStatistic::ClassesUnloaded, 1);
     }
 }
 

@@ -144,6 +144,13 @@ private slots:
         const QHash<QString, qint64> figures = flightFigures(trace);
         for (auto figure = figures.begin(); figure != figures.end(); ++figure)
             QCOMPARE(figure.key() + ' ' + QString::number(*figure), figure.key() + ' ' + expected[figure.key()]);
+        // A G1 recording has the phases of every cycle that unloads, so each class is in exactly one.
+        if (expected["file"].contains("jdk25-g1-regions")) {
+            qint64 claimed = 0;
+            for (const Collection& collection : jvm.collections)
+                claimed += collection.statistics.value(GcStatistic::ClassesUnloaded).value_or(0);
+            QCOMPARE(claimed, expected["class_unloads"].toLongLong());
+        }
         std::map<QString, std::int64_t> kinds;
         std::map<QString, std::int64_t> compilers;
         std::map<QString, std::int64_t> messages;
