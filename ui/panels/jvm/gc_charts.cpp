@@ -37,6 +37,14 @@ QString pauseTitle(const GcPause& pause)
     return printable(pause.name) + (pause.gcId ? ", GC " + QString::number(*pause.gcId) : QString());
 }
 
+/// Leaves a margin, since a log ends with a collection whose dot the edge would halve.
+std::function<double(Time)> startDottedChart(Chart& chart, const JvmScope& scope)
+{
+    std::function<double(Time)> coordinate = startTimeChart(chart, scope);
+    chart.xAxis->scaleRange(1.03);
+    return coordinate;
+}
+
 } // namespace
 
 GcSeries::GcSeries(const JvmScope& scope)
@@ -50,7 +58,7 @@ GcSeries::GcSeries(const JvmScope& scope)
 
 void plotPauses(Chart& chart, const GcSeries& series)
 {
-    const std::function<double(Time)> coordinate = startTimeChart(chart, series.scope);
+    const std::function<double(Time)> coordinate = startDottedChart(chart, series.scope);
     const Jvm* jvm = series.scope.jvm;
     double highest = 1e-5;
     const auto plot = [&](const auto& events, const QString& name, const QColor& color, auto titleOf) {
@@ -69,8 +77,6 @@ void plotPauses(Chart& chart, const GcSeries& series)
     plot(series.otherStops, "Other safepoint", theme().mutedText,
          [jvm](const JvmStop& stop) { return printable(jvm->stopName(stop)); });
     plot(series.pauses, "GC", theme().pause, pauseTitle);
-    // A log ends with a pause, whose dot the edge would halve.
-    chart.xAxis->scaleRange(1.03);
     chart.showLegend();
     fitValueAxis(chart, Chart::Unit::Seconds, highest);
 }
@@ -109,7 +115,7 @@ void plotPauseHistogram(Chart& chart, const GcSeries& series)
 
 void plotHeapUse(Chart& chart, const GcSeries& series)
 {
-    const std::function<double(Time)> coordinate = startTimeChart(chart, series.scope);
+    const std::function<double(Time)> coordinate = startDottedChart(chart, series.scope);
     const Jvm* jvm = series.scope.jvm;
     double highest = 1 << 20;
     QCPGraph* committed = chart.addGraph();
