@@ -19,7 +19,7 @@ void addCompilerCounters(std::optional<CompilerCounters>& sum, const JvmScope& s
            known.invalidated + last.invalidated,
            known.osr + last.osr,
            saturatedSum(known.codeBytes, last.codeBytes),
-           Duration(saturatedSum(known.timeSpent.count(), last.timeSpent.count()))};
+           saturatedSum(known.timeSpent, last.timeSpent)};
 }
 
 } // namespace
@@ -39,7 +39,7 @@ void CompileTotals::add(const Compilation& compilation, TimeRange range)
     osr += compilation.isOsr ? 1 : 0;
     codeBytes += compilation.codeBytes;
     inlinedBytes += compilation.inlinedBytes;
-    time = Duration(saturatedSum(time.count(), compilation.range.clippedTo(range).length().count()));
+    time = saturatedSum(time, compilation.range.clippedTo(range).length());
 }
 
 std::vector<FailedCompilation> failedCompilations(const JvmScope& scope, const MethodFilter& isWanted)

@@ -218,9 +218,9 @@ private:
     {
         name(contextOf(element), element);
         m_when = HeapSample::When::AfterGc;
-        const Duration length = element.millis("durationms").value_or(0ns);
-        addPauseTime(length, length);
-        add(GcStatistic::CollectorTime, element.millis("durationms"));
+        const std::optional<Duration> length = element.millis("durationms");
+        addPauseTime(length.value_or(0ns), length.value_or(0ns));
+        add(GcStatistic::CollectorTime, length);
         add(GcStatistic::StallTime, element.millis("stalltimems"));
     }
 

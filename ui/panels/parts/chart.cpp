@@ -141,7 +141,6 @@ Chart::Chart(ViewState& view, const QString& title)
 void Chart::setTitle(const QString& title)
 {
     setAccessibleName(title);
-    fitTitle();
 }
 
 /// QCustomPlot would make the plot as wide as its title, and draw the rest beyond the edge.
