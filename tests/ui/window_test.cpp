@@ -13,6 +13,7 @@
 #include <QMenuBar>
 #include <QMimeData>
 #include <QPushButton>
+#include <QScreen>
 #include <QSpinBox>
 #include <QTemporaryDir>
 #include <QThreadPool>
@@ -49,6 +50,14 @@ private slots:
     {
         QThreadPool::globalInstance()->waitForDone();
         userSettings().clear();
+    }
+
+    void theFirstWindowFitsTheScreenWithItsFrame()
+    {
+        const MainWindow window;
+        constexpr QMargins usualFrame(2, 30, 2, 5);
+        const QSize framed = window.size().grownBy(usualFrame);
+        QCOMPARE(framed.boundedTo(window.screen()->availableSize()), framed);
     }
 
     void opensFromTheDialogAndThenFromTheRecentList()

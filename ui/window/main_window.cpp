@@ -84,8 +84,10 @@ MainWindow::MainWindow(const LoadRequest& request) : m_shown(request), m_wanted(
 
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
+    // The frame's size is not known until the window shows, and it would push the status bar off a small screen.
+    constexpr QSize roomForFrame(8, 40);
     if (!restoreGeometry(userSettings().value("geometry").toByteArray()))
-        resize(QSize(1600, 960).boundedTo(screen()->availableSize()));
+        resize(QSize(1600, 960).boundedTo(screen()->availableSize() - roomForFrame));
     if (isLoading())
         showLoadingPage();
     else
