@@ -46,10 +46,10 @@ std::optional<LogFormat> logFormatOf(std::string_view start)
         {pattern(R"(^# A fatal error has been detected by the Java|^# There is insufficient memory for the Java)"), {}},
         {pattern(R"((?:^|\] )(?:GC\(\d+\) +\w|Safepoint "\w+", Time since|G1HR +\w)|\]\[gc[a-z, ]*\] |)"
                  R"(\] Total time for which application threads|\] Using (?:G1|Serial|Parallel|Shenandoah|The Z Ga))"),
-         {readUnifiedLog}},
+         {readHotspotLog}},
         {pattern(R"((?:^|\d: )\[(?:Full GC|GC)(?: \(| pause| \[| +\d+[KM]|--|\d)|\d: \[Pause [A-Z]|)"
                  R"(^CommandLine flags: .*-XX:\+PrintGC|\d: Total time for which application threads)"),
-         {readJdk8Log}},
+         {readHotspotLog}},
         {pattern(R"(^[+!] \((?:AOT |profiled )?[a-z -]+\) [\w/$]+\.[\w<>$]+\()"),
          {nullptr, "this is an OpenJ9 JIT log, which is not read. Record collections with -Xverbosegclog; compilations "
                    "are read only from a HotSpot JVM's -XX:StartFlightRecording"}},

@@ -82,6 +82,7 @@ void Jvm::Recorded::add(const Recorded& other)
     compilationFailures |= other.compilationFailures;
     deoptimizations |= other.deoptimizations;
     classUnloads |= other.classUnloads;
+    isIncomplete |= other.isIncomplete;
     compilationThreshold = std::max(compilationThreshold, other.compilationThreshold);
 }
 

@@ -125,6 +125,8 @@ struct Jvm {
         bool compilationFailures = false;
         bool deoptimizations = false;
         bool classUnloads = false;
+        /// GC lines were lost or unreadable, so counts and totals are too low, and throughput is too high.
+        bool isIncomplete = false;
         /// Shorter compilations were left out.
         Duration compilationThreshold{};
 

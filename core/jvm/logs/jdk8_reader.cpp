@@ -1,7 +1,6 @@
 #include "core/jvm/gc_phases.h"
 #include "core/jvm/logs/log_run.h"
 #include "core/jvm/logs/readers.h"
-#include "core/model/text.h"
 #include "core/model/text_map.h"
 
 namespace stallview {
@@ -64,6 +63,7 @@ struct Jdk8Record {
     /// Its name, which outlives the line.
     const TextMap<QString>::value_type* title = nullptr;
     std::size_t depth = 0;
+    std::int64_t lineNumber = 0;
     std::optional<HeapChange> heap;
     bool collectsOld = false;
 };
@@ -105,12 +105,13 @@ std::string_view jdk8CauseOf(std::string_view name)
     return name.substr(0, name.rfind(')'));
 }
 
-class Jdk8LogReader {
+class Jdk8LogReader final : public Jdk8Reader {
 public:
-    void readLine(const LogInput& log, std::string_view line)
+    LogRun* currentRun() override { return m_run.get(); }
+
+    void read(std::string_view line, std::int64_t lineNumber) override
     {
-        if (m_run)
-            m_run->anticipate(log);
+        m_lineNumber = lineNumber;
         if (line.ends_with(" secs]"))
             return readBrackets(line);
         if (const std::size_t label = line.find(stoppedTimeLabel); label != std::string_view::npos) {
@@ -132,14 +133,11 @@ public:
         }
     }
 
-    JvmReading finish()
+    JvmReading finish() override
     {
         if (!m_run && m_reading.recordings.empty() && m_startsRun)
             runAt({});
         endRun();
-        if (m_unfinished > 0)
-            m_reading.warn(
-                QString("%1 collections whose lines are cut or damaged are left out").arg(formatCount(m_unfinished)));
         return std::move(m_reading);
     }
 
@@ -192,12 +190,14 @@ private:
         if ((record.role != Jdk8Record::Role::Concurrent && startsLine && !isInRemark) || m_open.size() > deepest)
             abandonOpenRecords();
         record.depth = ++m_depth;
+        record.lineNumber = m_lineNumber;
         m_open.push_back(record);
     }
 
     void abandonOpenRecords()
     {
-        m_unfinished += m_open.empty() ? 0 : 1;
+        if (!m_open.empty())
+            unread.add(m_open.front().lineNumber);
         m_open.clear();
         m_depth = 0;
     }
@@ -357,7 +357,7 @@ private:
     std::optional<std::size_t> m_lastCollection;
     TextMap<QString> m_texts;
     QString m_collector;
-    std::int64_t m_unfinished = 0;
+    std::int64_t m_lineNumber = 0;
     bool m_hasRoom = true;
     bool m_startsRun = false;
     bool m_continuesFile = false;
@@ -368,11 +368,9 @@ private:
 
 } // namespace
 
-JvmReading readJdk8Log(LogInput& log)
+std::unique_ptr<Jdk8Reader> makeJdk8Reader()
 {
-    Jdk8LogReader reader;
-    log.forEachLine([&](std::string_view line, bool) { reader.readLine(log, line); });
-    return reader.finish();
+    return std::make_unique<Jdk8LogReader>();
 }
 
 } // namespace stallview

@@ -1,13 +1,62 @@
 #pragma once
 
 #include "core/jvm/logs/log_input.h"
+#include "core/jvm/logs/unified_line.h"
 #include "core/jvm/recording.h"
+
+#include <memory>
 
 namespace stallview {
 
+/// Some lines of a file: how many, and the number of the first.
+struct LineCount {
+    std::int64_t count = 0;
+    std::int64_t first = 0;
+
+    void add(std::int64_t line, std::int64_t lines = 1)
+    {
+        if (lines > 0)
+            first = count == 0 ? line : std::min(first, line);
+        count += lines;
+    }
+};
+
+/// What a reader made of a line.
+enum class LineUse : std::uint8_t {
+    Foreign, ///< it is not of this grammar
+    Noted,   ///< it is, but it gave no event
+    Whole,   ///< it was a whole record of a kind that is read
+};
+
+/// Takes the lines that one JVM, or several in turn, wrote in one of HotSpot's two grammars.
+class HotspotReader {
+public:
+    virtual ~HotspotReader() = default;
+
+    /// Null before the first event.
+    virtual LogRun* currentRun() = 0;
+    virtual JvmReading finish() = 0;
+
+    /// Where records begin that had to be left out. The caller warns of them.
+    LineCount unread;
+};
+
+class UnifiedReader : public HotspotReader {
+public:
+    virtual LineUse read(const UnifiedLine& line, std::int64_t lineNumber) = 0;
+};
+
+/// For JDK 8 and older. It takes any line.
+class Jdk8Reader : public HotspotReader {
+public:
+    virtual void read(std::string_view line, std::int64_t lineNumber) = 0;
+};
+
+std::unique_ptr<UnifiedReader> makeUnifiedReader();
+std::unique_ptr<Jdk8Reader> makeJdk8Reader();
+
 // Each takes any text.
-JvmReading readUnifiedLog(LogInput& log);
-JvmReading readJdk8Log(LogInput& log);
+JvmReading readHotspotLog(LogInput& log);
 JvmReading readVerboseGc(LogInput& log);
 
 } // namespace stallview

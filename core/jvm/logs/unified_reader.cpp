@@ -25,7 +25,7 @@ public:
     {
         return m_run.continuesWith(line.stamp) && !(m_hasEvents && !collectorIn(line.message).isEmpty());
     }
-    void anticipate(const LogInput& log) { m_run.anticipate(log); }
+    LogRun& logRun() { return m_run; }
     /// A damaged stamp looks like another run, but one of a single line.
     bool isStray() const { return m_lines == 1 && !m_run.recording.startsRun; }
     bool isTimed() const { return m_run.recording.jvm.timeBase != JvmTimeBase::None; }
@@ -65,6 +65,7 @@ public:
         std::sort(m_ids.begin(), m_ids.end());
         for (std::size_t i = m_run.recording.startsRun ? 1 : 3; i < m_ids.size(); ++i)
             missing = saturatedSum(missing, std::max<GcId>(0, m_ids[i] - m_ids[i - 1] - 1));
+        jvm().recorded.isIncomplete |= missing > 0;
         if (missing > 0)
             reading.warn(QString("the lines of %1 collections are missing").arg(formatCount(missing)));
         return std::move(m_run.recording);
@@ -310,43 +311,57 @@ bool isUnifiedRecord(const UnifiedLine& line)
 {
     static constexpr std::string_view openings[]{"GC(", "Safepoint \"", "G1HR", stoppedTimeLabel,
                                                  "Entering safepoint region: "};
+    // Without decorators, JDK 8 writes the same.
+    if (line.message.starts_with(stoppedTimeLabel) && !line.hasOurTag && !line.stamp.isTimed())
+        return false;
     return line.hasOurTag || !UnifiedRun::collectorIn(line.message).isEmpty() ||
            std::any_of(std::begin(openings), std::end(openings),
                        [&](std::string_view opening) { return line.message.starts_with(opening); });
 }
 
+class UnifiedLogReader final : public UnifiedReader {
+public:
+    LineUse read(const UnifiedLine& line, std::int64_t lineNumber) override
+    {
+        if (!isUnifiedRecord(line))
+            return LineUse::Foreign;
+        if (!m_hasRoom || (!line.stamp.isTimed() && m_run && m_run->isTimed()))
+            return LineUse::Noted;
+        if (m_run && !m_run->continuesWith(line)) {
+            if (m_run->isStray() && !m_reading.recordings.empty())
+                unread.add(m_firstLine);
+            else
+                m_hasRoom = addLogRecording(m_reading, m_run->finish(m_reading));
+            m_run.reset();
+        }
+        if (!m_run) {
+            m_run = std::make_unique<UnifiedRun>(line.stamp);
+            m_firstLine = lineNumber;
+        }
+        return m_run->read(line) ? LineUse::Whole : LineUse::Noted;
+    }
+
+    LogRun* currentRun() override { return m_run ? &m_run->logRun() : nullptr; }
+
+    JvmReading finish() override
+    {
+        if (m_run && m_hasRoom)
+            addLogRecording(m_reading, m_run->finish(m_reading));
+        return std::move(m_reading);
+    }
+
+private:
+    JvmReading m_reading;
+    std::unique_ptr<UnifiedRun> m_run;
+    std::int64_t m_firstLine = 0;
+    bool m_hasRoom = true;
+};
+
 } // namespace
 
-JvmReading readUnifiedLog(LogInput& log)
+std::unique_ptr<UnifiedReader> makeUnifiedReader()
 {
-    JvmReading reading;
-    std::unique_ptr<UnifiedRun> run;
-    bool hasRoom = true;
-    std::int64_t strayLines = 0;
-    log.forEachLine([&](std::string_view text, bool isTerminated) {
-        const UnifiedLine line = UnifiedLine::parse(text);
-        bool isWhole = !text.starts_with('[');
-        if (hasRoom && isUnifiedRecord(line) && (line.stamp.isTimed() || !run || !run->isTimed())) {
-            if (run && !run->continuesWith(line)) {
-                if (run->isStray() && !reading.recordings.empty())
-                    ++strayLines;
-                else
-                    hasRoom = addLogRecording(reading, run->finish(reading));
-                run.reset();
-            }
-            if (!run)
-                run = std::make_unique<UnifiedRun>(line.stamp);
-            isWhole = run->read(line);
-            run->anticipate(log);
-        }
-        if (!isTerminated && !isWhole)
-            reading.warn("the log ends in the middle of a line");
-    });
-    if (strayLines > 0)
-        reading.warn(QString("%1 lines whose stamps fit no run are left out").arg(formatCount(strayLines)));
-    if (run && hasRoom)
-        addLogRecording(reading, run->finish(reading));
-    return reading;
+    return std::make_unique<UnifiedLogReader>();
 }
 
 } // namespace stallview
