@@ -150,6 +150,16 @@ Coverage coverageOf(const std::vector<Event>& events)
     return coverage;
 }
 
+Coverage coverageOfStalls(const std::vector<AllocationStall>& stalls)
+{
+    Coverage coverage;
+    for (const AllocationStall& stall : stalls) {
+        if (stall.kind != AllocationStall::Kind::Pacing)
+            coverage.add(stall.range);
+    }
+    return coverage;
+}
+
 template <class Event>
 void assignToThreads(Jvm& jvm, const std::vector<Event>& events, std::vector<std::uint32_t> JvmThread::*positions)
 {
@@ -191,8 +201,8 @@ Jvm finishJvm(JvmRecording recording)
     countUnloadedClasses(jvm);
     assignToThreads(jvm, jvm.compilations, &JvmThread::compilations);
     assignToThreads(jvm, jvm.workerPhases, &JvmThread::workerPhases);
-    jvm.covered = {coverageOf(jvm.stops), coverageOf(jvm.pauses), coverageOf(jvm.concurrentPhases),
-                   coverageOf(jvm.compilations)};
+    jvm.covered = {coverageOf(jvm.stops), coverageOf(jvm.pauses), coverageOfStalls(jvm.allocationStalls),
+                   coverageOf(jvm.concurrentPhases), coverageOf(jvm.compilations)};
     return jvm;
 }
 

@@ -86,6 +86,7 @@ void forEachEventList(Visit visit)
 {
     visit(&Jvm::stops);
     visit(&Jvm::pauses);
+    visit(&Jvm::allocationStalls);
     visit(&Jvm::collections);
     visit(&Jvm::concurrentPhases);
     visit(&Jvm::workerPhases);

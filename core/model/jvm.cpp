@@ -78,6 +78,9 @@ Duration ClockFit::shiftAt(Time recorded) const
 void Jvm::Recorded::add(const Recorded& other)
 {
     pauses |= other.pauses;
+    collections |= other.collections;
+    allocationStalls |= other.allocationStalls;
+    evacuationFailures |= other.evacuationFailures;
     compilations |= other.compilations;
     compilationFailures |= other.compilationFailures;
     deoptimizations |= other.deoptimizations;
@@ -128,6 +131,12 @@ QString roleName(JvmRole role)
     static constexpr std::array names{"application", "GC worker", "concurrent GC",
                                       "compiler",    "VM thread", "VM service"};
     return names.at(indexOf(role));
+}
+
+QString stallKindName(AllocationStall::Kind kind)
+{
+    static constexpr std::array names{"Allocation stall", "Relocation stall", "Pacing"};
+    return names.at(indexOf(kind));
 }
 
 QString clockMethodName(ClockFit::Method method)

@@ -99,6 +99,8 @@ struct Jvm {
     /// Stops never overlap. Every pause lies in exactly one.
     std::vector<JvmStop> stops;
     std::vector<GcPause> pauses;
+    /// Those of different threads overlap, and any may overlap a stop.
+    std::vector<AllocationStall> allocationStalls;
     std::vector<Collection> collections;
     /// They may nest, and a young and an old collection's may overlap.
     std::vector<ConcurrentPhase> concurrentPhases;
@@ -121,6 +123,10 @@ struct Jvm {
     struct Recorded {
         /// Whether every pause is there on its own, rather than only in its collection's totals.
         bool pauses = false;
+        /// Whether the collections are there, if only with their totals.
+        bool collections = false;
+        bool allocationStalls = false;
+        bool evacuationFailures = false;
         bool compilations = false;
         bool compilationFailures = false;
         bool deoptimizations = false;
@@ -138,6 +144,8 @@ struct Jvm {
     struct Covered {
         Coverage stops;
         Coverage pauses;
+        /// When at least one thread was stalled. Pacing is left out, having no exact place in time.
+        Coverage allocationStalls;
         Coverage concurrentPhases;
         Coverage compilations;
     } covered;
@@ -168,6 +176,8 @@ struct Jvm {
 
 /// "GC worker", "compiler".
 QString roleName(JvmRole role);
+/// "Allocation stall", "Pacing".
+QString stallKindName(AllocationStall::Kind kind);
 /// As the command line spells it: "threads", "wall-clock".
 QString clockMethodName(ClockFit::Method method);
 

@@ -32,12 +32,20 @@ constexpr Duration saturatedSum(Duration left, Duration right)
     return Duration(saturatedSum(left.count(), right.count()));
 }
 
+/// What the JVM measured over a pause, for all of its threads: "User=7.1s Sys=18.9s Real=7.6s". Good to 10 ms.
+struct GcCpuTimes {
+    Duration user{};
+    Duration system{};
+    Duration real{};
+};
+
 /// A time for which the collector kept the application's threads stopped.
 struct GcPause {
     TimeRange range;
     std::optional<GcId> gcId;
     /// "Pause Young (Normal)", "Pause Remark", "scavenge".
     QString name;
+    std::optional<GcCpuTimes> cpuTimes;
 };
 
 /// A time for which the application stood still, for whatever reason.
@@ -53,6 +61,24 @@ struct JvmStop {
     /// The GC pauses inside; see Jvm::pausesIn().
     std::uint32_t firstPause = 0;
     std::uint32_t pauseCount = 0;
+};
+
+/// A time for which a concurrent collector held up one thread, because it could not free memory fast enough.
+struct AllocationStall {
+    enum class Kind : std::uint8_t {
+        Allocation, ///< ZGC: the thread waited for a free page
+        Relocation, ///< ZGC: the thread waited for an object to be moved
+        Pacing,     ///< Shenandoah: the sum of the thread's many short delays during one cycle
+    };
+
+    /// For pacing, the time over which the delays added up: the JVM does not say when each one was.
+    TimeRange range;
+    JvmThreadId thread = JvmThreadId::Unknown;
+    Kind kind = Kind::Allocation;
+    /// For pacing, how much of `range` the thread was held.
+    Duration paced{};
+
+    Duration length() const { return kind == Kind::Pacing ? paced : range.length(); }
 };
 
 /// What a source may say about a collection. Times are in nanoseconds.
@@ -127,6 +153,8 @@ struct Collection {
     QString cause;
     /// Whether it covers the whole heap, rather than the young generation or some regions.
     bool isGlobal = false;
+    /// Whether it ran out of room for the objects that it was copying: "To-space exhausted", "promotion failed".
+    bool evacuationFailed = false;
     std::optional<Duration> pauseTotal;
     std::optional<Duration> longestPause;
     /// In bytes.
