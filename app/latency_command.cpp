@@ -29,7 +29,7 @@ ExitStatus printLatencies(const Invocation& call)
     const Trace& trace = *call.trace;
     Table all;
     for (const LatencyKind kind : kindsAskedFor(call.arguments)) {
-        const QString missing = eventsMissingFor(kind, trace.recorded);
+        const QString missing = eventsMissingFor(kind, trace.recordedEverywhere());
         if (!missing.isEmpty() && kind != LatencyKind::SoftirqRaise)
             report("warning: the trace lacks the events for " + latencyKindName(kind) +
                    " latencies; record them with: lttng enable-event --kernel " + missing);

@@ -11,7 +11,7 @@ ExitStatus printPath(const Invocation& call)
     std::vector<ThreadId> threads = trace.threadsWithTid(static_cast<Tid>(tid.toInt()));
     if (threads.empty())
         return fail(ExitStatus::UnusableInput, "the trace has no thread with tid " + tid);
-    if (!trace.recorded.wakeups)
+    if (!trace.recordedFor(threads.front()).wakeups)
         report("warning: the trace has no sched_waking events, so the path cannot leave the thread");
     const HostId host = trace.thread(threads.front()).host;
     if (std::erase_if(threads, [&](ThreadId id) { return trace.thread(id).host != host; }) > 0)

@@ -126,7 +126,7 @@ Doubt doubtAbout(const Trace& trace, const Jvm& jvm)
 {
     if (trace.cpus.empty())
         return Doubt::NoKernelTrace;
-    if (!trace.recorded.switches)
+    if (!(jvm.clock.isPlaced() ? trace.recordedOn(jvm.host) : trace.recordedAnywhere()).switches)
         return Doubt::NoSwitches;
     return jvm.clock.isPlaced() ? Doubt::None : Doubt::NotPlaced;
 }
@@ -155,9 +155,9 @@ StopCause causeOf(const JvmProcess& process, const JvmStop& stop)
         return result;
     }
     const double outside = 1 - toSeconds(stop.range.clippedTo(trace.span).length()) / toSeconds(stop.range.length());
-    result.doubt = outside > mostUnknownShare ? Doubt::OutsideTrace
-                   : trace.recorded.wakeups   ? Doubt::EventsLost
-                                              : Doubt::NoWakeups;
+    result.doubt = outside > mostUnknownShare           ? Doubt::OutsideTrace
+                   : trace.recordedOn(jvm.host).wakeups ? Doubt::EventsLost
+                                                        : Doubt::NoWakeups;
     return result;
 }
 

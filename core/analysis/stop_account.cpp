@@ -43,7 +43,7 @@ void extendLane(StopLane& lane, const Trace& trace, const PathSegment& segment, 
         charge = {.spent = Spent::Interrupts, .thread = segment.thread, .name = name};
     } else if (isOnCpu(segment.state())) {
         charge.spent = Spent::Work;
-    } else if (segment.state() == State::Blocked && trace.recorded.wakeups) {
+    } else if (segment.state() == State::Blocked && trace.recordedFor(segment.thread).wakeups) {
         const Waker waker = segment.wake ? segment.wake->waker : Waker::Unknown;
         const ThreadId other = waker == Waker::Thread ? segment.wake->wakerThread() : ThreadId::Unknown;
         charge = {Spent::Blocked, segment.thread, other, name, segment.file, waker};
@@ -106,7 +106,8 @@ private:
                     extendLane(lane, m_trace, m_crew.straggler, late, [](const Interval&) { return true; });
                     segment.range.begin += late.length();
                 }
-                const bool isKnown = !naps || (m_trace.recorded.wakeups && !isAnyCpuUnknown(segment.range));
+                const bool isKnown =
+                    !naps || (m_trace.recordedFor(segment.thread).wakeups && !isAnyCpuUnknown(segment.range));
                 add({isKnown ? Spent::Safepoint : Spent::Unknown, m_crew.leader}, segment.range.length());
             } else {
                 extendLane(lane, m_trace, segment);
@@ -143,7 +144,7 @@ private:
         std::vector<StopLane> lanes(1);
         walkLeader(range, [&](const PathSegment& segment) {
             const bool isIndirect = segment.thread != m_crew.leader || isAsleep(m_trace.activity(segment.label));
-            extendLane(lanes.front(), m_trace, segment, isIndirect && m_trace.recorded.wakeups);
+            extendLane(lanes.front(), m_trace, segment, isIndirect && m_trace.recordedFor(segment.thread).wakeups);
         });
         for (const ThreadId worker : m_crew.workers) {
             if (StopLane lane = workerLane(worker, range); !lane.empty())

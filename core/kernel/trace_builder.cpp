@@ -99,6 +99,8 @@ Trace TraceBuilder::assemble(bool isFinal)
     trace.eventTimes = column(m_eventTimes);
     trace.userMarks = column(m_live.userMarks);
     addCounts(trace);
+    for (const StateProvider& each : m_providers)
+        trace.recordedByHost.push_back(recordedBy(each));
     m_live.words.copyTo(trace);
     m_store->flush();
     trace.storage = m_store;
@@ -108,25 +110,36 @@ Trace TraceBuilder::assemble(bool isFinal)
 void TraceBuilder::addCounts(Trace& trace) const
 {
     std::map<std::string_view, std::uint64_t> byName;
-    std::bitset<32> kinds;
     for (std::size_t i = 0; i < m_types.size(); ++i) {
-        if (m_types[i].count > 0) {
+        if (m_types[i].count > 0)
             byName[m_typeNames[i]] += m_types[i].count;
-            kinds.set(indexOf(m_types[i].prepared.kind));
-        }
     }
     for (const auto& [name, count] : byName)
         trace.eventCounts.push_back({QString::fromUtf8(name.data(), qsizetype(name.size())), count});
     std::ranges::stable_sort(trace.eventCounts, std::greater(), &EventCount::count);
+}
 
-    const auto has = [&](EventKind kind) { return kinds.test(indexOf(kind)); };
-    trace.recorded = {.switches = has(EventKind::Switch),
-                      .wakeups = has(EventKind::Waking) || has(EventKind::Wakeup),
-                      .wakers = has(EventKind::Waking),
-                      .syscalls = has(EventKind::SyscallEntry),
-                      .irqs = has(EventKind::IrqEntry),
-                      .softirqs = has(EventKind::SoftirqEntry),
-                      .statedump = has(EventKind::DumpThread)};
+Recorded TraceBuilder::recordedBy(const StateProvider& provider) const
+{
+    std::bitset<32> enabled;
+    std::bitset<32> seen;
+    for (const KnownType& type : m_types) {
+        if (type.provider != &provider)
+            continue;
+        enabled.set(indexOf(type.prepared.kind));
+        if (type.count > 0)
+            seen.set(indexOf(type.prepared.kind));
+    }
+    const auto has = [&](EventKind kind) { return seen.test(indexOf(kind)); };
+    return {.switches = has(EventKind::Switch),
+            .wakeups = has(EventKind::Waking) || has(EventKind::Wakeup),
+            .wakers = has(EventKind::Waking),
+            .syscalls = has(EventKind::SyscallEntry),
+            .irqs = has(EventKind::IrqEntry),
+            .softirqs = has(EventKind::SoftirqEntry),
+            .statedump = has(EventKind::DumpThread),
+            // A short or pinned job may well have none.
+            .migrations = enabled.test(indexOf(EventKind::Migrate))};
 }
 
 } // namespace stallview::kernel

@@ -44,6 +44,7 @@ private:
 
     Trace assemble(bool isFinal);
     void addCounts(Trace& trace) const;
+    Recorded recordedBy(const StateProvider& provider) const;
 
     std::shared_ptr<ChunkStore> m_store;
     LiveTrace m_live;

@@ -1,6 +1,44 @@
 #include "core/model/trace.h"
 
+#include <functional>
+
 namespace stallview {
+namespace {
+
+template <class Combine>
+Recorded combined(const std::vector<Recorded>& hosts, Combine combine)
+{
+    static constexpr std::array flags{&Recorded::switches,  &Recorded::wakeups,   &Recorded::wakers,
+                                      &Recorded::syscalls,  &Recorded::irqs,      &Recorded::softirqs,
+                                      &Recorded::statedump, &Recorded::migrations};
+    std::optional<Recorded> all;
+    for (const Recorded& host : hosts) {
+        if (host == Recorded())
+            continue;
+        all = all.value_or(host);
+        for (const auto flag : flags)
+            (*all).*flag = combine((*all).*flag, host.*flag);
+    }
+    return all.value_or(Recorded());
+}
+
+} // namespace
+
+bool Recorded::shows(State state) const
+{
+    switch (state) {
+    case State::Unknown:
+        return true;
+    case State::Syscall:
+        return syscalls;
+    case State::Irq:
+        return irqs;
+    case State::Softirq:
+        return softirqs;
+    default:
+        return switches;
+    }
+}
 
 const SchedMark* Thread::markAt(SchedMark::Kind kind, Time time, std::optional<std::size_t> from) const
 {
@@ -15,6 +53,21 @@ ThreadId Cpu::threadAt(Time time) const
 {
     const CpuTurn* turn = turns.latestAt(time);
     return turn ? turn->thread : ThreadId::Unknown;
+}
+
+Recorded Trace::recordedOn(HostId host) const
+{
+    return indexOf(host) < recordedByHost.size() ? recordedByHost[indexOf(host)] : Recorded();
+}
+
+Recorded Trace::recordedAnywhere() const
+{
+    return combined(recordedByHost, std::logical_or());
+}
+
+Recorded Trace::recordedEverywhere() const
+{
+    return combined(recordedByHost, std::logical_and());
 }
 
 QString Trace::detail(Label label) const

@@ -20,6 +20,7 @@ struct SchedMark {
         Wake,    ///< woken or forked onto the queue of `cpu`, where its WaitCpu interval begins
         Migrate, ///< moved to the queue of `cpu`
         Block,   ///< blocked in a system call on a file that the trace names
+        Relay,   ///< the Wake that follows came by way of a thread that serves interrupts, such as ksoftirqd
     };
 
     Time time;
@@ -30,7 +31,7 @@ struct SchedMark {
 
     /// For Run. Kernel priority minus 100: 20 is normal, and real-time is negative.
     int priority() const { return static_cast<std::int32_t>(argument); }
-    /// For Wake by Waker::Thread.
+    /// For Wake by Waker::Thread, and for Relay.
     ThreadId wakerThread() const { return static_cast<ThreadId>(argument); }
     /// For Wake by any other waker, the IRQ or softirq if known. For Block, the file.
     NameId name() const { return static_cast<NameId>(argument); }
@@ -84,7 +85,7 @@ struct Cpu {
     ThreadId threadAt(Time time) const;
 };
 
-/// The kinds of event that occur in the trace. Without wake-ups, blocked time includes waiting for a CPU.
+/// The kinds of event that were recorded on a host. Without wake-ups, blocked time includes waiting for a CPU.
 struct Recorded {
     bool switches = false;
     bool wakeups = false;
@@ -93,6 +94,11 @@ struct Recorded {
     bool irqs = false;
     bool softirqs = false;
     bool statedump = false;
+    /// Without these, a waiting thread may have moved to another CPU's queue unseen.
+    bool migrations = false;
+
+    /// Whether time in the state can be told from the rest. If not, its total is not known, rather than zero.
+    bool shows(State state) const;
 
     bool operator==(const Recorded&) const = default;
 };
@@ -144,7 +150,8 @@ struct Trace {
     /// Where the events can be decoded again. Null without a kernel trace.
     std::shared_ptr<const EventSource> eventSource;
 
-    Recorded recorded;
+    /// In the order of `hosts`.
+    std::vector<Recorded> recordedByHost;
     std::vector<Diagnostic> diagnostics;
 
     QStringList names;
@@ -160,6 +167,13 @@ struct Trace {
         const std::vector<Activity>& known = activities[indexOf(label.state())];
         return label.position() < known.size() ? known[label.position()] : Activity{label.state()};
     }
+
+    Recorded recordedOn(HostId host) const;
+    Recorded recordedFor(ThreadId id) const { return isThread(id) ? recordedOn(thread(id).host) : Recorded(); }
+    /// What at least one host recorded.
+    Recorded recordedAnywhere() const;
+    /// What every host with kernel events recorded, as a total over hosts needs.
+    Recorded recordedEverywhere() const;
 
     /// The activity's particulars in words, such as "read" or "sleeping in futex". May be empty.
     QString detail(Label label) const;

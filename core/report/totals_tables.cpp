@@ -7,23 +7,22 @@ namespace {
 
 void addStateColumns(Table& table, const Trace& trace, std::span<const State> states)
 {
-    const Recorded& has = trace.recorded;
+    const Recorded has = trace.recordedAnywhere();
     for (const State state : states) {
-        // People would take its zeros for a measurement.
-        const bool isUnrecorded = (state == State::Syscall && !has.syscalls) || (state == State::Irq && !has.irqs) ||
-                                  (state == State::Softirq && !has.softirqs);
-        table.columns.push_back(
-            {stateName(state).replace('-', '_') + "_ns", isUnrecorded ? QString() : stateTitle(state, has)});
+        table.columns.push_back({stateName(state).replace('-', '_') + "_ns",
+                                 has.shows(state) ? stateTitle(state, trace.recordedEverywhere()) : QString()});
     }
     table.columns.push_back({"host", trace.hosts.size() > 1 ? "Host" : ""});
 }
 
-void addStateCells(TableRow& row, std::span<const State> states, const StateTotals& time, const QString& host)
+void addStateCells(TableRow& row, std::span<const State> states, const StateTotals& time, const Trace& trace,
+                   HostId host)
 {
+    const Recorded has = trace.recordedOn(host);
     row.cells.reserve(row.cells.size() + states.size() + 1);
     for (const State state : states)
-        row.cells.emplace_back(time[state]);
-    row.cells.emplace_back(host);
+        row.cells.push_back(has.shows(state) ? Cell(time[state]) : Cell());
+    row.cells.emplace_back(trace.hosts.value(valueOf(host)));
 }
 
 } // namespace
@@ -43,7 +42,7 @@ Table threadsTable(const Trace& trace, TimeRange range)
     for (const ThreadTotals& totals : threadTotals(trace, range)) {
         const Thread& thread = trace.thread(totals.thread);
         TableRow row{{cellOf(thread.tid), cellOf(thread.pid), thread.name}, {.thread = totals.thread}};
-        addStateCells(row, threadStates, totals.time, trace.hosts.value(valueOf(thread.host)));
+        addStateCells(row, threadStates, totals.time, trace, thread.host);
         table.rows.push_back(std::move(row));
     }
     return table;
@@ -56,7 +55,7 @@ Table cpusTable(const Trace& trace, TimeRange range)
     const std::vector<StateTotals> totals = cpuTotals(trace, range);
     for (std::size_t i = 0; i < totals.size(); ++i) {
         TableRow row{{std::int64_t{trace.cpus[i].number}}, {.cpu = static_cast<CpuId>(i)}};
-        addStateCells(row, cpuStates, totals[i], trace.hosts.value(valueOf(trace.cpus[i].host)));
+        addStateCells(row, cpuStates, totals[i], trace, trace.cpus[i].host);
         table.rows.push_back(std::move(row));
     }
     return table;

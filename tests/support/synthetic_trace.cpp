@@ -35,7 +35,7 @@ Trace syntheticTrace(const TraceShape& shape)
     trace.names = {"", "read"};
     trace.activities[indexOf(State::Syscall)] = {{State::Syscall},
                                                  {State::Syscall, Reason::None, Edge::Entry, NameId{1}}};
-    trace.recorded = {true, true, true, true, true, true, true};
+    trace.recordedByHost = {{true, true, true, true, true, true, true, true}};
     trace.storage = store;
 
     std::vector<SyntheticThread> threads(shape.threads);

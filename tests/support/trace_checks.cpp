@@ -43,8 +43,8 @@ std::vector<Interval> intervalsOf(const Track& track)
 QString firstDifference(const Trace& left, const Trace& right)
 {
     const auto outline = [](const Trace& trace) {
-        return std::tuple(trace.span, trace.events, trace.lostEvents, trace.eventCounts, trace.hosts, trace.recorded,
-                          trace.names, trace.activities, trace.cpus.size(), trace.threads.size());
+        return std::tuple(trace.span, trace.events, trace.lostEvents, trace.eventCounts, trace.hosts,
+                          trace.recordedByHost, trace.names, trace.activities, trace.cpus.size(), trace.threads.size());
     };
     if (outline(left) != outline(right) || !isSameColumn(left.eventTimes, right.eventTimes) ||
         !isSameColumn(left.userMarks, right.userMarks))

@@ -68,7 +68,7 @@ private slots:
     void vectorsCarryTitleRulerNamesLegendAndBookmarks()
     {
         Trace trace = test::syntheticTrace({});
-        trace.recorded.wakeups = false;
+        trace.recordedByHost.front().wakeups = false;
         trace.jvms = {std::make_shared<Jvm>(test::syntheticJvm(trace, 1, 1))};
         ViewState view;
         show(view, trace);

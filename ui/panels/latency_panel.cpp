@@ -136,7 +136,7 @@ void LatencyPanel::refresh()
         m_latencies = std::move(result.first);
         m_statisticsTable->setTable(std::move(result.second));
         const bool hasCases = m_latencies.all.count > 0;
-        const QString missing = eventsMissingFor(kind, trace->recorded);
+        const QString missing = eventsMissingFor(kind, trace->recordedAnywhere());
         m_results->setVisible(hasCases);
         m_missing->setVisible(!hasCases);
         m_missingText->setText(missing.isEmpty() ? "None begins and ends within this range."

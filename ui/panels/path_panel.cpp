@@ -23,10 +23,10 @@ namespace {
 constexpr PathLimits shownOfPath{.segments = 20'000, .stays = 2'000'000};
 constexpr std::size_t mostRaisedOfPath = 12;
 
-QString limitsOf(const PathSummary& path, const Trace& trace)
+QString limitsOf(const PathSummary& path, const Recorded& recorded)
 {
     QStringList notes;
-    if (!trace.recorded.wakeups)
+    if (!recorded.wakeups)
         notes << "The trace has no sched_waking events, so the path cannot leave the thread.";
     if (std::ssize(path.segments) < path.segmentCount)
         notes << "The " + formatCount(std::ssize(path.segments)) + " longest of " + formatCount(path.segmentCount) +
@@ -172,7 +172,7 @@ void PathPanel::offerSelectedThread()
 
 void PathPanel::refresh()
 {
-    if (!view().trace()->recorded.switches)
+    if (!view().trace()->recordedAnywhere().switches)
         return showEmpty("No scheduling events",
                          "A critical path follows wake-ups from thread to thread. Record them with:",
                          "lttng enable-event --kernel 'sched_*'");
@@ -192,7 +192,7 @@ void PathPanel::refresh()
         PathSummary path = summarisePath(trace, thread, range, shownOfPath, stop);
         found.range = path.range;
         found.sentence = pathSentence(trace, path);
-        found.note = limitsOf(path, trace);
+        found.note = limitsOf(path, trace.recordedFor(thread));
         found.totals = showingOnly(pathTotalsTable(trace, path), {"share", "total_ns", "name", "state", "waited_for"});
         found.segments.columns = pathColumns();
         for (const PathSegment& segment : path.segments)

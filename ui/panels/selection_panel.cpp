@@ -148,9 +148,9 @@ void SelectionPanel::showFigures()
     if (m_allCpus && !trace.cpus.empty()) {
         const StateTotals& time = *m_allCpus;
         figures.push_back({{"cpu_use", "CPU use"}, Share{shareIn(time, time.onCpu())}});
-        if (trace.recorded.syscalls)
+        if (trace.recordedEverywhere().syscalls)
             figures.push_back({{"syscalls", "In system calls"}, Share{shareIn(time, time[State::Syscall])}});
-        if (trace.recorded.irqs)
+        if (trace.recordedEverywhere().irqs)
             figures.push_back(
                 {{"interrupts", "In interrupts"}, Share{shareIn(time, time[State::Irq] + time[State::Softirq])}});
         if (const double unknown = shareIn(time, time[State::Unknown]); unknown >= 0.0005)

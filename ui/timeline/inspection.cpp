@@ -34,17 +34,17 @@ private:
         add("Begin", m_view.timeText(range.begin));
         add("Length", range.length());
     }
-    void addActivity(Label label);
+    void addActivity(Label label, HostId host);
 
     const ViewState& m_view;
     const Trace& m_trace;
     std::vector<Figure> m_figures;
 };
 
-void Facts::addActivity(Label label)
+void Facts::addActivity(Label label, HostId host)
 {
     const Activity activity = m_trace.activity(label);
-    add("State", stateTitle(activity.state, m_trace.recorded));
+    add("State", stateTitle(activity.state, m_trace.recordedOn(host)));
     add("Reason", reasonName(activity.reason));
     const bool isInterrupt = activity.state == State::Irq || activity.state == State::Softirq;
     add(isInterrupt ? "Handler" : "System call", m_trace.name(activity.name));
@@ -58,7 +58,7 @@ void Facts::addThread(ThreadId id, Time time)
     if (!interval)
         return;
     const State state = interval->state();
-    addActivity(interval->label);
+    addActivity(interval->label, thread.host);
     if (const SchedMark* block = thread.markAt(SchedMark::Kind::Block, interval->range.begin))
         add("File", m_trace.name(block->name()));
     addRange(interval->range);
@@ -84,7 +84,7 @@ void Facts::addCpu(CpuId id, Time time)
     const std::optional<Interval> interval = cpu.states.at(time);
     if (!interval)
         return;
-    addActivity(interval->label);
+    addActivity(interval->label, cpu.host);
     if (std::ranges::any_of(cpu.gaps, [time](TimeRange gap) { return gap.contains(time); }))
         add("Reason", QString("events lost or not recorded"));
     addRange(itemAt(m_trace, RowId::of(id), time).value_or(interval->range));
@@ -159,7 +159,7 @@ QString toolTipOf(const std::vector<Figure>& figures, const QString& moreLines =
 }
 
 /// Nothing if the pixel holds one state only.
-QString pixelShareLines(const Trace& trace, const Track& track, TimeRange pixel)
+QString pixelShareLines(const Recorded& recorded, const Track& track, TimeRange pixel)
 {
     const StateTotals totals = track.totals(pixel);
     if (std::ranges::count(totals.byState, 0ns) + 1 >= std::ssize(totals.byState))
@@ -170,7 +170,7 @@ QString pixelShareLines(const Trace& trace, const Track& track, TimeRange pixel)
         const auto state = static_cast<State>(i);
         if (totals[state] > 0ns) {
             lines += toolTipLine("<span style='color:" + theme().color(state).name() + "'>■</span> " +
-                                     stateTitle(state, trace.recorded),
+                                     stateTitle(state, recorded),
                                  formatShare(toSeconds(totals[state]) / toSeconds(pixel.length())) + "  ·  " +
                                      formatDuration(totals[state]));
         }
@@ -217,8 +217,10 @@ QString barToolTip(const ViewState& view, const RowModel& model, RowId row, Time
         std::ranges::lower_bound(marks, time - reach, {}, [&](std::uint32_t i) { return trace.userMarks[i].time; });
     if (mark != marks.end() && trace.userMarks[*mark].time <= time + reach)
         more += toolTipLine("User event", printable(trace.name(trace.userMarks[*mark].name)));
-    if (const Track* track = trackOf(trace, row))
-        more += pixelShareLines(trace, *track, pixel);
+    if (const Track* track = trackOf(trace, row)) {
+        const HostId host = row.kind == RowId::Kind::Cpu ? trace.cpu(row.cpu()).host : trace.thread(row.thread()).host;
+        more += pixelShareLines(trace.recordedOn(host), *track, pixel);
+    }
     return toolTipOf(figures, more);
 }
 

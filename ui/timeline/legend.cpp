@@ -20,7 +20,7 @@ Legend::Legend(const ViewState& view, const Theme& colors, int width) : m_colors
     const Trace& trace = *view.trace();
     if (!trace.cpus.empty()) {
         for (const State state : threadStates)
-            m_entries.push_back({stateTitle(state, trace.recorded), colors.color(state), heightOf(state)});
+            m_entries.push_back({stateTitle(state, trace.recordedEverywhere()), colors.color(state), heightOf(state)});
         m_entries.push_back({"Brief runs", mixed(colors.base, colors.color(State::Running), 0.22)});
         m_entries.push_back({"CPU queue", colors.color(State::WaitCpu), 0.25});
     }
