@@ -24,14 +24,9 @@ void JvmRows::forEach(std::span<const JvmScope> scopes, const Sink& sink) const
     }
 }
 
-Table JvmRows::table(std::span<const JvmScope> scopes, std::size_t most) const
+LazyTable JvmRows::table(std::span<const JvmScope> scopes) const
 {
-    Table result{columnsFor(scopes)};
-    forEach(scopes, [&](TableRow row) {
-        if (result.rows.size() < most)
-            result.rows.push_back(std::move(row));
-    });
-    return result;
+    return packedTable(columnsFor(scopes), [&](const Sink& sink) { forEach(scopes, sink); });
 }
 
 Cell textCell(const QString& text)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/analysis/jvm_scope.h"
-#include "core/report/table.h"
+#include "core/report/lazy_table.h"
 
 #include <functional>
 
@@ -9,7 +9,7 @@ namespace stallview {
 
 /// A table of JVM events that makes its rows one at a time, because there may be a million.
 struct JvmRows {
-    using Sink = std::function<void(TableRow)>;
+    using Sink = RowSink;
 
     std::vector<TableColumn> columns;
     std::function<void(const JvmScope&, const Sink&)> rowsOf;
@@ -17,8 +17,7 @@ struct JvmRows {
     /// With a last column that names the JVM, for people only if there are several.
     std::vector<TableColumn> columnsFor(std::span<const JvmScope> scopes) const;
     void forEach(std::span<const JvmScope> scopes, const Sink& sink) const;
-    /// The first rows only, if there are more than `most`.
-    Table table(std::span<const JvmScope> scopes, std::size_t most) const;
+    LazyTable table(std::span<const JvmScope> scopes) const;
 };
 
 /// Absent when empty.

@@ -51,7 +51,8 @@ void appendWholeNumber(QByteArray& line, const Cell& cell)
 QByteArray csvField(const QJsonValue& value)
 {
     if (value.isObject() || value.isArray())
-        return csvText(QJsonDocument::fromVariant(value.toVariant()).toJson(QJsonDocument::Compact));
+        return csvText((value.isObject() ? QJsonDocument(value.toObject()) : QJsonDocument(value.toArray()))
+                           .toJson(QJsonDocument::Compact));
     return value.toVariant().toByteArray();
 }
 
@@ -101,7 +102,7 @@ void TableWriter::add(const std::vector<Cell>& cells)
     } else {
         QStringList& texts = m_held.emplace_back();
         for (std::size_t i = 0; i < cells.size(); ++i) {
-            texts << cellText(cells[i], m_origin);
+            texts << (m_columns[i].title.isEmpty() ? QString() : cellText(cells[i], m_origin));
             m_alignRight[i] = m_alignRight[i] || isNumeric(cells[i]);
         }
         if (m_held.size() == heldTextRows)
@@ -118,7 +119,9 @@ void TableWriter::writeData(const std::vector<Cell>& cells)
     for (std::size_t i = 0; i < cells.size(); ++i) {
         EncodedColumn& column = m_encoded[i];
         m_line += column.prefix;
-        if (isWholeNumber(cells[i])) {
+        if (std::holds_alternative<std::monostate>(cells[i])) {
+            m_line += isJson ? "null" : "";
+        } else if (isWholeNumber(cells[i])) {
             appendWholeNumber(m_line, cells[i]);
         } else if (const auto* text = std::get_if<QString>(&cells[i])) {
             if (column.texts.size() > rememberedTexts)
@@ -128,7 +131,11 @@ void TableWriter::writeData(const std::vector<Cell>& cells)
                 encoded = isJson ? jsonField(*text) : csvText(*text);
             m_line += encoded;
         } else {
-            m_line += isJson ? jsonField(cellJson(cells[i])) : csvField(cellJson(cells[i]));
+            if (const QJsonValue value = cellJson(cells[i]); value != column.lastValue) {
+                column.lastValue = value;
+                column.lastEncoded = isJson ? jsonField(value) : csvField(value);
+            }
+            m_line += column.lastEncoded;
         }
     }
     m_out.write(m_line += isJson ? '}' : '\n');

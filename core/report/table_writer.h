@@ -25,6 +25,9 @@ private:
         QByteArray prefix;
         /// Names repeat from row to row.
         QHash<QString, QByteArray> texts;
+        /// Nested data often repeats that of the row before, and is slow to write.
+        QJsonValue lastValue = QJsonValue::Undefined;
+        QByteArray lastEncoded;
     };
 
     void writeData(const std::vector<Cell>& cells);

@@ -21,43 +21,48 @@ enum class CompilerTab : std::uint8_t { Compilations, Failures, Deoptimizations,
 constexpr std::size_t compileChartSlices = 80;
 
 /// A dock is too narrow for a signature. "String.indexOf" takes its place, and it goes to the end of the row.
-void putShortNamesFirst(Table& table)
+void putShortNamesFirst(LazyTable& table)
 {
-
+    table.cell = [cell = std::move(table.cell), signature = table.columns.size(),
+                  shortNames = QHash<QString, QString>()](std::size_t row, std::size_t column) mutable {
+        Cell value = cell(row, column == signature ? 0 : column);
+        if (auto* method = std::get_if<QString>(&value); method && column == 0) {
+            QString& shortName = shortNames[*method];
+            if (shortName.isEmpty())
+                shortName = shortMethodName(*method);
+            *method = shortName;
+        }
+        return value;
+    };
     table.columns.push_back({"method", "Signature"});
     table.columns.front().key = "short_name";
-    for (TableRow& row : table.rows) {
-        row.cells.push_back(row.cells.front());
-        if (auto* method = std::get_if<QString>(&row.cells.front()))
-            *method = shortMethodName(*method);
-    }
 }
 
-Table compilerTableFor(CompilerTab tab, const JitSummary& summary, const JvmScope& scope, const QString& search,
-                       const QString& method)
+LazyTable compilerTableFor(CompilerTab tab, const JitSummary& summary, const JvmScope& scope, const QString& search,
+                           const QString& method)
 {
     if (tab == CompilerTab::Levels)
-        return compileLevelsTable(summary);
+        return lazyTable(compileLevelsTable(summary));
     if (tab == CompilerTab::History && method.isEmpty())
         return {methodHistoryRows({}).columns};
     const JvmRows rows = tab == CompilerTab::Compilations      ? compilationRows(search)
                          : tab == CompilerTab::Failures        ? compileFailureRows(search)
                          : tab == CompilerTab::Deoptimizations ? deoptimizationRows(search)
                                                                : methodHistoryRows(method);
-    Table table = rows.table({&scope, 1}, mostJvmTableRows);
+    LazyTable table = rows.table({&scope, 1});
     if (tab != CompilerTab::History)
         putShortNamesFirst(table);
     return table;
 }
 
-QString compilerTableNote(CompilerTab tab, const Table& table, const Jvm::Recorded& recorded, const QString& method)
+QString compilerTableNote(CompilerTab tab, const Jvm::Recorded& recorded, const QString& method)
 {
     if (tab == CompilerTab::History)
         return method.isEmpty() ? "Choose a row on another tab, or search, to see that method's way through the tiers."
                                 : printable(method);
     if (tab == CompilerTab::Deoptimizations && !recorded.deoptimizations)
         return "Deoptimisations were not recorded. JDK 14 and later record them by default.";
-    return cutTableNote(table);
+    return {};
 }
 
 bool hasAllCompilations(const Jvm::Recorded& recorded)
@@ -113,9 +118,9 @@ QWidget* CompilerPanel::fillContent(QBoxLayout& lines)
 
 void CompilerPanel::chooseMethodIn(std::size_t row)
 {
-    const Table& table = m_table->table();
-    if (const auto* method = std::get_if<QString>(&table.rows[row].cells.back());
-        method && table.columns.back().key == "method")
+    const LazyTable& table = m_table->source();
+    const Cell last = table.cell(row, table.columns.size() - 1);
+    if (const auto* method = std::get_if<QString>(&last); method && table.columns.back().key == "method")
         m_method = *method;
 }
 
@@ -123,11 +128,10 @@ void CompilerPanel::chooseMethodIn(std::size_t row)
 void CompilerPanel::spellOut(std::size_t row)
 {
     constexpr qsizetype longestShown = 200;
-    const Table& table = m_table->table();
+    const LazyTable& table = m_table->source();
     if (table.columns.back().key != "method")
         return;
-    const std::vector<Cell>& cells = table.rows[row].cells;
-
+    const std::vector<Cell> cells = table.cellsOf(row);
     QStringList lines{cellText(cells.back(), {}).left(longestShown)};
     if (table.columns[1].key == "message")
         lines << cellText(cells[1], {}).left(longestShown);
@@ -176,7 +180,7 @@ void CompilerPanel::refreshJvm(const std::shared_ptr<const Jvm>& jvm)
         JitSummary summary;
         std::size_t failures = 0;
         std::vector<CompileSlice> activity;
-        Table table;
+        LazyTable table;
     };
     const auto tab = static_cast<CompilerTab>(m_tabs->currentIndex());
     const JvmScope scope = scopeOf(*jvm);
@@ -184,7 +188,7 @@ void CompilerPanel::refreshJvm(const std::shared_ptr<const Jvm>& jvm)
         [tab, scope, search = m_search->text().trimmed(), method = m_method](const Trace&, TimeRange,
                                                                              const std::stop_token&) {
             JitSummary summary = summariseJit({&scope, 1}, search);
-            Table table = compilerTableFor(tab, summary, scope, search, method);
+            LazyTable table = compilerTableFor(tab, summary, scope, search, method);
             return Findings{std::move(summary), failedCompilations(scope, MethodFilter(*scope.jvm, search)).size(),
                             compileActivity(scope, search, compileChartSlices), std::move(table)};
         },
@@ -196,7 +200,7 @@ void CompilerPanel::refreshJvm(const std::shared_ptr<const Jvm>& jvm)
                 plotCompilerCounters(*m_chart, scope);
             m_chart->showLegend();
             m_chart->replot(QCustomPlot::rpQueuedReplot);
-            showLabelText(*m_tableNote, compilerTableNote(tab, found.table, found.summary.recorded, m_method));
+            showLabelText(*m_tableNote, compilerTableNote(tab, found.summary.recorded, m_method));
             m_rowDetail->hide();
             m_table->setTable(std::move(found.table));
         });

@@ -35,13 +35,13 @@ Table gcStatisticsTable(const GcSummary& summary, Time origin)
     return table;
 }
 
-Table gcTableFor(GcTab tab, const GcSummary& summary, const JvmScope& scope, Time origin)
+LazyTable gcTableFor(GcTab tab, const GcSummary& summary, const JvmScope& scope, Time origin)
 {
     if (tab == GcTab::Kinds)
-        return collectionGroupsTable(summary);
+        return lazyTable(collectionGroupsTable(summary));
     if (tab == GcTab::Statistics)
-        return gcStatisticsTable(summary, origin);
-    return (tab == GcTab::Cycles ? collectionRows(summary) : safepointRows()).table({&scope, 1}, mostJvmTableRows);
+        return lazyTable(gcStatisticsTable(summary, origin));
+    return (tab == GcTab::Cycles ? collectionRows(summary) : safepointRows()).table({&scope, 1});
 }
 
 std::vector<Figure> gcHeadline(const GcSummary& summary)
@@ -143,13 +143,13 @@ void GcPanel::refreshJvm(const std::shared_ptr<const Jvm>& jvm)
     struct Findings {
         GcSummary summary;
         GcSeries series;
-        Table table;
+        LazyTable table;
     };
     const auto tab = static_cast<GcTab>(m_tableTabs->currentIndex());
     analyse(
         [tab, scope = scopeOf(*jvm)](const Trace& trace, TimeRange, const std::stop_token&) {
             GcSummary summary = summariseGc({&scope, 1});
-            Table table = gcTableFor(tab, summary, scope, trace.span.begin);
+            LazyTable table = gcTableFor(tab, summary, scope, trace.span.begin);
             return Findings{std::move(summary), GcSeries(scope), std::move(table)};
         },
         [this, jvm, tab](Findings found) {
@@ -163,8 +163,8 @@ void GcPanel::refreshJvm(const std::shared_ptr<const Jvm>& jvm)
             const bool lacksSafepoints =
                 tab == GcTab::Safepoints && std::none_of(jvm->stops.begin(), jvm->stops.end(),
                                                          [](const JvmStop& stop) { return stop.isSafepoint; });
-            showLabelText(*m_tableNote, lacksSafepoints ? "No safepoints were recorded. -Xlog:safepoint does that."
-                                                        : cutTableNote(found.table));
+            showLabelText(*m_tableNote,
+                          lacksSafepoints ? "No safepoints were recorded. -Xlog:safepoint does that." : "");
             m_table->setTable(std::move(found.table));
         });
 }

@@ -69,13 +69,6 @@ void showLabelText(QLabel& label, const QString& text)
     label.setVisible(!text.isEmpty());
 }
 
-QString cutTableNote(const Table& table)
-{
-    if (table.rows.size() < mostJvmTableRows)
-        return {};
-    return "These are the first " + formatCount(mostJvmTableRows) + " rows. Select a shorter range for the others.";
-}
-
 std::function<double(Time)> startTimeChart(Chart& chart, const JvmScope& scope)
 {
     chart.reset();

@@ -37,15 +37,10 @@ private:
     QString m_chosenName;
 };
 
-/// A table holds no more. Beyond that the commands list them all.
-inline constexpr std::size_t mostJvmTableRows = 50'000;
-
 /// The widgets one under the other, inset from the panel's edges.
 QBoxLayout* insetLines(const QList<QWidget*>& widgets);
 /// Shows the text, or hides the label when there is none.
 void showLabelText(QLabel& label, const QString& text);
-/// Says so if the table has been cut at mostJvmTableRows.
-QString cutTableNote(const Table& table);
 
 /// Resets the chart and gives it the scope's time axis, which for an unplaced JVM counts from its own beginning.
 /// Returns what gives a time's coordinate.

@@ -83,7 +83,7 @@ void ShareTable::setBars(const QString& columnKey, std::function<ShareBar(std::s
 int ShareTable::barColumn() const
 {
     int shown = 0;
-    for (const TableColumn& column : table().columns) {
+    for (const TableColumn& column : source().columns) {
         if (column.key == m_barKey)
             return shown;
         shown += column.title.isEmpty() ? 0 : 1;

@@ -1,23 +1,25 @@
 #pragma once
 
+#include "core/report/row_order.h"
 #include "ui/view_state.h"
 
 #include <QAbstractTableModel>
 
 namespace stallview {
 
-/// A Table's titled columns, sortable.
+/// A table's titled columns, sortable.
 class TableModel final : public QAbstractTableModel {
 public:
     TableModel(const ViewState& view, QObject* parent) : QAbstractTableModel(parent), m_view(view) {}
 
-    void setTable(Table table);
-    const Table& table() const { return m_table; }
+    void setTable(LazyTable table);
+    const LazyTable& table() const { return m_table; }
     /// Positions in the table, in the order shown.
     const std::vector<std::uint32_t>& order() const { return m_order; }
     bool isNumericColumn(int column) const { return m_columns[column].isNumeric; }
     /// For the tables to come, until the user sorts.
-    void setSortKey(const QString& key) { m_sortKey = key; }
+    void setSortKey(const QString& key) { m_sorting.columnKey = key; }
+    const RowOrder& sorting() const { return m_sorting; }
     /// The column that the rows are sorted by, or -1.
     int sortColumn() const;
 
@@ -36,11 +38,10 @@ private:
     void arrange();
 
     const ViewState& m_view;
-    Table m_table;
+    LazyTable m_table;
     std::vector<ShownColumn> m_columns;
     std::vector<std::uint32_t> m_order;
-    QString m_sortKey;
-    Qt::SortOrder m_sortOrder = Qt::DescendingOrder;
+    RowOrder m_sorting;
 };
 
 } // namespace stallview

@@ -19,6 +19,7 @@ TableView::TableView(ViewState& view, const QString& name) : JumpTable(view, nam
     setSortingEnabled(true);
     horizontalHeader()->setSortIndicatorShown(false);
     connect(this, &JumpTable::jumped, this, [this](const QModelIndex& index) { emit rowChosen(tableRow(index)); });
+    connect(horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &TableView::sorted);
 
     addCommand("Copy", QKeySequence::Copy, [this] { copySelection(); });
     addCommand("Save as CSV…", QKeySequence::Save, [this] { saveCsv(); });
@@ -31,8 +32,9 @@ TableView::TableView(ViewState& view, const QString& name) : JumpTable(view, nam
     });
 }
 
-void TableView::setTable(Table table)
+void TableView::setTable(LazyTable table)
 {
+    setPartOf({}, {});
     m_model->setTable(std::move(table));
     {
         const QSignalBlocker sortedAlready(horizontalHeader());
@@ -49,9 +51,28 @@ void TableView::setFirstSort(const QString& columnKey)
     m_model->setSortKey(columnKey);
 }
 
-const Table& TableView::table() const
+void TableView::setPartOf(const QString& note, std::function<void(const RowSink&)> allRows)
+{
+    m_partNote = note;
+    m_allRows = std::move(allRows);
+}
+
+const RowOrder& TableView::sorting() const
+{
+    return m_model->sorting();
+}
+
+const LazyTable& TableView::source() const
 {
     return m_model->table();
+}
+
+Table TableView::table() const
+{
+    Table table{source().columns};
+    for (std::size_t row = 0; row < source().rowCount; ++row)
+        table.rows.push_back({source().cellsOf(row), source().place(row)});
+    return table;
 }
 
 std::size_t TableView::tableRow(const QModelIndex& index) const
@@ -152,18 +173,24 @@ void TableView::copySelection() const
     QItemSelection selection = selectionModel()->selection();
     std::sort(selection.begin(), selection.end(),
               [](const auto& left, const auto& right) { return left.top() < right.top(); });
+    int copied = 0;
     for (const QItemSelectionRange& range : selection) {
+        copied += range.height();
         for (int row = range.top(); row <= range.bottom(); ++row)
             text += lineOf([this, row](int column) { return model()->index(row, column).data(); });
     }
+    if (m_allRows && copied == model()->rowCount())
+        text += tabbedLine({m_partNote});
     QGuiApplication::clipboard()->setText(text);
 }
 
 void TableView::writeCsv(QIODevice& out) const
 {
-    TableWriter writer(out, Format::Csv, table().columns, view().origin());
+    TableWriter writer(out, Format::Csv, source().columns, view().origin());
+    if (m_allRows)
+        return m_allRows([&](const TableRow& row) { writer.add(row.cells); });
     for (const std::uint32_t row : m_model->order())
-        writer.add(table().rows[row].cells);
+        writer.add(source().cellsOf(row));
 }
 
 void TableView::saveCsv()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/report/row_order.h"
 #include "ui/panels/parts/jump_table.h"
 
 namespace stallview {
@@ -14,11 +15,19 @@ public:
     TableView(ViewState& view, const QString& name);
 
     /// The rows stay in the table's order until the user sorts; that order is then kept from table to table.
-    void setTable(Table table);
+    void setTable(LazyTable table);
+    void setTable(Table table) { setTable(lazyTable(std::move(table))); }
+    /// Says that the table just set is only a part, as the note explains. A copy of all its rows ends with the note,
+    /// and a saved file has the rows that `allRows` makes, with the same columns.
+    void setPartOf(const QString& note, std::function<void(const RowSink&)> allRows);
     /// Has them start with the largest of that column first.
     void setFirstSort(const QString& columnKey);
-    const Table& table() const;
-    /// The position in table().rows of a row as it is shown.
+    /// Its key is empty while the rows are in the table's order.
+    const RowOrder& sorting() const;
+    const LazyTable& source() const;
+    /// Makes every row at once, so it is for small tables.
+    Table table() const;
+    /// The position in the table of a row as it is shown.
     std::size_t tableRow(const QModelIndex& index) const;
     /// Makes the row, by its position in the table, the current one.
     void selectTableRow(std::size_t row);
@@ -28,8 +37,10 @@ public:
     void writeCsv(QIODevice& out) const;
 
 signals:
-    /// After the jump. The row is a position in table().rows.
+    /// After the jump. The row is a position in the table.
     void rowChosen(std::size_t row);
+    /// By the user.
+    void sorted();
 
 protected:
     /// What a column needs beyond its text.
@@ -44,6 +55,8 @@ private:
     void fitColumns();
 
     TableModel* m_model;
+    QString m_partNote;
+    std::function<void(const RowSink&)> m_allRows;
     std::vector<int> m_contentWidths;
 };
 
