@@ -1,4 +1,5 @@
 #include "app/command.h"
+#include "core/report/jvm_rows.h"
 #include "core/report/latency_tables.h"
 
 namespace stallview {
@@ -29,14 +30,22 @@ ExitStatus printLatencies(const Invocation& call)
     const Trace& trace = *call.trace;
     Table all;
     for (const LatencyKind kind : kindsAskedFor(call.arguments)) {
-        const QString missing = eventsMissingFor(kind, trace.recordedEverywhere());
+        const QString missing = eventsMissingFor(kind, trace.recordedAnywhere());
         if (!missing.isEmpty() && kind != LatencyKind::SoftirqRaise)
             report("warning: the trace lacks the events for " + latencyKindName(kind) +
                    " latencies; record them with: lttng enable-event --kernel " + missing);
         const Latencies found = latencies(trace, kind, call.range, call.arguments.value("worst").toUInt());
+        for (const QString& omission : latencyOmissions(trace, found, call.range))
+            report("warning: " + latencyKindName(kind) + " latencies: " + omission);
         Table table = call.arguments.isSet("worst")     ? worstCasesTable(trace, kind, found.all.worst)
                       : call.arguments.isSet("summary") ? latencySummaryTable(found)
                                                         : latencyTable(trace, found);
+        if (call.arguments.isSet("worst")) {
+            table.columns.push_back({"held_by", "Held by"});
+            for (TableRow& row : table.rows)
+                row.cells.push_back(
+                    isWaitForCpu(kind) ? textCell(cpuHoldersText(trace, row.place.thread, *row.place.range)) : Cell());
+        }
         all.columns = table.columns;
         std::ranges::move(table.rows, std::back_inserter(all.rows));
     }

@@ -9,16 +9,18 @@ ExitStatus printPauses(const Invocation& call)
     const Trace& trace = *call.trace;
     if (trace.jvms.empty())
         report("warning: there is no JVM recording; name a JFR file or a GC log too");
-    const std::vector<StopCause> stops = stopCauses(trace, call.range);
-    if (!call.arguments.isSet("threads")) {
-        call.print(pausesTable(trace, stops));
-        return ExitStatus::Done;
-    }
-    TableWriter writer(call.out, call.format, stopThreadsTable(trace, {}, {}).columns, trace.span.begin);
-    for (const StopCause& stop : stops) {
-        for (const TableRow& row : stopThreadsTable(trace, *stop.stop, stopThreads(trace, stop)).rows)
-            writer.add(row.cells);
-    }
+    const bool wantsThreads = call.arguments.isSet("threads");
+    const std::vector<TableColumn> columns =
+        wantsThreads ? stopThreadsTable(trace, {}, {}).columns : pauseColumns(trace);
+    TableWriter writer(call.out, call.format, columns, trace.span.begin);
+    forEachStopCause(trace, call.range, [&](const StopCause& stop) {
+        if (!wantsThreads) {
+            writer.add(pauseCells(trace, stop, columns, call.format == Format::Text));
+        } else if (const std::vector<StopThread> threads = stopThreads(trace, stop); !threads.empty()) {
+            for (const TableRow& row : stopThreadsTable(trace, *stop.stop, threads).rows)
+                writer.add(row.cells);
+        }
+    });
     return ExitStatus::Done;
 }
 

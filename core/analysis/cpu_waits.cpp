@@ -1,6 +1,7 @@
 #include "core/analysis/cpu_waits.h"
 
 #include <map>
+#include <tuple>
 
 namespace stallview {
 namespace {
@@ -48,6 +49,36 @@ void addTimeInQueue(std::vector<CpuWait>& waits, const Trace& trace, CpuId id, T
     }
 }
 
+/// Adds the end of a wait that began in the queue of `from` and ended on `to`, with no sched_migrate_task in between.
+/// An idle CPU then proves no throttling: the thread may have been in the other queue.
+void addUnseenMove(std::vector<CpuWait>& waits, const Trace& trace, const PathSegment& waiting, Time queued, CpuId from,
+                   CpuId to)
+{
+    const TimeRange range = waiting.range;
+    const std::size_t first = waits.size();
+    if (trace.activity(waiting.label).reason != Reason::Preempted) {
+        // A wake-up names the CPU that the thread last ran on, so it most likely moved at once.
+        addTimeInQueue(waits, trace, to, range, false);
+        if (waits.size() > first &&
+            std::any_of(waits.begin() + std::ptrdiff_t(first), waits.end(), std::mem_fn(&CpuWait::isThrottled))) {
+            waits.resize(first);
+            waits.push_back({.range = range, .movedUnseen = true});
+        }
+        return;
+    }
+    // No move explains a CPU that gives up a runnable thread for the idle task.
+    if (from == CpuId::Unknown || trace.cpu(from).threadAt(queued) == ThreadId::Idle)
+        return addTimeInQueue(waits, trace, from, range, true);
+    Time emptied = range.end;
+    forEachTurn(trace.cpu(from), {queued, range.end}, [&](TimeRange turn, ThreadId holder) {
+        if (holder == ThreadId::Idle)
+            emptied = std::min(emptied, std::max(turn.begin, range.begin));
+    });
+    addTimeInQueue(waits, trace, from, {range.begin, emptied}, false);
+    if (emptied < range.end)
+        waits.push_back({.range = {emptied, range.end}, .movedUnseen = true});
+}
+
 } // namespace
 
 void forEachTurn(const Cpu& cpu, TimeRange range, const std::function<void(TimeRange, ThreadId)>& visit)
@@ -76,14 +107,49 @@ std::vector<CpuWait> cpuWaits(const Trace& trace, const PathSegment& waiting)
         queue = marks[next].cpu;
         wasPreemptedHere = false;
     }
-    // Without sched_migrate_task, a thread that ends up elsewhere changed queues at an unknown time. A wake-up names
-    // the CPU that it last ran on, so it most likely moved at once.
-    const SchedMark* end = next < marks.size() ? &marks[next] : nullptr;
-    if (end && end->kind == SchedMark::Kind::Run && end->cpu != queue &&
-        trace.activity(waiting.label).reason != Reason::Preempted)
-        queue = end->cpu;
-    addTimeInQueue(waits, trace, queue, {from, waiting.range.end}, wasPreemptedHere);
+    const TimeRange rest{from, waiting.range.end};
+    if (next < marks.size() && marks[next].kind == SchedMark::Kind::Run && marks[next].cpu != queue) {
+        const std::optional<Interval> whole = trace.thread(waiting.thread).states.at(from);
+        const Time queued = std::max(whole ? whole->range.begin : from, next > 0 ? marks[next - 1].time : from);
+        addUnseenMove(waits, trace, {rest, waiting.thread, waiting.label}, queued, queue, marks[next].cpu);
+    } else {
+        addTimeInQueue(waits, trace, queue, rest, wasPreemptedHere);
+    }
     return waits;
+}
+
+std::vector<CpuHolder> cpuHolders(const Trace& trace, ThreadId thread, TimeRange wait)
+{
+    const std::optional<Interval> interval = trace.thread(thread).states.at(wait.begin);
+    if (!interval || interval->state() != State::WaitCpu)
+        return {};
+    std::map<std::tuple<bool, NameId, ThreadId>, CpuHolder> singles;
+    for (CpuWait part : cpuWaits(trace, segmentOf(trace, thread, *interval, wait))) {
+        part.interrupt = part.isThrottled ? NameId::None : part.interrupt;
+        part.holder = part.isThrottled || part.interrupt != NameId::None ? ThreadId::Unknown : part.holder;
+        singles.try_emplace({part.isThrottled, part.interrupt, part.holder}, CpuHolder{part, 1}).first->second.time +=
+            part.range.length();
+    }
+    std::vector<CpuHolder> longestFirst;
+    longestFirst.reserve(singles.size());
+    for (const auto& single : singles)
+        longestFirst.push_back(single.second);
+    std::ranges::stable_sort(longestFirst, std::greater(), &CpuHolder::time);
+
+    std::vector<CpuHolder> holders;
+    std::map<QString, std::size_t> byName;
+    for (const CpuHolder& single : longestFirst) {
+        const ThreadId holder = single.example.holder;
+        const std::size_t position = isThread(holder)
+                                         ? byName.try_emplace(trace.thread(holder).name, holders.size()).first->second
+                                         : holders.size();
+        if (position == holders.size())
+            holders.push_back({single.example});
+        ++holders[position].threads;
+        holders[position].time += single.time;
+    }
+    std::ranges::stable_sort(holders, std::greater(), &CpuHolder::time);
+    return holders;
 }
 
 } // namespace stallview

@@ -38,9 +38,12 @@ struct LatencyCase {
 void forEachLatency(const Trace& trace, LatencyKind kind, TimeRange range,
                     const std::function<void(const LatencyCase&)>& visit, const std::stop_token& stop = {});
 
+/// The longest wait for a CPU that is no case because an end of the range or of the trace cuts it, as far as it is
+/// seen. A thread that starves until the end would otherwise not show at all.
+std::optional<LatencyCase> longestCutWait(const Trace& trace, LatencyKind kind, TimeRange range);
+
 /// A histogram's bar: the cases from `from` up to but not including `to`.
 struct LatencyBin {
-
     Duration from{};
     Duration to{};
     std::int64_t count = 0;

@@ -5,6 +5,13 @@
 namespace stallview {
 namespace {
 
+/// A wait without a reason comes from the statedump, which does not say when it began.
+bool isTimedWait(const Activity& activity, bool withPreemptions)
+{
+    return activity.state == State::WaitCpu && activity.reason != Reason::None &&
+           (withPreemptions || activity.reason != Reason::Preempted);
+}
+
 struct LatencyScan {
     const Trace& trace;
     TimeRange range;
@@ -29,9 +36,7 @@ struct LatencyScan {
         forEachChange(trace.thread(thread).states, [&](Time time, const Activity& now) {
             if (isWaiting && isOnCpu(now.state))
                 visit({{since, time}, valueOf(thread), thread});
-            // A wait without a reason comes from the statedump, which does not say when it began.
-            isWaiting = now.state == State::WaitCpu && now.reason != Reason::None &&
-                        (withPreemptions || now.reason != Reason::Preempted);
+            isWaiting = isTimedWait(now, withPreemptions);
             since = time;
         });
     }
@@ -121,6 +126,22 @@ void forEachLatency(const Trace& trace, LatencyKind kind, TimeRange range,
         else
             scan.interrupts(static_cast<CpuId>(i), kind == LatencyKind::Irq ? State::Irq : State::Softirq);
     }
+}
+
+std::optional<LatencyCase> longestCutWait(const Trace& trace, LatencyKind kind, TimeRange range)
+{
+    std::optional<LatencyCase> longest;
+    const TimeRange seen = range.clippedTo(trace.span);
+    for (std::size_t i = 0; isWaitForCpu(kind) && !seen.empty() && i < trace.threads.size(); ++i) {
+        for (const Time edge : {seen.begin, seen.end - 1ns}) {
+            const std::optional<Interval> wait = trace.threads[i].states.at(edge);
+            const bool isCut = wait && (wait->range.begin < seen.begin || wait->range.end >= seen.end);
+            if (isCut && isTimedWait(trace.activity(wait->label), kind == LatencyKind::CpuWait) &&
+                (!longest || wait->range.length() > longest->range.length()))
+                longest = {wait->range, static_cast<std::uint32_t>(i), static_cast<ThreadId>(i)};
+        }
+    }
+    return longest;
 }
 
 QString latencySubjectName(const Trace& trace, LatencyKind kind, std::uint32_t subject)

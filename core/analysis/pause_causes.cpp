@@ -2,6 +2,7 @@
 
 #include "core/analysis/jvm_scope.h"
 
+#include <deque>
 #include <set>
 
 namespace stallview {
@@ -131,6 +132,18 @@ Doubt doubtAbout(const Trace& trace, const Jvm& jvm)
     return jvm.clock.isPlaced() ? Doubt::None : Doubt::NotPlaced;
 }
 
+/// Charges the stop as far as the JVM's own files do: they tell how long the threads took to stop.
+void takeTheJvmsWord(StopCause& result)
+{
+    const double reaching = shareOfReaching(*result.stop);
+    if (reaching > mostOfTheStop) {
+        result.cause = Spent::Safepoint;
+        result.shares = {};
+        result.shares[indexOf(Spent::Safepoint)] = reaching;
+        result.shares[indexOf(Spent::Unknown)] = 1 - reaching;
+    }
+}
+
 StopCause causeOf(const JvmProcess& process, const JvmStop& stop)
 {
     const Trace& trace = process.trace();
@@ -143,21 +156,28 @@ StopCause causeOf(const JvmProcess& process, const JvmStop& stop)
     if (!isThread(crew.leader)) {
         result.doubt = result.doubt == Doubt::None ? Doubt::NoThreads : result.doubt;
         result.shares[indexOf(Spent::Unknown)] = 1;
+        takeTheJvmsWord(result);
         return result;
     }
 
     StopAccount account = accountFor(process, stop, crew);
-    for (const auto& [charge, share] : account)
+    double movedUnseen = 0;
+    for (const auto& [charge, share] : account) {
         result.shares[indexOf(charge.spent)] += share;
+        movedUnseen += charge.movedUnseen ? share : 0;
+    }
     result.cause = verdictOn(result);
     if (result.cause != Spent::Unknown) {
         findCulprit(result, process, crew, std::move(account));
         return result;
     }
     const double outside = 1 - toSeconds(stop.range.clippedTo(trace.span).length()) / toSeconds(stop.range.length());
-    result.doubt = outside > mostUnknownShare           ? Doubt::OutsideTrace
-                   : trace.recordedOn(jvm.host).wakeups ? Doubt::EventsLost
-                                                        : Doubt::NoWakeups;
+    result.doubt = outside > mostUnknownShare                       ? Doubt::OutsideTrace
+                   : movedUnseen * 2 > result.share(Spent::Unknown) ? Doubt::NoMigrations
+                   : trace.recordedOn(jvm.host).wakeups             ? Doubt::EventsLost
+                                                                    : Doubt::NoWakeups;
+    if (result.share(Spent::Unknown) > mostOfTheStop)
+        takeTheJvmsWord(result);
     return result;
 }
 
@@ -170,18 +190,31 @@ ThreadId StopCause::culpritThread() const
     return cause == Spent::Blocked || cause == Spent::Safepoint ? culprit.thread : ThreadId::Unknown;
 }
 
+void forEachStopCause(const Trace& trace, TimeRange range, const std::function<void(StopCause)>& visit,
+                      const std::stop_token& stop)
+{
+    struct Listed {
+        Duration length{};
+        const JvmProcess* process = nullptr;
+        const JvmStop* stop = nullptr;
+    };
+    std::deque<JvmProcess> processes;
+    std::vector<Listed> stops;
+    for (const JvmScope& scope : jvmScopes(trace, range)) {
+        const JvmProcess& process = processes.emplace_back(trace, *scope.jvm);
+        for (const JvmStop& each : eventsOverlapping(scope.jvm->stops, scope.range))
+            stops.push_back({each.range.length(), &process, &each});
+    }
+    std::ranges::stable_sort(stops, std::greater(), &Listed::length);
+    for (auto each = stops.begin(); each != stops.end() && !stop.stop_requested(); ++each)
+        visit(causeOf(*each->process, *each->stop));
+}
+
 std::vector<StopCause> stopCauses(const Trace& trace, TimeRange range, const std::stop_token& stop)
 {
     std::vector<StopCause> causes;
-    for (const JvmScope& scope : jvmScopes(trace, range)) {
-        const JvmProcess process(trace, *scope.jvm);
-        for (const JvmStop& each : eventsOverlapping(scope.jvm->stops, scope.range)) {
-            if (stop.stop_requested())
-                return {};
-            causes.push_back(causeOf(process, each));
-        }
-    }
-    std::ranges::stable_sort(causes, std::greater(), [](const StopCause& each) { return each.stop->range.length(); });
+    forEachStopCause(
+        trace, range, [&](StopCause cause) { causes.push_back(std::move(cause)); }, stop);
     return causes;
 }
 
@@ -190,14 +223,21 @@ std::vector<StopThread> stopThreads(const Trace& trace, const StopCause& cause)
     const TimeRange range = cause.stop->range;
     if (doubtAbout(trace, *cause.jvm) != Doubt::None || range.empty())
         return {};
-    const StopCrew crew = JvmProcess(trace, *cause.jvm).crewOf(*cause.stop);
+    const JvmProcess process(trace, *cause.jvm);
+    const StopCrew crew = process.crewOf(*cause.stop);
+    std::map<ThreadId, double> causeShares;
+    if (cause.doubt == Doubt::None) {
+        for (const auto& [charge, share] : accountFor(process, *cause.stop, crew))
+            causeShares[charge.thread] += charge.spent == cause.cause ? share : 0;
+    }
     std::vector<StopThread> threads;
     const auto add = [&](ThreadId thread, StopThread::Part part) {
         if (!isThread(thread) || std::ranges::find(threads, thread, &StopThread::thread) != threads.end())
             return;
         const StateTotals time = trace.thread(thread).states.totals(range);
-        if (part != StopThread::Part::Worker || time.onCpu() + time[State::WaitCpu] > 0ns)
-            threads.push_back({thread, part, time, accountFor(trace, thread, range)});
+        if (part != StopThread::Part::Worker || time.onCpu() + time[State::WaitCpu] > 0ns || causeShares[thread] > 0)
+            threads.push_back({thread, part, time, accountFor(trace, thread, range),
+                               cause.doubt == Doubt::None ? std::optional(causeShares[thread]) : std::nullopt});
     };
     add(crew.leader, StopThread::Part::Leader);
     if (cause.cause == Spent::Safepoint)
@@ -206,6 +246,11 @@ std::vector<StopThread> stopThreads(const Trace& trace, const StopCause& cause)
         add(crew.straggler, StopThread::Part::Straggler);
     for (const ThreadId worker : crew.workers)
         add(worker, StopThread::Part::Worker);
+    constexpr double leastListedShare = 0.005;
+    for (const auto& [thread, share] : largestFirst(causeShares)) {
+        if (share >= leastListedShare)
+            add(thread, StopThread::Part::Awaited);
+    }
     return threads;
 }
 

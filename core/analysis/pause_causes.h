@@ -2,11 +2,12 @@
 
 #include "core/analysis/stop_account.h"
 
+#include <functional>
 #include <stop_token>
 
 namespace stallview {
 
-/// Why a stop's cause is unknown.
+/// Why the kernel trace does not tell a stop's cause. The JVM's own files may still do so.
 enum class Doubt : std::uint8_t {
     None,
     NoKernelTrace,
@@ -16,6 +17,7 @@ enum class Doubt : std::uint8_t {
     TooShort,
     OutsideTrace,
     NoWakeups,
+    NoMigrations,
     EventsLost
 };
 
@@ -48,19 +50,24 @@ struct StopCause {
 };
 
 /// Every stop of the JVMs that overlaps the range, longest first. Each is explained whole.
+void forEachStopCause(const Trace& trace, TimeRange range, const std::function<void(StopCause)>& visit,
+                      const std::stop_token& stop = {});
+/// The same, all at once.
 std::vector<StopCause> stopCauses(const Trace& trace, TimeRange range, const std::stop_token& stop = {});
 
 /// What one thread did during a stop.
 struct StopThread {
-    enum class Part : std::uint8_t { Leader, Straggler, Worker };
+    enum class Part : std::uint8_t { Leader, Straggler, Worker, Awaited };
 
     ThreadId thread = ThreadId::Unknown;
     Part part = Part::Leader;
     StateTotals time;
     StopAccount account;
+    /// The share of the stop that its cause took through this thread. Absent where the trace shows no cause.
+    std::optional<double> causeShare;
 };
 
-/// The leader, the straggler if it mattered, and the workers that were awake.
+/// The leader, the straggler if it mattered, the workers that were awake, and any other that the cause held up.
 std::vector<StopThread> stopThreads(const Trace& trace, const StopCause& cause);
 
 } // namespace stallview

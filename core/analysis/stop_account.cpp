@@ -19,6 +19,8 @@ using StopLane = std::vector<ChargedStretch>;
 
 Charge chargeOfWait(ThreadId thread, const CpuWait& wait)
 {
+    if (wait.movedUnseen)
+        return {.thread = thread, .movedUnseen = true};
     if (wait.isThrottled)
         return {Spent::Throttled, thread};
     if (wait.interrupt != NameId::None)
@@ -196,7 +198,7 @@ private:
         for (const ChargedStretch* stretch : awake) {
             const Charge& charge = stretch->charge;
             if (charge.spent == Spent::Unknown) {
-                add({}, moment.length());
+                add({.movedUnseen = charge.movedUnseen}, moment.length());
                 return moment.end;
             }
             const bool isSecond = std::ranges::find(claimed, stretch->cpu) != claimed.end();

@@ -32,6 +32,8 @@ struct Charge {
     /// For Blocked.
     NameId file = NameId::None;
     Waker waker = Waker::Unknown;
+    /// For Unknown: see CpuWait::movedUnseen.
+    bool movedUnseen = false;
 
     auto operator<=>(const Charge&) const = default; // NOLINT(modernize-use-nullptr)
 };

@@ -25,6 +25,11 @@ TimeRange reachingSafepoint(const JvmStop& stop)
     return TimeRange{stop.range.begin, stop.range.begin + stop.timeToSafepoint.value_or(0ns)}.clippedTo(stop.range);
 }
 
+double shareOfReaching(const JvmStop& stop)
+{
+    return stop.range.empty() ? 0 : toSeconds(reachingSafepoint(stop).length()) / toSeconds(stop.range.length());
+}
+
 bool isAsleep(const Activity& activity)
 {
     return activity.state == State::Blocked && activity.reason != Reason::Uninterruptible &&

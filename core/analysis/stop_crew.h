@@ -43,6 +43,7 @@ private:
 
 /// The first part of the stop, spent waiting for the threads to stop. Empty where the JVM does not say.
 TimeRange reachingSafepoint(const JvmStop& stop);
+double shareOfReaching(const JvmStop& stop);
 
 /// Whether the thread sleeps until there is something for it to do, rather than being held up.
 bool isAsleep(const Activity& activity);

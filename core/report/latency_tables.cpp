@@ -1,5 +1,8 @@
 #include "core/report/latency_tables.h"
 
+#include "core/analysis/cpu_waits.h"
+#include "core/model/text.h"
+
 namespace stallview {
 namespace {
 
@@ -30,6 +33,18 @@ TableRow latencyRow(LatencyKind kind, const QString& name, Tid tid, const Latenc
             placeOf(of.histogram.back().worst)};
 }
 
+QString cpuHolderName(const Trace& trace, const CpuHolder& holder)
+{
+    const CpuWait& wait = holder.example;
+    if (wait.isThrottled)
+        return "throttled (inferred)";
+    if (wait.interrupt != NameId::None)
+        return "interrupt " + trace.name(wait.interrupt);
+    if (holder.threads == 1)
+        return trace.threadName(wait.holder);
+    return trace.thread(wait.holder).name + " (" + formatCount(std::int64_t(holder.threads)) + " threads)";
+}
+
 } // namespace
 
 QString latencyKindName(LatencyKind kind)
@@ -53,6 +68,41 @@ QString eventsMissingFor(LatencyKind kind, const Recorded& recorded)
         break;
     }
     return recorded.softirqs ? "" : "'irq_softirq_*'";
+}
+
+QStringList latencyOmissions(const Trace& trace, const Latencies& latencies, TimeRange range)
+{
+    QStringList notes;
+    QStringList lacking;
+    for (const Cpu& cpu : trace.cpus) {
+        if (!eventsMissingFor(latencies.kind, trace.recordedOn(cpu.host)).isEmpty())
+            lacking << trace.hosts.value(valueOf(cpu.host));
+    }
+    lacking.removeDuplicates();
+    if (!lacking.isEmpty() && latencies.all.count > 0) {
+        notes << "Cases are missing: " + lacking.join(", ") + " did not record " +
+                     eventsMissingFor(latencies.kind, trace.recordedEverywhere()) + '.';
+    }
+    const std::optional<LatencyCase> cut = longestCutWait(trace, latencies.kind, range);
+    if (cut && cut->range.length() > latencies.all.max) {
+        notes << "A longer wait is not counted, since it reaches beyond the range: " + trace.threadName(cut->thread) +
+                     " waited " + formatDuration(cut->range.length()) +
+                     (cut->range.end >= trace.span.end ? " or more." : ".");
+    }
+    return notes;
+}
+
+QString cpuHoldersText(const Trace& trace, ThreadId thread, TimeRange wait)
+{
+    constexpr qsizetype mostNamed = 3;
+    constexpr double leastNamedShare = 0.02;
+    QStringList parts;
+    for (const CpuHolder& holder : cpuHolders(trace, thread, wait)) {
+        const double share = toSeconds(holder.time) / toSeconds(wait.length());
+        if (parts.isEmpty() || (parts.size() < mostNamed && share >= leastNamedShare))
+            parts << cpuHolderName(trace, holder) + ' ' + formatShare(share);
+    }
+    return parts.join(", ");
 }
 
 Place placeOf(const LatencyCase& one)

@@ -11,6 +11,11 @@ QString latencyKindName(LatencyKind kind);
 /// The lttng events without which there are no such latencies, if the trace lacks them. Else empty.
 QString eventsMissingFor(LatencyKind kind, const Recorded& recorded);
 
+/// What the figures leave out that could change the answer, a sentence each: hosts, or a longer wait that is cut.
+QStringList latencyOmissions(const Trace& trace, const Latencies& latencies, TimeRange range);
+/// "hackbench (312 threads) 97.0 %, cron (88) 2.1 %": what had the CPU during the thread's whole wait.
+QString cpuHoldersText(const Trace& trace, ThreadId thread, TimeRange wait);
+
 Place placeOf(const LatencyCase& one);
 
 /// A row for each subject, whose place is its worst case.

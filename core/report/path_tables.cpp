@@ -2,6 +2,9 @@
 
 #include "core/model/text.h"
 
+#include <map>
+#include <set>
+
 namespace stallview {
 namespace {
 
@@ -16,11 +19,31 @@ QString doingOf(const Trace& trace, const PathSegment& segment)
     static constexpr std::array doings{"in an unknown state", "running",           "in system calls", "under IRQs",
                                        "under softirqs",      "waiting for a CPU", "blocked",         "idle"};
     const QString awaited = awaitedName(trace, segment);
+    if (segment.state() == State::Blocked && !trace.recordedFor(segment.thread).wakeups)
+        return "blocked or waiting for a CPU";
     if (awaited.isEmpty())
         return doings.at(indexOf(segment.state()));
     const Waker waker = segment.wake->waker;
     const bool isDevice = waker == Waker::Disk || waker == Waker::Network;
     return "waiting for " + QString(isDevice ? "the " : waker == Waker::Timer ? "a " : "") + awaited;
+}
+
+/// The path's time in the threads of one name, as those of a pool, a parallel build or a forking program.
+struct Namesakes {
+    Duration time{};
+    std::set<ThreadId> threads;
+    std::map<QString, Duration> byDoing;
+};
+
+/// "mandb, over 473 processes".
+QString namesakesText(const Trace& trace, const std::set<ThreadId>& threads)
+{
+    const QString& name = trace.thread(*threads.begin()).name;
+    if (threads.size() == 1)
+        return name;
+    const bool areProcesses =
+        std::ranges::all_of(threads, [&](ThreadId id) { return trace.thread(id).pid == trace.thread(id).tid; });
+    return name + ", over " + formatCount(std::ssize(threads)) + (areProcesses ? " processes" : " threads");
 }
 
 } // namespace
@@ -56,14 +79,41 @@ TableRow pathRow(const Trace& trace, const PathSegment& segment)
             {segment.range, segment.thread}};
 }
 
+std::vector<PathSegment> firstSegments(const Trace& trace, ThreadId thread, TimeRange range, const RowOrder& order,
+                                       std::size_t most, const std::stop_token& stop)
+{
+    const std::vector<TableColumn> columns = pathColumns();
+    const std::size_t column = std::ranges::find(columns, order.columnKey, &TableColumn::key) - columns.begin();
+    FirstRows<PathSegment> first(most, order.direction,
+                                 [&](const PathSegment& segment) { return pathRow(trace, segment).cells.at(column); });
+    walkCriticalPath(
+        trace, thread, range, [&](const PathSegment& segment) { first.offer(segment); }, stop);
+    return first.take();
+}
+
 QString pathSentence(const Trace& trace, const PathSummary& path)
 {
     if (path.totals.empty())
         return {};
-    const PathTotal& largest = path.totals.front();
-    return formatShare(toSeconds(largest.time) / toSeconds(path.range.length())) + " of this " +
-           formatDuration(path.range.length()) + " path is " + trace.thread(largest.longest.thread).name + ' ' +
-           doingOf(trace, largest.longest) + '.';
+    std::map<QString, Namesakes> byName;
+    for (const PathTotal& total : path.totals) {
+        Namesakes& group = byName[trace.thread(total.longest.thread).name];
+        group.time += total.time;
+        group.threads.insert(total.longest.thread);
+        group.byDoing[doingOf(trace, total.longest)] += total.time;
+    }
+    const Namesakes& most =
+        std::ranges::max_element(byName, {}, [](const auto& entry) { return entry.second.time; })->second;
+    const auto& [doing, time] =
+        *std::ranges::max_element(most.byDoing, {}, [](const auto& entry) { return entry.second; });
+    const auto shareOf = [&](Duration part) { return formatShare(toSeconds(part) / toSeconds(path.range.length())); };
+    const QString is =
+        " of this " + formatDuration(path.range.length()) + " path is " + namesakesText(trace, most.threads);
+    // One state of one thread tells the story by itself where it is most of the path, or all of that thread's part.
+    if (most.threads.size() == 1 && (time * 2 > path.range.length() || time == most.time))
+        return shareOf(time) + is + ' ' + doing + '.';
+    return shareOf(most.time) + is + "; " +
+           (time == most.time ? "all of it is " : shareOf(time) + " of the path is its time ") + doing + '.';
 }
 
 Table pathTotalsTable(const Trace& trace, const PathSummary& path)

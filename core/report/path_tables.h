@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/analysis/critical_path.h"
-#include "core/report/table.h"
+#include "core/report/row_order.h"
 
 namespace stallview {
 
@@ -12,8 +12,11 @@ QString segmentDetail(const Trace& trace, const PathSegment& segment);
 
 std::vector<TableColumn> pathColumns();
 TableRow pathRow(const Trace& trace, const PathSegment& segment);
+/// Of all the path's segments, those that come first in that order.
+std::vector<PathSegment> firstSegments(const Trace& trace, ThreadId thread, TimeRange range, const RowOrder& order,
+                                       std::size_t most, const std::stop_token& stop = {});
 
-/// One sentence on the largest total. Empty for an empty path.
+/// One sentence on the thread, or the threads of one name, with most of the path. Empty for an empty path.
 QString pathSentence(const Trace& trace, const PathSummary& path);
 
 /// A row's place is its longest segment.

@@ -1,72 +1,151 @@
 #include "core/report/pause_tables.h"
 
+#include "core/report/jvm_rows.h"
 #include "core/report/pause_text.h"
+#include "core/report/totals_tables.h"
 
 #include <QJsonObject>
 
 namespace stallview {
 namespace {
 
-Nested sharesCell(const StopCause& stop)
+Nested sharesCell(const std::array<double, spentCount>& shares)
 {
     QJsonObject json;
     for (std::size_t i = 0; i < spentCount; ++i)
-        json.insert(causeName(static_cast<Spent>(i)), stop.shares[i]);
+        json.insert(causeName(static_cast<Spent>(i)), shares[i]);
     return {json, {}};
+}
+
+Cell sharesCell(const StopCause& stop)
+{
+    if (stop.share(Spent::Unknown) < 1)
+        return sharesCell(stop.shares);
+    // Without a kernel trace, that may be each of a million stops.
+    static const Nested allUnknown = [] {
+        std::array<double, spentCount> shares{};
+        shares[indexOf(Spent::Unknown)] = 1;
+        return sharesCell(shares);
+    }();
+    return allUnknown;
+}
+
+Cell culpritId(const Trace& trace, const StopCause& stop, Tid Thread::*id)
+{
+    return isThread(stop.culpritThread()) ? cellOf(trace.thread(stop.culpritThread()).*id) : Cell();
+}
+
+/// In the order of pauseColumns().
+enum class PauseColumn : std::uint8_t {
+    Begin,
+    End,
+    Length,
+    ToSafepoint,
+    Jvm,
+    Gc,
+    Name,
+    Cause,
+    Culprit,
+    CulpritTid,
+    CulpritPid,
+    Shares,
+    Explanation
+};
+
+Cell pauseCell(const Trace& trace, const StopCause& each, std::size_t column)
+{
+    const JvmStop& stop = *each.stop;
+    switch (static_cast<PauseColumn>(column)) {
+    case PauseColumn::Begin:
+        return stop.range.begin;
+    case PauseColumn::End:
+        return stop.range.end;
+    case PauseColumn::Length:
+        return stop.range.length();
+    case PauseColumn::ToSafepoint:
+        return cellOf(stop.timeToSafepoint);
+    case PauseColumn::Jvm:
+        return each.jvm->name;
+    case PauseColumn::Gc:
+        return cellOf(each.jvm->gcIdOf(stop));
+    case PauseColumn::Name:
+        return each.jvm->stopName(stop);
+    case PauseColumn::Cause:
+        return causeName(each.cause);
+    case PauseColumn::Culprit:
+        return textCell(culpritName(trace, each));
+    case PauseColumn::CulpritTid:
+        return culpritId(trace, each, &Thread::tid);
+    case PauseColumn::CulpritPid:
+        return culpritId(trace, each, &Thread::pid);
+    case PauseColumn::Shares:
+        return sharesCell(each);
+    case PauseColumn::Explanation:
+        break;
+    }
+    return explanationOf(trace, each);
 }
 
 } // namespace
 
-Table pausesTable(const Trace& trace, const std::vector<StopCause>& stops)
+std::vector<TableColumn> pauseColumns(const Trace& trace)
 {
-    Table table{{{"begin_ns", "Begin"},
-                 {"end_ns", ""},
-                 {"duration_ns", "Length"},
-                 {"time_to_safepoint_ns", ""},
-                 {"jvm", trace.jvms.size() > 1 ? "JVM" : ""},
-                 {"gc_id", "GC"},
-                 {"name", "Name"},
-                 {"cause", "Cause"},
-                 {"culprit", "Culprit"},
-                 {"culprit_tid", ""},
-                 {"culprit_pid", ""},
-                 {"shares", ""},
-                 {"explanation", "Explanation"}}};
-    table.rows.reserve(stops.size());
-    for (const StopCause& each : stops) {
-        const TimeRange range = each.stop->range;
-        const QString culprit = culpritName(trace, each);
-        const Thread* thread = isThread(each.culpritThread()) ? &trace.thread(each.culpritThread()) : nullptr;
-        table.rows.push_back(
-            {{range.begin, range.end, range.length(), cellOf(each.stop->timeToSafepoint), each.jvm->name,
-              cellOf(each.jvm->gcIdOf(*each.stop)), each.jvm->stopName(*each.stop), causeName(each.cause),
-              culprit.isEmpty() ? Cell() : Cell(culprit), thread ? cellOf(thread->tid) : Cell(),
-              thread ? cellOf(thread->pid) : Cell(), sharesCell(each), explanationOf(trace, each)},
-             {each.jvm->clock.isPlaced() ? std::optional(range) : std::nullopt}});
-    }
-    return table;
+    return {{"begin_ns", "Begin"},
+            {"end_ns", ""},
+            {"duration_ns", "Length"},
+            {"time_to_safepoint_ns", ""},
+            {"jvm", trace.jvms.size() > 1 ? "JVM" : ""},
+            {"gc_id", "GC"},
+            {"name", "Name"},
+            {"cause", "Cause"},
+            {"culprit", "Culprit"},
+            {"culprit_tid", ""},
+            {"culprit_pid", ""},
+            {"shares", ""},
+            {"explanation", "Explanation"}};
+}
+
+std::vector<Cell> pauseCells(const Trace& trace, const StopCause& stop, const std::vector<TableColumn>& columns,
+                             bool isForPeople)
+{
+    std::vector<Cell> cells;
+    cells.reserve(columns.size());
+    for (std::size_t i = 0; i < columns.size(); ++i)
+        cells.push_back(isForPeople && columns[i].title.isEmpty() ? Cell() : pauseCell(trace, stop, i));
+    return cells;
+}
+
+LazyTable pausesTable(const Trace& trace, const std::shared_ptr<const std::vector<StopCause>>& stops)
+{
+    return {pauseColumns(trace), stops->size(),
+            [&trace, stops](std::size_t row, std::size_t column) { return pauseCell(trace, (*stops)[row], column); },
+            [stops](std::size_t row) { return placeOf(*(*stops)[row].jvm, (*stops)[row].stop->range); }};
 }
 
 Table stopThreadsTable(const Trace& trace, const JvmStop& stop, const std::vector<StopThread>& threads)
 {
-    static constexpr std::array parts{"leader", "late for the safepoint", "GC worker"};
+    static constexpr std::array parts{"leader", "late for the safepoint", "GC worker", "waited for"};
     Table table{{{"stop_begin_ns", "Stop"},
                  {"tid", "TID"},
                  {"name", "Thread"},
                  {"part", "Part"},
                  {"running_ns", "Running"},
                  {"wait_cpu_ns", "Wait CPU"},
-                 {"blocked_ns", "Blocked"},
+                 {"blocked_ns", stateTitle(State::Blocked, trace.recordedEverywhere())},
                  {"interrupts_ns", "Interrupts"},
                  {"unknown_ns", "Unknown"},
-                 {"held_up_by", "Held up by"}}};
+                 {"held_up_by", "Held up by"},
+                 {"cause_share", ""}}};
     for (const StopThread& each : threads) {
         const Thread& thread = trace.thread(each.thread);
         const StateTotals& time = each.time;
+        const Recorded recorded = trace.recordedFor(each.thread);
+        const bool showsInterrupts = recorded.shows(State::Irq) || recorded.shows(State::Softirq);
         table.rows.push_back(
             {{stop.range.begin, cellOf(thread.tid), thread.name, QString(parts.at(indexOf(each.part))),
               time[State::Running] + time[State::Syscall], time[State::WaitCpu], time[State::Blocked],
-              time[State::Irq] + time[State::Softirq], time[State::Unknown], holdUpsOf(trace, each).join("; ")},
+              showsInterrupts ? Cell(time[State::Irq] + time[State::Softirq]) : Cell(), time[State::Unknown],
+              holdUpsOf(trace, stop, each).join("; "), each.causeShare ? Cell(Share{*each.causeShare}) : Cell()},
              {stop.range, each.thread}});
     }
     return table;

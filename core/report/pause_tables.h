@@ -1,12 +1,18 @@
 #pragma once
 
 #include "core/analysis/pause_causes.h"
-#include "core/report/table.h"
+#include "core/report/lazy_table.h"
+
+#include <memory>
 
 namespace stallview {
 
-/// A row for each stop, in the same order.
-Table pausesTable(const Trace& trace, const std::vector<StopCause>& stops);
+std::vector<TableColumn> pauseColumns(const Trace& trace);
+/// For people, the cells of columns without a title are left absent.
+std::vector<Cell> pauseCells(const Trace& trace, const StopCause& stop, const std::vector<TableColumn>& columns,
+                             bool isForPeople);
+/// A row for each stop, in the same order. The trace must outlive the table's use.
+LazyTable pausesTable(const Trace& trace, const std::shared_ptr<const std::vector<StopCause>>& stops);
 
 /// A row for each thread, in the same order.
 Table stopThreadsTable(const Trace& trace, const JvmStop& stop, const std::vector<StopThread>& threads);

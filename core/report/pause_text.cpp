@@ -7,11 +7,6 @@
 namespace stallview {
 namespace {
 
-QString wholePercent(double share)
-{
-    return QString::number(std::lround(share * 100)) + " %";
-}
-
 QString ofThisPause(const StopCause& stop, double share)
 {
     return wholePercent(share) + " of this " + formatDuration(stop.stop->range.length()) + " pause";
@@ -75,9 +70,12 @@ QString explainWork(const Trace& trace, const StopCause& stop)
     const auto largest =
         std::ranges::max_element(delays, {}, [&](const auto& delay) { return stop.share(delay.first); });
     const double lost = stop.share(largest->first);
-    return sufferersOf(trace, stop) + " worked on a CPU for " + ofThisPause(stop, stop.share(Spent::Work)) +
-           (lost < worthMention ? "; nothing much held it up."
-                                : "; " + largest->second + " took " + wholePercent(lost) + '.');
+    const QString worked =
+        sufferersOf(trace, stop) + " worked on a CPU for " + ofThisPause(stop, stop.share(Spent::Work));
+    if (lost >= worthMention)
+        return worked + "; " + largest->second + " took " + wholePercent(lost) + '.';
+    return worked + (stop.share(Spent::Work) >= 1 - 2 * worthMention ? "; nothing much held it up."
+                                                                     : "; the rest went on several small delays.");
 }
 
 QString explainContention(const Trace& trace, const StopCause& stop)
@@ -93,8 +91,15 @@ QString explainContention(const Trace& trace, const StopCause& stop)
 
 QString explainSafepoint(const Trace& trace, const StopCause& stop)
 {
-    const double reaching = toSeconds(reachingSafepoint(*stop.stop).length()) / toSeconds(stop.stop->range.length());
-    const QString start = "Reaching the safepoint took " + ofThisPause(stop, reaching);
+    const double reaching = shareOfReaching(*stop.stop);
+    QString start = "Reaching the safepoint took " + ofThisPause(stop, reaching);
+    if (stop.doubt != Doubt::None)
+        return start + (stop.doubt == Doubt::NoKernelTrace
+                            ? ", says the JVM; it takes a kernel trace to tell what held it up."
+                            : ", says the JVM; the kernel trace does not show what held it up.");
+    // The shares charge interrupts and the like to their own causes, also while the threads are stopping.
+    if (const QString net = wholePercent(stop.share(Spent::Safepoint)); net != wholePercent(reaching))
+        start += " (" + net + " without other delays in that time)";
     if (!isThread(stop.culprit.thread))
         return start + "; the trace shows no one thread that held it up.";
     const StateTotals time = trace.thread(stop.culprit.thread).states.totals(reachingSafepoint(*stop.stop));
@@ -125,11 +130,82 @@ QString explainDoubt(const StopCause& stop)
     case Doubt::NoWakeups:
         return "Without sched_waking events, sleeping cannot be told from waiting for a CPU for " +
                ofThisPause(stop, stop.share(Spent::Unknown)) + '.';
+    case Doubt::NoMigrations:
+        return "A waiting thread changed CPUs unseen, which leaves " + ofThisPause(stop, stop.share(Spent::Unknown)) +
+               " unexplained; record sched_migrate_task.";
     case Doubt::EventsLost:
     case Doubt::None:
         break;
     }
     return "Events are lost or missing for " + ofThisPause(stop, stop.share(Spent::Unknown)) + '.';
+}
+
+QString explainBlocked(const Trace& trace, const StopCause& stop)
+{
+    const QString all = wholePercent(stop.share(Spent::Blocked));
+    return (stop.sufferer == Sufferer::OneThread ? threadWithTid(trace, stop.sufferingThread) + " was"
+                                                 : sufferersOf(trace, stop) + " were") +
+           " blocked" + whereBlocked(trace, stop.culprit) + " for " + ofThisPause(stop, stop.culpritShare) +
+           (all == wholePercent(stop.culpritShare) ? "" : " (" + all + " with other blocking)") +
+           wokenBy(trace, stop.culprit, "mostly woken") + '.';
+}
+
+QString explainCause(const Trace& trace, const StopCause& stop)
+{
+    const auto share = [&] { return ofThisPause(stop, stop.share(stop.cause)); };
+    switch (stop.cause) {
+    case Spent::Work:
+        return explainWork(trace, stop);
+    case Spent::Contention:
+        return explainContention(trace, stop);
+    case Spent::Stacked:
+        return sufferersOf(trace, stop) + " queued behind other GC threads for " + share() +
+               ", while other CPUs were idle.";
+    case Spent::Throttled:
+        return sufferersOf(trace, stop) + " stood ready beside an idle CPU for " + share() +
+               "; throttling by a CPU quota is inferred, since the trace has no event for it.";
+    case Spent::Blocked:
+        return explainBlocked(trace, stop);
+    case Spent::Safepoint:
+        return explainSafepoint(trace, stop);
+    case Spent::Interrupts:
+        return "Interrupts kept the JVM from its CPUs for " + share() +
+               (stop.culprit.name == NameId::None ? ""
+                                                  : "; it was " + trace.name(stop.culprit.name) + culpritsPart(stop)) +
+               '.';
+    case Spent::Unknown:
+    case Spent::Waking:
+        break;
+    }
+    return explainDoubt(stop);
+}
+
+/// What the JVM's own User, Sys and Real times add, as a further sentence. Empty where they look usual.
+QString remarkOnCpuTimes(const StopCause& stop)
+{
+    // The JVM counts in ticks of 10 ms.
+    constexpr Duration leastTelling = 100ms;
+    GcCpuTimes sum;
+    for (const GcPause& pause : stop.jvm->pausesIn(*stop.stop)) {
+        if (const std::optional<GcCpuTimes>& times = pause.cpuTimes)
+            sum = {saturatedSum(sum.user, times->user), saturatedSum(sum.system, times->system),
+                   saturatedSum(sum.real, times->real)};
+    }
+    // A collection that is a small part of the stop does not explain it.
+    if (sum.real < stop.stop->range.length() / 2)
+        return {};
+    const auto text = [](Duration time) { return time == 0ns ? QString("0") : formatDuration(time); };
+    const bool wasOffCpu = sum.real >= leastTelling && saturatedSum(sum.user, sum.system) <= sum.real / 2;
+    if (wasOffCpu) {
+        return stop.doubt == Doubt::None
+                   ? QString()
+                   : " The JVM reports User=" + text(sum.user) + " and Sys=" + text(sum.system) +
+                         " in Real=" + text(sum.real) + ": it was mostly blocked or kept off the CPUs.";
+    }
+    if (sum.system >= leastTelling && sum.system > sum.user)
+        return " The JVM reports Sys=" + text(sum.system) + " against User=" + text(sum.user) +
+               ": most of its CPU time was in the kernel.";
+    return {};
 }
 
 bool isWithinProcess(const Trace& trace, const Charge& charge)
@@ -157,6 +233,11 @@ QString holdUpText(const Trace& trace, const Charge& charge)
 
 } // namespace
 
+QString wholePercent(double share)
+{
+    return QString::number(std::lround(share * 100)) + " %";
+}
+
 QString causeName(Spent cause)
 {
     static constexpr std::array names{"gc-work",        "cpu-contention", "stacked-workers", "throttled", "blocked",
@@ -183,38 +264,10 @@ QString culpritName(const Trace& trace, const StopCause& stop)
 
 QString explanationOf(const Trace& trace, const StopCause& stop)
 {
-    const QString share = ofThisPause(stop, stop.share(stop.cause));
-    switch (stop.cause) {
-    case Spent::Work:
-        return explainWork(trace, stop);
-    case Spent::Contention:
-        return explainContention(trace, stop);
-    case Spent::Stacked:
-        return sufferersOf(trace, stop) + " queued behind other GC threads for " + share +
-               ", while other CPUs were idle.";
-    case Spent::Throttled:
-        return sufferersOf(trace, stop) + " stood ready beside an idle CPU for " + share +
-               "; throttling by a CPU quota is inferred, since the trace has no event for it.";
-    case Spent::Blocked:
-        return (stop.sufferer == Sufferer::OneThread ? threadWithTid(trace, stop.sufferingThread) + " was"
-                                                     : sufferersOf(trace, stop) + " were") +
-               " blocked" + whereBlocked(trace, stop.culprit) + " for " + ofThisPause(stop, stop.culpritShare) +
-               wokenBy(trace, stop.culprit, "mostly woken") + '.';
-    case Spent::Safepoint:
-        return explainSafepoint(trace, stop);
-    case Spent::Interrupts:
-        return "Interrupts kept the JVM from its CPUs for " + share +
-               (stop.culprit.name == NameId::None ? ""
-                                                  : "; it was " + trace.name(stop.culprit.name) + culpritsPart(stop)) +
-               '.';
-    case Spent::Unknown:
-    case Spent::Waking:
-        break;
-    }
-    return explainDoubt(stop);
+    return explainCause(trace, stop) + remarkOnCpuTimes(stop);
 }
 
-QStringList holdUpsOf(const Trace& trace, const StopThread& thread)
+QStringList holdUpsOf(const Trace& trace, const JvmStop& stop, const StopThread& thread)
 {
     constexpr double leastShare = 0.005;
     // A JVM's threads sleep on one another in every stop, so that comes last.
@@ -232,8 +285,8 @@ QStringList holdUpsOf(const Trace& trace, const StopThread& thread)
         for (const auto& [text, share] : largestFirst(groups.at(isRoutine ? 1 : 0))) {
             const auto& [charge, part] = largestParts.at({isRoutine, text});
             if (share >= leastShare && !text.isEmpty())
-                texts << wholePercent(share) + ' ' + text +
-                             wokenBy(trace, charge, part < share ? "mostly woken" : "woken");
+                texts << formatDuration(Duration(std::llround(share * double(stop.range.length().count())))) + ' ' +
+                             text + wokenBy(trace, charge, part < share ? "mostly woken" : "woken");
         }
     }
     return texts;

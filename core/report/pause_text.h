@@ -4,6 +4,9 @@
 
 namespace stallview {
 
+/// "67 %", as sentences and legends round a share.
+QString wholePercent(double share);
+
 /// As the command line spells it: "cpu-contention".
 QString causeName(Spent cause);
 /// For a legend: "CPU held by others".
@@ -12,10 +15,10 @@ QString spentTitle(Spent spent);
 /// The thread, system call or interrupt to blame. Empty if there is none.
 QString culpritName(const Trace& trace, const StopCause& stop);
 
-/// One plain sentence on why the stop took as long as it did.
+/// One plain sentence on why the stop took as long as it did, and another if the JVM's CPU times add to that.
 QString explanationOf(const Trace& trace, const StopCause& stop);
 
-/// Who held the thread's CPU, what it was blocked in and what interrupted it, each with its share of the stop.
-QStringList holdUpsOf(const Trace& trace, const StopThread& thread);
+/// Who held the thread's CPU, what it was blocked in and what interrupted it, each with its time.
+QStringList holdUpsOf(const Trace& trace, const JvmStop& stop, const StopThread& thread);
 
 } // namespace stallview

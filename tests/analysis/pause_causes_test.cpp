@@ -52,6 +52,8 @@ class PauseCausesTest : public QObject {
             .trimmed();
     }
 
+    static QString sentenceIn(const Trace& trace) { return explanationOf(trace, stopCauses(trace, trace.span).at(0)); }
+
     static QString verdict(const QString& script) { return verdictIn(stopIn(script, {})); }
     static QString verdict(const QString& script, const Setting& setting) { return verdictIn(stopIn(script, setting)); }
 
@@ -86,7 +88,7 @@ private slots:
         QCOMPARE(stop.outsiders, (std::vector{test::threadWithTid(trace, 20), test::threadWithTid(trace, 21)}));
         const StopThread leader = stopThreads(trace, stop).at(0);
         QCOMPARE(leader.time[State::WaitCpu], 75ms);
-        QCOMPARE(holdUpsOf(trace, leader).value(0), "30 % CPU held by t30 (pid 30)");
+        QCOMPARE(holdUpsOf(trace, *stop.stop, leader).value(0), "30.0 ms CPU held by t30 (pid 30)");
     }
 
     void processesOfOneNameCountTogether()
@@ -201,6 +203,74 @@ private slots:
         const Trace trace = stopIn(script, {.hasVmThread = false});
         QCOMPARE(verdictIn(trace), "cpu-contention 65 t20");
         QCOMPARE(stopThreads(trace, stopCauses(trace, trace.span).at(0)).at(0).thread, test::threadWithTid(trace, 16));
+    }
+
+    void anUnseenMoveIsNoThrottling()
+    {
+        const QString moves =
+            m_leaderRuns + "50 1 tick 20@1; 50 1 run 20; 110 0 tick 30@0; 110 0 run 30; 112 0 sleep; 190 1 run 10;";
+        QCOMPARE(verdict(moves + "111 1 sched_migrate_task comm=t10 tid=10 orig_cpu=0 dest_cpu=1"),
+                 "cpu-contention 80 t20");
+        QCOMPARE(verdict(moves), "unknown 78");
+        QVERIFY(sentenceIn(stopIn(moves, {})).contains("record sched_migrate_task"));
+        // Woken behind another process, and pulled late by a CPU that was idle all along.
+        QCOMPARE(verdict(m_leaderRuns +
+                         "50 1 tick 20@1; 50 1 run 20; 110 0 wake 11@1; 110 0 sleep; 190 2 run 11; 200 2 wake 10@0"),
+                 "unknown 80");
+        QCOMPARE(verdict(m_leaderRuns + "110 0 run 0; 190 1 run 10"), "throttled 80");
+    }
+
+    void theJvmAloneTellsOfASlowSafepoint()
+    {
+        Trace trace = stopIn(m_leaderRuns, {.reachingMs = 96});
+        trace.cpus.clear();
+        QCOMPARE(verdictIn(trace), "slow-safepoint 96");
+        QVERIFY(sentenceIn(trace).startsWith("Reaching the safepoint took 96 % of this 100 ms pause, says the JVM"));
+        QCOMPARE(verdict(m_leaderRuns, {.reachingMs = 40, .clock{.method = ClockFit::Method::Unplaced}}),
+                 "unknown 100");
+        QCOMPARE(verdict(m_leaderRuns + "101 0 loss 300", {.reachingMs = 80}), "slow-safepoint 80");
+    }
+
+    void theJvmsCpuTimesAreTold()
+    {
+        const auto told = [&](GcCpuTimes times, bool hasKernel) {
+            Trace trace = stopIn(m_leaderRuns, {.endMs = 900});
+            Jvm jvm = *trace.jvms[0];
+            jvm.pauses[0].cpuTimes = times;
+            trace.jvms = {std::make_shared<Jvm>(std::move(jvm))};
+            if (!hasKernel)
+                trace.cpus.clear();
+            return sentenceIn(trace);
+        };
+        QVERIFY(told({700ms, 1900ms, 800ms}, true).contains("Sys=1.90 s against User=700 ms"));
+        QVERIFY(told({100ms, 0ms, 800ms}, false).contains("User=100 ms and Sys=0 in Real=800 ms"));
+        QVERIFY(!told({2s, 200ms, 800ms}, false).contains("reports"));
+        QVERIFY(!told({0ms, 200ms, 100ms}, false).contains("reports"));
+    }
+
+    void aSentenceAccountsForItsLegend()
+    {
+        const Trace late =
+            stopIn(m_leaderRuns + "50 1 tick 15@1; 50 1 run 15; 101 0 sleep; 120 1 irq_handler_entry irq=9 name=eth0; "
+                                  "125 1 irq_handler_exit; 179 1 sleep; 180 0 tick 10@0; 180 0 run 10",
+                   {.reachingMs = 80});
+        QCOMPARE(verdictIn(late), "slow-safepoint 75 t15");
+        QVERIFY(sentenceIn(late).contains("80 % of this 100 ms pause (75 % without"));
+        const Trace twice = stopIn(m_leaderRuns + "105 0 io; 115 0 tick 10@0; 115 0 run 10; 120 0 syscall_entry_write "
+                                                  "fd=4; 120 0 io; 180 0 tick 10@0; 180 0 run 10",
+                                   {});
+        QVERIFY(sentenceIn(twice).contains("60 % of this 100 ms pause (70 % with other"));
+    }
+
+    void theThreadsPartsAddUpToTheCause()
+    {
+        const TracePtr trace = test::load({test::recording("jvm-g1")});
+        for (const StopCause& stop : stopCauses(*trace, trace->span)) {
+            double sum = 0;
+            for (const StopThread& thread : stopThreads(*trace, stop))
+                sum += thread.causeShare.value_or(0);
+            QVERIFY(std::abs(sum - (stop.doubt == Doubt::None ? stop.share(stop.cause) : 0)) < 0.01);
+        }
     }
 
     void withoutEvidenceTheCauseIsUnknown()

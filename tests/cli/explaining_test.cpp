@@ -33,7 +33,9 @@ private slots:
 
         const QJsonArray threads =
             rowsOf({"pauses", "--threads", "--from", "10.5s", "--to", "10.6s"}, test::recording("jvm-g1"));
-        QCOMPARE(threads.size(), 5);
+        QCOMPARE(std::count_if(threads.begin(), threads.end(),
+                               [](const QJsonValue& thread) { return thread["part"] != "waited for"; }),
+                 5);
         for (const QJsonValue thread : threads) {
             qint64 sum = 0;
             for (const char* key : {"running_ns", "wait_cpu_ns", "blocked_ns", "interrupts_ns", "unknown_ns"})
@@ -42,12 +44,15 @@ private slots:
         }
     }
 
-    void pausesWithoutAKernelTraceAreUnknown()
+    void withoutAKernelTraceOnlyASlowSafepointIsKnown()
     {
         const QJsonArray stops = rowsOf({"pauses"}, test::recording("jvm-g1") + "/gc.log");
         QVERIFY(stops.size() > 30);
-        for (const QJsonValue stop : stops)
-            QVERIFY(stop["cause"] == "unknown" && stop["culprit"].isNull() && stop["culprit_tid"].isNull());
+        for (const QJsonValue stop : stops) {
+            const bool isSlow = stop["time_to_safepoint_ns"].toInteger() * 2 > lengthOf(stop);
+            QCOMPARE(stop["cause"].toString(), isSlow ? "slow-safepoint" : "unknown");
+            QVERIFY(stop["culprit"].isNull() && stop["culprit_tid"].isNull());
+        }
         QVERIFY(test::runStallview({"pauses", test::recording("chain")}).err.contains("no JVM recording"));
     }
 

@@ -89,6 +89,9 @@ QWidget* LatencyPanel::createContent()
     splitter->setSizes({5600, 2300, 2100});
     m_results = splitter;
     m_missing = createMissingNotice();
+    m_omissions = plainLabel({}, LabelRole::Warning);
+    m_omissions->setAccessibleName("Left out");
+    m_omissions->setContentsMargins(8, 2, 8, 2);
 
     auto* content = new QWidget;
     auto* column = new QVBoxLayout(content);
@@ -97,6 +100,7 @@ QWidget* LatencyPanel::createContent()
     column->addLayout(top);
     column->addWidget(m_results, 1);
     column->addWidget(m_missing, 1);
+    column->addWidget(m_omissions);
     setMainControl(m_statisticsTable);
     return content;
 }
@@ -121,6 +125,11 @@ QWidget* LatencyPanel::createMissingNotice()
 
 void LatencyPanel::refresh()
 {
+    struct Measured {
+        Latencies latencies;
+        Table table;
+        QString omissions;
+    };
     const auto kind = static_cast<LatencyKind>(m_kinds->currentIndex());
     const auto measure = [kind](const Trace& trace, TimeRange range, const std::stop_token& stop) {
         Latencies found = latencies(trace, kind, range, shownWorstCases, stop);
@@ -129,12 +138,15 @@ void LatencyPanel::refresh()
         QStringList shown{"name", "count", "p50_ns", "p99_ns", "max_ns", "total_ns"};
         if (isWaitForCpu(kind))
             shown.insert(1, "tid");
-        return std::pair(std::move(found), showingOnly(std::move(table), shown));
+        const QString omissions = latencyOmissions(trace, found, range).join(' ');
+        return Measured{std::move(found), showingOnly(std::move(table), shown), omissions};
     };
-    analyse(measure, [this, kind, trace = view().trace()](std::pair<Latencies, Table> result) {
+    analyse(measure, [this, kind, trace = view().trace()](Measured result) {
         m_trace = trace;
-        m_latencies = std::move(result.first);
-        m_statisticsTable->setTable(std::move(result.second));
+        m_latencies = std::move(result.latencies);
+        m_statisticsTable->setTable(std::move(result.table));
+        m_omissions->setText(printable(result.omissions));
+        m_omissions->setVisible(!result.omissions.isEmpty());
         const bool hasCases = m_latencies.all.count > 0;
         const QString missing = eventsMissingFor(kind, trace->recordedAnywhere());
         m_results->setVisible(hasCases);

@@ -25,6 +25,7 @@ private:
 
     QTabBar* m_kinds = nullptr;
     QLabel* m_summary = nullptr;
+    QLabel* m_omissions = nullptr;
     QWidget* m_results = nullptr;
     TableView* m_statisticsTable = nullptr;
     Chart* m_chart = nullptr;

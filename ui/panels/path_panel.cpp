@@ -23,14 +23,25 @@ namespace {
 constexpr PathLimits shownOfPath{.segments = 20'000, .stays = 2'000'000};
 constexpr std::size_t mostRaisedOfPath = 12;
 
-QString limitsOf(const PathSummary& path, const Recorded& recorded)
+const QStringList shownOfSegments{"begin_ns", "duration_ns", "name", "state", "detail"};
+
+/// Empty if all segments are listed.
+QString segmentsCutNote(const PathSummary& path, const RowOrder& order)
+{
+    if (std::ssize(path.segments) == path.segmentCount)
+        return {};
+    return "Of " + formatCount(path.segmentCount) + " segments, the " + formatCount(std::ssize(path.segments)) +
+           (order.columnKey.isEmpty() ? " longest" : " that come first in this order") +
+           " are listed; Save as CSV writes all.";
+}
+
+QString limitsOf(const PathSummary& path, const Recorded& recorded, const QString& cut)
 {
     QStringList notes;
     if (!recorded.wakeups)
         notes << "The trace has no sched_waking events, so the path cannot leave the thread.";
-    if (std::ssize(path.segments) < path.segmentCount)
-        notes << "The " + formatCount(std::ssize(path.segments)) + " longest of " + formatCount(path.segmentCount) +
-                     " segments are listed; select a range to see all of its own.";
+    if (!cut.isEmpty())
+        notes << cut;
     if (!path.stays.empty() && path.stays.back().range.end < path.range.end)
         notes << "The first " + formatDuration(path.stays.back().range.end - path.range.begin) + " are drawn.";
     return notes.join(' ');
@@ -43,6 +54,7 @@ struct PathPanel::Found {
     TimeRange range;
     QString sentence;
     QString note;
+    QString cutNote;
     Table totals;
     Table segments;
     std::vector<std::pair<State, double>> shares;
@@ -125,6 +137,10 @@ QWidget* PathPanel::createContent()
         return ShareBar{{theme().color(state), share, stateName(state)}};
     });
     m_segmentsTable = new TableView(view(), "Path segments");
+    connect(m_segmentsTable, &TableView::sorted, this, [this] {
+        if (m_areSegmentsCut)
+            invalidate();
+    });
     auto* splitter = new QSplitter;
     splitter->addWidget(m_totalsTable);
     splitter->addWidget(m_segmentsTable);
@@ -179,8 +195,8 @@ void PathPanel::refresh()
     if (!isThread(m_thread))
         m_thread = view().selectedThread();
     const bool needsNames = m_named.lock() != view().trace();
-    const auto find = [thread = m_thread, needsNames](const Trace& trace, TimeRange range,
-                                                      const std::stop_token& stop) {
+    const auto find = [thread = m_thread, needsNames, order = m_segmentsTable->sorting()](
+                          const Trace& trace, TimeRange range, const std::stop_token& stop) {
         Found found;
         if (needsNames) {
             QStringList& names = found.names.emplace();
@@ -192,12 +208,15 @@ void PathPanel::refresh()
         PathSummary path = summarisePath(trace, thread, range, shownOfPath, stop);
         found.range = path.range;
         found.sentence = pathSentence(trace, path);
-        found.note = limitsOf(path, trace.recordedFor(thread));
+        found.cutNote = segmentsCutNote(path, order);
+        found.note = limitsOf(path, trace.recordedFor(thread), found.cutNote);
+        if (!found.cutNote.isEmpty() && !order.columnKey.isEmpty())
+            path.segments = firstSegments(trace, thread, range, order, shownOfPath.segments, stop);
         found.totals = showingOnly(pathTotalsTable(trace, path), {"share", "total_ns", "name", "state", "waited_for"});
         found.segments.columns = pathColumns();
         for (const PathSegment& segment : path.segments)
             found.segments.rows.push_back(pathRow(trace, segment));
-        found.segments = showingOnly(std::move(found.segments), {"begin_ns", "duration_ns", "name", "state", "detail"});
+        found.segments = showingOnly(std::move(found.segments), shownOfSegments);
         for (const PathTotal& total : path.totals)
             found.shares.emplace_back(total.longest.state(), toSeconds(total.time) / toSeconds(path.range.length()));
         found.threads = std::move(path.threads);
@@ -233,6 +252,15 @@ void PathPanel::present(Found found)
     m_shares = std::move(found.shares);
     m_totalsTable->setTable(std::move(found.totals));
     m_segmentsTable->setTable(std::move(found.segments));
+    m_areSegmentsCut = !found.cutNote.isEmpty();
+    if (m_areSegmentsCut) {
+        m_segmentsTable->setPartOf(
+            found.cutNote, pathColumns(),
+            [trace = view().trace(), thread = m_thread, range = found.range](const RowSink& sink) {
+                walkCriticalPath(*trace, thread, range,
+                                 [&](const PathSegment& segment) { sink(pathRow(*trace, segment)); });
+            });
+    }
     m_onPath = std::move(found.threads);
     offerSelectedThread();
     if (!hasPath)

@@ -49,6 +49,8 @@ private:
     /// What m_names lists.
     std::weak_ptr<const Trace> m_named;
     QString m_raisedTitle;
+    /// Another order then needs other segments.
+    bool m_areSegmentsCut = false;
 };
 
 } // namespace stallview

@@ -56,7 +56,7 @@ QWidget* PausesPanel::createContent()
 {
     m_stopsTable = new ShareTable(view(), "Pauses");
     m_stopsTable->setFirstSort("duration_ns");
-    m_stopsTable->setBars("duration_ns", [this](std::size_t row) { return barOfStop(m_stops[row]); });
+    m_stopsTable->setBars("duration_ns", [this](std::size_t row) { return barOfStop((*m_stops)[row]); });
     connect(m_stopsTable, &TableView::rowChosen, this, [this](std::size_t row) { explain(row, true); });
     connect(m_stopsTable->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& index) {
@@ -101,19 +101,19 @@ void PausesPanel::refresh()
                          "stallview record -- java -jar app.jar");
     }
     const auto list = [](const Trace& trace, TimeRange range, const std::stop_token& stop) {
-        std::vector<StopCause> stops = stopCauses(trace, range, stop);
-        Table table = showingOnly(pausesTable(trace, stops), {"duration_ns", "cause", "culprit", "name", "jvm"});
-        return std::pair(std::move(stops), std::move(table));
+        return std::make_shared<const std::vector<StopCause>>(stopCauses(trace, range, stop));
     };
     m_isListing = true;
-    analyse(list, [this, trace = view().trace()](std::pair<std::vector<StopCause>, Table> result) {
-        const auto kept = std::ranges::find(result.first, m_trace == trace ? m_explained : nullptr, &StopCause::stop);
-        const std::size_t row = kept == result.first.end() ? 0 : kept - result.first.begin();
+    analyse(list, [this, trace = view().trace()](const std::shared_ptr<const std::vector<StopCause>>& stops) {
+        const auto kept = std::ranges::find(*stops, m_trace == trace ? m_explained : nullptr, &StopCause::stop);
+        const std::size_t row = kept == stops->end() ? 0 : kept - stops->begin();
         m_isListing = false;
-        m_trace = trace;
-        m_stops = std::move(result.first);
-        m_stopsTable->setTable(std::move(result.second));
-        if (!m_stops.empty())
+        // The old table reads the old trace until it is replaced.
+        const TracePtr old = std::exchange(m_trace, trace);
+        m_stops = stops;
+        m_stopsTable->setTable(
+            showingOnly(pausesTable(*trace, stops), {"duration_ns", "cause", "culprit", "name", "jvm"}));
+        if (!stops->empty())
             m_stopsTable->selectTableRow(rowAtCursor().value_or(row));
         else if (view().selectedRange())
             showEmpty("No pauses in the selected range", "Press Esc to list those of the whole trace.");
@@ -136,8 +136,9 @@ std::optional<std::size_t> PausesPanel::rowAtCursor() const
     if (!cursor || m_trace != view().trace())
         return std::nullopt;
     std::optional<std::size_t> found;
-    for (std::size_t row = 0; row < m_stops.size(); ++row) {
-        if (m_stops[row].stop->range.contains(*cursor) && (!found || m_stops[row].stop == m_explained))
+    for (std::size_t row = 0; row < m_stops->size(); ++row) {
+        const JvmStop* stop = (*m_stops)[row].stop;
+        if (stop->range.contains(*cursor) && (!found || stop == m_explained))
             found = row;
     }
     return found;
@@ -147,13 +148,18 @@ void PausesPanel::explain(std::size_t row, bool raisesThreads)
 {
     if (m_isListing || m_trace != view().trace())
         return;
-    const StopCause& stop = m_stops[row];
+    const StopCause& stop = (*m_stops)[row];
     m_explained = stop.stop;
     m_sentence->setText(printable(explanationOf(*m_trace, stop)));
     m_legend->setBar(barOfStop(stop));
     const auto split = [stop](const Trace& trace, TimeRange, const std::stop_token&) {
         std::vector<StopThread> threads = stopThreads(trace, stop);
         Table table = showingOnly(stopThreadsTable(trace, *stop.stop, threads), {"name", "running_ns", "held_up_by"});
+        // Threads take turns at holding a stop up, so their own times do not add up to the sentence's share. These do.
+        if (stop.doubt == Doubt::None) {
+            table = showingOnly(std::move(table), {"name", "cause_share", "running_ns", "held_up_by"});
+            table.columns[1].title = "Of the " + wholePercent(stop.share(stop.cause));
+        }
         return std::pair(std::move(threads), std::move(table));
     };
     analyse(split, [this, stop, raisesThreads](std::pair<std::vector<StopThread>, Table> result) {

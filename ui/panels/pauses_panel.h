@@ -27,9 +27,9 @@ private:
     ShareTable* m_threadsTable = nullptr;
     QLabel* m_sentence = nullptr;
     ShareLegend* m_legend = nullptr;
-    /// Keeps alive what m_stops points into.
+    /// Keeps alive what m_stops and its table point into.
     TracePtr m_trace;
-    std::vector<StopCause> m_stops;
+    std::shared_ptr<const std::vector<StopCause>> m_stops;
     std::vector<StopThread> m_threads;
     const JvmStop* m_explained = nullptr;
     bool m_isListing = false;

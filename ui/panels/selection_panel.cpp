@@ -1,6 +1,7 @@
 #include "ui/panels/selection_panel.h"
 
 #include "core/model/text.h"
+#include "core/report/latency_tables.h"
 #include "core/report/totals_tables.h"
 #include "ui/panels/parts/chart.h"
 #include "ui/panels/parts/figure_strip.h"
@@ -20,7 +21,8 @@ namespace {
 
 constexpr int byCpu = 1;
 constexpr int cpuUseSteps = 160;
-constexpr std::array busyStates{State::Running, State::Syscall, State::Softirq, State::Irq, State::Unknown};
+constexpr double leastNamedUnknown = 0.0005;
+constexpr std::array busyStates{State::Running, State::Syscall, State::Softirq, State::Irq};
 
 double shareIn(const StateTotals& totals, Duration part)
 {
@@ -129,8 +131,13 @@ void SelectionPanel::showFigures()
         // The cursor tells apart JVM events that begin together, and CPUs' queues within one state.
         const Time cursor = view().timeCursor().value_or(Time());
         const TimeRange range = selected->range.value_or(TimeRange());
-        const std::vector<Figure> facts =
+        std::vector<Figure> facts =
             inspect(view(), selected->row, isMoment || range.contains(cursor) ? cursor : range.begin);
+        // The thread that had the CPU at one moment may have had next to none of the wait.
+        for (Figure& fact : facts) {
+            if (fact.name.title == "Held by" && isThread(view().selectedThread()) && !range.empty())
+                fact.value = cpuHoldersText(*view().trace(), view().selectedThread(), range);
+        }
         if (facts.size() > 1) {
             m_figures->setFigures(facts);
             return;
@@ -153,7 +160,7 @@ void SelectionPanel::showFigures()
         if (trace.recordedEverywhere().irqs)
             figures.push_back(
                 {{"interrupts", "In interrupts"}, Share{shareIn(time, time[State::Irq] + time[State::Softirq])}});
-        if (const double unknown = shareIn(time, time[State::Unknown]); unknown >= 0.0005)
+        if (const double unknown = shareIn(time, time[State::Unknown]); unknown >= leastNamedUnknown)
             figures.push_back({{"unknown", "Unknown"}, Share{unknown}});
     }
     m_figures->setFigures(figures);
@@ -163,25 +170,39 @@ void SelectionPanel::plot(const Totals& totals)
 {
     m_chart->reset();
     const Buckets& steps = totals.steps;
-    // The tallest first, so that each area covers the lower part of the one before.
-    for (std::size_t count = busyStates.size(); count > 0; --count) {
-        QCPGraph* graph = m_chart->addGraph();
+    const auto addArea = [&](QCPAxis* axis, const QBrush& brush, std::span<const State> states) {
+        QCPGraph* graph = m_chart->addGraph(m_chart->xAxis, axis);
         graph->setLineStyle(QCPGraph::lsStepLeft);
         graph->setPen(Qt::NoPen);
-        graph->setBrush(theme().color(busyStates[count - 1]));
+        graph->setBrush(brush);
         graph->setAntialiasedFill(false);
         for (std::size_t i = 0; i <= steps.size(); ++i) {
             const StateTotals& use = totals.use[std::min(i, steps.size() - 1)];
             Duration stacked{};
-            for (const State state : std::span(busyStates).first(count))
+            for (const State state : states)
                 stacked += use[state];
             graph->addData(m_chart->coordinate(steps.times[i]), shareIn(use, stacked));
         }
         m_chart->describePoints(graph, [steps, use = totals.use](int point) {
             const std::size_t i = std::min<std::size_t>(point, steps.size() - 1);
-            return ChartPoint{formatShare(shareIn(use[i], use[i].onCpu())) + " of all CPUs", {steps.range(i)}};
+            const Duration unknown = use[i][State::Unknown];
+            return ChartPoint{formatShare(shareIn(use[i], use[i].onCpu())) + " of all CPUs" +
+                                  (unknown > 0ns ? "; " + formatShare(shareIn(use[i], unknown)) + " is unknown" : ""),
+                              {steps.range(i)}};
         });
-    }
+        return graph;
+    };
+    // Unknown time is neither load nor idleness. It hangs from the top, on a scale of its own.
+    m_chart->yAxis2->setRange(0, 1);
+    m_chart->yAxis2->setRangeReversed(true);
+    QCPGraph* unknown = addArea(m_chart->yAxis2, QBrush(withAlpha(theme().mutedText, 0.5), Qt::BDiagPattern),
+                                std::array{State::Unknown});
+    if (shareIn(totals.whole, totals.whole[State::Unknown]) >= leastNamedUnknown)
+        unknown->setName("Unknown");
+    // The tallest first, so that each area covers the lower part of the one before.
+    for (std::size_t count = busyStates.size(); count > 0; --count)
+        addArea(m_chart->yAxis, theme().color(busyStates[count - 1]), std::span(busyStates).first(count));
+    m_chart->showLegend();
     m_chart->setTimeAxis({steps.times.front(), steps.times.back()});
     Chart::setUnit(m_chart->yAxis, Chart::Unit::Share);
     m_chart->yAxis->rescale();

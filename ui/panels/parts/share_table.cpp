@@ -1,6 +1,7 @@
 #include "ui/panels/parts/share_table.h"
 
 #include "core/model/text.h"
+#include "core/report/pause_text.h"
 #include "ui/theme.h"
 #include "ui/widgets.h"
 
@@ -9,8 +10,6 @@
 #include <QPainterPath>
 #include <QStyledItemDelegate>
 #include <QToolTip>
-
-#include <cmath>
 
 namespace stallview {
 namespace {
@@ -120,7 +119,7 @@ void ShareLegend::paintEvent(QPaintEvent*)
     painter.setPen(theme().mutedText);
     int left = 0;
     for (const BarPart& part : m_bar) {
-        const QString text = part.title + ' ' + QString::number(std::lround(part.share * 100)) + " %";
+        const QString text = part.title + ' ' + wholePercent(part.share);
         const QRect place(left + swatch + 5, 0, fontMetrics().horizontalAdvance(text) + 2, height());
         if (place.right() > width())
             break;

@@ -34,7 +34,7 @@ TableView::TableView(ViewState& view, const QString& name) : JumpTable(view, nam
 
 void TableView::setTable(LazyTable table)
 {
-    setPartOf({}, {});
+    setPartOf({}, {}, {});
     m_model->setTable(std::move(table));
     {
         const QSignalBlocker sortedAlready(horizontalHeader());
@@ -51,9 +51,11 @@ void TableView::setFirstSort(const QString& columnKey)
     m_model->setSortKey(columnKey);
 }
 
-void TableView::setPartOf(const QString& note, std::function<void(const RowSink&)> allRows)
+void TableView::setPartOf(const QString& note, std::vector<TableColumn> columns,
+                          std::function<void(const RowSink&)> allRows)
 {
     m_partNote = note;
+    m_allColumns = std::move(columns);
     m_allRows = std::move(allRows);
 }
 
@@ -186,7 +188,7 @@ void TableView::copySelection() const
 
 void TableView::writeCsv(QIODevice& out) const
 {
-    TableWriter writer(out, Format::Csv, source().columns, view().origin());
+    TableWriter writer(out, Format::Csv, m_allRows ? m_allColumns : source().columns, view().origin());
     if (m_allRows)
         return m_allRows([&](const TableRow& row) { writer.add(row.cells); });
     for (const std::uint32_t row : m_model->order())

@@ -18,8 +18,8 @@ public:
     void setTable(LazyTable table);
     void setTable(Table table) { setTable(lazyTable(std::move(table))); }
     /// Says that the table just set is only a part, as the note explains. A copy of all its rows ends with the note,
-    /// and a saved file has the rows that `allRows` makes, with the same columns.
-    void setPartOf(const QString& note, std::function<void(const RowSink&)> allRows);
+    /// and a saved file has these columns and the rows that `allRows` makes.
+    void setPartOf(const QString& note, std::vector<TableColumn> columns, std::function<void(const RowSink&)> allRows);
     /// Has them start with the largest of that column first.
     void setFirstSort(const QString& columnKey);
     /// Its key is empty while the rows are in the table's order.
@@ -56,6 +56,7 @@ private:
 
     TableModel* m_model;
     QString m_partNote;
+    std::vector<TableColumn> m_allColumns;
     std::function<void(const RowSink&)> m_allRows;
     std::vector<int> m_contentWidths;
 };
