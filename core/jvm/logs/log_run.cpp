@@ -105,15 +105,10 @@ void LogRun::noteHeap(Collection& collection, TimeRange range, const HeapChange&
 
 bool LogRun::readStoppedTime(std::string_view text, const QString& operation)
 {
-    const std::optional<Duration> total = takeLength(text, 1s);
-    if (!total || !takeText(text, " seconds"))
-        return false;
-    std::optional<Duration> reaching;
-    if (takeText(text, ", Stopping threads took: "))
-        reaching = std::min(*total, takeLength(text, 1s).value_or(0ns));
-    if (recording.jvm.timeBase != JvmTimeBase::None)
-        recording.jvm.stops.push_back({endingNow(*total), reaching, operation});
-    return true;
+    const std::optional<StoppedTime> stop = takeStoppedTime(text);
+    if (stop && recording.jvm.timeBase != JvmTimeBase::None)
+        recording.jvm.stops.push_back({endingNow(stop->total), stop->reaching, operation});
+    return stop.has_value();
 }
 
 void LogRun::anticipate(const LogInput& log)

@@ -141,4 +141,17 @@ std::optional<HeapChange> takeHeapChange(std::string_view& text)
     return change;
 }
 
+std::optional<StoppedTime> takeStoppedTime(std::string_view& text)
+{
+    std::string_view rest = text;
+    const std::optional<Duration> total = takeLength(rest, 1s);
+    if (!total || !takeText(rest, " seconds"))
+        return std::nullopt;
+    StoppedTime stop{*total};
+    if (takeText(rest, ", Stopping threads took: "))
+        stop.reaching = std::min(*total, takeLength(rest, 1s).value_or(0ns));
+    text = rest;
+    return stop;
+}
+
 } // namespace stallview

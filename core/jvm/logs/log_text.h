@@ -82,4 +82,13 @@ struct HeapChange {
 /// "13M->3M(128M)", "184.0M(3800.0M)->19.3M(3800.0M)" or "32M(25%)->40M(31%)".
 std::optional<HeapChange> takeHeapChange(std::string_view& text);
 
+struct StoppedTime {
+    Duration total{};
+    /// The part of it spent waiting for the threads to stop.
+    std::optional<Duration> reaching;
+};
+
+/// "0.0120 seconds", with or without ", Stopping threads took: 0.0005".
+std::optional<StoppedTime> takeStoppedTime(std::string_view& text);
+
 } // namespace stallview
