@@ -101,6 +101,17 @@ void addRowsOfInterleavedOptions()
            "1.000: [Full GC 1.000: [Class Histogram:\n 1: 2 64 [C\n 2: 1 16 [La.B;\n, 0.1000000 secs]\n"
            "1.100: [CMS: 60K->40K(120K), 0.1000000 secs] 90K->40K(200K), 0.2100000 secs]\n",
            "Full 1000 210000", "Full 40");
+    addRow("PrintParallelOldGCPhaseTimes",
+           "0.990: [pre compact{Heap before GC invocations=1 (full 1):\n, 0.0001000 secs]\n1.000: [Full GC 1.000: "
+           "[marking phase1.000: [par mark, 0.0010000 secs]\n, 0.0020000 secs]\n 90K->40K(200K), 0.0050000 secs]\n",
+           "Full 1000 5000", "Full 40");
+    addRow("two threads' stamps",
+           "1970-01-01T00:00:01.000+0000: 1.000: [GC pause (young), 0.0010000 secs]\n"
+           "1970-01-01T00:00:02.000+0000: 2.000: 1970-01-01T00:00:02.000+0000[Full GC : 2.000: [GC "
+           "concurrent-mark-start]\n 90K->40K(200K), 0.0020000 secs]\n"
+           "1970-01-01T00:00:03.000+0000: 1970-01-01T00:00:03.000+0000: 3.0003.000: : [GC remark, 0.0030000 secs]\n"
+           "1970-01-01T00:00:04.000+0000: 1970-01-01T00:00:04.000+01004.000: [GC cleanup, 0.0040000 secs]\n",
+           "Young 1000 1000; Full 2000 2000; Remark 3000 3000; Cleanup 4000 4000", "Young; Full 40; Concurrent Cycle");
     addRow("the application's output",
            "[GC] is on\n[GC thread] up\n1.000: [GC (Allocation Failure) list=[1, \x1b[0m\nqueue] took [3.5 ms]\n"
            "[PSYoungGen: 70K->7K(80K)] 90K->30K(200K), 0.0020000 secs]\n",

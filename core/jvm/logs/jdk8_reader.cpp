@@ -21,7 +21,7 @@ public:
         // The label's first words, so that a line that is cut within it is noticed.
         if (const std::size_t label = line.find(stoppedTimeLabel.substr(0, 32)); label != std::string_view::npos) {
             readBrackets(line.substr(0, label));
-            const LogStamp stamp = jdk8StampBefore(line.substr(0, label));
+            const LogStamp stamp = stampBefore(line.substr(0, label));
             line.remove_prefix(label);
             takeStop(line, stamp);
         } else if (!line.ends_with(']') && readPlainLine(line)) {
@@ -44,6 +44,22 @@ private:
         int openPhases = 0;
         bool holdsBrackets = false;
     };
+
+    /// Threads write stamps piece by piece. Where two are mixed, any whole piece is of the same moment.
+    LogStamp stampBefore(std::string_view text)
+    {
+        LogStamp stamp = jdk8StampBefore(text);
+        const LogRun* run = m_runs.current();
+        if (!run || run->recording.jvm.timeBase == JvmTimeBase::None)
+            return stamp;
+        for (std::size_t colon = text.size(); !stamp.isTimed() && colon > 0;) {
+            colon = text.rfind(": ", colon - 1);
+            if (colon == std::string_view::npos)
+                break;
+            stamp = jdk8StampBefore(text.substr(0, colon + 2));
+        }
+        return stamp;
+    }
 
     void takeStop(std::string_view& text, const LogStamp& stamp)
     {
@@ -137,8 +153,7 @@ private:
         if (isWhole && !isLikeRecord && !jdk8LengthAtEnd(rest) && !(isPause && holdsText(rest, "->")))
             return false;
 
-        OpenRecord record{{title->role, title->dialect, &interned(title->label), jdk8StampBefore(before)},
-                          m_lineNumber};
+        OpenRecord record{{title->role, title->dialect, &interned(title->label), stampBefore(before)}, m_lineNumber};
         record.isStampedAtEnd = title->dialect == Jdk8Dialect::Shenandoah ? m_announcesPhases : !isPause;
         if (nativeStamp) {
             record.stamp = {.steady = nativeStamp};

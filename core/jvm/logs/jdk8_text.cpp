@@ -33,6 +33,18 @@ bool hasDecimals(std::string_view number)
     return std::any_of(number.begin(), number.end(), isDecimalMark);
 }
 
+constexpr std::size_t dateLength = 28;
+constexpr std::size_t zoneDigits = 4;
+
+/// Whether the text ends like "2016-04-14T22:37:25.036+".
+bool endsBeforeZoneDigits(std::string_view text)
+{
+    if (!text.ends_with('+') && !text.ends_with('-'))
+        return false;
+    text.remove_prefix(text.size() - std::min(text.size(), dateLength - zoneDigits));
+    return takeDateTime(text).has_value();
+}
+
 /// Consumes " (System.gc())", and gives what is inside. G1's words for the kind of pause are left alone.
 std::string_view takeCause(std::string_view& text)
 {
@@ -122,16 +134,16 @@ bool isOldGeneration(std::string_view text)
 bool isJdk8Phase(std::string_view text)
 {
     return isOldGeneration(text) ||
-           startsWithAny(text, {"ParNew", "ASParNew", "DefNew", "Train", "Rescan", "weak refs", "class unloading",
-                                "GC ref-proc", "Finalize Marking", "Unloading", "Class Histogram", "Heap Dump",
-                                "Preclean", "marking phase", "reference processing", "compaction phase"});
+           startsWithAny(text,
+                         {"ParNew", "ASParNew", "DefNew", "Train", "Rescan", "weak refs", "class unloading",
+                          "GC ref-proc", "Finalize Marking", "Unloading", "Class Histogram", "Heap Dump", "Preclean",
+                          "pre compact", "marking phase", "reference processing", "compaction phase"});
 }
 
 LogStamp jdk8StampBefore(std::string_view text)
 {
     LogStamp stamp;
     for (int part = 0; part < 3 && text.ends_with(": "); ++part) {
-        constexpr std::size_t dateLength = 28;
         text.remove_suffix(2);
         std::string_view date = text.substr(text.size() - std::min(text.size(), dateLength));
         stamp.wall = takeDateTime(date);
@@ -139,6 +151,9 @@ LogStamp jdk8StampBefore(std::string_view text)
             break;
         std::string_view number = text.substr(lastNumberIn(text));
         text.remove_suffix(number.size());
+        // Another thread's uptime may come between a date's zone and its colon.
+        if (number.size() > zoneDigits && endsBeforeZoneDigits(text))
+            number.remove_prefix(zoneDigits);
         if (text.ends_with('#')) {
             text.remove_suffix(1);
         } else if (!stamp.steady && hasDecimals(number)) {
