@@ -1,5 +1,6 @@
 #include "app/command.h"
 #include "core/model/text.h"
+#include "core/report/jvm_contents.h"
 
 #include <QDateTime>
 #include <QJsonArray>
@@ -39,21 +40,28 @@ ExitStatus printInfo(const Invocation& call)
     const Trace& trace = *call.trace;
     const QString start =
         QDateTime::fromMSecsSinceEpoch(toNs(trace.span.begin) / 1'000'000).toUTC().toString(Qt::ISODateWithMs);
+    // Figures without a title are left out of the table for people.
+    const auto ifTraced = [&](const QString& title) { return trace.eventSource ? title : QString(); };
+    const bool hasAdvice = !std::ranges::all_of(trace.diagnostics, &Diagnostic::isWarning);
+    const QStringList jvmContents = describeJvmContents(trace);
     call.print(std::vector<Figure>{
         {{"title", "Trace"}, trace.title},
-        {{"hosts", "Hosts"}, trace.hosts.join(", ")},
+        {{"hosts", ifTraced("Hosts")}, trace.hosts.join(", ")},
         {{"begin", "Begins"}, start},
         {{"begin_ns", ""}, trace.span.begin},
         {{"end_ns", ""}, trace.span.end},
         {{"duration_ns", "Length"}, trace.span.length()},
-        {{"events", "Events"}, Count{std::int64_t(trace.events)}},
-        {{"lost_events", "Lost events"}, Count{std::int64_t(trace.lostEvents)}},
-        {{"cpus", "CPUs"}, Count{std::ssize(trace.cpus)}},
-        {{"threads", "Threads"}, Count{std::ssize(trace.threads)}},
+        {{"events", ifTraced("Events")}, Count{std::int64_t(trace.events)}},
+        {{"lost_events", trace.countsLostEvents ? "Lost events" : ""},
+         trace.countsLostEvents ? Cell(Count{std::int64_t(trace.lostEvents)}) : Cell()},
+        {{"cpus", ifTraced("CPUs")}, Count{std::ssize(trace.cpus)}},
+        {{"threads", ifTraced("Threads")}, Count{std::ssize(trace.threads)}},
         {{"jvms", "JVMs"}, Count{std::ssize(trace.jvms)}},
         {{"gaps", ""}, nestedTable(gapsTable(trace), trace.span.begin)},
         {{"warnings", "Warnings"}, diagnosticsCell(trace, true)},
-        {{"not_recorded", "Not recorded"}, diagnosticsCell(trace, false)},
+        {{"not_recorded", hasAdvice ? "Not recorded" : ifTraced("Not recorded")}, diagnosticsCell(trace, false)},
+        {{"jvm_contents", jvmContents.isEmpty() ? "" : "In the JVM files"},
+         Nested{QJsonArray::fromStringList(jvmContents), jvmContents.join('\n')}},
     });
     return ExitStatus::Done;
 }

@@ -4,6 +4,7 @@
 
 #include <QThread>
 
+#include <sys/resource.h>
 #include <sys/wait.h>
 
 namespace stallview::ctf {
@@ -21,6 +22,14 @@ constexpr int maxCarefulFailures = 400;
 std::size_t bytesIn(const Batch& batch)
 {
     return batch.events.size() * sizeof(kernel::Event) + batch.texts.size();
+}
+
+Error tooFewFiles()
+{
+    rlimit files{};
+    getrlimit(RLIMIT_NOFILE, &files);
+    return {QStringLiteral("The limit of %1 open files is too low to decode this trace. Raise it with ulimit -n.")
+                .arg(files.rlim_max)};
 }
 
 } // namespace
@@ -85,6 +94,7 @@ void DecoderPool::sendJob(Seat& seat, const std::vector<Assignment>& assignments
     Job job{.source = m_streams[assignments.front().slice.stream].source, .payloads = m_options.payloads};
     if (seat.knownSources.insert(job.source).second) {
         job.metadataText = m_recording.sources[job.source].metadataText;
+        job.clock = m_recording.sources[job.source].metadata.clock;
         job.request = m_options.request;
     }
     for (Assignment assignment : assignments) {
@@ -143,12 +153,13 @@ void DecoderPool::waitFor(std::size_t stream, std::size_t packet)
             channels.insert(channels.end(), {seat.process->readable(), seat.process->writable()});
     }
     constexpr std::chrono::milliseconds moment = 20ms;
-    const auto before = std::chrono::steady_clock::now();
     poll(channels.data(), channels.size(), moment.count());
-    // Time during which this process was itself suspended does not count.
-    awaited->silence += std::min<Duration>(std::chrono::steady_clock::now() - before, 2 * moment);
+    const std::optional<Duration> cpuTime =
+        awaited->process ? std::optional(awaited->process->cpuTime()) : std::nullopt;
+    if (!awaited->silentSince)
+        awaited->silentSince = cpuTime;
     receiveFrom(*awaited);
-    if (awaited->silence > m_options.patience)
+    if (cpuTime && awaited->silentSince && *cpuTime - *awaited->silentSince > m_options.patience)
         replaceWorker(*awaited);
     service();
 }
@@ -165,7 +176,7 @@ void DecoderPool::receiveFrom(Seat& seat)
             replaceWorker(seat);
         if (reception != WorkerProcess::Reception::Report)
             return;
-        seat.silence = 0ns;
+        seat.silentSince.reset();
         takeReport(seat, seat.process->report());
     }
 }
@@ -201,7 +212,7 @@ void DecoderPool::takeReport(Seat& seat, const Report& report)
         ++slice.firstPacket;
     } else if (report.kind == Report::Kind::Failed) {
         seat.bytesToDo -= slice.bytes;
-        retry(assignment, true);
+        retry(assignment, report.failure);
     }
     if (report.kind == Report::Kind::Failed || slice.firstPacket == slice.endPacket)
         seat.slices.erase(report.slice);
@@ -218,19 +229,27 @@ void DecoderPool::replaceWorker(Seat& seat)
         m_error = Error{"The decoder processes keep dying before they read anything. Is the machine out of memory?"};
     for (const auto& [id, assignment] : former.slices) {
         const bool isOpening = former.announced && former.announced->kind == Report::Kind::Opening;
-        retry(assignment, former.announced && former.announced->slice == (isOpening ? assignment.job : id));
+        const bool isToBlame = former.announced && former.announced->slice == (isOpening ? assignment.job : id);
+        retry(assignment, isToBlame ? std::optional(Failure{Failure::Cause::DecoderDied}) : std::nullopt);
     }
 }
 
-void DecoderPool::retry(const Assignment& assignment, bool isToBlame)
+/// The failure is given if this slice is to blame.
+void DecoderPool::retry(const Assignment& assignment, std::optional<Failure> failure)
 {
     PlannedSlice rest = assignment.slice;
-    if (isToBlame && (assignment.isSuspect || ++m_failures > maxCarefulFailures)) {
-        for (std::size_t packet = rest.firstPacket; packet < rest.endPacket; ++packet)
-            inbox(rest.stream, packet).isComplete = inbox(rest.stream, packet).hasFailed = true;
+    // Alone, a packet takes fewer files, so that is worth a try however often it happens.
+    const bool lacksFiles = failure && failure->error == EMFILE;
+    if (failure && (assignment.isSuspect || (!lacksFiles && ++m_failures > maxCarefulFailures))) {
+        if (lacksFiles)
+            m_error = tooFewFiles();
+        for (std::size_t packet = rest.firstPacket; packet < rest.endPacket; ++packet) {
+            inbox(rest.stream, packet).isComplete = true;
+            inbox(rest.stream, packet).failure = failure;
+        }
         return;
     }
-    if (isToBlame) {
+    if (failure) {
         enqueue({{rest.stream, rest.firstPacket, rest.firstPacket + 1, firstPacketOf(rest).size}, true});
         ++rest.firstPacket;
     }

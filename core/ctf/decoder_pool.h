@@ -12,7 +12,8 @@ struct DecodeOptions {
     /// Worker processes; 0 means one a core.
     int jobs = 0;
     Payloads payloads = Payloads::Condensed;
-    /// A worker that says nothing for this long while it is waited for is ended.
+    /// A worker that computes for this long without a word is ended. One that is stopped, or waits for a disk or
+    /// a CPU, is waited for.
     Duration patience = 10s;
     /// Null for a load.
     std::shared_ptr<const EventRequest> request;
@@ -23,8 +24,8 @@ struct PacketInbox {
     std::deque<Batch> batches;
     std::uint64_t deliveredEvents = 0;
     bool isComplete = false;
-    /// Whether it could not be decoded to its end.
-    bool hasFailed = false;
+    /// Set if it could not be decoded to its end.
+    std::optional<Failure> failure;
 };
 
 /// Shares packets out among worker processes, a bounded way ahead of the merge, and retries around failures.
@@ -64,8 +65,8 @@ private:
         std::set<std::uint32_t> knownSources;
         qint64 bytesToDo = 0;
         std::optional<Report> announced;
-        /// How long it has been waited for since it last spoke.
-        Duration silence{};
+        /// Its CPU time when it was first waited for in vain, since it last spoke.
+        std::optional<Duration> silentSince;
     };
 
     const StreamPacket& firstPacketOf(const PlannedSlice& slice) const;
@@ -76,7 +77,7 @@ private:
     void receiveFrom(Seat& seat);
     void takeReport(Seat& seat, const Report& report);
     void replaceWorker(Seat& seat);
-    void retry(const Assignment& assignment, bool isToBlame);
+    void retry(const Assignment& assignment, std::optional<Failure> failure);
 
     const Recording& m_recording;
     const std::vector<StreamRange>& m_streams;

@@ -49,6 +49,17 @@ double EventMerger::progress() const
     return done / double(std::max<qint64>(m_allBytes, 1));
 }
 
+std::set<QString> EventMerger::damagedFiles() const
+{
+    std::set<QString> paths;
+    for (const auto& [number, packets] : m_failedPackets) {
+        const Stream& stream = *m_streams[number].stream;
+        for (const FailedPacket& packet : packets)
+            paths.insert(stream.files[stream.packets[packet.number].file].path);
+    }
+    return paths;
+}
+
 bool EventMerger::fillFront()
 {
     while (!m_order.empty() && !m_order.front().isReady) {
@@ -105,9 +116,9 @@ void EventMerger::judgePacket(std::size_t stream, const PacketInbox& inbox)
 {
     const std::size_t number = m_cursors[stream].packet;
     const StreamPacket& packet = m_streams[stream].stream->packets[number];
-    const bool isDamaged = inbox.hasFailed || packet.isCut;
-    if (inbox.hasFailed && !packet.isCut)
-        m_failedPackets[stream].push_back(number);
+    const bool isDamaged = inbox.failure || packet.isCut;
+    if (inbox.failure && !packet.isCut)
+        m_failedPackets[stream].push_back({number, *inbox.failure});
     if (!isDamaged && packet.lostEvents == 0)
         return;
 

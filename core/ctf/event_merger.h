@@ -8,6 +8,12 @@
 
 namespace stallview::ctf {
 
+struct FailedPacket {
+    /// A position in Stream::packets.
+    std::size_t number = 0;
+    Failure failure;
+};
+
 /// The events of a recording in time order; among equal times, in the order of the streams. So the order does not
 /// depend on how the decoding was shared out.
 class EventMerger {
@@ -49,7 +55,9 @@ public:
     /// Events that were stamped a little before the one before them, and were moved to its time.
     std::uint64_t reorderedEvents() const { return m_reorderedEvents; }
     /// By stream, the packets that could not be decoded to their end.
-    const std::map<std::size_t, std::vector<std::size_t>>& failedPackets() const { return m_failedPackets; }
+    const std::map<std::size_t, std::vector<FailedPacket>>& failedPackets() const { return m_failedPackets; }
+    /// The files that those lie in.
+    std::set<QString> damagedFiles() const;
 
 private:
     struct Cursor {
@@ -110,7 +118,7 @@ private:
     bool m_taken = false;
     std::multimap<Time, Gap> m_gaps;
     Time m_firstGapAt = Time::max();
-    std::map<std::size_t, std::vector<std::size_t>> m_failedPackets;
+    std::map<std::size_t, std::vector<FailedPacket>> m_failedPackets;
     std::uint64_t m_reorderedEvents = 0;
     std::size_t m_eventsSinceService = 0;
     qint64 m_allBytes = 0;

@@ -2,6 +2,8 @@
 
 #include "core/ctf/packets/recording.h"
 
+#include <set>
+
 namespace stallview {
 
 /// What ctf::openRecording() needs to find a trace's events again.
@@ -10,6 +12,8 @@ struct EventSource {
     ctf::Selection selection = ctf::Selection::Found;
     /// Keeps the files of an unpacked archive in place.
     std::shared_ptr<const void> unpacked;
+    /// The stream files in which the load met a packet that cannot be decoded, and said so.
+    std::set<QString> damagedFiles;
 };
 
 } // namespace stallview

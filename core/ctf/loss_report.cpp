@@ -7,7 +7,24 @@ namespace {
 
 using DiagnosticKind = Diagnostic::Kind;
 
-const QString largerBuffers = "lttng enable-channel --kernel --subbuf-size=16M --num-subbuf=8 channel0";
+QString inWords(const Failure& failure)
+{
+    switch (failure.cause) {
+    case Failure::Cause::UndeclaredEvent:
+        return "an event has an id that the metadata does not declare";
+    case Failure::Cause::TimeGoesBack:
+        return "time went back, as when a clock wraps or is reset";
+    case Failure::Cause::TimeRunsAhead:
+        return "an event's time lies past the end of its packet";
+    case Failure::Cause::DecoderDied:
+        return "the decoder died or hung on it";
+    case Failure::Cause::System:
+        return "the file could not be read (" + qt_error_string(failure.error) + ')';
+    case Failure::Cause::BadEvent:
+        break;
+    }
+    return "an event is damaged, or the metadata is not this stream's";
+}
 
 /// The gaps of one cause in one stream, within the trace.
 struct GapSummary {
@@ -38,6 +55,10 @@ public:
             packets += packet.followsDamage ? 0 : packet.lostPacketsBefore;
         }
         m_trace.lostEvents += events;
+        const bool isUserSpace = m_recording.sources[range.source].metadata.isUserSpace();
+        const QString largerBuffers =
+            QStringLiteral("lttng enable-channel %1 --subbuf-size=16M --num-subbuf=8 channel0")
+                .arg(isUserSpace ? "--userspace" : "--kernel");
         if (events > 0)
             add(number, Gap::Cause::LostEvents, DiagnosticKind::Lost,
                 "the tracer discarded " + counted(events, "event") + " in " + counted(places, "place"), largerBuffers);
@@ -47,10 +68,11 @@ public:
 
         const auto failed = m_merger.failedPackets().find(number);
         if (failed != m_merger.failedPackets().end()) {
-            const StreamPacket& first = range.stream->packets[failed->second.front()];
+            const StreamPacket& first = range.stream->packets[failed->second.front().number];
             add(number, Gap::Cause::Damage, DiagnosticKind::Skipped,
                 counted(failed->second.size(), "packet") + " could not be decoded to the end, the first at byte " +
-                    formatCount(first.offset) + " of " + range.stream->files[first.file].path);
+                    formatCount(first.offset) + " of " + range.stream->files[first.file].path + ": " +
+                    inWords(failed->second.front().failure));
         } else if (m_gaps.contains({number, Gap::Cause::Damage})) {
             add(number, Gap::Cause::Damage, DiagnosticKind::Skipped, "its stream is damaged or cut");
         }
@@ -116,7 +138,28 @@ void addAdvice(Trace& trace, HostId host)
            "'lttng_statedump_*'");
 }
 
+void noteUncountedLosses(Trace& trace, const Recording& recording)
+{
+    const auto silent = std::ranges::find_if(recording.sources,
+                                             [](const Source& source) { return !source.metadata.countsLostEvents(); });
+    trace.countsLostEvents = silent == recording.sources.end();
+    if (!trace.countsLostEvents)
+        trace.diagnostics.push_back(
+            {DiagnosticKind::NotRecorded,
+             QStringLiteral("The number of lost events is not known: ") +
+                 (silent->metadata.isPerf()
+                      ? "perf's conversion drops it. perf report --stats counts the LOST records in perf.data."
+                      : "the trace's packets do not count them.")});
+}
+
 } // namespace
+
+QString whyNoEvents(const EventMerger& merger)
+{
+    if (merger.failedPackets().empty())
+        return "holds no events. Enable some with lttng enable-event --kernel before lttng start.";
+    return "no packet can be decoded: " + inWords(merger.failedPackets().begin()->second.front().failure) + '.';
+}
 
 void reportLosses(Trace& trace, const Recording& recording, const EventMerger& merger, const std::vector<Gap>& gaps)
 {
@@ -132,6 +175,7 @@ void reportLosses(Trace& trace, const Recording& recording, const EventMerger& m
         trace.diagnostics.push_back({DiagnosticKind::Skipped, "A decoder process died or hung " +
                                                                   counted(merger.pool().deaths(), "time") +
                                                                   "; another took over its work."});
+    noteUncountedLosses(trace, recording);
     for (std::size_t host = 0; host < recording.hosts.size(); ++host)
         addAdvice(trace, static_cast<HostId>(host));
 }

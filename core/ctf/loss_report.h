@@ -8,4 +8,7 @@ namespace stallview::ctf {
 /// Tells in the trace's diagnostics what was lost, skipped or never recorded, once all its events are merged.
 void reportLosses(Trace& trace, const Recording& recording, const EventMerger& merger, const std::vector<Gap>& gaps);
 
+/// Why the merge gave no event at all.
+QString whyNoEvents(const EventMerger& merger);
+
 } // namespace stallview::ctf

@@ -38,8 +38,10 @@ public:
     {
         const QString folder = m_recording.sources.front().folders.front();
         EventMerger::Item item = m_merger.next();
-        if (item.event)
+        if (item.event) {
             m_builder.start(item.event->time);
+            openGapsOfMissingStreams(item.event->time);
+        }
         for (; item.event; item = m_merger.next()) {
             while (m_merger.hasGapBefore(item.event->time))
                 [[unlikely]] applyGap(m_merger.takeGap());
@@ -55,17 +57,27 @@ public:
         if (const std::optional<Error>& error = m_merger.pool().error())
             return *error;
         if (m_builder.events() == 0)
-            return Error{folder +
-                         (m_merger.failedPackets().empty()
-                              ? ": holds no events. Enable some with lttng enable-event --kernel before lttng start."
-                              : ": no packet can be decoded. The streams are damaged, or the metadata is not theirs.")};
+            return Error{folder + ": " + whyNoEvents(m_merger)};
 
         Trace trace = m_builder.finish();
         reportLosses(trace, m_recording, m_merger, m_gaps);
-        return ReadResult{std::move(trace), m_merger.pool().deaths() == 0 && m_merger.failedPackets().empty()};
+        const bool isRepeatable =
+            m_recording.isRepeatable && m_merger.pool().deaths() == 0 && m_merger.failedPackets().empty();
+        return ReadResult{std::move(trace), isRepeatable, m_merger.damagedFiles()};
     }
 
 private:
+    void openGapsOfMissingStreams(Time begin)
+    {
+        for (std::uint32_t number = 0; number < m_recording.sources.size(); ++number) {
+            const Source& source = m_recording.sources[number];
+            for (const MissingStream& missing : source.missingStreams) {
+                if (m_roles[{number, missing.streamClass}] != ChannelRole::None)
+                    m_builder.provider(source.host).openGap(missing.cpu, {begin, Time::max()});
+            }
+        }
+    }
+
     void applyGap(const Gap& gap)
     {
         const StreamRange& range = m_merger.streams()[gap.stream];

@@ -4,6 +4,7 @@
 #include "core/model/trace.h"
 
 #include <functional>
+#include <set>
 #include <stop_token>
 
 namespace stallview::ctf {
@@ -19,6 +20,8 @@ struct ReadResult {
     Trace trace;
     /// Whether the same files would give the same trace again, which a worker's death leaves in doubt.
     bool isRepeatable = true;
+    /// The stream files with a packet that could not be decoded.
+    std::set<QString> damagedFiles;
 };
 
 /// Decodes the whole recording and works out its states.

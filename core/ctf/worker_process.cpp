@@ -3,6 +3,7 @@
 #include "core/ctf/worker/worker.h"
 
 #include <csignal>
+#include <ctime>
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -63,6 +64,15 @@ Result<std::unique_ptr<WorkerProcess>> WorkerProcess::start()
 WorkerProcess::~WorkerProcess()
 {
     end();
+}
+
+Duration WorkerProcess::cpuTime() const
+{
+    clockid_t clock{};
+    timespec time{};
+    if (clock_getcpuclockid(m_pid, &clock) == 0)
+        clock_gettime(clock, &time);
+    return std::chrono::seconds(time.tv_sec) + Duration(time.tv_nsec);
 }
 
 int WorkerProcess::end()

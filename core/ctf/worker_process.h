@@ -32,6 +32,9 @@ public:
     Reception receive(Batch& batch);
     const Report& report() const { return m_report; }
 
+    /// How long it has run on a CPU.
+    Duration cpuTime() const;
+
     /// Ends the process if it still runs. Returns its status, as from waitpid.
     int end();
 

@@ -45,7 +45,8 @@ template <class Archive>
 void members(Archive& archive, Trace& trace)
 {
     archive(trace.identity, trace.span, trace.hosts, trace.cpus, trace.threads, trace.events, trace.lostEvents,
-            trace.eventCounts, trace.eventTimes, trace.userMarks, trace.recordedByHost, trace.diagnostics, trace.names);
+            trace.countsLostEvents, trace.eventCounts, trace.eventTimes, trace.userMarks, trace.recordedByHost,
+            trace.diagnostics, trace.names);
     for (std::vector<Activity>& activities : trace.activities)
         archive(activities);
 }

@@ -3,8 +3,6 @@
 #include "core/ctf/event_merger.h"
 #include "core/ctf/event_source.h"
 
-#include <QFileInfo>
-
 namespace stallview {
 namespace {
 
@@ -176,23 +174,11 @@ std::optional<Error> EventReader::read(const EventQuery& query, const EventVisit
     }
     if (merger.pool().error())
         return merger.pool().error();
-    for (const auto& [number, packets] : merger.failedPackets()) {
-        const ctf::Stream& stream = *merger.streams()[number].stream;
-        if (!isKnownDamage(stream))
-            return Error{stream.files[stream.packets[packets.front()].file].path +
-                         ": some of its events cannot be decoded again. Has it changed since it was opened?"};
+    for (const QString& path : merger.damagedFiles()) {
+        if (!m_trace->eventSource->damagedFiles.contains(path))
+            return Error{path + ": some of its events cannot be decoded again. Has it changed since it was opened?"};
     }
     return std::nullopt;
-}
-
-/// Whether the load, too, failed in this stream, and so has told the user.
-bool EventReader::isKnownDamage(const ctf::Stream& stream) const
-{
-    return std::ranges::any_of(stream.files, [&](const ctf::StreamFile& file) {
-        const QString name = QFileInfo(file.path).fileName();
-        return std::ranges::any_of(m_trace->diagnostics,
-                                   [&](const Diagnostic& diagnostic) { return diagnostic.message.contains(name); });
-    });
 }
 
 Result<std::vector<EventCount>> EventReader::count(const EventQuery& query, const std::stop_token& stop) const

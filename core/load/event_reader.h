@@ -53,7 +53,6 @@ private:
     EventReader(TracePtr trace, ctf::Recording recording);
 
     ctf::Recording streamsFor(const EventFilter& filter) const;
-    bool isKnownDamage(const ctf::Stream& stream) const;
 
     struct Type {
         QString name;

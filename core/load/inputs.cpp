@@ -1,11 +1,20 @@
 #include "core/load/inputs.h"
 
 #include "core/load/archive.h"
+#include "core/load/file_names.h"
+#include "core/load/foreign_formats.h"
 #include "core/load/jvm_file.h"
+#include "core/load/piped_input.h"
 
-#include <QDirIterator>
+#include <QDir>
+#include <QRegularExpression>
 
+#include <cerrno>
 #include <set>
+#include <span>
+
+#include <sys/stat.h>
+#include <unistd.h>
 
 namespace stallview {
 namespace {
@@ -20,9 +29,26 @@ bool beginsLikeStream(const QString& path)
     return magic == "\xc1\x1f\xfc\xc1" || magic == "\xc1\xfc\x1f\xc1";
 }
 
-bool isNamedLikeArchive(const QString& name)
+/// Empty if it can be opened.
+QString whyUnreadable(const QString& path)
 {
-    return name.contains(".tar") || name.endsWith(".tgz") || name.endsWith(".zip");
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? QString() : "cannot be read (" + file.errorString() + ").";
+}
+
+// Content decides what is read. A name only decides whether a file that is not read is worth a word.
+
+bool isNamedLikeArchive(const QString& path)
+{
+    static const QRegularExpression ending(R"(\.(tar(\.\w+)?|tgz|txz|tbz2?|tzst|zip|7z)$)");
+    return path.contains(ending);
+}
+
+bool isNamedLikeJvmFile(const QString& path)
+{
+    static const QRegularExpression name(R"((\.jfr|(?<![a-z])(verbose)?gc(?![a-z])[^/]*\.log|gclog)([._-][^/]*)?$)",
+                                         QRegularExpression::CaseInsensitiveOption);
+    return path.contains(name);
 }
 
 class InputFinder {
@@ -33,16 +59,27 @@ public:
     {
         for (const QString& path : paths) {
             const std::size_t tracesBefore = m_inputs.traces.size();
-            if (const std::optional<Error> error = addPath(QDir::cleanPath(QFileInfo(path).absoluteFilePath())))
+            if (const std::optional<Error> error = addPath(path == standardInputPath ? path : absolutePath(path)))
                 return Error{m_inputs.asUserKnowsIt(error->message), error->choices};
             m_inputs.pathsWithTraces += m_inputs.traces.size() > tracesBefore ? 1 : 0;
+        }
+        for (const QString& archive : std::as_const(m_archivesSeen)) {
+            if (isFirstSight(archive))
+                skip(archive, "an archive, which is not searched. Unpack it, or open it by its own name.");
         }
         return std::move(m_inputs);
     }
 
 private:
+    void skip(const QString& path, const QString& why)
+    {
+        m_inputs.diagnostics.push_back({Diagnostic::Kind::Skipped, path + ": " + why});
+    }
+
     std::optional<Error> addPath(const QString& path)
     {
+        if (isPiped(path))
+            return addPipe(path);
         const QFileInfo info(path);
         if (!info.exists())
             return addMissing(path);
@@ -51,32 +88,55 @@ private:
         if (info.isDir())
             return addFolder(path);
         if (!info.isFile())
-            return Error{path + ": neither a folder nor a regular file."};
+            return Error{path + ": neither a folder, a regular file nor a pipe."};
+        if (const QString why = whyUnreadable(path); !why.isEmpty())
+            return Error{path + ": " + why};
         if (info.fileName() == "metadata" || beginsLikeStream(path))
             return addFolder(info.path());
+        if (isArchive(path) && !m_fromArchives.contains(path))
+            return addArchive(path, {});
         if (isJvmFile(path) || info.size() == 0)
             return addJvmFile(path);
-        if (isArchive(path) && !isUnpacked(path))
-            return addArchive(path, {});
+        if (const QString refusal = refusalOfForeignTrace(path); !refusal.isEmpty())
+            return Error{path + ": " + refusal};
+        if (m_fromArchives.contains(path) && isArchive(path))
+            return Error{path + ": an archive within an archive. Unpack the outer one first."};
         return Error{path + ": not an LTTng trace, JFR recording, GC log or archive of them."};
     }
 
-    /// The path may lead into an archive, or through a folder that is closed to us.
+    std::optional<Error> addPipe(const QString& path)
+    {
+        const QString name = path == standardInputPath ? standardInputName : path;
+        const Result<QString> copy = copyOfPipe(path, m_stop);
+        if (!copy)
+            return Error{name + ": " + copy.error().message};
+        const QString link = linkTo(QFile::encodeName(*copy), name);
+        return link.isEmpty() ? noTemporaryFolder(name) : addPath(link);
+    }
+
+    /// The path may lead into an archive, through a folder that is closed to us, or through a name that is not UTF-8.
     std::optional<Error> addMissing(const QString& path)
     {
+        if (path.isEmpty())
+            return Error{"An empty path names no file or folder."};
         QFileInfo parent(path);
         while (!parent.exists())
             parent.setFile(parent.path());
-        if (parent.isFile() && isArchive(parent.filePath()) && !isUnpacked(path))
-            return addArchive(parent.filePath(), path.mid(parent.filePath().size()));
+        const QString inside = path.mid(parent.isRoot() ? 0 : parent.filePath().size());
+        if (parent.isFile() && isArchive(parent.filePath()) && !m_fromArchives.contains(parent.filePath()))
+            return addArchive(parent.filePath(), inside);
         if (parent.isDir() && !parent.isExecutable())
             return Error{parent.filePath() + ": permission denied. Check its owner and mode."};
-        return Error{path + ": no such file or folder."};
-    }
 
-    bool isUnpacked(const QString& path) const
-    {
-        return m_inputs.unpacked && path.startsWith(m_inputs.unpacked->path());
+        const QString name = inside.section('/', 1, 1);
+        QByteArrayList matches = namesIn(parent.filePath(), maxSearchedFiles).value_or(QByteArrayList());
+        matches.removeIf([&](const QByteArray& each) { return each.isValidUtf8() || QFile::decodeName(each) != name; });
+        if (matches.size() > 1)
+            return Error{path + ": the name is not UTF-8, and could be that of several files. Rename it."};
+        if (matches.isEmpty())
+            return Error{path + ": no such file or folder."};
+        const QString link = pathOfEntry(parent.filePath(), matches.front());
+        return link.isEmpty() ? noTemporaryFolder(path) : addPath(link + inside.mid(1 + name.size()));
     }
 
     std::optional<Error> addJvmFile(const QString& path)
@@ -87,69 +147,151 @@ private:
         return std::nullopt;
     }
 
-    bool isFirstSight(const QString& path) { return m_seen.insert(QFileInfo(path).canonicalFilePath()).second; }
+    /// Tells files apart. A pipe's copy, and a name that is not UTF-8, have no canonical path that Qt could hold.
+    static std::pair<dev_t, ino_t> fileAt(const QString& path)
+    {
+        struct stat status = {};
+        stat(QFile::encodeName(path).constData(), &status);
+        return {status.st_dev, status.st_ino};
+    }
 
-    QString folderFor(const QString& archive)
+    bool isFirstSight(const QString& path) { return m_seen.insert(fileAt(path)).second; }
+
+    static Error noTemporaryFolder(const QString& path)
+    {
+        return {path + ": cannot be opened without a folder in " + QDir::tempPath() +
+                ". Set TMPDIR to a writable one."};
+    }
+
+    /// A new temporary folder that stands for the path. Empty if there can be none.
+    QString folderFor(const QString& path)
     {
         if (!m_inputs.unpacked)
             m_inputs.unpacked = std::make_shared<UnpackFolder>();
         if (!m_inputs.unpacked->isValid())
             return {};
-        QString folder = m_inputs.unpacked->filePath(QString::asprintf("%06zu.d", m_inputs.archives.size()));
+        QString folder = m_inputs.unpacked->filePath(QString::asprintf("%06d.d", m_folders++));
         QDir().mkpath(folder);
-        m_inputs.archives[folder] = archive;
+        m_inputs.standIns[folder] = path;
         return folder;
+    }
+
+    /// A path by which Qt can reach the target. Empty if there can be none.
+    QString linkTo(const QByteArray& target, const QString& name)
+    {
+        const QString folder = folderFor(name);
+        QString link = folder + '/' + QFileInfo(name).fileName();
+        if (folder.isEmpty() || symlink(target.constData(), QFile::encodeName(link).constData()) != 0)
+            return {};
+        m_inputs.standIns[link] = name;
+        return link;
+    }
+
+    QString pathOfEntry(const QString& folder, const QByteArray& name)
+    {
+        const QString path = QDir::cleanPath(folder + '/' + QFile::decodeName(name));
+        return name.isValidUtf8() ? path : linkTo(QFile::encodeName(folder) + '/' + name, path);
+    }
+
+    Unpacked unpack(const QString& archive, const QString& folder, Portion portion)
+    {
+        Unpacked unpacked = unpackArchive(archive, folder, portion, m_stop);
+        m_fromArchives.insert(unpacked.files.begin(), unpacked.files.end());
+        if (unpacked.files.size() == 1)
+            m_inputs.standIns[unpacked.files.front()] = archive;
+        return unpacked;
     }
 
     std::optional<Error> addArchive(const QString& archive, const QString& inside)
     {
+        if (inside.isEmpty() && m_archivesRead.contains(fileAt(archive)))
+            return std::nullopt;
+        m_seen.insert(fileAt(archive));
         const QString folder = folderFor(archive);
         if (folder.isEmpty())
-            return Error{archive + ": cannot be unpacked in " + QDir::tempPath() +
-                         ". Set TMPDIR to a writable folder."};
-        const std::optional<Error> damage = unpackArchive(archive, folder, m_stop);
-        if (const QString lone = folder + '/' + QFileInfo(archive).completeBaseName(); QFileInfo(lone).isFile())
-            m_inputs.archives[lone] = archive;
-        const std::optional<Error> error = addPath(folder + inside);
-        if (damage && !error)
-            m_inputs.diagnostics.push_back({Diagnostic::Kind::Skipped, damage->message});
-        return error && damage ? damage : error;
+            return noTemporaryFolder(archive);
+        const Unpacked unpacked = unpack(archive, folder, Portion::All);
+        if (inside.isEmpty())
+            m_archivesRead.insert(fileAt(archive));
+        const bool isOneFile = unpacked.files.size() == 1 && inside.isEmpty();
+        const std::optional<Error> error = addPath(isOneFile ? unpacked.files.front() : folder + inside);
+        if (unpacked.error && !error)
+            m_inputs.diagnostics.push_back({Diagnostic::Kind::Skipped, unpacked.error->message});
+        return error && unpacked.error ? unpacked.error : error;
     }
 
-    /// A rotated log may lie compressed beside the trace. A look at its start tells.
-    void addIfCompressedJvmFile(const QString& path)
+    /// A rotated log may lie compressed in the folder. A look at its start tells.
+    void addFoundArchive(const QString& path)
     {
+        if (m_archivesRead.contains(fileAt(path)))
+            return;
         const QString folder = folderFor(path);
-        const QString inside = '/' + QFileInfo(path).completeBaseName();
-        if (!folder.isEmpty() && !unpackArchive(path, folder, m_stop, 1) && isJvmFile(folder + inside))
-            addArchive(path, inside);
+        if (folder.isEmpty())
+            return m_inputs.diagnostics.push_back({Diagnostic::Kind::Skipped, noTemporaryFolder(path).message});
+        Unpacked unpacked = unpack(path, folder, isNamedLikeJvmFile(path) ? Portion::FirstFile : Portion::Glimpse);
+        const QString first = unpacked.files.value(0);
+        const bool holdsJvmFile = isJvmFile(first);
+        if (holdsJvmFile && !isNamedLikeJvmFile(path))
+            unpacked = unpack(path, folder, Portion::FirstFile);
+
+        const bool isRead = holdsJvmFile && !unpacked.hasMore;
+        if (isRead) {
+            m_archivesRead.insert(fileAt(path));
+            addJvmFile(first);
+        }
+        if (unpacked.error)
+            m_inputs.diagnostics.push_back({Diagnostic::Kind::Skipped, unpacked.error->message});
+        if (isRead)
+            return;
+        if (holdsJvmFile || isNamedLikeArchive(path))
+            m_archivesSeen << path;
+        else if (beginsLikeStream(first))
+            skip(path, "a compressed stream file, which is not read. Unpack it where it lies.");
+        else if (!unpacked.error)
+            nameIfLikeInput(path, first);
+        QDir(folder).removeRecursively();
+    }
+
+    /// Warns of a file that is not read, unless nobody would expect it to be. `content` is where it lies unpacked.
+    bool nameIfLikeInput(const QString& path, const QString& content)
+    {
+        QString why = refusalOfForeignTrace(content);
+        if (why.isEmpty() && isNamedLikeJvmFile(path) && QFileInfo(content).size() > 0)
+            why = "named like a GC log or JFR recording, but it is neither, or is packed in a way that is not read.";
+        if (why.isEmpty() && isNamedLikeArchive(path))
+            why = "named like an archive, but it is damaged or of a kind that is not read.";
+        if (!why.isEmpty())
+            skip(path, why);
+        return !why.isEmpty();
     }
 
     std::optional<Error> addFolder(const QString& path)
     {
         const int foundBefore = m_found;
         const int filesBefore = m_files;
-        m_streamsWithoutMetadata.clear();
-        m_archivesSeen.clear();
-        if (m_seen.contains(QFileInfo(path).canonicalFilePath()))
+        const auto diagnosticsBefore = std::ssize(m_inputs.diagnostics);
+        const qsizetype archivesBefore = m_archivesSeen.size();
+        if (m_seen.contains(fileAt(path)))
             return std::nullopt;
         search(path, 0);
         if (m_files > maxSearchedFiles)
             return Error{path + ": holds more than 100,000 files. Open the trace's own folder."};
-
-        const QString noMetadata = ": has stream files but no metadata file, without which they cannot be read. Copy "
-                                   "the whole folder that LTTng wrote.";
-        if (m_found > foundBefore) {
-            for (const QString& folder : m_streamsWithoutMetadata)
-                m_inputs.diagnostics.push_back({Diagnostic::Kind::Skipped, folder + noMetadata});
+        if (m_found > foundBefore)
             return std::nullopt;
-        }
-        if (!m_streamsWithoutMetadata.isEmpty())
-            return Error{m_streamsWithoutMetadata.front() + noMetadata};
-        if (!m_inputs.diagnostics.empty())
-            return Error{m_inputs.diagnostics.back().message};
-        if (!m_archivesSeen.isEmpty() && !isUnpacked(path))
-            return Error{path + ": holds no trace, only archives. Open one of them.", m_archivesSeen};
+
+        constexpr qsizetype mostReasons = 10;
+        QStringList reasons;
+        for (const Diagnostic& skipped : std::span(m_inputs.diagnostics).subspan(diagnosticsBefore))
+            reasons << skipped.message;
+        if (reasons.size() > mostReasons)
+            reasons = reasons.first(mostReasons) << QStringLiteral("and %1 more").arg(reasons.size() - mostReasons);
+        const QStringList archives = m_archivesSeen.mid(archivesBefore);
+        if (!archives.isEmpty() && m_inputs.isStandIn(path))
+            reasons << archives.front() + ": an archive within an archive. Unpack the outer one first.";
+        else if (!archives.isEmpty())
+            return Error{(reasons << path + ": holds no trace, only archives. Open one of them.").join('\n'), archives};
+        if (!reasons.isEmpty())
+            return Error{reasons.join('\n')};
         if (m_files == filesBefore)
             return Error{path + ": the folder is empty. Open the folder that lttng create named."};
         return Error{path + ": no trace here: no metadata file, JFR recording or GC log in it or below it."};
@@ -159,23 +301,29 @@ private:
     {
         if (!isFirstSight(path) || m_stop.stop_requested())
             return;
-        if (const QFileInfo info(path); !info.isReadable() || !info.isExecutable() || depth > maxFolderDepth) {
-            m_inputs.diagnostics.push_back(
-                {Diagnostic::Kind::Skipped,
-                 path + (depth > maxFolderDepth ? ": lies more than 32 folders deep."
-                                                : ": permission denied. Check its owner and mode.")});
-            return;
-        }
+        if (depth > maxFolderDepth)
+            return skip(path, "lies more than 32 folders deep.");
+        if (const QFileInfo info(path); !info.isReadable() || !info.isExecutable())
+            return skip(path, "permission denied. Check its owner and mode.");
+        std::optional<QByteArrayList> names = namesIn(path, 2 * qsizetype(maxSearchedFiles));
+        if (!names)
+            return skip(path, "cannot be listed (" + qt_error_string(errno) + ").");
+        std::ranges::sort(*names);
         QStringList files;
         QStringList folders;
-        for (QDirIterator each(path, QDir::Files | QDir::Dirs | QDir::NoDotAndDotDot); each.hasNext();) {
-            const QFileInfo entry = each.nextFileInfo();
-            (entry.isDir() ? folders : files) << entry.filePath();
+        for (const QByteArray& name : *names) {
+            if (name.startsWith('.'))
+                continue;
             if (++m_files > maxSearchedFiles)
                 return;
+            const QFileInfo entry(pathOfEntry(path, name));
+            if (entry.isDir() || entry.isFile())
+                (entry.isDir() ? folders : files) << entry.filePath();
+            else if (entry.filePath().isEmpty())
+                skip(path + '/' + QFile::decodeName(name), "its name is not UTF-8. Rename it.");
+            else if (isNamedLikeJvmFile(entry.filePath()) || name == "metadata" || name == "kernel" || name == "ust")
+                skip(entry.filePath(), entry.exists() ? "not a regular file." : "a link that leads nowhere.");
         }
-        files.sort();
-        folders.sort();
         const bool isTrace = files.removeOne(path + "/metadata");
         addFiles(path, files, isTrace);
         for (const QString& folder : folders) {
@@ -189,44 +337,64 @@ private:
         QStringList streams;
         bool hasStream = false;
         for (const QString& file : files) {
-            const bool isStream = beginsLikeStream(file);
-            hasStream = hasStream || isStream;
-            if (!isStream && isJvmFile(file))
-                addJvmFile(file);
-            else if (!isStream && isNamedLikeArchive(QFileInfo(file).fileName()))
-                m_archivesSeen << file;
-            else if (!isStream && file.endsWith(".gz"))
-                addIfCompressedJvmFile(file);
-            else
-                streams << file;
             if (m_stop.stop_requested())
                 return;
+            if (beginsLikeStream(file)) {
+                hasStream = true;
+                streams << file;
+            } else if (const QString why = whyUnreadable(file); !why.isEmpty()) {
+                // In a trace's folder it may be a stream, and the reader of those names it.
+                if (isTrace)
+                    streams << file;
+                else
+                    skip(file, why);
+            } else if (isArchive(file)) {
+                addFoundArchive(file);
+            } else if (isJvmFile(file)) {
+                addJvmFile(file);
+            } else if (!nameIfLikeInput(file, file)) {
+                streams << file;
+            }
         }
         if (isTrace) {
             m_inputs.traces.push_back({folder, streams});
             ++m_found;
         } else if (hasStream) {
-            m_streamsWithoutMetadata << folder;
+            skip(folder, "has stream files but no metadata file, without which they cannot be read. Copy the whole "
+                         "folder that LTTng wrote.");
         }
     }
 
     const std::stop_token& m_stop;
     Inputs m_inputs;
-    std::set<QString> m_seen;
-    QStringList m_streamsWithoutMetadata;
+    std::set<std::pair<dev_t, ino_t>> m_seen;
+    std::set<std::pair<dev_t, ino_t>> m_archivesRead;
+    /// Found in a folder, and not opened.
     QStringList m_archivesSeen;
+    std::set<QString> m_fromArchives;
+    int m_folders = 0;
     int m_files = 0;
     int m_found = 0;
 };
 
 } // namespace
 
+bool Inputs::isStandIn(const QString& path) const
+{
+    return unpacked && path.startsWith(unpacked->path());
+}
+
 QString Inputs::asUserKnowsIt(QString text) const
 {
     // A compressed log's archive can itself lie in an earlier one.
-    for (const auto& [folder, archive] : archives)
-        text.replace(folder, archive);
+    for (const auto& [standIn, original] : standIns)
+        text.replace(standIn, original);
     return text;
+}
+
+QString Inputs::nameIfUnpacked(const QString& path) const
+{
+    return isStandIn(path) ? withoutArchiveEnding(asUserKnowsIt(path)) : path;
 }
 
 Result<Inputs> findInputs(const QStringList& paths, const std::stop_token& stop)

@@ -13,13 +13,17 @@ struct Inputs {
     int pathsWithTraces = 0;
     std::vector<Diagnostic> diagnostics;
 
-    /// Set once an archive is unpacked.
+    /// Holds what stands in for the user's paths: unpacked archives, and links to pipes and to names that are not
+    /// UTF-8.
     std::shared_ptr<UnpackFolder> unpacked;
-    /// By where it is unpacked, the latest first.
-    std::map<QString, QString, std::greater<>> archives;
+    /// The path that each of those stands for, the latest first.
+    std::map<QString, QString, std::greater<>> standIns;
 
+    bool isStandIn(const QString& path) const;
     /// The text with unpacked files named by their archive, as in "/a/b.zip/kernel", which can be opened again.
     QString asUserKnowsIt(QString text) const;
+    /// The path that a file would have if the user had unpacked it where it lies: "/a/gc.log.0" for "/a/gc.log.0.gz".
+    QString nameIfUnpacked(const QString& path) const;
 };
 
 /// Searches folders and unpacks archives. Fails for a path that holds nothing to show.

@@ -2,7 +2,9 @@
 
 #include "core/ctf/trace_reader.h"
 #include "core/load/attach_jvms.h"
+#include "core/load/file_names.h"
 #include "core/load/inputs.h"
+#include "core/load/piped_input.h"
 #include "core/load/state_cache.h"
 
 #include <QCryptographicHash>
@@ -75,8 +77,8 @@ private:
     Result<Trace> loadKernel()
     {
         // An archive's files are new at each opening, and unpacking them takes longer than decoding.
-        const bool isUnpacked =
-            m_inputs.asUserKnowsIt(m_source->folders.front().path) != m_source->folders.front().path;
+        const bool isUnpacked = std::ranges::any_of(
+            m_source->folders, [&](const ctf::TraceFolder& folder) { return m_inputs.isStandIn(folder.path); });
         std::optional<StateCache> cache;
         if (m_request.useCache && !isUnpacked) {
             if (std::optional<Trace> cached = cache.emplace(*m_source).read(m_stop))
@@ -99,6 +101,9 @@ private:
         if (!read)
             return read.error();
         read->trace.identity = identity;
+        // Snapshots share the source, so it is replaced and not changed.
+        m_source = std::make_shared<const EventSource>(
+            EventSource{m_source->folders, m_source->selection, m_source->unpacked, std::move(read->damagedFiles)});
         if (cache && read->isRepeatable)
             cache->write(read->trace, *store);
         return std::move(read->trace);
@@ -108,7 +113,7 @@ private:
     {
         QStringList titles;
         for (const QString& path : m_request.paths) {
-            trace.paths << QDir::cleanPath(QFileInfo(path).absoluteFilePath());
+            trace.paths << (path == standardInputPath ? standardInputName : absolutePath(path));
             titles << titleOf(trace.paths.back());
         }
         trace.title = titles.size() > 3 ? titles.front() + QStringLiteral(" and %1 more").arg(titles.size() - 1)

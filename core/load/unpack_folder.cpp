@@ -2,6 +2,8 @@
 
 #include <atomic>
 #include <csignal>
+#include <filesystem>
+#include <limits>
 #include <mutex>
 #include <thread>
 
@@ -75,6 +77,13 @@ private:
 };
 
 } // namespace
+
+qint64 roomIn(const QString& folder)
+{
+    std::error_code unknown;
+    const std::uintmax_t available = std::filesystem::space(QFile::encodeName(folder).data(), unknown).available;
+    return qint64(std::min<std::uintmax_t>(available, std::numeric_limits<qint64>::max()) / 10 * 9);
+}
 
 UnpackFolder::UnpackFolder() : QTemporaryDir(QDir::tempPath() + "/stallview-archive")
 {

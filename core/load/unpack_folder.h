@@ -12,4 +12,7 @@ public:
     Q_DISABLE_COPY_MOVE(UnpackFolder)
 };
 
+/// How much may be written to the folder's disk: nine tenths of what is free.
+qint64 roomIn(const QString& folder);
+
 } // namespace stallview

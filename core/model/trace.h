@@ -143,6 +143,8 @@ struct Trace {
 
     std::uint64_t events = 0;
     std::uint64_t lostEvents = 0;
+    /// False where the recording does not say how many were lost, so that there may be more.
+    bool countsLostEvents = false;
     std::vector<EventCount> eventCounts;
     /// The time of events 0, eventTimeStep, 2 * eventTimeStep and so on, in time order.
     Column<Time> eventTimes;

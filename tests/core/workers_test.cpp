@@ -22,6 +22,8 @@ using namespace stallview;
 class WorkersTest : public QObject {
     Q_OBJECT
 
+    static constexpr Duration patience = 1s;
+
     QTemporaryDir m_folder;
     TracePtr m_expected;
 
@@ -50,7 +52,7 @@ class WorkersTest : public QObject {
             if (!std::exchange(isDone, true))
                 deed();
         };
-        return ctf::readTrace(recordingIn("trace"), std::make_shared<MemoryStore>(), {.jobs = 2, .patience = 2s},
+        return ctf::readTrace(recordingIn("trace"), std::make_shared<MemoryStore>(), {.jobs = 2, .patience = patience},
                               {.snapshot = once, .snapshotInterval = 0ms}, stop);
     }
 
@@ -78,7 +80,6 @@ private slots:
         QTest::addColumn<int>("signal");
         QTest::newRow("killed") << SIGKILL;
         QTest::newRow("aborted") << SIGABRT;
-        QTest::newRow("hung") << SIGSTOP;
     }
 
     void anotherWorkerTakesOver()
@@ -91,6 +92,23 @@ private slots:
         QVERIFY(!read->isRepeatable);
     }
 
+    void aStoppedWorkerIsWaitedFor()
+    {
+        std::jthread resumer;
+        const Result<ctf::ReadResult> read = readWhile([&] {
+            const pid_t worker = ownWorkers().at(0);
+            kill(worker, SIGSTOP);
+            resumer = std::jthread([worker] {
+                std::this_thread::sleep_for(3 * patience);
+                kill(worker, SIGCONT);
+            });
+        });
+        QVERIFY(read);
+        QCOMPARE(test::firstDifference(read->trace, *m_expected), QString());
+        QCOMPARE(test::warningsOf(read->trace), test::warningsOf(*m_expected));
+        QVERIFY(read->isRepeatable);
+    }
+
     void aFileRemovedDuringTheLoadIsAGap()
     {
         test::copyFolder(m_folder.filePath("trace"), m_folder.filePath("copy"));
@@ -101,7 +119,7 @@ private slots:
         const Trace& trace = read->trace;
         QCOMPARE(trace.cpus[2].states.totals(trace.span)[State::Unknown], trace.span.length());
         QCOMPARE(trace.cpus[1].turns.size(), m_expected->cpus[1].turns.size());
-        QVERIFY(test::warningsOf(trace).contains("channel0_2"));
+        QVERIFY(test::warningsOf(trace).contains("channel0_2: the file could not be read (No such file"));
     }
 
     void aStopFromAnotherThreadLeavesNothing()

@@ -1,6 +1,7 @@
 #include "ui/panels/health_panel.h"
 
 #include "core/model/text.h"
+#include "core/report/jvm_contents.h"
 #include "ui/focus_ring.h"
 #include "ui/panels/parts/table_view.h"
 #include "ui/widgets.h"
@@ -12,6 +13,18 @@
 #include <algorithm>
 
 namespace stallview {
+namespace {
+
+QString summaryOfJvms(const Trace& trace)
+{
+    constexpr qsizetype mostLines = 5;
+    QStringList lines = describeJvmContents(trace);
+    if (lines.size() > mostLines)
+        lines = lines.first(mostLines) << "And " + counted(lines.size() - mostLines, "more JVM") + '.';
+    return lines.join('\n');
+}
+
+} // namespace
 
 HealthPanel::HealthPanel(ViewState& view) : Panel(view, "Trace health", Qt::BottomDockWidgetArea) {}
 
@@ -51,6 +64,8 @@ void HealthPanel::refresh()
     if (m_shown.empty()) {
         if (trace.loadedUntil)
             showEmpty("No problem so far", "Part of the trace is not loaded.");
+        else if (trace.cpus.empty() && !trace.jvms.empty())
+            showEmpty("JVM files alone, with no kernel trace", summaryOfJvms(trace));
         else
             showEmpty("The recording is healthy", "Nothing was lost, skipped or inconsistent.");
 

@@ -79,6 +79,8 @@ void StatusBar::describeTrace()
         if (!trace->cpus.empty())
             facts << counted(trace->cpus.size(), "CPU") << counted(trace->threads.size(), "thread")
                   << counted(trace->events, "event");
+        if (trace->eventSource && !trace->countsLostEvents)
+            facts << "lost events not known";
         if (!trace->jvms.empty())
             facts << counted(trace->jvms.size(), "JVM");
     }

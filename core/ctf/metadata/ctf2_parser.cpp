@@ -72,6 +72,7 @@ private:
             const QJsonValue offset = json["offset-from-origin"];
             m_metadata.clock = {std::uint64_t(json["frequency"].toInteger()), offset["seconds"].toInteger(),
                                 offset["cycles"].toInteger()};
+            m_metadata.clockUuid = QUuid::fromString(json["uid"].toString());
         } else if (kind == "trace-class") {
             m_metadata.packetHeader = scope(json["packet-header-field-class"]);
             const QJsonObject environment = json["environment"].toObject();

@@ -102,6 +102,15 @@ void addUpElements(FieldType& type)
         type.packedBits = *element.packedBits * type.length;
 }
 
+bool holdsTimestamp(const TypePtr& type)
+{
+    return type && std::ranges::any_of(type->members, [](const Member& member) {
+               const std::string_view name = member.plainName();
+               return member.type->isTimestamp || name == "timestamp" || name == "timestamp_begin" ||
+                      holdsTimestamp(member.type);
+           });
+}
+
 } // namespace
 
 TypePtr finishType(FieldType type)
@@ -133,6 +142,21 @@ QString Metadata::env(const std::string& key) const
 {
     const auto found = environment.find(key);
     return found == environment.end() ? QString() : found->second;
+}
+
+bool Metadata::hasTimestamps() const
+{
+    return std::ranges::any_of(streams, [](const auto& entry) {
+        return holdsTimestamp(entry.second.eventHeader) || holdsTimestamp(entry.second.packetContext);
+    });
+}
+
+bool Metadata::countsLostEvents() const
+{
+    return !isPerf() && std::ranges::all_of(streams, [](const auto& entry) {
+        const TypePtr& context = entry.second.packetContext;
+        return context && std::ranges::count(context->members, "events_discarded", &Member::plainName) > 0;
+    });
 }
 
 Result<Metadata> parseMetadata(const QByteArray& content)

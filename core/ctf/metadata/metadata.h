@@ -121,6 +121,7 @@ struct Metadata {
     QUuid uuid;
     std::map<std::string, QString> environment;
     Clock clock;
+    QUuid clockUuid;
     TypePtr packetHeader;
     std::map<std::uint64_t, StreamClass> streams;
     std::vector<EventClass> events;
@@ -129,6 +130,11 @@ struct Metadata {
 
     QString env(const std::string& key) const;
     bool isUserSpace() const { return env("domain") == "ust"; }
+    bool isPerf() const { return env("tracer_name") == "perf"; }
+    /// Whether events, or at least their packets, say when they happened.
+    bool hasTimestamps() const;
+    /// Whether its packets say how many events the tracer dropped. perf's have the field, but always 0 in it.
+    bool countsLostEvents() const;
 };
 
 /// Reads a metadata file's content, plain or in packets. The error gives the cause, without a file name.

@@ -116,6 +116,8 @@ private:
                 m_metadata.clock.offsetSeconds = value.number;
             else if (key == "offset")
                 m_metadata.clock.offsetCycles = value.number;
+            else if (key == "uuid")
+                m_metadata.clockUuid = QUuid::fromString(QString::fromStdString(value.text));
         });
     }
 

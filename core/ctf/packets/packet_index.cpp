@@ -36,6 +36,14 @@ void noteDamage(PacketIndex& index, qint64 offset, qint64 bytes)
     index.damagedBytes += bytes;
 }
 
+/// A writer that is preempted while it closes a packet stamps the end late, when the next is already being filled.
+bool followsLateEnd(const Packet& packet, const Packet& before)
+{
+    constexpr Duration longestPreemption = 100ms;
+    return packet.time.begin > before.time.begin && packet.time.end > before.time.end &&
+           before.time.end - packet.time.begin < longestPreemption;
+}
+
 /// Drops the packets whose header disagrees with their neighbours' about the CPU or the order of time.
 void dropStrays(PacketIndex& index)
 {
@@ -51,7 +59,8 @@ void dropStrays(PacketIndex& index)
         const Packet* next = i + 1 < all.size() ? &all[i + 1] : nullptr;
         const Time reached = index.packets.empty() ? allTime.begin : index.packets.back().time.end - timeTolerance;
         const bool runsAhead = next && next->time.begin >= reached && next->time.begin < packet.time.begin;
-        if (std::pair(packet.streamClass, packet.cpu) != owner || packet.time.begin < reached || runsAhead) {
+        const bool goesBack = packet.time.begin < reached && !followsLateEnd(packet, index.packets.back());
+        if (std::pair(packet.streamClass, packet.cpu) != owner || goesBack || runsAhead) {
             noteDamage(index, packet.offset, packet.size);
             dropped = true;
             continue;
@@ -163,7 +172,10 @@ PacketIndex indexPackets(QIODevice& file, const PacketFormat& format)
     const qint64 fileSize = file.size();
     bool followsDamage = false;
     for (qint64 at = 0; at < fileSize;) {
-        std::optional<Packet> packet = format.read(readAt(file, at, format.headerBytes()), fileSize - at);
+        const QByteArray header = readAt(file, at, std::max<qint64>(format.headerBytes(), 1));
+        if (header.isEmpty() && at < file.size())
+            index.readError = file.errorString();
+        std::optional<Packet> packet = format.read(header, fileSize - at);
         if (packet) {
             packet->offset = at;
             packet->followsDamage = std::exchange(followsDamage, false);

@@ -44,6 +44,8 @@ struct PacketIndex {
     qint64 damagedBytes = 0;
     qint64 firstDamageAt = 0;
     bool endsInDamage = false;
+    /// Set if the system could not read a header, which then counts among the damaged bytes.
+    QString readError;
 };
 
 /// Where the packet headers of one trace keep the fields that frame a packet.

@@ -1,8 +1,12 @@
 #include "core/ctf/packets/recording.h"
 
+#include "core/ctf/packets/boots.h"
+
 #include <QFileInfo>
 
+#include <array>
 #include <set>
+#include <span>
 
 namespace stallview::ctf {
 namespace {
@@ -39,28 +43,120 @@ kernel::HostSetup hostSetup(const Source& source)
         hostName(source), QVersionNumber::fromString(metadata.env("kernel_release") + metadata.env("release")),
         QVersionNumber::fromString(metadata.env("tracer_major") + '.' + metadata.env("tracer_minor") + '.' +
                                    metadata.env("tracer_patchlevel")),
-        metadata.env("tracer_name") == "perf"};
-    std::set<int> cpus;
+        metadata.isPerf()};
+    return host;
+}
+
+void addCpus(kernel::HostSetup& host, const Source& source)
+{
+    std::set<int> cpus(host.cpus.begin(), host.cpus.end());
     for (const Stream& stream : source.streams) {
         if (stream.cpu)
             cpus.insert(*stream.cpu);
     }
     host.cpus.assign(cpus.begin(), cpus.end());
-    return host;
 }
 
-bool belongTogether(const std::vector<Source>& leaders, Selection selection)
+/// Two sessions that record the same event would each hold every one of them.
+bool shareAnEvent(const Source& left, const Source& right)
 {
-    std::set<QString> names;
-    TimeRange shared = allTime;
-    for (const Source& source : leaders) {
-        names.insert(hostName(source));
-        shared = shared.clippedTo(source.time);
-    }
-    return names.size() == leaders.size() && (selection == Selection::Named || !shared.empty());
+    std::set<std::string_view> names;
+    for (const EventClass& event : left.metadata.events)
+        names.insert(event.name);
+    return std::ranges::any_of(right.metadata.events, [&](const EventClass& event) {
+        return names.contains(event.name) && !event.name.starts_with("lttng_statedump_");
+    });
 }
 
-Error chooseAmong(const std::vector<Source>& leaders)
+/// Whether the kernel traces are sessions that ran side by side on one machine. Clones of a running virtual machine
+/// share its boot id, so the name counts too.
+bool ranSideBySide(const Source& source, const Source& leader)
+{
+    return areOfOneBoot(source, leader) && hostName(source) == hostName(leader) && overlapOnOneClock(source, leader);
+}
+
+bool areOfOneSession(const Source& left, const Source& right)
+{
+    return std::ranges::all_of(std::array{"trace_name", "trace_creation_datetime"}, [&](const char* key) {
+        return !left.metadata.env(key).isEmpty() && left.metadata.env(key) == right.metadata.env(key);
+    });
+}
+
+/// Makes the first kernel trace of each host its leader. The other sessions of that host follow it.
+void chooseKernelLeaders(std::vector<Source> traces, std::vector<Source>& leaders, std::vector<Source>& followers)
+{
+    for (Source& source : traces) {
+        const auto leader =
+            std::ranges::find_if(leaders, [&](const Source& other) { return ranSideBySide(source, other); });
+        source.host = static_cast<HostId>(leader - leaders.begin());
+        const auto clashes = [&](const Source& other) {
+            return other.host == source.host && shareAnEvent(source, other);
+        };
+        if (leader != leaders.end() && !clashes(*leader) && std::ranges::none_of(followers, clashes)) {
+            adoptClock(source, *leader);
+            followers.push_back(std::move(source));
+        } else {
+            source.host = static_cast<HostId>(leaders.size());
+            leaders.push_back(std::move(source));
+        }
+    }
+}
+
+/// Why the traces cannot be the hosts of one timeline. Empty if they can.
+QString whyApart(const std::vector<Source>& leaders, Selection selection)
+{
+    TimeRange shared = allTime;
+    for (auto source = leaders.begin(); source != leaders.end(); ++source) {
+        shared = shared.clippedTo(source->time);
+        for (auto other = leaders.begin(); other != source; ++other) {
+            if (ranSideBySide(*source, *other))
+                return "sessions of one host that recorded some of the same events, which would count twice";
+            // One name at one time, in two boots, is two machines.
+            if (hostName(*source) == hostName(*other) &&
+                !(areOfDifferentBoots(*source, *other) && source->time.overlaps(other->time)))
+                return "unrelated recordings";
+        }
+    }
+    return selection == Selection::Named || !shared.empty() ? QString() : "unrelated recordings";
+}
+
+/// Hosts of one name are told apart by their folders, or else by a number.
+void nameApart(Recording& recording)
+{
+    std::map<QString, std::vector<std::size_t>> byName;
+    for (std::size_t host = 0; host < recording.hosts.size(); ++host)
+        byName[recording.hosts[host].name].push_back(host);
+    for (const auto& [name, hosts] : byName) {
+        QStringList folders;
+        for (const std::size_t host : hosts)
+            folders << QFileInfo(sessionFolder(recording.sources[host])).fileName();
+        const bool foldersDiffer = folders.removeDuplicates() == 0;
+        for (qsizetype i = 0; hosts.size() > 1 && i < std::ssize(hosts); ++i)
+            recording.hosts[hosts[i]].name += " (" + (foldersDiffer ? folders[i] : QString::number(i + 1)) + ')';
+    }
+}
+
+/// The host that a user-space trace belongs to. In a container it has a host name of its own, but the same boot.
+Result<HostId> hostOf(const Source& source, std::span<const Source> leaders, Selection selection)
+{
+    const auto isOfBoot = [&](const Source& leader) { return areOfOneBoot(source, leader); };
+    const auto hasName = [&](const Source& leader) { return hostName(source) == hostName(leader); };
+    auto leader = std::ranges::find_if(leaders, [&](const Source& each) { return isOfBoot(each) && hasName(each); });
+    if (leader == leaders.end())
+        leader = std::ranges::find_if(leaders, isOfBoot);
+    if (leader == leaders.end())
+        leader = std::ranges::find_if(leaders, hasName);
+    if (leader == leaders.end())
+        return Error{"recorded on another host, " + hostName(source)};
+    // Processes with buffers of their own come and go, so their traces need not overlap.
+    const bool mayLieApart = isOfBoot(*leader) && (leader->metadata.isUserSpace() || selection == Selection::Named ||
+                                                   areOfOneSession(source, *leader));
+    if (!mayLieApart && !overlapOnOneClock(source, *leader))
+        return Error{areOfDifferentBoots(source, *leader) ? "recorded in another boot" : "recorded at another time"};
+    return leader->host;
+}
+
+Error chooseAmong(const std::vector<Source>& leaders, const QString& what)
 {
     QStringList choices;
     for (const Source& source : leaders)
@@ -72,8 +168,7 @@ Error chooseAmong(const std::vector<Source>& leaders)
         if (std::ranges::count_if(leaders, liesInside) > 1)
             choices[qsizetype(i)] = commonFolder(leaders[i].folders);
     }
-    return {commonFolder(choices) +
-                QStringLiteral(": holds %1 unrelated recordings. Open one of them.").arg(choices.size()),
+    return {commonFolder(choices) + QStringLiteral(": holds %1 %2. Open one of them.").arg(choices.size()).arg(what),
             choices};
 }
 
@@ -82,34 +177,42 @@ Error chooseAmong(const std::vector<Source>& leaders)
 Result<Recording> openRecording(const std::vector<TraceFolder>& folders, Selection selection,
                                 const std::stop_token& stop)
 {
-    Recording recording;
-    std::vector<Source> sources = readSources(folders, recording.diagnostics, stop);
-    if (sources.empty())
+    Recording recording = readSources(folders, stop);
+    if (recording.sources.empty())
         return Error{recording.diagnostics.empty() ? "Cancelled" : recording.diagnostics.front().message};
 
-    // Each kernel trace leads a host. Without any, the first user-space trace does.
-    const auto isKernel = [](const Source& source) { return !source.metadata.isUserSpace(); };
-    const auto followers =
-        std::max(std::stable_partition(sources.begin(), sources.end(), isKernel), sources.begin() + 1);
-    recording.sources.assign(std::move_iterator(sources.begin()), std::move_iterator(followers));
-    if (!belongTogether(recording.sources, selection))
-        return chooseAmong(recording.sources);
-    for (Source& leader : recording.sources) {
-        leader.host = static_cast<HostId>(recording.hosts.size());
-        recording.hosts.push_back(hostSetup(leader));
+    std::vector<Source> kernelTraces;
+    std::vector<Source> userTraces;
+    for (Source& source : std::exchange(recording.sources, {}))
+        (source.metadata.isUserSpace() ? userTraces : kernelTraces).push_back(std::move(source));
+    std::vector<Source> otherSessions;
+    chooseKernelLeaders(std::move(kernelTraces), recording.sources, otherSessions);
+    // Without any kernel trace, the first user-space trace leads.
+    if (recording.sources.empty()) {
+        recording.sources.push_back(std::move(userTraces.front()));
+        userTraces.erase(userTraces.begin());
     }
+    if (const QString why = whyApart(recording.sources, selection); !why.isEmpty())
+        return chooseAmong(recording.sources, why);
+    for (const Source& leader : recording.sources)
+        recording.hosts.push_back(hostSetup(leader));
+    nameApart(recording);
+    std::ranges::move(otherSessions, std::back_inserter(recording.sources));
+    for (const Source& source : recording.sources)
+        addCpus(recording.hosts[indexOf(source.host)], source);
 
-    for (auto follower = followers; follower != sources.end(); ++follower) {
-        const auto host = std::ranges::find(recording.hosts, hostName(*follower), &kernel::HostSetup::name);
-        const auto position = static_cast<std::size_t>(host - recording.hosts.begin());
-        if (host == recording.hosts.end() || !recording.sources[position].time.overlaps(follower->time)) {
+    for (Source& source : userTraces) {
+        const Result<HostId> host =
+            hostOf(source, std::span(recording.sources).first(recording.hosts.size()), selection);
+        if (!host) {
             recording.diagnostics.push_back(
                 {Diagnostic::Kind::Skipped,
-                 follower->folders.front() + ": recorded on another host or at another time."});
+                 source.folders.front() + ": " + host.error().message + ", and left out. Open it on its own."});
             continue;
         }
-        follower->host = static_cast<HostId>(position);
-        recording.sources.push_back(std::move(*follower));
+        source.host = *host;
+        adoptClock(source, recording.sources[indexOf(*host)]);
+        recording.sources.push_back(std::move(source));
     }
 
     std::size_t streams = 0;

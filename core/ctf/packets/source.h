@@ -33,12 +33,19 @@ struct Stream {
     std::vector<StreamPacket> packets;
 };
 
+/// A CPU that other channels cover, but this one does not.
+struct MissingStream {
+    std::uint64_t streamClass = 0;
+    int cpu = 0;
+};
+
 /// One CTF trace, through all its rotated chunks.
 struct Source {
     QStringList folders;
     QByteArray metadataText;
     Metadata metadata;
     std::vector<Stream> streams;
+    std::vector<MissingStream> missingStreams;
     /// What its packets cover.
     TimeRange time;
     HostId host{};
@@ -47,8 +54,11 @@ struct Source {
 /// The traces that were recorded together.
 struct Recording {
     std::vector<kernel::HostSetup> hosts;
+    /// The first of each host come first, in the order of the hosts.
     std::vector<Source> sources;
     std::vector<Diagnostic> diagnostics;
+    /// False if the system refused a file, which it may not do the next time.
+    bool isRepeatable = true;
 };
 
 } // namespace stallview::ctf

@@ -4,90 +4,176 @@
 #include "core/model/text.h"
 
 #include <QFile>
+#include <QRegularExpression>
+
+#include <set>
 
 namespace stallview::ctf {
 namespace {
 
-void skip(std::vector<Diagnostic>& problems, const QString& path, const QString& why)
+void skip(Recording& recording, const QString& path, const QString& why)
 {
-    problems.push_back({Diagnostic::Kind::Skipped, path + ": " + why});
+    recording.diagnostics.push_back({Diagnostic::Kind::Skipped, path + ": " + why});
 }
 
-Result<Source> readMetadata(const QString& path)
+void skipUnreadable(Recording& recording, const QString& path, const QString& reason)
+{
+    const bool isDenied = reason == qt_error_string(EACCES);
+    skip(recording, path,
+         "cannot be read (" + reason + ")." + (isDenied ? " LTTng writes as root: check the owner and mode." : ""));
+    recording.isRepeatable = false;
+}
+
+std::optional<Source> readMetadata(const QString& path, Recording& recording)
 {
     QFile file(path);
-    if (!file.open(QIODevice::ReadOnly))
-        return Error{"cannot be read (" + file.errorString() + "). LTTng writes as root: check the owner and mode."};
-    Source source{.metadataText = file.read(std::min(file.size(), maxMetadataBytes + 1))};
+    Source source;
+    if (file.open(QIODevice::ReadOnly))
+        source.metadataText = file.read(std::min(file.size(), maxMetadataBytes + 1));
+    if (file.error() != QFile::NoError) {
+        skipUnreadable(recording, path, file.errorString());
+        return std::nullopt;
+    }
     Result<Metadata> metadata = parseMetadata(source.metadataText);
-    if (!metadata)
-        return Error{"not usable as CTF metadata: " + metadata.error().message +
-                     ". Copy the trace again, after lttng stop or lttng destroy."};
+    if (!metadata) {
+        skip(recording, path,
+             "not usable as CTF metadata: " + metadata.error().message +
+                 ". Copy the trace again, after lttng stop or lttng destroy.");
+        return std::nullopt;
+    }
+    if (!metadata->hasTimestamps()) {
+        skip(recording, path, "this trace has no timestamps in its event headers, so it cannot be put on a timeline.");
+        return std::nullopt;
+    }
+    if (metadata->isCut)
+        skip(recording, path, "breaks off; events that it does not declare cannot be read.");
     source.metadata = std::move(*metadata);
     return source;
 }
 
-std::optional<IndexedFile> indexFile(const QString& path, const PacketFormat& format, std::vector<Diagnostic>& problems)
+/// Drops an offset that puts the trace outside the years allowed, as that of a machine without a clock battery can.
+void dropAbsurdOffset(Source& source, const QStringList& paths, Recording& recording)
+{
+    if (source.metadata.clock.timeOf(0))
+        return;
+    Metadata withoutOffset = source.metadata;
+    withoutOffset.clock = {source.metadata.clock.frequency};
+    const PacketFormat declared(source.metadata);
+    const PacketFormat plain(withoutOffset);
+    const auto beginsOutside = [&](const QString& path) {
+        QFile file(path);
+        const QByteArray header = file.open(QIODevice::ReadOnly) ? file.read(plain.headerBytes() + 1) : QByteArray();
+        return plain.read(header, file.size()) && !declared.read(header, file.size());
+    };
+    if (std::ranges::none_of(paths, beginsOutside))
+        return;
+    source.metadata.clock = withoutOffset.clock;
+    recording.diagnostics.push_back(
+        {Diagnostic::Kind::Inconsistent,
+         source.folders.front() + ": its clock's offset puts it outside the years 1970 to 2116, and is left out. "
+                                  "Durations are right, but not dates or times of day."});
+}
+
+std::optional<IndexedFile> indexFile(const QString& path, const PacketFormat& format, Recording& recording)
 {
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly | QIODevice::Unbuffered)) {
-        skip(problems, path, "cannot be read (" + file.errorString() + "). Check its owner and mode.");
+        skipUnreadable(recording, path, file.errorString());
         return std::nullopt;
     }
     IndexedFile result{{path, file.size()}, indexPackets(file, format)};
     const PacketIndex& index = result.index;
+    if (!index.readError.isEmpty())
+        skipUnreadable(recording, path, index.readError);
     if (index.packets.empty()) {
-        // Notes and logs lie beside the streams all the time; only what began as a stream is worth a word.
+        // Notes and logs lie beside the streams all the time; only what looks like a stream is worth a word.
+        static const QRegularExpression streamName(R"(/[^/.]+_\d+$)");
         const QByteArray magic = format.signature().left(4);
-        if (!magic.isEmpty() && file.seek(0) && file.read(4) == magic)
-            skip(problems, path, "holds no sound packet of this trace.");
+        const bool beginsAsStream = !magic.isEmpty() && file.seek(0) && file.read(4) == magic;
+        if (beginsAsStream || (file.size() > 0 && path.contains(streamName)))
+            skip(recording, path, "holds no sound packet of this trace.");
         return std::nullopt;
     }
     if (index.damagedBytes > 0)
-        skip(problems, path,
+        skip(recording, path,
              formatBytes(index.damagedBytes) + " of damaged or out-of-order packets skipped, from byte " +
                  formatCount(index.firstDamageAt) + " on.");
     if (const auto cut = std::ranges::find(index.packets, true, &Packet::isCut); cut != index.packets.end())
-        skip(problems, path,
+        skip(recording, path,
              "cut at byte " + formatCount(cut->offset + cut->size) +
                  ", inside a packet; the events up to there are used.");
     return result;
 }
 
-void readStreams(Source& source, const QStringList& paths, std::vector<Diagnostic>& problems,
-                 const std::stop_token& stop)
+/// Every kernel channel has a stream for each CPU. User-space streams can be absent for want of events.
+void findMissingStreams(Source& source, Recording& recording)
 {
+    if (source.metadata.isUserSpace())
+        return;
+    std::set<int> cpus;
+    std::map<std::uint64_t, std::map<int, const Stream*>> channels;
+    for (const EventClass& event : source.metadata.events)
+        channels[event.streamClass];
+    for (const Stream& stream : source.streams) {
+        if (stream.cpu) {
+            cpus.insert(*stream.cpu);
+            channels[stream.streamClass][*stream.cpu] = &stream;
+        }
+    }
+    for (const auto& [streamClass, streams] : channels) {
+        if (streams.size() == cpus.size())
+            continue;
+        if (streams.empty()) {
+            const auto event = std::ranges::find(source.metadata.events, streamClass, &EventClass::streamClass);
+            skip(recording, source.folders.front(),
+                 "the files of a whole channel are missing, empty or unreadable: that of " +
+                     QString::fromStdString(event->name) + '.');
+            continue;
+        }
+        QStringList numbers;
+        for (const int cpu : cpus) {
+            if (!streams.contains(cpu)) {
+                source.missingStreams.push_back({streamClass, cpu});
+                numbers << QString::number(cpu);
+            }
+        }
+        skip(recording, source.folders.front(),
+             "the channel of " + streams.begin()->second->files.front().path.section('/', -1) +
+                 " has no stream for CPU " + numbers.join(", ") +
+                 ": its file is missing, empty or unreadable. What it recorded there is unknown.");
+    }
+}
+
+void readStreams(Source& source, const QStringList& paths, Recording& recording, const std::stop_token& stop)
+{
+    dropAbsurdOffset(source, paths, recording);
     const PacketFormat format(source.metadata);
     std::vector<IndexedFile> files;
     for (const QString& path : paths) {
         if (stop.stop_requested())
             return;
-        if (std::optional<IndexedFile> indexed = indexFile(path, format, problems))
+        if (std::optional<IndexedFile> indexed = indexFile(path, format, recording))
             files.push_back(std::move(*indexed));
     }
-    source.streams = assembleStreams(std::move(files), problems);
+    source.streams = assembleStreams(std::move(files), recording.diagnostics);
     for (const Stream& stream : source.streams)
         source.time = source.time.united({stream.packets.front().time.begin, stream.packets.back().time.end + 1ns});
+    findMissingStreams(source, recording);
 }
 
 } // namespace
 
-std::vector<Source> readSources(const std::vector<TraceFolder>& folders, std::vector<Diagnostic>& problems,
-                                const std::stop_token& stop)
+Recording readSources(const std::vector<TraceFolder>& folders, const std::stop_token& stop)
 {
-    std::vector<Source> traces;
+    Recording recording;
+    std::vector<Source>& traces = recording.sources;
     std::vector<QStringList> files;
     for (const TraceFolder& folder : folders) {
         if (stop.stop_requested())
             return {};
-        const QString path = folder.path + "/metadata";
-        Result<Source> read = readMetadata(path);
-        if (!read) {
-            skip(problems, path, read.error().message);
+        std::optional<Source> read = readMetadata(folder.path + "/metadata", recording);
+        if (!read)
             continue;
-        }
-        if (read->metadata.isCut)
-            skip(problems, path, "breaks off; events that it does not declare cannot be read.");
         const auto same = std::ranges::find_if(traces, [&](const Source& other) {
             return !other.metadata.uuid.isNull() && other.metadata.uuid == read->metadata.uuid &&
                    other.metadata.clock == read->metadata.clock;
@@ -105,14 +191,14 @@ std::vector<Source> readSources(const std::vector<TraceFolder>& folders, std::ve
         files[position] << folder.files;
     }
     for (std::size_t i = 0; i < traces.size(); ++i) {
-        const std::size_t problemsBefore = problems.size();
-        readStreams(traces[i], files[i], problems, stop);
-        if (traces[i].streams.empty() && problems.size() == problemsBefore)
-            skip(problems, traces[i].folders.front(),
+        const std::size_t problemsBefore = recording.diagnostics.size();
+        readStreams(traces[i], files[i], recording, stop);
+        if (traces[i].streams.empty() && recording.diagnostics.size() == problemsBefore)
+            skip(recording, traces[i].folders.front(),
                  "holds no events: its stream files are missing or empty. Run lttng stop before copying a trace.");
     }
     std::erase_if(traces, [](const Source& source) { return source.streams.empty(); });
-    return traces;
+    return recording;
 }
 
 } // namespace stallview::ctf

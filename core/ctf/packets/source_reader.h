@@ -13,8 +13,7 @@ struct TraceFolder {
 };
 
 /// Reads the metadata and packet headers, and joins the chunks of each trace. What cannot be used is left out,
-/// with the reason among the problems.
-std::vector<Source> readSources(const std::vector<TraceFolder>& folders, std::vector<Diagnostic>& problems,
-                                const std::stop_token& stop);
+/// with the reason among the diagnostics. The traces are not yet sorted into hosts.
+Recording readSources(const std::vector<TraceFolder>& folders, const std::stop_token& stop);
 
 } // namespace stallview::ctf

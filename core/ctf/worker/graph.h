@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/ctf/worker/failure.h"
+
 #include <QString>
 
 #include <babeltrace2/babeltrace.h>
@@ -30,5 +32,8 @@ private:
 
 /// Whether babeltrace2's CTF plug-in is installed.
 bool canDecode();
+
+/// Clears the error that the library has just reported, and says what it was.
+Failure::Cause takeLibraryError();
 
 } // namespace stallview::ctf

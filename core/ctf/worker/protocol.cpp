@@ -52,6 +52,7 @@ QByteArray encodeJob(const Job& job)
     QByteArray body;
     QDataStream out(&body, QIODevice::WriteOnly);
     out << job.source << job.metadataText << job.payloads << quint64(job.slices.size()) << bool(job.request);
+    out << quint64(job.clock.frequency) << qint64(job.clock.offsetSeconds) << qint64(job.clock.offsetCycles);
     if (job.request)
         writeRequest(out, *job.request);
     for (const Slice& slice : job.slices) {
@@ -69,6 +70,11 @@ Job decodeJob(const QByteArray& bytes)
     quint64 count = 0;
     bool hasRequest = false;
     in >> job.source >> job.metadataText >> job.payloads >> count >> hasRequest;
+    quint64 frequency = 0;
+    qint64 offsetSeconds = 0;
+    qint64 offsetCycles = 0;
+    in >> frequency >> offsetSeconds >> offsetCycles;
+    job.clock = {frequency, offsetSeconds, offsetCycles};
     if (hasRequest)
         job.request = std::make_shared<const EventRequest>(readRequest(in));
     job.slices.resize(count);

@@ -2,6 +2,7 @@
 
 #include "core/ctf/packets/packet_index.h"
 #include "core/ctf/worker/event_layout.h"
+#include "core/ctf/worker/failure.h"
 
 #include <QDataStream>
 
@@ -25,6 +26,8 @@ struct Job {
     std::uint32_t source = 0;
     /// Sent with a worker's first job for the source.
     QByteArray metadataText;
+    /// Replaces the clock that the metadata declares.
+    Clock clock;
     Payloads payloads = Payloads::Condensed;
     /// Null for a load. Sent with the metadata.
     std::shared_ptr<const EventRequest> request;
@@ -56,6 +59,8 @@ struct Report {
     std::uint32_t textBytes = 0;
     /// The events that were decoded for it, which under a request are more than it holds.
     std::uint32_t passedEvents = 0;
+    /// For Failed.
+    Failure failure;
 };
 
 inline constexpr std::size_t eventsPerBatch = 4096;

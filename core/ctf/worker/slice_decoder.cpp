@@ -55,6 +55,7 @@ PreparedSource::PreparedSource(const Job& job)
     : declared(*parseMetadata(job.metadataText)), request(job.request),
       layouts(layOutEvents(declared, job.payloads, request.get())), format(declared), tsdl(writeTsdl(layouts.metadata))
 {
+    layouts.metadata.clock = job.clock;
     for (const auto& [id, stream] : declared.streams)
         typeById[id] = {};
     for (std::size_t i = 0; i < declared.events.size(); ++i) {
@@ -85,7 +86,7 @@ bool SliceDecoder::fetch()
     bt_message_array_const messages = nullptr;
     std::uint64_t count = 0;
     if (!m_iterator || bt_message_iterator_next(m_iterator, &messages, &count) != BT_MESSAGE_ITERATOR_NEXT_STATUS_OK) {
-        bt_current_thread_clear_error();
+        m_failure = takeLibraryError();
         return false;
     }
     m_messages = {messages, count};
@@ -128,8 +129,10 @@ bool SliceDecoder::append(const bt_message* message, Batch& batch)
     const Packet& packet = m_slice.packets[m_packet];
     const std::optional<Time> time = m_source.layouts.metadata.clock.timeOf(
         bt_clock_snapshot_get_value(bt_message_event_borrow_default_clock_snapshot_const(message)));
-    if (!time || *time + timeTolerance < m_reached || *time - timeTolerance > packet.time.end)
+    if (!time || *time + timeTolerance < m_reached || *time - timeTolerance > packet.time.end) {
+        m_failure = time && *time < m_reached ? Failure::Cause::TimeGoesBack : Failure::Cause::TimeRunsAhead;
         return false;
+    }
     m_reached = std::max(m_reached, *time);
     if (m_slice.deliveredEvents > 0) {
         --m_slice.deliveredEvents;

@@ -43,6 +43,8 @@ public:
     Report::Kind decode(Batch& batch);
     /// How many events the last batch stands for, the dropped ones included.
     std::uint32_t passedEvents() const { return m_passedEvents; }
+    /// Once it has failed: why.
+    Failure::Cause failure() const { return m_failure; }
 
 private:
     bool append(const bt_message* message, Batch& batch);
@@ -57,6 +59,7 @@ private:
     std::size_t m_packet = 0;
     Time m_reached;
     std::uint32_t m_passedEvents = 0;
+    Failure::Cause m_failure = Failure::Cause::BadEvent;
     std::unique_ptr<EventPicker> m_picker;
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/ctf/worker/slice_decoder.h"
 
+#include <cerrno>
 #include <csignal>
 
 #include <poll.h>
@@ -10,6 +11,19 @@
 namespace stallview {
 namespace ctf {
 namespace {
+
+bool canOpenMoreFiles(std::size_t count)
+{
+    std::vector<FileDescriptor> probes;
+    while (probes.size() < count) {
+        if (probes.emplace_back(dup(STDIN_FILENO)).get() < 0)
+            return false;
+    }
+    return true;
+}
+
+/// The files that the library opens beside those of the slices.
+constexpr std::size_t spareFiles = 4;
 
 /// Always advances the slice that is furthest behind, since that is the one that the merge waits for.
 class Worker {
@@ -42,9 +56,16 @@ private:
             m_sources.try_emplace(job.source, job);
         const PreparedSource& source = m_sources.at(job.source);
 
+        // A slice takes two: one for its copy, and one in the library.
+        const bool hasEnoughFiles = canOpenMoreFiles(2 * job.slices.size() + spareFiles);
         const std::shared_ptr<OpenJob> open(new OpenJob{{m_folder, source.tsdl}});
         for (const Slice& slice : job.slices) {
-            if (!open->files.add(slice, source.format))
+            errno = 0;
+            const bool isAdded = open->files.add(slice, source.format);
+            // A file that has shrunk sets no errno.
+            if (!isAdded || !hasEnoughFiles)
+                m_systemErrors[slice.id] = !hasEnoughFiles ? EMFILE : errno != 0 ? errno : ENODATA;
+            if (!isAdded)
                 open->files.release(slice);
         }
         open->graph.emplace(open->files.path());
@@ -60,16 +81,31 @@ private:
         auto node = m_decoders.extract(m_decoders.begin());
         SliceDecoder& decoder = *node.mapped();
         const Report::Kind kind = decoder.decode(m_batch);
-        const Report report{kind, decoder.id(), std::uint32_t(m_batch.events.size()),
-                            std::uint32_t(m_batch.texts.size()), decoder.passedEvents()};
+        const Report report{kind,
+                            decoder.id(),
+                            std::uint32_t(m_batch.events.size()),
+                            std::uint32_t(m_batch.texts.size()),
+                            decoder.passedEvents(),
+                            kind == Report::Kind::Failed ? failureOf(decoder) : Failure()};
         node.key() = decoder.reached();
-        if (!decoder.isDone())
+        if (decoder.isDone())
+            m_systemErrors.erase(decoder.id());
+        else
             m_decoders.insert(std::move(node));
         // In one write, since each wakes the loader.
         const std::optional<Report> next = nextAnnouncement();
         return m_out.writeAll({bytesOf(report), std::as_bytes(std::span(m_batch.events)),
                                std::as_bytes(std::span(m_batch.texts)),
                                next ? bytesOf(*next) : std::span<const std::byte>()});
+    }
+
+    Failure failureOf(const SliceDecoder& decoder) const
+    {
+        if (decoder.failure() != Failure::Cause::BadEvent)
+            return {decoder.failure()};
+        if (const auto found = m_systemErrors.find(decoder.id()); found != m_systemErrors.end())
+            return {Failure::Cause::System, found->second};
+        return canOpenMoreFiles(spareFiles) ? Failure() : Failure{Failure::Cause::System, EMFILE};
     }
 
     std::optional<Report> nextAnnouncement() const
@@ -85,6 +121,8 @@ private:
     QString m_folder;
     std::map<std::uint32_t, PreparedSource> m_sources;
     std::multimap<Time, std::unique_ptr<SliceDecoder>> m_decoders;
+    /// By slice: the errno that explains it if it fails.
+    std::map<std::uint32_t, int> m_systemErrors;
     Batch m_batch;
 };
 

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <QString>
+
+namespace stallview {
+
+/// For a file of another tracer, such as perf or ftrace: what it is, that it is not read, and what to do instead.
+/// Empty for any other file. Judges by the start of the content.
+QString refusalOfForeignTrace(const QString& path);
+
+} // namespace stallview

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/model/trace.h"
+
+namespace stallview {
+
+/// A line for each JVM on what its files hold: "app (pid 7): 12 collections and 14 GC pauses in 10.0 s."
+QStringList describeJvmContents(const Trace& trace);
+
+} // namespace stallview
