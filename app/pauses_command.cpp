@@ -1,5 +1,6 @@
 #include "app/command.h"
 #include "core/report/pause_tables.h"
+#include "core/report/pause_text.h"
 
 namespace stallview {
 namespace {
@@ -9,6 +10,8 @@ ExitStatus printPauses(const Invocation& call)
     const Trace& trace = *call.trace;
     if (trace.jvms.empty())
         report("warning: there is no JVM recording; name a JFR file or a GC log too");
+    if (const QString note = unlistedPausesNote(trace); !note.isEmpty())
+        report("warning: " + note);
     const bool wantsThreads = call.arguments.isSet("threads");
     const std::vector<TableColumn> columns =
         wantsThreads ? stopThreadsTable(trace, {}, {}).columns : pauseColumns(trace);

@@ -112,8 +112,10 @@ QString pathSentence(const Trace& trace, const PathSummary& path)
     // One state of one thread tells the story by itself where it is most of the path, or all of that thread's part.
     if (most.threads.size() == 1 && (time * 2 > path.range.length() || time == most.time))
         return shareOf(time) + is + ' ' + doing + '.';
-    return shareOf(most.time) + is + "; " +
-           (time == most.time ? "all of it is " : shareOf(time) + " of the path is its time ") + doing + '.';
+    return shareOf(most.time) + is +
+           (time == most.time ? "; all of it is " + doing
+                              : "; the largest part is " + doing + " (" + shareOf(time) + ')') +
+           '.';
 }
 
 Table pathTotalsTable(const Trace& trace, const PathSummary& path)

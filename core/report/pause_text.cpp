@@ -217,7 +217,7 @@ QString holdUpText(const Trace& trace, const Charge& charge)
 {
     switch (charge.spent) {
     case Spent::Contention:
-        return "CPU held by " + (isWithinProcess(trace, charge) ? threadWithTid : threadWithPid)(trace, charge.other);
+        return (isWithinProcess(trace, charge) ? threadWithTid : threadWithPid)(trace, charge.other) + " held the CPU";
     case Spent::Throttled:
         return "throttled (inferred)";
     case Spent::Waking:
@@ -232,6 +232,21 @@ QString holdUpText(const Trace& trace, const Charge& charge)
 }
 
 } // namespace
+
+QString unlistedPausesNote(const Trace& trace)
+{
+    QStringList notes;
+    for (const std::shared_ptr<const Jvm>& jvm : trace.jvms) {
+        const bool hasSafepoints = std::ranges::any_of(jvm->stops, &JvmStop::isSafepoint);
+        if (!jvm->recorded.pauses && !hasSafepoints)
+            notes << "The pauses of " + jvm->name + " were not recorded.";
+        else if (jvm->recorded.isIncomplete)
+            notes << "Some pauses of " + jvm->name + " may be missing from its log.";
+        if (!jvm->allocationStalls.empty())
+            notes << jvm->name + " also stalled threads one by one, which is no stop; see its GC figures.";
+    }
+    return notes.join(' ');
+}
 
 QString wholePercent(double share)
 {
@@ -285,8 +300,9 @@ QStringList holdUpsOf(const Trace& trace, const JvmStop& stop, const StopThread&
         for (const auto& [text, share] : largestFirst(groups.at(isRoutine ? 1 : 0))) {
             const auto& [charge, part] = largestParts.at({isRoutine, text});
             if (share >= leastShare && !text.isEmpty())
-                texts << formatDuration(Duration(std::llround(share * double(stop.range.length().count())))) + ' ' +
-                             text + wokenBy(trace, charge, part < share ? "mostly woken" : "woken");
+                texts << text + " for " +
+                             formatDuration(Duration(std::llround(share * double(stop.range.length().count())))) +
+                             wokenBy(trace, charge, part < share ? "mostly woken" : "woken");
         }
     }
     return texts;

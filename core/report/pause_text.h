@@ -4,6 +4,9 @@
 
 namespace stallview {
 
+/// What held the JVMs up, or may have, without being in a list of their stops. Empty if nothing.
+QString unlistedPausesNote(const Trace& trace);
+
 /// "67 %", as sentences and legends round a share.
 QString wholePercent(double share);
 

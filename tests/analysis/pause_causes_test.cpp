@@ -88,7 +88,7 @@ private slots:
         QCOMPARE(stop.outsiders, (std::vector{test::threadWithTid(trace, 20), test::threadWithTid(trace, 21)}));
         const StopThread leader = stopThreads(trace, stop).at(0);
         QCOMPARE(leader.time[State::WaitCpu], 75ms);
-        QCOMPARE(holdUpsOf(trace, *stop.stop, leader).value(0), "30.0 ms CPU held by t30 (pid 30)");
+        QCOMPARE(holdUpsOf(trace, *stop.stop, leader).value(0), "t30 (pid 30) held the CPU for 30.0 ms");
     }
 
     void processesOfOneNameCountTogether()
@@ -246,6 +246,23 @@ private slots:
         QVERIFY(told({100ms, 0ms, 800ms}, false).contains("User=100 ms and Sys=0 in Real=800 ms"));
         QVERIFY(!told({2s, 200ms, 800ms}, false).contains("reports"));
         QVERIFY(!told({0ms, 200ms, 100ms}, false).contains("reports"));
+    }
+
+    void whatIsNoListedStopIsNamed()
+    {
+        const auto noteOn = [](Jvm jvm) {
+            jvm.name = "app";
+            Trace trace;
+            trace.jvms = {std::make_shared<Jvm>(std::move(jvm))};
+            return unlistedPausesNote(trace);
+        };
+        Jvm jvm;
+        QCOMPARE(noteOn(jvm), "The pauses of app were not recorded.");
+        jvm.recorded.pauses = true;
+        QCOMPARE(noteOn(jvm), "");
+        jvm.recorded.isIncomplete = true;
+        jvm.allocationStalls.emplace_back();
+        QVERIFY(noteOn(jvm).contains("may be missing") && noteOn(jvm).contains("stalled threads"));
     }
 
     void aSentenceAccountsForItsLegend()

@@ -86,6 +86,24 @@ private slots:
         QVERIFY(QGuiApplication::clipboard()->text().endsWith("Save as CSV writes all.\n"));
     }
 
+    void aChosenWaitNamesWhoHeldMostOfIt()
+    {
+        test::CtfWriter writer({.cpus = 1});
+        const QString switching = "%1 0 sched_switch prev_comm=t%2 prev_tid=%2 prev_state=0 next_comm=t%3 next_tid=%3";
+        for (const auto& [time, from, to] :
+             {std::array{0, 0, 10}, {1000, 10, 20}, {1010, 20, 30}, {2000, 30, 10}, {3000, 10, 20}})
+            writer.addScript(switching.arg(time).arg(from).arg(to));
+        const QTemporaryDir folder;
+        writer.write(folder.path());
+        ViewState view;
+        view.setTrace(test::load({folder.path()}));
+        SelectionPanel panel(view);
+        view.jumpTo({TimeRange{view.origin() + 1us, view.origin() + 2us}, view.trace()->threadsWithTid(Tid{10}).at(0)});
+        QVERIFY(test::settle(panel));
+        const QString figures = test::findNamed<QWidget>(panel, "Figures")->accessibleDescription();
+        QVERIFY2(figures.contains("t30 (30) 99.0 %") && !figures.contains("t20"), qPrintable(figures));
+    }
+
     void unknownTimeIsNoLoad()
     {
         // Nothing says what the CPU did before its first switch, at 90 % of the trace.

@@ -88,7 +88,16 @@ QWidget* PausesPanel::createContent()
     splitter->addWidget(details);
     splitter->setSizes({5100, 4900});
     setMainControl(m_stopsTable);
-    return splitter;
+
+    m_unlisted = plainLabel({}, LabelRole::Warning);
+    m_unlisted->setContentsMargins(8, 2, 8, 2);
+    auto* content = new QWidget;
+    auto* lines = new QVBoxLayout(content);
+    lines->setContentsMargins({});
+    lines->setSpacing(0);
+    lines->addWidget(splitter, 1);
+    lines->addWidget(m_unlisted);
+    return content;
 }
 
 void PausesPanel::refresh()
@@ -113,8 +122,13 @@ void PausesPanel::refresh()
         m_stops = stops;
         m_stopsTable->setTable(
             showingOnly(pausesTable(*trace, stops), {"duration_ns", "cause", "culprit", "name", "jvm"}));
+        const QString unlisted = printable(unlistedPausesNote(*trace));
+        m_unlisted->setText(unlisted);
+        m_unlisted->setVisible(!unlisted.isEmpty());
         if (!stops->empty())
             m_stopsTable->selectTableRow(rowAtCursor().value_or(row));
+        else if (!unlisted.isEmpty())
+            showEmpty("No pauses to list", unlisted, gcLogFlag);
         else if (view().selectedRange())
             showEmpty("No pauses in the selected range", "Press Esc to list those of the whole trace.");
         else
@@ -158,7 +172,7 @@ void PausesPanel::explain(std::size_t row, bool raisesThreads)
         // Threads take turns at holding a stop up, so their own times do not add up to the sentence's share. These do.
         if (stop.doubt == Doubt::None) {
             table = showingOnly(std::move(table), {"name", "cause_share", "running_ns", "held_up_by"});
-            table.columns[1].title = "Of the " + wholePercent(stop.share(stop.cause));
+            table.columns[1].title = "Of " + wholePercent(stop.share(stop.cause));
         }
         return std::pair(std::move(threads), std::move(table));
     };

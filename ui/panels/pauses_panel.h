@@ -26,6 +26,7 @@ private:
     ShareTable* m_stopsTable = nullptr;
     ShareTable* m_threadsTable = nullptr;
     QLabel* m_sentence = nullptr;
+    QLabel* m_unlisted = nullptr;
     ShareLegend* m_legend = nullptr;
     /// Keeps alive what m_stops and its table point into.
     TracePtr m_trace;

@@ -198,7 +198,7 @@ void SelectionPanel::plot(const Totals& totals)
     QCPGraph* unknown = addArea(m_chart->yAxis2, QBrush(withAlpha(theme().mutedText, 0.5), Qt::BDiagPattern),
                                 std::array{State::Unknown});
     if (shareIn(totals.whole, totals.whole[State::Unknown]) >= leastNamedUnknown)
-        unknown->setName("Unknown");
+        unknown->setName("Hatched: unknown");
     // The tallest first, so that each area covers the lower part of the one before.
     for (std::size_t count = busyStates.size(); count > 0; --count)
         addArea(m_chart->yAxis, theme().color(busyStates[count - 1]), std::span(busyStates).first(count));
