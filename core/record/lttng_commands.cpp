@@ -10,13 +10,13 @@
 namespace stallview {
 namespace {
 
-/// One command a group. LTTng accepts a name that the kernel lacks, so x86's and ARM's can both be asked for.
+/// One command a group. LTTng accepts a name that the kernel lacks, so x86's can be asked for anywhere.
 constexpr const char* tracepointGroups[] = {
     "sched_switch,sched_waking,sched_wakeup,sched_wakeup_new,sched_migrate_task",
     "sched_process_fork,sched_process_exec,sched_process_exit,sched_process_free",
     "lttng_statedump_start,lttng_statedump_end,lttng_statedump_process_state,lttng_statedump_process_pid_ns",
     "lttng_statedump_file_descriptor,lttng_statedump_interrupt,lttng_statedump_block_device",
-    "irq_handler_*,irq_softirq_*,x86_irq_vectors_*_entry,x86_irq_vectors_*_exit,ipi_entry,ipi_exit",
+    "irq_handler_*,irq_softirq_*,x86_irq_vectors_*_entry,x86_irq_vectors_*_exit",
     "timer_hrtimer_expire_*,block_rq_complete",
 };
 

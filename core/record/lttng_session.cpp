@@ -22,6 +22,13 @@ QString complaintOf(QProcess& process)
     return said.isEmpty() && process.error() != QProcess::UnknownError ? process.errorString() : said;
 }
 
+/// lttng reports lost events on standard output, among its notes of progress, and all else on standard error.
+QStringList warningsOf(QProcess& process)
+{
+    const QStringList notes = QString::fromUtf8(process.readAllStandardOutput()).split('\n');
+    return notes.filter("Warning: ") + complaintOf(process).split('\n', Qt::SkipEmptyParts);
+}
+
 bool mayTraceKernel()
 {
     const group* tracing = getgrnam("tracing");
@@ -62,15 +69,15 @@ std::optional<Error> LttngSession::checkTracer() const
                      "On Debian: sudo apt install lttng-tools lttng-modules-dkms linux-headers-$(uname -r)"};
     if (!m_lttngHome.isValid())
         return Error{"cannot make a temporary folder: " + m_lttngHome.errorString()};
-    if (const std::optional<Error> refusal = run({"list", "--kernel"}))
-        return Error{adviceFor(refusal->message) + '\n' + refusal->message};
+    if (const Result<QStringList> listed = run({"list", "--kernel"}); !listed)
+        return Error{adviceFor(listed.error().message) + '\n' + listed.error().message};
     return {};
 }
 
 std::optional<Error> LttngSession::start()
 {
-    if (std::optional<Error> error = run(m_commands.create))
-        return error;
+    if (const Result<QStringList> created = run(m_commands.create); !created)
+        return created.error();
     m_exists = true;
     const QString script = R"(trap '' HUP INT QUIT TERM PIPE; read -r _; exec lttng "$@")";
     prepare(m_guard, "/bin/sh", QStringList{"-c", script, "stallview-guard"} + m_commands.destroy);
@@ -78,8 +85,8 @@ std::optional<Error> LttngSession::start()
     if (!m_guard.waitForStarted(-1))
         return Error{"cannot start /bin/sh: " + m_guard.errorString()};
     for (const QStringList& arguments : std::as_const(m_commands.setUp)) {
-        if (std::optional<Error> error = run(arguments))
-            return error;
+        if (const Result<QStringList> done = run(arguments); !done)
+            return done.error();
     }
     return {};
 }
@@ -90,11 +97,12 @@ Result<QStringList> LttngSession::destroy()
         return QStringList();
     m_guard.closeWriteChannel();
     if (succeeds(m_guard))
-        return complaintOf(m_guard).split('\n', Qt::SkipEmptyParts);
+        return warningsOf(m_guard);
     // The guard may have been killed.
-    if (const std::optional<Error> error = run(m_commands.destroy))
-        return Error{error->message + "\nThe session may still be recording: see lttng list"};
-    return QStringList();
+    const Result<QStringList> warnings = run(m_commands.destroy);
+    if (!warnings)
+        return Error{warnings.error().message + "\nThe session may still be recording: see lttng list"};
+    return *warnings;
 }
 
 void LttngSession::prepare(QProcess& process, const QString& program, const QStringList& arguments) const
@@ -104,18 +112,17 @@ void LttngSession::prepare(QProcess& process, const QString& program, const QStr
     process.setProcessEnvironment(environment);
     process.setProgram(program);
     process.setArguments(arguments);
-    process.setStandardOutputFile(QProcess::nullDevice());
     // Out of the terminal's reach, so that Ctrl+C cuts no step short.
     process.setChildProcessModifier([] { setsid(); });
 }
 
-std::optional<Error> LttngSession::run(const QStringList& arguments) const
+Result<QStringList> LttngSession::run(const QStringList& arguments) const
 {
     QProcess lttng;
     prepare(lttng, "lttng", arguments);
     lttng.start(QIODevice::ReadOnly);
     if (succeeds(lttng))
-        return {};
+        return warningsOf(lttng);
     return Error{"lttng " + shellLine(arguments) + " failed: " + complaintOf(lttng)};
 }
 

@@ -25,7 +25,8 @@ public:
 
 private:
     void prepare(QProcess& process, const QString& program, const QStringList& arguments) const;
-    std::optional<Error> run(const QStringList& arguments) const;
+    /// Returns the warnings.
+    Result<QStringList> run(const QStringList& arguments) const;
 
     LttngCommands m_commands;
     bool m_exists = false;

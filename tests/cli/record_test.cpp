@@ -18,14 +18,29 @@ using namespace stallview::test;
 namespace {
 
 /// Logs its arguments, keeps a file per session, and fails the step named in $FAIL with the words in $SAY.
+/// Like lttng 2.13, it prints errors on standard error, and on standard output its progress and the warning of $LOST
+/// events, which only the command that stops the session gives.
 constexpr const char* mockLttngScript = R"sh(#!/bin/sh
 echo "$*" >> "$MOCK/log"
 if [ "$1" = "$FAIL" ]; then echo "$SAY" >&2; exit 1; fi
 if [ "$1" = "$INTERRUPT" ]; then kill -INT $PPID; fi
+session=$MOCK/sessions/$2
+stop() {
+    [ -z "$LOST" ] || [ ! -s "$session" ] ||
+        echo "Warning: $LOST events were discarded, please refer to the documentation on channel configuration."
+    : > "$session"
+}
+case $1 in start|stop|destroy) [ -e "$session" ] || { echo "Error: Session name $2 not found" >&2; exit 1; } esac
 case $1 in
-create) touch "$MOCK/sessions/$2"; echo "session=$2" > "${LTTNG_HOME:-$HOME}/.lttngrc"
-        mkdir -p "${3#--output=}/kernel"; touch "${3#--output=}/kernel/metadata" ;;
-destroy) rm "$MOCK/sessions/$2" && [ -z "$WARN" ] || echo "$WARN" >&2 ;;
+list) printf 'Kernel events:\n-------------\n      sched_switch (loglevel: TRACE_EMERG (0)) (type: tracepoint)\n' ;;
+create) touch "$session"; echo "session=$2" > "${LTTNG_HOME:-$HOME}/.lttngrc"
+        mkdir -p "${3#--output=}/kernel"; touch "${3#--output=}/kernel/metadata"
+        echo "Session $2 created."; echo "Traces will be output to ${3#--output=}" ;;
+enable-channel) echo "Kernel channel stallview enabled for session ${3#--session=}" ;;
+enable-event) echo "Kernel event $5 created in channel ${4#--channel=}" ;;
+start) echo active > "$session"; echo "Tracing started for session $2" ;;
+stop) echo "Waiting for data availability."; stop; echo "Tracing stopped for session $2" ;;
+destroy) printf 'Destroying session %s..' "$2"; printf '\nSession %s destroyed\n' "$2"; stop; rm "$session" ;;
 esac
 )sh";
 
@@ -83,6 +98,7 @@ private slots:
         QCOMPARE(result.status, 0);
         QCOMPARE(result.out, "a 'b' $c\n");
         QVERIFY(result.err.contains("stallview " + path("out").toUtf8()));
+        QVERIFY(!result.err.contains("lttng"));
         const QString session = calls().at(1).section(' ', 1, 1);
         QCOMPARE(calls().at(1), "create " + session + " --output=" + path("out"));
         QCOMPARE(calls().last(3), QStringList({"start " + session, "command", "destroy " + session}));
@@ -115,7 +131,6 @@ private slots:
                                   "irq_softirq_exit",
                                   "x86_irq_vectors_local_timer_entry",
                                   "x86_irq_vectors_reschedule_exit",
-                                  "ipi_entry",
                                   "timer_hrtimer_expire_entry",
                                   "timer_hrtimer_expire_exit",
                                   "block_rq_complete"})
@@ -154,10 +169,12 @@ private slots:
 
     void keepsTheRecordingOfAFailedCommand()
     {
-        const ProgramResult result = record({"sh", "-c", "exit 3"}, {"WARN=Warning: 12 events were discarded"});
+        const ProgramResult result = record({"sh", "-c", "exit 3"}, {"LOST=12"});
         QCOMPARE(result.status, 0);
         QVERIFY(result.err.contains("sh ended with status 3"));
-        QVERIFY(result.err.contains("12 events were discarded"));
+        QCOMPARE(result.err.count("lttng: "), 1);
+        QVERIFY(result.err.contains("lttng: Warning: 12 events were discarded"));
+        QCOMPARE(result.out, "");
         QVERIFY(QFileInfo::exists(path("out/kernel/metadata")));
     }
 
