@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/files/file_output.h"
 #include "core/model/result.h"
 #include "core/model/trace.h"
 #include "core/report/table_writer.h"
@@ -19,7 +20,7 @@ struct Invocation {
     /// --from and --to, clipped to the trace. Without --to it holds the last event too.
     TimeRange range;
     Format format;
-    QIODevice& out;
+    FileOutput& out;
     int jobs;
 
     void print(const Table& table) const { writeTable(out, format, table, trace->span.begin); }

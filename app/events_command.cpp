@@ -1,45 +1,11 @@
 #include "app/command.h"
-#include "core/ctf/worker/file_descriptor.h"
 #include "core/load/event_reader.h"
 #include "core/report/event_tables.h"
 
-#include <QFileDevice>
-
 #include <csignal>
-
-#include <fcntl.h>
 
 namespace stallview {
 namespace {
-
-volatile std::sig_atomic_t hasReaderLeft = 0;
-
-/// Lets a reader such as head leave early. SIGPIPE would end the program before it removes its temporary files.
-class PipeWatch {
-public:
-    explicit PipeWatch(QIODevice& out) : m_file(qobject_cast<QFileDevice*>(&out))
-    {
-        std::signal(SIGPIPE, [](int) { hasReaderLeft = 1; });
-    }
-    PipeWatch(const PipeWatch&) = delete;
-    PipeWatch& operator=(const PipeWatch&) = delete;
-
-    ~PipeWatch()
-    {
-        if (m_file)
-            m_file->flush();
-        if (!m_file || !hasReaderLeft)
-            return;
-        const ctf::FileDescriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
-        dup2(nowhere.get(), m_file->handle());
-        m_file->unsetError();
-    }
-
-    bool isWritable() const { return !hasReaderLeft && (!m_file || m_file->error() == QFileDevice::NoError); }
-
-private:
-    QFileDevice* m_file;
-};
 
 QString misuseOfEvents(const QCommandLineParser& arguments)
 {
@@ -60,14 +26,15 @@ EventFilter eventFilterFrom(const QCommandLineParser& arguments)
 
 std::optional<Error> listEvents(const Invocation& call, const EventReader& reader, EventQuery query, std::size_t limit)
 {
-    const PipeWatch pipe(call.out);
+    // A reader such as head may leave early. SIGPIPE would end the program before it removes its temporary files.
+    std::signal(SIGPIPE, SIG_IGN);
     EventWriter writer(call.out, call.format, *call.trace);
     if (limit == 0)
         return std::nullopt;
     query.style = writer.style();
     return reader.read(query, {[&](const EventRecord& event) {
                            writer.add(event);
-                           return --limit > 0 && pipe.isWritable();
+                           return --limit > 0 && !call.out.hasFailed();
                        }});
 }
 

@@ -7,7 +7,9 @@
 #include <QFileInfo>
 #include <QTemporaryDir>
 
+#include <cerrno>
 #include <csignal>
+#include <cstdio>
 
 using namespace stallview;
 
@@ -89,5 +91,10 @@ int main(int argc, char** argv)
     QCoreApplication::setApplicationName("stallview");
     QCoreApplication::setApplicationVersion(STALLVIEW_VERSION);
     const auto command = std::ranges::find(commands(), QString(argc > 1 ? argv[1] : ""), &Command::name);
-    return valueOf(command == commands().end() ? runWithoutCommand(argc, argv) : runWithCommand(*command, argc, argv));
+    const ExitStatus status =
+        command == commands().end() ? runWithoutCommand(argc, argv) : runWithCommand(*command, argc, argv);
+    // Help, the version and the like go through stdio.
+    if (std::fflush(stdout) != 0 || std::ferror(stdout))
+        return valueOf(fail(ExitStatus::UnusableInput, "cannot write the result: " + qt_error_string(errno)));
+    return valueOf(status);
 }

@@ -1,9 +1,9 @@
 #include "app/run_command.h"
 
 #include "app/load_options.h"
+#include "core/files/file_output.h"
+#include "core/model/out_of_memory.h"
 #include "core/model/text.h"
-
-#include <QFile>
 
 #include <unistd.h>
 
@@ -78,11 +78,14 @@ ExitStatus runOnTrace(const Command& command, const QCommandLineParser& parser, 
         report("warning: the range holds nothing of the trace, which is " + formatDuration(trace.span.length()) +
                " long");
 
-    QFile out;
-    out.open(STDOUT_FILENO, QIODevice::WriteOnly);
+    FileOutput out(STDOUT_FILENO);
     const Format format = formatNamed(parser.value("format")).value_or(Format::Text);
-    const ExitStatus status = command.run({parser, *loaded, range, format, out, request.jobs});
-    if (!out.flush() || out.error() != QFile::NoError)
+    ExitStatus status = ExitStatus::Done;
+    const auto run = [&] { status = command.run({parser, *loaded, range, format, out, request.jobs}); };
+    if (const std::optional<Error> error = catchOutOfMemory(run))
+        return fail(ExitStatus::UnusableInput, request.paths.front() + ": " + error->message + " for " + command.name +
+                                                   ". Narrow the range with --from and --to.");
+    if (!out.flush() && !out.hasReaderLeft())
         return fail(ExitStatus::UnusableInput, "cannot write the result: " + out.errorString());
     return status;
 }

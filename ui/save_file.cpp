@@ -5,10 +5,10 @@
 #include <QBuffer>
 #include <QFileDialog>
 #include <QImage>
+#include <QImageWriter>
 #include <QMessageBox>
 #include <QPdfWriter>
 #include <QRegularExpression>
-#include <QSaveFile>
 #include <QSvgGenerator>
 
 namespace stallview {
@@ -44,17 +44,6 @@ void writePdf(QIODevice& out, QSize size, const std::function<void(QPaintDevice&
 
 } // namespace
 
-std::optional<Error> saveFile(const QString& path, const std::function<void(QIODevice&)>& write)
-{
-    QSaveFile file(path);
-    if (file.open(QIODevice::WriteOnly)) {
-        write(file);
-        if (file.commit())
-            return std::nullopt;
-    }
-    return Error{"cannot write " + path + ": " + file.errorString()};
-}
-
 std::optional<PictureFormat> pictureFormatOf(const QString& path)
 {
     const qsizetype index = QStringList{"png", "svg", "pdf"}.indexOf(QFileInfo(path).suffix().toLower());
@@ -73,14 +62,17 @@ std::optional<Error> savePicture(const QString& path, QSize size, double scale,
     }
     // QPainter draws nothing beyond 32,767 pixels.
     const QSize pixels = size * scale;
-    const bool isInBounds =
-        std::max(pixels.width(), pixels.height()) <= 32'000 && qint64{pixels.width()} * pixels.height() <= 200'000'000;
-    QImage image(isInBounds ? pixels : QSize(), QImage::Format_RGB32);
-    if (image.isNull())
+    if (std::max(pixels.width(), pixels.height()) > 32'000 || qint64{pixels.width()} * pixels.height() > 200'000'000)
         return Error{"cannot write " + path + ": the picture is too large for a PNG; take fewer rows, SVG or PDF"};
-    image.setDevicePixelRatio(scale);
-    paint(image);
-    return saveFile(path, [&](QIODevice& out) { image.save(&out, "PNG"); });
+    return saveFile(path, [&](FileOutput& out) {
+        QImage image(pixels, QImage::Format_RGB32);
+        if (image.isNull())
+            throw std::bad_alloc();
+        image.setDevicePixelRatio(scale);
+        paint(image);
+        if (QImageWriter png(&out, "png"); !png.write(image))
+            out.fail(png.errorString());
+    });
 }
 
 QString askWhereToSave(QWidget* parent, const QString& name, const QStringList& endings)

@@ -1,20 +1,16 @@
 #pragma once
 
-#include "core/model/result.h"
+#include "core/files/save_file.h"
 
 #include <QSize>
 
 #include <functional>
 #include <optional>
 
-class QIODevice;
 class QPaintDevice;
 class QWidget;
 
 namespace stallview {
-
-/// Replaces the file only when all of it is written.
-[[nodiscard]] std::optional<Error> saveFile(const QString& path, const std::function<void(QIODevice&)>& write);
 
 enum class PictureFormat : std::uint8_t { Png, Svg, Pdf };
 

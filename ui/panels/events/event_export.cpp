@@ -1,11 +1,9 @@
 #include "ui/panels/events/event_export.h"
 
+#include "core/files/save_file.h"
 #include "core/model/text.h"
 #include "core/report/event_tables.h"
 #include "ui/panels/events/event_model.h"
-#include "ui/save_file.h"
-
-#include <QSaveFile>
 
 namespace stallview {
 namespace {
@@ -47,17 +45,16 @@ std::optional<Error> saveEvents(const QString& path, const EventReader& reader, 
                                 const std::function<void(Time)>& reached, const std::stop_token& stop)
 {
     std::optional<Error> readError;
-    const std::optional<Error> writeError = saveFile(path, [&](QIODevice& out) {
-        auto& file = dynamic_cast<QSaveFile&>(out);
+    const std::optional<Error> writeError = saveFile(path, [&](FileOutput& file) {
         EventWriter writer(file, Format::Csv, reader.trace());
         query.style = writer.style();
         const auto take = [&](const EventRecord& event) {
             writer.add(event);
-            return file.error() == QFileDevice::NoError;
+            return !file.hasFailed();
         };
         readError = reader.read(query, {take, reached}, stop);
         if (readError || stop.stop_requested())
-            file.cancelWriting();
+            file.fail("it was cancelled");
     });
     return readError ? readError : writeError;
 }

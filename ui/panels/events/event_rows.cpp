@@ -13,6 +13,8 @@ EventRows::EventRows()
 {
     m_fetchDelay.setSingleShot(true);
     connect(&m_fetchDelay, &QTimer::timeout, this, &EventRows::fetch);
+    for (const LatestTask* task : {&m_search, &m_fetch})
+        connect(task, &LatestTask::failed, this, &EventRows::fail);
 }
 
 void EventRows::setSource(const TracePtr& trace, const EventFilter& filter)

@@ -39,6 +39,8 @@ EventsPanel::EventsPanel(ViewState& view) : Panel(view, "Events", Qt::BottomDock
     });
     connect(&m_rows, &EventRows::failed, this,
             [this](const QString& message) { showEmpty("The events cannot be read", printable(message)); });
+    for (const LatestTask* task : {&m_counting, &m_copying, &m_saving})
+        connect(task, &LatestTask::failed, this, [this](const Error& error) { reportFailure(this, error); });
 }
 
 /// The table refers to the rows, so it goes first.

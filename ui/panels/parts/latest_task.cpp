@@ -1,5 +1,7 @@
 #include "ui/panels/parts/latest_task.h"
 
+#include "core/model/out_of_memory.h"
+
 #include <utility>
 
 namespace stallview {
@@ -28,9 +30,12 @@ void LatestTask::start(std::function<std::function<void()>(const Context&)> job)
     m_threads.start([this, job = std::move(job), context = Context(*this, m_stop.get_token())] {
         if (context.stop().stop_requested())
             return;
-        context.post([this, last = job(context)] {
+        std::function<void()> last;
+        const std::optional<Error> jobError = catchOutOfMemory([&] { last = job(context); });
+        context.post([this, jobError, last = std::move(last)] {
             m_isRunning = false;
-            last();
+            if (const std::optional<Error> error = jobError ? jobError : catchOutOfMemory(last))
+                emit failed(*error);
         });
     });
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/result.h"
+
 #include <QObject>
 #include <QThreadPool>
 
@@ -11,6 +13,8 @@ namespace stallview {
 /// Runs one job at a time off the UI thread; a newer one stops it. It has threads of its own, since a job may wait
 /// for decoders for seconds on end and must not hold up the others.
 class LatestTask : public QObject {
+    Q_OBJECT
+
 public:
     /// What the job uses to talk back.
     class Context {
@@ -33,6 +37,10 @@ public:
     void start(std::function<std::function<void()>(const Context&)> job);
     void stop();
     bool isRunning() const { return m_isRunning; }
+
+signals:
+    /// The job or its last action ran out of memory.
+    void failed(const stallview::Error& error);
 
 private:
     QThreadPool m_threads;

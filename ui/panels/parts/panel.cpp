@@ -1,5 +1,6 @@
 #include "ui/panels/parts/panel.h"
 
+#include "core/model/out_of_memory.h"
 #include "ui/theme.h"
 #include "ui/widgets.h"
 
@@ -20,6 +21,7 @@ Panel::Panel(ViewState& view, const QString& title, Qt::DockWidgetArea area)
     setMinimumSize(280, 110);
     m_delay.setSingleShot(true);
     connect(&m_delay, &QTimer::timeout, this, &Panel::refreshIfDue);
+    connect(&m_analysis, &LatestTask::failed, this, &Panel::showFailure);
     connect(&view, &ViewState::traceChanged, this, [this](bool isSameRecording) {
         // The places in a result of a whole trace need not exist in its reload.
         if (!isSameRecording || !m_view.trace()->loadedUntil)
@@ -97,7 +99,8 @@ void Panel::refreshIfDue()
     }
     m_isStale = false;
     m_isEmpty = false;
-    refresh();
+    if (const std::optional<Error> error = catchOutOfMemory([this] { refresh(); }))
+        showFailure(*error);
     // A refresh that neither analyses nor shows a notice has filled the content itself.
     if (!m_isEmpty && !m_analysis.isRunning())
         showContent();
@@ -141,6 +144,11 @@ void Panel::showEmpty(const QString& headline, const QString& explanation, const
 void Panel::showNotLoaded()
 {
     showEmpty("Not loaded yet", "This appears once the whole trace has been read.");
+}
+
+void Panel::showFailure(const Error& error)
+{
+    showEmpty("This cannot be shown", "For so long a range, " + error.message + ". Select a shorter one.");
 }
 
 void Panel::showContent()

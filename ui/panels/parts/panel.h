@@ -77,6 +77,7 @@ protected:
 
 private:
     void refreshIfDue();
+    void showFailure(const Error& error);
     void passFocusOn();
     QWidget* createNotice();
 
