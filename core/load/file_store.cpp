@@ -43,6 +43,7 @@ FileStore::~FileStore()
     XXH3_freeState(m_hash);
     // With the file closed first, its pages go with the last mapping. For gigabytes that is too long to wait for.
     m_file.reset();
+    m_guards.clear();
     const auto unmap = [segments = m_segments] {
         for (const auto& [address, offset] : segments)
             munmap(const_cast<std::byte*>(address), segmentBytes);
@@ -62,6 +63,7 @@ void FileStore::addSegment()
     m_next = m_isWhole ? static_cast<std::byte*>(mapped) : mapMemory(nullptr, segmentBytes);
     m_segmentEnd = m_next + segmentBytes;
     m_segments[m_next] = m_flushed;
+    m_guards.emplace_back(m_next, segmentBytes);
 }
 
 const std::byte* FileStore::keep(std::span<const std::byte> bytes)

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "core/load/cache_loss.h"
 #include "core/model/column.h"
 
 #include <QTemporaryFile>
 
 #include <future>
+#include <list>
 #include <map>
 
 struct XXH3_state_s;
@@ -42,6 +44,7 @@ private:
     std::unique_ptr<QTemporaryFile> m_file;
     /// The file offset of each mapped segment, by its address.
     std::map<const std::byte*, qint64> m_segments;
+    std::list<MappingGuard> m_guards;
     /// Where the buffer's first byte will appear, and the end of that segment.
     std::byte* m_next = nullptr;
     std::byte* m_segmentEnd = nullptr;

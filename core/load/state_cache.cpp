@@ -132,12 +132,19 @@ StateCache::StateCache(const EventSource& source)
 
 std::optional<Trace> StateCache::read(const std::stop_token& stop) const
 {
-    const auto file = std::make_shared<QFile>(m_path);
+    struct Entry {
+        QFile file;
+        std::optional<MappingGuard> guard;
+    };
+    const auto entry = std::make_shared<Entry>();
+    QFile* const file = &entry->file;
+    file->setFileName(m_path);
     CacheTrailer trailer;
     const qint64 size = file->open(QIODevice::ReadOnly) ? file->size() : 0;
     const uchar* mapped = size >= qint64(sizeof trailer) ? file->map(0, size) : nullptr;
     if (!mapped)
         return std::nullopt;
+    entry->guard.emplace(mapped, size);
     const QByteArrayView body(mapped, size - qint64(sizeof trailer));
     std::memcpy(&trailer, body.end(), sizeof trailer);
     if (trailer.key != m_key || trailer.chunkBytes > std::uint64_t(body.size()))
@@ -155,7 +162,7 @@ std::optional<Trace> StateCache::read(const std::stop_token& stop) const
     std::optional<Trace> trace = readCacheDirectory(QByteArray::fromRawData(directory.data(), directory.size()),
                                                     std::as_bytes(std::span(chunks.data(), chunks.size())));
     if (trace) {
-        trace->storage = file;
+        trace->storage = entry;
         stamp.put();
     }
     return trace;

@@ -125,6 +125,18 @@ void MainWindow::returnToPrevious()
     showLoadingPage();
 }
 
+/// Unlike a reload, it shows nothing meanwhile, since what was shown has holes.
+void MainWindow::readAgainAfterCacheLoss()
+{
+    if (m_view.trace())
+        m_rangeToRestore = m_view.visibleRange();
+    else if (!isLoading())
+        return;
+    m_view.setTrace(nullptr);
+    startLoading(isLoading() ? m_wanted : m_shown);
+    showLoadingPage();
+}
+
 void MainWindow::openSample()
 {
     const QString path = samplePath();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/load/cache_loss.h"
 #include "ui/view_state.h"
 #include "ui/window/background_loader.h"
 
@@ -48,6 +49,7 @@ protected:
 
 private:
     void returnToPrevious();
+    void readAgainAfterCacheLoss();
     void startLoading(const LoadRequest& request);
     void showLoadingPage();
     void showPage();
@@ -57,6 +59,7 @@ private:
 
     ViewState m_view;
     BackgroundLoader m_loader;
+    CacheLossWatch m_cacheLoss{[this] { readAgainAfterCacheLoss(); }};
     /// What is shown, and what is being loaded.
     LoadRequest m_shown;
     LoadRequest m_wanted;
