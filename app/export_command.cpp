@@ -36,10 +36,10 @@ ExitStatus runExport(const Invocation& call)
     if (!arguments.isSet("filter") && (arguments.isSet("from") || arguments.isSet("to")))
         view.setActiveRange(call.range);
     view.setColorsCpusByThread(arguments.isSet("color-by-thread"));
-    if (const Result<Bookmarks> bookmarks = BookmarkFile(call.trace->identity).read())
-        view.setBookmarks(*bookmarks);
-    else
-        report("warning: " + bookmarks.error().message);
+    const FoundBookmarks found = readBookmarks(*call.trace);
+    view.setBookmarks(found.bookmarks);
+    for (const QString& problem : found.problems)
+        report("warning: " + problem);
 
     const RowModel model(view);
     const TimelinePicture picture(view, model, arguments.value("theme") == "dark" ? Theme::dark() : Theme::light(),

@@ -197,6 +197,7 @@ void mergeFacts(const JvmRecording& from, JvmRecording& into)
         if (!jvm.files.contains(file))
             jvm.files.append(file);
     }
+    jvm.parts.insert(jvm.parts.end(), from.jvm.parts.begin(), from.jvm.parts.end());
     for (QString Jvm::*text : {&Jvm::name, &Jvm::version, &Jvm::collector}) {
         if ((jvm.*text).isEmpty())
             jvm.*text = from.jvm.*text;

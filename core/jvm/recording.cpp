@@ -144,6 +144,10 @@ void retime(JvmRecording& recording, const ClockFit& fit)
     };
     forEachEventList([&](auto list) { moveAll(recording.jvm.*list); });
     moveAll(recording.sightings);
+    for (RecordingPart& part : recording.jvm.parts) {
+        move(part.placed.begin);
+        move(part.placed.end);
+    }
     move(recording.window.begin);
     move(recording.window.end);
     if (recording.origin)

@@ -4,6 +4,7 @@
 #include "core/jvm/finish.h"
 #include "core/jvm/merge.h"
 #include "core/load/jvm_file.h"
+#include "core/load/recording_parts.h"
 
 #include <QFile>
 #include <QFileInfo>
@@ -83,6 +84,7 @@ std::optional<Error> attachJvms(Trace& trace, const QStringList& files, std::opt
         }
         for (JvmRecording& recording : reading->recordings) {
             recording.jvm.files = QStringList{path};
+            recording.jvm.parts = {partOf(recording)};
             recordings.push_back(std::move(recording));
         }
     }

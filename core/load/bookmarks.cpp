@@ -1,114 +1,165 @@
 #include "core/load/bookmarks.h"
 
+#include "core/files/save_file.h"
+#include "core/load/bookmark_format.h"
+#include "core/load/format1_files.h"
+#include "core/load/recording_parts.h"
+
 #include <QDir>
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
 #include <QLockFile>
-#include <QSaveFile>
+#include <QSet>
 #include <QStandardPaths>
+
+#include <tuple>
 
 namespace stallview {
 namespace {
 
-constexpr int bookmarkFormatVersion = 1;
-
-void sortBookmarks(Bookmarks& bookmarks)
+QDir bookmarkFolder()
 {
-    std::ranges::stable_sort(bookmarks, {}, [](const Bookmark& bookmark) { return bookmark.range.begin; });
+    return QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/bookmarks";
+}
+
+/// Empty if there is no file yet.
+template <class Content>
+Result<Content> readBookmarkFile(const QString& path, Result<Content> (*parse)(const QByteArray&))
+{
+    QFile file(path);
+    if (!file.exists())
+        return Content();
+    Result<Content> content =
+        file.open(QIODevice::ReadOnly) ? parse(file.read(largestBookmarkFile + 1)) : Error{file.errorString()};
+    if (!content)
+        return Error{"cannot read the bookmarks in " + path + ": " + content.error().message};
+    return content;
+}
+
+struct Format1Bookmark {
+    QString key;
+    Bookmark bookmark;
+    std::vector<BookmarkAnchor> anchors;
+    /// Whether it may be another recording's, and whether that is likely.
+    bool isShared = false;
+    bool seemsForeign = false;
+};
+
+std::vector<Format1Bookmark> format1BookmarksOf(const Trace& trace, QStringList& problems)
+{
+    std::vector<Format1Bookmark> found;
+    QStringList names = bookmarkFolder().entryList({QString(32, '?') + ".json"}, QDir::Files);
+    for (const Format1File& file : format1FilesOf(trace, names.replaceInStrings(".json", ""))) {
+        const Result<Bookmarks> read =
+            readBookmarkFile(bookmarkFolder().filePath(file.name + ".json"), parseFormat1Bookmarks);
+        if (!read) {
+            problems << read.error().message;
+            continue;
+        }
+        for (const auto& [stored, note] : *read) {
+            const TimeRange range = converted(stored, file.stored, file.placed);
+            const QString key = identityFrom(
+                {file.name + QStringLiteral(" %1 %2 ").arg(toNs(stored.begin)).arg(toNs(stored.end)) + note});
+            const bool isInside = range.begin >= trace.span.begin && range.end <= trace.span.end;
+            found.push_back({key,
+                             {range, note},
+                             anchorsFor(range, file.groups),
+                             file.isShared,
+                             file.isShared && !(file.isAsOpened && isInside)});
+        }
+    }
+    return found;
+}
+
+/// Whether there were any to take.
+bool carryOver(const std::vector<Format1Bookmark>& old, StoredBookmarks& stored)
+{
+    QSet<QString> known(stored.carriedOver.begin(), stored.carriedOver.end());
+    const std::size_t before = stored.bookmarks.size();
+    for (const Format1Bookmark& entry : old) {
+        if (entry.seemsForeign || entry.anchors.empty() || known.contains(entry.key))
+            continue;
+        stored.bookmarks.push_back({entry.bookmark.note, entry.anchors});
+        stored.carriedOver << entry.key;
+        known << entry.key;
+    }
+    return stored.bookmarks.size() > before;
+}
+
+std::optional<Error> changeBookmarks(const Trace& trace, const std::function<void(StoredBookmarks&)>& edit)
+{
+    const QString path = bookmarkFilePath();
+    const auto failure = [&](const QString& cause) {
+        return Error{"cannot save the bookmarks in " + path + ": " + cause};
+    };
+    bookmarkFolder().mkpath(".");
+    QFile::setPermissions(bookmarkFolder().path(), QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
+    QLockFile lock(path + ".lock");
+    if (!lock.tryLock(3s))
+        return failure(lock.error() == QLockFile::LockFailedError
+                           ? "another program is changing them"
+                           : "the folder cannot be written, or the disk is full");
+    Result<StoredBookmarks> stored = readBookmarkFile(path, parseBookmarks);
+    if (!stored)
+        return stored.error();
+    QStringList reportedOnReading;
+    carryOver(format1BookmarksOf(trace, reportedOnReading), *stored);
+    edit(*stored);
+    const QByteArray bytes = serializeBookmarks(*stored);
+    if (const Result<StoredBookmarks> readBack = parseBookmarks(bytes); !readBack)
+        return failure("the file would not open again, because " + readBack.error().message);
+    return saveFile(path, [&](QIODevice& out) { out.write(bytes); });
 }
 
 } // namespace
 
-Result<Bookmarks> parseBookmarks(const QByteArray& bytes)
+QString bookmarkFilePath()
 {
-    if (bytes.size() > largestBookmarkFile)
-        return Error{"it is larger than 16 MiB"};
-    QJsonParseError problem;
-    const QJsonObject file = QJsonDocument::fromJson(bytes, &problem).object();
-    if (problem.error != QJsonParseError::NoError)
-        return Error{"it is damaged: " + problem.errorString()};
-    if (file["version"].toInteger() > bookmarkFormatVersion)
-        return Error{"it was written by a newer version of Stallview"};
-    if (file["version"].toInteger() < 1 || !file["bookmarks"].isArray())
-        return Error{"it is not a bookmark file"};
-    Bookmarks bookmarks;
-    for (const QJsonValue entry : file["bookmarks"].toArray()) {
-        const qint64 begin = entry["begin_ns"].toInteger(-1);
-        const qint64 end = entry["end_ns"].toInteger(-1);
-        if (begin < 0 || end < begin || !entry["note"].isString())
-            return Error{QStringLiteral("its bookmark %1 is damaged").arg(bookmarks.size() + 1)};
-        bookmarks.push_back({{timeFromNs(begin), timeFromNs(end)}, entry["note"].toString()});
+    return bookmarkFolder().filePath("bookmarks.json");
+}
+
+FoundBookmarks readBookmarks(const Trace& trace)
+{
+    FoundBookmarks found;
+    const std::vector<Format1Bookmark> old = format1BookmarksOf(trace, found.problems);
+    Result<StoredBookmarks> stored = readBookmarkFile(bookmarkFilePath(), parseBookmarks);
+    if (!stored) {
+        found.problems << stored.error().message;
+        stored = StoredBookmarks();
     }
-    sortBookmarks(bookmarks);
-    return bookmarks;
-}
+    // If this cannot be saved, they are shown all the same, and taken over another time.
+    if (carryOver(old, *stored))
+        std::ignore = changeBookmarks(trace, [](StoredBookmarks&) {});
 
-QByteArray serializeBookmarks(const Bookmarks& bookmarks)
-{
-    QJsonArray entries;
-    for (const Bookmark& bookmark : bookmarks) {
-        entries.append(QJsonObject{{"begin_ns", qint64{toNs(bookmark.range.begin)}},
-                                   {"end_ns", qint64{toNs(bookmark.range.end)}},
-                                   {"note", bookmark.note}});
+    const std::vector<PartGroup> groups = partGroupsOf(trace);
+    for (const StoredBookmark& bookmark : stored->bookmarks) {
+        if (const std::optional<TimeRange> range = locate(bookmark.anchors, groups))
+            found.bookmarks.push_back({*range, bookmark.note});
     }
-    return QJsonDocument(QJsonObject{{"version", bookmarkFormatVersion}, {"bookmarks", entries}}).toJson();
+    std::ranges::sort(found.bookmarks, {}, [](const Bookmark& bookmark) {
+        return std::tie(bookmark.range.begin, bookmark.range.end, bookmark.note);
+    });
+    found.bookmarks.erase(std::unique(found.bookmarks.begin(), found.bookmarks.end()), found.bookmarks.end());
+    for (const Format1Bookmark& entry : old) {
+        if (entry.isShared && std::ranges::find(found.bookmarks, entry.bookmark) == found.bookmarks.end())
+            found.doubtful.push_back(entry.bookmark);
+    }
+    return found;
 }
 
-BookmarkFile::BookmarkFile(const QString& identity)
-    : m_path(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/bookmarks/" + identity + ".json")
+std::optional<Error> addBookmark(const Trace& trace, const Bookmark& bookmark)
 {
-}
-
-Result<Bookmarks> BookmarkFile::read() const
-{
-    QFile file(m_path);
-    if (!file.exists())
-        return Bookmarks();
-    Result<Bookmarks> bookmarks =
-        file.open(QIODevice::ReadOnly) ? parseBookmarks(file.read(largestBookmarkFile + 1)) : Error{file.errorString()};
-    if (!bookmarks)
-        return Error{"cannot read the bookmarks in " + m_path + ": " + bookmarks.error().message};
-    return bookmarks;
-}
-
-Result<Bookmarks> BookmarkFile::add(const Bookmark& bookmark) const
-{
-    return change([&](Bookmarks& bookmarks) {
-        std::erase(bookmarks, bookmark);
-        bookmarks.push_back(bookmark);
-        sortBookmarks(bookmarks);
+    return changeBookmarks(trace, [&](StoredBookmarks& stored) {
+        stored.bookmarks.push_back({bookmark.note, anchorsFor(bookmark.range, partGroupsOf(trace))});
     });
 }
 
-Result<Bookmarks> BookmarkFile::remove(const Bookmark& bookmark) const
+std::optional<Error> removeBookmark(const Trace& trace, const Bookmark& bookmark)
 {
-    return change([&](Bookmarks& bookmarks) { std::erase(bookmarks, bookmark); });
-}
-
-Result<Bookmarks> BookmarkFile::change(const std::function<void(Bookmarks&)>& edit) const
-{
-    const auto failure = [this](const QString& cause) {
-        return Error{"cannot save the bookmarks in " + m_path + ": " + cause};
-    };
-    const QString folder = QFileInfo(m_path).path();
-    QDir().mkpath(folder);
-    QFile::setPermissions(folder, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
-    QLockFile lock(m_path + ".lock");
-    if (!lock.tryLock(3s))
-        return failure(lock.error() == QLockFile::LockFailedError ? "another program is changing them"
-                                                                  : "the folder cannot be written");
-    Result<Bookmarks> bookmarks = read();
-    if (!bookmarks)
-        return bookmarks;
-    edit(*bookmarks);
-    const QByteArray bytes = serializeBookmarks(*bookmarks);
-    if (const Result<Bookmarks> readBack = parseBookmarks(bytes); !readBack)
-        return failure("the file would not open again, because " + readBack.error().message);
-    QSaveFile file(m_path);
-    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.commit())
-        return failure(file.errorString());
-    return bookmarks;
+    const std::vector<PartGroup> groups = partGroupsOf(trace);
+    return changeBookmarks(trace, [&](StoredBookmarks& stored) {
+        std::erase_if(stored.bookmarks, [&](const StoredBookmark& each) {
+            return each.note == bookmark.note && locate(each.anchors, groups) == bookmark.range;
+        });
+    });
 }
 
 } // namespace stallview

@@ -3,15 +3,15 @@
 #include "core/model/result.h"
 #include "core/model/time.h"
 
-#include <QByteArray>
-
-#include <functional>
+#include <optional>
 #include <vector>
 
 namespace stallview {
 
+struct Trace;
+
 struct Bookmark {
-    /// Empty for a point in time.
+    /// On the timeline. Empty for a point in time.
     TimeRange range;
     QString note;
 
@@ -20,30 +20,23 @@ struct Bookmark {
 
 using Bookmarks = std::vector<Bookmark>;
 
-inline constexpr qsizetype largestBookmarkFile = qsizetype{16} << 20;
-
-/// Gives them in time order. It refuses a file whole if any of it is unreadable, since saving would lose that part.
-Result<Bookmarks> parseBookmarks(const QByteArray& bytes);
-QByteArray serializeBookmarks(const Bookmarks& bookmarks);
-
-/// The bookmarks of one recording, in the user's data folder. Several programs may use it at once.
-class BookmarkFile {
-public:
-    /// Takes a Trace::identity.
-    explicit BookmarkFile(const QString& identity);
-
-    const QString& path() const { return m_path; }
-
-    /// None if there is no file yet.
-    Result<Bookmarks> read() const;
-    /// These give the bookmarks as they are afterwards. They leave a file that cannot be read untouched.
-    Result<Bookmarks> add(const Bookmark& bookmark) const;
-    Result<Bookmarks> remove(const Bookmark& bookmark) const;
-
-private:
-    Result<Bookmarks> change(const std::function<void(Bookmarks&)>& edit) const;
-
-    QString m_path;
+struct FoundBookmarks {
+    /// In time order.
+    Bookmarks bookmarks;
+    /// Those that format 1 filed under a name that this recording shares with others, and that seem to be theirs.
+    Bookmarks doubtful;
+    /// A message for each file that cannot be read.
+    QStringList problems;
 };
+
+/// The file of all bookmarks, in the user's data folder. Several programs may use it at once.
+QString bookmarkFilePath();
+
+/// Those of the recordings that are open. It takes over any that are still in format 1, and leaves their files.
+FoundBookmarks readBookmarks(const Trace& trace);
+
+// These leave a file that cannot be read untouched.
+[[nodiscard]] std::optional<Error> addBookmark(const Trace& trace, const Bookmark& bookmark);
+[[nodiscard]] std::optional<Error> removeBookmark(const Trace& trace, const Bookmark& bookmark);
 
 } // namespace stallview

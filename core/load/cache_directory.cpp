@@ -42,8 +42,15 @@ void members(Archive& archive, Diagnostic& diagnostic)
 }
 
 template <class Archive>
+void members(Archive& archive, RecordingPart& part)
+{
+    archive(part.id, part.recorded, part.placed, part.host);
+}
+
+template <class Archive>
 void members(Archive& archive, Trace& trace)
 {
+    archive(trace.parts);
     archive(trace.identity, trace.span, trace.hosts, trace.cpus, trace.threads, trace.events, trace.lostEvents,
             trace.countsLostEvents, trace.eventCounts, trace.eventTimes, trace.userMarks, trace.recordedByHost,
             trace.diagnostics, trace.names);

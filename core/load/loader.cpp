@@ -5,9 +5,9 @@
 #include "core/load/file_names.h"
 #include "core/load/inputs.h"
 #include "core/load/piped_input.h"
+#include "core/load/recording_parts.h"
 #include "core/load/state_cache.h"
 
-#include <QCryptographicHash>
 #include <QDir>
 
 #include <system_error>
@@ -15,22 +15,12 @@
 namespace stallview {
 namespace {
 
-QString identityFrom(QStringList parts)
-{
-    parts.sort();
-    return QCryptographicHash::hash(parts.join('\n').toUtf8(), QCryptographicHash::Sha256).toHex().left(32);
-}
-
-/// Bookmarks are filed under this, so it must never change. It holds for a trace that grows, and for each chunk.
 QString identityOf(const ctf::Recording& recording)
 {
-    QStringList parts;
-    for (std::size_t host = 0; host < recording.hosts.size(); ++host) {
-        const ctf::Source& source = recording.sources[host];
-        const QUuid& uuid = source.metadata.uuid;
-        parts << (uuid.isNull() ? QString::number(toNs(source.time.begin)) : uuid.toString());
-    }
-    return identityFrom(parts);
+    QStringList ids;
+    for (const RecordingPart& part : partsOf(recording))
+        ids << part.id;
+    return identityFrom(ids.mid(0, std::ssize(recording.hosts)));
 }
 
 QString titleOf(const QString& path)
@@ -93,6 +83,7 @@ private:
         if (m_observer.snapshot) {
             observer.snapshot = [&](Trace partial) {
                 partial.identity = identity;
+                partial.parts = partsOf(*recording);
                 m_observer.snapshot(named(std::move(partial)));
             };
         }
@@ -104,6 +95,7 @@ private:
         // Snapshots share the source, so it is replaced and not changed.
         m_source = std::make_shared<const EventSource>(
             EventSource{m_source->folders, m_source->selection, m_source->unpacked, std::move(read->damagedFiles)});
+        read->trace.parts = partsOf(*recording);
         if (cache && read->isRepeatable)
             cache->write(read->trace, *store);
         return std::move(read->trace);

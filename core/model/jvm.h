@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/jvm_events.h"
+#include "core/model/recording_part.h"
 
 #include <QStringList>
 
@@ -83,6 +84,7 @@ struct Jvm {
     QString version;
     QString collector;
     QStringList files;
+    std::vector<RecordingPart> parts;
     /// As the JVM sees it, and as the kernel trace does.
     Tid pid = Tid::Unknown;
     Tid kernelPid = Tid::Unknown;

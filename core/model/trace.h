@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/diagnostic.h"
+#include "core/model/recording_part.h"
 #include "core/model/track.h"
 
 #include <QStringList>
@@ -126,8 +127,10 @@ struct Trace {
     QString title;
     /// What was opened, as absolute paths.
     QStringList paths;
-    /// Names the recording wherever it is moved or however it is opened. Safe as a file name.
+    /// The name under which format 1 filed the bookmarks of what was opened, so it must never change.
     QString identity;
+    /// The CTF traces. Each JVM has its own parts.
+    std::vector<RecordingPart> parts;
 
     /// From the first event to the last. While loading, the end is an estimate.
     TimeRange span;

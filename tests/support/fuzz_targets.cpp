@@ -9,7 +9,7 @@
 #include "core/jvm/jfr/reader.h"
 #include "core/jvm/logs/log_input.h"
 #include "core/jvm/merge.h"
-#include "core/load/bookmarks.h"
+#include "core/load/bookmark_format.h"
 #include "core/load/cache_directory.h"
 #include "core/load/jvm_file.h"
 #include "tests/support/test_data.h"
@@ -131,10 +131,10 @@ QByteArray smallCacheDirectory()
 
 bool fuzzBookmarks(const QByteArray& bytes)
 {
-    const Result<Bookmarks> bookmarks = parseBookmarks(bytes);
+    const Result<StoredBookmarks> bookmarks = parseBookmarks(bytes);
     if (!bookmarks)
-        return false;
-    const Result<Bookmarks> again = parseBookmarks(serializeBookmarks(*bookmarks));
+        return bool(parseFormat1Bookmarks(bytes));
+    const Result<StoredBookmarks> again = parseBookmarks(serializeBookmarks(*bookmarks));
     promise(again && *again == *bookmarks, "bookmarks survive saving");
     return true;
 }
@@ -176,7 +176,9 @@ QByteArrayList fuzzSeeds(const QString& target)
         return {metadataOf("sched-only"), metadataOf("perf-sched").left(6000), metadataOf("chain-ctf2").left(9000)};
     if (target == "packet-index")
         return {smallStream()};
-    return {target == "cache" ? smallCacheDirectory() : readFile(sourcePath("tests/data/bookmarks-v1.json"))};
+    if (target == "cache")
+        return {smallCacheDirectory()};
+    return {readFile(sourcePath("tests/data/bookmarks-v1.json")), readFile(sourcePath("tests/data/bookmarks-v2.json"))};
 }
 
 } // namespace stallview::test

@@ -11,13 +11,13 @@ namespace stallview {
 BookmarkMenu::BookmarkMenu(ViewState& view, QWidget* parent)
     : QMenu("&Bookmarks", parent), m_view(view),
       m_add(addAction(themedIcon("bookmark"), "&Add Bookmark…", Qt::Key_M, this, &BookmarkMenu::askForNote)),
-      m_remove(addMenu("&Remove"))
+      m_remove(addMenu("&Remove")), m_adopt(addMenu("Add from a &Log of the Same Name"))
 {
     addSeparator();
     m_add->setEnabled(false);
     connect(&view, &ViewState::traceChanged, this, [this](bool isSameRecording) {
-        const QString identity = m_view.trace() ? m_view.trace()->identity : QString();
-        if (std::exchange(m_identity, identity) != identity || !isSameRecording)
+        // A whole trace may have new JVMs, or their clocks set anew.
+        if (!isSameRecording || !m_view.trace()->loadedUntil)
             read();
     });
     // Another window may have changed them.
@@ -29,10 +29,9 @@ BookmarkMenu::BookmarkMenu(ViewState& view, QWidget* parent)
 
 void BookmarkMenu::read()
 {
-    m_add->setEnabled(!m_identity.isEmpty());
-    const Result<Bookmarks> bookmarks = m_identity.isEmpty() ? Bookmarks() : file().read();
-    m_problem = bookmarks ? QString() : bookmarks.error().message;
-    m_view.setBookmarks(bookmarks ? *bookmarks : Bookmarks());
+    m_add->setEnabled(m_view.trace() != nullptr);
+    m_found = m_view.trace() ? readBookmarks(*m_view.trace()) : FoundBookmarks();
+    m_view.setBookmarks(m_found.bookmarks);
 }
 
 void BookmarkMenu::list()
@@ -43,16 +42,29 @@ void BookmarkMenu::list()
         connect(entry, &QAction::triggered, this, action);
         menu.addAction(entry);
     };
-    for (const Bookmark& bookmark : m_view.bookmarks()) {
+    const auto textOf = [this](const Bookmark& bookmark) -> QString {
         const QString note = bookmark.note.isEmpty() ? "Bookmark" : printable(bookmark.note);
-        const QString text = fontMetrics().elidedText(note, Qt::ElideRight, 400) + '\t' +
-                             formatTime(bookmark.range.begin, m_view.origin(), m_view.timeMode(), 3);
-        addEntry(*this, text, [this, bookmark] { m_view.jumpTo({bookmark.range}); });
-        addEntry(*m_remove, text, [this, bookmark] { apply(file().remove(bookmark)); });
+        return fontMetrics().elidedText(note, Qt::ElideRight, 400) + '\t' +
+               formatTime(bookmark.range.begin, m_view.origin(), m_view.timeMode(), 3);
+    };
+    const auto changing = [this](auto change, const Bookmark& bookmark) {
+        return [this, change, bookmark] {
+            if (m_view.trace())
+                showOutcome(change(*m_view.trace(), bookmark));
+        };
+    };
+    for (const Bookmark& bookmark : m_found.bookmarks) {
+        addEntry(*this, textOf(bookmark), [this, bookmark] { m_view.jumpTo({bookmark.range}); });
+        addEntry(*m_remove, textOf(bookmark), changing(removeBookmark, bookmark));
     }
-    m_remove->setEnabled(!m_view.bookmarks().empty());
-    if (!m_problem.isEmpty())
-        addEntry(*this, "The bookmarks cannot be read…", [this] { reportFailure(parentWidget(), Error{m_problem}); });
+    for (const Bookmark& bookmark : m_found.doubtful)
+        addEntry(*m_adopt, textOf(bookmark), changing(addBookmark, bookmark));
+    m_remove->setEnabled(!m_found.bookmarks.empty());
+    m_adopt->menuAction()->setVisible(!m_found.doubtful.empty());
+    if (!m_found.problems.isEmpty()) {
+        addEntry(*this, "Some bookmarks cannot be read…",
+                 [this] { reportFailure(parentWidget(), Error{m_found.problems.join('\n')}); });
+    }
 }
 
 void BookmarkMenu::askForNote()
@@ -62,19 +74,19 @@ void BookmarkMenu::askForNote()
     const TimeRange range = m_view.selectedRange().value_or(m_view.markedRange().value_or(TimeRange{point, point}));
     const QString where =
         (range.empty() ? "" : formatDuration(range.length()) + " from ") + m_view.timeText(range.begin);
+    // The view may move on to another trace while the dialog is open.
+    const TracePtr trace = m_view.trace();
     bool accepted = false;
     const QString note = QInputDialog::getText(parentWidget(), "Add Bookmark", "Note for " + where + ':',
                                                QLineEdit::Normal, {}, &accepted);
     if (accepted)
-        apply(file().add({range, note}));
+        showOutcome(addBookmark(*trace, {range, note}));
 }
 
-void BookmarkMenu::apply(const Result<Bookmarks>& changed)
+void BookmarkMenu::showOutcome(const std::optional<Error>& error)
 {
-    if (changed)
-        m_view.setBookmarks(*changed);
-    else
-        reportFailure(parentWidget(), changed.error());
+    read();
+    reportFailure(parentWidget(), error);
 }
 
 } // namespace stallview

@@ -17,16 +17,15 @@ private:
     void read();
     void list();
     void askForNote();
-    void apply(const Result<Bookmarks>& changed);
-    BookmarkFile file() const { return BookmarkFile(m_identity); }
+    void showOutcome(const std::optional<Error>& error);
 
     ViewState& m_view;
     QAction* m_add;
     QMenu* m_remove;
+    QMenu* m_adopt;
     /// Owns the entries that list() makes.
     std::unique_ptr<QObject> m_entries;
-    QString m_identity;
-    QString m_problem;
+    FoundBookmarks m_found;
 };
 
 } // namespace stallview

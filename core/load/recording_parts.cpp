@@ -1,0 +1,79 @@
+#include "core/load/recording_parts.h"
+
+#include <QCryptographicHash>
+
+namespace stallview {
+namespace {
+
+std::vector<Landmark> landmarksOf(const Jvm& jvm)
+{
+    std::vector<Landmark> landmarks;
+    landmarks.reserve(jvm.pauses.size() + jvm.stops.size() + jvm.heap.size() / 2);
+    // Each list is in order already, or nearly, so merging them costs less than one sort.
+    const auto append = [&](const auto& events, auto add) {
+        const auto earlier = [](const Landmark& left, const Landmark& right) { return left.time < right.time; };
+        const std::ptrdiff_t known = std::ssize(landmarks);
+        std::ranges::for_each(events, add);
+        if (!std::is_sorted(landmarks.begin() + known, landmarks.end(), earlier))
+            std::stable_sort(landmarks.begin() + known, landmarks.end(), earlier);
+        std::inplace_merge(landmarks.begin(), landmarks.begin() + known, landmarks.end(), earlier);
+    };
+    const auto addLength = [&](const auto& event) {
+        landmarks.push_back({event.range.end, event.range.length().count()});
+    };
+    append(jvm.pauses, addLength);
+    append(jvm.stops, addLength);
+    append(jvm.heap, [&](const HeapSample& sample) {
+        if (sample.when == HeapSample::When::AfterGc)
+            landmarks.push_back({sample.time, sample.used});
+    });
+    return landmarks;
+}
+
+} // namespace
+
+QString identityFrom(QStringList words)
+{
+    words.sort();
+    return QCryptographicHash::hash(words.join('\n').toUtf8(), QCryptographicHash::Sha256).toHex().left(32);
+}
+
+std::vector<RecordingPart> partsOf(const ctf::Recording& recording)
+{
+    std::vector<RecordingPart> parts;
+    for (const ctf::Source& source : recording.sources) {
+        const QUuid& uuid = source.metadata.uuid;
+        parts.push_back({.id = uuid.isNull() ? QString::number(toNs(source.time.begin)) : uuid.toString(),
+                         .recorded = source.time,
+                         .placed = source.time,
+                         .host = source.host});
+    }
+    return parts;
+}
+
+RecordingPart partOf(const JvmRecording& recording)
+{
+    const Jvm& jvm = recording.jvm;
+    const bool isFlight = recording.source == JvmRecording::Source::Jfr;
+    RecordingPart part{.kind = isFlight ? RecordingPart::Kind::Jfr : RecordingPart::Kind::Log,
+                       .recorded = recording.window};
+    forEachEventList([&](auto list) {
+        for (const auto& event : jvm.*list)
+            part.recorded = hullOf(part.recorded, extentOf(event));
+    });
+    part.placed = part.recorded;
+
+    const QString pid = jvm.pid == Tid::Unknown ? QString() : QStringLiteral(", pid %1").arg(valueOf(jvm.pid));
+    if (isFlight && recording.startMark) {
+        part.id = QStringLiteral("JVM started at %1").arg(*recording.startMark) + pid;
+        return part;
+    }
+    part.landmarks = std::make_shared<const std::vector<Landmark>>(landmarksOf(jvm));
+    part.id = QStringLiteral("JVM file from %1").arg(toNs(recording.window.begin)) + pid;
+    // Many logs begin at the same uptime.
+    if (jvm.timeBase == JvmTimeBase::Uptime || jvm.timeBase == JvmTimeBase::None)
+        part.id += QStringLiteral(", until %1").arg(toNs(recording.window.end));
+    return part;
+}
+
+} // namespace stallview
