@@ -1,19 +1,21 @@
 #include "app/jvm_options.h"
+#include "core/report/gc_headline.h"
 #include "core/report/gc_tables.h"
 
 namespace stallview {
 namespace {
 
-const QStringList gcRowKinds{"collections", "pauses", "safepoints", "phases"};
+const QStringList gcRowKinds{"collections", "pauses", "safepoints", "phases", "stalls"};
 
 void printGc(const Invocation& call, std::span<const JvmScope> scopes)
 {
     const GcSummary summary = summariseGc(scopes);
     if (call.arguments.isSet("rows")) {
-        const std::array rows{collectionRows(summary), gcPauseRows(), safepointRows(), concurrentPhaseRows()};
+        const std::array rows{collectionRows(summary), gcPauseRows(), safepointRows(), concurrentPhaseRows(),
+                              allocationStallRows()};
         return printJvmRows(call, rows.at(gcRowKinds.indexOf(call.arguments.value("rows"))), scopes);
     }
-    std::vector<Figure> figures = gcFigures(summary);
+    std::vector<Figure> figures = call.format == Format::Text ? gcFiguresForPeople(summary) : gcFigures(summary);
     QStringList absent;
     for (Figure& figure : gcStatisticFigures(summary)) {
         if (std::holds_alternative<std::monostate>(figure.value))
@@ -24,13 +26,18 @@ void printGc(const Invocation& call, std::span<const JvmScope> scopes)
     figures.push_back({{"by_kind", "By kind and cause"}, nestedTable(collectionGroupsTable(summary), origin)});
     figures.push_back({{"jvms", "JVMs"}, nestedTable(jvmsTable(*call.trace), origin)});
     call.print(figures);
-    if (call.format == Format::Text && !absent.isEmpty())
-        call.out.write("\n" + QByteArray::number(absent.size()) + " more statistics are not in this recording.\n");
+    if (call.format != Format::Text)
+        return;
+    QStringList notes = gcWarnings(summary);
+    if (!absent.isEmpty())
+        notes << QString::number(absent.size()) + " more statistics are not in this recording.";
+    if (!notes.isEmpty())
+        call.out.write(('\n' + notes.join('\n') + '\n').toUtf8());
 }
 
 const CommandRegistration gcCommand({
     .name = "gc",
-    .summary = "A JVM's garbage collections and pauses.",
+    .summary = "A JVM's garbage collections, stops and allocation stalls.",
     .options = jvmOptions(gcRowKinds),
     .misuse = [](const QCommandLineParser& arguments) { return misusedJvmOptions(arguments, gcRowKinds); },
     .run =

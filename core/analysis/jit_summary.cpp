@@ -65,6 +65,26 @@ std::vector<FailedCompilation> failedCompilations(const JvmScope& scope, const M
     return failed;
 }
 
+std::vector<DeoptimizedCode> deoptimizedCode(const JvmScope& scope, const MethodFilter& isWanted)
+{
+    const std::span<const Deoptimization> events = eventsDuring(scope.jvm->deoptimizations, scope.range);
+    if (events.empty())
+        return {};
+    std::unordered_map<std::uint32_t, JvmTextId> methods;
+    for (const Deoptimization& event : events)
+        methods[event.compileId] = JvmTextId::None;
+    for (const Compilation& compilation : scope.jvm->compilations) {
+        if (const auto found = methods.find(compilation.compileId); found != methods.end())
+            found->second = compilation.method;
+    }
+    std::vector<DeoptimizedCode> deoptimized;
+    for (const Deoptimization& event : events) {
+        if (const JvmTextId compiled = methods[event.compileId]; isWanted(event.method) || isWanted(compiled))
+            deoptimized.push_back({&event, compiled});
+    }
+    return deoptimized;
+}
+
 JitSummary summariseJit(std::span<const JvmScope> scopes, const QString& methodText)
 {
     JitSummary summary;
@@ -85,11 +105,16 @@ JitSummary summariseJit(std::span<const JvmScope> scopes, const QString& methodT
         });
         for (const FailedCompilation& failed : failedCompilations(scope, isWanted))
             summary.failureEvents += failed.failure ? 1 : 0;
-        for (const Deoptimization& deoptimization : eventsDuring(jvm.deoptimizations, scope.range))
-            summary.deoptimizations += isWanted(deoptimization.method) ? 1 : 0;
+        summary.deoptimizations += std::ssize(deoptimizedCode(scope, isWanted));
         summary.recorded.add(jvm.recorded);
         addCompilerCounters(summary.counters, scope);
     }
+    summary.lacksAJvm = std::ranges::any_of(scopes, [&](const JvmScope& scope) {
+        const Jvm::Recorded& own = scope.jvm->recorded;
+        return own.compilations != summary.recorded.compilations ||
+               own.compilationFailures != summary.recorded.compilationFailures ||
+               own.deoptimizations != summary.recorded.deoptimizations;
+    });
     return summary;
 }
 

@@ -38,6 +38,8 @@ struct JitSummary {
     std::int64_t deoptimizations = 0;
     /// What any of the JVMs recorded, with the highest threshold.
     Jvm::Recorded recorded;
+    /// Whether the totals lack what one of the JVMs did not record.
+    bool lacksAJvm = false;
     /// The JVMs' own counts since their start, as last sampled before the range's end.
     std::optional<CompilerCounters> counters;
 };
@@ -55,5 +57,14 @@ struct FailedCompilation {
 
 /// In order of time.
 std::vector<FailedCompilation> failedCompilations(const JvmScope& scope, const MethodFilter& isWanted);
+
+struct DeoptimizedCode {
+    const Deoptimization* event = nullptr;
+    /// The method that the code was compiled for, if recorded. The event's own may have been inlined into it.
+    JvmTextId compiledMethod = JvmTextId::None;
+};
+
+/// Those in a wanted method, or in code that was inlined into one. In order of time.
+std::vector<DeoptimizedCode> deoptimizedCode(const JvmScope& scope, const MethodFilter& isWanted);
 
 } // namespace stallview

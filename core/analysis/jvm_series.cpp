@@ -36,21 +36,35 @@ std::vector<const Event*> largestPerSlice(std::span<const Event> events, TimeRan
     return kept;
 }
 
+std::vector<const JvmStop*> longestStops(const JvmScope& scope, bool holdPauses, std::size_t slices)
+{
+    return largestPerSlice(eventsOverlapping(scope.jvm->stops, scope.range), scope.range, slices,
+                           [&](const JvmStop& stop) {
+                               return (stop.pauseCount > 0) == holdPauses
+                                          ? std::optional(std::pair(stop.range.begin, stop.range.length().count()))
+                                          : std::nullopt;
+                           });
+}
+
 } // namespace
 
-std::vector<const GcPause*> longestPauses(const JvmScope& scope, std::size_t slices)
+std::vector<const JvmStop*> longestGcStops(const JvmScope& scope, std::size_t slices)
 {
-    return largestPerSlice(
-        eventsOverlapping(scope.jvm->pauses, scope.range), scope.range, slices,
-        [](const GcPause& pause) { return std::optional(std::pair(pause.range.begin, pause.range.length().count())); });
+    return longestStops(scope, true, slices);
 }
 
 std::vector<const JvmStop*> longestOtherStops(const JvmScope& scope, std::size_t slices)
 {
+    return longestStops(scope, false, slices);
+}
+
+std::vector<const AllocationStall*> longestStalls(const JvmScope& scope, std::size_t slices)
+{
     return largestPerSlice(
-        eventsOverlapping(scope.jvm->stops, scope.range), scope.range, slices, [](const JvmStop& stop) {
-            return stop.pauseCount == 0 ? std::optional(std::pair(stop.range.begin, stop.range.length().count()))
-                                        : std::nullopt;
+        std::span(scope.jvm->allocationStalls), scope.range, slices, [&](const AllocationStall& stall) {
+            return scope.holds(stall.range) ? std::optional(std::pair(std::max(stall.range.begin, scope.range.begin),
+                                                                      stall.length().count()))
+                                            : std::nullopt;
         });
 }
 
@@ -63,21 +77,27 @@ std::vector<const HeapSample*> extremeHeapSamples(const JvmScope& scope, HeapSam
         });
 }
 
-std::vector<PauseBin> pauseHistogram(const JvmScope& scope)
+std::vector<StopBin> stopHistogram(const JvmScope& scope)
 {
     const std::span<const Duration> edges = lengthBinEdges();
-    std::vector<PauseBin> bins;
+    std::vector<StopBin> bins;
     for (std::size_t i = 1; i < edges.size(); ++i)
         bins.push_back({edges[i - 1], edges[i]});
-    for (const GcPause& pause : eventsOverlapping(scope.jvm->pauses, scope.range)) {
-        const Duration length = std::max<Duration>(pause.range.length(), 1us);
-        PauseBin& bin = *std::partition_point(bins.begin(), bins.end() - 1,
-                                              [&](const PauseBin& one) { return one.limit <= length; });
-        ++bin.count;
-        if (!bin.longest || length > bin.longest->range.length())
-            bin.longest = &pause;
-    }
-    const auto isUsed = [](const PauseBin& bin) { return bin.count > 0; };
+    const auto add = [&](TimeRange range, std::int64_t StopBin::*count) {
+        const Duration length = std::max<Duration>(range.length(), 1us);
+        StopBin& bin = *std::partition_point(bins.begin(), bins.end() - 1,
+                                             [&](const StopBin& one) { return one.limit <= length; });
+        ++(bin.*count);
+        if (range.length() >= bin.longest.length())
+            bin.longest = range;
+    };
+    for (const JvmStop& stop : eventsOverlapping(scope.jvm->stops, scope.range))
+        add(stop.range, &StopBin::stops);
+    scope.forEach(scope.jvm->allocationStalls, [&](const AllocationStall& stall) {
+        if (stall.kind != AllocationStall::Kind::Pacing)
+            add(stall.range, &StopBin::stalls);
+    });
+    const auto isUsed = [](const StopBin& bin) { return bin.stops + bin.stalls > 0; };
     bins.erase(std::find_if(bins.rbegin(), bins.rend(), isUsed).base(), bins.end());
     bins.erase(bins.begin(), std::find_if(bins.begin(), bins.end(), isUsed));
     return bins;

@@ -8,22 +8,24 @@
 namespace stallview {
 
 /// In order of time. Where there are many, the longest in each of `slices` of the range.
-std::vector<const GcPause*> longestPauses(const JvmScope& scope, std::size_t slices);
+std::vector<const JvmStop*> longestGcStops(const JvmScope& scope, std::size_t slices);
 /// The same for the safepoints that hold no GC pause.
 std::vector<const JvmStop*> longestOtherStops(const JvmScope& scope, std::size_t slices);
+std::vector<const AllocationStall*> longestStalls(const JvmScope& scope, std::size_t slices);
 /// The same for the fullest heap before a collection, or the emptiest after one.
 std::vector<const HeapSample*> extremeHeapSamples(const JvmScope& scope, HeapSample::When when, std::size_t slices);
 
-/// The pauses from `shortest` up to `limit`.
-struct PauseBin {
+/// The stops and ZGC's stalls from `shortest` up to `limit`.
+struct StopBin {
     Duration shortest{};
     Duration limit{};
-    std::int64_t count = 0;
-    const GcPause* longest = nullptr;
+    std::int64_t stops = 0;
+    std::int64_t stalls = 0;
+    TimeRange longest;
 };
 
-/// Five bins for each power of ten, from the shortest pause's to the longest's.
-std::vector<PauseBin> pauseHistogram(const JvmScope& scope);
+/// Five bins for each power of ten, from the shortest one's to the longest's.
+std::vector<StopBin> stopHistogram(const JvmScope& scope);
 
 struct CompileSlice {
     TimeRange range;

@@ -154,6 +154,13 @@ std::optional<ClockFit> logOntoFlight(JvmRecording& flight, const JvmRecording& 
     return line;
 }
 
+/// A flight recording has one name for G1's young and mixed collections, and one for all of Shenandoah's.
+bool logHasFinerKind(const Collection& flown, const Collection& logged)
+{
+    return logged.kind == u"Mixed" ||
+           (flown.kind == u"Shenandoah" && !logged.kind.isEmpty() && logged.kind != unnamedCycleKind);
+}
+
 /// The flight recording's collections stay. They take what they lack from the log, and lend their names to its others.
 void dropLoggedCollections(Jvm& flight, Jvm& log)
 {
@@ -177,10 +184,17 @@ void dropLoggedCollections(Jvm& flight, Jvm& log)
         if (!same)
             return false;
         same->statistics.fillFrom(logged.statistics);
-        if (same->kind.isEmpty())
+        same->evacuationFailed |= logged.evacuationFailed;
+        for (const auto size : {&Collection::usedBefore, &Collection::usedAfter, &Collection::committed})
+            same->*size = same->*size ? same->*size : logged.*size;
+        if (same->kind.isEmpty()) {
             *same = logged;
-        else
+        } else if (logHasFinerKind(*same, logged)) {
+            same->kind = logged.kind;
+            same->isGlobal = logged.isGlobal;
+        } else if (!logged.kind.isEmpty()) {
             flightKinds[logged.kind] = same->kind;
+        }
         return true;
     });
     for (std::vector<Collection>* collections : {&flight.collections, &log.collections}) {
@@ -199,11 +213,46 @@ void dropLoggedStops(JvmRecording& flight, Jvm& log)
     });
     if (stops.empty())
         return;
+    for (JvmStop& stop : stops) {
+        const std::span<const JvmStop> logged = eventsOverlapping(log.stops, stop.range);
+        // A threshold hid the operation, and with it the end.
+        if (stop.operation.isEmpty() && logged.size() == 1 && !logged[0].operation.isEmpty()) {
+            stop.operation = logged[0].operation;
+            stop.range.end = std::max(stop.range.end, logged[0].range.end);
+        }
+    }
     const TimeRange extent = widened({stops.front().range.begin, stops.back().range.end}, 1ms);
     const bool hasAll = stops.size() * 10 >= eventsOverlapping(log.stops, extent).size() * 9;
     std::erase_if(log.stops, [&](const JvmStop& stop) {
         return hasAll ? extent.overlaps(stop.range) : !eventsOverlapping(stops, widened(stop.range, 1ms)).empty();
     });
+}
+
+/// Both have ZGC's allocation stalls, from the flight recording's first on. Only a log has the other kinds.
+void dropLoggedStalls(const JvmRecording& flight, Jvm& log)
+{
+    if (flight.jvm.allocationStalls.empty())
+        return;
+    TimeRange known{flight.window.end, flight.window.end};
+    for (const AllocationStall& stall : flight.jvm.allocationStalls) {
+        if (stall.kind == AllocationStall::Kind::Allocation)
+            known = hullOf(known, widened({stall.range.end, stall.range.end}, 3ms));
+    }
+    std::erase_if(log.allocationStalls, [&](const AllocationStall& stall) {
+        return stall.kind == AllocationStall::Kind::Allocation && known.contains(stall.range.end);
+    });
+}
+
+/// A thread that the log only names is the flight recording's of that name, if there is just one.
+void lendTids(const Jvm& flight, Jvm& log)
+{
+    QMultiHash<QString, Tid> tids;
+    for (const JvmThread& thread : flight.threads)
+        tids.insert(thread.name, thread.osTid);
+    for (JvmThread& thread : log.threads) {
+        if (thread.osTid == Tid::Unknown && tids.count(thread.name) == 1)
+            thread.osTid = tids.value(thread.name);
+    }
 }
 
 } // namespace
@@ -220,6 +269,8 @@ bool absorbLog(JvmRecording& flight, JvmRecording& log)
     std::unordered_set<const GcPause*> repeats;
     for (const PausePair& pair : pairPauses(flight.jvm, log.jvm, {}, 50ms)) {
         pair.flight->name = pair.log->name;
+        if (!pair.flight->cpuTimes)
+            pair.flight->cpuTimes = pair.log->cpuTimes;
         repeats.insert(pair.log);
     }
     if (log.jvm.timeBase == JvmTimeBase::None) {
@@ -235,6 +286,8 @@ bool absorbLog(JvmRecording& flight, JvmRecording& log)
     log.jvm.pauses = std::move(others);
     dropLoggedCollections(flight.jvm, log.jvm);
     dropLoggedStops(flight, log.jvm);
+    dropLoggedStalls(flight, log.jvm);
+    lendTids(flight.jvm, log.jvm);
     if (flight.jvm.regionEvents.empty())
         flight.regionsByAddress = log.regionsByAddress;
     else

@@ -103,7 +103,9 @@ void deriveIdleTime(const Jvm& jvm, const CollectionIndex& collections)
         std::map<JvmThreadId, Coverage> busy;
         TimeRange parallel;
         for (; phase != jvm.workerPhases.end() && phase->range.begin < pause.range.end; ++phase) {
-            if (phase->range.begin < pause.range.begin || phase->thread == JvmThreadId::Unknown)
+            // The VM Thread does a little of the work under a worker's number, and sleeps through the rest.
+            const JvmThread* thread = jvm.thread(phase->thread);
+            if (phase->range.begin < pause.range.begin || !thread || thread->role == JvmRole::VmThread)
                 continue;
             parallel = parallel.united(phase->range.clippedTo(pause.range));
             busy[phase->thread].add(phase->name == waiting ? TimeRange() : phase->range);
@@ -139,6 +141,22 @@ void countUnloadedClasses(Jvm& jvm)
         if (!open.empty())
             open.back()->statistics.add(GcStatistic::ClassesUnloaded, 1);
     }
+}
+
+/// Adds what only the whole run shows to what the readers know of their own files.
+void settleWhatIsRecorded(Jvm& jvm, JvmRecording::Source source)
+{
+    Jvm::Recorded& recorded = jvm.recorded;
+    recorded.collections |= !jvm.collections.empty() || source == JvmRecording::Source::VerboseGc;
+    // A collector that does all its copying in pauses never stalls a single thread.
+    static const QStringList pausing{"G1", "Parallel", "Serial", "CMS", "Epsilon"};
+    recorded.allocationStalls |= pausing.contains(jvm.collector) ||
+                                 (jvm.collector.isEmpty() && std::ranges::any_of(jvm.pauses, [](const GcPause& pause) {
+                                      return pause.name.startsWith(u"Pause Young");
+                                  }));
+    // The others never report one.
+    recorded.evacuationFailures &= jvm.collector != u"ZGC" && jvm.collector != u"Shenandoah";
+    recorded.evacuationFailures |= std::ranges::any_of(jvm.collections, &Collection::evacuationFailed);
 }
 
 template <class Event>
@@ -183,6 +201,12 @@ void tidyRecording(JvmRecording& recording)
     spaceApart(jvm.pauses);
     nestPausesInStops(jvm);
     numberRegions(recording);
+    // The first sum of pacing reaches back to before the files begin.
+    for (AllocationStall& stall : jvm.allocationStalls) {
+        if (stall.kind == AllocationStall::Kind::Pacing)
+            stall.range.begin = std::min(std::max(stall.range.begin, recording.window.begin), stall.range.end);
+    }
+    sortByBegin(jvm.allocationStalls);
 }
 
 Jvm finishJvm(JvmRecording recording)
@@ -197,6 +221,7 @@ Jvm finishJvm(JvmRecording recording)
 
     const CollectionIndex collections(jvm.collections);
     describePauses(jvm, collections);
+    settleWhatIsRecorded(jvm, recording.source);
     deriveIdleTime(jvm, collections);
     countUnloadedClasses(jvm);
     assignToThreads(jvm, jvm.compilations, &JvmThread::compilations);

@@ -94,6 +94,8 @@ enum class GcStatistic : std::uint8_t {
     ObjectsMoved,
     BytesMoved,
     CopyTime,
+    /// What ZGC freed. The heap shrinks by less, because the application allocates meanwhile.
+    BytesReclaimed,
     ClassUnloadTime,
     ClassLoaderCandidates,
     ClassLoadersUnloaded,

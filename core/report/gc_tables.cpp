@@ -1,6 +1,6 @@
 #include "core/report/gc_tables.h"
 
-#include <cmath>
+#include <array>
 
 namespace stallview {
 namespace {
@@ -23,6 +23,7 @@ constexpr std::array<GcStatisticName, gcStatisticCount> gcStatisticNames{{
     {GcStatistic::ObjectsMoved, "objects_moved", "Objects moved"},
     {GcStatistic::BytesMoved, "moved_bytes", "Bytes moved"},
     {GcStatistic::CopyTime, "copy_ns", "Copy"},
+    {GcStatistic::BytesReclaimed, "reclaimed_bytes", "Reclaimed"},
     {GcStatistic::ClassUnloadTime, "class_unload_ns", "Class unloading"},
     {GcStatistic::ClassLoaderCandidates, "class_loader_candidates", "Class loader candidates"},
     {GcStatistic::ClassLoadersUnloaded, "class_loaders_unloaded", "Class loaders unloaded"},
@@ -77,30 +78,6 @@ TableRow gcEventRow(const JvmScope& scope, TimeRange range, std::initializer_lis
 
 } // namespace
 
-std::vector<Figure> gcFigures(const GcSummary& summary)
-{
-    const bool hasSafepoints = summary.safepoints > 0;
-    const auto rate =
-        summary.allocationRate ? Cell(Bytes{std::llround(std::min(*summary.allocationRate, 1e18))}) : Cell();
-    return {
-        {{"collections", "Collections"}, Count{summary.collections}},
-        {{"global_collections", "Global cycles"}, Count{summary.globalCollections}},
-        {{"pauses", summary.pausesRecorded ? "Pauses" : ""},
-         Count{static_cast<std::int64_t>(summary.pauseLengths.size())}},
-        {{"pauses_recorded", summary.pausesRecorded ? "" : "Single pauses recorded"}, summary.pausesRecorded},
-        {{"pause_total_ns", "Pause total"}, cellOf(summary.pauseTotal)},
-        {{"pause_p50_ns", "p50"}, cellOf(summary.pausePercentile(0.5))},
-        {{"pause_p99_ns", "p99"}, cellOf(summary.pausePercentile(0.99))},
-        {{"pause_max_ns", "Longest"}, cellOf(summary.longestPause)},
-        {{"throughput", "Throughput"}, summary.throughput ? Cell(Share{*summary.throughput}) : Cell()},
-        {{"allocation_bytes_per_s", "Allocated/s"}, rate},
-        {{"observed_ns", ""}, summary.observed},
-        {{"safepoints", "Safepoints"}, hasSafepoints ? Cell(Count{summary.safepoints}) : Cell()},
-        {{"safepoint_total_ns", "Time in safepoints"}, hasSafepoints ? Cell(summary.safepointTotal) : Cell()},
-        {{"time_to_safepoint_max_ns", "Longest time to safepoint"}, cellOf(summary.longestTimeToSafepoint)},
-    };
-}
-
 std::vector<Figure> gcStatisticFigures(const GcSummary& summary)
 {
     std::vector<Figure> figures;
@@ -137,7 +114,8 @@ JvmRows collectionRows(const GcSummary& summary)
                                  {"used_after_bytes", "After"},
                                  {"committed_bytes", ""},
                                  {"cause", "Cause"},
-                                 {"global", ""}})};
+                                 {"global", ""},
+                                 {"evacuation_failed", summary.evacuationFailures > 0 ? "Evacuation failed" : ""}})};
     for (const GcStatisticName& name : gcStatisticNames)
         rows.columns.push_back({name.key, summary.statistics.value(name.statistic) ? name.title : ""});
     rows.columns.push_back({"compact_reason", summary.compactReasons.isEmpty() ? "" : "Compaction reason"});
@@ -148,7 +126,8 @@ JvmRows collectionRows(const GcSummary& summary)
                 gcEventRow(scope, cycle.range,
                            {cellOf(cycle.gcId), cycle.kind, cellOf(cycle.pauseTotal), cellOf(cycle.longestPause),
                             cellAs<Bytes>(cycle.usedBefore), cellAs<Bytes>(cycle.usedAfter),
-                            cellAs<Bytes>(cycle.committed), textCell(cycle.cause), cycle.isGlobal});
+                            cellAs<Bytes>(cycle.committed), textCell(cycle.cause), cycle.isGlobal,
+                            scope.jvm->recorded.evacuationFailures ? Cell(cycle.evacuationFailed) : Cell()});
             row.cells.reserve(row.cells.size() + gcStatisticCount + 3);
             for (const GcStatisticName& name : gcStatisticNames)
                 row.cells.push_back(gcStatisticCell(cycle.statistics, name));
@@ -162,11 +141,35 @@ JvmRows collectionRows(const GcSummary& summary)
 
 JvmRows gcPauseRows()
 {
-    return {gcEventColumns({{"duration_ns", "Length"}, {"gc_id", "GC"}, {"name", "Pause"}}),
+    return {gcEventColumns({{"duration_ns", "Length"},
+                            {"gc_id", "GC"},
+                            {"name", "Pause"},
+                            {"user_ns", "User"},
+                            {"system_ns", "Sys"},
+                            {"real_ns", ""}}),
             [](const JvmScope& scope, const JvmRows::Sink& sink) {
-                for (const GcPause& pause : eventsOverlapping(scope.jvm->pauses, scope.range))
+                for (const GcPause& pause : eventsOverlapping(scope.jvm->pauses, scope.range)) {
+                    const auto cpu = [&](Duration GcCpuTimes::*time) {
+                        return pause.cpuTimes ? Cell(*pause.cpuTimes.*time) : Cell();
+                    };
                     sink(gcEventRow(scope, pause.range,
-                                    {pause.range.clippedTo(scope.range).length(), cellOf(pause.gcId), pause.name}));
+                                    {pause.range.clippedTo(scope.range).length(), cellOf(pause.gcId), pause.name,
+                                     cpu(&GcCpuTimes::user), cpu(&GcCpuTimes::system), cpu(&GcCpuTimes::real)}));
+                }
+            }};
+}
+
+JvmRows allocationStallRows()
+{
+    return {gcEventColumns({{"duration_ns", "Length"}, {"thread", "Thread"}, {"tid", ""}, {"kind", "Kind"}}),
+            [](const JvmScope& scope, const JvmRows::Sink& sink) {
+                scope.forEach(scope.jvm->allocationStalls, [&](const AllocationStall& stall) {
+                    const JvmThread* thread = scope.jvm->thread(stall.thread);
+                    sink(gcEventRow(scope, stall.range,
+                                    {stalledIn(stall, scope.range), thread ? textCell(thread->name) : Cell(),
+                                     thread ? cellOf(thread->osTid) : Cell(), stallKindName(stall.kind)},
+                                    stall.thread));
+                });
             }};
 }
 

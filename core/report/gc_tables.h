@@ -9,8 +9,6 @@ namespace stallview {
 /// Has HotSpot write a GC log with all that is read from one, apart from heap regions.
 inline const QString gcLogFlag = QStringLiteral("-Xlog:gc*,safepoint:file=gc.log:time,uptime,pid,tid,level,tags");
 
-/// Counts, pause times, throughput and allocation rate.
-std::vector<Figure> gcFigures(const GcSummary& summary);
 /// The collector's own statistics, all of them. Those that the source does not carry are absent.
 std::vector<Figure> gcStatisticFigures(const GcSummary& summary);
 Table collectionGroupsTable(const GcSummary& summary);
@@ -18,6 +16,7 @@ Table collectionGroupsTable(const GcSummary& summary);
 /// Of the statistics, only those that the summary has get a title.
 JvmRows collectionRows(const GcSummary& summary);
 JvmRows gcPauseRows();
+JvmRows allocationStallRows();
 JvmRows safepointRows();
 JvmRows concurrentPhaseRows();
 

@@ -15,7 +15,7 @@ Table compileTotalsTable(const TableColumn& group)
              {"code_bytes", "Code"},
              {"inlined_bytes", "Inlined"},
              {"osr", "OSR"},
-             {"failed", "Failed"}}};
+             {"failed", "Gave up"}}};
 }
 
 TableRow compileTotalsRow(const Cell& group, const CompileTotals& totals)
@@ -62,11 +62,15 @@ void methodHistoryOf(const JvmScope& scope, const QString& methodText, const Jvm
         add(one.time(), "failed", levelCell(one.compilation), one.failure ? jvm.text(one.failure->message) : QString(),
             compileIdOf(one), one.method(), placeOfFailure(jvm, one));
     }
-    for (const Deoptimization& one : eventsDuring(jvm.deoptimizations, scope.range)) {
-        if (isWanted(one.method)) {
-            add(one.time, "deoptimised", {}, jvm.text(one.reason) + ", " + jvm.text(one.action), one.compileId,
-                one.method, placeOf(jvm, {one.time, one.time}, one.thread));
+    for (const DeoptimizedCode& code : deoptimizedCode(scope, isWanted)) {
+        const Deoptimization& one = *code.event;
+        QString detail = jvm.text(one.reason) + ", " + jvm.text(one.action);
+        if (code.compiledMethod != JvmTextId::None && code.compiledMethod != one.method) {
+            detail += ", in " + shortMethodName(jvm.text(one.method)) + " inlined into " +
+                      shortMethodName(jvm.text(code.compiledMethod));
         }
+        add(one.time, "deoptimised", {}, detail, one.compileId, one.method,
+            placeOf(jvm, {one.time, one.time}, one.thread));
     }
     std::stable_sort(steps.begin(), steps.end(),
                      [](const auto& left, const auto& right) { return left.first < right.first; });
@@ -104,18 +108,20 @@ QString missingCompilerEvents(const Jvm::Recorded& recorded)
 std::vector<Figure> jitFigures(const JitSummary& summary)
 {
     const Jvm::Recorded& recorded = summary.recorded;
-    const auto ofCompilations = [&](const char* key, const char* title) {
-        return TableColumn{key, recorded.compilations ? title : ""};
+    const auto figure = [](bool isRecorded, const char* key, const char* title, const Cell& value) {
+        return isRecorded ? Figure{{key, title}, value} : Figure{{key, ""}, Cell()};
     };
+    const CompileTotals& total = summary.total;
     return {
-        {ofCompilations("compilations", "Compilations"), Count{summary.total.compilations}},
-        {ofCompilations("failed", "Failed"), Count{summary.total.failed}},
-        {ofCompilations("osr", "OSR"), Count{summary.total.osr}},
-        {{"deoptimizations", recorded.deoptimizations ? "Deoptimised" : ""}, Count{summary.deoptimizations}},
-        {ofCompilations("compile_ns", "Compile time"), summary.total.time},
-        {ofCompilations("code_bytes", "Code"), Bytes{summary.total.codeBytes}},
-        {ofCompilations("inlined_bytes", "Inlined"), Bytes{summary.total.inlinedBytes}},
-        {{"failure_events", recorded.compilationFailures ? "Failure messages" : ""}, Count{summary.failureEvents}},
+        figure(recorded.compilations, "compilations", "Compilations", Count{total.compilations}),
+        figure(recorded.compilations, "failed", "Gave up", Count{total.failed}),
+        figure(recorded.compilations, "osr", "OSR", Count{total.osr}),
+        figure(recorded.deoptimizations, "deoptimizations", "Deoptimised", Count{summary.deoptimizations}),
+        figure(recorded.compilations, "compile_ns", "Compile time", total.time),
+        figure(recorded.compilations, "code_bytes", "Code", Bytes{total.codeBytes}),
+        figure(recorded.compilations, "inlined_bytes", "Inlined", Bytes{total.inlinedBytes}),
+        figure(recorded.compilationFailures, "failure_events", "Failure messages", Count{summary.failureEvents}),
+        {{"incomplete", summary.lacksAJvm ? "Lacks a JVM" : ""}, summary.lacksAJvm},
         {{"compilations_recorded", ""}, recorded.compilations},
         {{"compilation_threshold_ns", ""}, recorded.compilations ? Cell(recorded.compilationThreshold) : Cell()},
         {{"failures_recorded", ""}, recorded.compilationFailures},
@@ -132,7 +138,7 @@ std::vector<Figure> compilerCounterFigures(const JitSummary& summary)
         {{"lifetime_invalidated", "Invalidated since start"}, Count{counters.invalidated}},
         {{"lifetime_osr", "OSR since start"}, Count{counters.osr}},
         {{"lifetime_code_bytes", "Code since start"}, Bytes{counters.codeBytes}},
-        {{"lifetime_compile_ns", "Time since start"}, counters.timeSpent},
+        {{"lifetime_compile_ns", "Compile time since start"}, counters.timeSpent},
     };
     for (Figure& figure : figures)
         figure.value = summary.counters ? figure.value : Cell();
@@ -185,40 +191,45 @@ JvmRows compilationRows(const QString& methodText)
 
 JvmRows compileFailureRows(const QString& methodText)
 {
-    return {
-        {{"method", "Method"}, {"message", "Message"}, {"compile_id", "Id"}, {"level", "Level"}, {"time_ns", "Time"}},
-        [methodText](const JvmScope& scope, const JvmRows::Sink& sink) {
-            const Jvm& jvm = *scope.jvm;
-            for (const FailedCompilation& one : failedCompilations(scope, MethodFilter(jvm, methodText))) {
-                sink(
-                    {{textCell(jvm.text(one.method())), one.failure ? textCell(jvm.text(one.failure->message)) : Cell(),
-                      compileIdOf(one), levelCell(one.compilation), timeCell(jvm, one.time())},
-                     placeOfFailure(jvm, one)});
-            }
-        }};
+    return {{{"method", "Method"},
+             {"message", "Message"},
+             {"succeeded", "Retry succeeded"},
+             {"compile_id", "Id"},
+             {"level", "Level"},
+             {"time_ns", "Time"}},
+            [methodText](const JvmScope& scope, const JvmRows::Sink& sink) {
+                const Jvm& jvm = *scope.jvm;
+                for (const FailedCompilation& one : failedCompilations(scope, MethodFilter(jvm, methodText))) {
+                    sink({{textCell(jvm.text(one.method())),
+                           one.failure ? textCell(jvm.text(one.failure->message)) : Cell(),
+                           one.compilation ? Cell(one.compilation->succeeded) : Cell(), compileIdOf(one),
+                           levelCell(one.compilation), timeCell(jvm, one.time())},
+                          placeOfFailure(jvm, one)});
+                }
+            }};
 }
 
 JvmRows deoptimizationRows(const QString& methodText)
 {
-    return {{{"method", "Method"},
-             {"reason", "Reason"},
-             {"action", "Action"},
-             {"line", "Line"},
-             {"compile_id", "Id"},
-             {"compiler", "Compiler"},
-             {"time_ns", "Time"}},
-            [methodText](const JvmScope& scope, const JvmRows::Sink& sink) {
-                const Jvm& jvm = *scope.jvm;
-                const MethodFilter isWanted(jvm, methodText);
-                for (const Deoptimization& one : eventsDuring(jvm.deoptimizations, scope.range)) {
-                    if (!isWanted(one.method))
-                        continue;
-                    sink({{textCell(jvm.text(one.method)), textCell(jvm.text(one.reason)),
-                           textCell(jvm.text(one.action)), cellAs<std::int64_t>(one.line), std::int64_t{one.compileId},
-                           textCell(jvm.text(one.compiler)), timeCell(jvm, one.time)},
-                          placeOf(jvm, {one.time, one.time}, one.thread)});
-                }
-            }};
+    return {
+        {{"method", "Method"},
+         {"reason", "Reason"},
+         {"action", "Action"},
+         {"line", "Line"},
+         {"compiled_method", "Compiled as part of"},
+         {"compile_id", "Id"},
+         {"compiler", "Compiler"},
+         {"time_ns", "Time"}},
+        [methodText](const JvmScope& scope, const JvmRows::Sink& sink) {
+            const Jvm& jvm = *scope.jvm;
+            for (const DeoptimizedCode& code : deoptimizedCode(scope, MethodFilter(jvm, methodText))) {
+                const Deoptimization& one = *code.event;
+                sink({{textCell(jvm.text(one.method)), textCell(jvm.text(one.reason)), textCell(jvm.text(one.action)),
+                       cellAs<std::int64_t>(one.line), textCell(jvm.text(code.compiledMethod)),
+                       std::int64_t{one.compileId}, textCell(jvm.text(one.compiler)), timeCell(jvm, one.time)},
+                      placeOf(jvm, {one.time, one.time}, one.thread)});
+            }
+        }};
 }
 
 JvmRows methodHistoryRows(const QString& methodText)

@@ -13,7 +13,7 @@ QString shortMethodName(const QString& method);
 /// What the recording's settings leave out, in a sentence. Empty when nothing.
 QString missingCompilerEvents(const Jvm::Recorded& recorded);
 
-/// A count of events that were not recorded has no title.
+/// A count of events that were not recorded is absent, and has no title.
 std::vector<Figure> jitFigures(const JitSummary& summary);
 std::vector<Figure> compilerCounterFigures(const JitSummary& summary);
 Table compileLevelsTable(const JitSummary& summary);

@@ -41,23 +41,24 @@ private slots:
             QCOMPARE(gc.pauseLengths.size(), pauses);
             QCOMPARE(nsOf(gc.pauseTotal), paused.count());
             QCOMPARE(gc.throughput, 1 - toSeconds(paused) / toSeconds(scope.range.length()));
-            for (const PauseBin& bin : pauseHistogram(scope))
-                pauses -= static_cast<std::size_t>(bin.count);
-            QCOMPARE(pauses, 0U);
+            std::int64_t stops =
+                std::ranges::count_if(jvm.stops, [&](const JvmStop& stop) { return stop.range.overlaps(scope.range); });
+            for (const StopBin& bin : stopHistogram(scope))
+                stops -= bin.stops;
+            QCOMPARE(stops, 0);
             for (const CompileSlice& slice : compileActivity(scope, {}, 7))
                 compiling -= slice.timeByTier[0] + slice.timeByTier[1];
             QCOMPARE(compiling, 0ns);
         }
     }
 
-    void thinnedChartKeepsTheLongestPause()
+    void thinnedChartKeepsTheLongestStop()
     {
         const JvmScope scope{m_sample.jvms.front().get(), m_sample.span};
-        const std::vector<const GcPause*> kept = longestPauses(scope, 4);
+        const std::vector<const JvmStop*> kept = longestGcStops(scope, 4);
         QVERIFY(kept.size() <= 4);
-        QVERIFY(std::any_of(kept.begin(), kept.end(), [&](const GcPause* pause) {
-            return pause->range.length() == gcOf(m_sample).longestPause;
-        }));
+        QVERIFY(std::any_of(kept.begin(), kept.end(),
+                            [&](const JvmStop* stop) { return stop->range.length() == gcOf(m_sample).longestStop; }));
     }
 
     void ratesAndPercentiles()
@@ -80,7 +81,7 @@ private slots:
         std::vector<WorkerPhase> phases;
         TimeRange parallel;
         for (const WorkerPhase& phase : jvm.workerPhases) {
-            if (phase.gcId == young.gcId) {
+            if (phase.gcId == young.gcId && jvm.thread(phase.thread)->name.startsWith("GC Thread#")) {
                 workers.insert(phase.thread);
                 parallel = parallel.united(phase.range);
                 phases.push_back(phase);

@@ -175,8 +175,10 @@ private slots:
         QCOMPARE(brokenPromiseOf(jvm), "");
         const GcSummary gc = gcOf(trace);
         QCOMPARE(std::ssize(gc.pauseLengths), expected["pause_lines"].toLongLong());
-        // There a full pause of 6.987 ms runs inside a young one. The plain sum of the lines has it twice.
-        const qint64 countedTwice = expected["file"].contains("serial-gc-all_safepoint") ? 6987 : 0;
+        // There full pauses run inside young ones. The plain sum of the lines has them twice.
+        const qint64 countedTwice = expected["file"].contains("serial-gc-all_safepoint") ? 6987
+                                    : expected["file"].contains("serial-gc-defaults")    ? 7097 + 6775 + 3942
+                                                                                         : 0;
         QCOMPARE(gc.pauseTotal.value_or(0ns).count(), (expected["pause_sum_us"].toLongLong() - countedTwice) * 1000);
         QCOMPARE(gc.longestPause.value_or(0ns).count(), expected["pause_max_us"].toLongLong() * 1000);
         QCOMPARE(pausedByKinds(gc), pausedForCollections(trace));

@@ -61,18 +61,16 @@ private slots:
         QVERIFY(view.markedRange() == last.range);
     }
 
-    void pauseInTheChartLeadsToTheTimeline()
+    void stopInTheChartLeadsToTheTimeline()
     {
         ViewState view;
         view.setTrace(m_sample);
         GcPanel panel(view);
         QVERIFY(open(panel));
-        const std::vector<GcPause>& pauses = m_sample->jvms.front()->pauses;
+        const std::vector<JvmStop>& stops = m_sample->jvms.front()->stops;
         const TimeRange longest =
-            std::max_element(pauses.begin(), pauses.end(), [](const GcPause& left, const GcPause& right) {
-                return left.range.length() < right.range.length();
-            })->range;
-        auto* chart = findNamed<Chart>(panel, "Pauses over time");
+            std::ranges::max_element(stops, {}, [](const JvmStop& stop) { return stop.range.length(); })->range;
+        auto* chart = findNamed<Chart>(panel, "Stops over time");
         chart->replot();
         const QPointF dot(chart->xAxis->coordToPixel(chart->coordinate(longest.begin)),
                           chart->yAxis->coordToPixel(toSeconds(longest.length())));

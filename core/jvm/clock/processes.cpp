@@ -118,8 +118,14 @@ std::vector<CandidateProcess> candidateProcesses(const Trace& trace, const Jvm& 
                                (isJava && !looksRight && matches.count > 3);
         if (!process.isIdentified && !looksRight)
             continue;
+        // A log gives some threads' names without their tids.
+        const ThreadMatches named = matchByName(trace, jvm, process.threads);
         if (!process.isIdentified || matches.count == 0)
-            matches = matchByName(trace, jvm, process.threads);
+            matches = named;
+        for (std::size_t i = 0; i < jvm.threads.size(); ++i) {
+            if (jvm.threads[i].osTid == Tid::Unknown)
+                matches.threads[i] = named.threads[i];
+        }
         process.matches = std::move(matches.threads);
         if (process.pid == Tid::Unknown) {
             const std::set<ThreadId> matched(process.matches.begin(), process.matches.end());

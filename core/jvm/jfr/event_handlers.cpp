@@ -58,6 +58,10 @@ std::optional<JfrEvents::Handler> JfrEvents::handlerFor(const std::string& type)
         {"jdk.GCPhasePause", {&JfrEvents::readPause}},
         {"jdk.GCPhasePauseLevel1", {&JfrEvents::readPausePhase}},
         {"jdk.GCPhasePauseLevel2", {&JfrEvents::readPausePhase}},
+        {"jdk.GCCPUTime", {&JfrEvents::readCpuTimes}},
+        {"jdk.EvacuationFailed", {&JfrEvents::readEvacuationFailure}},
+        {"jdk.PromotionFailed", {&JfrEvents::readEvacuationFailure}},
+        {"jdk.ZAllocationStall", {&JfrEvents::readAllocationStall}},
         {"jdk.GCPhaseConcurrent", {&JfrEvents::readConcurrentPhase}},
         {"jdk.GCPhaseParallel", {&JfrEvents::readWorkerPhase, true}},
         {"jdk.GCHeapSummary", {&JfrEvents::readHeapSummary}},
@@ -68,7 +72,7 @@ std::optional<JfrEvents::Handler> JfrEvents::handlerFor(const std::string& type)
         {"jdk.ShenandoahHeapRegionInformation", {&JfrEvents::readRegion}},
         {"jdk.ShenandoahHeapRegionStateChange", {&JfrEvents::readRegion}},
         {"jdk.SafepointBegin", {&JfrEvents::readSafepointBegin, true}},
-        {"jdk.SafepointStateSynchronization", {&JfrEvents::readSafepointReached, true}},
+        {"jdk.SafepointStateSynchronization", {&JfrEvents::readSafepointSynchronization, true}},
         {"jdk.SafepointWaitBlocked", {&JfrEvents::readSafepointReached, true}},
         {"jdk.SafepointEnd", {&JfrEvents::readSafepointEnd, true}},
         {"jdk.ExecuteVMOperation", {&JfrEvents::readVmOperation, true}},
@@ -177,24 +181,15 @@ void JfrEvents::readJvmInformation()
 
 void JfrEvents::readSetting()
 {
-    static const std::unordered_map<std::string, bool Jvm::Recorded::*> flags{
-        {"jdk.GCPhasePause", &Jvm::Recorded::pauses},
-        {"jdk.Compilation", &Jvm::Recorded::compilations},
-        {"jdk.CompilationFailure", &Jvm::Recorded::compilationFailures},
-        {"jdk.Deoptimization", &Jvm::Recorded::deoptimizations},
-        {"jdk.ClassUnload", &Jvm::Recorded::classUnloads},
-    };
     const auto type = m_chunk->types()->find(static_cast<std::uint64_t>(m_event.integer("id").value_or(0)));
-    const auto flag = type == m_chunk->types()->end() ? flags.end() : flags.find(type->second.name);
-    if (flag == flags.end())
+    if (type == m_chunk->types()->end() || !handlerFor(type->second.name))
         return;
-    Jvm::Recorded& recorded = m_recording.jvm.recorded;
+    Setting& setting = m_settings[type->second.name];
     const QString name = m_chunk->text(m_event, "name");
     const QString value = m_chunk->text(m_event, "value");
-    if (name == u"enabled" && value == u"true")
-        recorded.*flag->second = true;
-    if (name == u"threshold" && flag->second == &Jvm::Recorded::compilations)
-        recorded.compilationThreshold = std::max(recorded.compilationThreshold, parseDuration(value).value_or(0ns));
+    setting.isEnabled |= name == u"enabled" && value == u"true";
+    if (name == u"threshold")
+        setting.threshold = std::max(setting.threshold, parseDuration(value).value_or(0ns));
 }
 
 void JfrEvents::readDataLoss()
@@ -226,6 +221,25 @@ void JfrEvents::readPause()
 void JfrEvents::readPausePhase()
 {
     addPhaseTime(text("name"));
+}
+
+void JfrEvents::readCpuTimes()
+{
+    const auto length = [&](std::string_view field) {
+        return Duration(number(field, jvm_limits::longestEvent.count()));
+    };
+    m_cpuTimes.push_back(
+        {m_range.begin, number32("gcId"), {length("userTime"), length("systemTime"), length("realTime")}});
+}
+
+void JfrEvents::readEvacuationFailure()
+{
+    collection().evacuationFailed = true;
+}
+
+void JfrEvents::readAllocationStall()
+{
+    m_recording.jvm.allocationStalls.push_back({m_range, thread()});
 }
 
 void JfrEvents::readConcurrentPhase()
@@ -298,6 +312,12 @@ void JfrEvents::readSafepointBegin()
 {
     m_safepoints[m_event.integer("safepointId").value_or(0)].begin = m_range;
     thread();
+}
+
+void JfrEvents::readSafepointSynchronization()
+{
+    m_safepoints[m_event.integer("safepointId").value_or(0)].asked = m_range.begin;
+    readSafepointReached();
 }
 
 void JfrEvents::readSafepointReached()

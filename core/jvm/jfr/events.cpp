@@ -116,6 +116,8 @@ void JfrEvents::addStops()
             continue;
         }
         TimeRange range = *safepoint.begin;
+        // Before it asks the application's threads, the VM waits for the collector's, and the application runs on.
+        range.begin = std::clamp(safepoint.asked.value_or(range.begin), range.begin, range.end);
         const Time reached = std::clamp(safepoint.reached.value_or(range.end), range.begin, range.end);
         range.end =
             std::max({range.end, safepoint.end.value_or(range.end), safepoint.operationRange.value_or(range).end});
@@ -130,6 +132,47 @@ void JfrEvents::addStops()
     }
 }
 
+/// The JVM measures them around a pause, and writes them just after it.
+void JfrEvents::addCpuTimes()
+{
+    std::vector<GcPause>& pauses = m_recording.jvm.pauses;
+    for (const PauseCpuTimes& measured : m_cpuTimes) {
+        const auto next = std::partition_point(pauses.begin(), pauses.end(),
+                                               [&](const GcPause& pause) { return pause.range.begin < measured.time; });
+        if (next != pauses.begin() && std::prev(next)->gcId == measured.gcId)
+            std::prev(next)->cpuTimes = measured.times;
+    }
+}
+
+void JfrEvents::noteWhatIsRecorded()
+{
+    Jvm& jvm = m_recording.jvm;
+    Jvm::Recorded& recorded = jvm.recorded;
+    const auto holds = [&](const char* type, const auto& events) {
+        return m_settings[type].isEnabled || !events.empty();
+    };
+    // No pause or stall is as short as a microsecond.
+    const auto skipsShort = [&](const char* type) { return m_settings[type].threshold > 1us; };
+    recorded.collections = m_settings["jdk.GarbageCollection"].isEnabled;
+    // Not every collector writes the events that are switched on.
+    const bool lacksPauses = jvm.pauses.empty() && std::ranges::any_of(jvm.collections, [](const Collection& one) {
+                                 return one.pauseTotal > 0ns;
+                             });
+    recorded.pauses = holds("jdk.GCPhasePause", jvm.pauses) && !lacksPauses && !skipsShort("jdk.GCPhasePause");
+    recorded.allocationStalls =
+        !jvm.allocationStalls.empty() || (jvm.collector == u"ZGC" && m_settings["jdk.ZAllocationStall"].isEnabled);
+    recorded.evacuationFailures =
+        !jvm.collector.isEmpty() &&
+        m_settings[jvm.collector == u"G1" ? "jdk.EvacuationFailed" : "jdk.PromotionFailed"].isEnabled;
+    recorded.compilations = holds("jdk.Compilation", jvm.compilations);
+    recorded.compilationThreshold = m_settings["jdk.Compilation"].threshold;
+    recorded.compilationFailures = holds("jdk.CompilationFailure", jvm.compilationFailures);
+    recorded.deoptimizations = holds("jdk.Deoptimization", jvm.deoptimizations);
+    recorded.classUnloads = holds("jdk.ClassUnload", jvm.classUnloads);
+    recorded.isIncomplete = m_lostBytes > 0 || (recorded.collections && skipsShort("jdk.GarbageCollection")) ||
+                            (recorded.allocationStalls && skipsShort("jdk.ZAllocationStall"));
+}
+
 JvmRecording JfrEvents::finish(JvmReading& reading)
 {
     if (m_lostBytes > 0) {
@@ -142,11 +185,8 @@ JvmRecording JfrEvents::finish(JvmReading& reading)
     Jvm& jvm = m_recording.jvm;
     for (auto& entry : m_collections)
         jvm.collections.push_back(std::move(entry.second));
-    jvm.recorded.pauses |= !jvm.pauses.empty();
-    jvm.recorded.compilations |= !jvm.compilations.empty();
-    jvm.recorded.compilationFailures |= !jvm.compilationFailures.empty();
-    jvm.recorded.deoptimizations |= !jvm.deoptimizations.empty();
-    jvm.recorded.classUnloads |= !jvm.classUnloads.empty();
+    addCpuTimes();
+    noteWhatIsRecorded();
     return std::move(m_recording);
 }
 

@@ -28,10 +28,24 @@ private:
 
     struct Safepoint {
         std::optional<TimeRange> begin;
+        /// When the threads were asked to stop.
+        std::optional<Time> asked;
         std::optional<Time> reached;
         std::optional<TimeRange> operationRange;
         QString operation;
         std::optional<Time> end;
+    };
+
+    struct Setting {
+        bool isEnabled = false;
+        /// The highest that was ever set.
+        Duration threshold{};
+    };
+
+    struct PauseCpuTimes {
+        Time time;
+        GcId gcId = 0;
+        GcCpuTimes times;
     };
 
     static std::optional<Handler> handlerFor(const std::string& type);
@@ -39,6 +53,8 @@ private:
     Time originOf(const JfrHeader& header) const;
     void addSightings();
     void addStops();
+    void addCpuTimes();
+    void noteWhatIsRecorded();
 
     std::int64_t number(std::string_view field, std::int64_t limit) const;
     std::uint32_t number32(std::string_view field) const;
@@ -54,6 +70,9 @@ private:
     void readCollection();
     void readPause();
     void readPausePhase();
+    void readCpuTimes();
+    void readEvacuationFailure();
+    void readAllocationStall();
     void readConcurrentPhase();
     void readWorkerPhase();
     void readHeapSummary();
@@ -61,6 +80,7 @@ private:
     void readClassUnload();
     void readRegion();
     void readSafepointBegin();
+    void readSafepointSynchronization();
     void readSafepointReached();
     void readSafepointEnd();
     void readVmOperation();
@@ -77,6 +97,9 @@ private:
     Time m_origin;
     std::map<GcId, Collection> m_collections;
     std::map<std::int64_t, Safepoint> m_safepoints;
+    std::vector<PauseCpuTimes> m_cpuTimes;
+    /// By the name of the type of event.
+    std::unordered_map<std::string, Setting> m_settings;
     std::unordered_map<JvmTextId, std::optional<GcStatistic>> m_phaseStatistics;
     std::optional<std::pair<std::int64_t, std::int64_t>> m_firstRegion;
     std::int64_t m_lostBytes = 0;

@@ -1,6 +1,7 @@
 #include "core/jvm/logs/log_regions.h"
 #include "core/jvm/logs/readers.h"
 #include "core/jvm/logs/unified_line.h"
+#include "core/jvm/logs/unified_stalls.h"
 #include "core/jvm/logs/unified_title.h"
 #include "core/model/text.h"
 #include "core/model/text_map.h"
@@ -45,7 +46,13 @@ public:
             return readSafepoint(text);
         if (takeText(text, stoppedTimeLabel))
             return m_run.readStoppedTime(text, std::exchange(m_operation, {}));
-        if (takeText(text, "Entering safepoint region: "))
+        if (const std::optional<StallLine> stall = parseStallLine(text)) {
+            addStall(*stall);
+            return true;
+        }
+        if (text.starts_with(pacingHeading))
+            jvm().recorded.allocationStalls = true;
+        else if (takeText(text, "Entering safepoint region: "))
             m_operation = logString(text);
         else if (takeText(text, "Version: "))
             jvm().version = "HotSpot " + logString(text.substr(0, text.find_first_of(" +-")));
@@ -59,7 +66,7 @@ public:
     JvmRecording finish(JvmReading& reading)
     {
         chainSafepoints();
-        jvm().recorded.pauses = !jvm().pauses.empty() || jvm().collections.empty();
+        noteWhatIsRecorded();
         // Ids are handed out as collections start, but a long one may have its first line here after later ones.
         std::int64_t missing = 0;
         std::sort(m_ids.begin(), m_ids.end());
@@ -94,8 +101,41 @@ private:
 
     void noteVmThread()
     {
-        if (m_tid != Tid::Unknown && jvm().threads.empty())
+        if (m_tid != Tid::Unknown && !std::exchange(m_hasVmThread, true))
             m_run.recording.threadFor(m_tid, "VM Thread");
+    }
+
+    /// A log does not say which tags it was asked for, but the lines of one tag vouch for each other.
+    void noteWhatIsRecorded()
+    {
+        const auto hasCollection = [&](auto isSuch) { return std::ranges::any_of(jvm().collections, isSuch); };
+        const QString& collector = jvm().collector;
+        const bool isZgc =
+            collector == u"ZGC" || hasCollection([](const Collection& one) { return one.kind.startsWith(u"ZGC"); });
+        const bool isG1 =
+            collector == u"G1" || hasCollection([](const Collection& one) { return one.cause.startsWith(u"G1 "); });
+        Jvm::Recorded& recorded = jvm().recorded;
+        // The line that names the collector has the tag "gc", as have all collections, and all pauses but ZGC's.
+        recorded.collections = m_run.recording.startsRun;
+        recorded.pauses = !jvm().pauses.empty() || (recorded.collections && !isZgc && jvm().collections.empty());
+        recorded.allocationStalls |= isZgc;
+        // A failed promotion has a tag of its own, which "gc*" brings along with the CPU times.
+        recorded.evacuationFailures = isG1 || m_hasCpuTimes;
+    }
+
+    void addStall(const StallLine& line)
+    {
+        const bool isPacing = line.kind == AllocationStall::Kind::Pacing;
+        const QString name = logString(line.thread);
+        // ZGC's own workers wait for each other's relocations, which holds no application up.
+        if (line.kind == AllocationStall::Kind::Relocation && roleOfThread(name) == JvmRole::ConcurrentGc)
+            return;
+        m_hasEvents = jvm().recorded.allocationStalls = true;
+        // A stalled thread writes its own line. The collector writes those on pacing.
+        const JvmThreadId thread = m_run.recording.threadFor(isPacing ? Tid::Unknown : m_tid, name);
+        const Time begin = isTimed() ? m_now - line.period : m_now;
+        jvm().allocationStalls.push_back(
+            {{begin, begin + line.period}, thread, line.kind, isPacing ? line.length : 0ns});
     }
 
     Collection& collection(GcId id, TimeRange range)
@@ -141,7 +181,9 @@ private:
         text = trimmedText(text);
         // Generational ZGC's "Y: ", "y: " and "O: ".
         if (text.size() > 3 && text[1] == ':' && text[2] == ' ')
-            text.remove_prefix(3);
+            text = trimmedText(text.substr(3));
+        if (readRemark(*id, text))
+            return true;
 
         std::string_view title = text;
         std::string_view word = popWord(title);
@@ -167,6 +209,47 @@ private:
         return readEvent(*id, titleOf(text), length, heap);
     }
 
+    /// A line that adds to what is known of a collection, and is no event itself.
+    bool readRemark(GcId id, std::string_view text)
+    {
+        if (takeText(text, "User="))
+            return readCpuTimes(id, text);
+        if (takeText(text, "Reclaimed: ")) {
+            // A row of ZGC's table. The last column is the end of the cycle: "53M (42%)".
+            text = trimmedText(text.substr(0, text.rfind('(')));
+            std::string_view last = popWord(text);
+            collection(id, {m_now, m_now}).statistics.add(GcStatistic::BytesReclaimed, takeSize(last));
+        } else if (text.starts_with("To-space exhausted") || text.starts_with("Promotion failed")) {
+            Collection& failed = collection(id, {m_now, m_now});
+            failed.evacuationFailed = true;
+            // A full collection may come before its own last line.
+            keepOpen(failed, id);
+        } else if (text.starts_with("Degenerated GC upgrading to Full GC")) {
+            m_upgradedToFull = id;
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    bool readCpuTimes(GcId id, std::string_view text)
+    {
+        const std::optional<Duration> user = takeLength(text, 1s);
+        const std::optional<Duration> system = takeText(text, "s Sys=") ? takeLength(text, 1s) : std::nullopt;
+        const std::optional<Duration> real = takeText(text, "s Real=") ? takeLength(text, 1s) : std::nullopt;
+        if (!user || !system || !real || !text.starts_with('s'))
+            return false;
+        m_hasCpuTimes = true;
+        std::vector<GcPause>& pauses = jvm().pauses;
+        if (!pauses.empty() && pauses.back().gcId == id) {
+            // The times of a pause that holds others go to the one that took longest.
+            const std::span<GcPause> nested = std::span(pauses).last(m_innerPauses + 1);
+            std::ranges::max_element(nested, {}, [](const GcPause& pause) { return pause.range.length(); })->cpuTimes =
+                GcCpuTimes{*user, *system, *real};
+        }
+        return true;
+    }
+
     bool readEvent(GcId id, const UnifiedTitle& title, std::optional<Duration> length,
                    const std::optional<HeapChange>& heap)
     {
@@ -183,26 +266,34 @@ private:
                 collection(id, {m_now, m_now}).statistics.add(*title.statistic, length->count());
             return true;
         }
-        const bool takesTime = isTimed() || title.role == Role::Pause;
-        TimeRange range = m_run.endingNow(takesTime ? length.value_or(0ns) : 0ns);
-        if (title.role == Role::Pause)
-            range = addPause(id, title, range);
+        const TimeRange range = title.role == Role::Pause ? addPause(id, title, length.value_or(0ns))
+                                                          : m_run.endingNow(isTimed() ? length.value_or(0ns) : 0ns);
         Collection& cycle = collection(id, range);
         if (title.role == Role::ConcurrentPhase)
             addConcurrentPhase(cycle, title, range);
         if (heap)
             m_run.noteHeap(cycle, title.role == Role::Cycle ? cycle.range : range, *heap);
-        if (title.kind.isEmpty()) {
-            if (cycle.kind.isEmpty())
-                cycle.kind = unnamedCycleKind;
-            keepOpen(cycle, id);
-        } else {
-            cycle.kind = title.kind;
-            cycle.cause = title.cause;
-            cycle.isGlobal = title.isGlobal;
-            m_openCollections.erase(id);
-        }
+        nameCollection(cycle, id, title);
         return true;
+    }
+
+    void nameCollection(Collection& cycle, GcId id, const UnifiedTitle& title)
+    {
+        if (title.kind.isEmpty()) {
+            if (!title.generationKind.isEmpty() && cycle.kind != oldCycleKind) {
+                cycle.kind = title.generationKind;
+                cycle.isGlobal = title.isGlobal;
+            } else if (cycle.kind.isEmpty()) {
+                cycle.kind = unnamedCycleKind;
+            }
+            return keepOpen(cycle, id);
+        }
+        const bool becameFull = m_upgradedToFull == id;
+        cycle.kind = becameFull ? "Full" : title.kind;
+        cycle.cause = title.cause;
+        cycle.isGlobal = title.isGlobal || becameFull;
+        cycle.evacuationFailed |= title.evacuationFailed;
+        m_openCollections.erase(id);
     }
 
     void keepOpen(const Collection& cycle, GcId id)
@@ -210,16 +301,33 @@ private:
         m_openCollections[id] = static_cast<std::size_t>(&cycle - jvm().collections.data());
     }
 
-    TimeRange addPause(GcId id, const UnifiedTitle& title, TimeRange range)
+    /// Serial and CMS may run a collection inside another's pause, whose line comes later and counts both.
+    std::size_t countInnerPauses(GcId id, const UnifiedTitle& title, Duration length)
+    {
+        const std::vector<GcPause>& pauses = jvm().pauses;
+        const auto beginsInside = [&](const GcPause& pause) {
+            return !isTimed() || pause.range.begin >= m_now - length - 2ms;
+        };
+        if (m_openPause && m_openPause->first == id) {
+            const std::size_t first = m_openPause->second;
+            return first < pauses.size() && beginsInside(pauses[first]) ? pauses.size() - first : 0;
+        }
+        // Without lines for the starts: ids are handed out as collections start, so the inner one's is higher.
+        if (pauses.empty() || pauses.back().gcId <= id || pauses.back().range.length() > length)
+            return 0;
+        const GcPause& last = pauses.back();
+        const bool overlaps = isTimed() && beginsInside(last) && last.range.end > m_now - length + 2ms;
+        return overlaps || (title.kind == u"Young" && last.name == u"Pause Full") ? 1 : 0;
+    }
+
+    TimeRange addPause(GcId id, const UnifiedTitle& title, Duration length)
     {
         std::vector<GcPause>& pauses = jvm().pauses;
-        if (m_openPause && m_openPause->first == id) {
-            // Serial and CMS may run a full collection inside a young one, whose line then counts both.
-            if (m_openPause->second < pauses.size() && pauses[m_openPause->second].range.begin >= range.begin - 2ms) {
-                for (std::size_t inner = m_openPause->second; inner < pauses.size(); ++inner)
-                    range.end = std::max(range.begin, range.end - pauses[inner].range.length());
-            }
-        }
+        m_innerPauses = countInnerPauses(id, title, length);
+        Duration own = length;
+        for (const GcPause& inner : std::span(pauses).last(m_innerPauses))
+            own = std::max(0ns, own - inner.range.length());
+        const TimeRange range = isTimed() ? TimeRange{m_now - length, m_now - length + own} : m_run.endingNow(own);
         if (m_openPause && (m_openPause->first == id || pauses.size() > m_openPause->second))
             m_openPause.reset();
         pauses.push_back({range, id, title.name});
@@ -297,7 +405,12 @@ private:
     Tid m_tid = Tid::Unknown;
     std::size_t m_lines = 0;
     bool m_hasEvents = false;
+    bool m_hasVmThread = false;
+    bool m_hasCpuTimes = false;
     bool m_marksFromRoots = false;
+    /// How many pauses ran inside the last one.
+    std::size_t m_innerPauses = 0;
+    std::optional<GcId> m_upgradedToFull;
     QString m_operation;
     std::vector<GcId> m_ids;
     std::vector<Duration> m_sinceLast;
@@ -309,12 +422,12 @@ private:
 
 bool isUnifiedRecord(const UnifiedLine& line)
 {
-    static constexpr std::string_view openings[]{"GC(", "Safepoint \"", "G1HR", stoppedTimeLabel,
-                                                 "Entering safepoint region: "};
+    static constexpr std::string_view openings[]{
+        "GC(", "Safepoint \"", "G1HR", stoppedTimeLabel, "Entering safepoint region: ", pacingHeading};
     // Without decorators, JDK 8 writes the same.
     if (line.message.starts_with(stoppedTimeLabel) && !line.hasOurTag && !line.stamp.isTimed())
         return false;
-    return line.hasOurTag || !UnifiedRun::collectorIn(line.message).isEmpty() ||
+    return line.hasOurTag || parseStallLine(line.message) || !UnifiedRun::collectorIn(line.message).isEmpty() ||
            std::any_of(std::begin(openings), std::end(openings),
                        [&](std::string_view opening) { return line.message.starts_with(opening); });
 }

@@ -24,6 +24,12 @@ UnifiedTitle interpretTitle(const QString& text)
     const QStringList parts = titleParts(text);
     const QString& head = parts.front();
     UnifiedTitle title{.name = text};
+    static const QStringList generations{"Young", "Old", "Global"};
+    const QString generation = generations.contains(parts.value(1)) ? parts[1] : QString();
+    if (!generation.isEmpty()) {
+        title.generationKind = "Concurrent " + generation;
+        title.isGlobal = generation == u"Global";
+    }
     if (head.startsWith(u"Pause ")) {
         static const QStringList stages{"Normal", "Concurrent Start", "Prepare Mixed", "Mixed"};
         title.role = Role::Pause;
@@ -35,8 +41,15 @@ UnifiedTitle interpretTitle(const QString& text)
             title.cause = parts.value(hasStage ? 2 : 1);
             title.kind = parts.value(1) == u"Mixed" ? parts[1] : isYoung ? QString("Young") : head.section(' ', 1);
             title.isGlobal = head == u"Pause Full";
+            title.evacuationFailed = parts.back().startsWith(u"Evacuation Failure");
+        } else if (head == u"Pause Incremental GC" || head == u"Pause Full GC") {
+            // GraalVM's native images.
+            title.name = head;
+            title.cause = parts.value(1);
+            title.kind = head.section(' ', 1, 1);
+            title.isGlobal = head == u"Pause Full GC";
         } else if (head == u"Pause Degenerated GC") {
-            title.kind = "Degenerated";
+            title.kind = generation.isEmpty() ? "Degenerated" : "Degenerated " + generation;
         }
     } else if (head.endsWith(u" Cycle") && head.startsWith(u"Concurrent")) {
         title.role = Role::Cycle;

@@ -14,8 +14,14 @@ struct UnifiedTitle {
     QString kind;
     QString cause;
     bool isGlobal = true;
+    bool evacuationFailed = false;
+    /// Generational Shenandoah names no cycle, only the generation of its phases. This is the kind that follows.
+    QString generationKind;
     std::optional<GcStatistic> statistic;
 };
+
+/// The kind of a cycle of generational Shenandoah that marks the old generation. It begins as a young one.
+inline const QString oldCycleKind = QStringLiteral("Concurrent Old");
 
 UnifiedTitle interpretTitle(const QString& text);
 

@@ -164,7 +164,7 @@ void CompilerPanel::showSummary(const JitSummary& summary, std::size_t failures)
                                       : compilerCounterFigures(summary);
     // The tabs have these.
     std::erase_if(figures, [](const Figure& figure) {
-        return figure.name.key == "inlined_bytes" || figure.name.key == "failure_events";
+        return figure.name.key == "inlined_bytes" || figure.name.key == "failed" || figure.name.key == "failure_events";
     });
     m_figures->setFigures(figures);
     m_tabs->setTabText(valueOf(CompilerTab::Failures),

@@ -32,9 +32,28 @@ void fitValueAxis(Chart& chart, Chart::Unit unit, double highest)
     chart.replot(QCustomPlot::rpQueuedReplot);
 }
 
-QString pauseTitle(const GcPause& pause)
+QString stopText(const Jvm& jvm, const JvmStop& stop)
 {
-    return printable(pause.name) + (pause.gcId ? ", GC " + QString::number(*pause.gcId) : QString());
+    const std::optional<GcId> id = jvm.gcIdOf(stop);
+    QString text = printable(jvm.stopName(stop)) + (id ? ", GC " + QString::number(*id) : QString()) + '\n' +
+                   formatDuration(stop.range.length());
+    if (stop.timeToSafepoint)
+        text += ", of which " + formatDuration(*stop.timeToSafepoint) + " to stop the threads";
+    return text;
+}
+
+QString stallText(const Jvm& jvm, const AllocationStall& stall)
+{
+    const JvmThread* thread = jvm.thread(stall.thread);
+    const bool isSum = stall.kind == AllocationStall::Kind::Pacing;
+    return stallKindName(stall.kind) + (thread ? " of " + printable(thread->name) : QString()) + '\n' +
+           formatDuration(stall.length()) +
+           (isSum ? " in all, over " + formatDuration(stall.range.length()) : QString());
+}
+
+QColor stallColor()
+{
+    return theme().warning;
 }
 
 /// Leaves a margin, since a log ends with a collection whose dot the edge would halve.
@@ -48,53 +67,53 @@ std::function<double(Time)> startDottedChart(Chart& chart, const JvmScope& scope
 } // namespace
 
 GcSeries::GcSeries(const JvmScope& scope)
-    : scope(scope), pauses(longestPauses(scope, gcChartSlices)), otherStops(longestOtherStops(scope, gcChartSlices)),
-      histogram(pauseHistogram(scope)),
+    : scope(scope), gcStops(longestGcStops(scope, gcChartSlices)), otherStops(longestOtherStops(scope, gcChartSlices)),
+      stalls(longestStalls(scope, gcChartSlices)), histogram(stopHistogram(scope)),
       heapBefore(extremeHeapSamples(scope, HeapSample::When::BeforeGc, gcChartSlices)),
       heapAfter(extremeHeapSamples(scope, HeapSample::When::AfterGc, gcChartSlices)),
       heapBetween(extremeHeapSamples(scope, HeapSample::When::Periodic, gcChartSlices))
 {
 }
 
-void plotPauses(Chart& chart, const GcSeries& series)
+void plotStops(Chart& chart, const GcSeries& series)
 {
     const std::function<double(Time)> coordinate = startDottedChart(chart, series.scope);
     const Jvm* jvm = series.scope.jvm;
     double highest = 1e-5;
-    const auto plot = [&](const auto& events, const QString& name, const QColor& color, auto titleOf) {
+    const auto plot = [&](const auto& events, const QString& name, const QColor& color, auto lengthOf, auto pointOf) {
         QCPGraph* graph = addGcGraph(chart, name, color, events.size());
         graph->setLineStyle(QCPGraph::lsImpulse);
         for (const auto* event : events) {
-            graph->addData(coordinate(std::max(event->range.begin, series.scope.range.begin)),
-                           toSeconds(event->range.length()));
-            highest = std::max(highest, toSeconds(event->range.length()));
+            const double seconds = toSeconds(std::invoke(lengthOf, *event));
+            graph->addData(coordinate(std::max(event->range.begin, series.scope.range.begin)), seconds);
+            highest = std::max(highest, seconds);
         }
-        chart.describePoints(graph, [=](int index) {
-            const auto& event = *events[static_cast<std::size_t>(index)];
-            return ChartPoint{titleOf(event) + '\n' + formatDuration(event.range.length()), placeOf(*jvm, event.range)};
-        });
+        chart.describePoints(graph, [=](int index) { return pointOf(*events[static_cast<std::size_t>(index)]); });
     };
-    plot(series.otherStops, "Other safepoint", theme().mutedText,
-         [jvm](const JvmStop& stop) { return printable(jvm->stopName(stop)); });
-    plot(series.pauses, "GC", theme().pause, pauseTitle);
+    const bool isPacing = !series.stalls.empty() && series.stalls.front()->kind == AllocationStall::Kind::Pacing;
+    plot(series.stalls, isPacing ? "Pacing" : "Stall", stallColor(), &AllocationStall::length,
+         [jvm](const AllocationStall& stall) {
+             return ChartPoint{stallText(*jvm, stall), placeOf(*jvm, stall.range, stall.thread)};
+         });
+    const auto stopLength = [](const JvmStop& stop) { return stop.range.length(); };
+    const auto stopPoint = [jvm](const JvmStop& stop) {
+        return ChartPoint{stopText(*jvm, stop), placeOf(*jvm, stop.range)};
+    };
+    plot(series.otherStops, jvm->recorded.pauses ? "Other" : "Safepoint", theme().mutedText, stopLength, stopPoint);
+    plot(series.gcStops, "GC", theme().pause, stopLength, stopPoint);
     chart.showLegend();
     fitValueAxis(chart, Chart::Unit::Seconds, highest);
 }
 
-void plotPauseHistogram(Chart& chart, const GcSeries& series)
+void plotStopHistogram(Chart& chart, const GcSeries& series)
 {
     chart.reset();
-    const std::vector<PauseBin>& bins = series.histogram;
+    const std::vector<StopBin>& bins = series.histogram;
     // The axis counts bins, which are evenly spaced in the logarithm of the length.
     QMap<double, QString> labels;
-    auto* bars = new QCPBars(chart.xAxis, chart.yAxis);
-    bars->setPen(Qt::NoPen);
-    bars->setBrush(theme().pause);
-    bars->setWidth(0.88);
     std::int64_t highest = 1;
     for (std::size_t i = 0; i < bins.size(); ++i) {
-        bars->addData(static_cast<double>(i) + 0.5, static_cast<double>(bins[i].count));
-        highest = std::max(highest, bins[i].count);
+        highest = std::max(highest, bins[i].stops + bins[i].stalls);
         for (const std::size_t edge : {i, i + 1}) {
             const Duration length = edge == i ? bins[i].shortest : bins[i].limit;
             const double decades = std::log10(static_cast<double>(length.count()));
@@ -102,12 +121,30 @@ void plotPauseHistogram(Chart& chart, const GcSeries& series)
                 labels[static_cast<double>(edge)] = formatDuration(length);
         }
     }
-    chart.describePoints(bars, [bins, jvm = series.scope.jvm](int index) {
-        const PauseBin& bin = bins[static_cast<std::size_t>(index)];
-        return ChartPoint{formatCount(bin.count) + " from " + formatDuration(bin.shortest) + " to " +
-                              formatDuration(bin.limit),
-                          bin.longest ? placeOf(*jvm, bin.longest->range) : Place()};
-    });
+    const auto plot = [&](std::int64_t StopBin::*count, const char* noun, const QColor& color) {
+        auto* bars = new QCPBars(chart.xAxis, chart.yAxis);
+        bars->setName({});
+        bars->setPen(Qt::NoPen);
+        bars->setBrush(color);
+        bars->setWidth(0.88);
+        for (std::size_t i = 0; i < bins.size(); ++i)
+            bars->addData(static_cast<double>(i) + 0.5, static_cast<double>(bins[i].*count));
+        chart.describePoints(bars, [=, jvm = series.scope.jvm](int index) {
+            const StopBin& bin = bins[static_cast<std::size_t>(index)];
+            return ChartPoint{counted(bin.*count, noun) + " from " + formatDuration(bin.shortest) + " to " +
+                                  formatDuration(bin.limit),
+                              bin.stops + bin.stalls > 0 ? placeOf(*jvm, bin.longest) : Place()};
+        });
+        return bars;
+    };
+    QCPBars* stops = plot(&StopBin::stops, "stop", theme().pause);
+    if (std::ranges::any_of(bins, [](const StopBin& bin) { return bin.stalls > 0; })) {
+        QCPBars* stalls = plot(&StopBin::stalls, "stall", stallColor());
+        stalls->moveAbove(stops);
+        stops->setName("Stop");
+        stalls->setName("Stall");
+        chart.showLegend();
+    }
     chart.setLabelsBelow(labels);
     chart.xAxis->setRange(-0.2, static_cast<double>(bins.size()) + 0.2);
     fitValueAxis(chart, Chart::Unit::Count, static_cast<double>(highest));

@@ -10,17 +10,18 @@ struct GcSeries {
     explicit GcSeries(const JvmScope& scope);
 
     JvmScope scope;
-    std::vector<const GcPause*> pauses;
+    std::vector<const JvmStop*> gcStops;
     std::vector<const JvmStop*> otherStops;
-    std::vector<PauseBin> histogram;
+    std::vector<const AllocationStall*> stalls;
+    std::vector<StopBin> histogram;
     std::vector<const HeapSample*> heapBefore;
     std::vector<const HeapSample*> heapAfter;
     std::vector<const HeapSample*> heapBetween;
 };
 
 // The charts' tooltips point into the JVM, which the caller keeps.
-void plotPauses(Chart& chart, const GcSeries& series);
-void plotPauseHistogram(Chart& chart, const GcSeries& series);
+void plotStops(Chart& chart, const GcSeries& series);
+void plotStopHistogram(Chart& chart, const GcSeries& series);
 void plotHeapUse(Chart& chart, const GcSeries& series);
 
 } // namespace stallview

@@ -1,6 +1,7 @@
 #include "ui/panels/jvm/gc_panel.h"
 
 #include "core/model/text.h"
+#include "core/report/gc_headline.h"
 #include "core/report/gc_tables.h"
 #include "ui/panels/jvm/gc_charts.h"
 #include "ui/panels/parts/chart.h"
@@ -14,15 +15,16 @@
 namespace stallview {
 namespace {
 
-enum class GcTab : std::uint8_t { Kinds, Cycles, Statistics, Safepoints };
+enum class GcTab : std::uint8_t { Kinds, Cycles, Statistics, Safepoints, Stalls };
 
 /// What the source carries comes first, and the rest is named as absent.
 Table gcStatisticsTable(const GcSummary& summary, Time origin)
 {
-    static const QStringList beyondHeadline{"collections", "global_collections", "safepoints", "safepoint_total_ns",
-                                            "time_to_safepoint_max_ns"};
-    std::vector<Figure> figures = gcFigures(summary);
-    std::erase_if(figures, [](const Figure& figure) { return !beyondHeadline.contains(figure.name.key); });
+    std::vector<Figure> figures = gcFiguresForPeople(summary);
+    const std::vector<Figure> headline = gcHeadline(summary);
+    std::erase_if(figures, [&](const Figure& figure) {
+        return std::ranges::any_of(headline, [&](const Figure& shown) { return shown.name.key == figure.name.key; });
+    });
     for (Figure& figure : gcStatisticFigures(summary))
         figures.push_back(std::move(figure));
     const auto isKnown = [](const Figure& figure) { return !std::holds_alternative<std::monostate>(figure.value); };
@@ -41,31 +43,33 @@ LazyTable gcTableFor(GcTab tab, const GcSummary& summary, const JvmScope& scope,
         return lazyTable(collectionGroupsTable(summary));
     if (tab == GcTab::Statistics)
         return lazyTable(gcStatisticsTable(summary, origin));
-    return (tab == GcTab::Cycles ? collectionRows(summary) : safepointRows()).table({&scope, 1});
+    return (tab == GcTab::Cycles   ? collectionRows(summary)
+            : tab == GcTab::Stalls ? allocationStallRows()
+                                   : safepointRows())
+        .table({&scope, 1});
 }
 
-std::vector<Figure> gcHeadline(const GcSummary& summary)
-{
-    static const QStringList keys{"collections",  "pauses",       "pause_total_ns", "throughput",
-                                  "pause_p50_ns", "pause_p99_ns", "pause_max_ns",   "allocation_bytes_per_s"};
-    std::vector<Figure> figures = gcFigures(summary);
-    std::erase_if(figures, [](const Figure& figure) { return !keys.contains(figure.name.key); });
-    std::sort(figures.begin(), figures.end(), [](const Figure& left, const Figure& right) {
-        return keys.indexOf(left.name.key) < keys.indexOf(right.name.key);
-    });
-    return figures;
-}
-
-/// The Pauses panel lists whole stops, which are longer than the figures here.
 QString gcScopeNote(const GcSummary& summary, bool isRange)
 {
     QStringList notes;
     if (isRange)
-        notes << "In the selected range. The tables count a collection whole.";
-    if (summary.longestGcStop &&
-        formatDuration(*summary.longestGcStop) != formatDuration(summary.longestPause.value_or(0ns)))
-        notes << "Safepoint included, the longest pause is " + formatDuration(*summary.longestGcStop) + '.';
+        notes << "In the selected range. A collection counts whole.";
+    if (summary.hasPacing)
+        notes << "Pacing comes as one sum for each thread and cycle.";
+    if (summary.safepoints == 0 && !summary.pauseLengths.empty())
+        notes << "Without safepoints, a stop is only its GC pause.";
     return notes.join('\n');
+}
+
+QString gcTableNote(GcTab tab, const Jvm& jvm)
+{
+    if (tab == GcTab::Safepoints && std::ranges::none_of(jvm.stops, &JvmStop::isSafepoint))
+        return "No safepoints were recorded. -Xlog:safepoint does that.";
+    if (tab == GcTab::Stalls && !jvm.recorded.allocationStalls)
+        return "ZGC's stalls and Shenandoah's pacing were not recorded.";
+    if (tab == GcTab::Stalls && jvm.allocationStalls.empty())
+        return "No thread was stalled. Only ZGC and Shenandoah do that.";
+    return jvm.recorded.isIncomplete ? "Incomplete: some events were lost." : "";
 }
 
 } // namespace
@@ -80,10 +84,10 @@ QWidget* GcPanel::fillContent(QBoxLayout& lines)
     m_figuresNote = plainLabel({}, LabelRole::Muted);
     m_figuresNote->setAccessibleName("About the figures");
     m_figuresNote->setContentsMargins(12, 0, 10, 2);
-    m_chartTabs = innerTabs("Charts", {"Pauses", "Histogram", "Heap"});
-    m_charts = {new Chart(view(), "Pauses over time"), new Chart(view(), "Pauses by length"),
+    m_chartTabs = innerTabs("Charts", {"Stops", "Histogram", "Heap"});
+    m_charts = {new Chart(view(), "Stops over time"), new Chart(view(), "Stops by length"),
                 new Chart(view(), "Heap used")};
-    m_tableTabs = createViewTabs("Tables", {"Kinds", "Cycles", "Statistics", "Safepoints"});
+    m_tableTabs = createViewTabs("Tables", {"Kinds", "Cycles", "Statistics", "Safepoints", "Stalls"});
     m_table = new TableView(view(), "Collections");
     m_tableNote = plainLabel({}, LabelRole::Muted);
 
@@ -124,7 +128,7 @@ void GcPanel::showNothingRecorded()
               "-XX:StartFlightRecording:filename=app.jfr " + gcLogFlag);
 }
 
-void GcPanel::showClock(const Jvm& jvm)
+void GcPanel::showClockAndWarnings(const Jvm& jvm, const GcSummary& summary)
 {
     m_clock->setText("Clock: " + clockText(jvm.clock));
     m_clock->setToolTip(plainToolTip(
@@ -133,8 +137,7 @@ void GcPanel::showClock(const Jvm& jvm)
     QStringList warnings;
     if (!jvm.clock.isPlaced())
         warnings << jvm.clock.explanation + " The figures are of all that it recorded.";
-    if (!jvm.recorded.pauses && !jvm.collections.empty())
-        warnings << "Single pauses were not recorded; any totals are the collections' own.";
+    warnings << gcWarnings(summary);
     showLabelText(*m_warning, warnings.join(' '));
 }
 
@@ -153,18 +156,14 @@ void GcPanel::refreshJvm(const std::shared_ptr<const Jvm>& jvm)
             return Findings{std::move(summary), GcSeries(scope), std::move(table)};
         },
         [this, jvm, tab](Findings found) {
-            showClock(*jvm);
+            showClockAndWarnings(*jvm, found.summary);
             m_figures->setFigures(gcHeadline(found.summary));
             showLabelText(*m_figuresNote, gcScopeNote(found.summary, view().selectedRange() && jvm->clock.isPlaced()));
-            plotPauses(*m_charts[0], found.series);
-            plotPauseHistogram(*m_charts[1], found.series);
+            plotStops(*m_charts[0], found.series);
+            plotStopHistogram(*m_charts[1], found.series);
             plotHeapUse(*m_charts[2], found.series);
             m_jvm = jvm;
-            const bool lacksSafepoints =
-                tab == GcTab::Safepoints && std::none_of(jvm->stops.begin(), jvm->stops.end(),
-                                                         [](const JvmStop& stop) { return stop.isSafepoint; });
-            showLabelText(*m_tableNote,
-                          lacksSafepoints ? "No safepoints were recorded. -Xlog:safepoint does that." : "");
+            showLabelText(*m_tableNote, gcTableNote(tab, *jvm));
             m_table->setTable(std::move(found.table));
         });
 }

@@ -7,6 +7,7 @@
 namespace stallview {
 
 class FigureStrip;
+struct GcSummary;
 
 class GcPanel final : public JvmPanel {
 public:
@@ -19,7 +20,7 @@ private:
     void refreshJvm(const std::shared_ptr<const Jvm>& jvm) override;
     void resizeEvent(QResizeEvent* event) override;
 
-    void showClock(const Jvm& jvm);
+    void showClockAndWarnings(const Jvm& jvm, const GcSummary& summary);
     void arrangeCharts();
 
     /// What the charts point into.

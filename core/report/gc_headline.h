@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/analysis/gc_summary.h"
+#include "core/report/table_writer.h"
+
+namespace stallview {
+
+/// What held the application up, and then the collector's counts and pause times.
+std::vector<Figure> gcFigures(const GcSummary& summary);
+/// The same in words where a bare number would mislead: "not recorded", "≥ 12", "> 99.9 %".
+std::vector<Figure> gcFiguresForPeople(const GcSummary& summary);
+/// The few of those that lead the GC panel.
+std::vector<Figure> gcHeadline(const GcSummary& summary);
+/// What the figures lack and how to record it, a sentence each.
+QStringList gcWarnings(const GcSummary& summary);
+
+} // namespace stallview
