@@ -142,6 +142,11 @@ void addRowsOfCms()
            "4.000: [GC 45K(200K), 0.0010000 secs]\n",
            "Young 1000 2000; Initial Mark or Remark 2000 1000; Remark 3000 4000; Initial Mark or Remark 4000 1000",
            "Young 30; Concurrent Cycle 35; Concurrent Cycle");
+    addRow("PrintCMSStatistics without details",
+           "1.000: [GC  (Survivor:0chunks) Finished scan work in 0th thread: 0.000 sec\n 40K(200K), 0.0010000 secs]\n"
+           "2.000: [GC {Heap before GC invocations=1 (full 1):\n2.000: [GC 0[3]: 1/2/3\n 50K->35K(200K), 0.0020000 "
+           "secs]\n}\n 35K(200K), 0.0040000 secs]\n",
+           "Initial Mark or Remark 1000 1000; Remark 2000 4000", "Concurrent Cycle 35");
     addRow("precleaning ends inside a pause",
            "0.999: [Preclean SoftReferences1.000: [GC (Allocation Failure) , 0.0000100 secs]1.000: [ParNew: "
            "70K->7K(80K), 0.0010000 secs] 90K->30K(200K), 0.0020000 secs]\n",
@@ -256,6 +261,8 @@ private slots:
     {
         QTest::addColumn<QByteArray>("text");
         QTest::newRow("no end") << QByteArray("2.000: [GC 2.000: [ParNew\n- age 1: 8 bytes, 8 total\n");
+        QTest::newRow("a remark's beginning") << QByteArray("2.000: [GC (CMS Final Remark) \n");
+        QTest::newRow("wrapped size") << QByteArray("2.000: [GC 90K->3\n0K(200K), 0.0070000 secs]\n");
         QTest::newRow("no beginning") << QByteArray(
             ": 70K->7K(80K), 0.0010000 secs] 90K->30K(200K), 0.0020000 secs]\n");
         QTest::newRow("wrapped length") << QByteArray("2.000: [GC pause (young), 0.\n0070000 secs]\n");

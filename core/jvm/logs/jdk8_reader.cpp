@@ -42,7 +42,8 @@ private:
         std::int64_t lineNumber = 0;
         /// How many of its phases' brackets are open.
         int openPhases = 0;
-        bool holdsBrackets = false;
+        /// Whether it has told of a change in size, and so is not one of CMS's own pauses without details.
+        bool showsCollecting = false;
     };
 
     /// Threads write stamps piece by piece. Where two are mixed, any whole piece is of the same moment.
@@ -174,13 +175,13 @@ private:
     /// With CMSScavengeBeforeRemark, a young collection has a record of its own inside the remark's.
     bool isScavengeOfRemark(const OpenRecord& inner) const
     {
-        if (m_open.size() != 1 || m_open[0].openPhases > 0 || m_open[0].dialect == Jdk8Dialect::G1 ||
-            std::any_of(m_inner.begin(), m_inner.end(), isPauseRecord))
-            return false;
-        const OpenRecord& outer = m_open[0];
+        const auto mayBeCms = [](const OpenRecord& record) {
+            return record.dialect != Jdk8Dialect::G1 &&
+                   (record.role == Jdk8Role::Remark || (record.role == Jdk8Role::Young && !record.showsCollecting));
+        };
         // Without details and causes, nothing but this nesting tells of the remark.
-        return outer.role == Jdk8Role::Remark ||
-               (outer.role == Jdk8Role::Young && !outer.holdsBrackets && outer.lineNumber == inner.lineNumber);
+        return m_open.size() == 1 && m_open[0].openPhases == 0 && mayBeCms(m_open[0]) && mayBeCms(inner) &&
+               std::none_of(m_inner.begin(), m_inner.end(), isPauseRecord);
     }
 
     static bool isPauseRecord(const Jdk8Record& record) { return record.role != Jdk8Role::Concurrent; }
@@ -196,7 +197,7 @@ private:
             return;
         }
         OpenRecord& record = m_open.back();
-        record.holdsBrackets = true;
+        record.showsCollecting = record.showsCollecting || holdsText(text, "->");
         if (!isWhole && (isJdk8Phase(text) || jdk8StampBefore(before).isTimed()))
             ++record.openPhases;
         if (record.role != Jdk8Role::Young || record.dialect != Jdk8Dialect::Plain || text.starts_with("PS"))
@@ -239,6 +240,7 @@ private:
             return notePromotionFailure(record, text);
         if (const std::optional<HeapChange> heap = jdk8HeapIn(text))
             record.heap = heap;
+        record.showsCollecting = record.showsCollecting || holdsText(text, "->");
         // Parallel's and G1's short sign of the same. Longer runs of dashes are the rules of tables.
         const std::string_view words = trimmedText(text);
         record.evacuationFailed |= words.starts_with("--") && !words.starts_with("---");
@@ -271,8 +273,8 @@ private:
                 return m_open.pop_back();
             if (record.dialect == Jdk8Dialect::Plain) {
                 // CMS's own pauses give the heap's size without a change. Any other length here is some phase's.
-                if (record.holdsBrackets || !text.starts_with(' ') || !takeSize(text = trimmedText(text)) ||
-                    !text.starts_with('('))
+                text = trimmedText(text);
+                if (record.showsCollecting || !takeSize(text) || !text.starts_with('('))
                     return;
                 record.role = Jdk8Role::InitialMarkOrRemark;
             }
