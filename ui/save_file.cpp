@@ -70,8 +70,11 @@ std::optional<Error> savePicture(const QString& path, QSize size, double scale,
             throw std::bad_alloc();
         image.setDevicePixelRatio(scale);
         paint(image);
-        if (QImageWriter png(&out, "png"); !png.write(image))
+        // By way of memory, since libpng would print a complaint of its own about a full disk.
+        QBuffer encoded;
+        if (QImageWriter png(&encoded, "png"); !png.write(image))
             out.fail(png.errorString());
+        out.write(encoded.data());
     });
 }
 

@@ -8,6 +8,8 @@
 #include <QAction>
 #include <QApplication>
 #include <QDialog>
+#include <QFileDialog>
+#include <QLineEdit>
 #include <QTimer>
 #include <QWheelEvent>
 
@@ -62,6 +64,15 @@ void answerDialog(QObject& context, Answer answer)
         }
     });
     timer->start(10);
+}
+
+/// Answers the next file dialog.
+inline void chooseFile(QObject& context, const QString& path)
+{
+    answerDialog<QFileDialog>(context, [path](QFileDialog& dialog) {
+        dialog.findChild<QLineEdit*>("fileNameEdit")->setText(path);
+        static_cast<QDialog&>(dialog).accept();
+    });
 }
 
 } // namespace stallview::test

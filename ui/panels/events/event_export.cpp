@@ -44,19 +44,18 @@ Result<QString> rowsAsText(const EventReader& reader, const EventIndex& index,
 std::optional<Error> saveEvents(const QString& path, const EventReader& reader, EventQuery query,
                                 const std::function<void(Time)>& reached, const std::stop_token& stop)
 {
-    std::optional<Error> readError;
-    const std::optional<Error> writeError = saveFile(path, [&](FileOutput& file) {
+    return saveFile(path, [&](FileOutput& file) {
         EventWriter writer(file, Format::Csv, reader.trace());
         query.style = writer.style();
         const auto take = [&](const EventRecord& event) {
             writer.add(event);
             return !file.hasFailed();
         };
-        readError = reader.read(query, {take, reached}, stop);
-        if (readError || stop.stop_requested())
+        if (const std::optional<Error> error = reader.read(query, {take, reached}, stop))
+            file.fail(error->message);
+        else if (stop.stop_requested())
             file.fail("it was cancelled");
     });
-    return readError ? readError : writeError;
 }
 
 } // namespace stallview
