@@ -21,6 +21,30 @@ ThreadId forkingThread(const Trace& trace, const Thread& child)
     return wakingThread(child.markAt(SchedMark::Kind::Wake, woken));
 }
 
+/// From `since` on, a blocked thread's wake-up lay with this thread, which serves interrupts.
+struct Relay {
+    ThreadId thread = ThreadId::Unknown;
+    Time since = Time::max();
+};
+
+Relay relayOf(const Trace& trace, const PathSegment& segment, Time blockedAt)
+{
+    const SchedMark* mark =
+        segment.wake ? trace.thread(segment.thread).markAt(SchedMark::Kind::Relay, segment.wake->time) : nullptr;
+    if (!mark)
+        return {};
+    const Thread& server = trace.thread(mark->wakerThread());
+    // If it was running all along, nothing tells when the work reached it.
+    for (std::size_t i = server.marks.firstFrom(mark->time + 1ns); i-- > 0 && server.marks[i].time > blockedAt;) {
+        if (server.marks[i].kind != SchedMark::Kind::Run)
+            continue;
+        const std::optional<Interval> before = server.states.at(server.marks[i].time - 1ns);
+        return {mark->wakerThread(),
+                before && before->state() == State::WaitCpu ? before->range.begin : server.marks[i].time};
+    }
+    return {};
+}
+
 class PathWalker {
 public:
     PathWalker(const Trace& trace, const std::function<void(const PathSegment&)>& visit,
@@ -78,8 +102,14 @@ private:
             next = {rest, id};
             thread.states.forEach(rest, [&](const Interval& interval) {
                 const PathSegment segment = segmentOf(m_trace, id, interval, rest);
-                if (!segment.range.empty() && isThread(awaited = wakingThread(segment.wake))) {
+                const Relay relay = relayOf(m_trace, segment, interval.range.begin);
+                const bool isRelayed = relay.since < segment.range.end && mayFollow(relay.thread);
+                if (!segment.range.empty() && (isRelayed || isThread(wakingThread(segment.wake)))) {
                     next = segment;
+                    const bool isWithRelay = isRelayed && relay.since <= segment.range.begin;
+                    awaited = isWithRelay ? relay.thread : wakingThread(segment.wake);
+                    if (isRelayed && !isWithRelay)
+                        next.range.end = relay.since;
                     return false;
                 }
                 add(segment);

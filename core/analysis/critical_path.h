@@ -24,6 +24,7 @@ PathSegment segmentOf(const Trace& trace, ThreadId thread, const Interval& inter
 
 /// Visits, in time order and without a gap, what the thread waited for while it lived in the range: its own states,
 /// but wherever it was blocked until another thread woke it, that thread's path. `follows` may rule out wakers.
+/// Where an interrupt's thread passed the wake-up on, the path ends with that thread's last wait for a CPU and run.
 /// The path of a part of a range is that part of the range's path.
 void walkCriticalPath(const Trace& trace, ThreadId thread, TimeRange range,
                       const std::function<void(const PathSegment&)>& visit, const std::stop_token& stop = {},

@@ -2,6 +2,7 @@
 
 #include "core/ctf/event_merger.h"
 #include "core/ctf/loss_report.h"
+#include "core/ctf/stop_finder.h"
 #include "core/kernel/trace_builder.h"
 
 namespace stallview::ctf {
@@ -15,7 +16,7 @@ public:
     TraceReader(const Recording& recording, std::shared_ptr<ChunkStore> store, const DecodeOptions& options,
                 const ReadObserver& observer, const std::stop_token& stop)
         : m_recording(recording), m_observer(observer), m_stop(stop), m_merger(recording, allTime, options, stop),
-          m_builder(std::move(store))
+          m_builder(std::move(store)), m_events(recording, m_merger, m_builder)
     {
         for (const kernel::HostSetup& host : recording.hosts)
             m_builder.addHost(host);
@@ -23,6 +24,7 @@ public:
             const Source& source = recording.sources[number];
             const std::vector<kernel::EventType> types = eventTypes(source.metadata);
             m_typeNumbers.push_back(m_builder.addTypes(source.host, types));
+            m_events.addSource(types);
             for (std::size_t i = 0; i < types.size(); ++i) {
                 ChannelRole& role = m_roles[{number, source.metadata.events[i].streamClass}];
                 if (types[i].kind > kernel::EventKind::User)
@@ -37,12 +39,12 @@ public:
     Result<ReadResult> read()
     {
         const QString folder = m_recording.sources.front().folders.front();
-        EventMerger::Item item = m_merger.next();
+        EventMerger::Item item = m_events.next();
         if (item.event) {
             m_builder.start(item.event->time);
             openGapsOfMissingStreams(item.event->time);
         }
-        for (; item.event; item = m_merger.next()) {
+        for (; item.event; item = m_events.next()) {
             while (m_merger.hasGapBefore(item.event->time))
                 [[unlikely]] applyGap(m_merger.takeGap());
             m_builder.add(m_typeNumbers[item.source], *item.event, item.texts);
@@ -78,7 +80,7 @@ private:
         }
     }
 
-    void applyGap(const Gap& gap)
+    void applyGap(Gap gap)
     {
         const StreamRange& range = m_merger.streams()[gap.stream];
         const HostId host = m_recording.sources[range.source].host;
@@ -96,6 +98,9 @@ private:
         // A system call or interrupt whose entry is not recorded never shows, so such a channel may start late.
         if (gap.cause == Gap::Cause::NotYetRecorded && role == ChannelRole::Details)
             return;
+        // A stop closes the packets well after the last event, which shows where another trace goes on.
+        if (gap.cause == Gap::Cause::NoLongerRecorded && role == ChannelRole::Switches)
+            gap.range.begin = std::min(gap.range.begin, m_events.lastEventOf(range.source).value_or(Time::max()));
         m_gaps.push_back(gap);
         if (role != ChannelRole::None)
             m_builder.provider(host).openGap(cpu, gap.range);
@@ -122,6 +127,7 @@ private:
     const std::stop_token& m_stop;
     EventMerger m_merger;
     kernel::TraceBuilder m_builder;
+    StopFinder m_events;
     std::vector<std::size_t> m_typeNumbers;
     std::map<std::pair<std::uint32_t, std::uint64_t>, ChannelRole> m_roles;
     std::vector<Gap> m_gaps;

@@ -9,11 +9,13 @@ namespace stallview::kernel {
 
 inline constexpr int maxCpus = 8192;
 
-/// What an event means for the states. The comments say which members of Event it fills.
+/// What an event means for the states. The comments say which members of Event it fills. Those in brackets come from
+/// the event's context, which the user may have added to the channel.
 enum class EventKind : std::uint8_t {
     Other,
-    User,
-    Switch,       ///< tid (previous), other (next), small (its priority), code (prev_state), texts (both names)
+    User,         ///< [tid and other (pid), both as its own namespace sees them; text (name)]
+    Switch,       ///< tid (previous), other (next), small (its priority), code (prev_state), texts (both names),
+                  ///< [extra (the previous thread's pid)]
     Waking,       ///< tid, code (target CPU), text (name)
     Wakeup,       ///< as Waking
     WakeupNew,    ///< as Waking
@@ -25,10 +27,11 @@ enum class EventKind : std::uint8_t {
     DumpThread,   ///< tid, other (pid), small (status), code (CPU), extra (file table or innermost tid), text (name)
     DumpPidNs,    ///< tid, other (tid in the namespace), small (level)
     DumpFile,     ///< tid (pid), other (descriptor), extra (file table), text (file)
-    SyscallEntry, ///< other (descriptor, or the call's number if it has no name), text (file to open)
-    SyscallExit,  ///< other (result, for the calls that make a descriptor)
+    SyscallEntry, ///< other (descriptor, or the call's number if it has no name), text (file to open),
+                  ///< [tid, extra (pid)]
+    SyscallExit,  ///< other (result, for the calls that make a descriptor), [tid, extra (pid)]
     IrqEntry,     ///< other (number), text (name)
-    IrqExit,
+    IrqExit,      ///< small (what the handler returned)
     SoftirqRaise, ///< other (vector)
     SoftirqEntry, ///< other (vector)
     SoftirqExit,
@@ -66,6 +69,8 @@ struct EventType {
     FileEffect fileEffect = FileEffect::None;
     /// Whether Event::other is the number of a system call that has no name.
     bool isNumberedSyscall = false;
+    /// Whether the call may hand data to a socket.
+    bool maySend = false;
     /// Whether a DumpThread's Event::extra is its file table, as from LTTng 2.12 on.
     bool hasFileTable = false;
 };

@@ -1,5 +1,7 @@
 #include "core/kernel/event_names.h"
 
+#include <algorithm>
+#include <array>
 #include <map>
 
 namespace stallview::kernel {
@@ -57,6 +59,8 @@ const std::map<std::string_view, EventKind>& kindsByName()
         {"block_rq_complete", DiskDone},
         {"netif_receive_skb", PacketReceived},
         {"net_if_receive_skb", PacketReceived},
+        {"napi_gro_receive_entry", PacketReceived},
+        {"net_napi_gro_receive_entry", PacketReceived},
     };
     return kinds;
 }
@@ -93,6 +97,7 @@ EventType classifyKernelEvent(const std::string& name)
     }
     type.subject = rest;
     type.fileEffect = fileEffectOf(rest);
+    type.maySend = rest.starts_with("send") || rest.starts_with("write") || rest == "connect" || rest == "shutdown";
     type.isNumberedSyscall = type.kind == EventKind::SyscallEntry && rest == "unknown";
     return type;
 }
@@ -151,12 +156,43 @@ std::vector<WantedField> wantedFields(const EventType& type)
         if (type.subject.empty())
             return {{Slot::Other, {"irq"}}, {Slot::Text, {"name", "reason"}}};
         return {};
+    case EventKind::IrqExit:
+        return {{Slot::Small, {"ret"}}};
     case EventKind::SoftirqRaise:
     case EventKind::SoftirqEntry:
         return {{Slot::Other, {"vec"}}};
     default:
         return {};
     }
+}
+
+std::vector<WantedField> wantedContexts(const EventType& type, const std::function<bool(std::string_view)>& has)
+{
+    switch (type.kind) {
+    case EventKind::User:
+        return {{Slot::Tid, {"vtid"}}, {Slot::Other, {"vpid"}}, {Slot::Text, {"procname"}}};
+    case EventKind::Switch:
+        if (!has("pid") && has("vtid"))
+            return {{Slot::Extra, {"vpid"}}, {Slot::NamespaceTid, {"vtid"}}};
+        return {{Slot::Extra, {"pid"}}};
+    case EventKind::SyscallEntry:
+    case EventKind::SyscallExit:
+        return {{Slot::Tid, {"tid"}}, {Slot::Extra, {"pid"}}};
+    default:
+        return {};
+    }
+}
+
+bool maybeSigreturn(std::string_view name)
+{
+    return name == "rt_sigreturn" || name == "sigreturn";
+}
+
+bool maybeSigreturn(int number)
+{
+    // A trace does not name its architecture. These are x86-64; i386, Arm and s390; arm64 and RISC-V; PowerPC; MIPS.
+    constexpr std::array numbers{15, 119, 173, 139, 172, 4119, 4193, 5211, 6211};
+    return std::ranges::find(numbers, number) != numbers.end();
 }
 
 } // namespace stallview::kernel

@@ -10,11 +10,29 @@ namespace stallview::kernel {
 
 struct LiveCpu;
 
+inline constexpr int netRxVector = 3;
+
 /// A system call that has been entered and not yet left.
 struct OpenSyscall {
     NameId name = NameId::None;
     int descriptor = Event::absent;
     FileEffect fileEffect = FileEffect::None;
+    bool maySend = false;
+};
+
+/// A system call whose exit some kernels never report. It counts only if that exit comes.
+struct DoubtedSyscall {
+    NameId name = NameId::None;
+    Time since;
+    /// Whether it is the clone from which a new thread returns.
+    bool isInherited = false;
+};
+
+/// A kernel thread that does the work of interrupts.
+enum class Service : std::uint8_t {
+    None,
+    Irq,      ///< irq/N-name and napi/name, which serve one device
+    Softirqs, ///< ksoftirqd/N and the like, which serve one CPU
 };
 
 /// An IRQ or softirq being served.
@@ -23,6 +41,16 @@ struct Interrupt {
     NameId name = NameId::None;
     /// What a wake-up from inside it is put down to.
     Waker source = Waker::Interrupt;
+    /// For an IRQ, where the event tells it.
+    int number = Event::absent;
+    /// For Waker::Thread: who sent the packets that this softirq delivers within the machine.
+    ThreadId sender = ThreadId::Unknown;
+};
+
+/// A wake-up, and the thread that passed it on for an interrupt, if any.
+struct Wake {
+    SchedMark mark;
+    ThreadId relay = ThreadId::Unknown;
 };
 
 /// A thread while its trace is being read.
@@ -32,6 +60,7 @@ struct LiveThread {
     HostId host;
     TrackBuilder states;
     OpenSyscall syscall;
+    DoubtedSyscall doubtedSyscall;
     /// Where it runs, waits or last ran.
     LiveCpu* cpu = nullptr;
     int priority = 0;
@@ -41,6 +70,8 @@ struct LiveThread {
     bool isTentative = false;
     /// When an event last bore out its state.
     Time evidenceAt;
+    /// When it was last switched out, or an event's context named it. A filter by process lets only such events by.
+    Time ownEventAt = Time::min();
     /// Which count of waiting threads includes it; 0 for none.
     std::uint32_t queueGeneration = 0;
     /// A sched_waking that found it still on its CPU.
@@ -49,8 +80,15 @@ struct LiveThread {
     std::optional<Interrupt> preemptedSoftirq;
     std::optional<Time> diedAt;
 
+    Service service = Service::None;
+    /// For Service::Irq: disk or network, once its work has shown which, and when that device last called on it.
+    Waker device = Waker::Unknown;
+    Time deviceAt;
+
     Tid pid = Tid::Unknown;
     Tid namespaceTid = Tid::Unknown;
+    /// Whether an unknown namespaceTid means that it is in the root namespace.
+    bool isNamespaceKnown = false;
     std::string rawName;
     QString name;
     std::string fileToOpen;
@@ -72,6 +110,11 @@ struct LiveCpu {
     Time turnSince;
     std::vector<Interrupt> interrupts;
     bool isInTimer = false;
+    /// The interrupt that has just ended, which may yet wake a thread to do the rest of its work. An IRQ keeps its
+    /// number only if its handler asked for its own thread.
+    std::optional<Interrupt> justLeft;
+    /// The thread whose sending has raised NET_RX, if nothing else has too.
+    ThreadId localSender = ThreadId::Unknown;
     /// Its events before this time are not all there.
     Time gapUntil;
 

@@ -3,6 +3,7 @@
 namespace stallview::kernel {
 namespace {
 
+constexpr int reportedPreemption = 256;
 constexpr Departure preempted{State::WaitCpu, Reason::Preempted};
 constexpr Departure dead{.isDead = true};
 
@@ -31,15 +32,37 @@ PrevStateDecoder::PrevStateDecoder(const HostSetup& host)
                                                                 : 4096;
     } else if (host.isPerf) {
         m_encoding = Encoding::Reported;
+        m_shift = host.kernel < QVersionNumber(4, 20) ? Shift::Maybe : Shift::No;
     } else if (!host.tracer.isNull() && host.tracer != QVersionNumber(2, 11, 0)) {
         // Pre-releases of both kinds call themselves 2.11.0.
         m_encoding = reportsTaskState(host.tracer) ? Encoding::Reported : Encoding::Raw;
     }
 }
 
+void PrevStateDecoder::learnFromIdle(int value)
+{
+    if (m_shift == Shift::Maybe && (value == 0 || value == 1))
+        m_shift = value == 1 ? Shift::Yes : Shift::No;
+}
+
 Departure PrevStateDecoder::decode(int value, Exiting exiting)
 {
-    constexpr int reportedPreemption = 256;
+    if (m_shift == Shift::Maybe && value == 0)
+        m_shift = Shift::No;
+    if (m_shift == Shift::No)
+        return decodeUnshifted(value, exiting);
+    // Shifted, an idle kernel thread has the value of a preempted one.
+    const Departure shifted = value == reportedPreemption ? Departure() : decodeUnshifted(value / 2, exiting);
+    if (m_shift == Shift::Yes)
+        return shifted;
+    const Departure plain = decodeUnshifted(value, exiting);
+    if (plain == shifted)
+        return plain;
+    return plain.state == shifted.state ? Departure{plain.state} : Departure();
+}
+
+Departure PrevStateDecoder::decodeUnshifted(int value, Exiting exiting)
+{
     constexpr int noLoad = 1024;
     if (value < 0 || value >= 8192)
         return {};

@@ -23,13 +23,21 @@ public:
     explicit PrevStateDecoder(const HostSetup& host);
 
     Departure decode(int value, Exiting exiting);
+    /// The idle task is always runnable, so its value tells whether they are shifted.
+    void learnFromIdle(int value);
 
 private:
     enum class Encoding : std::uint8_t { Undecided, RawBefore414, Raw, Reported };
 
+    /// The kernel's own tracepoint, which perf reads, gave 1 for runnable, 2 for sleeping and so on from 4.15 to 4.19.
+    /// Both the fault and its fix were backported.
+    enum class Shift : std::uint8_t { No, Maybe, Yes };
+
+    Departure decodeUnshifted(int value, Exiting exiting);
     Departure decodeAmbiguous(int value, Exiting exiting) const;
 
     Encoding m_encoding = Encoding::Undecided;
+    Shift m_shift = Shift::No;
     /// TASK_STATE_MAX, with which raw values mark preemption.
     int m_preemptionFlag = 4096;
 };

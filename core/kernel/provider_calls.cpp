@@ -1,23 +1,32 @@
 #include "core/kernel/state_provider.h"
 
+#include "core/kernel/event_names.h"
+
 namespace stallview::kernel {
-namespace {
-
-Waker sourceOfSoftirq(int vector)
-{
-    using enum Waker;
-    constexpr std::array sources{Interrupt, Timer, Network, Network, Disk, Disk, Interrupt, Interrupt, Timer};
-    return std::size_t(vector) < sources.size() ? sources[vector] : Interrupt;
-}
-
-} // namespace
 
 void StateProvider::onSyscallEntry(LiveCpu& cpu, const Event& event, PreparedType& type, const char* text)
 {
+    if (event.tid > 0)
+        followContext(cpu, event);
+    // Without context switches, a call's time on a CPU cannot be told from its time asleep.
+    if (!declares(EventKind::Switch))
+        return;
     expectThreadContext(cpu);
-    OpenSyscall call{type.subject, event.other, type.fileEffect};
+    OpenSyscall call{type.subject, event.other, type.fileEffect, type.maySend};
     if (type.isNumberedSyscall)
         call = {m_trace.words.name("syscall " + std::to_string(event.other))};
+    // Restoring the registers wipes out the call's number, and only perf's raw events report such an exit.
+    if (type.isSigreturn || (type.isNumberedSyscall && !m_host.isPerf && maybeSigreturn(event.other))) [[unlikely]] {
+        if (cpu.current) {
+            cpu.current->syscall = {};
+            cpu.current->doubtedSyscall = {call.name, m_now};
+        } else {
+            cpu.withoutThread = {State::Running};
+        }
+        if (cpu.states.label().state() != State::Running)
+            refresh(cpu, Edge::None);
+        return;
+    }
     const Label label = type.entryLabel && !type.isNumberedSyscall
                             ? *type.entryLabel
                             : m_trace.words.label({State::Syscall, Reason::None, Edge::Entry, call.name});
@@ -30,6 +39,7 @@ void StateProvider::onSyscallEntry(LiveCpu& cpu, const Event& event, PreparedTyp
         return;
     }
     thread->syscall = call;
+    thread->doubtedSyscall.name = NameId::None;
     if (call.fileEffect == FileEffect::Open)
         thread->fileToOpen = text;
     else if (call.fileEffect == FileEffect::CloseMany)
@@ -38,14 +48,20 @@ void StateProvider::onSyscallEntry(LiveCpu& cpu, const Event& event, PreparedTyp
         m_files.close(thread->pid, call.descriptor);
 }
 
-void StateProvider::onSyscallExit(LiveCpu& cpu, const Event& event)
+void StateProvider::onSyscallExit(LiveCpu& cpu, const Event& event, const PreparedType& type)
 {
+    if (event.tid > 0)
+        followContext(cpu, event);
+    if (!declares(EventKind::Switch))
+        return;
     expectThreadContext(cpu);
     LiveThread* thread = cpu.current;
     if (!thread) {
         cpu.withoutThread = {State::Running};
         return refresh(cpu, Edge::None);
     }
+    if (thread->doubtedSyscall.name != NameId::None) [[unlikely]]
+        confirmSyscall(cpu, type);
     const OpenSyscall call = std::exchange(thread->syscall, {});
     thread->earlyWake.reset();
     if (call.name != NameId::None)
@@ -56,12 +72,29 @@ void StateProvider::onSyscallExit(LiveCpu& cpu, const Event& event)
         m_files.open(thread->pid, event.other, std::string(m_files.file(thread->pid, call.descriptor)));
 }
 
+void StateProvider::confirmSyscall(LiveCpu& cpu, const PreparedType& exit)
+{
+    LiveThread& thread = *cpu.current;
+    const DoubtedSyscall call = std::exchange(thread.doubtedSyscall, {});
+    // A call that seccomp refuses has an exit and no entry.
+    if (exit.subject != call.name && exit.subject != NameId::None && exit.subject != m_unknownCallName)
+        return;
+    m_childrenReportExit |= call.isInherited;
+    const Time from = std::max(call.since, cpu.unconfirmedSince());
+    const Edge edge = from == call.since && !call.isInherited ? Edge::Entry : Edge::None;
+    const Label label = m_trace.words.label({State::Syscall, Reason::None, edge, call.name});
+    cpu.states.amend(from, label, m_trace.store);
+    thread.states.amend(from, label, m_trace.store);
+    thread.syscall = {call.name};
+}
+
 /// Only a thread makes system calls, and never inside an interrupt.
 void StateProvider::expectThreadContext(LiveCpu& cpu)
 {
     if (cpu.isIdle()) [[unlikely]]
         contradict(cpu);
     cpu.isInTimer = false;
+    cpu.justLeft.reset();
     if (!cpu.interrupts.empty()) [[unlikely]] {
         cpu.interrupts.clear();
         refresh(cpu, Edge::None);
@@ -70,10 +103,13 @@ void StateProvider::expectThreadContext(LiveCpu& cpu)
 
 void StateProvider::onIrqEntry(LiveCpu& cpu, const Event& event, const PreparedType& type, const char* name)
 {
+    // An IPI has no number, and perf gives only the address of its name.
     NameId id = type.subject;
     if (id == NameId::None)
-        id = m_trace.words.name(*name != '\0' ? std::string(name) : "irq " + std::to_string(event.other));
-    enterInterrupt(cpu, {State::Irq, id, id == m_localTimerName ? Waker::Timer : Waker::Interrupt});
+        id = m_trace.words.name(*name != '\0'                  ? std::string(name)
+                                : event.other == Event::absent ? "IPI"
+                                                               : "irq " + std::to_string(event.other));
+    enterInterrupt(cpu, {State::Irq, id, id == m_localTimerName ? Waker::Timer : Waker::Interrupt, event.other});
 }
 
 void StateProvider::onSoftirq(LiveCpu& cpu, const Event& event, EventKind kind)
@@ -84,9 +120,16 @@ void StateProvider::onSoftirq(LiveCpu& cpu, const Event& event, EventKind kind)
     cpu.queue.raisedSoftirqs = kind == EventKind::SoftirqRaise ? before | bit : before & ~bit;
     if (cpu.queue.raisedSoftirqs != before)
         recordQueue(cpu);
-    if (kind == EventKind::SoftirqEntry)
-        enterInterrupt(cpu, {State::Softirq, isKnownVector ? m_softirqNames[event.other] : NameId::None,
-                             sourceOfSoftirq(event.other)});
+    if (kind == EventKind::SoftirqRaise)
+        return noteRaise(cpu, event.other, (before & bit) != 0);
+
+    Interrupt softirq{State::Softirq, isKnownVector ? m_softirqNames[event.other] : NameId::None,
+                      sourceOfSoftirq(event.other)};
+    if (event.other == netRxVector && isThread(cpu.localSender)) {
+        softirq.source = Waker::Thread;
+        softirq.sender = std::exchange(cpu.localSender, ThreadId::Unknown);
+    }
+    enterInterrupt(cpu, softirq);
 }
 
 void StateProvider::enterInterrupt(LiveCpu& cpu, Interrupt interrupt)
@@ -101,13 +144,16 @@ void StateProvider::enterInterrupt(LiveCpu& cpu, Interrupt interrupt)
     refresh(cpu, Edge::Entry);
 }
 
-void StateProvider::leaveInterrupt(LiveCpu& cpu, State state)
+void StateProvider::leaveInterrupt(LiveCpu& cpu, State state, bool mayWakeThread)
 {
     const auto open = std::find_if(cpu.interrupts.rbegin(), cpu.interrupts.rend(),
                                    [state](const Interrupt& interrupt) { return interrupt.state == state; });
     if (open == cpu.interrupts.rend())
         return;
     const bool isInnermost = open == cpu.interrupts.rbegin();
+    cpu.justLeft = *open;
+    if (!mayWakeThread)
+        cpu.justLeft->number = Event::absent;
     cpu.interrupts.erase(open.base() - 1, cpu.interrupts.end());
     refresh(cpu, isInnermost ? Edge::Return : Edge::None);
 }

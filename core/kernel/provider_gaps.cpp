@@ -9,6 +9,7 @@ void StateProvider::openGap(int cpuNumber, TimeRange range)
     range.begin = std::max(range.begin, m_now);
     if (range.empty())
         return;
+    endOverlaps();
     m_now = range.begin;
     // A stream that names no CPU holds the events of all.
     for (LiveCpu* cpu : m_cpuByNumber) {
@@ -18,6 +19,7 @@ void StateProvider::openGap(int cpuNumber, TimeRange range)
         cpu->gapUntil = std::max(cpu->gapUntil, range.end);
         ++cpu->queueGeneration;
         cpu->queue = {};
+        cpu->localSender = ThreadId::Unknown;
         recordQueue(*cpu);
         appendJoined(cpu->gaps, range);
     }
@@ -33,6 +35,22 @@ void StateProvider::notePause(int cpuNumber)
         forgetCpu(*cpu, cpu->unconfirmedSince());
 }
 
+void StateProvider::noteStop(TimeRange range)
+{
+    openGap(Event::absent, range);
+    // No state can stand across this, and the statedump that follows is to fill them all in again.
+    for (const auto& [tid, thread] : m_threadByTid) {
+        if (!thread->diedAt)
+            settle(*thread, false);
+    }
+    m_anomalies.stops.push_back(range);
+}
+
+bool StateProvider::isEveryCpuIdle() const
+{
+    return std::ranges::all_of(m_cpuByNumber, [](const LiveCpu* cpu) { return !cpu || cpu->isIdle(); });
+}
+
 void StateProvider::forgetCpu(LiveCpu& cpu, Time from)
 {
     if (cpu.current)
@@ -40,6 +58,7 @@ void StateProvider::forgetCpu(LiveCpu& cpu, Time from)
     startTurn(cpu, nullptr, State::Unknown, from);
     cpu.interrupts.clear();
     cpu.isInTimer = false;
+    cpu.justLeft.reset();
     cpu.states.amend(from, Label(), m_trace.store);
 }
 
@@ -47,6 +66,7 @@ void StateProvider::forgetThread(LiveThread& thread, Time from)
 {
     leaveQueue(thread);
     thread.syscall = {};
+    thread.doubtedSyscall = {};
     thread.earlyWake.reset();
     thread.preemptedSoftirq.reset();
     if (thread.state() != State::Unknown)
@@ -58,6 +78,31 @@ void StateProvider::contradict(LiveCpu& cpu)
 {
     ++m_anomalies.missedSwitches;
     forgetCpu(cpu, cpu.unconfirmedSince());
+    // The trace does not state its filter. It shows as switches that go missing all the time, with none from idle.
+    if (++m_missedSinceIdle >= 3 && m_missedSinceIdle * 100 >= m_switchesSinceIdle && !m_isFiltered) {
+        m_anomalies.wasFiltered = m_isFiltered = true;
+        forgetUnfollowed();
+    }
+}
+
+void StateProvider::noteIdleLeft()
+{
+    m_idleLeftAt = m_now;
+    m_switchesSinceIdle = m_missedSinceIdle = 0;
+    m_isFiltered = false;
+}
+
+/// Gives up the states whose end a filter will hide.
+void StateProvider::forgetUnfollowed()
+{
+    for (LiveCpu* cpu : m_cpuByNumber) {
+        if (cpu && (cpu->current ? !isFollowed(*cpu->current) : cpu->isIdle()))
+            forgetCpu(*cpu, cpu->unconfirmedSince());
+    }
+    for (const auto& [tid, thread] : m_threadByTid) {
+        if (!thread->diedAt && !isFollowed(*thread))
+            forgetThread(*thread, thread->states.since());
+    }
 }
 
 /// A thread off its CPU may have run during any CPU's gap. Its state stands across another CPU's gap only
@@ -91,16 +136,21 @@ Time StateProvider::unconfirmedSince(const LiveThread& thread) const
 {
     if (thread.state() == State::Unknown)
         return Time::max();
-    if (thread.isCurrent || thread.isTentative || thread.earlyWake)
+    if (thread.isCurrent || thread.isTentative || thread.earlyWake || missesSwitches())
         return thread.states.since();
     return firstGapAfter(thread.evidenceAt);
 }
 
 void StateProvider::finish(Time end)
 {
+    endOverlaps();
     m_now = end;
     for (const auto& [tid, thread] : m_threadByTid) {
-        if (!thread->diedAt && !thread->isCurrent && firstGapAfter(thread->evidenceAt) < end)
+        if (thread->diedAt || thread->isCurrent)
+            continue;
+        if (missesSwitches())
+            thread->states.amend(thread->states.since(), Label(), m_trace.store);
+        else if (firstGapAfter(thread->evidenceAt) < end)
             thread->states.amend(firstGapAfter(thread->evidenceAt), Label(), m_trace.store);
     }
 }

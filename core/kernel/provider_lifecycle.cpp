@@ -21,19 +21,24 @@ void StateProvider::onFork(LiveCpu& cpu, const Event& event, const char* name)
     // In perf, child_pid is the tid.
     if (!m_host.isPerf)
         child.pid = static_cast<Tid>(event.other);
-    if (event.extra != event.tid)
-        child.namespaceTid = static_cast<Tid>(event.extra);
+    if (event.extra != Event::absent)
+        setNamespaceTid(child, event.extra != event.tid ? event.extra : Event::absent);
     if (const LiveThread* parent = cpu.current) {
         // It starts on its way back from the parent's clone.
-        child.syscall = {parent->syscall.name};
+        if (m_childrenReportExit)
+            child.syscall = {parent->syscall.name};
+        else
+            child.doubtedSyscall = {parent->syscall.name, m_now, true};
         if (child.pid == child.tid)
             m_files.fork(parent->pid, child.pid);
     }
+    if (!isFollowed(child))
+        return;
     if (declares(EventKind::WakeupNew)) {
         child.states.change(m_now, offCpuLabel(child, State::Blocked, Reason::Forked), m_trace.store);
     } else {
         child.states.change(m_now, offCpuLabel(child, State::WaitCpu, Reason::Forked), m_trace.store);
-        child.marks.append(wakeMark(cpu, nullptr, EventKind::WakeupNew), m_trace.store);
+        child.marks.append(attributeWake(cpu, child, nullptr, EventKind::WakeupNew).mark, m_trace.store);
     }
 }
 
@@ -59,6 +64,7 @@ void StateProvider::takeOverLeader(LiveCpu& cpu, int leaderTid)
     LiveThread& after = addThread(leaderTid, m_now);
     after.pid = after.tid;
     after.syscall = before.syscall;
+    after.ownEventAt = before.ownEventAt;
     rename(after, before.rawName.c_str());
     startTurn(cpu, &after, State::Unknown, m_now);
     after.marks.append({m_now, static_cast<std::uint32_t>(before.priority), cpu.id, SchedMark::Kind::Run},
@@ -97,9 +103,9 @@ void StateProvider::onDumpThread(const Event& event, const PreparedType& type, c
     thread->pid = static_cast<Tid>(event.other);
     if (type.hasFileTable)
         m_files.nameTable(event.extra, thread->pid);
-    else if (event.extra != event.tid && thread->namespaceTid == Tid::Unknown)
-        thread->namespaceTid = static_cast<Tid>(event.extra);
-    if (thread->state() != State::Unknown || thread->isCurrent)
+    else if (event.extra != Event::absent)
+        setNamespaceTid(*thread, event.extra != event.tid ? event.extra : Event::absent);
+    if (thread->state() != State::Unknown || thread->isCurrent || !isFollowed(*thread))
         return;
 
     // The statedump calls a running thread runnable too. Only knowing what its CPU runs tells them apart.

@@ -3,24 +3,42 @@
 #include <cstring>
 
 namespace stallview::kernel {
+namespace {
+
+/// CPUs' clocks differ by far less. A thread that is on two CPUs for longer has left one unseen.
+constexpr Duration longestOverlap = 1ms;
+
+} // namespace
 
 void StateProvider::onSwitch(LiveCpu& cpu, const Event& event, const char* texts)
 {
+    if (std::ranges::any_of(m_overlaps, [&](const Overlap& each) { return each.cpu == &cpu; })) [[unlikely]]
+        endOverlaps();
+    ++m_switchesSinceIdle;
+    if (event.tid == 0)
+        noteIdleLeft();
     if (LiveThread* current = cpu.current; current && valueOf(current->tid) != event.tid && event.tid > 0) {
         // An exec takes the leader's tid a while before its event says so.
         const LiveThread* leader = findThread(event.tid);
         if (valueOf(current->pid) == event.tid && leader && leader->diedAt)
             takeOverLeader(cpu, event.tid);
     }
-    if (cpu.isTurnKnown() && (cpu.current ? valueOf(cpu.current->tid) : 0) != event.tid)
+    if (cpu.isTurnKnown() && event.tid != Event::absent && (cpu.current ? valueOf(cpu.current->tid) : 0) != event.tid)
         contradict(cpu);
 
     if (cpu.current)
         rename(*cpu.current, texts);
-    if (LiveThread* previous = cpu.current ? cpu.current : livingThread(event.tid, texts))
+    LiveThread* const previous = cpu.current ? cpu.current : livingThread(event.tid, texts);
+    if (previous) {
+        if (event.extra > 0)
+            previous->pid = static_cast<Tid>(event.extra);
         switchOut(cpu, *previous, event.code);
+    } else if (event.tid == 0) {
+        m_prevStates.learnFromIdle(event.code);
+    }
     cpu.interrupts.clear();
     cpu.isInTimer = false;
+    cpu.justLeft.reset();
 
     if (event.other > 0) {
         const char* nextName = texts + std::strlen(texts) + 1;
@@ -29,11 +47,48 @@ void StateProvider::onSwitch(LiveCpu& cpu, const Event& event, const char* texts
             next = &addThread(event.other, m_now);
             rename(*next, nextName);
         }
-        switchIn(cpu, *next, m_host.isPerf ? event.small - 100 : event.small);
+        const int priority = m_host.isPerf ? event.small - 100 : event.small;
+        if (next->isCurrent || lacksWake(*next) || !isFollowed(*next)) [[unlikely]] {
+            startTurn(cpu, nullptr, State::Unknown, m_now);
+            if (next->isCurrent)
+                m_overlaps.push_back({&cpu, next, priority, m_now + longestOverlap});
+            else if (isFollowed(*next))
+                m_overlaps.push_back({&cpu, next, priority, m_now, true});
+        } else {
+            switchIn(cpu, *next, priority);
+        }
     } else {
-        startTurn(cpu, nullptr, event.other == 0 ? State::Idle : State::Unknown, m_now);
+        m_anomalies.switchesWithoutNext += event.other < 0 ? 1 : 0;
+        startTurn(cpu, nullptr, event.other == 0 && !m_isFiltered ? State::Idle : State::Unknown, m_now);
     }
     refresh(cpu, Edge::None);
+    if (!m_overlaps.empty()) [[unlikely]]
+        endOverlaps(m_now);
+}
+
+bool StateProvider::lacksWake(const LiveThread& thread) const
+{
+    return thread.state() == State::Blocked && !thread.earlyWake &&
+           (declares(EventKind::Waking) || declares(EventKind::Wakeup));
+}
+
+/// Completes the switches that need not, or cannot, be held back until after the next event.
+void StateProvider::endOverlaps(Time next, int nextCpu)
+{
+    for (const Overlap& overlap : std::exchange(m_overlaps, {})) {
+        LiveThread& thread = *overlap.thread;
+        LiveCpu& cpu = *overlap.cpu;
+        const bool waits = overlap.awaitsWake ? lacksWake(thread) && cpu.number != nextCpu : thread.isCurrent;
+        if (waits && next <= overlap.deadline) {
+            m_overlaps.push_back(overlap);
+        } else if (!thread.diedAt && !cpu.isTurnKnown()) {
+            const Activity meanwhile = cpu.withoutThread;
+            switchIn(cpu, thread, overlap.priority);
+            if (meanwhile.state != State::Unknown)
+                thread.syscall = {meanwhile.name};
+            refresh(cpu, Edge::None);
+        }
+    }
 }
 
 void StateProvider::switchOut(LiveCpu& cpu, LiveThread& thread, int prevState)
@@ -51,7 +106,7 @@ void StateProvider::switchOut(LiveCpu& cpu, LiveThread& thread, int prevState)
         thread.cpu = &cpu;
     }
     thread.isCurrent = false;
-    thread.evidenceAt = m_now;
+    thread.evidenceAt = thread.ownEventAt = m_now;
     thread.isTentative = false;
     if (!cpu.interrupts.empty() && cpu.interrupts.front().state == State::Softirq)
         thread.preemptedSoftirq = cpu.interrupts.front();
@@ -82,9 +137,11 @@ void StateProvider::switchIn(LiveCpu& cpu, LiveThread& thread, int priority)
     if (thread.isCurrent)
         contradict(*thread.cpu);
     applyEarlyWake(thread);
-    const bool wakeIsMissing =
-        thread.state() == State::Blocked && (declares(EventKind::Waking) || declares(EventKind::Wakeup));
+    const bool wakeIsMissing = lacksWake(thread);
     settle(thread, thread.cpu == &cpu && !wakeIsMissing);
+    // A pending signal keeps a thread runnable though its switch says that it sleeps, and a filter hides wake-ups.
+    if (wakeIsMissing && thread.state() == State::Blocked)
+        thread.states.amend(thread.states.since(), Label(), m_trace.store);
     leaveQueue(thread);
     thread.isTentative = false;
     thread.priority = priority;
@@ -99,12 +156,13 @@ void StateProvider::onWake(LiveCpu& cpu, const Event& event, EventKind kind, con
     LiveThread* thread = livingThread(event.tid, name);
     if (!thread && kind == EventKind::WakeupNew && event.tid > 0)
         rename(*(thread = &addThread(event.tid, m_now)), name);
-    if (!thread)
+    if (!thread || !isFollowed(*thread))
         return;
     LiveCpu* const target = cpuNumbered(event.code);
     if (thread->isCurrent) {
         // sched_wakeup for a thread on a CPU means that the wake-up came in time to keep it there.
-        thread->earlyWake = kind == EventKind::Waking ? std::optional(wakeMark(cpu, target, kind)) : std::nullopt;
+        thread->earlyWake =
+            kind == EventKind::Waking ? std::optional(attributeWake(cpu, *thread, target, kind).mark) : std::nullopt;
         return;
     }
     if (kind == EventKind::Waking)
@@ -116,29 +174,13 @@ void StateProvider::onWake(LiveCpu& cpu, const Event& event, EventKind kind, con
     if (thread->state() != State::WaitCpu) {
         thread->isTentative = thread->isTentative || thread->state() == State::Unknown;
         const Reason reason = kind == EventKind::WakeupNew ? Reason::Forked : Reason::Woken;
+        const Wake wake = attributeWake(cpu, *thread, target, kind);
         thread->states.change(m_now, offCpuLabel(*thread, State::WaitCpu, reason), m_trace.store);
-        thread->marks.append(wakeMark(cpu, target, kind), m_trace.store);
+        if (isThread(wake.relay))
+            thread->marks.append({m_now, valueOf(wake.relay), wake.mark.cpu, SchedMark::Kind::Relay}, m_trace.store);
+        thread->marks.append(wake.mark, m_trace.store);
     }
     joinQueue(*thread, target ? target : thread->cpu);
-}
-
-SchedMark StateProvider::wakeMark(const LiveCpu& cpu, const LiveCpu* target, EventKind kind) const
-{
-    SchedMark mark{m_now, 0, target ? target->id : CpuId::Unknown, SchedMark::Kind::Wake};
-    // sched_wakeup can run on the target's CPU on behalf of a waker elsewhere, which from Linux 5.8 on is usual.
-    const bool mayBeRelayed = kind == EventKind::Wakeup && target == &cpu;
-    if (kind == EventKind::Wakeup && declares(EventKind::Waking))
-        return mark;
-    if (cpu.isInTimer) {
-        mark.waker = Waker::Timer;
-    } else if (!cpu.interrupts.empty()) {
-        mark.waker = cpu.interrupts.back().source;
-        mark.argument = valueOf(cpu.interrupts.back().name);
-    } else if (cpu.current && !(mayBeRelayed && m_host.kernel >= QVersionNumber(5, 8))) {
-        mark.waker = Waker::Thread;
-        mark.argument = valueOf(cpu.current->id);
-    }
-    return mark;
 }
 
 /// The thread turns out to be runnable with no sched_waking since it left its CPU, so the early one counts.

@@ -1,7 +1,12 @@
 #include "core/kernel/state_provider.h"
 
+#include "core/kernel/event_names.h"
+
 namespace stallview::kernel {
 namespace {
+
+/// The bit of an IRQ handler's result that asks for its thread: IRQ_WAKE_THREAD.
+constexpr int irqWakeThread = 2;
 
 /// Whether the event says something only together with all that came before on its CPU.
 bool needsWholeStream(EventKind kind)
@@ -14,7 +19,7 @@ bool needsWholeStream(EventKind kind)
 StateProvider::StateProvider(LiveTrace& trace, HostId id, const HostSetup& host)
     : m_trace(trace), m_id(id), m_host(host), m_prevStates(host),
       m_returnedToUser(trace.words.label({.state = State::Running, .edge = Edge::Return})),
-      m_localTimerName(trace.words.name("local_timer"))
+      m_localTimerName(trace.words.name("local_timer")), m_unknownCallName(trace.words.name("unknown"))
 {
     for (unsigned vector = 0; vector < m_softirqNames.size(); ++vector)
         m_softirqNames[vector] = trace.words.name(softirqName(vector).toStdString());
@@ -23,7 +28,12 @@ StateProvider::StateProvider(LiveTrace& trace, HostId id, const HostSetup& host)
 PreparedType StateProvider::prepare(const EventType& type)
 {
     m_declared.set(indexOf(type.kind));
-    return {type.kind, type.fileEffect, type.isNumberedSyscall, type.hasFileTable,
+    return {type.kind,
+            type.fileEffect,
+            type.isNumberedSyscall,
+            type.maySend,
+            maybeSigreturn(type.subject),
+            type.hasFileTable,
             m_trace.words.name(type.kind == EventKind::User ? type.name : type.subject)};
 }
 
@@ -44,7 +54,11 @@ void StateProvider::handle(const Event& event, PreparedType& type, const char* t
 {
     if (type.kind == EventKind::Other && !m_host.cpus.empty())
         return;
-    m_now = event.time;
+    if (!m_overlaps.empty()) [[unlikely]]
+        endOverlaps(event.time, event.cpu);
+    // User space is recorded apart, and may go on where the kernel's trace has stopped.
+    if (type.kind != EventKind::User)
+        m_now = event.time;
     const bool isKnownCpu = std::size_t(event.cpu) < m_cpuByNumber.size() && m_cpuByNumber[event.cpu];
     LiveCpu* const found = isKnownCpu ? m_cpuByNumber[event.cpu] : cpuNumbered(event.cpu);
     if (!found) {
@@ -61,7 +75,7 @@ void StateProvider::handle(const Event& event, PreparedType& type, const char* t
     case EventKind::SyscallEntry:
         return onSyscallEntry(cpu, event, type, text);
     case EventKind::SyscallExit:
-        return onSyscallExit(cpu, event);
+        return onSyscallExit(cpu, event, type);
     case EventKind::Switch:
         return isInGap ? onSwitchInGap(event, text) : onSwitch(cpu, event, text);
     case EventKind::Waking:
@@ -73,21 +87,19 @@ void StateProvider::handle(const Event& event, PreparedType& type, const char* t
     case EventKind::IrqEntry:
         return onIrqEntry(cpu, event, type, text);
     case EventKind::IrqExit:
-        return leaveInterrupt(cpu, State::Irq);
+        return leaveInterrupt(cpu, State::Irq, event.small == Event::absent || (event.small & irqWakeThread) != 0);
     case EventKind::SoftirqRaise:
     case EventKind::SoftirqEntry:
         return onSoftirq(cpu, event, type.kind);
     case EventKind::SoftirqExit:
-        return leaveInterrupt(cpu, State::Softirq);
+        return leaveInterrupt(cpu, State::Softirq, false);
     case EventKind::TimerEntry:
     case EventKind::TimerExit:
         cpu.isInTimer = type.kind == EventKind::TimerEntry;
         return;
     case EventKind::DiskDone:
     case EventKind::PacketReceived:
-        if (!cpu.interrupts.empty())
-            cpu.interrupts.back().source = type.kind == EventKind::DiskDone ? Waker::Disk : Waker::Network;
-        return;
+        return noteDevice(cpu, type.kind == EventKind::DiskDone ? Waker::Disk : Waker::Network);
     case EventKind::Fork:
         return onFork(cpu, event, text);
     case EventKind::Exec:
@@ -102,15 +114,16 @@ void StateProvider::handle(const Event& event, PreparedType& type, const char* t
         return onDumpThread(event, type, text);
     case EventKind::DumpPidNs:
         // The innermost namespace comes first.
-        if (LiveThread* thread = findThread(event.tid);
-            thread && event.small > 0 && thread->namespaceTid == Tid::Unknown)
-            thread->namespaceTid = static_cast<Tid>(event.other);
+        if (LiveThread* thread = findThread(event.tid))
+            setNamespaceTid(*thread, event.small > 0 ? event.other : Event::absent);
         return;
     case EventKind::DumpFile:
         return m_files.dumpFile(event, text);
-    case EventKind::User:
-        return m_trace.userMarks.append({m_now, cpu.current ? cpu.current->id : ThreadId::Unknown, type.subject},
+    case EventKind::User: {
+        const LiveThread* thread = threadOfUserEvent(cpu, event, text);
+        return m_trace.userMarks.append({event.time, thread ? thread->id : ThreadId::Unknown, type.subject},
                                         m_trace.store);
+    }
     case EventKind::Other:
         return;
     }
@@ -175,6 +188,7 @@ void StateProvider::rename(LiveThread& thread, const char* name)
     if (*name != '\0' && thread.rawName != name) {
         thread.rawName = name;
         thread.name = QString::fromUtf8(name);
+        thread.service = serviceOf(name);
     }
 }
 
@@ -222,7 +236,7 @@ void StateProvider::joinQueue(LiveThread& thread, LiveCpu* cpu)
         return;
     leaveQueue(thread);
     thread.cpu = cpu;
-    if (cpu && m_now >= cpu->gapUntil) {
+    if (cpu && m_now >= cpu->gapUntil && !missesSwitches()) {
         thread.queueGeneration = cpu->queueGeneration;
         ++cpu->queue.waitingThreads;
         recordQueue(*cpu);

@@ -13,6 +13,8 @@ struct PreparedType {
     EventKind kind = EventKind::Other;
     FileEffect fileEffect = FileEffect::None;
     bool isNumberedSyscall = false;
+    bool maySend = false;
+    bool isSigreturn = false;
     bool hasFileTable = false;
     NameId subject = NameId::None;
     /// For the entry of a named system call; made when first needed.
@@ -22,9 +24,14 @@ struct PreparedType {
 /// Things that a sound trace does not hold.
 struct Anomalies {
     std::uint64_t missedSwitches = 0;
+    std::uint64_t switchesWithoutNext = 0;
     std::uint64_t unknownPrevStates = 0;
     std::uint64_t eventsWithoutCpu = 0;
     std::vector<int> cpusWithoutStream;
+    /// Whether, at some time, only the events of some processes were recorded.
+    bool wasFiltered = false;
+    /// Where tracing was stopped and later started again.
+    std::vector<TimeRange> stops;
 };
 
 /// Turns the events of one host, in time order, into the states of its CPUs and threads. docs/states.md has the
@@ -43,6 +50,10 @@ public:
     void openGap(int cpuNumber, TimeRange range);
     /// The CPU's stream stops here for a while, which is how an unplugged CPU shows.
     void notePause(int cpuNumber);
+    /// Nothing at all was recorded in the range. Call it before any event later than the range's begin.
+    void noteStop(TimeRange range);
+    bool isEveryCpuIdle() const;
+    bool declares(EventKind kind) const { return m_declared[indexOf(kind)]; }
 
     /// From when on the state of a living thread may yet be corrected; the maximum if it is settled.
     Time unconfirmedSince(const LiveThread& thread) const;
@@ -52,6 +63,16 @@ public:
     const Anomalies& anomalies() const { return m_anomalies; }
 
 private:
+    /// A switch onto a CPU that comes before the event on another CPU that must precede it: the thread's switch off
+    /// that CPU, or its wake-up. CPUs' clocks can be coarse or a little apart, so it is held back for a moment.
+    struct Overlap {
+        LiveCpu* cpu = nullptr;
+        LiveThread* thread = nullptr;
+        int priority = 0;
+        Time deadline;
+        bool awaitsWake = false;
+    };
+
     // state_provider.cpp: finding threads and CPUs, and writing tracks
     LiveCpu* cpuNumbered(int number);
     LiveCpu& addCpu(int number);
@@ -66,25 +87,38 @@ private:
     void leaveQueue(LiveThread& thread);
     void recordQueue(LiveCpu& cpu);
     Label offCpuLabel(const LiveThread& thread, State state, Reason reason);
-    bool declares(EventKind kind) const { return m_declared[indexOf(kind)]; }
 
     // provider_scheduling.cpp
     void onSwitch(LiveCpu& cpu, const Event& event, const char* texts);
     void switchOut(LiveCpu& cpu, LiveThread& thread, int prevState);
     void switchIn(LiveCpu& cpu, LiveThread& thread, int priority);
     void onWake(LiveCpu& cpu, const Event& event, EventKind kind, const char* name);
-    SchedMark wakeMark(const LiveCpu& cpu, const LiveCpu* target, EventKind kind) const;
     void applyEarlyWake(LiveThread& thread);
     void onMigrate(const Event& event, const char* name);
+    bool lacksWake(const LiveThread& thread) const;
+    void endOverlaps(Time next = Time::max(), int nextCpu = Event::absent);
+
+    // provider_wakers.cpp: whom a wake-up belongs to
+    Wake attributeWake(LiveCpu& cpu, LiveThread& woken, const LiveCpu* target, EventKind kind);
+    void noteRaise(LiveCpu& cpu, int vector, bool wasRaised);
+    void noteDevice(LiveCpu& cpu, Waker device);
+    static Service serviceOf(std::string_view threadName);
+    static Waker sourceOfSoftirq(int vector);
+
+    // provider_contexts.cpp: what events' contexts say of their thread
+    void followContext(LiveCpu& cpu, const Event& event);
+    void setNamespaceTid(LiveThread& thread, int tid);
+    const LiveThread* threadOfUserEvent(const LiveCpu& cpu, const Event& event, const char* name);
 
     // provider_calls.cpp: system calls and interrupts
     void onSyscallEntry(LiveCpu& cpu, const Event& event, PreparedType& type, const char* text);
-    void onSyscallExit(LiveCpu& cpu, const Event& event);
+    void onSyscallExit(LiveCpu& cpu, const Event& event, const PreparedType& type);
+    void confirmSyscall(LiveCpu& cpu, const PreparedType& exit);
     void expectThreadContext(LiveCpu& cpu);
     void onIrqEntry(LiveCpu& cpu, const Event& event, const PreparedType& type, const char* name);
     void onSoftirq(LiveCpu& cpu, const Event& event, EventKind kind);
     void enterInterrupt(LiveCpu& cpu, Interrupt interrupt);
-    void leaveInterrupt(LiveCpu& cpu, State state);
+    void leaveInterrupt(LiveCpu& cpu, State state, bool mayWakeThread);
 
     // provider_lifecycle.cpp: births, deaths and the statedump
     void onFork(LiveCpu& cpu, const Event& event, const char* name);
@@ -102,6 +136,18 @@ private:
     bool hasGapSince(Time time) const { return !m_gaps.empty() && time < m_gaps.back().end; }
     Time firstGapAfter(Time time) const;
     void onSwitchInGap(const Event& event, const char* texts);
+    void noteIdleLeft();
+    void forgetUnfollowed();
+    /// Whether some context switches are not recorded, even outside gaps.
+    bool missesSwitches() const
+    {
+        return m_isFiltered || m_anomalies.switchesWithoutNext > 0 || !declares(EventKind::Switch);
+    }
+    /// Whether its next switch off a CPU will be recorded.
+    bool isFollowed(const LiveThread& thread) const
+    {
+        return declares(EventKind::Switch) && (!m_isFiltered || thread.ownEventAt > m_idleLeftAt);
+    }
 
     LiveTrace& m_trace;
     HostId m_id;
@@ -114,10 +160,20 @@ private:
     std::vector<LiveCpu*> m_cpuByNumber;
     /// The latest thread with each tid, dead or alive.
     std::unordered_map<int, LiveThread*> m_threadByTid;
+    std::unordered_multimap<int, LiveThread*> m_threadsByNamespaceTid;
+    std::vector<Overlap> m_overlaps;
+    /// Whether a new thread was seen to report the exit of its parent's clone. On arm64 none does.
+    bool m_childrenReportExit = false;
+    /// Whether only the events of some processes are being recorded. The idle task is never among them.
+    bool m_isFiltered = false;
+    Time m_idleLeftAt = Time::min();
+    std::uint64_t m_switchesSinceIdle = 0;
+    std::uint64_t m_missedSinceIdle = 0;
     /// The gaps of all CPUs together, sorted and apart.
     std::vector<TimeRange> m_gaps;
     Label m_returnedToUser;
     NameId m_localTimerName;
+    NameId m_unknownCallName;
     std::array<NameId, 32> m_softirqNames{};
 };
 

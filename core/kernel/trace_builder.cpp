@@ -13,7 +13,21 @@ void addDiagnostics(Trace& trace, const QString& host, const Anomalies& anomalie
             trace.diagnostics.push_back(
                 {Diagnostic::Kind::Inconsistent, where + what + ": " + formatCount(qint64(count)) + '.'});
     };
-    note(anomalies.missedSwitches, "Places where a context switch is missing, before which the state is unknown");
+    if (anomalies.wasFiltered)
+        trace.diagnostics.push_back(
+            {Diagnostic::Kind::Lost,
+             where + "Only the events of some processes were recorded, as after lttng track --pid or perf record "
+                     "without -a. Other threads are unknown, and so is most of the time off a CPU.",
+             "lttng track --kernel --pid --all"});
+    else
+        note(anomalies.missedSwitches, "Places where a context switch is missing, before which the state is unknown");
+    note(anomalies.switchesWithoutNext, "Context switches with no next_tid field, after which it is unknown what ran");
+    for (const TimeRange stop : anomalies.stops)
+        trace.diagnostics.push_back({Diagnostic::Kind::Lost,
+                                     where + "Tracing was stopped for " + formatDuration(stop.length()) + ", from " +
+                                         formatSeconds(stop.begin - trace.span.begin) + " s on.",
+                                     {},
+                                     stop});
     note(anomalies.unknownPrevStates,
          "Context switches whose prev_state cannot be decoded, leaving the thread unknown");
     note(anomalies.eventsWithoutCpu, "Events that name no CPU, left out of the states");

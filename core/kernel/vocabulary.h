@@ -15,6 +15,7 @@ public:
     NameId name(std::string_view text);
     /// Past Label::perState activities of one state, the label tells the state alone.
     Label label(Activity activity);
+    Activity activity(Label label) const { return m_activities[indexOf(label.state())][label.position()]; }
 
     void copyTo(Trace& trace) const;
 

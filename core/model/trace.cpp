@@ -30,7 +30,7 @@ bool Recorded::shows(State state) const
     case State::Unknown:
         return true;
     case State::Syscall:
-        return syscalls;
+        return syscalls && switches;
     case State::Irq:
         return irqs;
     case State::Softirq:

@@ -18,7 +18,9 @@ void addStateColumns(Table& table, const Trace& trace, std::span<const State> st
 void addStateCells(TableRow& row, std::span<const State> states, const StateTotals& time, const Trace& trace,
                    HostId host)
 {
-    const Recorded has = trace.recordedOn(host);
+    // Without context switches, an interrupt is known to be a CPU's but not whose time it took.
+    const bool isBlind = isThread(row.place.thread) && !trace.recordedOn(host).switches;
+    const Recorded has = isBlind ? Recorded() : trace.recordedOn(host);
     row.cells.reserve(row.cells.size() + states.size() + 1);
     for (const State state : states)
         row.cells.push_back(has.shows(state) ? Cell(time[state]) : Cell());

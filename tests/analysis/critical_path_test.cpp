@@ -195,6 +195,11 @@ private slots:
         for (const test::TsvRow& row : rows) {
             const TimeRange range{timeFromNs(row["begin_ns"].toLongLong()), timeFromNs(row["end_ns"].toLongLong())};
             for (const PathSegment& ours : pathOf(*trace, thread, range)) {
+                // It calls a wait over loopback a network wait, where we follow the sender: wget's name lookup.
+                if (name == "wget" && row["begin_ns"] == "1533225044205375630") {
+                    QCOMPARE(trace->thread(ours.thread).name, "systemd-resolve");
+                    continue;
+                }
                 // It has no name for a wait that an IRQ ends: BLOCKED on the thread's own row, UNKNOWN on another's.
                 static const QHash<QString, QString> waits{
                     {"timer", "TIMER"}, {"disk", "BLOCK_DEVICE"}, {"network", "NETWORK"}};

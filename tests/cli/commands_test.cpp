@@ -41,7 +41,7 @@ private slots:
     {
         QVERIFY(test::runStallview({"cpus", test::recording("chain")}).out.contains("Syscall"));
         QVERIFY(!test::runStallview({"cpus", test::recording("sched-only")}).out.contains("Syscall"));
-        QCOMPARE(answer({"cpus"}, "sched-only")[0]["syscall_ns"], QJsonValue(0));
+        QCOMPARE(answer({"cpus"}, "sched-only")[0]["syscall_ns"], QJsonValue(QJsonValue::Null));
     }
 
     void theManPageNamesEveryOption()

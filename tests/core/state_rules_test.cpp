@@ -1,10 +1,7 @@
-#include "tests/support/ctf_writer.h"
+#include "tests/support/kernel_script.h"
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
 #include "tests/support/trace_checks.h"
-
-#include <QRegularExpression>
-#include <QTemporaryDir>
 
 using namespace stallview;
 
@@ -12,33 +9,7 @@ using namespace stallview;
 class StateRulesTest : public QObject {
     Q_OBJECT
 
-    /// "switch A>B/STATE", "waking T@CPU" and "wakeup T@CPU" are short for the events with their fields.
-    static TracePtr traceOf(QString script)
-    {
-        script.replace(
-            QRegularExpression(R"( switch (\d+)>(\d+)/(\d+))"),
-            R"( sched_switch prev_comm=t\1 prev_tid=\1 prev_state=\3 next_comm=t\2 next_tid=\2 next_prio=20)");
-        script.replace(QRegularExpression(R"( (waking|wakeup|wakeup_new) (\d+)@(\d+))"),
-                       R"( sched_\1 comm=t\2 tid=\2 target_cpu=\3)");
-        test::CtfWriter writer({});
-        writer.addScript("0 0 begin\n" + script.replace(';', '\n') + "\n100 0 end");
-        const QTemporaryDir folder;
-        writer.write(folder.path());
-        return test::load({folder.path()});
-    }
-
-    static QString told(const Trace& trace, const Track& track)
-    {
-        QStringList parts;
-        for (const Interval& interval : test::intervalsOf(track))
-            parts << QStringLiteral("%1 %2 %3")
-                         .arg((interval.range.begin - trace.span.begin).count())
-                         .arg(stateName(interval.state()), trace.detail(interval.label))
-                         .trimmed();
-        if (track.span().end < trace.span.end)
-            parts << QStringLiteral("%1 dead").arg((track.span().end - trace.span.begin).count());
-        return parts.join("; ");
-    }
+    static TracePtr traceOf(const QString& script) { return test::traceOfScript("0 0 begin;" + script + ";100 0 end"); }
 
     static QString lossOnCpu(int cpu, int from, int until)
     {
@@ -94,18 +65,48 @@ private slots:
                "20 0 switch 5>0/32; 30 1 switch 5>0/2; 40 1 switch 0>5/0; 50 1 sched_process_exec tid=5 old_tid=6"
             << "0 unknown; 10 running; 20 dead | 30 blocked uninterruptible; 40 running";
         QTest::newRow("the statedump fills in the unknown")
-            << "10 0 lttng_statedump_process_state tid=5 pid=5 status=5 cpu=0"
+            << "5 1 switch 0>6/0; 10 0 lttng_statedump_process_state tid=5 pid=5 status=5 cpu=0"
             << "0 unknown; 10 blocked";
         QTest::newRow("the statedump overrules nothing")
             << "5 0 switch 0>5/0; 10 1 lttng_statedump_process_state tid=5 pid=5 status=1 cpu=0"
             << "0 unknown; 5 running";
-        QTest::newRow("runnable may mean running") << "10 1 lttng_statedump_process_state tid=5 pid=5 status=1 cpu=0"
-                                                   << "0 unknown";
+        QTest::newRow("runnable may mean running")
+            << "5 1 switch 0>6/0; 10 1 lttng_statedump_process_state tid=5 pid=5 status=1 cpu=0"
+            << "0 unknown";
         QTest::newRow("runnable beside another")
             << "5 0 switch 0>6/0; 10 1 lttng_statedump_process_state tid=5 pid=5 status=1 cpu=0"
             << "0 unknown; 10 wait-cpu";
         QTest::newRow("a missing switch") << "10 0 switch 0>5/0; 20 0 syscall_entry_read; 50 0 switch 6>0/1"
                                           << "0 unknown; 10 running; 20 unknown";
+        QTest::newRow("rt_sigreturn has no exit")
+            << "10 0 switch 0>5/0; 20 0 syscall_entry_rt_sigreturn; 30 0 switch 5>0/256; 40 0 switch 0>5/0"
+            << "0 unknown; 10 running; 30 wait-cpu preempted; 40 running";
+        for (const char* call : {"syscall_entry_unknown id=15", "syscall_entry_unknown id=139",
+                                 "compat_syscall_entry_unknown id=119", "compat_syscall_entry_unknown id=173"})
+            QTest::newRow(call) << "10 0 switch 0>5/0; 20 0 " + QString(call) << "0 unknown; 10 running";
+        QTest::newRow("its number is another call's elsewhere")
+            << "10 0 switch 0>5/0; 20 0 syscall_entry_unknown id=173; 30 0 syscall_exit_unknown id=173"
+            << "0 unknown; 10 running; 20 syscall syscall 173; 30 running";
+        QTest::newRow("a refused call's exit is not rt_sigreturn's")
+            << "10 0 switch 0>5/0; 20 0 syscall_entry_rt_sigreturn; 30 0 syscall_exit_clone3"
+            << "0 unknown; 10 running";
+        const QString forks =
+            "1 0 switch 0>6/0; 2 0 syscall_entry_clone; 10 0 sched_process_fork child_tid=5 child_pid=5;"
+            "20 0 wakeup_new 5@1; 30 1 switch 0>5/0;";
+        QTest::newRow("a child on arm64") << forks << "10 blocked new thread; 20 wait-cpu new thread; 30 running";
+        QTest::newRow("a child on x86")
+            << forks + "40 1 syscall_exit_clone"
+            << "10 blocked new thread; 20 wait-cpu new thread; 30 syscall clone; 40 running";
+        QTest::newRow("asleep, then running with no wake-up") << "5 1 waking 6@1;" + ranThenSlept + "60 0 switch 0>5/0"
+                                                              << "0 unknown; 10 running; 20 unknown; 60 running";
+        QTest::newRow("a coarse clock puts the wake-up after the switch")
+            << ranThenSlept + "60 0 switch 0>5/0; 60 1 waking 5@0"
+            << "0 unknown; 10 running; 20 blocked sleeping; 60 running";
+        QTest::newRow("on two CPUs for a moment")
+            << "10 0 switch 0>5/0; 49 1 switch 0>5/0; 50 0 switch 5>0/0; 70 1 switch 5>0/1"
+            << "0 unknown; 10 running; 50 running; 70 blocked sleeping";
+        QTest::newRow("on two CPUs, and never leaving the first") << "10 0 switch 0>5/0; 50 1 switch 0>5/0"
+                                                                  << "0 unknown; 10 unknown; 50 running";
         QTest::newRow("a loss while it runs") << "10 0 switch 0>5/0;" + lossOnCpu(0, 30, 60) + "70 0 switch 5>0/1"
                                               << "0 unknown; 10 running; 30 unknown; 70 blocked sleeping";
         QTest::newRow("a loss on its CPU while it sleeps")
@@ -125,10 +126,7 @@ private slots:
     {
         QFETCH(QString, script);
         const TracePtr trace = traceOf(script);
-        QStringList lives;
-        for (const ThreadId id : trace->threadsWithTid(Tid{5}))
-            lives << told(*trace, trace->thread(id).states);
-        QTEST(lives.join(" | "), "states");
+        QTEST(test::toldOfTid(*trace, 5), "states");
         QCOMPARE(test::firstInconsistency(*trace), QString());
     }
 
@@ -193,7 +191,7 @@ private slots:
         QCOMPARE(queue(0, 45).waitingThreads, 0U);
         QCOMPARE(queue(0, 55).raisedSoftirqs, 8U);
         QCOMPARE(queue(0, 65).raisedSoftirqs, 0U);
-        QCOMPARE(told(*trace, trace->cpus[0].states), "0 unknown; 40 running; 60 softirq NET_RX");
+        QCOMPARE(test::told(*trace, trace->cpus[0].states), "0 unknown; 40 running; 60 softirq NET_RX");
     }
 };
 

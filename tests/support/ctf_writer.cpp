@@ -27,8 +27,8 @@ trace {
     packet.header := struct { u32 magic; u8 uuid[16]; u32 stream_id; };
 };
 env {
-    hostname = "%2"; domain = "kernel"; kernel_release = "%3";
-    tracer_name = "lttng-modules"; tracer_major = 2; tracer_minor = %4; tracer_patchlevel = 0;
+    hostname = "%2"; domain = "%6"; kernel_release = "%3";
+    tracer_name = "%7"; tracer_major = 2; tracer_minor = %4; tracer_patchlevel = 0;
 };
 clock { name = monotonic; freq = 1000000000; offset = %5; };
 typealias integer { size = 64; align = 8; map = clock.monotonic.value; } := stamp;
@@ -38,7 +38,7 @@ stream {
     packet.context := struct {
         stamp timestamp_begin; stamp timestamp_end;
         u64 content_size; u64 packet_size; u64 packet_seq_num; u64 events_discarded; u32 cpu_id;
-    };
+    };%8
 };
 )";
 
@@ -49,12 +49,15 @@ CtfWriter::CtfWriter(Options options) : m_options(std::move(options)), m_streams
 void CtfWriter::add(std::int64_t ns, int cpu, const QByteArray& name, const Fields& fields)
 {
     CpuStream& stream = m_streams.at(cpu);
+    if (std::exchange(stream.isFlushed, false))
+        stream.begin = ns;
     if (stream.events++ == m_options.eventsPerPacket)
         closePacket(cpu, ns);
     const auto [entry, isNew] = m_ids.try_emplace(name, static_cast<std::uint16_t>(m_ids.size()));
     appendLittle(stream.open, entry->second);
     appendLittle(stream.open, ns);
     QByteArray members;
+    std::size_t written = 0;
     for (const auto& [field, value] : fields) {
         const auto* text = std::get_if<QByteArray>(&value);
         if (text)
@@ -65,6 +68,8 @@ void CtfWriter::add(std::int64_t ns, int cpu, const QByteArray& name, const Fiel
             members += !text                    ? "i64 _" + field + "; "
                        : field.endsWith("comm") ? "letter _" + field + "[16]; "
                                                 : "string _" + field + "; ";
+        if (++written == m_options.contextFields && isNew)
+            m_context = std::exchange(members, {});
     }
     if (isNew)
         m_declarations += "event { name = \"" + name + "\"; id = " + QByteArray::number(entry->second) +
@@ -86,10 +91,16 @@ void CtfWriter::addScript(const QString& script)
             if (!isNumber)
                 fields.back().second = value;
         }
-        if (words[2] == "lose")
-            lose(words[0].toLongLong(), words[1].toInt(), 1);
-        else
-            add(words[0].toLongLong(), words[1].toInt(), words[2].toUtf8(), fields);
+        const std::int64_t ns = words[0].toLongLong();
+        const int cpu = words[1].toInt();
+        if (words[2] == "lose") {
+            lose(ns, cpu, 1);
+        } else if (words[2] == "flush") {
+            closePacket(cpu, ns);
+            m_streams.at(cpu).isFlushed = true;
+        } else {
+            add(ns, cpu, words[2].toUtf8(), fields);
+        }
     }
 }
 
@@ -121,11 +132,13 @@ void CtfWriter::write(const QString& folder)
     writeFile(folder + "/metadata",
               QString(metadataTemplate)
                       .arg(uuid, m_options.host, m_options.kernel, QString::number(m_options.tracerMinor),
-                           QString::number(toNs(m_options.origin)))
+                           QString::number(toNs(m_options.origin)), m_options.domain, m_options.tracer,
+                           m_context.isEmpty() ? QByteArray() : " event.context := struct { " + m_context + "};")
                       .toUtf8() +
                   m_declarations);
     for (int cpu = 0; cpu < m_options.cpus; ++cpu) {
-        closePacket(cpu, m_end + 1);
+        if (!m_streams[cpu].isFlushed)
+            closePacket(cpu, m_end + 1);
         writeFile(folder + "/channel0_" + QString::number(cpu), m_streams[cpu].packets);
     }
 }

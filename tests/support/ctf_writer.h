@@ -24,6 +24,10 @@ public:
         int eventsPerPacket = 1000;
         /// Makes the UUID.
         char session = 1;
+        QByteArray tracer = "lttng-modules";
+        QByteArray domain = "kernel";
+        /// Every event begins with this many fields, the same for all, that are its context.
+        std::size_t contextFields = 0;
         Time origin = timeFromNs(1'700'000'000'000'000'000);
     };
 
@@ -32,6 +36,7 @@ public:
     /// The time counts from the origin. The events of a CPU come in time order.
     void add(std::int64_t ns, int cpu, const QByteArray& name, const Fields& fields);
     /// Lines of "NS CPU NAME [FIELD=VALUE...]". The name "lose" stands for events dropped since the line before.
+    /// "flush" closes the CPU's packet, and the next begins only with its first event.
     void addScript(const QString& script);
     /// Closes the CPU's packet with a loss that ends at the time.
     void lose(std::int64_t ns, int cpu, std::uint64_t events);
@@ -46,6 +51,7 @@ private:
         std::uint64_t sequence = 0;
         std::uint64_t discarded = 0;
         int events = 0;
+        bool isFlushed = false;
     };
 
     void closePacket(int cpu, std::int64_t ns);
@@ -54,6 +60,7 @@ private:
     std::vector<CpuStream> m_streams;
     std::map<QByteArray, std::uint16_t> m_ids;
     QByteArray m_declarations;
+    QByteArray m_context;
     std::int64_t m_end = 0;
 };
 

@@ -18,6 +18,13 @@ public:
     {
         for (m_cpu = 0; m_cpu < m_shape.cpus; ++m_cpu)
             switchTo(0, 0);
+        // The first child to return from its parent's call shows that this kernel reports such exits.
+        m_cpu = 0;
+        for (int generation = 0; generation < 2; ++generation) {
+            fork();
+            reschedule();
+            syscall();
+        }
         for (int step = 0; step < m_shape.steps; ++step) {
             m_cpu = below(1000) < m_shape.bias * 1000 ? 0 : below(m_shape.cpus);
             act();

@@ -28,4 +28,30 @@ std::vector<Gap> gapsBetweenPackets(const Stream& stream, std::size_t streamNumb
     return gaps;
 }
 
+std::vector<TimeRange> silencesOf(const Source& source)
+{
+    std::vector<TimeRange> open;
+    for (const Stream& stream : source.streams) {
+        const StreamPacket* before = nullptr;
+        for (const StreamPacket& packet : stream.packets) {
+            const bool followsLoss = before && (before->precedesDamage || packet.followsDamage ||
+                                                packet.lostPacketsBefore > 0 || packet.lostEvents > 0);
+            if (before && (followsLoss || packet.time.begin <= before->time.end))
+                open.back().end = packet.time.end;
+            else
+                open.push_back(packet.time);
+            before = &packet;
+        }
+    }
+    std::ranges::sort(open, {}, &TimeRange::begin);
+    std::vector<TimeRange> silences;
+    Time reached = open.empty() ? Time() : open.front().end;
+    for (const TimeRange range : open) {
+        if (range.begin > reached)
+            silences.push_back({reached, range.begin});
+        reached = std::max(reached, range.end);
+    }
+    return silences;
+}
+
 } // namespace stallview::ctf

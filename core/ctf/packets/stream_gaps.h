@@ -25,4 +25,8 @@ struct Gap {
 /// The gaps that a stream's packet headers show.
 std::vector<Gap> gapsBetweenPackets(const Stream& stream, std::size_t streamNumber);
 
+/// The stretches, in time order, in which none of the trace's streams has an open packet, though none was lost.
+/// Tracing was stopped then, or else every stream was flushed and nothing happened.
+std::vector<TimeRange> silencesOf(const Source& source);
+
 } // namespace stallview::ctf

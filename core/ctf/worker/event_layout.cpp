@@ -27,6 +27,19 @@ Form formOf(const FieldType& type, kernel::Slot slot)
     return isIntegers && type.element->isSigned && !type.isText() ? Form::LastOfSequence : Form::Missing;
 }
 
+std::vector<FieldRef> locate(const std::vector<kernel::WantedField>& wanted, const TypePtr& scope)
+{
+    std::vector<FieldRef> fields;
+    for (const kernel::WantedField& field : wanted) {
+        if (const Member* member = memberNamed(scope, field.names))
+            fields.push_back({field.slot, formOf(*member->type, field.slot),
+                              static_cast<std::uint32_t>(member - scope->members.data())});
+        else if (field.slot == kernel::Slot::Text)
+            fields.push_back({field.slot});
+    }
+    return fields;
+}
+
 void collectReferences(const FieldType& type, std::set<std::string, std::less<>>& names)
 {
     for (const QString& part : QString::fromStdString(type.reference).split('.', Qt::SkipEmptyParts))
@@ -136,14 +149,11 @@ EventLayouts layOutEvents(const Metadata& metadata, Payloads payloads, const Eve
         }
         if (!memberNamed(metadata.streams.at(event.streamClass).packetContext, {"cpu_id"}))
             wanted.push_back({kernel::Slot::Cpu, {"perf_cpu", "cpu_id"}});
-        std::vector<FieldRef>& fields = result.fields.emplace_back();
-        for (const kernel::WantedField& field : wanted) {
-            if (const Member* member = memberNamed(event.payload, field.names))
-                fields.push_back({field.slot, formOf(*member->type, field.slot),
-                                  static_cast<std::uint32_t>(member - event.payload->members.data())});
-            else if (field.slot == kernel::Slot::Text)
-                fields.push_back({field.slot});
-        }
+        std::vector<FieldRef>& fields = result.fields.emplace_back(locate(wanted, event.payload));
+        const TypePtr& context = metadata.streams.at(event.streamClass).eventContext;
+        const auto hasContext = [&](std::string_view name) { return memberNamed(context, {name}) != nullptr; };
+        result.contexts.push_back(context && !request ? locate(kernel::wantedContexts(types[i], hasContext), context)
+                                                      : std::vector<FieldRef>());
         const std::size_t ownFields = fields.size();
         if (request && result.isWanted[i] && request->needsFields() && event.payload) {
             for (std::uint32_t member = 0; member < event.payload->members.size(); ++member)

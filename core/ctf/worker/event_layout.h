@@ -21,6 +21,8 @@ struct EventLayouts {
     Metadata metadata;
     /// By position in Metadata::events.
     std::vector<std::vector<FieldRef>> fields;
+    /// Likewise, but among the members of the stream's event context.
+    std::vector<std::vector<FieldRef>> contexts;
     /// Under a request, likewise: whether its filter wants the name and, if it needs the fields too, where each
     /// member of the declared payload lies.
     std::vector<bool> isWanted;

@@ -42,10 +42,28 @@ void store(kernel::Event& event, kernel::Slot slot, std::int64_t value)
     case kernel::Slot::Other:
         event.other = static_cast<std::int32_t>(value);
         break;
+    case kernel::Slot::NamespaceTid:
+        if (value != event.tid)
+            event.extra = kernel::Event::absent;
+        break;
     default:
         // Folds a 64-bit address, and leaves a tid as it is.
         event.extra =
             static_cast<std::int32_t>(std::in_range<std::int32_t>(value) ? value : value ^ (value >> 32) * 31);
+    }
+}
+
+inline void fill(kernel::Event& event, const bt_field* scope, const std::vector<FieldRef>& fields, std::string& texts)
+{
+    for (const FieldRef& field : fields) {
+        if (field.slot != kernel::Slot::Text) {
+            store(event, field.slot, numberIn(scope, field));
+            continue;
+        }
+        if (event.text == 0)
+            event.text = static_cast<std::uint32_t>(texts.size());
+        appendCharacters(scope, field, longestText, texts);
+        texts += '\0';
     }
 }
 
@@ -157,17 +175,10 @@ bool SliceDecoder::append(const bt_message* message, Batch& batch)
     event.time = *time;
     event.type = type;
     event.cpu = static_cast<std::int16_t>(packet.cpu.value_or(kernel::Event::absent));
-    const bt_field* payload = fields.empty() ? nullptr : bt_event_borrow_payload_field_const(decoded);
-    for (const FieldRef& field : fields) {
-        if (field.slot != kernel::Slot::Text) {
-            store(event, field.slot, numberIn(payload, field));
-            continue;
-        }
-        if (event.text == 0)
-            event.text = static_cast<std::uint32_t>(batch.texts.size());
-        appendCharacters(payload, field, longestText, batch.texts);
-        batch.texts += '\0';
-    }
+    if (!fields.empty())
+        fill(event, bt_event_borrow_payload_field_const(decoded), fields, batch.texts);
+    if (const std::vector<FieldRef>& contexts = m_source.layouts.contexts[type]; !contexts.empty())
+        fill(event, bt_event_borrow_common_context_field_const(decoded), contexts, batch.texts);
     ++m_passedEvents;
     if (m_picker) [[unlikely]] {
         event.time = m_reached;
