@@ -21,7 +21,7 @@ QString figureText(const Figure& figure, bool isIncomplete)
     const QString text = cellText(figure.value, {});
     if (const auto* share = std::get_if<Share>(&figure.value)) {
         if (isIncomplete)
-            return "≤ " + text;
+            return "≈ " + text;
         return share->value < 1 && text == formatShare(1) ? "> " + formatShare(0.999) : text;
     }
     return isIncomplete && isLowerBound(figure.name.key) ? "≥ " + text : text;

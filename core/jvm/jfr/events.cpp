@@ -169,8 +169,8 @@ void JfrEvents::noteWhatIsRecorded()
     recorded.compilationFailures = holds("jdk.CompilationFailure", jvm.compilationFailures);
     recorded.deoptimizations = holds("jdk.Deoptimization", jvm.deoptimizations);
     recorded.classUnloads = holds("jdk.ClassUnload", jvm.classUnloads);
-    recorded.isIncomplete = m_lostBytes > 0 || (recorded.collections && skipsShort("jdk.GarbageCollection")) ||
-                            (recorded.allocationStalls && skipsShort("jdk.ZAllocationStall"));
+    recorded.isIncomplete |= m_lostBytes > 0 || (recorded.collections && skipsShort("jdk.GarbageCollection")) ||
+                             (recorded.allocationStalls && skipsShort("jdk.ZAllocationStall"));
 }
 
 JvmRecording JfrEvents::finish(JvmReading& reading)

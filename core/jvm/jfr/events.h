@@ -16,6 +16,8 @@ public:
     bool continuesWith(const JfrHeader& header) const;
     /// Returns how many events were left out for their impossible values.
     std::size_t read(JfrChunk& chunk, const JfrHeader& header);
+    /// For a chunk that is cut or damaged.
+    void markIncomplete() { m_recording.jvm.recorded.isIncomplete = true; }
     /// Reports the data that the JVM says it dropped.
     JvmRecording finish(JvmReading& reading);
 

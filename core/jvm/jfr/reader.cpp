@@ -39,6 +39,8 @@ JvmReading readJfr(QIODevice& device, const JvmReadOptions& options)
                 run = std::make_unique<JfrEvents>(*header, options);
             impossible += run->read(chunk, *header);
         }
+        if (run && (!isWhole || !chunk.types() || chunk.isDamaged()))
+            run->markIncomplete();
         offset += size;
         if (!isWhole && offset == file.size()) {
             reading.warn(chunk.types()

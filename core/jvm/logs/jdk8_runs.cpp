@@ -148,7 +148,12 @@ void Jdk8Runs::closeRun()
         return;
     Jvm& jvm = m_run->recording.jvm;
     // Stopped time can be printed without PrintGC. Only -Xloggc, which turns that on, writes a header.
-    jvm.recorded.pauses = m_hasHeader || !jvm.collections.empty();
+    jvm.recorded.pauses = jvm.recorded.collections = m_hasHeader || !jvm.collections.empty();
+    // G1 always tells of one. The others need PrintGCDetails, which also prints the CPU times.
+    jvm.recorded.evacuationFailures =
+        jvm.recorded.pauses && (jvm.collector == u"G1" || std::ranges::any_of(jvm.pauses, [](const GcPause& pause) {
+                                    return pause.cpuTimes.has_value();
+                                }));
     if (jvm.timeBase != JvmTimeBase::None) {
         // One that has lost its stop must not be overlaid by those that came before it.
         m_unstamped.finish(jvm.stops, m_pauseWithoutStop ? m_pauseWithoutStop->begin : m_run->recording.window.end);

@@ -105,22 +105,32 @@ private:
             m_run.recording.threadFor(m_tid, "VM Thread");
     }
 
+    /// For a log that lacks its first lines. Only these three leave a sure sign.
+    QString evidentCollector()
+    {
+        for (const Collection& collection : jvm().collections) {
+            if (collection.kind.startsWith(u"ZGC"))
+                return "ZGC";
+            if (collection.cause.startsWith(u"G1 "))
+                return "G1";
+        }
+        const auto isShenandoahs = [](const GcPause& pause) { return pause.name.startsWith(u"Pause Init Mark"); };
+        return std::ranges::any_of(jvm().pauses, isShenandoahs) ? "Shenandoah" : "";
+    }
+
     /// A log does not say which tags it was asked for, but the lines of one tag vouch for each other.
     void noteWhatIsRecorded()
     {
-        const auto hasCollection = [&](auto isSuch) { return std::ranges::any_of(jvm().collections, isSuch); };
-        const QString& collector = jvm().collector;
-        const bool isZgc =
-            collector == u"ZGC" || hasCollection([](const Collection& one) { return one.kind.startsWith(u"ZGC"); });
-        const bool isG1 =
-            collector == u"G1" || hasCollection([](const Collection& one) { return one.cause.startsWith(u"G1 "); });
+        if (jvm().collector.isEmpty())
+            jvm().collector = evidentCollector();
+        const bool isZgc = jvm().collector == u"ZGC";
         Jvm::Recorded& recorded = jvm().recorded;
         // The line that names the collector has the tag "gc", as have all collections, and all pauses but ZGC's.
         recorded.collections = m_run.recording.startsRun;
         recorded.pauses = !jvm().pauses.empty() || (recorded.collections && !isZgc && jvm().collections.empty());
         recorded.allocationStalls |= isZgc;
         // A failed promotion has a tag of its own, which "gc*" brings along with the CPU times.
-        recorded.evacuationFailures = isG1 || m_hasCpuTimes;
+        recorded.evacuationFailures = jvm().collector == u"G1" || m_hasCpuTimes;
     }
 
     void addStall(const StallLine& line)
