@@ -21,20 +21,22 @@ constexpr qint64 maxExpansion = 500;
 constexpr qint64 expansionAllowance = 256 << 20;
 constexpr qint64 glimpseBytes = 1 << 20;
 
-using ArchiveReader = std::unique_ptr<archive, int (*)(archive*)>;
+struct ArchiveReader {
+    explicit ArchiveReader(const QString& path)
+    {
+        for (const auto support :
+             {archive_read_support_filter_gzip, archive_read_support_filter_xz, archive_read_support_filter_bzip2,
+              archive_read_support_filter_zstd, archive_read_support_filter_lz4, archive_read_support_format_tar,
+              archive_read_support_format_zip, archive_read_support_format_raw})
+            support(get());
+        isOpen = archive_read_open_filename(get(), QFile::encodeName(path).constData(), 1 << 16) == ARCHIVE_OK;
+    }
 
-ArchiveReader openArchive(const QString& path)
-{
-    ArchiveReader reader(archive_read_new(), archive_read_free);
-    for (const auto support :
-         {archive_read_support_filter_gzip, archive_read_support_filter_xz, archive_read_support_filter_bzip2,
-          archive_read_support_filter_zstd, archive_read_support_filter_lz4, archive_read_support_format_tar,
-          archive_read_support_format_zip, archive_read_support_format_raw})
-        support(reader.get());
-    if (archive_read_open_filename(reader.get(), QFile::encodeName(path).constData(), 1 << 16) != ARCHIVE_OK)
-        reader.reset();
-    return reader;
-}
+    archive* get() const { return handle.get(); }
+
+    std::unique_ptr<archive, int (*)(archive*)> handle{archive_read_new(), archive_read_free};
+    bool isOpen = false;
+};
 
 /// The name with nothing that could lead out of the folder.
 QString placeInside(const QString& folder, const char* name)
@@ -64,14 +66,14 @@ private:
 class Unpacker {
 public:
     Unpacker(const QString& path, const QString& folder, Portion portion, const std::stop_token& stop)
-        : m_path(path), m_folder(folder), m_portion(portion), m_stop(stop), m_reader(openArchive(path)),
+        : m_path(path), m_folder(folder), m_portion(portion), m_stop(stop), m_reader(path),
           m_plausible(QFileInfo(path).size() * maxExpansion + expansionAllowance), m_room(roomIn(folder))
     {
     }
 
     Unpacked unpack()
     {
-        const QString why = m_reader ? unpackEntries() : "cannot be opened as an archive.";
+        const QString why = m_reader.isOpen ? unpackEntries() : damage();
         if (!why.isEmpty())
             m_result.error = Error{m_path + ": " + why};
         return m_result;
@@ -156,13 +158,16 @@ private:
 
 bool isArchive(const QString& path)
 {
-    const ArchiveReader reader = openArchive(path);
+    const ArchiveReader reader(path);
+    // Any bytes open as raw data, unless they are compressed and break off early.
+    if (!reader.isOpen)
+        return QFileInfo(path).isReadable() && QFileInfo(path).size() > 0;
+    if (archive_filter_count(reader.get()) > 1)
+        return true;
+    // A file that begins with zeros, as a damaged log or stream can, reads as a tar without entries.
     archive_entry* entry = nullptr;
-    if (!reader)
-        return false;
-    const bool isCompressed = archive_filter_count(reader.get()) > 1;
-    return isCompressed || (archive_read_next_header(reader.get(), &entry) >= ARCHIVE_WARN && entry &&
-                            archive_format(reader.get()) != ARCHIVE_FORMAT_RAW);
+    const int status = archive_read_next_header(reader.get(), &entry);
+    return (status == ARCHIVE_OK || status == ARCHIVE_WARN) && archive_format(reader.get()) != ARCHIVE_FORMAT_RAW;
 }
 
 QString withoutArchiveEnding(const QString& path)

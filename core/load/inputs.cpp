@@ -213,7 +213,7 @@ private:
         const Unpacked unpacked = unpack(archive, folder, Portion::All);
         if (inside.isEmpty())
             m_archivesRead.insert(fileAt(archive));
-        const bool isOneFile = unpacked.files.size() == 1 && inside.isEmpty();
+        const bool isOneFile = unpacked.files.size() == 1 && inside.isEmpty() && !isArchive(unpacked.files.front());
         const std::optional<Error> error = addPath(isOneFile ? unpacked.files.front() : folder + inside);
         if (unpacked.error && !error)
             m_inputs.diagnostics.push_back({Diagnostic::Kind::Skipped, unpacked.error->message});
@@ -245,9 +245,9 @@ private:
             return;
         if (holdsJvmFile || isNamedLikeArchive(path))
             m_archivesSeen << path;
-        else if (beginsLikeStream(first))
+        else if (!first.isEmpty() && beginsLikeStream(first))
             skip(path, "a compressed stream file, which is not read. Unpack it where it lies.");
-        else if (!unpacked.error)
+        else if (!first.isEmpty() && !unpacked.error)
             nameIfLikeInput(path, first);
         QDir(folder).removeRecursively();
     }

@@ -1,5 +1,6 @@
 #include "ui/window/main_window.h"
 
+#include "core/load/piped_input.h"
 #include "core/model/text.h"
 #include "ui/sample.h"
 #include "ui/save_file.h"
@@ -241,9 +242,10 @@ void MainWindow::finishLoading(const TracePtr& trace)
 {
     showTrace(trace);
     m_status->setProgress(std::nullopt);
-    QStringList paths;
-    for (const QString& path : m_shown.paths)
-        paths << QDir::cleanPath(QFileInfo(path).absoluteFilePath());
+    // What came through a pipe cannot be opened again.
+    if (std::ranges::any_of(m_shown.paths, isPiped))
+        return;
+    const QStringList paths = trace->paths;
     // Saving settings waits for the disk, which is busy with the cache now.
     QThreadPool::globalInstance()->start([paths] { addRecentTrace(paths); });
 }

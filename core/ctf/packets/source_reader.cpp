@@ -105,11 +105,17 @@ std::optional<IndexedFile> indexFile(const QString& path, const PacketFormat& fo
     return result;
 }
 
-/// Every kernel channel has a stream for each CPU. User-space streams can be absent for want of events.
-void findMissingStreams(Source& source, Recording& recording)
+/// "sched" for the file sched_3, or sched_3_0.
+QString channelName(const Stream& stream)
 {
-    if (source.metadata.isUserSpace())
-        return;
+    const QRegularExpression ending(QStringLiteral(R"(_%1(_\d+)?$)").arg(stream.cpu.value_or(0)));
+    return stream.files.front().path.section('/', -1).remove(ending);
+}
+
+/// Every channel has a stream for each CPU.
+void findMissingStreams(Source& source, const QStringList& paths, Recording& recording)
+{
+    const bool isUserSpace = source.metadata.isUserSpace();
     std::set<int> cpus;
     std::map<std::uint64_t, std::map<int, const Stream*>> channels;
     for (const EventClass& event : source.metadata.events)
@@ -120,8 +126,14 @@ void findMissingStreams(Source& source, Recording& recording)
             channels[stream.streamClass][*stream.cpu] = &stream;
         }
     }
+    // For a kernel trace, the states tell of a CPU that no channel has.
+    for (int cpu = cpus.empty() ? 0 : *cpus.begin(); isUserSpace && !cpus.empty() && cpu < *cpus.rbegin(); ++cpu)
+        cpus.insert(cpu);
+    std::set<QString> names;
+    for (const QString& path : paths)
+        names.insert(path.section('/', -1));
     for (const auto& [streamClass, streams] : channels) {
-        if (streams.size() == cpus.size())
+        if (streams.size() == cpus.size() || (isUserSpace && streams.empty()))
             continue;
         if (streams.empty()) {
             const auto event = std::ranges::find(source.metadata.events, streamClass, &EventClass::streamClass);
@@ -130,16 +142,20 @@ void findMissingStreams(Source& source, Recording& recording)
                      QString::fromStdString(event->name) + '.');
             continue;
         }
+        const QString channel = channelName(*streams.begin()->second);
         QStringList numbers;
         for (const int cpu : cpus) {
-            if (!streams.contains(cpu)) {
+            // Where no program wrote an event, a user-space stream's file can be empty.
+            const bool isIdle = isUserSpace && names.contains(channel + '_' + QString::number(cpu));
+            if (!streams.contains(cpu) && !isIdle) {
                 source.missingStreams.push_back({streamClass, cpu});
                 numbers << QString::number(cpu);
             }
         }
+        if (numbers.isEmpty())
+            continue;
         skip(recording, source.folders.front(),
-             "the channel of " + streams.begin()->second->files.front().path.section('/', -1) +
-                 " has no stream for CPU " + numbers.join(", ") +
+             "channel " + channel + " has no stream for CPU " + numbers.join(", ") +
                  ": its file is missing, empty or unreadable. What it recorded there is unknown.");
     }
 }
@@ -158,7 +174,7 @@ void readStreams(Source& source, const QStringList& paths, Recording& recording,
     source.streams = assembleStreams(std::move(files), recording.diagnostics);
     for (const Stream& stream : source.streams)
         source.time = source.time.united({stream.packets.front().time.begin, stream.packets.back().time.end + 1ns});
-    findMissingStreams(source, recording);
+    findMissingStreams(source, paths, recording);
 }
 
 } // namespace
