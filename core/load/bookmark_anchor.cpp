@@ -30,6 +30,7 @@ std::vector<Landmark> landmarksFor(Time time, const std::vector<Landmark>& all)
     for (std::ptrdiff_t i = 0; i < spread && count > 0; ++i)
         chosen.insert(i * (count - 1) / (spread - 1));
     std::vector<Landmark> landmarks;
+    landmarks.reserve(chosen.size());
     for (const std::ptrdiff_t i : chosen)
         landmarks.push_back(all[i]);
     return landmarks;

@@ -1,0 +1,36 @@
+#include "core/load/cache_loss.h"
+
+#include "tests/support/test_registry.h"
+
+#include <QProcess>
+#include <QTemporaryFile>
+
+using namespace stallview;
+
+class CacheLossTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void withoutAWatchTheProgramEndsWithAnError()
+    {
+        constexpr qint64 size = 1 << 20;
+        QTemporaryFile file;
+        QVERIFY(file.open() && file.resize(size));
+        const uchar* mapped = file.map(0, size);
+        const MappingGuard guard(mapped, size);
+        QVERIFY(file.resize(0));
+
+        // The child reads the mapping before it would become the other program.
+        QProcess child;
+        child.setChildProcessModifier(
+            [mapped] { [[maybe_unused]] const uchar byte = *static_cast<const volatile uchar*>(mapped); });
+        child.start("true", {});
+        QVERIFY(child.waitForFinished());
+        QCOMPARE(child.exitStatus(), QProcess::NormalExit);
+        QCOMPARE(child.exitCode(), 1);
+        QVERIFY(child.readAllStandardError().contains("the cache file was cut"));
+    }
+};
+
+STALLVIEW_TEST(CacheLossTest)
+#include "cache_loss_test.moc"
