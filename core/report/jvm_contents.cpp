@@ -3,6 +3,8 @@
 #include "core/model/jvm.h"
 #include "core/model/text.h"
 
+#include <algorithm>
+
 namespace stallview {
 namespace {
 
@@ -23,11 +25,13 @@ QString describeContents(const Jvm& jvm)
     if (!jvm.allocationStalls.empty())
         held << counted(jvm.allocationStalls.size(), "allocation stall");
     add(jvm.compilations.size(), "compilation", jvm.recorded.compilations);
+    if (jvm.recorded.compilations && jvm.recorded.compilationThreshold > 0ns)
+        held.back() += " of " + formatDuration(jvm.recorded.compilationThreshold) + " or more";
 
     QString text = jvm.name + ':';
     if (!held.isEmpty()) {
         text += (jvm.recorded.isIncomplete ? " at least " : " ") + held.join(", ");
-        text += jvm.timeBase == JvmTimeBase::None ? "." : " in " + formatDuration(jvm.span.length()) + '.';
+        text += jvm.timeBase == JvmTimeBase::None ? "." : ", in " + formatDuration(jvm.span.length()) + '.';
     }
     return absent.isEmpty() ? text : text + " Not recorded: " + absent.join(", ") + '.';
 }

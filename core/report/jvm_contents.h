@@ -4,7 +4,7 @@
 
 namespace stallview {
 
-/// A line for each JVM on what its files hold: "app (pid 7): 12 collections and 14 GC pauses in 10.0 s."
+/// A line for each JVM on what its files hold: "app (pid 7): 12 collections, 14 GC pauses, in 10.0 s."
 QStringList describeJvmContents(const Trace& trace);
 
 } // namespace stallview

@@ -211,6 +211,20 @@ private slots:
         QCOMPARE(figures->text("woken_by"), "worker-0 (1000)");
     }
 
+    void theHealthPanelSaysWhatJvmFilesAloneHold()
+    {
+        ViewState view;
+        HealthPanel panel(view);
+        Trace alone;
+        alone.span = m_trace->span;
+        alone.jvms = {std::make_shared<const Jvm>(test::syntheticJvm(*m_trace, 3, 0))};
+        view.setTrace(std::make_shared<const Trace>(alone));
+        QVERIFY(test::settle(panel));
+        QCOMPARE(test::emptyHeadline(panel), "JVM files alone, with no kernel trace");
+        QVERIFY(std::ranges::any_of(panel.findChildren<QLabel*>(),
+                                    [](const QLabel* label) { return label->text().contains("3 GC pauses"); }));
+    }
+
     void theHealthPanelListsWarningsFirst()
     {
         ViewState view;
