@@ -78,6 +78,20 @@ private slots:
         QVERIFY(view.markedRange() == longest);
     }
 
+    void stallsAreCountedDrawnAndListed()
+    {
+        ViewState view;
+        view.setTrace(std::make_shared<const Trace>(withJvmContents({"[0.000s] Using The Z Garbage Collector\n"
+                                                                     "[0.100s] GC(0) Pause Mark Start 0.010ms\n"
+                                                                     "[1.000s] Allocation Stall (main) 800.000ms\n"})));
+        GcPanel panel(view);
+        QVERIFY(open(panel) && chooseTable(panel, 4));
+        QCOMPARE(panel.findChild<FigureStrip*>()->text("application_throughput"), "20.0 %");
+        QVERIFY(findNamed<Chart>(panel, "Stops over time")->yAxis->range().contains(0.8));
+        clickRow(*panel.findChild<TableView*>(), 0);
+        QVERIFY(view.markedRange() == (TimeRange{Time(200ms), Time(1s)}));
+    }
+
     void failedMethodsAreOneClickAway()
     {
         ViewState view;
@@ -85,6 +99,8 @@ private slots:
         CompilerPanel panel(view);
         QVERIFY(open(panel));
         QCOMPARE(findNamed<QTabBar>(panel, "Tables")->tabText(1), "Failed (2)");
+        // One of the two succeeded at its second try, so a figure of those that did not would read 1.
+        QCOMPARE(panel.findChild<FigureStrip*>()->text("failed"), "");
         QVERIFY(chooseTable(panel, 1));
         auto* table = panel.findChild<TableView*>();
         QCOMPARE(table->table().rows.size(), 2U);
@@ -114,6 +130,7 @@ private slots:
         QVERIFY(open(panel));
         QVERIFY(labelText(panel, "Warning").contains("Only compilations of 1.00 s or more"));
         QVERIFY(!panel.findChild<FigureStrip*>()->text("lifetime_compilations").isEmpty());
+        QVERIFY(panel.findChild<FigureStrip*>()->accessibleDescription().contains("Compile time since start"));
     }
 
     void heapIsWatchedThroughAFullCollection()

@@ -51,6 +51,17 @@ QString stallText(const Jvm& jvm, const AllocationStall& stall)
            (isSum ? " in all, over " + formatDuration(stall.range.length()) : QString());
 }
 
+Time dotTimeOf(const JvmStop& stop)
+{
+    return stop.range.begin;
+}
+
+/// A sum of pacing covers the idle time before its cycle too, so its end is the nearer to the delays.
+Time dotTimeOf(const AllocationStall& stall)
+{
+    return stall.kind == AllocationStall::Kind::Pacing ? stall.range.end : stall.range.begin;
+}
+
 QColor stallColor()
 {
     return theme().warning;
@@ -85,7 +96,8 @@ void plotStops(Chart& chart, const GcSeries& series)
         graph->setLineStyle(QCPGraph::lsImpulse);
         for (const auto* event : events) {
             const double seconds = toSeconds(std::invoke(lengthOf, *event));
-            graph->addData(coordinate(std::max(event->range.begin, series.scope.range.begin)), seconds);
+            graph->addData(coordinate(std::clamp(dotTimeOf(*event), series.scope.range.begin, series.scope.range.end)),
+                           seconds);
             highest = std::max(highest, seconds);
         }
         chart.describePoints(graph, [=](int index) { return pointOf(*events[static_cast<std::size_t>(index)]); });
@@ -141,6 +153,7 @@ void plotStopHistogram(Chart& chart, const GcSeries& series)
     if (std::ranges::any_of(bins, [](const StopBin& bin) { return bin.stalls > 0; })) {
         QCPBars* stalls = plot(&StopBin::stalls, "stall", stallColor());
         stalls->moveAbove(stops);
+        stalls->setStackingGap(0);
         stops->setName("Stop");
         stalls->setName("Stall");
         chart.showLegend();
