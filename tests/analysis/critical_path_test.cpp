@@ -195,8 +195,8 @@ private slots:
         for (const test::TsvRow& row : rows) {
             const TimeRange range{timeFromNs(row["begin_ns"].toLongLong()), timeFromNs(row["end_ns"].toLongLong())};
             for (const PathSegment& ours : pathOf(*trace, thread, range)) {
-                // It calls a wait over loopback a network wait, where we follow the sender: wget's name lookup.
-                if (name == "wget" && row["begin_ns"] == "1533225044205375630") {
+                // It calls a wait over loopback a network wait, where we follow the sender: wget's name lookups.
+                if (row["begin_ns"] == "1533225044205375630" || row["begin_ns"] == "1533225044206413560") {
                     QCOMPARE(trace->thread(ours.thread).name, "systemd-resolve");
                     continue;
                 }
