@@ -116,7 +116,9 @@ ExitStatus runCommand(const Command& command, const QStringList& arguments)
         return command.runWithoutTrace(parser);
     if (const QString what = misuseOfCommonOptions(parser); !what.isEmpty())
         return misuse(what);
-    const Result<LoadRequest> request = loadRequestFrom(parser);
+    Result<LoadRequest> request = loadRequestFrom(parser);
+    if (request)
+        request->wantsJvmLanes = command.paints;
     return request ? runOnTrace(command, parser, *request) : misuse(request.error().message);
 }
 

@@ -6,48 +6,51 @@
 
 namespace stallview {
 
+/// What a heading stands over.
+enum class Heading : std::uint8_t {
+    Bookmarks,
+    Pinned,
+    Raised,
+    Group,    ///< its index is a LaneGroupId
+    Cpus,     ///< a HostId
+    Threads,  ///< a HostId
+    NeverRan, ///< a HostId
+    Process,  ///< the ThreadId of its first thread
+};
+
 /// Names a row of the timeline. It holds from one snapshot of a trace to the next.
 struct RowId {
-    enum class Kind : std::uint8_t {
-        // The index is a CpuId or ThreadId.
-        Cpu,
-        Thread,
-        // The index is a position in Trace::jvms.
-        Pauses,
-        ConcurrentPhases,
-        Compilations,
-        Heap,
-        // A JVM's thread that no kernel trace shows; see ofJvmThread().
-        JvmThread,
-        // Headings, which fold. The index of the first is a position in Trace::jvms.
-        JvmHeading,
-        BookmarksHeading,
-        PinnedHeading,
-        RaisedHeading,
-        // The index is a HostId.
-        CpusHeading,
-        ThreadsHeading,
-        NeverRanHeading,
-        // The index is the ThreadId of its first thread.
-        Process,
-    };
+    enum class Shape : std::uint8_t { Cpu, Thread, Spans, Counter, Heading };
 
-    Kind kind = Kind::Cpu;
+    Shape shape = Shape::Cpu;
+    Heading heading{};
+    /// For spans: whether the row stands for the deeper levels too.
+    bool holdsDeeper = false;
     std::uint32_t index = 0;
+    std::uint32_t level = 0;
 
-    static RowId of(ThreadId thread) { return {Kind::Thread, valueOf(thread)}; }
-    static RowId of(CpuId cpu) { return {Kind::Cpu, valueOf(cpu)}; }
-    static RowId ofJvmThread(std::uint16_t jvm, std::uint16_t thread)
+    static RowId of(ThreadId thread) { return {.shape = Shape::Thread, .index = valueOf(thread)}; }
+    static RowId of(CpuId cpu) { return {.shape = Shape::Cpu, .index = valueOf(cpu)}; }
+    static RowId of(Heading heading, std::uint32_t index = 0)
     {
-        return {Kind::JvmThread, std::uint32_t{thread} << 16U | jvm};
+        return {.shape = Shape::Heading, .heading = heading, .index = index};
+    }
+    static RowId ofCounter(LaneId lane) { return {.shape = Shape::Counter, .index = valueOf(lane)}; }
+    static RowId ofSpans(LaneId lane, std::uint32_t level = 0, bool holdsDeeper = false)
+    {
+        return {.shape = Shape::Spans, .holdsDeeper = holdsDeeper, .index = valueOf(lane), .level = level};
     }
 
-    ThreadId thread() const { return kind == Kind::Thread ? static_cast<ThreadId>(index) : ThreadId::Unknown; }
-    CpuId cpu() const { return kind == Kind::Cpu ? static_cast<CpuId>(index) : CpuId::Unknown; }
-    bool isOfJvm() const { return kind >= Kind::Pauses && kind <= Kind::JvmHeading; }
-    std::size_t jvm() const { return index & 0xffffU; }
-    std::size_t jvmThread() const { return index >> 16U; }
-    bool folds() const { return kind >= Kind::JvmHeading; }
+    ThreadId thread() const { return shape == Shape::Thread ? static_cast<ThreadId>(index) : ThreadId::Unknown; }
+    CpuId cpu() const { return shape == Shape::Cpu ? static_cast<CpuId>(index) : CpuId::Unknown; }
+    LaneId lane() const
+    {
+        return shape == Shape::Spans || shape == Shape::Counter ? static_cast<LaneId>(index) : LaneId::None;
+    }
+    bool isHeading() const { return shape == Shape::Heading; }
+    bool is(Heading wanted) const { return isHeading() && heading == wanted; }
+    /// One id for all the rows of a lane, which are pinned and folded together.
+    RowId whole() const { return {.shape = shape, .heading = heading, .index = index}; }
 
     auto operator<=>(const RowId&) const = default; // NOLINT(modernize-use-nullptr): compares with 0
 };

@@ -5,25 +5,6 @@
 namespace stallview {
 namespace {
 
-/// The earliest event that holds the time, among the last few that begin at or before it.
-template <class Element, class EventOf>
-auto outermostAt(const std::vector<Element>& sorted, Time time, std::size_t lookBack, EventOf eventOf)
-{
-    auto next = std::ranges::partition_point(
-        sorted, [&](const Element& element) { return eventOf(element).range.begin <= time; });
-    decltype(&eventOf(*next)) found = nullptr;
-    for (; next != sorted.begin() && lookBack > 0; --lookBack) {
-        if (const auto& event = eventOf(*--next); event.range.contains(time))
-            found = &event;
-    }
-    return found;
-}
-
-JvmItem compilationItem(const Jvm& jvm, const Compilation& compilation)
-{
-    return {.range = compilation.range, .name = jvm.text(compilation.method), .compilation = &compilation};
-}
-
 template <class Test>
 const SchedMark* latestMark(const Thread& thread, Time time, Test test)
 {
@@ -36,47 +17,57 @@ const SchedMark* latestMark(const Thread& thread, Time time, Test test)
     return nullptr;
 }
 
-auto firstEndingAfter(const Coverage& coverage, Time time)
+TimeRange itemOf(const Span& span)
 {
-    return std::ranges::partition_point(coverage.ranges(), [time](TimeRange range) { return range.end <= time; });
+    return {span.range.begin, std::max(span.range.end, span.range.begin + 1ns)};
 }
 
 } // namespace
 
 const Track* trackOf(const Trace& trace, RowId row)
 {
-    if (row.kind == RowId::Kind::Thread)
+    if (row.shape == RowId::Shape::Thread)
         return &trace.thread(row.thread()).states;
-    return row.kind == RowId::Kind::Cpu ? &trace.cpu(row.cpu()).states : nullptr;
+    return row.shape == RowId::Shape::Cpu ? &trace.cpu(row.cpu()).states : nullptr;
 }
 
-const Coverage* coverageOf(const Trace& trace, RowId row)
+std::span<const SpanLevel> levelsOf(const Trace& trace, RowId row)
 {
-    switch (row.kind) {
-    case RowId::Kind::Pauses:
-        return &trace.jvms[row.jvm()]->covered.stops;
-    case RowId::Kind::ConcurrentPhases:
-        return &trace.jvms[row.jvm()]->covered.concurrentPhases;
-    case RowId::Kind::Compilations:
-        return &trace.jvms[row.jvm()]->covered.compilations;
-    case RowId::Kind::JvmThread:
-        return &trace.jvms[row.jvm()]->threads[row.jvmThread()].working;
-    default:
-        return nullptr;
+    const SpanLane* lane = row.shape == RowId::Shape::Spans ? trace.lane(row.lane()).spans() : nullptr;
+    if (!lane || row.level >= lane->levels.size())
+        return {};
+    return row.holdsDeeper ? lane->outermostFrom(row.level) : std::span(lane->levels).subspan(row.level, 1);
+}
+
+ThreadId threadOf(const Trace& trace, RowId row)
+{
+    return row.lane() == LaneId::None ? row.thread() : trace.lane(row.lane()).info.thread;
+}
+
+const Span* spanNear(std::span<const SpanLevel> levels, Time time, Duration reach)
+{
+    for (const SpanLevel& level : levels) {
+        if (const Span* span = level.at(time))
+            return span;
     }
+    for (const SpanLevel& level : reach > 0ns ? levels : levels.first(0)) {
+        if (const Span* span = level.nearest(time, reach))
+            return span;
+    }
+    return nullptr;
 }
 
 std::optional<TimeRange> itemAt(const Trace& trace, RowId row, Time time)
 {
     const Track* track = trackOf(trace, row);
     if (!track) {
-        const std::optional<JvmItem> item = jvmItemAt(trace, row, time);
-        return item ? std::optional(item->range) : std::nullopt;
+        const Span* span = spanNear(levelsOf(trace, row), time);
+        return span ? std::optional(itemOf(*span)) : std::nullopt;
     }
     const std::optional<Interval> interval = track->at(time);
     if (!interval)
         return std::nullopt;
-    const std::optional<Turn> turn = row.kind == RowId::Kind::Cpu ? turnAt(trace.cpu(row.cpu()), time) : std::nullopt;
+    const std::optional<Turn> turn = row.shape == RowId::Shape::Cpu ? turnAt(trace.cpu(row.cpu()), time) : std::nullopt;
     return turn ? interval->range.clippedTo(turn->range) : interval->range;
 }
 
@@ -84,34 +75,26 @@ std::optional<TimeRange> itemAfter(const Trace& trace, RowId row, Time time)
 {
     if (const Track* track = trackOf(trace, row))
         return itemAt(trace, row, std::max(time, track->span().begin));
-    const Coverage* coverage = coverageOf(trace, row);
-    if (!coverage)
-        return std::nullopt;
-    const auto next = firstEndingAfter(*coverage, time);
-    return next == coverage->ranges().end() ? std::nullopt : itemAt(trace, row, std::max(time, next->begin));
+    Time nearest = Time::max();
+    for (const SpanLevel& level : levelsOf(trace, row)) {
+        if (const std::size_t next = level.firstNotOver(time); next < level.spans.size())
+            nearest = std::min(nearest, level.spans[next].range.begin);
+    }
+    return nearest == Time::max() ? std::nullopt : itemAt(trace, row, std::max(time, nearest));
 }
 
 std::optional<TimeRange> itemBefore(const Trace& trace, RowId row, Time time)
 {
     if (const Track* track = trackOf(trace, row))
         return itemAt(trace, row, std::min(time, track->span().end) - 1ns);
-    const Coverage* coverage = coverageOf(trace, row);
-    if (!coverage)
-        return std::nullopt;
-    const auto next =
-        std::ranges::partition_point(coverage->ranges(), [time](TimeRange range) { return range.begin < time; });
-    return next == coverage->ranges().begin() ? std::nullopt
-                                              : itemAt(trace, row, std::min(time, std::prev(next)->end) - 1ns);
-}
-
-Time snappedTo(const Coverage& coverage, Time time, Duration reach)
-{
-    const auto next = firstEndingAfter(coverage, time);
-    const Duration ahead = next == coverage.ranges().end() ? Duration::max() : std::max(next->begin - time, 0ns);
-    const Duration behind = next == coverage.ranges().begin() ? Duration::max() : time - std::prev(next)->end + 1ns;
-    if (std::min(ahead, behind) > reach)
-        return time;
-    return ahead <= behind ? time + ahead : time - behind;
+    Time nearest = Time::min();
+    for (const SpanLevel& level : levelsOf(trace, row)) {
+        const std::size_t next = level.spans.partitionPoint(
+            0, level.spans.size(), [time](const Span& span) { return span.range.begin < time; });
+        if (next > 0)
+            nearest = std::max(nearest, itemOf(level.spans[next - 1]).end);
+    }
+    return nearest == Time::min() ? std::nullopt : itemAt(trace, row, std::min(time, nearest) - 1ns);
 }
 
 std::optional<Turn> turnAt(const Cpu& cpu, Time time)
@@ -145,38 +128,6 @@ const SchedMark* wakeAround(const Thread& thread, Time time)
     if (interval && interval->state() == State::WaitCpu)
         return thread.markAt(SchedMark::Kind::Wake, interval->range.begin);
     return nullptr;
-}
-
-std::optional<JvmItem> jvmItemAt(const Trace& trace, RowId row, Time time, std::size_t lookBack)
-{
-    if (!row.isOfJvm())
-        return std::nullopt;
-    const Jvm& jvm = *trace.jvms[row.jvm()];
-    if (row.kind == RowId::Kind::Pauses) {
-        if (const JvmStop* stop = outermostAt(jvm.stops, time, 1, std::identity()))
-            return JvmItem{stop->range, jvm.stopName(*stop), jvm.gcIdOf(*stop), stop};
-    } else if (row.kind == RowId::Kind::ConcurrentPhases) {
-        if (const ConcurrentPhase* phase = outermostAt(jvm.concurrentPhases, time, lookBack, std::identity()))
-            return JvmItem{phase->range, phase->name, phase->gcId};
-    } else if (row.kind == RowId::Kind::Compilations) {
-        if (const Compilation* compilation = outermostAt(jvm.compilations, time, lookBack, std::identity()))
-            return compilationItem(jvm, *compilation);
-    } else if (row.kind == RowId::Kind::JvmThread) {
-        return workAt(jvm, jvm.threads[row.jvmThread()], time, lookBack);
-    }
-    return std::nullopt;
-}
-
-std::optional<JvmItem> workAt(const Jvm& jvm, const JvmThread& thread, Time time, std::size_t lookBack)
-{
-    if (const Compilation* compilation = outermostAt(
-            thread.compilations, time, 1, [&](std::uint32_t i) -> const Compilation& { return jvm.compilations[i]; }))
-        return compilationItem(jvm, *compilation);
-    if (const WorkerPhase* phase =
-            outermostAt(thread.workerPhases, time, lookBack,
-                        [&](std::uint32_t i) -> const WorkerPhase& { return jvm.workerPhases[i]; }))
-        return JvmItem{phase->range, jvm.text(phase->name), phase->gcId};
-    return std::nullopt;
 }
 
 } // namespace stallview

@@ -76,9 +76,36 @@ QString styleSheetOf(const Theme& colors)
 
 } // namespace
 
-QColor Theme::gcPhase() const
+QColor Theme::color(Category category) const
 {
-    return mixed(base, heap, 0.55);
+    switch (category) {
+    case Category::GcPause:
+        return pause;
+    case Category::Safepoint:
+        return safepoint;
+    case Category::AllocationStall:
+        return stall;
+    case Category::ConcurrentGc:
+        return concurrent;
+    case Category::GcPhase:
+        return mixed(base, heap, 0.55);
+    case Category::Compilation:
+        return compilation;
+    case Category::Memory:
+        return heap;
+    case Category::Lock:
+        return lock;
+    case Category::Disk:
+        return disk;
+    case Category::Network:
+        return network;
+    case Category::Sleep:
+        return sleep;
+    case Category::General:
+    case Category::Mark:
+        break;
+    }
+    return mutedText;
 }
 
 const Theme& Theme::light()
@@ -98,6 +125,11 @@ const Theme& Theme::light()
         .concurrent = 0x18a2a8,
         .compilation = 0x8a63d2,
         .heap = 0x5b7fa6,
+        .stall = 0xd9601c,
+        .lock = 0xb8336a,
+        .disk = 0x9a6b4f,
+        .network = 0x1b8fc4,
+        .sleep = 0xb9b08a,
         // Unknown, Running, Syscall, Irq, Softirq, WaitCpu, Blocked, Idle
         .states = {0x9a9da3, 0x35a85b, 0x3b7de0, 0xd13fb4, 0x7446c2, 0xf59b23, 0xd6cfb4, 0xdfe3ea},
         .categories = {0x3b7de0, 0xf08c2e, 0x35a85b, 0xdf5560, 0x8a63d2, 0x18a2a8, 0xd766ae, 0xc2a21c, 0x9a6b4f,
@@ -123,6 +155,11 @@ const Theme& Theme::dark()
         .concurrent = 0x35bcc0,
         .compilation = 0xa888ee,
         .heap = 0x7fa3cc,
+        .stall = 0xf07f3c,
+        .lock = 0xe0629a,
+        .disk = 0xb88868,
+        .network = 0x4db4e6,
+        .sleep = 0x857e60,
         .states = {0x73777f, 0x42b96b, 0x4f8ff0, 0xe45cc8, 0x9a73e8, 0xf5a53a, 0x514d3e, 0x2c3039},
         .categories = {0x5b97f2, 0xf59e4b, 0x4cbd74, 0xef6f79, 0xa888ee, 0x35bcc0, 0xe583c0, 0xd6ba3e, 0xb88868,
                        0x8ba1bd},

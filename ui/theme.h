@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/category.h"
 #include "core/model/state.h"
 
 #include <QColor>
@@ -25,11 +26,17 @@ struct Theme {
     QColor concurrent;
     QColor compilation;
     QColor heap;
+    QColor stall;
+    QColor lock;
+    QColor disk;
+    QColor network;
+    QColor sleep;
     std::array<QColor, stateCount> states;
     std::array<QColor, 10> categories;
 
     QColor color(State state) const { return states[indexOf(state)]; }
-    QColor gcPhase() const;
+    /// General and Mark have the colour of muted text.
+    QColor color(Category category) const;
     /// For data with no colour of its own. The colours repeat.
     QColor series(std::size_t index) const { return categories[index % categories.size()]; }
 

@@ -1,6 +1,5 @@
 #include "ui/view_state.h"
 
-#include "core/model/jvm.h"
 #include "ui/row_items.h"
 
 #include <algorithm>
@@ -9,20 +8,33 @@
 namespace stallview {
 namespace {
 
-/// Whether the row means the same in both traces.
-bool rowSurvives(RowId row, const Trace& before, const Trace& after)
+/// The position that a lane or group has in the other list, by its key.
+template <class Item, class KeyOf>
+std::optional<std::uint32_t> positionAfter(std::uint32_t index, const std::vector<Item>& before,
+                                           const std::vector<Item>& after, KeyOf keyOf)
 {
-    if (row.kind == RowId::Kind::Thread || row.kind == RowId::Kind::Process) {
-        return row.index < after.threads.size() &&
-               after.threads[row.index].states.span().begin == before.threads[row.index].states.span().begin;
+    const auto found = std::ranges::find(after, keyOf(before[index]), keyOf);
+    return found == after.end() ? std::nullopt : std::optional(static_cast<std::uint32_t>(found - after.begin()));
+}
+
+/// The row that means the same in the later trace, if there is one.
+std::optional<RowId> rowAfter(RowId row, const Trace& before, const Trace& after)
+{
+    std::optional<std::uint32_t> index = row.index;
+    if (row.shape == RowId::Shape::Thread || row.is(Heading::Process)) {
+        if (row.index >= after.threads.size() ||
+            after.threads[row.index].states.span().begin != before.threads[row.index].states.span().begin)
+            index.reset();
+    } else if (row.shape == RowId::Shape::Cpu) {
+        if (row.index >= after.cpus.size() || after.cpus[row.index].number != before.cpus[row.index].number)
+            index.reset();
+    } else if (row.is(Heading::Group)) {
+        index = positionAfter(row.index, before.laneGroups, after.laneGroups, std::mem_fn(&LaneGroup::key));
+    } else if (!row.isHeading()) {
+        index = positionAfter(row.index, before.lanes, after.lanes, [](const Lane& lane) { return lane.info.key; });
     }
-    if (row.kind == RowId::Kind::Cpu)
-        return row.index < after.cpus.size() && after.cpus[row.index].number == before.cpus[row.index].number;
-    if (row.isOfJvm() && row.jvm() >= after.jvms.size())
-        return false;
-    if (row.kind == RowId::Kind::JvmThread && row.jvmThread() >= after.jvms[row.jvm()]->threads.size())
-        return false;
-    return !row.isOfJvm() || after.jvms[row.jvm()]->clock.isPlaced();
+    row.index = index.value_or(0);
+    return index ? std::optional(row) : std::nullopt;
 }
 
 } // namespace
@@ -61,12 +73,16 @@ void ViewState::updateTrace(TracePtr trace)
         return;
     }
     const TracePtr before = std::exchange(m_trace, std::move(trace));
-    const auto isGone = [&](RowId row) { return !rowSurvives(row, *before, *m_trace); };
+    const auto isGone = [&](RowId row) { return !rowAfter(row, *before, *m_trace); };
+    const auto follow = [&](RowId& row) { row = rowAfter(row, *before, *m_trace).value_or(row); };
     std::erase_if(m_pinned, isGone);
+    std::ranges::for_each(m_pinned, follow);
     std::erase_if(m_raised.threads, [&](ThreadId thread) { return isGone(RowId::of(thread)); });
     std::erase_if(m_overlay, [&](const OverlaySegment& segment) { return isGone(RowId::of(segment.thread)); });
     if (m_selectedState && isGone(m_selectedState->row))
         m_selectedState.reset();
+    if (m_selectedState)
+        follow(m_selectedState->row);
     const bool showedAll = m_visible.length() >= before->span.length();
     m_visible = fitInto(showedAll ? m_trace->span : m_visible, m_trace->span);
     emit traceChanged(true);
@@ -153,8 +169,8 @@ ThreadId ViewState::selectedThread() const
     if (!m_selectedState)
         return ThreadId::Unknown;
     const SelectedState& selected = *m_selectedState;
-    if (selected.row.kind != RowId::Kind::Cpu || !selected.range)
-        return selected.row.thread();
+    if (selected.row.shape != RowId::Shape::Cpu || !selected.range)
+        return threadOf(*m_trace, selected.row);
     const ThreadId running = m_trace->cpu(selected.row.cpu()).threadAt(selected.range->begin);
     return isThread(running) ? running : ThreadId::Unknown;
 }
@@ -221,13 +237,13 @@ void ViewState::setActiveRange(std::optional<TimeRange> range)
 
 bool ViewState::isPinned(RowId row) const
 {
-    return std::ranges::find(m_pinned, row) != m_pinned.end();
+    return std::ranges::find(m_pinned, row.whole()) != m_pinned.end();
 }
 
 void ViewState::togglePinned(RowId row)
 {
-    if (std::erase(m_pinned, row) == 0)
-        m_pinned.push_back(row);
+    if (std::erase(m_pinned, row.whole()) == 0)
+        m_pinned.push_back(row.whole());
     emit pinnedRowsChanged();
 }
 

@@ -11,7 +11,7 @@
 
 namespace stallview {
 
-/// The row that the user is on and, if there is one, the state or JVM event picked in it.
+/// The row that the user is on and, if there is one, the state or span picked in it.
 struct SelectedState {
     RowId row;
     std::optional<TimeRange> range;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/kernel/event.h"
+#include "core/kernel/mark_tracker.h"
 #include "core/kernel/vocabulary.h"
 #include "core/model/track_builder.h"
 
@@ -138,7 +139,8 @@ struct LiveTrace {
     Vocabulary words;
     std::deque<LiveThread> threads;
     std::deque<LiveCpu> cpus;
-    ColumnBuilder<UserMark> userMarks;
+    LaneSetBuilder lanes{store};
+    MarkTracker userMarks{lanes};
 };
 
 } // namespace stallview::kernel

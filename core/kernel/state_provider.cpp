@@ -121,8 +121,7 @@ void StateProvider::handle(const Event& event, PreparedType& type, const char* t
         return m_files.dumpFile(event, text);
     case EventKind::User: {
         const LiveThread* thread = threadOfUserEvent(cpu, event, text);
-        return m_trace.userMarks.append({event.time, thread ? thread->id : ThreadId::Unknown, type.subject},
-                                        m_trace.store);
+        return m_trace.userMarks.add(event.time, thread ? thread->id : ThreadId::Unknown, type.subject);
     }
     case EventKind::Other:
         return;

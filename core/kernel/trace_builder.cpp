@@ -89,7 +89,8 @@ Trace TraceBuilder::finish()
 
 Trace TraceBuilder::assemble(bool isFinal)
 {
-    const auto column = [&](auto& builder) { return isFinal ? builder.finish(*m_store) : builder.snapshot(); };
+    const Taking taking = isFinal ? Taking::Final : Taking::Snapshot;
+    const auto column = [&](auto& builder) { return builder.take(taking, *m_store); };
     const auto track = [&](TrackBuilder& builder, Time end) {
         return isFinal ? builder.finish(end, *m_store) : builder.snapshot(end);
     };
@@ -111,13 +112,13 @@ Trace TraceBuilder::assemble(bool isFinal)
     }
     trace.events = m_events;
     trace.eventTimes = column(m_eventTimes);
-    trace.userMarks = column(m_live.userMarks);
+    m_live.lanes.appendTo(trace, taking);
     addCounts(trace);
     for (const StateProvider& each : m_providers)
         trace.recordedByHost.push_back(recordedBy(each));
     m_live.words.copyTo(trace);
     m_store->flush();
-    trace.storage = m_store;
+    trace.storage = {m_store};
     return trace;
 }
 

@@ -1,73 +1,17 @@
 #include "core/load/cache_directory.h"
 
+#include "core/model/members.h"
+
 #include <cstring>
 
 namespace stallview {
 namespace {
-
-// One list of members for each type serves both directions.
-
-template <class Archive>
-void members(Archive& archive, Track::Parts& track)
-{
-    archive(track.blocks, track.blockBegins, track.tail, track.tailEntries, track.begin, track.last.range,
-            track.last.label);
-}
-
-template <class Archive>
-void members(Archive& archive, Thread& thread)
-{
-    archive(thread.tid, thread.pid, thread.host, thread.name, thread.namespaceTid, thread.states, thread.marks);
-}
-
-template <class Archive>
-void members(Archive& archive, Cpu& cpu)
-{
-    archive(cpu.number, cpu.host, cpu.states, cpu.turns, cpu.queue, cpu.gaps);
-}
-
-template <class Archive>
-void members(Archive& archive, EventCount& count)
-{
-    archive(count.name, count.count);
-}
-
-template <class Archive>
-void members(Archive& archive, Diagnostic& diagnostic)
-{
-    TimeRange range = diagnostic.range.value_or(TimeRange());
-    archive(diagnostic.kind, diagnostic.message, diagnostic.remedy, range);
-    if (Archive::isReading && !range.empty())
-        diagnostic.range = range;
-}
-
-template <class Archive>
-void members(Archive& archive, RecordingPart& part)
-{
-    archive(part.id, part.recorded, part.placed, part.host);
-}
-
-template <class Archive>
-void members(Archive& archive, Trace& trace)
-{
-    archive(trace.parts);
-    archive(trace.identity, trace.span, trace.hosts, trace.cpus, trace.threads, trace.events, trace.lostEvents,
-            trace.countsLostEvents, trace.eventCounts, trace.eventTimes, trace.userMarks, trace.recordedByHost,
-            trace.diagnostics, trace.names);
-    for (std::vector<Activity>& activities : trace.activities)
-        archive(activities);
-}
-
-template <class T>
-concept PlainValue = std::is_trivially_copyable_v<T>;
 
 template <class T>
 concept List = std::ranges::sized_range<T> && !PlainValue<T>;
 
 class DirectoryWriter {
 public:
-    static constexpr bool isReading = false;
-
     explicit DirectoryWriter(const std::function<qint64(const void*)>& offsetOf) : m_offsetOf(offsetOf) {}
 
     template <class... Values>
@@ -89,7 +33,7 @@ private:
             for (const auto& element : value)
                 put(element);
         } else {
-            members(*this, const_cast<T&>(value));
+            std::apply(std::ref(*this), membersOf(value));
         }
     }
 
@@ -102,15 +46,57 @@ private:
     }
 
     void put(const Track& track) { put(track.parts()); }
-    void put(const std::shared_ptr<const TrackBlock>& tail) { put(*tail); }
+
+    void put(const std::shared_ptr<const TrackBlock>& tail)
+    {
+        put(std::uint8_t(tail != nullptr));
+        if (tail)
+            put(*tail);
+    }
+
+    template <class... Types>
+    void put(const std::variant<Types...>& variant)
+    {
+        put(std::uint8_t(variant.index()));
+        std::visit(std::ref(*this), variant);
+    }
 
     const std::function<qint64(const void*)>& m_offsetOf;
 };
 
+// What the queries rely on, so that a directory that is not ours cannot lead them astray.
+
+bool isSound(const Track::Parts& track)
+{
+    return track.blocks.size() == track.blockBegins.size() && track.tailEntries < TrackBlock::capacity &&
+           track.begin <= track.last.range.begin && track.last.range.begin <= track.last.range.end;
+}
+
+bool isSound(const SpanLevel& level)
+{
+    return level.summaries.fits(level.spans.size());
+}
+
+bool isSound(const CounterLane& lane)
+{
+    return lane.summaries.fits(lane.points.size());
+}
+
+bool isSound(const Trace& trace)
+{
+    const auto hasLanes = [&](const auto& owner) {
+        return std::ranges::all_of(owner.lanes, [&](LaneId lane) { return indexOf(lane) < trace.lanes.size(); });
+    };
+    const auto hasOwner = [&](const Lane& lane) {
+        return (!isThread(lane.info.thread) || indexOf(lane.info.thread) < trace.threads.size()) &&
+               (lane.info.group == LaneGroupId::None || indexOf(lane.info.group) < trace.laneGroups.size());
+    };
+    return std::ranges::all_of(trace.threads, hasLanes) && std::ranges::all_of(trace.laneGroups, hasLanes) &&
+           std::ranges::all_of(trace.lanes, hasOwner);
+}
+
 class DirectoryReader {
 public:
-    static constexpr bool isReading = true;
-
     DirectoryReader(const QByteArray& directory, std::span<const std::byte> chunks)
         : m_rest(directory), m_chunks(chunks)
     {
@@ -144,7 +130,9 @@ private:
                 value.push_back(std::move(element));
             }
         } else {
-            members(*this, value);
+            std::apply(std::ref(*this), membersOf(value));
+            if constexpr (requires { isSound(value); })
+                require(m_isSound && isSound(value));
         }
     }
 
@@ -168,20 +156,40 @@ private:
         column = {std::move(data), size};
     }
 
+    template <List T, std::size_t size>
+    void get(std::array<T, size>& lists)
+    {
+        std::uint64_t count = 0;
+        get(count);
+        if (require(count == size))
+            std::apply(std::ref(*this), lists);
+    }
+
     void get(Track& track)
     {
         Track::Parts parts;
         get(parts);
-        require(parts.blocks.size() == parts.blockBegins.size() && parts.tailEntries < TrackBlock::capacity &&
-                parts.begin <= parts.last.range.begin && parts.last.range.begin <= parts.last.range.end);
         track = Track(std::move(parts));
     }
 
     void get(std::shared_ptr<const TrackBlock>& tail)
     {
+        std::uint8_t isThere = 0;
+        get(isThere);
+        if (isThere == 0)
+            return;
         auto block = std::make_shared<TrackBlock>();
         get(*block);
         tail = std::move(block);
+    }
+
+    template <class... Types>
+    void get(std::variant<Types...>& variant)
+    {
+        std::uint8_t index = 0;
+        get(index);
+        std::size_t each = 0;
+        require(((each++ == index && (get(variant.template emplace<Types>()), true)) || ...));
     }
 
     QByteArrayView m_rest;

@@ -1,6 +1,7 @@
 #include "core/load/loader.h"
 
 #include "core/ctf/trace_reader.h"
+#include "core/jvm/lanes.h"
 #include "core/load/attach_jvms.h"
 #include "core/load/file_names.h"
 #include "core/load/inputs.h"
@@ -60,6 +61,8 @@ public:
         }
         if (trace.identity.isEmpty())
             trace.identity = identityFrom({QString::number(toNs(trace.span.begin)), titleOf(m_request.paths.front())});
+        if (m_request.wantsJvmLanes)
+            addJvmLanes(trace);
         return named(std::move(trace));
     }
 

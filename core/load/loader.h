@@ -16,6 +16,8 @@ struct LoadRequest {
     bool useCache = true;
     /// The user's own placing of the JVMs: what to add to their timestamps, instead of the fit.
     std::optional<Duration> jvmOffset;
+    /// Tables of a JVM's own events do without, and load a little sooner.
+    bool wantsJvmLanes = true;
 };
 
 /// Both are optional, and are called on the loading thread.

@@ -162,7 +162,7 @@ std::optional<Trace> StateCache::read(const std::stop_token& stop) const
     std::optional<Trace> trace = readCacheDirectory(QByteArray::fromRawData(directory.data(), directory.size()),
                                                     std::as_bytes(std::span(chunks.data(), chunks.size())));
     if (trace) {
-        trace->storage = entry;
+        trace->storage = {entry};
         stamp.put();
     }
     return trace;

@@ -7,6 +7,7 @@
 #include <memory>
 #include <span>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace stallview {
@@ -20,6 +21,9 @@ public:
     /// Makes the copies so far readable.
     virtual void flush() {}
 };
+
+/// What to take from a builder: all so far, or everything moved into the store, after which it is spent.
+enum class Taking : std::uint8_t { Snapshot, Final };
 
 /// An immutable array in chunks. Copies share the data, which lives as long as its ChunkStore.
 template <class T>
@@ -62,6 +66,25 @@ public:
                 high = middle;
         }
         return low;
+    }
+
+    /// As partitionPoint() from `low` to the end, but quicker the nearer the answer is.
+    template <class Test>
+    std::size_t partitionPointNear(std::size_t low, Test test) const
+    {
+        std::size_t step = 1;
+        for (; low + step <= m_size && test((*this)[low + step - 1]); step *= 4)
+            low += step;
+        return partitionPoint(low, std::min(low + step - 1, m_size), test);
+    }
+
+    /// As many of the records as there are.
+    std::vector<T> copyOf(std::size_t first, std::size_t count) const
+    {
+        std::vector<T> records;
+        for (std::size_t i = first; i < std::min(first + count, m_size); ++i)
+            records.push_back((*this)[i]);
+        return records;
     }
 
     // The rest is for records that are sorted by a member `time`.
@@ -122,6 +145,8 @@ public:
         *this = ColumnBuilder();
         return {std::move(data), size};
     }
+
+    Column<T> take(Taking taking, ChunkStore& store) { return taking == Taking::Final ? finish(store) : snapshot(); }
 
 private:
     void seal(ChunkStore& store)

@@ -18,6 +18,15 @@ enum class HostId : std::uint16_t {};
 /// A position in Trace::names.
 enum class NameId : std::uint32_t { None = 0 };
 
+/// A position in Trace::lanes.
+enum class LaneId : std::uint32_t { None = 0xffffffff };
+
+/// A position in Trace::laneGroups.
+enum class LaneGroupId : std::uint32_t { None = 0xffffffff };
+
+/// A call stack in Trace::stacks.
+enum class StackId : std::uint32_t { None = 0 };
+
 /// The kernel's number for a thread or, as a pid, for the leader of its process.
 enum class Tid : std::int32_t { Idle = 0, Unknown = -1 };
 

@@ -3,6 +3,8 @@
 #include <array>
 #include <cmath>
 
+#include <QRegularExpression>
+
 namespace stallview {
 
 std::optional<std::int64_t> GcStatistics::value(GcStatistic statistic) const
@@ -137,6 +139,14 @@ QString stallKindName(AllocationStall::Kind kind)
 {
     static constexpr std::array names{"Allocation stall", "Relocation stall", "Pacing"};
     return names.at(indexOf(kind));
+}
+
+QString shortMethodName(const QString& method)
+{
+    QString name = method.section('(', 0, 0);
+    // A hidden class, such as a lambda's, has its address in its name.
+    static const QRegularExpression address("[+.]0x[0-9a-f]+([.][0-9]+)?");
+    return (name.contains(u"0x") ? name.remove(address) : name).section('.', -2);
 }
 
 QString clockMethodName(ClockFit::Method method)

@@ -180,6 +180,8 @@ struct Jvm {
 QString roleName(JvmRole role);
 /// "Allocation stall", "Pacing".
 QString stallKindName(AllocationStall::Kind kind);
+/// "String.indexOf" for "java.lang.String.indexOf(int, int)".
+QString shortMethodName(const QString& method);
 /// As the command line spells it: "threads", "wall-clock".
 QString clockMethodName(ClockFit::Method method);
 

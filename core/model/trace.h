@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/model/diagnostic.h"
+#include "core/model/lane.h"
 #include "core/model/recording_part.h"
+#include "core/model/samples.h"
 #include "core/model/track.h"
 
 #include <QStringList>
@@ -69,6 +71,10 @@ struct Thread {
     Tid namespaceTid = Tid::Unknown;
     Track states;
     Column<SchedMark> marks;
+    std::vector<LaneId> lanes;
+
+    /// False for a thread that no scheduler event tells of, and which has only its lanes.
+    bool hasStates() const { return states.parts().tail != nullptr; }
 
     /// The mark of that kind at exactly that time, or null. The search begins at `from`, if that is given.
     const SchedMark* markAt(SchedMark::Kind kind, Time time, std::optional<std::size_t> from = std::nullopt) const;
@@ -111,15 +117,6 @@ struct EventCount {
     bool operator==(const EventCount&) const = default;
 };
 
-/// A user-space (LTTng-UST) event.
-struct UserMark {
-    Time time;
-    ThreadId thread = ThreadId::Unknown;
-    NameId name = NameId::None;
-
-    bool operator==(const UserMark&) const = default;
-};
-
 /// Everything known about a recording. Once shared it is immutable, so any thread may read it.
 struct Trace {
     static constexpr std::size_t eventTimeStep = 1024;
@@ -143,6 +140,11 @@ struct Trace {
     /// In order of first appearance, so a ThreadId holds from one snapshot to the next. No idle tasks.
     std::vector<Thread> threads;
     std::vector<std::shared_ptr<const Jvm>> jvms;
+    /// In order of first appearance, as the threads are.
+    std::vector<Lane> lanes;
+    std::vector<LaneGroup> laneGroups;
+    std::vector<SampleSet> sampleSets;
+    CallStacks stacks;
 
     std::uint64_t events = 0;
     std::uint64_t lostEvents = 0;
@@ -151,7 +153,6 @@ struct Trace {
     std::vector<EventCount> eventCounts;
     /// The time of events 0, eventTimeStep, 2 * eventTimeStep and so on, in time order.
     Column<Time> eventTimes;
-    Column<UserMark> userMarks;
     /// Where the events can be decoded again. Null without a kernel trace.
     std::shared_ptr<const EventSource> eventSource;
 
@@ -162,10 +163,11 @@ struct Trace {
     QStringList names;
     std::array<std::vector<Activity>, stateCount> activities;
     /// Keeps alive the memory that the columns point into.
-    std::shared_ptr<const void> storage;
+    std::vector<std::shared_ptr<const void>> storage;
 
     const Thread& thread(ThreadId id) const { return threads[indexOf(id)]; }
     const Cpu& cpu(CpuId id) const { return cpus[indexOf(id)]; }
+    const Lane& lane(LaneId id) const { return lanes[indexOf(id)]; }
     QString name(NameId id) const { return names.value(static_cast<qsizetype>(id)); }
     Activity activity(Label label) const
     {

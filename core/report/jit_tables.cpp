@@ -86,14 +86,6 @@ QString compilationRecordingFlag()
            "true";
 }
 
-QString shortMethodName(const QString& method)
-{
-    QString name = method.section('(', 0, 0);
-    // A hidden class, such as a lambda's, has its address in its name.
-    static const QRegularExpression address("[+.]0x[0-9a-f]+([.][0-9]+)?");
-    return (name.contains(u"0x") ? name.remove(address) : name).section('.', -2);
-}
-
 QString missingCompilerEvents(const Jvm::Recorded& recorded)
 {
     const QString failures = recorded.compilationFailures ? "" : ", and no failure messages";

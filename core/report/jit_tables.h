@@ -8,8 +8,6 @@ namespace stallview {
 
 /// The flag that records every compilation and failure on JDK 17 and later.
 QString compilationRecordingFlag();
-/// "String.indexOf" for "java.lang.String.indexOf(int, int)".
-QString shortMethodName(const QString& method);
 /// What the recording's settings leave out, in a sentence. Empty when nothing.
 QString missingCompilerEvents(const Jvm::Recorded& recorded);
 

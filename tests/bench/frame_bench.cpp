@@ -1,8 +1,9 @@
+#include "core/jvm/lanes.h"
 #include "core/load/warm_up.h"
 #include "core/model/text.h"
 #include "tests/bench/bench.h"
 #include "tests/support/synthetic_trace.h"
-#include "ui/timeline/frame.h"
+#include "ui/timeline/scene.h"
 
 #include <random>
 
@@ -32,7 +33,7 @@ void measureFrames(const QString& name, const TracePtr& trace, double pixelRatio
             Canvas canvas(image, texts);
             const TimeScale scale(view.visibleRange(), view.origin(), metrics().names(screen.width()), screen.width(),
                                   pixelRatio);
-            paintFrame(canvas, {view,
+            paintScene(canvas, {view,
                                 model,
                                 Theme::light(),
                                 scale,
@@ -77,6 +78,7 @@ const Registration frameBenchmarks("frame", [] {
 
     Trace crowded = test::syntheticTrace({.cpus = 4, .threads = 60, .turns = 1'000'000});
     crowded.jvms = {std::make_shared<Jvm>(test::syntheticJvm(crowded, 5000, 1'000'000))};
+    addJvmLanes(crowded);
     measureFrames("all rows crowded, 1 M compilations", std::make_shared<const Trace>(std::move(crowded)), 1);
 });
 

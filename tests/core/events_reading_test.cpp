@@ -84,7 +84,10 @@ private slots:
             QVERIFY(!isThread(event.thread) || trace->thread(event.thread).tid == event.tid);
             userEvents += event.name.contains(':') ? 1 : 0;
         }
-        QCOMPARE(std::size_t(userEvents), trace->userMarks.size());
+        std::size_t marks = 0;
+        for (const Lane& lane : trace->lanes)
+            marks += lane.spans()->levels.at(0).spans.size();
+        QCOMPARE(std::size_t(userEvents), marks);
         QVERIFY(userEvents > 0 && unknown < trace->events / 4);
     }
 

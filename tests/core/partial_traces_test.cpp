@@ -183,8 +183,8 @@ private slots:
         test::writeScript(folder.filePath("ust"), "50 0 [" + context + "] app:tick",
                           {.session = 2, .tracer = "lttng-ust", .domain = "ust", .contextFields = 3});
         const TracePtr trace = test::load({folder.path()});
-        QCOMPARE(trace->userMarks.size(), 1U);
-        QTEST(trace->threadName(trace->userMarks[0].thread), "thread");
+        QCOMPARE(trace->lanes.size(), 1U);
+        QTEST(trace->threadName(trace->lanes[0].info.thread), "thread");
     }
 
     void perfsPrevState_data()

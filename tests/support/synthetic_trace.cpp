@@ -36,7 +36,7 @@ Trace syntheticTrace(const TraceShape& shape)
     trace.activities[indexOf(State::Syscall)] = {{State::Syscall},
                                                  {State::Syscall, Reason::None, Edge::Entry, NameId{1}}};
     trace.recordedByHost = {{true, true, true, true, true, true, true, true}};
-    trace.storage = store;
+    trace.storage = {store};
 
     std::vector<SyntheticThread> threads(shape.threads);
     std::vector<SyntheticCpu> cpus(shape.cpus);
@@ -118,11 +118,10 @@ Jvm syntheticJvm(const Trace& trace, int pauses, int compilations)
     }
     for (int i = 0; i < compilations; ++i) {
         const TimeRange range = secondQuarterOf(i, compilations);
-        jvm.compilations.push_back(
-            {.range = range, .compileId = static_cast<std::uint32_t>(i), .method = JvmTextId{1}});
-        jvm.covered.compilations.add(range);
-        jvm.threads[1].compilations.push_back(i);
-        jvm.threads[1].working.add(range);
+        jvm.compilations.push_back({.range = range,
+                                    .compileId = static_cast<std::uint32_t>(i),
+                                    .method = JvmTextId{1},
+                                    .thread = JvmThreadId{1}});
     }
     return jvm;
 }

@@ -1,20 +1,43 @@
 #include "tests/support/trace_checks.h"
 
+#include "core/model/members.h"
+
 namespace stallview::test {
 namespace {
 
+/// The positions that lead to the first difference, such as "/4/17/5", or nothing.
 template <class T>
-bool isSameColumn(const Column<T>& left, const Column<T>& right)
+std::optional<QString> differenceIn(const T& left, const T& right)
 {
-    bool isSame = left.size() == right.size();
-    for (std::size_t i = 0; isSame && i < left.size(); ++i)
-        isSame = left[i] == right[i];
-    return isSame;
-}
-
-bool isSameTrack(const Track& left, const Track& right)
-{
-    return left.span() == right.span() && intervalsOf(left) == intervalsOf(right);
+    std::optional<QString> found;
+    const auto compare = [&](std::size_t position, const auto& a, const auto& b) {
+        if (!found && (found = differenceIn(a, b)))
+            found->prepend('/' + QString::number(position));
+    };
+    bool isSame = true;
+    if constexpr (std::same_as<T, Track>) {
+        isSame = left.span() == right.span() && intervalsOf(left) == intervalsOf(right);
+    } else if constexpr (std::same_as<T, std::vector<Diagnostic>>) {
+        // They name files, wherever those lie.
+        isSame = left.size() == right.size();
+    } else if constexpr (HasMembers<T>) {
+        [&]<std::size_t... member>(std::index_sequence<member...>)
+        {
+            (compare(member, std::get<member>(membersOf(left)), std::get<member>(membersOf(right))), ...);
+        }
+        (std::make_index_sequence<std::tuple_size_v<decltype(membersOf(left))>>());
+    } else if constexpr (requires { left.valueless_by_exception(); }) {
+        isSame = left.index() == right.index();
+        if (isSame)
+            std::visit([&]<class Held>(const Held& held) { compare(left.index(), held, std::get<Held>(right)); }, left);
+    } else if constexpr (!PlainValue<T> && !std::same_as<T, QString> && requires { left[0]; }) {
+        isSame = left.size() == right.size();
+        for (std::size_t i = 0; isSame && i < std::size_t(left.size()); ++i)
+            compare(i, left[i], right[i]);
+    } else {
+        isSame = left == right;
+    }
+    return isSame ? found : QString();
 }
 
 bool tilesItsSpan(const Track& track)
@@ -42,29 +65,8 @@ std::vector<Interval> intervalsOf(const Track& track)
 
 QString firstDifference(const Trace& left, const Trace& right)
 {
-    const auto outline = [](const Trace& trace) {
-        return std::tuple(trace.span, trace.events, trace.lostEvents, trace.eventCounts, trace.hosts,
-                          trace.recordedByHost, trace.names, trace.activities, trace.cpus.size(), trace.threads.size());
-    };
-    if (outline(left) != outline(right) || !isSameColumn(left.eventTimes, right.eventTimes) ||
-        !isSameColumn(left.userMarks, right.userMarks))
-        return "the outlines differ";
-    for (std::size_t i = 0; i < left.cpus.size(); ++i) {
-        const Cpu& a = left.cpus[i];
-        const Cpu& b = right.cpus[i];
-        if (std::tie(a.number, a.host, a.gaps) != std::tie(b.number, b.host, b.gaps) ||
-            !isSameTrack(a.states, b.states) || !isSameColumn(a.turns, b.turns) || !isSameColumn(a.queue, b.queue))
-            return left.cpuName(static_cast<CpuId>(i)) + " differs";
-    }
-    for (std::size_t i = 0; i < left.threads.size(); ++i) {
-        const Thread& a = left.threads[i];
-        const Thread& b = right.threads[i];
-        if (std::tie(a.tid, a.pid, a.host, a.name, a.namespaceTid) !=
-                std::tie(b.tid, b.pid, b.host, b.name, b.namespaceTid) ||
-            !isSameTrack(a.states, b.states) || !isSameColumn(a.marks, b.marks))
-            return left.threadName(static_cast<ThreadId>(i)) + " differs";
-    }
-    return {};
+    const std::optional<QString> place = differenceIn(left, right);
+    return place ? "they differ at member " + *place : QString();
 }
 
 QString firstInconsistency(const Trace& trace)

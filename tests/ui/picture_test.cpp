@@ -1,3 +1,4 @@
+#include "core/jvm/lanes.h"
 #include "ui/timeline/picture.h"
 
 #include "tests/support/synthetic_trace.h"
@@ -70,6 +71,7 @@ private slots:
         Trace trace = test::syntheticTrace({});
         trace.recordedByHost.front().wakeups = false;
         trace.jvms = {std::make_shared<Jvm>(test::syntheticJvm(trace, 1, 1))};
+        addJvmLanes(trace);
         ViewState view;
         show(view, trace);
         view.setBookmarks({{{trace.span.begin + 1ms, trace.span.begin + 1ms}, "deploy"}});
@@ -110,7 +112,7 @@ private slots:
         const RowModel model(view);
         const RowId row = RowId::of(ThreadId{0});
         for (const QString& toolTip :
-             {barToolTip(view, model, row, trace.span, trace.span.begin), nameToolTip(view, model, *model.find(row))}) {
+             {barToolTip(view, row, trace.span, trace.span.begin), nameToolTip(view, model, *model.find(row))}) {
             QTextDocument document;
             document.setHtml(toolTip);
             QVERIFY(document.toPlainText().contains(legible));
@@ -174,7 +176,7 @@ private slots:
         };
         QVERIFY(crosses(RowId::of(wake.wakerThread()), RowId::of(ThreadId{0})));
         QVERIFY(crosses(RowId::of(CpuId{0}), RowId::of(CpuId{1})));
-        QVERIFY(!crosses(RowId::of(CpuId{1}), {RowId::Kind::ThreadsHeading}));
+        QVERIFY(!crosses(RowId::of(CpuId{1}), RowId::of(Heading::Threads)));
     }
 
     void aFailedSaveLeavesTheOldFile()

@@ -1,6 +1,7 @@
 #include "tests/support/synthetic_trace.h"
 #include "tests/support/test_registry.h"
 #include "ui/timeline/canvas.h"
+#include "ui/timeline/state_pixels.h"
 
 #include <QPicture>
 
@@ -51,11 +52,11 @@ double channelShare(const QImage& image, int x, Channel channel)
     return sum / image.height();
 }
 
-Stacks withoutHints(Stacks stacks)
+PixelRuns withoutHints(PixelRuns runs)
 {
-    for (Stack& stack : stacks)
-        stack.hint = 0;
-    return stacks;
+    for (PixelRun& run : runs)
+        run.hint = 0;
+    return runs;
 }
 
 } // namespace
@@ -78,8 +79,7 @@ private slots:
             const TimeScale scale({begin, begin + length}, trace.span.begin, 0, laneWidth, ratio);
             const Buckets buckets = scale.buckets();
             QImage image = blackLane(ratio);
-            Canvas(image, texts)
-                .stacks(withoutHints(stateStacks(track, buckets, channelTheme())), scale, 0, laneHeight);
+            Canvas(image, texts).runs(withoutHints(stateRuns(track, buckets, channelTheme())), scale, 0, laneHeight);
 
             for (std::size_t i = 0; i < buckets.size(); ++i) {
                 StateTotals time;
@@ -100,12 +100,12 @@ private slots:
     {
         const Trace trace = test::syntheticTrace({.threads = 4, .turns = 300});
         const TimeScale scale(trace.span, trace.span.begin, 0, laneWidth, 1);
-        const Stacks stacks = withoutHints(stateStacks(trace.cpus[0].states, scale.buckets(), channelTheme()));
+        const PixelRuns runs = withoutHints(stateRuns(trace.cpus[0].states, scale.buckets(), channelTheme()));
         TextCache texts;
         QImage direct = blackLane(1);
-        Canvas(direct, texts).stacks(stacks, scale, 0, laneHeight);
+        Canvas(direct, texts).runs(runs, scale, 0, laneHeight);
         QPicture vectors;
-        Canvas(vectors, texts).stacks(stacks, scale, 0, laneHeight);
+        Canvas(vectors, texts).runs(runs, scale, 0, laneHeight);
         constexpr int magnified = 8;
         QImage played = blackLane(magnified);
         played.setDevicePixelRatio(1);
@@ -127,9 +127,9 @@ private slots:
         const Time begin = trace.span.begin + trace.span.length() / 2;
         const TimeScale scale({begin, begin + 100ns}, trace.span.begin, 0, 1700, 1);
         int reached = 0;
-        for (const Stack& stack : stateStacks(trace.cpus[0].states, scale.buckets(), Theme::light())) {
-            QCOMPARE(stack.firstColumn, reached);
-            reached = stack.endColumn;
+        for (const PixelRun& run : stateRuns(trace.cpus[0].states, scale.buckets(), Theme::light())) {
+            QCOMPARE(run.firstColumn, reached);
+            reached = run.endColumn;
         }
         QCOMPARE(reached, 1700);
     }
@@ -139,9 +139,8 @@ private slots:
         const Trace trace = test::syntheticTrace({.cpus = 1, .threads = 2, .turns = 50});
         const Buckets buckets = TimeScale(trace.span, trace.span.begin, 0, laneWidth, 1).buckets();
         double area = 0;
-        for (const Stack& stack : queueStacks(trace.cpus[0], buckets, Theme::light(), Qt::white))
-            area +=
-                stack.layers[stack.layerCount - 1].height * static_cast<double>(stack.endColumn - stack.firstColumn);
+        for (const PixelRun& run : queueRuns(trace.cpus[0], buckets, Theme::light(), Qt::white))
+            area += run.layers[run.layerCount - 1].height * static_cast<double>(run.endColumn - run.firstColumn);
         const double waited = toSeconds(trace.threads[0].states.totals(trace.span)[State::WaitCpu]);
         const double oneThreadsHeight = 0.4;
         QVERIFY(std::abs(area / laneWidth - oneThreadsHeight * waited / toSeconds(trace.span.length())) < 1e-4);

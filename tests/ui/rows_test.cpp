@@ -1,6 +1,7 @@
+#include "core/jvm/lanes.h"
 #include "tests/support/synthetic_trace.h"
 #include "tests/support/test_registry.h"
-#include "ui/timeline/row_caption.h"
+#include "ui/timeline/row_shape.h"
 
 #include <algorithm>
 
@@ -11,11 +12,11 @@ class RowsTest : public QObject {
 
     static TracePtr shared(Trace trace) { return std::make_shared<const Trace>(std::move(trace)); }
 
-    static QStringList names(const RowModel& model, const ViewState& view)
+    static QStringList names(const RowModel& model)
     {
         QStringList result;
         for (const Row& row : model.rows())
-            result << captionOf(row, model, view).name;
+            result << captionOf(row, model).name;
         return result;
     }
 
@@ -23,7 +24,7 @@ class RowsTest : public QObject {
     {
         std::vector<ThreadId> threads;
         for (const Row& row : model.rows()) {
-            if (row.id.kind == RowId::Kind::Thread)
+            if (row.id.shape == RowId::Shape::Thread)
                 threads.push_back(row.id.thread());
         }
         return threads;
@@ -39,13 +40,13 @@ private slots:
         QCOMPARE(listedThreads(model).size(), 11U);
         QVERIFY(std::ranges::is_sorted(listedThreads(model), std::greater(),
                                        [&](ThreadId id) { return timeOf(id).onCpu(); }));
-        QCOMPARE(names(model, view).last(), "Never ran");
+        QCOMPARE(names(model).last(), "Never ran");
 
         view.setThreadOrder(ThreadOrder::LongestWait);
         QVERIFY(std::ranges::is_sorted(listedThreads(model), std::greater(),
                                        [&](ThreadId id) { return timeOf(id)[State::WaitCpu]; }));
         model.uncover(RowId::of(ThreadId{11}));
-        QCOMPARE(names(model, view).last(), "worker-11");
+        QCOMPARE(names(model).last(), "worker-11");
     }
 
     void filters_data()
@@ -93,8 +94,8 @@ private slots:
         view.togglePinned(RowId::of(CpuId{1}));
         view.togglePinned(RowId::of(ThreadId{7}));
         view.setRaisedRows({"Involved", {ThreadId{7}, ThreadId{2}, ThreadId{2}}});
-        QCOMPARE(names(model, view), (QStringList{"Pinned", "CPU 1", "worker-7", "Involved", "worker-2", "CPUs",
-                                                  "CPU 0", "Threads", "worker-0", "worker-3"}));
+        QCOMPARE(names(model), (QStringList{"Pinned", "CPU 1", "worker-7", "Involved", "worker-2", "CPUs", "CPU 0",
+                                            "Threads", "worker-0", "worker-3"}));
     }
 
     void theOrderHoldsWhileLoading()
@@ -122,9 +123,8 @@ private slots:
         trace.cpus[1].host = trace.threads[0].host = trace.threads[2].host = HostId{1};
         ViewState view;
         view.setTrace(shared(trace));
-        QCOMPARE(names(RowModel(view), view),
-                 (QStringList{"db · CPUs", "db CPU 0", "db · Threads", "worker-1", "web · CPUs", "web CPU 1",
-                              "web · Threads", "worker-0", "Never ran"}));
+        QCOMPARE(names(RowModel(view)), (QStringList{"db · CPUs", "db CPU 0", "db · Threads", "worker-1", "web · CPUs",
+                                                     "web CPU 1", "web · Threads", "worker-0", "Never ran"}));
     }
 
     void aJvmThatIsNotPlacedIsSaidSoAndNotDrawn()
@@ -135,13 +135,14 @@ private slots:
         lost.name = "Lost";
         lost.clock = {.method = ClockFit::Method::Unplaced, .explanation = "It ran a day earlier."};
         trace.jvms = {std::make_shared<Jvm>(lost), std::make_shared<Jvm>(placed)};
+        addJvmLanes(trace);
         ViewState view;
         view.setTrace(shared(trace));
         const RowModel model(view);
-        QCOMPARE(names(model, view).mid(0, 6), (QStringList{"JVM · Lost", "JVM · Synthetic", "Pauses and safepoints",
-                                                            "Compilations", "Heap used", "CPUs"}));
-        QVERIFY(captionOf(model.rows().front(), model, view).note.contains("It ran a day earlier."));
-        QCOMPARE(model.jvmMember(ThreadId{0})->jvm, 1U);
+        QCOMPARE(names(model).mid(0, 6), (QStringList{"JVM · Lost", "JVM · Synthetic", "Pauses and safepoints",
+                                                      "Compilations", "Heap used", "CPUs"}));
+        QVERIFY(captionOf(model.rows().front(), model).note.contains("It ran a day earlier."));
+        QCOMPARE(model.membership(ThreadId{0})->group, LaneGroupId{1});
     }
 };
 

@@ -192,7 +192,7 @@ private slots:
     {
         press(Qt::Key_Right);
         const TimeRange first = selectedState();
-        QCOMPARE(view().selectedState().value_or(SelectedState{{RowId::Kind::Heap}}).row, RowId::of(CpuId{0}));
+        QCOMPARE(view().selectedState().value_or(SelectedState{RowId::of(Heading::Pinned)}).row, RowId::of(CpuId{0}));
         press(Qt::Key_Right, Qt::ShiftModifier);
         QCOMPARE(view().selectedRange(), (TimeRange{first.begin, selectedState().end}));
         press(Qt::Key_Down);
@@ -205,7 +205,7 @@ private slots:
 
     void foldsAHeading()
     {
-        const QPoint heading = timeline().rowRect({RowId::Kind::CpusHeading}).center();
+        const QPoint heading = timeline().rowRect(RowId::of(Heading::Cpus)).center();
         QTest::mouseClick(rows(), Qt::LeftButton, {}, heading);
         QVERIFY(!timeline().model().find(RowId::of(CpuId{0})));
         view().jumpTo({.cpu = CpuId{0}});

@@ -201,7 +201,7 @@ private slots:
         test::trigger(window, "openSample");
         QVERIFY(test::settle(window));
         QCOMPARE(titleOf(window), "jvm-g1");
-        QVERIFY(window.workspace().timeline().model().find({RowId::Kind::Pauses}));
+        QVERIFY(window.workspace().timeline().model().find(RowId::ofSpans(LaneId{0})));
         QVERIFY(window.workspace().isGroupShown(Qt::RightDockWidgetArea));
         QCOMPARE(window.size(), QSize(1280, 720));
 

@@ -127,7 +127,7 @@ void SelectionPanel::showFigures()
         return;
     m_waker->setVisible(selectedWakeByThread(view()));
     if (const std::optional<SelectedState>& selected = view().selectedState()) {
-        const bool isMoment = selected->row.kind == RowId::Kind::Heap;
+        const bool isMoment = selected->row.shape == RowId::Shape::Counter;
         // The cursor tells apart JVM events that begin together, and CPUs' queues within one state.
         const Time cursor = view().timeCursor().value_or(Time());
         const TimeRange range = selected->range.value_or(TimeRange());

@@ -1,20 +1,33 @@
 #pragma once
 
-#include "ui/row_items.h"
-#include "ui/timeline/frame.h"
+#include "ui/timeline/scene.h"
 
-#include <functional>
-
-// The words on bars that are wide enough. These probe the row every few pixels, and never walk its events.
+// The words on bars that are wide enough.
 
 namespace stallview {
 
-void labelThreadStates(Canvas& canvas, const Frame& frame, const Thread& thread, const Stacks& stacks,
-                       const QRectF& bar);
-/// Also parts the turns of different threads by a fine line.
-void labelCpuTurns(Canvas& canvas, const Frame& frame, const Cpu& cpu, const QRectF& bar);
-void labelJvmItems(Canvas& canvas, const Frame& frame, const QRectF& bar, const QColor& textColor,
-                   const std::function<std::optional<JvmItem>(Time)>& itemAt);
+inline constexpr double narrowestLabelled = 38;
+
+/// Calls `visit(item)` for each item of `find(time)` in the range that is at least `width` wide on the scale.
+/// It probes every few pixels, and never walks the events.
+template <class Find, class Visit>
+void forEachWide(const TimeScale& scale, TimeRange range, double width, Find find, Visit visit)
+{
+    const Duration stride = scale.durationOf(width);
+    for (Time probe = range.begin + stride - 1ns; probe < range.end;) {
+        const auto item = find(probe);
+        const bool isWide = item && item->range.clippedTo(range).length() >= stride;
+        if (isWide)
+            visit(*item);
+        probe = isWide ? item->range.end + stride - 1ns : probe + stride;
+    }
+}
+
+/// Writes on the range's part of the bar, if there is room for more than a letter or two.
+void writeOn(Canvas& canvas, const TimeScale& scale, TimeRange range, const QRectF& bar, const QString& text,
+             const QColor& color);
+/// A fine line between two neighbours.
+void partAt(Canvas& canvas, const Scene& scene, Time time, const QRectF& bar);
 
 /// The colour of words on a full-height bar.
 QColor barTextColor(const Theme& colors);

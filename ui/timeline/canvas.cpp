@@ -41,9 +41,9 @@ QRgb laidOver(QRgb ground, QRgb translucent)
     return mix.take();
 }
 
-/// Writes a stack's pixels, `step` apart from the floor up, and returns how many. A pixel that layers share is their
+/// Writes a run's pixels, `step` apart from the floor up, and returns how many. A pixel that layers share is their
 /// exact mix.
-int writeColumn(const Stack& stack, QRgb ground, int height, QRgb* out, std::ptrdiff_t step)
+int writeColumn(const PixelRun& run, QRgb ground, int height, QRgb* out, std::ptrdiff_t step)
 {
     const int limit = height * wholePixel;
     float sum = 0;
@@ -63,12 +63,12 @@ int writeColumn(const Stack& stack, QRgb ground, int height, QRgb* out, std::ptr
         mix.add(color, until - reached);
         reached = until;
     };
-    for (std::uint32_t i = 0; i < stack.layerCount; ++i) {
-        sum += stack.layers[i].height;
-        rise(std::min(limit, static_cast<int>(std::lrint(sum * static_cast<float>(limit)))), stack.layers[i].color);
+    for (std::uint32_t i = 0; i < run.layerCount; ++i) {
+        sum += run.layers[i].height;
+        rise(std::min(limit, static_cast<int>(std::lrint(sum * static_cast<float>(limit)))), run.layers[i].color);
     }
-    if (stack.hint != 0)
-        rise(limit, laidOver(ground, stack.hint));
+    if (run.hint != 0)
+        rise(limit, laidOver(ground, run.hint));
     else
         rise((reached + wholePixel - 1) / wholePixel * wholePixel, ground);
     return reached / wholePixel;
@@ -244,15 +244,15 @@ void Canvas::backdrop(const QRectF& row, const QColor& color, const TimeScale& s
         std::copy_n(pattern, width, scanLine(line));
 }
 
-void Canvas::stacks(const Stacks& stacks, const TimeScale& scale, double top, double bottom)
+void Canvas::runs(const PixelRuns& runs, const TimeScale& scale, double top, double bottom)
 {
     if (!m_image)
-        vectorStacks(stacks, scale, top, bottom);
+        vectorRuns(runs, scale, top, bottom);
     else if (scale.firstPixel() + scale.columns() <= m_image->width())
-        rasterStacks(stacks, scale.firstPixel(), lineAt(top), lineAt(bottom));
+        rasterRuns(runs, scale.firstPixel(), lineAt(top), lineAt(bottom));
 }
 
-void Canvas::rasterStacks(const Stacks& stacks, int firstPixel, int topLine, int endLine)
+void Canvas::rasterRuns(const PixelRuns& runs, int firstPixel, int topLine, int endLine)
 {
     const int firstShown = std::max(0, topLine);
     const int endShown = std::min(m_image->height(), endLine);
@@ -263,14 +263,14 @@ void Canvas::rasterStacks(const Stacks& stacks, int firstPixel, int topLine, int
     QRgb* const lowest = scanLine(endShown - 1) + firstPixel;
     const int cutBelow = endLine - endShown;
     QVarLengthArray<QRgb, 128> column(endLine - topLine);
-    for (const Stack& stack : stacks) {
-        QRgb* out = lowest + stack.firstColumn;
-        const int width = stack.endColumn - stack.firstColumn;
+    for (const PixelRun& run : runs) {
+        QRgb* out = lowest + run.firstColumn;
+        const int width = run.endColumn - run.firstColumn;
         if (isWhole && width == 1) {
-            writeColumn(stack, *out, endLine - topLine, out, -lineStep);
+            writeColumn(run, *out, endLine - topLine, out, -lineStep);
             continue;
         }
-        const int count = std::min(writeColumn(stack, *out, endLine - topLine, column.data(), 1), endLine - firstShown);
+        const int count = std::min(writeColumn(run, *out, endLine - topLine, column.data(), 1), endLine - firstShown);
         for (int i = cutBelow; i < count; ++i, out -= lineStep) {
             if (width == 2)
                 out[0] = out[1] = column[i];
@@ -280,24 +280,24 @@ void Canvas::rasterStacks(const Stacks& stacks, int firstPixel, int topLine, int
     }
 }
 
-void Canvas::vectorStacks(const Stacks& stacks, const TimeScale& scale, double top, double bottom)
+void Canvas::vectorRuns(const PixelRuns& runs, const TimeScale& scale, double top, double bottom)
 {
     constexpr double stepsPerPixel = 8;
     std::map<QRgb, std::vector<QRectF>> byColor;
-    for (const Stack& stack : stacks) {
+    for (const PixelRun& run : runs) {
         double floor = bottom;
         const auto rise = [&](double share, QRgb color) {
             const double y = bottom - std::round(std::min(share, 1.0) * (bottom - top) * stepsPerPixel) / stepsPerPixel;
             if (y < floor)
-                byColor[color].emplace_back(QPointF(scale.xOfColumn(stack.firstColumn), y),
-                                            QPointF(scale.xOfColumn(stack.endColumn), floor));
+                byColor[color].emplace_back(QPointF(scale.xOfColumn(run.firstColumn), y),
+                                            QPointF(scale.xOfColumn(run.endColumn), floor));
             floor = y;
         };
         double sum = 0;
-        for (std::uint32_t i = 0; i < stack.layerCount; ++i)
-            rise(sum += stack.layers[i].height, stack.layers[i].color);
-        if (stack.hint != 0)
-            rise(1, stack.hint);
+        for (std::uint32_t i = 0; i < run.layerCount; ++i)
+            rise(sum += run.layers[i].height, run.layers[i].color);
+        if (run.hint != 0)
+            rise(1, run.hint);
     }
     for (const auto& [color, rects] : byColor)
         m_painter.fillPath(joinedOutlines(rects), QColor::fromRgba(color));

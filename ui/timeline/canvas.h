@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/timeline/stacks.h"
+#include "ui/theme.h"
+#include "ui/timeline/pixel_runs.h"
 #include "ui/timeline/text_cache.h"
 
 #include <QImage>
@@ -15,7 +16,7 @@ struct Tint {
     QRgb color = 0;
 };
 
-/// The triangle of a user-space event, pointing down at its origin's column.
+/// The triangle of an instant, pointing down at its origin's column.
 inline QPolygonF markShape()
 {
     return QPolygonF({{-3.5, -2}, {3.5, -2}, {0, 3.5}});
@@ -49,14 +50,14 @@ public:
     /// Fills a row from the picture's left edge to its right, with the tints over the scale's columns.
     void backdrop(const QRectF& row, const QColor& color, const TimeScale& scale,
                   std::initializer_list<std::span<const Tint>> tints);
-    /// Draws the stacks in the lane from `top` to `bottom`.
-    void stacks(const Stacks& stacks, const TimeScale& scale, double top, double bottom);
+    /// Draws the runs in the lane from `top` to `bottom`.
+    void runs(const PixelRuns& runs, const TimeScale& scale, double top, double bottom);
 
 private:
     int lineAt(double y) const { return qRound(y * m_pixelRatio) - m_firstLine; }
     QRgb* scanLine(int line) const;
-    void rasterStacks(const Stacks& stacks, int firstPixel, int topLine, int endLine);
-    void vectorStacks(const Stacks& stacks, const TimeScale& scale, double top, double bottom);
+    void rasterRuns(const PixelRuns& runs, int firstPixel, int topLine, int endLine);
+    void vectorRuns(const PixelRuns& runs, const TimeScale& scale, double top, double bottom);
 
     TextCache& m_texts;
     QImage* m_image;

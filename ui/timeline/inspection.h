@@ -10,7 +10,7 @@ namespace stallview {
 std::vector<Figure> inspect(const ViewState& view, RowId row, Time time);
 
 /// The tooltip, as rich text, for the pixel of a row that covers the range.
-QString barToolTip(const ViewState& view, const RowModel& model, RowId row, TimeRange pixel, Time time);
+QString barToolTip(const ViewState& view, RowId row, TimeRange pixel, Time time);
 QString nameToolTip(const ViewState& view, const RowModel& model, const Row& row);
 
 } // namespace stallview

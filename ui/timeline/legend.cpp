@@ -1,6 +1,7 @@
 #include "ui/timeline/legend.h"
 
 #include "core/report/totals_tables.h"
+#include "ui/timeline/state_pixels.h"
 
 #include <QFontMetricsF>
 
@@ -24,17 +25,15 @@ Legend::Legend(const ViewState& view, const Theme& colors, int width) : m_colors
         m_entries.push_back({"Brief runs", mixed(colors.base, colors.color(State::Running), 0.22)});
         m_entries.push_back({"CPU queue", colors.color(State::WaitCpu), 0.25});
     }
-    const auto anyJvm = [&](auto has) {
-        return std::ranges::any_of(trace.jvms, [&](const auto& jvm) { return jvm->clock.isPlaced() && has(*jvm); });
-    };
-    if (anyJvm([](const Jvm& jvm) { return !jvm.pauses.empty(); }))
-        m_entries.push_back({"GC pause", colors.pause});
-    if (anyJvm([](const Jvm& jvm) { return jvm.covered.stops.within(jvm.span) > jvm.covered.pauses.within(jvm.span); }))
-        m_entries.push_back({"Safepoint", colors.safepoint});
-    if (anyJvm([](const Jvm& jvm) { return !jvm.workerPhases.empty(); }))
-        m_entries.push_back({"GC phase", colors.gcPhase()});
-    if (!trace.userMarks.empty())
-        m_entries.push_back({.title = "User event", .color = colors.text, .isMark = true});
+    std::bitset<categoryCount> categories;
+    for (const Lane& lane : trace.lanes) {
+        if (const SpanLane* spans = lane.spans())
+            categories |= spans->categories;
+    }
+    for (std::size_t i = 0; i < categoryCount; ++i) {
+        if (const auto category = static_cast<Category>(i); categories[i] && category != Category::General)
+            m_entries.push_back({categoryTitle(category), colors.color(category), 1, category == Category::Mark});
+    }
     if (!view.overlay().empty())
         m_entries.push_back({"Critical path", colors.text, 0.15F});
     if (trace.loadedUntil)

@@ -23,8 +23,8 @@ struct Metrics {
     int queueLane() const { return 5; }
     /// For a CPU that is one of many.
     int denseRow() const { return line + 1; }
-    /// Under a JVM thread's bar: its compilations or GC phases.
-    int workLane() const { return line - 1; }
+    /// For spans under a thread, or under other spans.
+    int spanRow() const { return line; }
     /// The width of the rows' names in a timeline this wide.
     int names(int width) const { return std::clamp(width / 5, line * 14, line * 19); }
 };

@@ -63,7 +63,7 @@ void stepState(ViewState& view, Direction direction, bool extendsRange)
 const SchedMark* selectedWakeByThread(const ViewState& view)
 {
     const std::optional<SelectedState>& selected = view.selectedState();
-    if (!selected || !selected->range || !isThread(view.selectedThread()))
+    if (!selected || !selected->range || !trackOf(*view.trace(), selected->row) || !isThread(view.selectedThread()))
         return nullptr;
     const SchedMark* wake = wakeAround(view.trace()->thread(view.selectedThread()), selected->range->begin);
     return wake && wake->waker == Waker::Thread && isThread(wake->wakerThread()) ? wake : nullptr;

@@ -10,13 +10,13 @@ namespace {
 
 class OverlayPainter {
 public:
-    OverlayPainter(Canvas& canvas, const Frame& frame)
-        : m_canvas(canvas), m_frame(frame), m_view(frame.view), m_scale(frame.scale), m_colors(frame.colors)
+    OverlayPainter(Canvas& canvas, const Scene& scene)
+        : m_canvas(canvas), m_scene(scene), m_view(scene.view), m_scale(scene.scale), m_colors(scene.colors)
     {
     }
 
     void paintUnloaded();
-    void paintPinnedEdge();
+    void paintBandEdges();
     void paintRanges();
     void paintPath();
     void paintSelectedState();
@@ -41,7 +41,7 @@ private:
     QRectF tag(QPointF corner, const QString& text, const QColor& color);
 
     Canvas& m_canvas;
-    const Frame& m_frame;
+    const Scene& m_scene;
     const ViewState& m_view;
     const TimeScale& m_scale;
     const Theme& m_colors;
@@ -49,30 +49,31 @@ private:
 
 std::optional<OverlayPainter::BarPlace> OverlayPainter::barOf(RowId id) const
 {
-    const Row* row = m_frame.model.find(id);
+    const Row* row = m_scene.model.find(id);
     if (!row)
         return std::nullopt;
-    const RowBand& first = m_frame.bands.front();
-    const RowBand& band = !first.rows.empty() && row->top <= first.rows.back().top ? first : m_frame.bands.back();
-    const int top = row->top + band.shift + row->barTop();
+    const RowBand& band = *std::find_if(m_scene.bands.begin(), m_scene.bands.end() - 1, [row](const RowBand& each) {
+        return !each.rows.empty() && row->top <= each.rows.back().top;
+    });
+    const int top = row->top + band.shift + row->barTop;
     const int shownTop = std::clamp(top, band.top, band.bottom);
     return BarPlace{static_cast<double>(shownTop),
-                    static_cast<double>(std::clamp(top + row->barHeight(), band.top, band.bottom) - shownTop)};
+                    static_cast<double>(std::clamp(top + row->barHeight, band.top, band.bottom) - shownTop)};
 }
 
 QRectF OverlayPainter::across(TimeRange range) const
 {
-    return {QPointF(m_scale.clampedX(range.begin), m_frame.rowsTop()),
-            QPointF(m_scale.clampedX(range.end), m_frame.rowsBottom())};
+    return {QPointF(m_scale.clampedX(range.begin), m_scene.rowsTop()),
+            QPointF(m_scale.clampedX(range.end), m_scene.rowsBottom())};
 }
 
 /// The stretches of the rectangle that lie on no heading, whose words must stay legible.
 std::vector<QRectF> OverlayPainter::betweenHeadings(QRectF area) const
 {
     std::vector<QRectF> parts;
-    for (const RowBand& band : m_frame.bands) {
+    for (const RowBand& band : m_scene.bands) {
         for (const Row& row : band.rows) {
-            if (!row.id.folds() || row.id.kind == RowId::Kind::BookmarksHeading)
+            if (!row.id.isHeading() || row.id.is(Heading::Bookmarks))
                 continue;
             parts.emplace_back(area).setBottom(std::max(row.top + band.shift, band.top));
             area.setTop(std::min(row.bottom() + band.shift, band.bottom));
@@ -119,18 +120,17 @@ QRectF OverlayPainter::tag(QPointF corner, const QString& text, const QColor& co
 
 void OverlayPainter::paintUnloaded()
 {
-    const std::optional<Time> loadedUntil = m_frame.trace().loadedUntil;
+    const std::optional<Time> loadedUntil = m_scene.trace().loadedUntil;
     if (!loadedUntil)
         return;
     for (const QRectF& part : betweenHeadings(across({*loadedUntil, m_scale.range().end})))
         m_canvas.hatch(part, m_colors);
 }
 
-void OverlayPainter::paintPinnedEdge()
+void OverlayPainter::paintBandEdges()
 {
-    if (m_frame.bands.size() > 1)
-        m_canvas.fill(QRectF(0, m_frame.bands.front().bottom - 1, m_frame.width, 1),
-                      mixed(m_colors.base, m_colors.text, 0.3));
+    for (const RowBand& band : std::span(m_scene.bands).first(m_scene.bands.size() - 1))
+        m_canvas.fill(QRectF(0, band.bottom - 1, m_scene.width, 1), mixed(m_colors.base, m_colors.text, 0.3));
 }
 
 void OverlayPainter::paintRanges()
@@ -190,9 +190,9 @@ void OverlayPainter::paintWakeUp()
 {
     const std::optional<SelectedState>& selected = m_view.selectedState();
     const ThreadId thread = m_view.selectedThread();
-    if (!selected || !selected->range || !isThread(thread))
+    if (!selected || !selected->range || !isThread(thread) || !trackOf(m_scene.trace(), selected->row))
         return;
-    const SchedMark* wake = wakeAround(m_frame.trace().thread(thread), selected->range->begin);
+    const SchedMark* wake = wakeAround(m_scene.trace().thread(thread), selected->range->begin);
     const std::optional<BarPlace> woken = barOf(RowId::of(thread));
     if (!wake || wake->waker == Waker::Unknown || !woken || woken->height == 0 || !m_scale.range().contains(wake->time))
         return;
@@ -209,7 +209,7 @@ void OverlayPainter::paintWakeUp()
         const double top = fitsAbove ? above : woken->top + woken->height + 5;
         if (!waker)
             arrow(x, {top + metrics().line / 2.0, 0}, *woken, m_colors.text);
-        tag({x - 0.5, top}, "woken by " + printable(m_frame.trace().wakerName(*wake)), m_colors.text);
+        tag({x - 0.5, top}, "woken by " + printable(m_scene.trace().wakerName(*wake)), m_colors.text);
     }
 }
 
@@ -220,7 +220,7 @@ void OverlayPainter::paintMigrations()
     const ThreadId id = m_view.selectedThread();
     if (!isThread(id))
         return;
-    const Thread& thread = m_frame.trace().thread(id);
+    const Thread& thread = m_scene.trace().thread(id);
     const std::size_t first = thread.marks.firstFrom(m_scale.range().begin);
     const std::size_t end = thread.marks.firstFrom(m_scale.range().end);
     if (end - first > mostMarksRead)
@@ -265,11 +265,11 @@ void OverlayPainter::paintBookmarks()
 
 } // namespace
 
-void paintOverlays(Canvas& canvas, const Frame& frame)
+void paintOverlays(Canvas& canvas, const Scene& scene)
 {
-    OverlayPainter painter(canvas, frame);
+    OverlayPainter painter(canvas, scene);
     painter.paintUnloaded();
-    painter.paintPinnedEdge();
+    painter.paintBandEdges();
     painter.paintRanges();
     painter.paintPath();
     painter.paintSelectedState();

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "ui/timeline/frame.h"
+#include "ui/timeline/scene.h"
 
 namespace stallview {
 
 /// What lies across rows: the part not loaded yet, selections, the path, arrows, the time cursor and bookmarks.
-void paintOverlays(Canvas& canvas, const Frame& frame);
+void paintOverlays(Canvas& canvas, const Scene& scene);
 
 } // namespace stallview

@@ -1,7 +1,9 @@
 #include "ui/timeline/overview.h"
 
 #include "core/model/text.h"
+#include "ui/timeline/lane_pixels.h"
 #include "ui/timeline/navigation.h"
+#include "ui/timeline/state_pixels.h"
 #include "ui/timeline/timeline_input.h"
 
 #include <QMouseEvent>
@@ -63,18 +65,22 @@ void Overview::drawTrace()
     constexpr std::size_t mostLookUps = 60'000;
     const int fine = qRound(whole.pixelRatio());
     const int coarse = static_cast<int>(whole.columns() * trace.cpus.size() / mostLookUps) + 1;
-    const double top = overviewInset + (trace.jvms.empty() ? 0 : 7);
+    const bool hasStrip =
+        std::ranges::any_of(trace.lanes, [](const Lane& lane) { return lane.info.isInOverview && lane.spans(); });
+    const double top = overviewInset + (hasStrip ? 7 : 0);
     const double bottom = height() - overviewInset;
     if (!trace.cpus.empty())
-        canvas.stacks(loadStacks(trace, whole.buckets(std::max(2 * fine, coarse)), colors), whole, top, bottom);
-    for (std::size_t i = 0; i < trace.jvms.size(); ++i) {
-        const Jvm& jvm = *trace.jvms[i];
-        if (!jvm.clock.isPlaced())
+        canvas.runs(loadRuns(trace, whole.buckets(std::max(2 * fine, coarse)), colors), whole, top, bottom);
+    for (const Lane& lane : trace.lanes) {
+        if (!lane.info.isInOverview)
             continue;
-        if (trace.cpus.empty() && !jvm.heap.empty())
-            canvas.stacks(heapStacks(jvm, m_timeline.model().heapPeak(i), whole.buckets(), colors, 0.04F), whole, top,
-                          bottom);
-        canvas.stacks(stopStacks(jvm, whole.buckets(fine), colors), whole, overviewInset, overviewInset + 5);
+        if (const SpanLane* spans = lane.spans()) {
+            const Buckets buckets = whole.buckets(fine);
+            const std::vector<SpanTotals> totals = spanTotals(spans->outermostFrom(0), buckets);
+            canvas.runs(spanRuns(totals, buckets, colors), whole, overviewInset, overviewInset + 5);
+        } else if (trace.cpus.empty()) {
+            canvas.runs(counterRuns(*lane.counter(), whole.buckets(), colors, 0.04F), whole, top, bottom);
+        }
     }
     if (trace.loadedUntil)
         canvas.hatch({QPointF(whole.clampedX(*trace.loadedUntil), overviewInset), QPointF(whole.right(), bottom)},

@@ -4,7 +4,7 @@
 
 namespace stallview {
 
-/// The whole trace's CPU load and JVM pauses above the timeline, with the visible range as a window to drag.
+/// The whole trace's CPU load and chosen lanes above the timeline, with the visible range as a window to drag.
 class Overview : public QWidget {
     Q_OBJECT
 

@@ -16,18 +16,32 @@ int titleHeight()
 } // namespace
 
 TimelinePicture::TimelinePicture(const ViewState& view, const RowModel& model, const Theme& colors, int width,
-                                 std::vector<std::span<const Row>> rows, std::size_t rowLimit)
+                                 const std::vector<std::span<const Row>>& rows, std::size_t rowLimit)
     : m_view(view), m_model(model), m_colors(colors), m_width(width), m_legend(view, colors, width)
 {
+    // CPUs give way first, or a large machine's would leave no room for any thread.
+    std::size_t others = 0;
+    for (const std::span<const Row> band : rows)
+        others += std::ranges::count_if(band, [](const Row& row) { return row.id.shape != RowId::Shape::Cpu; });
+    std::size_t cpuLimit = std::max(rowLimit - std::min(others, rowLimit), rowLimit / 4);
     int top = titleHeight() + metrics().ruler();
-    for (std::span<const Row>& band : rows) {
-        const std::size_t count = std::min(band.size(), rowLimit);
-        m_rowsLeftOut += band.size() - count;
-        rowLimit -= count;
-        if ((band = band.first(count)).empty())
-            continue;
-        m_bands.push_back({band, top - band.front().top, top, top + band.back().bottom() - band.front().top});
-        top = m_bands.back().bottom;
+    for (const std::span<const Row> band : rows) {
+        bool continuesBand = false;
+        for (const Row& row : band) {
+            const bool isCpu = row.id.shape == RowId::Shape::Cpu;
+            if (rowLimit == 0 || (isCpu && cpuLimit == 0)) {
+                ++m_rowsLeftOut;
+                m_cpusLeftOut += isCpu ? 1 : 0;
+                continuesBand = false;
+                continue;
+            }
+            --rowLimit;
+            cpuLimit -= isCpu ? 1 : 0;
+            if (!std::exchange(continuesBand, true))
+                m_bands.push_back({{&row, &row}, top - row.top, top});
+            m_bands.back().rows = {m_bands.back().rows.data(), &row + 1};
+            m_bands.back().bottom = top += row.height;
+        }
     }
     if (m_bands.empty())
         m_bands.push_back({{}, 0, top, top + metrics().row()});
@@ -36,6 +50,12 @@ TimelinePicture::TimelinePicture(const ViewState& view, const RowModel& model, c
 QSize TimelinePicture::size() const
 {
     return {m_width, m_bands.back().bottom + 4 + (m_rowsLeftOut > 0 ? metrics().row() : 0) + m_legend.height() + 2};
+}
+
+bool TimelinePicture::shows(RowId row) const
+{
+    return std::ranges::any_of(
+        m_bands, [row](const RowBand& band) { return std::ranges::find(band.rows, row, &Row::id) != band.rows.end(); });
 }
 
 void TimelinePicture::paintTitle(Canvas& canvas) const
@@ -67,11 +87,13 @@ void TimelinePicture::paint(QPaintDevice& device) const
     paintTitle(canvas);
     const TimeScale scale(m_view.visibleRange(), m_view.origin(), metrics().names(m_width), m_width - pictureMargin,
                           canvas.image() ? device.devicePixelRatio() : 1);
-    paintFrame(canvas, {m_view, m_model, m_colors, scale, m_width, titleHeight(), m_bands});
+    paintScene(canvas, {m_view, m_model, m_colors, scale, m_width, titleHeight(), m_bands});
     int top = m_bands.back().bottom + 4;
     if (m_rowsLeftOut > 0) {
         canvas.text(QRectF(2 * pictureMargin, top - 2, m_width, metrics().row()),
-                    "and " + counted(m_rowsLeftOut, "more row"), {Face::Small, m_colors.mutedText});
+                    "and " + counted(m_rowsLeftOut, "more row") +
+                        (m_cpusLeftOut > 0 ? ", " + counted(m_cpusLeftOut, "CPU") + " among them" : ""),
+                    {Face::Small, m_colors.mutedText});
         top += metrics().row();
     }
     m_legend.paint(canvas, top);

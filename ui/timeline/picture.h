@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/timeline/frame.h"
 #include "ui/timeline/legend.h"
+#include "ui/timeline/scene.h"
 
 namespace stallview {
 
@@ -12,12 +12,14 @@ public:
     static constexpr int mostWidth = 8000;
     static constexpr std::size_t mostRows = 500;
 
-    /// Of more than `rowLimit` rows it draws the first, and says how many are left out.
+    /// Of more than `rowLimit` rows it draws the first, with CPUs taking no more than their share, and says how many
+    /// are left out.
     TimelinePicture(const ViewState& view, const RowModel& model, const Theme& colors, int width,
-                    std::vector<std::span<const Row>> rows, std::size_t rowLimit = mostRows);
+                    const std::vector<std::span<const Row>>& rows, std::size_t rowLimit = mostRows);
 
     QSize size() const;
     std::size_t rowsLeftOut() const { return m_rowsLeftOut; }
+    bool shows(RowId row) const;
     void paint(QPaintDevice& device) const;
     QImage image(double scale) const;
     /// In the format that the ending names. The scale is for PNG only.
@@ -33,6 +35,7 @@ private:
     Legend m_legend;
     std::vector<RowBand> m_bands;
     std::size_t m_rowsLeftOut = 0;
+    std::size_t m_cpusLeftOut = 0;
 };
 
 } // namespace stallview

@@ -1,8 +1,22 @@
 #include "ui/timeline/row_model.h"
 
+#include "ui/row_items.h"
+#include "ui/timeline/row_shape.h"
+
 #include <algorithm>
 
 namespace stallview {
+namespace {
+
+bool isActive(const Trace& trace, const Thread& thread, TimeRange range)
+{
+    return wantedCpu(thread.states.totals(range)) || std::ranges::any_of(thread.lanes, [&](LaneId lane) {
+               return std::ranges::any_of(levelsOf(trace, RowId::ofSpans(lane, 0, true)),
+                                          [range](const SpanLevel& level) { return level.totals(range).count > 0; });
+           });
+}
+
+} // namespace
 
 RowModel::RowModel(const ViewState& view) : m_view(view)
 {
@@ -10,7 +24,7 @@ RowModel::RowModel(const ViewState& view) : m_view(view)
     connect(&view, &ViewState::bookmarksChanged, this, &RowModel::rebuild);
     connect(&view, &ViewState::pinnedRowsChanged, this, &RowModel::rebuild);
     connect(&view, &ViewState::raisedRowsChanged, this, [this] {
-        m_turned.erase({RowId::Kind::RaisedHeading});
+        m_turned.erase(RowId::of(Heading::Raised));
         rebuild();
     });
     connect(&view, &ViewState::filterChanged, this, [this] {
@@ -31,30 +45,15 @@ void RowModel::takeTrace(bool isSameRecording)
         m_turned.clear();
         m_foldsProcesses = false;
     }
-    m_jvmMembers.clear();
-    m_userMarks.clear();
-    m_heapPeaks.clear();
+    m_memberships.clear();
     if (const TracePtr& trace = m_view.trace()) {
         m_groups.update(*trace, m_view.threadOrder(), isSameRecording && trace->loadedUntil);
-        indexJvms();
-        for (std::uint32_t i = 0; !trace->loadedUntil && i < trace->userMarks.size(); ++i)
-            m_userMarks[trace->userMarks[i].thread].push_back(i);
-    }
-    rebuild();
-}
-
-void RowModel::indexJvms()
-{
-    const auto& jvms = m_view.trace()->jvms;
-    for (std::size_t i = 0; i < jvms.size(); ++i) {
-        const std::vector<HeapSample>& heap = jvms[i]->heap;
-        m_heapPeaks.push_back(heap.empty() ? 0 : std::ranges::max_element(heap, {}, &HeapSample::used)->used);
-        for (const JvmThread& thread : jvms[i]->threads) {
-            if (jvms[i]->clock.isPlaced() && isThread(thread.kernelThread))
-                m_jvmMembers.emplace(thread.kernelThread,
-                                     JvmMember{i, &thread, thread.working.within(m_view.trace()->span) > 0ns});
+        for (std::size_t i = 0; i < trace->laneGroups.size(); ++i) {
+            for (const GroupMember& member : trace->laneGroups[i].members)
+                m_memberships.emplace(member.thread, Membership{static_cast<LaneGroupId>(i), &member});
         }
     }
+    rebuild();
 }
 
 void RowModel::rebuild()
@@ -66,6 +65,7 @@ void RowModel::rebuild()
     m_pinnedHeight = 0;
     const TracePtr& trace = m_view.trace();
     m_threadRows.assign(trace ? trace->threads.size() : 0, -1);
+    m_laneRows.assign(trace ? trace->lanes.size() : 0, -1);
     if (trace) {
         for (const QString& part : m_view.filter().split(',')) {
             bool isNumber = false;
@@ -76,45 +76,38 @@ void RowModel::rebuild()
         }
         // It holds no rows, but room for the notes.
         if (!m_view.bookmarks().empty())
-            add({RowId::Kind::BookmarksHeading});
-        addSection({RowId::Kind::PinnedHeading}, m_view.pinnedRows());
+            add({.id = RowId::of(Heading::Bookmarks)});
+        addSection(RowId::of(Heading::Pinned), m_view.pinnedRows());
         m_pinnedHeight = height();
         std::vector<RowId> raised;
         for (const ThreadId thread : m_view.raisedRows().threads) {
             if (isThread(thread))
                 raised.push_back(RowId::of(thread));
         }
-        addSection({RowId::Kind::RaisedHeading}, raised);
-        for (std::size_t i = 0; i < trace->jvms.size(); ++i)
-            addJvm(i);
+        addSection(RowId::of(Heading::Raised), raised);
+        addGroups(std::nullopt);
         for (qsizetype host = 0; host < std::max<qsizetype>(1, trace->hosts.size()); ++host) {
             addCpus(static_cast<HostId>(host));
+            addGroups(static_cast<HostId>(host));
             addThreads(static_cast<HostId>(host));
         }
     }
     emit changed();
 }
 
-void RowModel::addJvm(std::size_t index)
+void RowModel::addGroups(std::optional<HostId> host)
 {
-    const Jvm& jvm = *m_view.trace()->jvms[index];
-    const auto number = static_cast<std::uint16_t>(index);
-    std::vector<RowId> lanes;
-    const auto addLane = [&](RowId id, bool hasEvents) {
-        if (hasEvents && jvm.clock.isPlaced())
-            lanes.push_back(id);
-    };
-    addLane({RowId::Kind::Pauses, number}, !jvm.stops.empty());
-    addLane({RowId::Kind::ConcurrentPhases, number}, !jvm.concurrentPhases.empty());
-    addLane({RowId::Kind::Compilations, number}, !jvm.compilations.empty());
-    addLane({RowId::Kind::Heap, number}, !jvm.heap.empty());
-    for (std::uint16_t i = 0; i < std::min<std::size_t>(jvm.threads.size(), 0xffff); ++i) {
-        addLane(RowId::ofJvmThread(number, i),
-                !isThread(jvm.threads[i].kernelThread) && jvm.threads[i].working.within(m_view.trace()->span) > 0ns);
+    for (std::uint32_t i = 0; i < trace().laneGroups.size(); ++i) {
+        const LaneGroup& group = trace().laneGroups[i];
+        if (group.host != host)
+            continue;
+        std::vector<RowId> lanes;
+        for (const LaneId lane : group.lanes)
+            lanes.push_back(firstRowOf(lane));
+        if (lanes.empty() && !group.note.isEmpty())
+            add({.id = RowId::of(Heading::Group, i)});
+        addSection(RowId::of(Heading::Group, i), lanes);
     }
-    if (lanes.empty())
-        add({RowId::Kind::JvmHeading, number});
-    addSection({RowId::Kind::JvmHeading, number}, lanes);
 }
 
 void RowModel::addCpus(HostId host)
@@ -125,7 +118,7 @@ void RowModel::addCpus(HostId host)
         if (cpus[i].host == host)
             members.push_back(RowId::of(static_cast<CpuId>(i)));
     }
-    addSection({RowId::Kind::CpusHeading, valueOf(host)}, members);
+    addSection(RowId::of(Heading::Cpus, valueOf(host)), members);
 }
 
 void RowModel::addThreads(HostId host)
@@ -142,58 +135,113 @@ void RowModel::addThreads(HostId host)
                 members.push_back(RowId::of(thread));
         }
     };
-    const RowId heading{RowId::Kind::ThreadsHeading, valueOf(host)};
+    const RowId heading = RowId::of(Heading::Threads, valueOf(host));
     const bool isOpen = !isFolded(heading);
     const std::size_t headingRow = m_rows.size();
-    add(heading);
+    add({.id = heading});
     for (const std::uint32_t index : m_groups.processOrder()) {
         const ThreadGroups::Process& process = m_groups.process(index);
         select(m_groups.threadsOf(process));
         m_rows[headingRow].count += members.size();
         if (isOpen && process.count > 1)
-            addSection({RowId::Kind::Process, valueOf(process.first)}, members);
+            addSection(RowId::of(Heading::Process, valueOf(process.first)), members);
         else if (isOpen && !members.empty())
-            add(members.front());
+            addMember(members.front());
     }
     select(m_groups.neverRan());
     m_rows[headingRow].count += members.size();
+    m_rows[headingRow].canFold = m_rows[headingRow].count > 0;
     if (isOpen)
-        addSection({RowId::Kind::NeverRanHeading, valueOf(host)}, members);
+        addSection(RowId::of(Heading::NeverRan, valueOf(host)), members);
 }
 
 void RowModel::addSection(RowId heading, const std::vector<RowId>& members)
 {
     if (members.empty())
         return;
-    add(heading, members.size());
+    const std::uint8_t indent = heading.is(Heading::Process) || heading.is(Heading::NeverRan) ? 1 : 0;
+    add({.id = heading, .count = static_cast<std::uint32_t>(members.size()), .indent = indent, .canFold = true});
     if (isFolded(heading))
         return;
-    const bool indents = heading.kind == RowId::Kind::Process || heading.kind == RowId::Kind::NeverRanHeading;
     for (const RowId id : members) {
-        if (heading.kind == RowId::Kind::PinnedHeading || !isListedAbove(id))
-            add(id, 0, indents);
+        if (!isListedAbove(id))
+            addMember(id, 2 * indent);
     }
 }
 
-void RowModel::add(RowId id, std::size_t count, bool isIndented)
+void RowModel::addMember(RowId id, std::uint8_t indent)
+{
+    if (id.lane() != LaneId::None)
+        return addLane(id.lane(), indent);
+    if (!isThread(id.thread()))
+        return add({.id = id, .indent = indent});
+    const Thread& thread = trace().thread(id.thread());
+    bool isNamed = thread.hasStates() ||
+                   std::ranges::all_of(thread.lanes, [this](LaneId lane) { return m_laneRows[indexOf(lane)] >= 0; });
+    if (isNamed)
+        add({.id = id, .thread = id.thread(), .indent = indent});
+    for (const LaneId lane : thread.lanes) {
+        if (m_laneRows[indexOf(lane)] >= 0)
+            continue;
+        if (std::exchange(isNamed, true))
+            addLane(lane, indent + 2);
+        else
+            addLane(lane, indent, id.thread());
+    }
+}
+
+void RowModel::addLane(LaneId id, std::uint8_t indent, ThreadId named)
+{
+    m_laneRows[indexOf(id)] = static_cast<std::int32_t>(m_rows.size());
+    const SpanLane* spans = trace().lane(id).spans();
+    if (!spans)
+        return add({.id = RowId::ofCounter(id), .thread = named, .indent = indent});
+    const std::uint32_t shown = levelsShown(id);
+    for (std::uint32_t level = 0; level < shown; ++level) {
+        add({.id = RowId::ofSpans(id, level, level + 1 == shown && shown < spans->levels.size()),
+             .thread = level == 0 ? named : ThreadId::Unknown,
+             .indent = indent,
+             .canFold = level == 0 && spans->levels.size() > 1});
+    }
+}
+
+void RowModel::add(Row row)
 {
     const auto position = static_cast<std::int32_t>(m_rows.size());
-    if (id.kind == RowId::Kind::Thread)
-        m_threadRows[id.index] = position;
-    else
+    if (isThread(row.thread))
+        m_threadRows[indexOf(row.thread)] = position;
+    else if (row.id.lane() == LaneId::None)
         m_otherRows.push_back(position);
-    m_rows.push_back({id, height(), heightOf(id), static_cast<std::uint32_t>(count), isIndented});
+    row.top = height();
+    static_cast<RowSize&>(row) = shapeOf(row.id).size(trace(), row);
+    m_rows.push_back(row);
+}
+
+RowId RowModel::firstRowOf(LaneId id) const
+{
+    return trace().lane(id).spans() ? RowId::ofSpans(id) : RowId::ofCounter(id);
+}
+
+/// A lane that begins with some of its levels turns to all of them, and one that begins with all turns to one.
+std::uint32_t RowModel::levelsShown(LaneId id) const
+{
+    const Lane& lane = trace().lane(id);
+    const auto all = std::max(1U, static_cast<std::uint32_t>(lane.spans()->levels.size()));
+    const std::uint32_t atFirst = std::clamp(lane.info.levelsShown, 1U, all);
+    if (!m_turned.contains(RowId::ofSpans(id)))
+        return atFirst;
+    return atFirst < all ? all : 1;
 }
 
 bool RowModel::isListedAbove(RowId id) const
 {
-    return id.kind == RowId::Kind::Thread ? m_threadRows[id.index] >= 0 : m_view.isPinned(id) && find(id);
+    return isThread(id.thread()) ? m_threadRows[id.index] >= 0 : m_view.isPinned(id) && find(id);
 }
 
 bool RowModel::matches(ThreadId id) const
 {
     const Thread& thread = m_view.trace()->thread(id);
-    if (const std::optional<TimeRange>& range = m_view.activeRange(); range && !wantedCpu(thread.states.totals(*range)))
+    if (const std::optional<TimeRange>& range = m_view.activeRange(); range && !isActive(trace(), thread, *range))
         return false;
     return m_terms.empty() || std::ranges::any_of(m_terms, [&](const FilterTerm& term) {
                return term.number == thread.tid || term.number == thread.pid || term.text.indexIn(thread.name) >= 0;
@@ -208,26 +256,6 @@ std::size_t RowModel::matchesAbove() const
     return std::ranges::count_if(above, [this](ThreadId thread) { return isThread(thread) && matches(thread); });
 }
 
-int RowModel::heightOf(RowId id) const
-{
-    const Metrics& sizes = metrics();
-    switch (id.kind) {
-    case RowId::Kind::Thread: {
-        const JvmMember* member = jvmMember(id.thread());
-        return sizes.row() + (member && member->hasWork ? sizes.workLane() : 0);
-    }
-    case RowId::Kind::Cpu:
-        return m_view.trace()->cpus.size() > 16 ? sizes.denseRow() : sizes.row() + sizes.queueLane();
-    case RowId::Kind::Heap:
-        return sizes.row() * (m_view.trace()->cpus.empty() ? 6 : 3) / 2;
-    case RowId::Kind::Process:
-    case RowId::Kind::NeverRanHeading:
-        return sizes.row();
-    default:
-        return id.folds() ? sizes.heading() : sizes.row();
-    }
-}
-
 std::span<const Row> RowModel::rowsBetween(int top, int bottom) const
 {
     const auto first = std::ranges::partition_point(m_rows, [top](const Row& row) { return row.bottom() <= top; });
@@ -236,66 +264,75 @@ std::span<const Row> RowModel::rowsBetween(int top, int bottom) const
 
 const Row* RowModel::find(RowId id) const
 {
-    if (id.kind == RowId::Kind::Thread)
-        return id.index < m_threadRows.size() && m_threadRows[id.index] >= 0 ? &m_rows[m_threadRows[id.index]]
-                                                                             : nullptr;
+    const auto rowIn = [&](const std::vector<std::int32_t>& positions) {
+        return id.index < positions.size() && positions[id.index] >= 0 ? &m_rows[positions[id.index]] : nullptr;
+    };
+    if (isThread(id.thread()))
+        return rowIn(m_threadRows);
+    if (id.lane() != LaneId::None) {
+        const Row* first = rowIn(m_laneRows);
+        return first && first->id.shape == RowId::Shape::Spans ? first + std::min(id.level, levelsShown(id.lane()) - 1)
+                                                               : first;
+    }
     const auto found = std::ranges::find(m_otherRows, id, [this](std::int32_t row) { return m_rows[row].id; });
     return found == m_otherRows.end() ? nullptr : &m_rows[*found];
 }
 
-bool RowModel::isFolded(RowId heading) const
+bool RowModel::foldsWithFilter(RowId id) const
 {
-    if (!m_terms.empty() && heading.kind >= RowId::Kind::ThreadsHeading)
-        return m_turnedWhileFiltering.contains(heading);
-    const bool beginsFolded =
-        heading.kind == RowId::Kind::NeverRanHeading || (heading.kind == RowId::Kind::Process && m_foldsProcesses);
-    return beginsFolded != m_turned.contains(heading);
+    return !m_terms.empty() && (id.is(Heading::Threads) || id.is(Heading::NeverRan) || id.is(Heading::Process));
 }
 
-void RowModel::setFolded(RowId heading, bool folded)
+bool RowModel::isFolded(RowId id) const
 {
-    if (isFolded(heading) == folded)
+    if (id.shape == RowId::Shape::Spans)
+        return levelsShown(id.lane()) < trace().lane(id.lane()).spans()->levels.size();
+    if (foldsWithFilter(id))
+        return m_turnedWhileFiltering.contains(id);
+    const bool beginsFolded = id.is(Heading::NeverRan) || (id.is(Heading::Process) && m_foldsProcesses) ||
+                              (id.is(Heading::Group) && trace().laneGroups[id.index].beginsFolded);
+    return beginsFolded != m_turned.contains(id);
+}
+
+void RowModel::setFolded(RowId id, bool folded)
+{
+    if (isFolded(id) == folded || !(id.isHeading() || id.shape == RowId::Shape::Spans))
         return;
-    const bool isFiltered = !m_terms.empty() && heading.kind >= RowId::Kind::ThreadsHeading;
-    if (std::set<RowId>& turned = isFiltered ? m_turnedWhileFiltering : m_turned; turned.erase(heading) == 0)
-        turned.insert(heading);
+    if (std::set<RowId>& turned = foldsWithFilter(id) ? m_turnedWhileFiltering : m_turned; !turned.erase(id.whole()))
+        turned.insert(id.whole());
     rebuild();
 }
 
 void RowModel::setProcessesFolded(bool folded)
 {
-    std::erase_if(m_turned, [](RowId heading) { return heading.kind == RowId::Kind::Process; });
+    std::erase_if(m_turned, [](RowId id) { return id.is(Heading::Process); });
     m_foldsProcesses = folded;
     rebuild();
 }
 
 void RowModel::uncover(RowId id)
 {
-    const Trace& trace = *m_view.trace();
+    if (id.shape == RowId::Shape::Spans && id.level > 0 && id.level + 1 >= levelsShown(id.lane()))
+        setFolded(id, false);
     if (find(id))
         return;
-    if (id.kind == RowId::Kind::Cpu) {
-        setFolded({RowId::Kind::CpusHeading, valueOf(trace.cpu(id.cpu()).host)}, false);
-    } else if (id.kind == RowId::Kind::Thread) {
-        const std::uint32_t host = valueOf(trace.thread(id.thread()).host);
-        setFolded({RowId::Kind::ThreadsHeading, host}, false);
-        setFolded(m_groups.ran(id.thread())
-                      ? RowId{RowId::Kind::Process, valueOf(m_groups.processOf(id.thread()).first)}
-                      : RowId{RowId::Kind::NeverRanHeading, host},
+    if (id.shape == RowId::Shape::Cpu) {
+        setFolded(RowId::of(Heading::Cpus, valueOf(trace().cpu(id.cpu()).host)), false);
+    } else if (const ThreadId thread = threadOf(trace(), id); isThread(thread)) {
+        const std::uint32_t host = valueOf(trace().thread(thread).host);
+        setFolded(RowId::of(Heading::Threads, host), false);
+        setFolded(m_groups.ran(thread) ? RowId::of(Heading::Process, valueOf(m_groups.processOf(thread).first))
+                                       : RowId::of(Heading::NeverRan, host),
                   false);
+    } else if (id.lane() != LaneId::None) {
+        setFolded(RowId::of(Heading::Group, valueOf(trace().lane(id.lane()).info.group)), false);
     }
 }
 
-const JvmMember* RowModel::jvmMember(ThreadId thread) const
+const Membership* RowModel::membership(ThreadId thread) const
 {
-    const auto found = m_jvmMembers.find(thread);
-    return found == m_jvmMembers.end() ? nullptr : &found->second;
-}
-
-std::span<const std::uint32_t> RowModel::userMarks(ThreadId thread) const
-{
-    const auto found = m_userMarks.find(thread);
-    return found == m_userMarks.end() ? std::span<const std::uint32_t>() : found->second;
+    const auto found = m_memberships.find(thread);
+    return found == m_memberships.end() ? nullptr : &found->second;
 }
 
 } // namespace stallview

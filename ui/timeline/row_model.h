@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/model/jvm.h"
 #include "ui/timeline/metrics.h"
 #include "ui/timeline/thread_groups.h"
 
@@ -11,28 +10,33 @@
 
 namespace stallview {
 
-struct Row {
-    RowId id;
-    /// From the top of the first row, in logical pixels.
-    int top = 0;
+/// In logical pixels.
+struct RowSize {
     int height = 0;
-    /// For a heading: the rows that it holds.
-    std::uint32_t count = 0;
-    bool isIndented = false;
-
-    int bottom() const { return top + height; }
-    /// Where its bars lie within it. Under them there may be room for a second lane.
-    int barTop() const { return height < metrics().row() ? 1 : (metrics().row() - metrics().bar()) / 2; }
-    int barHeight() const { return std::min(metrics().bar(), height - 4); }
+    /// Where its bars lie within it.
+    int barTop = 0;
+    int barHeight = 0;
 };
 
-/// A kernel thread's place in a JVM.
-struct JvmMember {
-    std::size_t jvm = 0;
-    const JvmThread* thread = nullptr;
+struct Row : RowSize {
+    RowId id;
+    /// From the top of the first row.
+    int top = 0;
+    /// The thread whose name it bears: its own or, if that has no states, that of its lane.
+    ThreadId thread = ThreadId::Unknown;
+    /// For a heading: the CPUs, threads or lanes that it holds.
+    std::uint32_t count = 0;
+    std::uint8_t indent = 0;
+    bool canFold = false;
 
-    /// Whether it compiles or has GC phases within the trace.
-    bool hasWork = false;
+    int bottom() const { return top + height; }
+    /// The fold's arrow lies before it.
+    int nameLeft() const { return 24 + 7 * indent; }
+};
+
+struct Membership {
+    LaneGroupId group = LaneGroupId::None;
+    const GroupMember* member = nullptr;
 };
 
 /// The rows of the timeline, top to bottom, for the view's trace, filter, order, pins and raised rows.
@@ -42,6 +46,8 @@ class RowModel : public QObject {
 public:
     explicit RowModel(const ViewState& view);
 
+    const ViewState& view() const { return m_view; }
+    const Trace& trace() const { return *m_view.trace(); }
     const std::vector<Row>& rows() const { return m_rows; }
     int height() const { return m_rows.empty() ? 0 : m_rows.back().bottom(); }
     /// The pinned rows come first, and take this much.
@@ -51,8 +57,9 @@ public:
     /// Null if it is filtered out or folded away.
     const Row* find(RowId id) const;
 
-    bool isFolded(RowId heading) const;
-    void setFolded(RowId heading, bool folded);
+    /// Of a heading, or of any row of a lane with several levels.
+    bool isFolded(RowId id) const;
+    void setFolded(RowId id, bool folded);
     void setProcessesFolded(bool folded);
     /// Unfolds the headings above the row.
     void uncover(RowId id);
@@ -60,12 +67,8 @@ public:
     /// How many of the pinned and raised threads pass the filter.
     std::size_t matchesAbove() const;
     const ThreadGroups& groups() const { return m_groups; }
-    /// Null for a thread of no JVM, or of one that could not be placed.
-    const JvmMember* jvmMember(ThreadId thread) const;
-    /// The thread's positions in Trace::userMarks.
-    std::span<const std::uint32_t> userMarks(ThreadId thread) const;
-    /// The most bytes that the JVM's heap ever held.
-    std::int64_t heapPeak(std::size_t jvm) const { return m_heapPeaks[jvm]; }
+    /// Null for a thread that is in no group of lanes.
+    const Membership* membership(ThreadId thread) const;
 
 signals:
     void aboutToChange();
@@ -73,17 +76,21 @@ signals:
 
 private:
     void takeTrace(bool isSameRecording);
-    void indexJvms();
     void rebuild();
-    void addJvm(std::size_t index);
+    void addGroups(std::optional<HostId> host);
     void addCpus(HostId host);
     void addThreads(HostId host);
     /// Adds a heading and, unless it is folded, its rows. It leaves out a heading with nothing under it.
     void addSection(RowId heading, const std::vector<RowId>& members);
-    void add(RowId id, std::size_t count = 0, bool isIndented = false);
+    /// Adds a CPU, a thread with its lanes, or a lane with its levels.
+    void addMember(RowId id, std::uint8_t indent = 0);
+    void addLane(LaneId id, std::uint8_t indent, ThreadId named = ThreadId::Unknown);
+    void add(Row row);
+    RowId firstRowOf(LaneId id) const;
+    std::uint32_t levelsShown(LaneId id) const;
+    bool foldsWithFilter(RowId id) const;
     bool isListedAbove(RowId id) const;
     bool matches(ThreadId thread) const;
-    int heightOf(RowId id) const;
 
     struct FilterTerm {
         QStringMatcher text;
@@ -92,17 +99,16 @@ private:
 
     const ViewState& m_view;
     ThreadGroups m_groups;
-    std::unordered_map<ThreadId, JvmMember> m_jvmMembers;
-    std::unordered_map<ThreadId, std::vector<std::uint32_t>> m_userMarks;
-    std::vector<std::int64_t> m_heapPeaks;
+    std::unordered_map<ThreadId, Membership> m_memberships;
     std::vector<FilterTerm> m_terms;
-    /// Headings that the user has turned from how they begin; apart while filtering, when all begin unfolded.
+    /// Headings and lanes that the user has turned from how they begin; apart while filtering, when all begin unfolded.
     std::set<RowId> m_turned;
     std::set<RowId> m_turnedWhileFiltering;
     bool m_foldsProcesses = false;
     std::vector<Row> m_rows;
-    /// Positions in m_rows by ThreadId, or -1.
+    /// Positions in m_rows by ThreadId and, for a lane's first row, by LaneId; or -1.
     std::vector<std::int32_t> m_threadRows;
+    std::vector<std::int32_t> m_laneRows;
     std::vector<std::int32_t> m_otherRows;
     int m_pinnedHeight = 0;
 };

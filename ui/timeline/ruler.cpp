@@ -6,18 +6,18 @@ namespace stallview {
 namespace {
 
 /// Labels a measured range with its length, and returns the label's place.
-QRectF paintMeasure(Canvas& canvas, const Frame& frame, TimeRange range, const QColor& color)
+QRectF paintMeasure(Canvas& canvas, const Scene& scene, TimeRange range, const QColor& color)
 {
-    const TimeScale& scale = frame.scale;
+    const TimeScale& scale = scene.scale;
     if (!range.overlaps(scale.range()))
         return {};
     const double left = scale.clampedX(range.begin);
     const double right = scale.clampedX(range.end);
-    canvas.fill({left, frame.rowsTop() - 3.0, std::max(1.0, right - left), 3}, color);
+    canvas.fill({left, scene.rowsTop() - 3.0, std::max(1.0, right - left), 3}, color);
     const QString text = formatDuration(range.length());
     const double width = canvas.textWidth(text, Face::SmallBold) + 12;
     const double x = std::max(scale.left(), std::min((left + right - width) / 2, scale.right() - width));
-    const QRectF pill(std::round(x), frame.rulerTop + 4, width, metrics().line + 1);
+    const QRectF pill(std::round(x), scene.rulerTop + 4, width, metrics().line + 1);
     canvas.fillRounded(pill, color);
     canvas.text(pill, text, {Face::SmallBold, textColorOn(color)}, Qt::AlignHCenter);
     return pill;
@@ -25,23 +25,23 @@ QRectF paintMeasure(Canvas& canvas, const Frame& frame, TimeRange range, const Q
 
 } // namespace
 
-Ticks rulerTicks(const Frame& frame)
+Ticks rulerTicks(const Scene& scene)
 {
     const auto ticksApart = [&](double pixels) {
-        return ticksIn(frame.scale.range(), frame.scale.durationOf(pixels), frame.view.origin(), frame.view.timeMode());
+        return ticksIn(scene.scale.range(), scene.scale.durationOf(pixels), scene.view.origin(), scene.view.timeMode());
     };
     const double digit = metrics().line * 0.48;
-    const QString longest = formatTime(frame.scale.range().end, frame.view.origin(), frame.view.timeMode(),
+    const QString longest = formatTime(scene.scale.range().end, scene.view.origin(), scene.view.timeMode(),
                                        ticksApart(10 * digit).decimals);
     return ticksApart(digit * static_cast<double>(std::max<qsizetype>(longest.size(), 7) + 3));
 }
 
-void paintRuler(Canvas& canvas, const Frame& frame, const Ticks& ticks)
+void paintRuler(Canvas& canvas, const Scene& scene, const Ticks& ticks)
 {
-    const Theme& colors = frame.colors;
-    const TimeScale& scale = frame.scale;
-    const ViewState& view = frame.view;
-    const QRectF area(0, frame.rulerTop, frame.width, metrics().ruler());
+    const Theme& colors = scene.colors;
+    const TimeScale& scale = scene.scale;
+    const ViewState& view = scene.view;
+    const QRectF area(0, scene.rulerTop, scene.width, metrics().ruler());
     canvas.fill(area, colors.base);
     canvas.fill({0, area.bottom() - 1, area.width(), 1}, colors.border);
     static const QStringList zones{"", "  ·  local time", "  ·  UTC"};
@@ -51,9 +51,9 @@ void paintRuler(Canvas& canvas, const Frame& frame, const Ticks& ticks)
 
     QRectF pill;
     if (const std::optional<TimeRange>& selected = view.selectedRange())
-        pill = paintMeasure(canvas, frame, *selected, colors.accent);
+        pill = paintMeasure(canvas, scene, *selected, colors.accent);
     else if (const std::optional<TimeRange>& marked = view.markedRange())
-        pill = paintMeasure(canvas, frame, *marked, colors.mutedText);
+        pill = paintMeasure(canvas, scene, *marked, colors.mutedText);
 
     const QColor tickColor = mixed(colors.base, colors.text, 0.3);
     const Duration minorStep = std::max(ticks.step / 5, 1ns);
@@ -69,7 +69,7 @@ void paintRuler(Canvas& canvas, const Frame& frame, const Ticks& ticks)
         if (box.adjusted(-6, 0, 2, 0).intersects(pill))
             continue;
         canvas.fill({x, area.top() + 7, canvas.hairline(), area.height() - 8}, tickColor);
-        if (box.right() <= frame.width)
+        if (box.right() <= scene.width)
             canvas.text(box, text, {Face::Small, colors.mutedText});
     }
 }

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "ui/timeline/frame.h"
+#include "ui/timeline/scene.h"
 
 namespace stallview {
 
-Ticks rulerTicks(const Frame& frame);
-void paintRuler(Canvas& canvas, const Frame& frame, const Ticks& ticks);
+Ticks rulerTicks(const Scene& scene);
+void paintRuler(Canvas& canvas, const Scene& scene, const Ticks& ticks);
 
 } // namespace stallview

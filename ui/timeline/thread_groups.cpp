@@ -5,6 +5,19 @@
 #include <algorithm>
 
 namespace stallview {
+namespace {
+
+Duration timeInSpans(const Trace& trace, const Thread& thread)
+{
+    Duration time{};
+    for (const LaneId id : thread.lanes) {
+        if (const SpanLane* lane = trace.lane(id).spans(); lane && !lane->levels.empty())
+            time += lane->levels.front().totals(trace.span).covered;
+    }
+    return time;
+}
+
+} // namespace
 
 void ThreadGroups::update(const Trace& trace, ThreadOrder order, bool keepOrder)
 {
@@ -57,9 +70,11 @@ void ThreadGroups::rankThreads(const Trace& trace, ThreadOrder order)
         const Thread& thread = trace.threads[i];
         const StateTotals time = thread.states.totals(thread.states.span());
         m_processes[m_processOf[i]].onCpu += time.onCpu();
-        if (!wantedCpu(time))
+        if (!wantedCpu(time) && thread.lanes.empty())
             continue;
-        const Duration weight = order == ThreadOrder::Busiest ? time.onCpu() : time[State::WaitCpu];
+        const Duration weight = !thread.hasStates()             ? timeInSpans(trace, thread)
+                                : order == ThreadOrder::Busiest ? time.onCpu()
+                                                                : time[State::WaitCpu];
         m_ranks[i] = {m_snapshot, order == ThreadOrder::Pid ? valueOf(thread.tid) : -weight.count()};
     }
 }

@@ -1,7 +1,7 @@
 #include "ui/timeline/timeline_input.h"
 
-#include "ui/row_items.h"
 #include "ui/timeline/navigation.h"
+#include "ui/timeline/row_shape.h"
 
 #include <QCoreApplication>
 #include <QMenu>
@@ -21,8 +21,7 @@ constexpr double wheelNotch = 120;
 Time pointedTime(const Trace& trace, const TimeScale& scale, RowId row, double x)
 {
     const Time time = scale.timeAt(x + 0.5);
-    const Coverage* coverage = coverageOf(trace, row);
-    return coverage ? snappedTo(*coverage, time, scale.durationOf(4)) : time;
+    return shapeOf(row).pointedTime(trace, row, time, scale.durationOf(1));
 }
 
 double wheelZoomFactor(const QWheelEvent& event)
@@ -33,11 +32,11 @@ double wheelZoomFactor(const QWheelEvent& event)
 void ensureSelectedRow(ViewState& view, const TimelineView& timeline)
 {
     const Row* pointed = timeline.rowAt(timeline.viewport()->mapFromGlobal(QCursor::pos()).y());
-    if (!view.selectedState() && timeline.viewport()->underMouse() && pointed && !pointed->id.folds())
+    if (!view.selectedState() && timeline.viewport()->underMouse() && pointed && !pointed->id.isHeading())
         view.setSelectedState(SelectedState{pointed->id, std::nullopt});
     for (const RowBand& band : timeline.bands()) {
         for (const Row& row : band.rows) {
-            if (!view.selectedState() && !row.id.folds())
+            if (!view.selectedState() && !row.id.isHeading())
                 view.setSelectedState(SelectedState{row.id, std::nullopt});
         }
     }
@@ -156,7 +155,7 @@ void TimelineInput::release(const QMouseEvent& event)
         return;
     }
     const Row* row = m_timeline.rowAt(event.pos().y());
-    if (drag->kind == Drag::Kind::Select || (row && !row->id.folds()))
+    if (drag->kind == Drag::Kind::Select || (row && !row->id.isHeading()))
         click(event.pos());
     if (drag->kind == Drag::Kind::Zoom)
         showMenu(event.pos());
@@ -166,7 +165,7 @@ void TimelineInput::click(QPoint position)
 {
     const Row* row = m_timeline.rowAt(position.y());
     const TimeScale scale = m_timeline.scale();
-    if (row && row->id.folds()) {
+    if (row && (row->id.isHeading() || (row->canFold && position.x() < row->nameLeft()))) {
         m_timeline.model().setFolded(row->id, !m_timeline.model().isFolded(row->id));
     } else if (position.x() < scale.left()) {
         m_view.setSelectedState(row ? std::optional(SelectedState{row->id, std::nullopt}) : std::nullopt);
@@ -251,7 +250,7 @@ void TimelineInput::activateRow()
     const std::optional<SelectedState> selected = m_view.selectedState();
     if (!selected)
         ensureSelectedRow(m_view, m_timeline);
-    else if (selected->row.folds())
+    else if (!selected->range)
         m_timeline.model().setFolded(selected->row, !m_timeline.model().isFolded(selected->row));
     else
         m_view.setSelectedRange(selected->range);

@@ -132,7 +132,7 @@ void TimelineView::reveal(RowId id)
 /// Brings the first threads into view, and the rows above them too if there is room.
 void TimelineView::showFirstThreads()
 {
-    if (const Row* heading = m_model.find({RowId::Kind::ThreadsHeading})) {
+    if (const Row* heading = m_model.find(RowId::of(Heading::Threads))) {
         const int top = heading->top - fixedHeight();
         verticalScrollBar()->setValue(top > verticalScrollBar()->pageStep() * 2 / 3 ? top : 0);
     }
@@ -259,7 +259,7 @@ void TimelineView::paintEvent(QPaintEvent*)
     }
     if (std::exchange(m_isFrameStale, false)) {
         Canvas canvas(m_frame, m_texts);
-        paintFrame(canvas, {m_view, m_model, theme(), timeScale, viewport()->width(), 0, bands()});
+        paintScene(canvas, {m_view, m_model, theme(), timeScale, viewport()->width(), 0, bands()});
     }
     painter.drawImage(0, 0, m_frame);
 
@@ -281,10 +281,10 @@ QString TimelineView::toolTipAt(QPoint position) const
     if (!row)
         return {};
     const TimeScale timeScale = scale();
-    if (position.x() < timeScale.left() || row->id.folds())
+    if (position.x() < timeScale.left() || row->id.isHeading())
         return position.x() < timeScale.left() ? nameToolTip(m_view, m_model, *row) : QString();
     const TimeRange pixel{timeScale.timeAt(position.x()), timeScale.timeAt(position.x() + 1)};
-    return barToolTip(m_view, m_model, row->id, pixel, pointedTime(*m_view.trace(), timeScale, row->id, position.x()));
+    return barToolTip(m_view, row->id, pixel, pointedTime(*m_view.trace(), timeScale, row->id, position.x()));
 }
 
 bool TimelineView::viewportEvent(QEvent* event)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/timeline/frame.h"
+#include "ui/timeline/scene.h"
 
 #include <QAbstractScrollArea>
 

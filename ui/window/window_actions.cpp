@@ -182,7 +182,7 @@ void WindowActions::addViewMenu()
     m_hideInactive->setCheckable(true);
     add(menu, {"pin", "&Pin or Unpin the Row", keys("P"), "pin"}, [this] {
         ensureSelectedRow(m_view, m_timeline);
-        if (const std::optional<SelectedState>& state = m_view.selectedState(); state && !state->row.folds())
+        if (const std::optional<SelectedState>& state = m_view.selectedState(); state && !state->row.isHeading())
             m_view.togglePinned(state->row);
     });
     add(menu, {"foldAll", "Fol&d All Processes", keys("[")}, [this] { m_timeline.model().setProcessesFolded(true); });

@@ -1,4 +1,4 @@
-#include "ui/timeline/frame.h"
+#include "ui/timeline/scene.h"
 
 #include "ui/timeline/overlays.h"
 #include "ui/timeline/row_painter.h"
@@ -26,12 +26,12 @@ QThreadPool& paintingPool()
     return *pool;
 }
 
-void paintRowsInParallel(Canvas& canvas, const Frame& frame, const RowPainter& painter)
+void paintRowsInParallel(Canvas& canvas, const Scene& scene, const RowPainter& painter)
 {
     QImage& image = *canvas.image();
     uchar* const pixels = image.bits();
     std::vector<std::pair<const Row*, const RowBand*>> jobs;
-    for (const RowBand& band : frame.bands) {
+    for (const RowBand& band : scene.bands) {
         for (const Row& row : band.rows)
             jobs.emplace_back(&row, &band);
     }
@@ -62,22 +62,22 @@ void paintRowsInParallel(Canvas& canvas, const Frame& frame, const RowPainter& p
 
 } // namespace
 
-void paintFrame(Canvas& canvas, const Frame& frame)
+void paintScene(Canvas& canvas, const Scene& scene)
 {
-    const Ticks ticks = rulerTicks(frame);
-    const RowPainter painter(frame, ticks);
+    const Ticks ticks = rulerTicks(scene);
+    const RowPainter painter(scene, ticks);
     if (canvas.image()) {
-        paintRowsInParallel(canvas, frame, painter);
+        paintRowsInParallel(canvas, scene, painter);
     } else {
-        for (const RowBand& band : frame.bands) {
+        for (const RowBand& band : scene.bands) {
             for (const Row& row : band.rows)
                 painter.paint(canvas, row, row.top + band.shift);
         }
     }
-    const RowBand& last = frame.bands.back();
+    const RowBand& last = scene.bands.back();
     painter.paintBlank(canvas, last.rows.empty() ? last.top : last.rows.back().bottom() + last.shift, last.bottom);
-    paintRuler(canvas, frame, ticks);
-    paintOverlays(canvas, frame);
+    paintRuler(canvas, scene, ticks);
+    paintOverlays(canvas, scene);
 }
 
 } // namespace stallview

@@ -14,7 +14,7 @@ struct RowBand {
 };
 
 /// All that one picture of the ruler and rows depends on.
-struct Frame {
+struct Scene {
     const ViewState& view;
     const RowModel& model;
     const Theme& colors;
@@ -30,6 +30,6 @@ struct Frame {
 };
 
 /// Draws the ruler, the rows and all that lies over them. On an image, it draws the rows on all cores.
-void paintFrame(Canvas& canvas, const Frame& frame);
+void paintScene(Canvas& canvas, const Scene& scene);
 
 } // namespace stallview

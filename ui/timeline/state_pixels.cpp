@@ -1,4 +1,4 @@
-#include "ui/timeline/stacks.h"
+#include "ui/timeline/state_pixels.h"
 
 #include <algorithm>
 #include <bit>
@@ -11,35 +11,6 @@ constexpr std::array stackingOrder{State::Running, State::Syscall, State::Softir
                                    State::WaitCpu, State::Unknown, State::Blocked, State::Idle};
 // Unknown, Running, Syscall, Irq, Softirq, WaitCpu, Blocked, Idle
 constexpr std::array<float, stateCount> stateHeights{6 / 17.F, 1, 1, 1, 1, 12 / 17.F, 3 / 17.F, 1 / 17.F};
-
-float shareOf(Duration part, Duration whole)
-{
-    return static_cast<float>(part.count()) / static_cast<float>(whole.count());
-}
-
-/// Calls `fill(i, stack)` for each bucket that holds any time, and joins neighbours of one equal layer.
-template <class Fill>
-Stacks stacksOf(const Buckets& buckets, Fill fill)
-{
-    Stacks stacks;
-    stacks.reserve(buckets.size());
-    for (std::size_t i = 0; i < buckets.size(); ++i) {
-        Stack stack;
-        stack.firstColumn = buckets.columns[i];
-        stack.endColumn = buckets.columns[i + 1];
-        const bool isEmpty = buckets.range(i).empty();
-        if (!isEmpty)
-            fill(i, stack);
-        Stack* last = !stacks.empty() && stacks.back().endColumn == stack.firstColumn ? &stacks.back() : nullptr;
-        if (last && (isEmpty || (stack.layerCount == 1 && last->layerCount == 1 && stack.hint == last->hint &&
-                                 stack.layers[0].height == last->layers[0].height &&
-                                 stack.layers[0].color == last->layers[0].color)))
-            last->endColumn = stack.endColumn;
-        else if (stack.layerCount > 0)
-            stacks.push_back(stack);
-    }
-    return stacks;
-}
 
 /// A track's totals for buckets that are asked for in order, fetched a batch at a time to stay in the cache.
 class TotalsReader {
@@ -100,21 +71,21 @@ public:
         std::ranges::transform(colors.states, m_colors.begin(), &QColor::rgb);
     }
 
-    void add(Stack& stack, State state, const StateTotals& totals, Duration whole) const
+    void add(PixelRun& run, State state, const StateTotals& totals, Duration whole) const
     {
         if (totals[state] > 0ns)
-            stack.add(shareOf(totals[state], whole) * stateHeights[indexOf(state)], m_colors[indexOf(state)]);
+            run.add(shareOf(totals[state], whole) * stateHeights[indexOf(state)], m_colors[indexOf(state)]);
     }
 
-    void addAll(Stack& stack, const StateTotals& totals, Duration whole) const
+    void addAll(PixelRun& run, const StateTotals& totals, Duration whole) const
     {
         for (const State state : stackingOrder)
-            add(stack, state, totals, whole);
+            add(run, state, totals, whole);
     }
 
-    void hintAtRunning(Stack& stack, const StateTotals& totals) const
+    void hintAtRunning(PixelRun& run, const StateTotals& totals) const
     {
-        stack.hint = totals[State::Running] + totals[State::Syscall] > 0ns ? m_ranHint : 0;
+        run.hint = totals[State::Running] + totals[State::Syscall] > 0ns ? m_ranHint : 0;
     }
 
 private:
@@ -147,11 +118,6 @@ std::vector<std::size_t> firstAfterEach(const Column<Record>& column, std::span<
     return found;
 }
 
-QRgb eventHint(const QColor& color)
-{
-    return withAlpha(color, 0.45).rgba();
-}
-
 } // namespace
 
 float heightOf(State state)
@@ -164,23 +130,23 @@ QColor threadColor(ThreadId thread, const Theme& colors)
     return colors.series(indexOf(thread));
 }
 
-Stacks stateStacks(const Track& track, const Buckets& buckets, const Theme& colors)
+PixelRuns stateRuns(const Track& track, const Buckets& buckets, const Theme& colors)
 {
     const StateLayers layers(colors);
-    const auto stacksFor = [&](const Buckets& used) {
+    const auto runsFor = [&](const Buckets& used) {
         TotalsReader reader(track, used);
-        return stacksOf(used, [&](std::size_t i, Stack& stack) {
+        return runsOf(used, [&](std::size_t i, PixelRun& run) {
             const StateTotals& totals = reader[i];
-            layers.addAll(stack, totals, used.range(i).length());
-            layers.hintAtRunning(stack, totals);
+            layers.addAll(run, totals, used.range(i).length());
+            layers.hintAtRunning(run, totals);
         });
     };
     const TimeRange all{buckets.times.front(), buckets.times.back()};
-    return track.intervalsAtMost(all) < buckets.size() / 8 ? stacksFor(joinedBetweenChanges(track, buckets))
-                                                           : stacksFor(buckets);
+    return track.intervalsAtMost(all) < buckets.size() / 8 ? runsFor(joinedBetweenChanges(track, buckets))
+                                                           : runsFor(buckets);
 }
 
-Stacks loadStacks(const Trace& trace, const Buckets& buckets, const Theme& colors)
+PixelRuns loadRuns(const Trace& trace, const Buckets& buckets, const Theme& colors)
 {
     std::vector<StateTotals> sums(buckets.size());
     for (const Cpu& cpu : trace.cpus) {
@@ -189,13 +155,13 @@ Stacks loadStacks(const Trace& trace, const Buckets& buckets, const Theme& color
             sums[i] += reader[i];
     }
     const StateLayers layers(colors);
-    return stacksOf(buckets, [&](std::size_t i, Stack& stack) {
+    return runsOf(buckets, [&](std::size_t i, PixelRun& run) {
         sums[i][State::Idle] = 0ns;
-        layers.addAll(stack, sums[i], buckets.range(i).length() * std::ssize(trace.cpus));
+        layers.addAll(run, sums[i], buckets.range(i).length() * std::ssize(trace.cpus));
     });
 }
 
-Stacks turnStacks(const Cpu& cpu, const Buckets& buckets, const Theme& colors)
+PixelRuns turnRuns(const Cpu& cpu, const Buckets& buckets, const Theme& colors)
 {
     const StateLayers layers(colors);
     TotalsReader reader(cpu.states, buckets);
@@ -203,7 +169,7 @@ Stacks turnStacks(const Cpu& cpu, const Buckets& buckets, const Theme& colors)
     for (std::size_t i = 0; i < middles.size(); ++i)
         middles[i] = buckets.times[i] + buckets.range(i).length() / 2;
     const std::vector<std::size_t> nextTurns = firstAfterEach(cpu.turns, middles);
-    return stacksOf(buckets, [&](std::size_t i, Stack& stack) {
+    return runsOf(buckets, [&](std::size_t i, PixelRun& run) {
         const TimeRange range = buckets.range(i);
         const StateTotals& totals = reader[i];
         const std::size_t next = nextTurns[i];
@@ -213,22 +179,22 @@ Stacks turnStacks(const Cpu& cpu, const Buckets& buckets, const Theme& colors)
         if (!isThread(thread) && next < cpu.turns.size() && cpu.turns[next].time < range.end)
             thread = cpu.turns[next].thread;
         if (!isThread(thread)) {
-            layers.addAll(stack, totals, range.length());
+            layers.addAll(run, totals, range.length());
             return;
         }
-        stack.add(shareOf(totals[State::Running] + totals[State::Syscall], range.length()),
-                  threadColor(thread, colors).rgb());
+        run.add(shareOf(totals[State::Running] + totals[State::Syscall], range.length()),
+                threadColor(thread, colors).rgb());
         for (const State state : {State::Softirq, State::Irq, State::Unknown, State::Idle})
-            layers.add(stack, state, totals, range.length());
+            layers.add(run, state, totals, range.length());
     });
 }
 
-Stacks queueStacks(const Cpu& cpu, const Buckets& buckets, const Theme& colors, const QColor& ground)
+PixelRuns queueRuns(const Cpu& cpu, const Buckets& buckets, const Theme& colors, const QColor& ground)
 {
     constexpr std::size_t changesRead = 16;
     const QRgb color = colors.color(State::WaitCpu).rgb();
     const std::vector<std::size_t> nextChanges = firstAfterEach(cpu.queue, buckets.times);
-    return stacksOf(buckets, [&](std::size_t i, Stack& stack) {
+    return runsOf(buckets, [&](std::size_t i, PixelRun& run) {
         const TimeRange range{buckets.times[i], std::min(buckets.times[i + 1], cpu.states.span().end)};
         if (range.empty())
             return;
@@ -242,67 +208,9 @@ Stacks queueStacks(const Cpu& cpu, const Buckets& buckets, const Theme& colors, 
             reached = until;
         }
         if (const float depth = area / static_cast<float>((reached - range.begin).count()) / 5; depth > 0) {
-            stack.add(1 - depth, ground.rgb());
-            stack.add(depth, color);
+            run.add(1 - depth, ground.rgb());
+            run.add(depth, color);
         }
-    });
-}
-
-Stacks coverageStacks(const Coverage& coverage, const Buckets& buckets, const QColor& color)
-{
-    const QRgb hint = eventHint(color);
-    return stacksOf(buckets, [&](std::size_t i, Stack& stack) {
-        stack.add(shareOf(coverage.within(buckets.range(i)), buckets.range(i).length()), color.rgb());
-        stack.hint = hint;
-    });
-}
-
-Stacks stopStacks(const Jvm& jvm, const Buckets& buckets, const Theme& colors)
-{
-    const QRgb pauseHint = eventHint(colors.pause);
-    const QRgb safepointHint = withAlpha(colors.safepoint, 0.6).rgba();
-    return stacksOf(buckets, [&](std::size_t i, Stack& stack) {
-        const TimeRange range = buckets.range(i);
-        const Duration stopped = jvm.covered.stops.within(range);
-        const Duration paused = stopped > 0ns ? std::min(stopped, jvm.covered.pauses.within(range)) : 0ns;
-        stack.add(shareOf(paused, range.length()), colors.pause.rgb());
-        stack.add(shareOf(stopped - paused, range.length()), colors.safepoint.rgb());
-        stack.hint = paused > 0ns ? pauseHint : safepointHint;
-    });
-}
-
-Stacks heapStacks(const Jvm& jvm, std::int64_t peak, const Buckets& buckets, const Theme& colors, float lineShare)
-{
-    constexpr std::ptrdiff_t samplesRead = 16;
-    const QRgb fill = mixed(colors.base, colors.heap, 0.28).rgb();
-    const float perByte = (1 - lineShare) / static_cast<float>(std::max<std::int64_t>(peak, 1));
-    const auto level = [perByte](const HeapSample& sample) {
-        return static_cast<float>(std::max<std::int64_t>(sample.used, 0)) * perByte;
-    };
-    const auto sampleAfter = [&](Time time) { return std::ranges::upper_bound(jvm.heap, time, {}, &HeapSample::time); };
-    const auto levelAt = [&](auto after, Time time) {
-        const HeapSample& before = *std::prev(after);
-        return after == jvm.heap.end()
-                   ? level(before)
-                   : std::lerp(level(before), level(*after), shareOf(time - before.time, after->time - before.time));
-    };
-    return stacksOf(buckets, [&](std::size_t i, Stack& stack) {
-        const TimeRange range = buckets.range(i).clippedTo({jvm.heap.front().time, jvm.heap.back().time + 1ns});
-        if (range.empty())
-            return;
-        const auto first = sampleAfter(range.begin);
-        const auto last = sampleAfter(range.end);
-        float low = levelAt(first, range.begin);
-        float high = low;
-        const auto reach = [&](float value) {
-            low = std::min(low, value);
-            high = std::max(high, value);
-        };
-        reach(levelAt(last, range.end));
-        for (auto sample = first; sample != first + std::min(last - first, samplesRead); ++sample)
-            reach(level(*sample));
-        stack.add(low, fill);
-        stack.add(high - low + lineShare, colors.heap.rgb());
     });
 }
 

@@ -1,0 +1,267 @@
+#include "core/jvm/lanes.h"
+
+#include "core/model/jvm.h"
+#include "core/model/lane_set_builder.h"
+#include "core/model/memory_store.h"
+#include "core/model/name_table.h"
+#include "core/model/text.h"
+
+#include <map>
+
+namespace stallview {
+namespace {
+
+GroupMember memberFor(const JvmThread& thread)
+{
+    const auto tagged = [&](const QString& tag, Category category) {
+        return GroupMember{thread.kernelThread, roleName(thread.role), tag, category};
+    };
+    switch (thread.role) {
+    case JvmRole::GcWorker:
+        return tagged("GC", Category::GcPause);
+    case JvmRole::ConcurrentGc:
+        return tagged("GC", Category::ConcurrentGc);
+    case JvmRole::Compiler:
+        return tagged("JIT", Category::Compilation);
+    case JvmRole::VmThread:
+    case JvmRole::VmService:
+        return tagged("VM", Category::General);
+    case JvmRole::Application:
+        break;
+    }
+    return tagged({}, Category::General);
+}
+
+LaneGroup groupFor(const Jvm& jvm)
+{
+    LaneGroup group{.key = "jvm/" + jvm.name, .title = "JVM · " + jvm.name, .explanation = jvm.clock.explanation};
+    if (!jvm.clock.isPlaced()) {
+        group.note = "Not drawn, because its clock does not fit this trace. " + jvm.clock.explanation;
+        group.warns = true;
+        return group;
+    }
+    QStringList facts{jvm.collector, jvm.version};
+    if (jvm.clock.method == ClockFit::Method::Manual)
+        facts << "placed by hand";
+    else if (jvm.clock.uncertainty)
+        facts << "placed within ±" + formatDuration(*jvm.clock.uncertainty);
+    facts.removeAll(QString());
+    group.note = facts.join("  ·  ");
+    for (const JvmThread& thread : jvm.threads) {
+        if (isThread(thread.kernelThread))
+            group.members.push_back(memberFor(thread));
+    }
+    return group;
+}
+
+/// Calls `visit` for events that are sorted by begin, with the longer first among those that begin together.
+template <class Event, class Visit>
+void forEachOuterFirst(const std::vector<Event>& events, Visit visit)
+{
+    std::vector<const Event*> together;
+    for (auto event = events.begin(); event != events.end();) {
+        together.clear();
+        for (const Time begin = event->range.begin; event != events.end() && event->range.begin == begin; ++event)
+            together.push_back(&*event);
+        if (together.size() > 1)
+            std::ranges::stable_sort(together, std::greater(), [](const Event* each) { return each->range.end; });
+        for (const Event* each : together)
+            visit(*each);
+    }
+}
+
+class JvmLaneWriter {
+public:
+    JvmLaneWriter(const Jvm& jvm, TimeRange shown, LaneSetBuilder& lanes, NameTable& names)
+        : m_jvm(jvm), m_shown(shown), m_lanes(lanes), m_names(names), m_group(lanes.addGroup(groupFor(jvm)))
+    {
+    }
+
+    void write()
+    {
+        if (!m_jvm.clock.isPlaced())
+            return;
+        writeStops();
+        writeStalls();
+        writeConcurrentPhases();
+        writeCompilations();
+        writeHeap();
+        writeThreads();
+    }
+
+private:
+    LaneInfo infoFor(const QString& key, const QString& title) const
+    {
+        return {.key = "jvm/" + m_jvm.name + '/' + key, .title = title, .group = m_group, .levelsShown = 1};
+    }
+
+    void writeStops()
+    {
+        if (m_jvm.stops.empty())
+            return;
+        LaneInfo info = infoFor("stops", "Pauses and safepoints");
+        info.levelsShown = 2;
+        info.labelsLength = info.shadesGroup = info.isInOverview = true;
+        SpanLaneBuilder& lane = m_lanes.addSpans(info);
+        const NameId reaching = m_names("Reaching the safepoint");
+        const NameId timeToSafepoint = m_names("Time to safepoint");
+        const NameId operation = m_names("Operation");
+        for (const JvmStop& stop : m_jvm.stops) {
+            const QString name = m_jvm.stopName(stop);
+            lane.add(
+                {stop.range, m_names(name), stop.pauseCount > 0 ? Category::GcPause : Category::Safepoint},
+                std::array{Field::integer(m_gc, m_jvm.gcIdOf(stop)),
+                           Field::duration(timeToSafepoint, stop.timeToSafepoint),
+                           Field::text(operation, stop.operation == name ? NameId::None : m_names(stop.operation))});
+            const std::span<const GcPause> pauses = m_jvm.pausesIn(stop);
+            if (pauses.size() == 1 && pauses.front().range == stop.range)
+                continue;
+            const Time reached = std::min(stop.range.begin + stop.timeToSafepoint.value_or(0ns),
+                                          pauses.empty() ? stop.range.end : pauses.front().range.begin);
+            if (reached > stop.range.begin)
+                lane.add({{stop.range.begin, reached}, reaching, Category::Safepoint});
+            for (const GcPause& pause : pauses) {
+                if (!pause.range.empty())
+                    lane.add({pause.range, m_names(pause.name), Category::GcPause},
+                             std::array{Field::integer(m_gc, pause.gcId)});
+            }
+        }
+    }
+
+    void addStall(SpanLaneBuilder& lane, const AllocationStall& stall)
+    {
+        const JvmThread* thread = m_jvm.thread(stall.thread);
+        const std::array fields{Field::text(m_names("Java thread"), thread ? m_names(thread->name) : NameId::None)};
+        // The JVM tells only the sum of a thread's delays in a cycle, so the range must not read as one stall.
+        if (stall.kind == AllocationStall::Kind::Pacing)
+            lane.add({stall.range, m_names("Paced for " + formatDuration(stall.paced) + " of this"), Category::Memory},
+                     fields);
+        else
+            lane.add({stall.range, m_names(stallKindName(stall.kind)), Category::AllocationStall}, fields);
+    }
+
+    void writeStalls()
+    {
+        SpanLaneBuilder* lane = nullptr;
+        for (const AllocationStall& stall : m_jvm.allocationStalls) {
+            if (stall.kind == AllocationStall::Kind::Pacing)
+                continue;
+            if (!lane) {
+                LaneInfo info = infoFor("stalls", "Allocation stalls");
+                info.labelsLength = info.isInOverview = true;
+                lane = &m_lanes.addSpans(info);
+            }
+            addStall(*lane, stall);
+        }
+    }
+
+    void writeConcurrentPhases()
+    {
+        if (m_jvm.concurrentPhases.empty())
+            return;
+        SpanLaneBuilder& lane = m_lanes.addSpans(infoFor("concurrent", "Concurrent GC"));
+        forEachOuterFirst(m_jvm.concurrentPhases, [&](const ConcurrentPhase& phase) {
+            lane.add({phase.range, m_names(phase.name), Category::ConcurrentGc},
+                     std::array{Field::integer(m_gc, phase.gcId)});
+        });
+    }
+
+    void addCompilation(SpanLaneBuilder& lane, const Compilation& compilation)
+    {
+        const QString method = m_jvm.text(compilation.method);
+        // Where there is little room, a method's class and name say more than its package.
+        lane.add({compilation.range, m_names(shortMethodName(method)), Category::Compilation},
+                 std::array{Field::text(m_names("Method"), m_names(method)),
+                            Field::integer(m_names("Compile id"), compilation.compileId),
+                            Field::integer(m_names("Level"), compilation.level),
+                            Field::text(m_names("Compiler"), m_names(m_jvm.text(compilation.compiler))),
+                            compilation.succeeded ? Field::bytes(m_names("Code"), compilation.codeBytes)
+                                                  : Field::text(m_names("Code"), m_names("failed"))});
+    }
+
+    void writeCompilations()
+    {
+        if (m_jvm.compilations.empty())
+            return;
+        SpanLaneBuilder& lane = m_lanes.addSpans(infoFor("compilations", "Compilations"));
+        for (const Compilation& compilation : m_jvm.compilations)
+            addCompilation(lane, compilation);
+    }
+
+    void writeHeap()
+    {
+        if (m_jvm.heap.empty())
+            return;
+        LaneInfo info = infoFor("heap", "Heap used");
+        info.isInOverview = true;
+        CounterLaneBuilder& lane =
+            m_lanes.addCounter(info, {CounterStyle::Unit::Bytes, CounterStyle::Shape::Lines, Category::Memory, 2});
+        const NameId committed = m_names("Committed");
+        const NameId measured = m_names("Measured");
+        const std::array occasions{m_names("before GC"), m_names("after GC"), NameId::None};
+        for (const HeapSample& sample : m_jvm.heap) {
+            lane.set(sample.time, static_cast<double>(sample.used),
+                     std::array{Field::bytes(committed, sample.committed),
+                                Field::text(measured, occasions.at(indexOf(sample.when)))});
+        }
+    }
+
+    /// Calls `add(lane, event)` with a lane for each thread. A thread with nothing in view gets none.
+    template <class Event, class Add>
+    void writeByThread(const std::vector<Event>& events, const QString& key, const QString& title, Add add)
+    {
+        std::map<JvmThreadId, SpanLaneBuilder*> lanes;
+        for (const Event& event : events) {
+            if (m_jvm.thread(event.thread) && event.range.overlaps(m_shown))
+                lanes.emplace(event.thread, nullptr);
+        }
+        for (auto& [id, lane] : lanes) {
+            const JvmThread& thread = m_jvm.threads[indexOf(id)];
+            LaneInfo info = infoFor(key + '/' + QString::number(indexOf(id)) + ' ' + thread.name,
+                                    isThread(thread.kernelThread) ? title : thread.name);
+            info.thread = thread.kernelThread;
+            lane = &m_lanes.addSpans(info);
+        }
+        forEachOuterFirst(events, [&](const Event& event) {
+            if (const auto lane = lanes.find(event.thread); lane != lanes.end())
+                add(*lane->second, event);
+        });
+    }
+
+    void writeThreads()
+    {
+        writeByThread(m_jvm.allocationStalls, "stalls", "Allocation stalls",
+                      [this](SpanLaneBuilder& lane, const AllocationStall& stall) { addStall(lane, stall); });
+        writeByThread(m_jvm.workerPhases, "phases", "GC phases",
+                      [this](SpanLaneBuilder& lane, const WorkerPhase& phase) {
+                          lane.add({phase.range, m_names(m_jvm.text(phase.name)), Category::GcPhase},
+                                   std::array{Field::integer(m_gc, phase.gcId)});
+                      });
+        writeByThread(m_jvm.compilations, "compilations", "Compiling",
+                      [this](SpanLaneBuilder& lane, const Compilation& each) { addCompilation(lane, each); });
+    }
+
+    const Jvm& m_jvm;
+    TimeRange m_shown;
+    LaneSetBuilder& m_lanes;
+    NameTable& m_names;
+    LaneGroupId m_group;
+    NameId m_gc = m_names("GC");
+};
+
+} // namespace
+
+void addJvmLanes(Trace& trace)
+{
+    if (trace.jvms.empty())
+        return;
+    const auto store = std::make_shared<MemoryStore>();
+    trace.storage.push_back(store);
+    LaneSetBuilder lanes(*store);
+    NameTable names(trace.names);
+    for (const auto& jvm : trace.jvms)
+        JvmLaneWriter(*jvm, trace.span, lanes, names).write();
+    lanes.appendTo(trace, Taking::Final);
+}
+
+} // namespace stallview

@@ -1,0 +1,39 @@
+#include "core/model/lane_set_builder.h"
+
+namespace stallview {
+
+LaneGroupId LaneSetBuilder::addGroup(LaneGroup group)
+{
+    m_groups.push_back(std::move(group));
+    return static_cast<LaneGroupId>(m_groups.size() - 1);
+}
+
+SpanLaneBuilder& LaneSetBuilder::addSpans(LaneInfo info)
+{
+    return std::get<SpanLaneBuilder>(m_lanes.emplace_back(std::move(info), SpanLaneBuilder(m_store)).second);
+}
+
+CounterLaneBuilder& LaneSetBuilder::addCounter(LaneInfo info, CounterStyle style)
+{
+    return std::get<CounterLaneBuilder>(
+        m_lanes.emplace_back(std::move(info), CounterLaneBuilder(style, m_store)).second);
+}
+
+void LaneSetBuilder::appendTo(Trace& trace, Taking taking)
+{
+    const std::size_t firstGroup = trace.laneGroups.size();
+    trace.laneGroups.insert(trace.laneGroups.end(), m_groups.begin(), m_groups.end());
+    for (auto& [info, builder] : m_lanes) {
+        const auto id = static_cast<LaneId>(trace.lanes.size());
+        Lane& lane = trace.lanes.emplace_back(Lane{info});
+        std::visit([&](auto& each) { lane.data = each.take(taking); }, builder);
+        if (info.group != LaneGroupId::None)
+            lane.info.group = static_cast<LaneGroupId>(firstGroup + indexOf(info.group));
+        if (isThread(info.thread))
+            trace.threads[indexOf(info.thread)].lanes.push_back(id);
+        else if (info.group != LaneGroupId::None)
+            trace.laneGroups[indexOf(lane.info.group)].lanes.push_back(id);
+    }
+}
+
+} // namespace stallview

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/model/span_lane_builder.h"
+#include "core/model/trace.h"
+
+#include <deque>
+
+namespace stallview {
+
+/// The lanes that a reader or tracker writes. The builders that it hands out stay where they are.
+class LaneSetBuilder {
+public:
+    explicit LaneSetBuilder(ChunkStore& store) : m_store(store) {}
+
+    /// The id is for the lanes of this set only.
+    LaneGroupId addGroup(LaneGroup group);
+    SpanLaneBuilder& addSpans(LaneInfo info);
+    CounterLaneBuilder& addCounter(LaneInfo info, CounterStyle style);
+
+    /// Puts them behind the trace's own, and lists each with its thread or group.
+    void appendTo(Trace& trace, Taking taking);
+
+private:
+    ChunkStore& m_store;
+    std::vector<LaneGroup> m_groups;
+    std::deque<std::pair<LaneInfo, std::variant<SpanLaneBuilder, CounterLaneBuilder>>> m_lanes;
+};
+
+} // namespace stallview

@@ -1,0 +1,36 @@
+#include "core/report/field_cells.h"
+
+namespace stallview {
+
+Cell cellOf(const Field& field, const Trace& trace)
+{
+    switch (field.type) {
+    case Field::Type::Integer:
+        return field.bits;
+    case Field::Type::Real:
+        return std::bit_cast<double>(field.bits);
+    case Field::Type::Boolean:
+        return field.bits != 0;
+    case Field::Type::Bytes:
+        return Bytes{field.bits};
+    case Field::Type::Duration:
+        return Duration(field.bits);
+    case Field::Type::Name:
+        return trace.name(static_cast<NameId>(field.bits));
+    case Field::Type::Absent:
+        break;
+    }
+    return {};
+}
+
+Cell cellOf(double value, CounterStyle::Unit unit)
+{
+    if (!std::isfinite(value))
+        return {};
+    const bool fitsInteger = std::abs(value) < 0x1p62;
+    if (unit == CounterStyle::Unit::Bytes && fitsInteger)
+        return Bytes{std::llround(value)};
+    return fitsInteger && value == std::floor(value) ? Cell(Count{std::llround(value)}) : Cell(value);
+}
+
+} // namespace stallview

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/model/trace.h"
+#include "core/report/table.h"
+
+namespace stallview {
+
+Cell cellOf(const Field& field, const Trace& trace);
+/// A counter's value in its unit. Absent if it is unknown.
+Cell cellOf(double value, CounterStyle::Unit unit);
+
+} // namespace stallview

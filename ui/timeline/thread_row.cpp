@@ -1,0 +1,121 @@
+#include "core/model/text.h"
+#include "ui/row_items.h"
+#include "ui/timeline/bar_labels.h"
+#include "ui/timeline/row_shape.h"
+#include "ui/timeline/state_pixels.h"
+
+namespace stallview {
+namespace {
+
+void labelThreadStates(Canvas& canvas, const Scene& scene, const Thread& thread, const PixelRuns& runs,
+                       const QRectF& bar)
+{
+    const TimeScale& scale = scene.scale;
+    const SchedMark* labelledRun = nullptr;
+    const auto label = [&](const Interval& interval) {
+        const State state = interval.state();
+        const double height = bar.height() * heightOf(state);
+        QString text = scene.trace().detail(interval.label);
+        if (state == State::Running) {
+            // Once a turn, not again after each interrupt.
+            const SchedMark* run = latestRun(thread, interval.range.begin);
+            const bool isNews = run && run->cpu != CpuId::Unknown && std::exchange(labelledRun, run) != run;
+            text = isNews ? "CPU " + QString::number(scene.trace().cpu(run->cpu).number) : "";
+        }
+        if (isOnCpu(state)) {
+            writeOn(canvas, scale, interval.range, bar, text, barTextColor(scene.colors));
+        } else if (state == State::WaitCpu) {
+            writeOn(canvas, scale, interval.range, bar.adjusted(0, bar.height() - height, 0, 0),
+                    reasonName(scene.trace().activity(interval.label).reason), QColor(0x4a, 0x2a, 0x00));
+        } else if (scale.clampedX(interval.range.end) - scale.clampedX(interval.range.begin) >
+                   metrics().line * 0.5 * static_cast<double>(text.size() + 8)) {
+            writeOn(canvas, scale, interval.range, bar.adjusted(0, 0, 0, -height), text,
+                    mixed(scene.colors.base, scene.colors.mutedText, 0.72));
+        }
+    };
+    for (const PixelRun& run : runs) {
+        if (run.endColumn - run.firstColumn < narrowestLabelled * scale.pixelRatio())
+            continue;
+        const TimeRange range{scale.timeAt(scale.xOfColumn(run.firstColumn)),
+                              scale.timeAt(scale.xOfColumn(run.endColumn))};
+        forEachWide(
+            scale, range, narrowestLabelled, [&](Time time) { return thread.states.at(time); }, label);
+    }
+}
+
+/// A thread's states.
+class ThreadRow final : public RowShape {
+public:
+    RowSize size(const Trace&, const Row&) const override { return plainRowSize(); }
+
+    RowCaption caption(const RowModel& model, const Row& row) const override
+    {
+        const Thread& thread = model.trace().thread(row.thread);
+        RowCaption caption{thread.name.isEmpty() ? "(unnamed)" : printable(thread.name),
+                           thread.tid == Tid::Unknown ? QString() : QString::number(valueOf(thread.tid))};
+        if (const Membership* membership = model.membership(row.thread)) {
+            caption.tag = membership->member->tag;
+            caption.tagCategory = membership->member->category;
+        }
+        return caption;
+    }
+
+    void paint(Canvas& canvas, const RowPainter& painter, const Row& row, const QRectF& bar) const override
+    {
+        const Scene& scene = painter.scene();
+        const Thread& thread = scene.trace().thread(row.thread);
+        const PixelRuns runs = stateRuns(
+            thread.states, painter.bucketsFor(thread.states.intervalsAtMost(scene.scale.range())), scene.colors);
+        canvas.runs(runs, scene.scale, bar.top(), bar.bottom());
+        labelThreadStates(canvas, scene, thread, runs, bar);
+    }
+
+    void describe(Facts& facts, const RowModel& model, const Row& row) const override
+    {
+        const Thread& thread = model.trace().thread(row.thread);
+        facts.add("TID", cellOf(thread.tid));
+        facts.add("PID", cellOf(thread.pid));
+        facts.add("TID in its namespace", cellOf(thread.namespaceTid));
+        if (const Membership* membership = model.membership(row.thread))
+            facts.add("Role", membership->member->role);
+    }
+
+    void describeAt(Facts& facts, RowId row, Time time) const override
+    {
+        const Trace& trace = facts.trace();
+        const ThreadId id = row.thread();
+        const Thread& thread = trace.thread(id);
+        facts.add("Thread", trace.threadName(id));
+        const std::optional<Interval> interval = thread.states.at(time);
+        if (!interval)
+            return;
+        const State state = interval->state();
+        facts.addActivity(interval->label, thread.host);
+        if (const SchedMark* block = thread.markAt(SchedMark::Kind::Block, interval->range.begin))
+            facts.add("File", trace.name(block->name()));
+        facts.addRange(interval->range);
+        if (state == State::Unknown)
+            return;
+        const SchedMark* run = latestRun(thread, time);
+        const SchedMark* placement = state == State::WaitCpu ? latestPlacement(thread, time) : run;
+        if (placement && placement->cpu != CpuId::Unknown) {
+            facts.add(state == State::Blocked ? "Last CPU" : "CPU", std::int64_t{trace.cpu(placement->cpu).number});
+            if (state == State::WaitCpu)
+                facts.add("Held by", trace.threadName(trace.cpu(placement->cpu).threadAt(time)));
+        }
+        if (run)
+            facts.add("Priority", std::int64_t{run->priority()});
+        if (const SchedMark* wake = wakeAround(thread, time))
+            facts.add("Woken by", trace.wakerName(*wake));
+    }
+};
+
+} // namespace
+
+const RowShape& threadRowShape()
+{
+    static const ThreadRow shape;
+    return shape;
+}
+
+} // namespace stallview
