@@ -22,8 +22,12 @@ void addStateCells(TableRow& row, std::span<const State> states, const StateTota
     const bool isBlind = isThread(row.place.thread) && !trace.recordedOn(host).switches;
     const Recorded has = isBlind ? Recorded() : trace.recordedOn(host);
     row.cells.reserve(row.cells.size() + states.size() + 1);
-    for (const State state : states)
-        row.cells.push_back(has.shows(state) ? Cell(time[state]) : Cell());
+    for (const State state : states) {
+        if (has.shows(state))
+            row.cells.emplace_back(time[state]);
+        else
+            row.cells.emplace_back();
+    }
     row.cells.emplace_back(trace.hosts.value(valueOf(host)));
 }
 
