@@ -43,23 +43,58 @@ struct Format1Bookmark {
     bool seemsForeign = false;
 };
 
+QString format1Key(const QString& name, const Bookmark& stored)
+{
+    return identityFrom(
+        {name + QStringLiteral(" %1 %2 ").arg(toNs(stored.range.begin)).arg(toNs(stored.range.end)) + stored.note});
+}
+
+QStringList format1Names()
+{
+    return bookmarkFolder().entryList({QString(32, '?') + ".json"}, QDir::Files).replaceInStrings(".json", "");
+}
+
+Result<Bookmarks> readFormat1(const QString& name)
+{
+    return readBookmarkFile(bookmarkFolder().filePath(name + ".json"), parseFormat1Bookmarks);
+}
+
+/// Those in the span that no recording has taken over. Theirs may have been renamed, or now begin at another time.
+Bookmarks unclaimedDuring(TimeRange span, const StoredBookmarks& stored)
+{
+    const QSet<QString> claimed(stored.carriedOver.begin(), stored.carriedOver.end());
+    Bookmarks unclaimed;
+    for (const QString& name : format1Names()) {
+        const Result<Bookmarks> read = readFormat1(name);
+        for (const Bookmark& bookmark : read ? *read : Bookmarks()) {
+            if (span.contains(bookmark.range.begin) && !claimed.contains(format1Key(name, bookmark)))
+                unclaimed.push_back(bookmark);
+        }
+    }
+    return unclaimed;
+}
+
+void sortAndDropRepeats(Bookmarks& bookmarks)
+{
+    std::ranges::sort(bookmarks, {}, [](const Bookmark& bookmark) {
+        return std::tie(bookmark.range.begin, bookmark.range.end, bookmark.note);
+    });
+    bookmarks.erase(std::unique(bookmarks.begin(), bookmarks.end()), bookmarks.end());
+}
+
 std::vector<Format1Bookmark> format1BookmarksOf(const Trace& trace, QStringList& problems)
 {
     std::vector<Format1Bookmark> found;
-    QStringList names = bookmarkFolder().entryList({QString(32, '?') + ".json"}, QDir::Files);
-    for (const Format1File& file : format1FilesOf(trace, names.replaceInStrings(".json", ""))) {
-        const Result<Bookmarks> read =
-            readBookmarkFile(bookmarkFolder().filePath(file.name + ".json"), parseFormat1Bookmarks);
+    for (const Format1File& file : format1FilesOf(trace, format1Names())) {
+        const Result<Bookmarks> read = readFormat1(file.name);
         if (!read) {
             problems << read.error().message;
             continue;
         }
         for (const auto& [stored, note] : *read) {
             const TimeRange range = converted(stored, file.stored, file.placed);
-            const QString key = identityFrom(
-                {file.name + QStringLiteral(" %1 %2 ").arg(toNs(stored.begin)).arg(toNs(stored.end)) + note});
             const bool isInside = range.begin >= trace.span.begin && range.end <= trace.span.end;
-            found.push_back({key,
+            found.push_back({format1Key(file.name, {stored, note}),
                              {range, note},
                              anchorsFor(range, file.groups),
                              file.isShared,
@@ -134,14 +169,16 @@ FoundBookmarks readBookmarks(const Trace& trace)
         if (const std::optional<TimeRange> range = locate(bookmark.anchors, groups))
             found.bookmarks.push_back({*range, bookmark.note});
     }
-    std::ranges::sort(found.bookmarks, {}, [](const Bookmark& bookmark) {
-        return std::tie(bookmark.range.begin, bookmark.range.end, bookmark.note);
-    });
-    found.bookmarks.erase(std::unique(found.bookmarks.begin(), found.bookmarks.end()), found.bookmarks.end());
+    sortAndDropRepeats(found.bookmarks);
+    found.doubtful = unclaimedDuring(trace.span, *stored);
     for (const Format1Bookmark& entry : old) {
-        if (entry.isShared && std::ranges::find(found.bookmarks, entry.bookmark) == found.bookmarks.end())
+        if (entry.isShared)
             found.doubtful.push_back(entry.bookmark);
     }
+    std::erase_if(found.doubtful, [&](const Bookmark& bookmark) {
+        return std::ranges::find(found.bookmarks, bookmark) != found.bookmarks.end();
+    });
+    sortAndDropRepeats(found.doubtful);
     return found;
 }
 

@@ -23,7 +23,7 @@ using Bookmarks = std::vector<Bookmark>;
 struct FoundBookmarks {
     /// In time order.
     Bookmarks bookmarks;
-    /// Those that format 1 filed under a name that this recording shares with others, and that seem to be theirs.
+    /// Those of format 1 that may or may not be this recording's. Only the user can tell.
     Bookmarks doubtful;
     /// A message for each file that cannot be read.
     QStringList problems;

@@ -271,6 +271,18 @@ private slots:
         }
     }
 
+    void oneWhoseNameIsGoneIsOffered()
+    {
+        const Bookmarks expected{bookmarkAt(25s, "before the rotation")};
+        fileInFormat1("3000000\ngc.log", format1(expected[0]));
+        const TracePtr rotated = test::load({written("renamed.log", gcLog(1, 20, 40))});
+        QCOMPARE(readBookmarks(*rotated).bookmarks, Bookmarks());
+        QCOMPARE(readBookmarks(*rotated).doubtful, expected);
+        QCOMPARE(readBookmarks(*test::load({host(1)})).doubtful, Bookmarks());
+        QVERIFY(!addBookmark(*rotated, expected[0]));
+        QCOMPARE(readBookmarks(*rotated).doubtful, Bookmarks());
+    }
+
     void aDamagedOldFileIsNamedAndHidesNoOthers()
     {
         const QString old = fileInFormat1(uuid1, "{");

@@ -11,7 +11,7 @@ namespace stallview {
 BookmarkMenu::BookmarkMenu(ViewState& view, QWidget* parent)
     : QMenu("&Bookmarks", parent), m_view(view),
       m_add(addAction(themedIcon("bookmark"), "&Add Bookmark…", Qt::Key_M, this, &BookmarkMenu::askForNote)),
-      m_remove(addMenu("&Remove")), m_adopt(addMenu("Add from a &Log of the Same Name"))
+      m_remove(addMenu("&Remove")), m_adopt(addMenu("Add from &Version 0.1"))
 {
     addSeparator();
     m_add->setEnabled(false);
