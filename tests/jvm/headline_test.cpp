@@ -178,6 +178,17 @@ private slots:
         QVERIFY(gcWarnings(gcOf(unreported)).join(' ').contains("held threads up"));
     }
 
+    void jdk8HasPacingToo()
+    {
+        const Trace trace = withJvmContents({"1.000: [Pause Init Mark, 1.000 ms]\n"
+                                             "2.000: [Pause Final Mark, 2.000 ms]\n"
+                                             "\nAllocation pacing accrued:\n"
+                                             "     40 of  2000 ms (  2.0%): main\n"
+                                             "     40 of  2000 ms (  2.0%): <total>\n"});
+        QCOMPARE(trace.jvms.size(), 1U);
+        QCOMPARE(nsOf(gcOf(trace).allocationStalls.value_or(StallTotals()).total), 40'000'000);
+    }
+
     void slowSafepointIsInTheHeadline()
     {
         const Trace trace = withJvmContents({scriptedLog(

@@ -24,7 +24,7 @@ public:
             const LogStamp stamp = stampBefore(line.substr(0, label));
             line.remove_prefix(label);
             takeStop(line, stamp);
-        } else if (!line.ends_with(']') && readPlainLine(line)) {
+        } else if (!line.ends_with(']') && (m_runs.readPacing(line) || readPlainLine(line))) {
             return;
         }
         readBrackets(line);

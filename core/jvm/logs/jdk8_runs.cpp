@@ -1,5 +1,7 @@
 #include "core/jvm/logs/jdk8_runs.h"
 
+#include "core/jvm/logs/unified_stalls.h"
+
 #include "core/jvm/gc_phases.h"
 
 #include <utility>
@@ -102,6 +104,20 @@ void Jdk8Runs::noteCpuTimesOfLastPause(const GcCpuTimes& times)
 {
     if (m_run && !m_run->recording.jvm.pauses.empty())
         m_run->recording.jvm.pauses.back().cpuTimes = times;
+}
+
+bool Jdk8Runs::readPacing(std::string_view line)
+{
+    if (!m_run)
+        return false;
+    JvmRecording& recording = m_run->recording;
+    if (line.starts_with(pacingHeading))
+        return recording.jvm.recorded.allocationStalls = true;
+    const std::optional<StallLine> stall =
+        recording.jvm.recorded.allocationStalls ? parseStallLine(line) : std::nullopt;
+    if (stall)
+        addStall(recording, *stall, recording.window.end, Tid::Unknown);
+    return stall.has_value();
 }
 
 void Jdk8Runs::addStop(const LogStamp& stamp, const StoppedTime& stop)

@@ -34,6 +34,8 @@ public:
     /// These two follow a pause's record.
     void noteHeapOfLastCollection(const HeapChange& heap);
     void noteCpuTimesOfLastPause(const GcCpuTimes& times);
+    /// False if the line is not of Shenandoah's report on pacing, which follows a cycle and has no stamps.
+    bool readPacing(std::string_view line);
     void addStop(const LogStamp& stamp, const StoppedTime& stop);
     void noteRunningTime(Duration time) { m_unstamped.noteRunningTime(time); }
 

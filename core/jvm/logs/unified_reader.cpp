@@ -47,7 +47,8 @@ public:
         if (takeText(text, stoppedTimeLabel))
             return m_run.readStoppedTime(text, std::exchange(m_operation, {}));
         if (const std::optional<StallLine> stall = parseStallLine(text)) {
-            addStall(*stall);
+            m_hasEvents = true;
+            addStall(m_run.recording, *stall, m_now, m_tid);
             return true;
         }
         if (text.starts_with(pacingHeading))
@@ -131,21 +132,6 @@ private:
         recorded.allocationStalls |= isZgc;
         // A failed promotion has a tag of its own, which "gc*" brings along with the CPU times.
         recorded.evacuationFailures = jvm().collector == u"G1" || m_hasCpuTimes;
-    }
-
-    void addStall(const StallLine& line)
-    {
-        const bool isPacing = line.kind == AllocationStall::Kind::Pacing;
-        const QString name = logString(line.thread);
-        // ZGC's own workers wait for each other's relocations, which holds no application up.
-        if (line.kind == AllocationStall::Kind::Relocation && roleOfThread(name) == JvmRole::ConcurrentGc)
-            return;
-        m_hasEvents = jvm().recorded.allocationStalls = true;
-        // A stalled thread writes its own line. The collector writes those on pacing.
-        const JvmThreadId thread = m_run.recording.threadFor(isPacing ? Tid::Unknown : m_tid, name);
-        const Time begin = isTimed() ? m_now - line.period : m_now;
-        jvm().allocationStalls.push_back(
-            {{begin, begin + line.period}, thread, line.kind, isPacing ? line.length : 0ns});
     }
 
     Collection& collection(GcId id, TimeRange range)
@@ -435,9 +421,12 @@ bool isUnifiedRecord(const UnifiedLine& line)
     static constexpr std::string_view openings[]{
         "GC(", "Safepoint \"", "G1HR", stoppedTimeLabel, "Entering safepoint region: ", pacingHeading};
     // Without decorators, JDK 8 writes the same.
-    if (line.message.starts_with(stoppedTimeLabel) && !line.hasOurTag && !line.stamp.isTimed())
+    const std::optional<StallLine> stall = line.hasOurTag ? std::nullopt : parseStallLine(line.message);
+    if (!line.hasOurTag && !line.stamp.isTimed() &&
+        (line.message.starts_with(stoppedTimeLabel) || line.message.starts_with(pacingHeading) ||
+         (stall && stall->kind == AllocationStall::Kind::Pacing)))
         return false;
-    return line.hasOurTag || parseStallLine(line.message) || !UnifiedRun::collectorIn(line.message).isEmpty() ||
+    return line.hasOurTag || stall || !UnifiedRun::collectorIn(line.message).isEmpty() ||
            std::any_of(std::begin(openings), std::end(openings),
                        [&](std::string_view opening) { return line.message.starts_with(opening); });
 }

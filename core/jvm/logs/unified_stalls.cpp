@@ -43,4 +43,19 @@ std::optional<StallLine> parseStallLine(std::string_view message)
     return parsePacing(trimmedText(message));
 }
 
+void addStall(JvmRecording& recording, const StallLine& line, Time now, Tid writer)
+{
+    const bool isPacing = line.kind == AllocationStall::Kind::Pacing;
+    const QString name = logString(line.thread);
+    // ZGC's own workers wait for each other's relocations, which holds no application up.
+    if (line.kind == AllocationStall::Kind::Relocation && roleOfThread(name) == JvmRole::ConcurrentGc)
+        return;
+    Jvm& jvm = recording.jvm;
+    jvm.recorded.allocationStalls = true;
+    // A stalled thread writes its own line. The collector writes those on pacing.
+    const JvmThreadId thread = recording.threadFor(isPacing ? Tid::Unknown : writer, name);
+    const Time begin = jvm.timeBase == JvmTimeBase::None ? now : now - line.period;
+    jvm.allocationStalls.push_back({{begin, begin + line.period}, thread, line.kind, isPacing ? line.length : 0ns});
+}
+
 } // namespace stallview
