@@ -202,7 +202,7 @@ QString remarkOnCpuTimes(const StopCause& stop)
                    : " The JVM reports User=" + text(sum.user) + " and Sys=" + text(sum.system) +
                          " in Real=" + text(sum.real) + ": it was mostly blocked or kept off the CPUs.";
     }
-    if (sum.system >= leastTelling && sum.system > sum.user)
+    if (sum.system >= std::max(leastTelling, sum.real / 2) && sum.system > sum.user)
         return " The JVM reports Sys=" + text(sum.system) + " against User=" + text(sum.user) +
                ": most of its CPU time was in the kernel.";
     return {};

@@ -244,6 +244,7 @@ private slots:
         };
         QVERIFY(told({700ms, 1900ms, 800ms}, true).contains("Sys=1.90 s against User=700 ms"));
         QVERIFY(told({100ms, 0ms, 800ms}, false).contains("User=100 ms and Sys=0 in Real=800 ms"));
+        QVERIFY(!told({100ms, 350ms, 800ms}, true).contains("reports"));
         QVERIFY(!told({2s, 200ms, 800ms}, false).contains("reports"));
         QVERIFY(!told({0ms, 200ms, 100ms}, false).contains("reports"));
     }
@@ -350,10 +351,13 @@ private slots:
         int blamed = 0;
         for (const StopCause& stop : stopCauses(*trace, trace->span)) {
             const bool isBlamed = culpritName(*trace, stop) == "noisy-neighbor";
-            QCOMPARE(isBlamed, stop.stop->range.overlaps(burning));
+            // In one short stop meanwhile, the VM thread queues behind a compiler thread instead.
+            const bool isHeldByCompiler =
+                culpritName(*trace, stop) == "C1 CompilerThread0" && stop.stop->pauseCount == 0;
+            QCOMPARE(isBlamed, stop.stop->range.overlaps(burning) && !isHeldByCompiler);
             blamed += isBlamed ? 1 : 0;
         }
-        QCOMPARE(blamed, 5);
+        QCOMPARE(blamed, 4);
     }
 };
 

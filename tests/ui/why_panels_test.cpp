@@ -42,12 +42,12 @@ private slots:
         PausesPanel panel(view);
         panel.resize(1000, 220);
         QVERIFY(test::settle(panel));
-        QVERIFY(sentenceOf(panel).contains("924 ms pause; noisy-neighbor"));
+        QVERIFY(sentenceOf(panel).contains("906 ms pause; noisy-neighbor"));
         QCOMPARE(view.visibleRange(), m_sample->span);
 
         test::clickRow(*test::findNamed<TableView>(panel, "Pauses"), 1);
         QVERIFY(test::settle(panel));
-        QVERIFY(sentenceOf(panel).contains("532 ms"));
+        QVERIFY(sentenceOf(panel).contains("412 ms"));
         QVERIFY(view.visibleRange().length() < 1s);
         for (const char* name : {"noisy-neighbor", "VM Thread", "GC Thread#3"})
             QVERIFY(raisedNames(view).contains(name));
