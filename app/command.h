@@ -41,6 +41,8 @@ struct Command {
     QString operands = "PATH...";
     /// Whether it needs fonts and painting, though still no display.
     bool paints = false;
+    /// Whether it reads lanes without painting them.
+    bool usesLanes = false;
 };
 
 /// A constant of this type in a command's file adds the command to the program.

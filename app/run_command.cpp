@@ -118,7 +118,7 @@ ExitStatus runCommand(const Command& command, const QStringList& arguments)
         return misuse(what);
     Result<LoadRequest> request = loadRequestFrom(parser);
     if (request)
-        request->wantsJvmLanes = command.paints;
+        request->wantsJvmLanes = command.paints || command.usesLanes;
     return request ? runOnTrace(command, parser, *request) : misuse(request.error().message);
 }
 

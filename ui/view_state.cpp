@@ -204,9 +204,12 @@ void ViewState::jumpTo(const Place& place)
     }
     // A table can be older than the trace by a reload.
     const bool hasThread = indexOf(place.thread) < m_trace->threads.size();
-    if (!hasThread && indexOf(place.cpu) >= m_trace->cpus.size())
+    const bool hasLane = indexOf(place.lane) < m_trace->lanes.size() && m_trace->lane(place.lane).spans();
+    if (!hasLane && !hasThread && indexOf(place.cpu) >= m_trace->cpus.size())
         return;
-    const RowId row = hasThread ? RowId::of(place.thread) : RowId::of(place.cpu);
+    const RowId row = hasLane     ? RowId::ofSpans(place.lane, place.level)
+                      : hasThread ? RowId::of(place.thread)
+                                  : RowId::of(place.cpu);
     if (place.range)
         selectStateAt(row, place.range->begin);
     else

@@ -9,6 +9,12 @@ namespace stallview {
 
 /// Whose a lane is, and how it shows.
 struct LaneInfo {
+    enum class Content : std::uint8_t {
+        System,      ///< what the kernel or a JVM did
+        Application, ///< the program's requests, waits and marks
+        Calls,       ///< the program's function calls
+    };
+
     /// Unique within the trace, and the same after a reload: "jvm/OrderService/stops".
     QString key;
     QString title;
@@ -23,6 +29,7 @@ struct LaneInfo {
     /// Whether its spans tint the rows of the group's threads, as a JVM's stops do.
     bool shadesGroup = false;
     bool isInOverview = false;
+    Content content = Content::System;
 };
 
 /// Spans or a counter, for the timeline and for analyses.

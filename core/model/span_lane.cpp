@@ -65,4 +65,11 @@ void SpanLevel::bucketTotals(std::span<const Time> edges, std::span<SpanTotals> 
     }
 }
 
+QString SpanLane::textOf(const Field& field) const
+{
+    const auto place = static_cast<std::uint64_t>(field.bits);
+    const std::vector<char> bytes = texts.copyOf(place >> 16U, place & 0xffffU);
+    return QString::fromUtf8(bytes.data(), std::ssize(bytes));
+}
+
 } // namespace stallview

@@ -81,6 +81,8 @@ struct SpanLevel {
 struct SpanLane {
     std::vector<SpanLevel> levels;
     Column<Field> fields;
+    /// Of the fields of Type::Text, in UTF-8.
+    Column<char> texts;
     /// Those that occur.
     std::bitset<categoryCount> categories;
     /// Whether each span lies inside one on every level above it.
@@ -92,6 +94,7 @@ struct SpanLane {
         return level < levels.size() ? std::span(levels).subspan(level, isNested ? 1 : std::dynamic_extent)
                                      : std::span<const SpanLevel>();
     }
+    QString textOf(const Field& field) const;
     std::vector<Field> fieldsOf(const Span& span) const { return fields.copyOf(span.firstField, span.fieldCount); }
 };
 

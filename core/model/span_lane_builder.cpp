@@ -58,9 +58,18 @@ void SpanLaneBuilder::put(std::size_t level, Span span, std::span<const Field> f
     into.spans.append(span, *m_store);
 }
 
+Field SpanLaneBuilder::keepText(NameId name, std::string_view text)
+{
+    text = text.substr(0, std::numeric_limits<std::uint16_t>::max());
+    const auto place = static_cast<std::int64_t>(m_texts.size() << 16U | text.size());
+    for (const char byte : text)
+        m_texts.append(byte, *m_store);
+    return {name, Field::Type::Text, Field::Use::Detail, place};
+}
+
 SpanLane SpanLaneBuilder::take(Taking taking)
 {
-    SpanLane lane{{}, m_fields.take(taking, *m_store), m_categories, m_isNested};
+    SpanLane lane{{}, m_fields.take(taking, *m_store), m_texts.take(taking, *m_store), m_categories, m_isNested};
     // A span that is still open leaves those inside it with nothing above them.
     lane.isNested = lane.isNested && m_open.empty();
     lane.levels.reserve(m_levels.size());

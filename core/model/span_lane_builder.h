@@ -3,6 +3,7 @@
 #include "core/model/span_lane.h"
 
 #include <queue>
+#include <string_view>
 
 namespace stallview {
 
@@ -20,6 +21,9 @@ public:
     void end(Time time, std::span<const Field> fields = {}, Span::Extent extent = Span::Extent::Whole);
     /// From the outermost in.
     const std::vector<Span>& openSpans() const { return m_open; }
+
+    /// A field for a span of this lane, with a text that seldom recurs. It is cut at 65,535 bytes.
+    Field keepText(NameId name, std::string_view text);
 
     /// Without the spans that are still open.
     SpanLane take(Taking taking);
@@ -39,6 +43,7 @@ private:
     ChunkStore* m_store;
     std::vector<Level> m_levels;
     ColumnBuilder<Field> m_fields;
+    ColumnBuilder<char> m_texts;
     std::bitset<categoryCount> m_categories;
     bool m_isNested = true;
 

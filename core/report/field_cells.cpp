@@ -2,7 +2,7 @@
 
 namespace stallview {
 
-Cell cellOf(const Field& field, const Trace& trace)
+Cell cellOf(const Field& field, const Lane& lane, const Trace& trace)
 {
     switch (field.type) {
     case Field::Type::Integer:
@@ -17,6 +17,12 @@ Cell cellOf(const Field& field, const Trace& trace)
         return Duration(field.bits);
     case Field::Type::Name:
         return trace.name(static_cast<NameId>(field.bits));
+    case Field::Type::Address:
+        return "0x" + QString::number(static_cast<quint64>(field.bits), 16);
+    case Field::Type::Text:
+        return lane.spans() ? Cell(lane.spans()->textOf(field)) : Cell();
+    case Field::Type::Thread:
+        return trace.threadName(static_cast<ThreadId>(field.bits));
     case Field::Type::Absent:
         break;
     }

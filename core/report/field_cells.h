@@ -5,7 +5,7 @@
 
 namespace stallview {
 
-Cell cellOf(const Field& field, const Trace& trace);
+Cell cellOf(const Field& field, const Lane& lane, const Trace& trace);
 /// A counter's value in its unit. Absent if it is unknown.
 Cell cellOf(double value, CounterStyle::Unit unit);
 

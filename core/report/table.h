@@ -59,6 +59,9 @@ struct Place {
     std::optional<TimeRange> range;
     ThreadId thread = ThreadId::Unknown;
     CpuId cpu = CpuId::Unknown;
+    /// For a span.
+    LaneId lane = LaneId::None;
+    std::uint32_t level = 0;
 };
 
 struct TableColumn {

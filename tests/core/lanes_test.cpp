@@ -260,7 +260,7 @@ private slots:
             lanes.addGroup({"key", "Title", "note", "why", true, HostId{1}, true, {{ThreadId{0}, "role", "tag"}}});
         SpanLaneBuilder& spans = lanes.addSpans({"spans", "Spans", ThreadId{0}, group, 3, true, true, true});
         for (const Span& span : overlappingSpans(random, 3000))
-            spans.add(span, std::array{Field::real(NameId{1}, 0.5)});
+            spans.add(span, std::array{Field::real(NameId{1}, 0.5), spans.keepText(NameId{2}, "é")});
         CounterLaneBuilder& counter = lanes.addCounter({.key = "counter", .group = group}, {.fieldsPerPoint = 1});
         for (const CounterPoint& point : somePoints(random, 3000))
             counter.set(point.time, point.value, std::array{Field::boolean(NameId{1}, true)});
@@ -275,6 +275,8 @@ private slots:
             trace, [&](const void* chunk) { return static_cast<const std::byte*>(chunk) - store.bytes().data(); });
         Trace cached = readCacheDirectory(directory, store.bytes()).value_or(Trace());
         QCOMPARE(test::firstDifference(trace, cached), "");
+        const SpanLane& lane = *cached.lanes.at(0).spans();
+        QCOMPARE(lane.textOf(lane.fieldsOf(lane.levels.at(0).spans.back()).at(1)), "é");
         cached.lanes.at(0).info.title = "Other";
         QVERIFY(!test::firstDifference(trace, cached).isEmpty());
     }

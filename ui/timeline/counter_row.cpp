@@ -46,7 +46,7 @@ public:
         const CounterPoint& point = counter.points[next - 1];
         facts.add(printable(lane.info.title),
                   point.isKnown() ? cellOf(point.value, counter.style.unit) : Cell(QString("unknown")));
-        facts.addFields(counter.fieldsOf(next - 1));
+        facts.addFields(lane, counter.fieldsOf(next - 1));
         facts.add(counter.style.shape == CounterStyle::Shape::Lines ? "At" : "Since",
                   facts.view().timeText(point.time));
     }

@@ -27,10 +27,10 @@ void Facts::addActivity(Label label, HostId host)
     add(isInterrupt ? "Handler" : "System call", trace().name(activity.name));
 }
 
-void Facts::addFields(const std::vector<Field>& fields)
+void Facts::addFields(const Lane& lane, const std::vector<Field>& fields)
 {
     for (const Field& field : fields)
-        add(printable(trace().name(field.name)), cellOf(field, trace()));
+        add(printable(trace().name(field.name)), cellOf(field, lane, trace()));
 }
 
 void Facts::addOwner(const LaneInfo& lane)

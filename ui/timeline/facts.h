@@ -17,7 +17,7 @@ public:
     void add(const QString& title, const Cell& value);
     void addRange(TimeRange range);
     void addActivity(Label label, HostId host);
-    void addFields(const std::vector<Field>& fields);
+    void addFields(const Lane& lane, const std::vector<Field>& fields);
     /// Names the lane's thread, or else its group.
     void addOwner(const LaneInfo& lane);
 

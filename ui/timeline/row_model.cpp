@@ -61,19 +61,12 @@ void RowModel::rebuild()
     emit aboutToChange();
     m_rows.clear();
     m_otherRows.clear();
-    m_terms.clear();
+    m_filter = ThreadFilter(m_view.filter());
     m_pinnedHeight = 0;
     const TracePtr& trace = m_view.trace();
     m_threadRows.assign(trace ? trace->threads.size() : 0, -1);
     m_laneRows.assign(trace ? trace->lanes.size() : 0, -1);
     if (trace) {
-        for (const QString& part : m_view.filter().split(',')) {
-            bool isNumber = false;
-            const auto number = static_cast<Tid>(part.toInt(&isNumber));
-            if (!part.trimmed().isEmpty())
-                m_terms.push_back({QStringMatcher(part.trimmed(), Qt::CaseInsensitive),
-                                   isNumber ? std::optional(number) : std::nullopt});
-        }
         // It holds no rows, but room for the notes.
         if (!m_view.bookmarks().empty())
             add({.id = RowId::of(Heading::Bookmarks)});
@@ -243,9 +236,7 @@ bool RowModel::matches(ThreadId id) const
     const Thread& thread = m_view.trace()->thread(id);
     if (const std::optional<TimeRange>& range = m_view.activeRange(); range && !isActive(trace(), thread, *range))
         return false;
-    return m_terms.empty() || std::ranges::any_of(m_terms, [&](const FilterTerm& term) {
-               return term.number == thread.tid || term.number == thread.pid || term.text.indexIn(thread.name) >= 0;
-           });
+    return m_filter.passes(trace(), id);
 }
 
 std::size_t RowModel::matchesAbove() const
@@ -280,7 +271,7 @@ const Row* RowModel::find(RowId id) const
 
 bool RowModel::foldsWithFilter(RowId id) const
 {
-    return !m_terms.empty() && (id.is(Heading::Threads) || id.is(Heading::NeverRan) || id.is(Heading::Process));
+    return !m_filter.isEmpty() && (id.is(Heading::Threads) || id.is(Heading::NeverRan) || id.is(Heading::Process));
 }
 
 bool RowModel::isFolded(RowId id) const

@@ -1,9 +1,8 @@
 #pragma once
 
+#include "core/analysis/thread_filter.h"
 #include "ui/timeline/metrics.h"
 #include "ui/timeline/thread_groups.h"
-
-#include <QStringMatcher>
 
 #include <set>
 #include <unordered_map>
@@ -92,15 +91,10 @@ private:
     bool isListedAbove(RowId id) const;
     bool matches(ThreadId thread) const;
 
-    struct FilterTerm {
-        QStringMatcher text;
-        std::optional<Tid> number;
-    };
-
     const ViewState& m_view;
     ThreadGroups m_groups;
     std::unordered_map<ThreadId, Membership> m_memberships;
-    std::vector<FilterTerm> m_terms;
+    ThreadFilter m_filter;
     /// Headings and lanes that the user has turned from how they begin; apart while filtering, when all begin unfolded.
     std::set<RowId> m_turned;
     std::set<RowId> m_turnedWhileFiltering;

@@ -1,4 +1,5 @@
 #include "core/model/text.h"
+#include "core/report/field_cells.h"
 #include "ui/row_items.h"
 #include "ui/timeline/bar_labels.h"
 #include "ui/timeline/lane_pixels.h"
@@ -7,8 +8,20 @@
 namespace stallview {
 namespace {
 
+QString labelOf(const Span& span, const Lane& lane, const Trace& trace)
+{
+    QString text = trace.name(span.name);
+    for (const Field& field : lane.spans()->fieldsOf(span)) {
+        if (field.use == Field::Use::Label)
+            text += "  " + cellText(cellOf(field, lane, trace), {}).left(200);
+    }
+    if (span.extent != Span::Extent::Whole)
+        return text + (span.extent == Span::Extent::BeginMissing ? " (begin missing)" : " (end missing)");
+    return lane.info.labelsLength ? formatDuration(span.range.length()) + "  " + text : text;
+}
+
 /// Writes on the spans that are wide enough, and parts them from their neighbours.
-void labelSpans(Canvas& canvas, const Scene& scene, const LaneInfo& info, std::span<const SpanTotals> totals,
+void labelSpans(Canvas& canvas, const Scene& scene, const Lane& lane, std::span<const SpanTotals> totals,
                 const Buckets& buckets, const QRectF& bar)
 {
     constexpr double narrowestParted = 6;
@@ -24,18 +37,14 @@ void labelSpans(Canvas& canvas, const Scene& scene, const LaneInfo& info, std::s
         partAt(canvas, scene, span->range.end, bar);
         if (shown.length() < scene.scale.durationOf(narrowestLabelled / 2))
             continue;
-        QString text = scene.trace().name(span->name);
-        if (span->extent != Span::Extent::Whole)
-            text += span->extent == Span::Extent::BeginMissing ? " (begin missing)" : " (end missing)";
-        else if (info.labelsLength)
-            text = formatDuration(span->range.length()) + "  " + text;
-        writeOn(canvas, scene.scale, shown, bar, text, textColorOn(spanColor(*span, scene.colors)));
+        writeOn(canvas, scene.scale, shown, bar, labelOf(*span, lane, scene.trace()),
+                textColorOn(spanColor(*span, scene.colors)));
     }
 }
 
 /// Gives a triangle and a label to the instants that have room after them.
-void labelInstants(Canvas& canvas, const Scene& scene, std::span<const SpanTotals> totals, const Buckets& buckets,
-                   const QRectF& bar)
+void labelInstants(Canvas& canvas, const Scene& scene, const Lane& lane, std::span<const SpanTotals> totals,
+                   const Buckets& buckets, const QRectF& bar)
 {
     constexpr double leastRoom = 16;
     const TimeScale& scale = scene.scale;
@@ -47,8 +56,8 @@ void labelInstants(Canvas& canvas, const Scene& scene, std::span<const SpanTotal
         if (span->range.empty() && next - span->range.begin >= scale.durationOf(leastRoom)) {
             canvas.fillPolygon(markShape().translated(scale.clampedX(span->range.begin) + 0.5, bar.top() + 2),
                                spanColor(*span, scene.colors));
-            writeOn(canvas, scale, {span->range.begin + scale.durationOf(2), next}, bar, scene.trace().name(span->name),
-                    scene.colors.mutedText);
+            writeOn(canvas, scale, {span->range.begin + scale.durationOf(2), next}, bar,
+                    labelOf(*span, lane, scene.trace()), scene.colors.mutedText);
         }
         next = buckets.times[i];
     }
@@ -92,8 +101,9 @@ public:
                                                                                           : Grain::Logical);
         const std::vector<SpanTotals> totals = spanTotals(levels, buckets);
         canvas.runs(spanRuns(totals, buckets, scene.colors), scene.scale, bar.top(), bar.bottom());
-        labelSpans(canvas, scene, scene.trace().lane(row.id.lane()).info, totals, buckets, bar);
-        labelInstants(canvas, scene, totals, buckets, bar);
+        const Lane& lane = scene.trace().lane(row.id.lane());
+        labelSpans(canvas, scene, lane, totals, buckets, bar);
+        labelInstants(canvas, scene, lane, totals, buckets, bar);
     }
 
     /// Of the spans in the pixel, the longest is the one that shows.
@@ -123,7 +133,7 @@ public:
         } else {
             facts.addRange(span->range);
         }
-        facts.addFields(lane.spans()->fieldsOf(*span));
+        facts.addFields(lane, lane.spans()->fieldsOf(*span));
     }
 
     void describePixel(Facts& facts, RowId row, TimeRange pixel) const override
