@@ -60,6 +60,8 @@ EventMerger::Item StopFinder::judgeSilences(const EventMerger::Item& first)
 {
     m_current = keep(first);
     Watch& watch = m_watches[m_current.source];
+    // A converter's packets may span just their events. The tracer closes its own later.
+    const bool wasClosedLater = watch.lastEventAt && *watch.lastEventAt < watch.silences.front().begin;
     Duration longest{};
     for (; !watch.silences.empty() && watch.silences.front().end <= m_current.event.time; watch.silences.pop_front())
         longest = std::max(longest, watch.silences.front().length());
@@ -68,7 +70,7 @@ EventMerger::Item StopFinder::judgeSilences(const EventMerger::Item& first)
     kernel::StateProvider& provider = m_builder.provider(m_recording.sources[m_current.source].host);
     const bool hasStatedumps = std::ranges::find(watch.isStatedump, true) != watch.isStatedump.end();
     // The thread that stops tracing is running when it does.
-    if (watch.lastEventAt && (hasStatedumps ? isStatedumpNext() : longest >= longestLull && !provider.isEveryCpuIdle()))
+    if (wasClosedLater && (hasStatedumps ? isStatedumpNext() : longest >= longestLull && !provider.isEveryCpuIdle()))
         provider.noteStop({*watch.lastEventAt, m_current.event.time});
     return {&m_current.event, m_current.texts.c_str(), m_current.source};
 }

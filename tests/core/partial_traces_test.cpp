@@ -63,6 +63,8 @@ private slots:
             << dump.arg(30) << dump.arg(900'000'050)
             << "0 running; 30 unknown | 0 running; 20 blocked sleeping; 30 unknown; 900000050 blocked";
         QTest::newRow("a flush") << dump.arg(30) << "" << runsOn;
+        QTest::newRow("packets that span just their events")
+            << dump.arg(300'000'000) << dump.arg(900'000'050) << runsOn;
         QTest::newRow("statedumps are not recorded")
             << "30 0 last;"
             << ""
