@@ -17,6 +17,8 @@ inline constexpr std::size_t runsPerFile = 10'000;
 inline constexpr std::size_t textLength = 2'000;
 inline constexpr std::size_t textPerRun = std::size_t{200} << 20;
 inline constexpr std::size_t logLine = std::size_t{64} << 10;
+/// Application output in front of the first GC line.
+inline constexpr std::int64_t textBeforeLog = std::int64_t{64} << 20;
 
 /// What logrotate's copytruncate leaves in front of a log.
 inline constexpr std::int64_t zerosBeforeLog = std::int64_t{1} << 30;

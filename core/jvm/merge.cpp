@@ -1,7 +1,7 @@
 #include "core/jvm/merge.h"
 
-#include <QFileInfo>
-#include <QRegularExpression>
+#include "core/jvm/kinship.h"
+#include "core/model/text.h"
 
 #include <unordered_map>
 
@@ -9,102 +9,6 @@ namespace stallview {
 namespace {
 
 using Source = JvmRecording::Source;
-
-/// How sure it is that a recording belongs to a run.
-enum class Kinship : std::uint8_t { None, SameFileName, Continues, Certain };
-
-/// "logs/gc.log" for "logs/gc.log.3.current".
-QString rotationFamily(const JvmRecording& recording)
-{
-    static const QRegularExpression counters(R"(\.?\d+|\.current)");
-    const QFileInfo file(recording.jvm.files.value(0));
-    return file.path() + '/' + file.fileName().remove(counters);
-}
-
-/// What to add to the later recording's times to put them on the run's clock.
-Duration shiftOntoRun(const JvmRecording& run, const JvmRecording& later)
-{
-    if (!run.origin || !later.origin)
-        return 0ns;
-    const Duration step = *run.origin - *later.origin;
-    // A larger step means that the time of day was set, or that the machine slept.
-    return run.jvm.timeBase != later.jvm.timeBase || std::chrono::abs(step) < 1s ? step : 0ns;
-}
-
-template <class Event, class Other>
-bool mostCoincide(const std::vector<Event>& events, const std::vector<Other>& others, TimeRange common, Duration shift)
-{
-    std::size_t compared = 0;
-    std::size_t found = 0;
-    for (const Event& event : events) {
-        const TimeRange range = shifted(event.range, shift);
-        if (!common.contains(range.end))
-            continue;
-        ++compared;
-        const std::span<const Other> near = eventsOverlapping(others, {range.end - 2ms, range.end + 2ms});
-        found += std::any_of(near.begin(), near.end(), [&](const Other& other) {
-            const Duration excess = other.range.length() - range.length();
-            return excess > -10us && (excess < 10us || !std::is_same_v<Event, Other>);
-        });
-    }
-    return compared > 0 && found * 10 >= compared * 9;
-}
-
-/// Whether two logs that overlap in time show the same pauses, or one the safepoints of the other's pauses.
-bool showSameEvents(const JvmRecording& run, const JvmRecording& later, Duration shift)
-{
-    const TimeRange common = widened(run.window.clippedTo(shifted(later.window, shift)), 2ms);
-    if (!run.jvm.pauses.empty() && !later.jvm.pauses.empty())
-        return mostCoincide(later.jvm.pauses, run.jvm.pauses, common, shift);
-    if (!later.jvm.pauses.empty())
-        return mostCoincide(later.jvm.pauses, run.jvm.stops, common, shift);
-    if (!run.jvm.pauses.empty())
-        return mostCoincide(run.jvm.pauses, later.jvm.stops, shifted(common, -shift), -shift);
-    return mostCoincide(later.jvm.stops, run.jvm.stops, common, shift);
-}
-
-Kinship kinshipOfFlights(const JvmRecording& run, const JvmRecording& later)
-{
-    if (run.startMark && later.startMark)
-        return run.startMark == later.startMark ? Kinship::Certain : Kinship::None;
-    const Duration step = std::chrono::abs(run.origin.value_or(Time()) - later.origin.value_or(Time()));
-    const bool follows = std::chrono::abs(later.window.begin - run.window.end) < 1s;
-    return step < 2ms ? Kinship::Certain : step < 1s && follows ? Kinship::Continues : Kinship::None;
-}
-
-Kinship kinshipOf(const JvmRecording& run, const JvmRecording& later)
-{
-    const bool havePids = run.jvm.pid != Tid::Unknown && later.jvm.pid != Tid::Unknown;
-    if (run.source != later.source || (havePids && run.jvm.pid != later.jvm.pid))
-        return Kinship::None;
-    if (run.source == Source::Jfr)
-        return kinshipOfFlights(run, later);
-    const bool sameBase = run.jvm.timeBase == later.jvm.timeBase;
-    if (!sameBase && (!run.origin || !later.origin))
-        return Kinship::None;
-
-    const Duration shift = shiftOntoRun(run, later);
-    const bool haveStarts = sameBase && run.jvm.timeBase == JvmTimeBase::Epoch && run.origin && later.origin;
-    const Duration step = std::chrono::abs(run.origin.value_or(Time()) - later.origin.value_or(Time()));
-    if (haveStarts && havePids && step < 1s)
-        return Kinship::Certain;
-    const bool overlaps =
-        later.window.begin + shift < run.window.end - 5ms || later.window.begin + shift == run.window.begin;
-    if (overlaps && run.jvm.timeBase != JvmTimeBase::None)
-        return showSameEvents(run, later, shift) ? Kinship::Certain : Kinship::None;
-    if (later.startsRun || !sameBase)
-        return Kinship::None;
-    if (haveStarts && step < 5ms)
-        return Kinship::Certain;
-    if (run.serials && later.serials) {
-        if (later.serials->second < run.serials->second)
-            return Kinship::None;
-        if (later.serials->first <= run.serials->second + 3 && (!haveStarts || step < 1s))
-            return Kinship::Continues;
-    }
-    return (!haveStarts || step < 1s) && rotationFamily(run) == rotationFamily(later) ? Kinship::SameFileName
-                                                                                      : Kinship::None;
-}
 
 void completeCollection(Collection& earlier, const Collection& later, bool isRepeat)
 {
@@ -167,8 +71,11 @@ void appendToRun(JvmRecording& run, JvmRecording& later, std::vector<Diagnostic>
     const bool overlaps =
         run.jvm.timeBase != JvmTimeBase::None &&
         (later.window.begin < run.window.end - (isFlight ? 50ms : 5ms) || later.window.begin == run.window.begin);
-    const bool skipsSerials = run.serials && later.serials && later.serials->first > run.serials->second + 3;
+    // OpenJ9 numbers its elements, of which some are not read.
+    const int step = run.source == Source::VerboseGc ? 3 : 1;
+    const bool skipsSerials = run.serials && later.serials && later.serials->first > run.serials->second + step;
     if (skipsSerials || (isFlight && later.window.begin > run.window.end + 1s)) {
+        run.jvm.recorded.isIncomplete = true;
         diagnostics.push_back({Diagnostic::Kind::Lost, later.jvm.files.value(0) +
                                                            ": a part of the run before this file is missing, so "
                                                            "throughput and totals across the gap are too favourable"});
@@ -185,7 +92,32 @@ void appendToRun(JvmRecording& run, JvmRecording& later, std::vector<Diagnostic>
     run.resolution = std::max(run.resolution, later.resolution);
     if (later.serials)
         run.noteSerial(later.serials->second);
+    if (run.writer.isEmpty())
+        run.writer = later.writer;
     mergeFacts(later, run);
+}
+
+/// Moves each run's times by as much as the time of day was set in it, so that it has one clock: its last.
+void followClockSteps(std::vector<JvmRecording>& recordings, std::vector<Diagnostic>& diagnostics)
+{
+    const auto warn = [&](const JvmRecording& recording, Duration step) {
+        diagnostics.push_back({Diagnostic::Kind::Inconsistent,
+                               recording.jvm.files.value(0) + ": the time of day jumps " +
+                                   (step < 0ns ? "back" : "forward") + " by " + formatDuration(std::chrono::abs(step)) +
+                                   " against the uptime, so the earlier times are moved by as much"});
+    };
+    for (JvmRecording& recording : recordings) {
+        if (recording.clockStep == 0ns)
+            continue;
+        warn(recording, recording.clockStep);
+        retime(recording, {.offset = recording.clockStep});
+    }
+    forEachClockStep(recordings, [&](const JvmRecording& later, Duration step, std::span<JvmRecording* const> earlier) {
+        if (std::chrono::abs(step - later.clockStep) > 1s)
+            warn(later, step);
+        for (JvmRecording* recording : earlier)
+            retime(*recording, {.offset = step});
+    });
 }
 
 } // namespace
@@ -212,6 +144,7 @@ void mergeFacts(const JvmRecording& from, JvmRecording& into)
 
 std::vector<JvmRecording> mergeRecordings(std::vector<JvmRecording> recordings, std::vector<Diagnostic>& diagnostics)
 {
+    followClockSteps(recordings, diagnostics);
     // By content, never by file name: a rotated set goes round.
     const auto position = [](const JvmRecording& recording) {
         return std::tuple(recording.window.begin, !recording.startsRun, recording.serials,
@@ -221,22 +154,14 @@ std::vector<JvmRecording> mergeRecordings(std::vector<JvmRecording> recordings, 
         return position(left) < position(right);
     });
 
-    constexpr std::size_t mostLiveRuns = 256;
+    RunFinder finder(recordings);
     std::vector<JvmRecording> runs;
-    for (JvmRecording& recording : recordings) {
-        JvmRecording* best = nullptr;
-        Kinship closest = Kinship::SameFileName;
-        for (JvmRecording& run : std::span(runs).last(std::min(runs.size(), mostLiveRuns))) {
-            if (const Kinship kinship = kinshipOf(run, recording); kinship >= closest) {
-                best = &run;
-                closest = kinship;
-            }
-        }
-        if (best)
-            appendToRun(*best, recording, diagnostics);
+    for (std::size_t i = 0; i < recordings.size(); ++i) {
+        if (const std::size_t run = finder.assign(i, runs); run < runs.size())
+            appendToRun(runs[run], recordings[i], diagnostics);
         else
-            runs.push_back(std::move(recording));
-        recording = {};
+            runs.push_back(std::move(recordings[i]));
+        recordings[i] = {};
     }
 
     std::vector<bool> isAbsorbed(runs.size());

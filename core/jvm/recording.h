@@ -33,6 +33,12 @@ struct JvmRecording {
     std::optional<Time> origin;
     /// The start time that the JVM gives itself. With the pid it identifies the run.
     std::optional<std::int64_t> startMark;
+    /// Its file's path, as it would be had the user unpacked it. It shows which files are one rotated set.
+    QString path;
+    /// What tells this JVM's lines from others' in a shared log, such as a pod's name. Often empty.
+    QString writer;
+    /// How far the time of day was set forward during the run. The recorded times go by the clock as it was before.
+    Duration clockStep{};
     /// Whether the JVM is seen starting.
     bool startsRun = false;
     /// The lowest and highest of the numbers that count up through a log, from one rotated file to the next.

@@ -36,9 +36,21 @@ void placeJvm(Trace& trace, JvmRecording& recording, std::optional<Duration> off
     }
 }
 
+/// A JVM that does not name itself goes by its file, and by its folder too where the others' lie elsewhere.
+void nameByFiles(std::vector<JvmRecording>& recordings)
+{
+    const bool shareFolder = std::ranges::all_of(recordings, [&](const JvmRecording& recording) {
+        return QFileInfo(recording.path).path() == QFileInfo(recordings.front().path).path();
+    });
+    for (JvmRecording& recording : recordings) {
+        if (recording.jvm.name.isEmpty())
+            recording.jvm.name = recording.path.section('/', shareFolder ? -1 : -2);
+    }
+}
+
 QString uniqueJvmName(const Jvm& jvm, QHash<QString, int>& uses)
 {
-    QString name = jvm.name.isEmpty() ? QFileInfo(jvm.files.value(0)).fileName() : jvm.name;
+    QString name = jvm.name;
     if (const Tid pid = jvm.kernelPid == Tid::Unknown ? jvm.pid : jvm.kernelPid; pid != Tid::Unknown)
         name += " (pid " + QString::number(valueOf(pid)) + ')';
     const int use = ++uses[name];
@@ -62,7 +74,7 @@ void addClockDiagnostic(Trace& trace, const Jvm& jvm)
 } // namespace
 
 std::optional<Error> attachJvms(Trace& trace, const QStringList& files, std::optional<Duration> offset,
-                                const std::stop_token& stop)
+                                const std::stop_token& stop, const UserPath& userPath)
 {
     const bool hasKernel = !trace.cpus.empty();
     const JvmReadOptions options{hasKernel && !offset ? widened(trace.span, 2s) : TimeRange(), stop};
@@ -83,6 +95,7 @@ std::optional<Error> attachJvms(Trace& trace, const QStringList& files, std::opt
             trace.diagnostics.push_back(std::move(diagnostic));
         }
         for (JvmRecording& recording : reading->recordings) {
+            recording.path = userPath ? userPath(path) : path;
             recording.jvm.files = QStringList{path};
             recording.jvm.parts = {partOf(recording)};
             recordings.push_back(std::move(recording));
@@ -94,6 +107,7 @@ std::optional<Error> attachJvms(Trace& trace, const QStringList& files, std::opt
         trace.diagnostics.push_back({Diagnostic::Kind::Skipped, refusal});
 
     recordings = mergeRecordings(std::move(recordings), trace.diagnostics);
+    nameByFiles(recordings);
     const bool anyHasTimeOfDay = std::any_of(recordings.begin(), recordings.end(), [](const JvmRecording& recording) {
         return recording.jvm.timeBase == JvmTimeBase::Epoch || recording.jvm.timeBase == JvmTimeBase::LocalTime;
     });

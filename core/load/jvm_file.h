@@ -7,7 +7,7 @@
 
 namespace stallview {
 
-/// Judges by the start of the content. Also true for JVM formats that are known but not read, so that the error can
+/// Judges by the content. Also true for JVM formats that are known but not read, so that the error can
 /// say what to record instead.
 bool isJvmFile(const QString& path);
 

@@ -9,10 +9,29 @@
 
 namespace stallview {
 
+/// Some lines of a file: how many, and the number of the first.
+struct LineCount {
+    std::int64_t count = 0;
+    std::int64_t first = 0;
+
+    void add(std::int64_t line, std::int64_t lines = 1)
+    {
+        if (lines > 0)
+            first = count == 0 ? line : std::min(first, line);
+        count += lines;
+    }
+};
+
+/// How a piece of a log's text ends.
+enum class LineEnd : std::uint8_t {
+    Newline,
+    EndOfFile,
+    Overflow, ///< it is the front of a line that is longer than jvm_limits::logLine
+};
+
 /// A log's text as UTF-8, a block at a time. A mapping would end the program when a running log is cut.
 class LogInput {
 public:
-    /// Application output may come before a log's first line, so this much is in view at the start.
     static constexpr qint64 blockBytes = 256 << 10;
 
     /// Passes over a byte-order mark, or the zeros in front of a log that was cut in place. It reads no further than
@@ -32,26 +51,31 @@ public:
     /// Whether the file ended sooner than its size said.
     bool wasCut() const { return m_wasCut; }
 
-    /// Calls `visit(line, isTerminated)` for each line, trimmed, and cut to its last jvm_limits::logLine bytes. The
-    /// line is valid during the call only.
+    /// What ends the lines of the text in view.
+    char separator() const { return holdsText(text(), "\n") || !holdsText(text(), "\r") ? '\n' : '\r'; }
+
+    /// Calls `visit(line, LineEnd)` for each line. The line is valid during the call only.
     template <class Visit>
     void forEachLine(Visit visit)
     {
-        const char separator = holdsText(text(), "\n") || !holdsText(text(), "\r") ? '\n' : '\r';
-        const auto tail = [](std::string_view line) {
-            return line.substr(line.size() - std::min(line.size(), jvm_limits::logLine));
+        const char newline = separator();
+        const auto tail = [&](std::string_view line) {
+            if (line.size() <= jvm_limits::logLine)
+                return line;
+            visit(line.substr(0, line.size() - jvm_limits::logLine), LineEnd::Overflow);
+            return line.substr(line.size() - jvm_limits::logLine);
         };
         std::string_view rest;
         do {
             rest = text();
-            for (std::size_t end = rest.find(separator); end != std::string_view::npos; end = rest.find(separator)) {
-                visit(trimmedText(tail(rest.substr(0, end))), true);
+            for (std::size_t end = rest.find(newline); end != std::string_view::npos; end = rest.find(newline)) {
+                visit(tail(rest.substr(0, end)), LineEnd::Newline);
                 rest.remove_prefix(end + 1);
             }
             rest = tail(rest);
         } while (advance(text().size() - rest.size()));
         if (!rest.empty())
-            visit(trimmedText(rest), false);
+            visit(rest, LineEnd::EndOfFile);
     }
 
 private:

@@ -69,9 +69,13 @@ bool LogRun::continuesWith(const LogStamp& stamp) const
 Time LogRun::advanceTo(const LogStamp& stamp)
 {
     if (stamp.steady && recording.origin) {
-        // The steady clock stands still while the machine sleeps, and the time of day can be set.
-        if (stamp.wall && std::chrono::abs(*stamp.wall - *stamp.steady - *recording.origin) > 1s)
-            recording.origin = *stamp.wall - *stamp.steady;
+        // The time of day can be set, so the steady clock alone orders a run. One odd stamp proves nothing.
+        if (stamp.wall) {
+            const Duration step = *stamp.wall - *stamp.steady - *recording.origin;
+            if (std::chrono::abs(step - recording.clockStep) > 1s && std::chrono::abs(step - m_lastStep) < 1s)
+                recording.clockStep = std::chrono::abs(step) > 1s ? step : 0ns;
+            m_lastStep = step;
+        }
         m_steady = stamp.steady;
         m_now = *recording.origin + *stamp.steady;
     } else if (stamp.wall) {

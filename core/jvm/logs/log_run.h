@@ -41,6 +41,7 @@ public:
 private:
     Time m_now;
     std::optional<Duration> m_steady;
+    Duration m_lastStep{};
     bool m_hasAnticipated = false;
 };
 

@@ -8,19 +8,6 @@
 
 namespace stallview {
 
-/// Some lines of a file: how many, and the number of the first.
-struct LineCount {
-    std::int64_t count = 0;
-    std::int64_t first = 0;
-
-    void add(std::int64_t line, std::int64_t lines = 1)
-    {
-        if (lines > 0)
-            first = count == 0 ? line : std::min(first, line);
-        count += lines;
-    }
-};
-
 /// What a reader made of a line.
 enum class LineUse : std::uint8_t {
     Foreign, ///< it is not of this grammar
@@ -55,8 +42,17 @@ public:
 std::unique_ptr<UnifiedReader> makeUnifiedReader();
 std::unique_ptr<Jdk8Reader> makeJdk8Reader();
 
-// Each takes any text.
-JvmReading readHotspotLog(LogInput& log);
-JvmReading readVerboseGc(LogInput& log);
+/// For OpenJ9's XML. It takes any text, in pieces of any size.
+class XmlReader {
+public:
+    virtual ~XmlReader() = default;
+
+    virtual void read(std::string_view text, std::int64_t lineNumber) = 0;
+    virtual JvmReading finish() = 0;
+
+    LineCount unread;
+};
+
+std::unique_ptr<XmlReader> makeXmlReader();
 
 } // namespace stallview

@@ -19,6 +19,8 @@ public:
             text.remove_prefix(close + 1);
         }
         // One number alone may be either.
+        if (m_numbers == 1)
+            line.pidOrTid = line.stamp.pid;
         if (m_numbers != 2)
             line.stamp.pid = line.stamp.tid = Tid::Unknown;
         return line.stamp.isTimed() || line.hasOurTag || m_hasLevel || m_numbers > 0;
@@ -28,7 +30,10 @@ private:
     void decorator(std::string_view text, UnifiedLine& line)
     {
         if (text.empty() || !isAsciiDigit(text[0])) {
-            line.hasOurTag |= text.starts_with("gc") || text.starts_with("safepoint");
+            if (text.starts_with("gc") || text.starts_with("safepoint")) {
+                line.hasOurTag = true;
+                line.tags = text;
+            }
             m_hasLevel |= text.starts_with("info") || text.starts_with("debug") || text.starts_with("trace");
             return;
         }
@@ -78,12 +83,14 @@ UnifiedLine UnifiedLine::parse(std::string_view line)
     UnifiedLine fallback{.message = line};
     if (isKnownMessage(line))
         return fallback;
+    const std::string_view whole = line;
     bool hasFallback = false;
     for (std::size_t open = line.find('['); open != std::string_view::npos; open = line.find('[')) {
         line.remove_prefix(open);
         const std::size_t before = line.size();
         UnifiedLine parsed;
         if (DecoratorReader().read(line, parsed) && line.starts_with(' ')) {
+            parsed.prefix = whole.substr(0, whole.size() - before);
             parsed.message = line.substr(1);
             if (parsed.hasOurTag || isKnownMessage(parsed.message))
                 return parsed;

@@ -2,7 +2,6 @@
 #include "core/jvm/logs/readers.h"
 #include "core/jvm/logs/verbose_gc_statistics.h"
 #include "core/jvm/logs/xml_tags.h"
-#include "core/model/text.h"
 
 #include <map>
 
@@ -27,12 +26,10 @@ public:
             kind.read(element, m_current->collection);
     }
 
-    JvmReading finish(const XmlTagScan& scan)
+    JvmReading finish(bool endsInTag)
     {
-        const bool isCut = scan.endsInTag || m_isStopped;
+        const bool isCut = endsInTag || m_isStopped;
         endRun();
-        if (scan.damaged > 0)
-            m_reading.warn(QString("%1 damaged elements are left out").arg(formatCount(scan.damaged)));
         if (isCut)
             m_reading.warn("the log is cut short, in the middle of an element or a pause");
         return std::move(m_reading);
@@ -380,21 +377,52 @@ std::span<const VerboseGcReader::Handler> VerboseGcReader::handlers()
     return all;
 }
 
+std::vector<std::string_view> verboseGcOpenings()
+{
+    std::vector<std::string_view> openings;
+    std::ranges::transform(VerboseGcReader::handlers(), std::back_inserter(openings),
+                           &VerboseGcReader::Handler::opening);
+    std::ranges::transform(statisticsElements(), std::back_inserter(openings), &StatisticsElement::opening);
+    return openings;
+}
+
+class VerboseGcLog final : public XmlReader {
+public:
+    void read(std::string_view text, std::int64_t lineNumber) override { m_scanner.read(text, lineNumber); }
+
+    JvmReading finish() override
+    {
+        m_scanner.flush();
+        return m_reader.finish(m_scanner.isInTag());
+    }
+
+private:
+    void readTag(std::size_t kind, const QXmlStreamAttributes& attributes, std::int64_t lineNumber)
+    {
+        const std::span<const VerboseGcReader::Handler> handlers = VerboseGcReader::handlers();
+        const VerboseGcElement element(attributes);
+        if (kind >= handlers.size())
+            return m_reader.read(statisticsElements()[kind - handlers.size()], element);
+        const bool startsPause = handlers[kind].opening == "exclusive-start ";
+        // A pause's length is on its last element. A JVM that was killed in a pause starts again from id 1.
+        if (startsPause && m_openPause > 0 && element.number("id") > 2)
+            unread.add(m_openPause);
+        if (startsPause || handlers[kind].opening == "exclusive-end ")
+            m_openPause = startsPause ? lineNumber : 0;
+        (m_reader.*handlers[kind].read)(element);
+    }
+
+    VerboseGcReader m_reader;
+    XmlTagScanner m_scanner{verboseGcOpenings(), std::bind_front(&VerboseGcLog::readTag, this), unread};
+    /// The line on which it began, or zero.
+    std::int64_t m_openPause = 0;
+};
+
 } // namespace
 
-JvmReading readVerboseGc(LogInput& log)
+std::unique_ptr<XmlReader> makeXmlReader()
 {
-    const std::span<const VerboseGcReader::Handler> handlers = VerboseGcReader::handlers();
-    std::vector<std::string_view> openings;
-    std::ranges::transform(handlers, std::back_inserter(openings), &VerboseGcReader::Handler::opening);
-    std::ranges::transform(statisticsElements(), std::back_inserter(openings), &StatisticsElement::opening);
-    VerboseGcReader reader;
-    return reader.finish(forEachXmlTag(log, openings, [&](std::size_t kind, const QXmlStreamAttributes& attributes) {
-        if (kind < handlers.size())
-            (reader.*handlers[kind].read)(VerboseGcElement(attributes));
-        else
-            reader.read(statisticsElements()[kind - handlers.size()], VerboseGcElement(attributes));
-    }));
+    return std::make_unique<VerboseGcLog>();
 }
 
 } // namespace stallview
