@@ -29,7 +29,7 @@ Agreement agreementOf(const std::vector<Event>& events, const std::vector<Other>
         const std::span<const Other> near = eventsOverlapping(others, {range.end - 2ms, range.end + 2ms});
         agreement.found += std::any_of(near.begin(), near.end(), [&](const Other& other) {
             const Duration excess = other.range.length() - range.length();
-            return excess > -10us && (excess < 10us || !std::is_same_v<Event, Other>);
+            return excess > -10us && (std::chrono::abs(excess) < 2us || !std::is_same_v<Event, Other>);
         });
     }
     return agreement;
@@ -201,11 +201,13 @@ RunFinder::Kinship RunFinder::kinshipOf(const JvmRecording& run, const RunParts&
         later.window.begin + shift < run.window.end - 5ms || later.window.begin + shift == run.window.begin;
     if (overlaps && run.jvm.timeBase != JvmTimeBase::None) {
         const Agreement agreement = agreementOfLogs(run, later, shift);
-        if (agreement.isNearlyFull())
+        // One or two events of two replicas may agree by chance.
+        const std::size_t fewest = std::min({std::size_t{3}, run.jvm.pauses.size(), later.jvm.pauses.size()});
+        if (agreement.isNearlyFull() && (isSameSet || agreement.found >= fewest))
             return Kinship::Certain;
         // In containers, every JVM may have the same pid.
-        const bool pausesDiffer =
-            !run.jvm.pauses.empty() && !later.jvm.pauses.empty() && agreement.found * 2 < agreement.compared;
+        const bool pausesDiffer = !run.jvm.pauses.empty() && !later.jvm.pauses.empty() &&
+                                  (!isSameSet || agreement.found * 2 < agreement.compared);
         const bool isSameProcess =
             haveStarts && havePids(run, later) && !haveOtherWriters(run, later) && last.name.folder == part.name.folder;
         return isSameProcess && !pausesDiffer ? (isSameSet ? Kinship::SameSet : Kinship::SameStart) : Kinship::None;
@@ -222,7 +224,9 @@ RunFinder::Kinship RunFinder::kinshipOf(const JvmRecording& run, const RunParts&
     if (isSameSet)
         return continues ? Kinship::Continues : Kinship::SameSet;
     if (startsAlike)
-        return setCovers(last.set, later.window) ? Kinship::None : Kinship::SameStart;
+        return (!haveSerials || goesOnByUptimeAndId(run, later)) && !setCovers(last.set, later.window)
+                   ? Kinship::SameStart
+                   : Kinship::None;
     return (continues || !haveSerials) && last.name.differsOnlyInDigits(part.name) ? Kinship::SimilarName
                                                                                    : Kinship::None;
 }

@@ -1,3 +1,4 @@
+#include "core/jvm/logs/gc_log.h"
 #include "core/jvm/logs/readers.h"
 #include "tests/jvm/jvm_helpers.h"
 #include "tests/support/test_registry.h"
@@ -15,7 +16,7 @@ JvmReading readingOf(QByteArray text)
     QBuffer file(&text);
     file.open(QIODevice::ReadOnly);
     LogInput log(file, {});
-    return readHotspotLog(log);
+    return readGcLog(log);
 }
 
 /// "Young at 1000 ms for 2500 us" is "Young 1000 2500".

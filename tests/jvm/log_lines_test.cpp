@@ -145,7 +145,7 @@ private slots:
             const QByteArray second = QString(lines.join('\n') + '\n')
                                           .replace(QRegularExpression(R"( (\d+)\.\d(\d\dms))"), " 1\\1.0\\2")
                                           .replace(QRegularExpression(R"((, 0\.\d\d\d)\d)"), "\\17")
-                                          .replace(QRegularExpression(R"((durationms="\d+\.)\d)"), "\\17")
+                                          .replace(QRegularExpression(R"((durationms=.\d+\.)\d)"), "\\17")
                                           .toUtf8();
             std::vector<std::vector<Duration>> alone{pausesByJvm(withJvmContents({lines.join('\n') + '\n'})).front(),
                                                      pausesByJvm(withJvmContents({second})).front()};
@@ -164,11 +164,13 @@ private slots:
     void textAfterALineChangesNothing()
     {
         for (const QByteArrayList& lines : sampleLogs()) {
-            for (const char* tail : {" host=a", "\tstdout", ",shop-0", " took 12.5ms", "\x1b[0m"}) {
+            for (const char* tail : {" host=a", "\tstdout", ",shop-0", "\x1b[0m"}) {
                 QCOMPARE(figuresOfLog(eachLineOf(lines, [&](const QByteArray& line) { return line + tail; })),
                          figuresOfLog(lines.join('\n') + '\n'));
             }
         }
+        const ScriptedLog log({});
+        QCOMPARE(pausesByJvm(withJvmContents({log.text().replace("ms\n", "ms took 12.5ms\n")})), pausesByJvm({log}));
     }
 
     void wrappingChangesNothing()

@@ -1,5 +1,7 @@
 #include "core/jvm/logs/gc_message.h"
 
+#include <algorithm>
+
 namespace stallview {
 namespace {
 
@@ -41,11 +43,13 @@ GcMessage GcMessage::take(UnifiedLine& line)
             text.remove_prefix(3);
         if (text.size() > 6 && text.starts_with("Pause ") && text[6] >= 'A' && text[6] <= 'Z') {
             message.kind = Kind::Pause;
-            message.pauseName = text.substr(6, text.find(' ', 6) - 6);
+            const auto* after =
+                std::find_if(text.begin() + 7, text.end(), [](char next) { return next < 'a' || next > 'z'; });
+            message.pauseName = {text.begin() + 6, after};
         }
         if (text.size() > 5 && (text.substr(5).starts_with(" Collection (") || text.starts_with("Garbage Collection")))
             end = endOfCycleSummary(text);
-        else if (message.kind == Kind::Pause || !text.ends_with("ms") || text.starts_with("Concurrent "))
+        else
             end = endOfMillis(text);
     } else if (text.starts_with("Safepoint ") &&
                (text.substr(10).starts_with('"') || holdsText(text, ", Time since"))) {

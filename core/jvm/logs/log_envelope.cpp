@@ -44,9 +44,9 @@ std::size_t wrapWidthOf(std::string_view start, char newline)
         ++full;
         // The longest lines of an unbroken log end as whole records do.
         const std::string_view text = trimmedText(line);
-        const bool looksWhole = text.ends_with('s') || text.ends_with(']') || text.ends_with('>') ||
-                                text.ends_with(')') || text.ends_with("total") || text.ends_with('}') ||
-                                text.ends_with('"');
+        const bool looksWhole = text.ends_with('s') || text.ends_with("s]") || text.ends_with(")]") ||
+                                text.ends_with('>') || text.ends_with(')') || text.ends_with("total") ||
+                                text.ends_with('}') || text.ends_with('"');
         continued += !looksWhole && !startsRecord(start.substr(0, start.find(newline))) ? 1 : 0;
     }
     return width >= 40 && continued >= 2 && continued * 2 > full ? width : 0;
