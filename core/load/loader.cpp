@@ -56,7 +56,8 @@ public:
         }
         trace.diagnostics.insert(trace.diagnostics.begin(), m_inputs.diagnostics.begin(), m_inputs.diagnostics.end());
         if (!m_inputs.jvmFiles.isEmpty()) {
-            if (const std::optional<Error> error = attachJvms(trace, m_inputs.jvmFiles, m_request.jvmOffset, m_stop))
+            const auto userPath = [&](const QString& path) { return m_inputs.nameIfUnpacked(path); };
+            if (const auto error = attachJvms(trace, m_inputs.jvmFiles, m_request.jvmOffset, m_stop, userPath))
                 return forUser(kernel ? *error : kernel.error());
         }
         if (trace.identity.isEmpty())

@@ -2,7 +2,6 @@
 
 #include "core/jvm/logs/line_prefix.h"
 #include "core/jvm/logs/log_records.h"
-#include "core/jvm/logs/unified_line.h"
 
 #include <algorithm>
 
@@ -17,10 +16,13 @@ std::string_view withoutReturn(std::string_view line)
 /// Whether a line that follows a full one is new, and not its rest.
 bool startsRecord(std::string_view line)
 {
-    if (line.starts_with('['))
-        return UnifiedLine::parse(line).stamp.isTimed();
-    const bool hasStamp = takeDateTime(line) || takeLength(line, 1s);
-    return hasStamp && line.starts_with(": ");
+    const bool isDecorator = takeText(line, "[");
+    if (takeDateTime(line))
+        return line.starts_with(isDecorator ? "]" : ": ");
+    if (!takeScaled(line, 1, jvm_limits::latestTime.count()))
+        return false;
+    return isDecorator ? line.starts_with("s]") || line.starts_with("ms]") || line.starts_with("ns]")
+                       : line.starts_with(": ");
 }
 
 /// The width at which a terminal broke the lines, or zero: none is longer, and the full ones go on in the next.
