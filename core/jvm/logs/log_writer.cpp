@@ -140,7 +140,7 @@ void LogWriter::readOther(const LogLine& line)
     if (!m_jdk8)
         m_jdk8 = makeJdk8Reader();
     m_jdk8->read(text, line.number);
-    m_writesOther = m_writesOther || (text.ends_with(" secs]") && m_jdk8->currentRun());
+    m_writesOther = m_writesOther || (text.ends_with("s]") && m_jdk8->currentRun());
 }
 
 void LogWriter::anticipate(const LogInput& log)
