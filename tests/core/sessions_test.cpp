@@ -107,7 +107,7 @@ private slots:
         write("ust", {.isUserSpace = true, .offset = origin + 500'000'000, .begin = 5'000'000});
         const TracePtr trace = loadAll();
         QCOMPARE(trace->events, 8U);
-        QCOMPARE(toNs(trace->userMarks[0].time), origin + 5'000'000);
+        QCOMPARE(toNs(trace->span.end), origin + 35'000'000);
     }
 
     void aTimeNamespaceKeepsItsOwnOffset()
@@ -115,7 +115,7 @@ private slots:
         constexpr std::int64_t ahead = 60'000'000'000;
         write("kernel", {});
         write("ust", {.isUserSpace = true, .offset = origin - ahead, .begin = ahead + 5'000'000});
-        QCOMPARE(toNs(loadAll()->userMarks[0].time), origin + 5'000'000);
+        QCOMPARE(toNs(loadAll()->span.end), origin + 35'000'000);
     }
 
     void sessionsSideBySideAreOneHost()
