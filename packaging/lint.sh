@@ -10,8 +10,21 @@ cd "$top"
 
 git ls-files -z '*.cpp' '*.h' | xargs -0 clang-format --dry-run --Werror
 
+# A line for each folder that includes from another: "ui/timeline core/model".
+includes=$(git grep -o '^#include "[^"]*/' -- app core ui | sed -E 's|/[^/]*:#include "| |; s|/$||' | sort -u)
+
 # tsort fails, and names the folders, if their includes form a loop.
-git grep -o '^#include "[^"]*/' -- app core ui | sed -E 's|/[^/]*:#include "| |; s|/$||' | sort -u | tsort >/dev/null
+tsort <<<"$includes" >/dev/null
+
+# The first file gives each layer's rights. A folder of core is a layer, and so are ui and app.
+awk '
+    function layer(folder, parts) { split(folder, parts, "/"); return parts[1] == "core" ? parts[2] : parts[1] }
+    NR == FNR { for (i = 2; !/^#/ && i <= NF; i++) allowed[$1 $i]; next }
+    layer($1) != layer($2) && !((layer($1) ":" layer($2)) in allowed) {
+        print $1 " may not include " $2 "; see packaging/layers.txt" > "/dev/stderr"
+        failed = 1
+    }
+    END { exit failed }' packaging/layers.txt - <<<"$includes"
 
 # The linker would silently mix up the members of two types of one name.
 twice=$(git grep -hoE '^(class|struct) \w+( final)? [:{]' -- 'app/*.h' 'core/*.h' 'ui/*.h' | cut -d' ' -f2 | sort | uniq -d)
