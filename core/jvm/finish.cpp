@@ -178,19 +178,6 @@ Coverage coverageOfStalls(const std::vector<AllocationStall>& stalls)
     return coverage;
 }
 
-template <class Event>
-void assignToThreads(Jvm& jvm, const std::vector<Event>& events, std::vector<std::uint32_t> JvmThread::*positions)
-{
-    for (std::uint32_t i = 0; i < events.size(); ++i) {
-        if (events[i].thread == JvmThreadId::Unknown)
-            continue;
-        JvmThread& thread = jvm.threads[indexOf(events[i].thread)];
-        (thread.*positions).push_back(i);
-        if (thread.working.ranges().empty() || events[i].range.begin >= thread.working.ranges().back().begin)
-            thread.working.add(events[i].range);
-    }
-}
-
 } // namespace
 
 void tidyRecording(JvmRecording& recording)
@@ -224,10 +211,7 @@ Jvm finishJvm(JvmRecording recording)
     settleWhatIsRecorded(jvm, recording.source);
     deriveIdleTime(jvm, collections);
     countUnloadedClasses(jvm);
-    assignToThreads(jvm, jvm.compilations, &JvmThread::compilations);
-    assignToThreads(jvm, jvm.workerPhases, &JvmThread::workerPhases);
-    jvm.covered = {coverageOf(jvm.stops), coverageOf(jvm.pauses), coverageOfStalls(jvm.allocationStalls),
-                   coverageOf(jvm.concurrentPhases), coverageOf(jvm.compilations)};
+    jvm.covered = {coverageOf(jvm.stops), coverageOf(jvm.pauses), coverageOfStalls(jvm.allocationStalls)};
     return jvm;
 }
 

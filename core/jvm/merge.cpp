@@ -22,6 +22,7 @@ void completeCollection(Collection& earlier, const Collection& later, bool isRep
     }
     if (earlier.cause.isEmpty())
         earlier.cause = later.cause;
+    earlier.evacuationFailed |= later.evacuationFailed;
     earlier.usedBefore = earlier.usedBefore ? earlier.usedBefore : later.usedBefore;
     earlier.usedAfter = later.usedAfter ? later.usedAfter : earlier.usedAfter;
     earlier.committed = later.committed ? later.committed : earlier.committed;

@@ -36,11 +36,6 @@ struct JvmThread {
     JvmRole role = JvmRole::Application;
     /// Unknown without a kernel trace, or when the thread is not in it.
     ThreadId kernelThread = ThreadId::Unknown;
-    /// Its own positions in Jvm::compilations and Jvm::workerPhases, ascending. Its compilations never overlap.
-    std::vector<std::uint32_t> compilations;
-    std::vector<std::uint32_t> workerPhases;
-    /// When it was compiling or in a worker phase.
-    Coverage working;
 };
 
 /// How the JVM's timestamps were put on the trace's clock.
@@ -142,14 +137,12 @@ struct Jvm {
         void add(const Recorded& other);
     } recorded;
 
-    /// For drawing and totals at a cost that does not grow with the number of events.
+    /// For totals at a cost that does not grow with the number of events.
     struct Covered {
         Coverage stops;
         Coverage pauses;
         /// When at least one thread was stalled. Pacing is left out, having no exact place in time.
         Coverage allocationStalls;
-        Coverage concurrentPhases;
-        Coverage compilations;
     } covered;
 
     QStringList texts{QString()};

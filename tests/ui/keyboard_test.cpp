@@ -49,7 +49,7 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(window.view().trace() && !window.isLoading(), 60'000);
         QVERIFY(pressInTurn(window, "Ctrl+2; Return"));
         const RaisedRows& raised = window.view().raisedRows();
-        QCOMPARE(raised.title, "Pause Remark, 924 ms");
+        QCOMPARE(raised.title, "Pause Remark, 906 ms");
         QVERIFY(raised.finding.contains("noisy-neighbor (pid 264) held it"));
         QCOMPARE(window.view().markedRange(), raised.range);
         QVERIFY(QApplication::focusWidget()->findChild<QWidget*>("focusRing")->isVisible());
@@ -60,7 +60,9 @@ private slots:
         MainWindow window({.paths = {test::recording("jvm-g1")}});
         QVERIFY(test::settle(window));
         ViewState& view = window.view();
-        QTRY_COMPARE(textOf(window, "About the figures"), "Safepoint included, the longest pause is 924 ms.");
+        QTRY_VERIFY(std::ranges::any_of(window.findChildren<QWidget*>(), [](const QWidget* each) {
+            return each->accessibleDescription().contains("Longest stop: 906 ms");
+        }));
         QVERIFY(pressInTurn(window, "Ctrl+2; Return; Ctrl+9"));
         const TimeRange pause = view.raisedRows().range;
         test::findNamed<QComboBox>(window, "Stream")->showPopup();

@@ -104,7 +104,7 @@ private slots:
         }));
         RowModel model(view);
         QCOMPARE(rowNames(model), (QStringList{"CPUs", "CPU 0", "Disks", "Queue", "Threads", "worker-0", "Calls",
-                                               "and 3 deeper levels", "virtual", "Never ran"}));
+                                               "and 3 deeper levels", "virtual", "Not seen running"}));
         model.setFolded(RowId::ofSpans(LaneId{0}), false);
         QCOMPARE(model.find(RowId::ofSpans(LaneId{0}, 4))->id.level, 4U);
         view.setFilter("virtual");

@@ -40,7 +40,7 @@ private slots:
         QCOMPARE(listedThreads(model).size(), 11U);
         QVERIFY(std::ranges::is_sorted(listedThreads(model), std::greater(),
                                        [&](ThreadId id) { return timeOf(id).onCpu(); }));
-        QCOMPARE(names(model).last(), "Never ran");
+        QCOMPARE(names(model).last(), "Not seen running");
 
         view.setThreadOrder(ThreadOrder::LongestWait);
         QVERIFY(std::ranges::is_sorted(listedThreads(model), std::greater(),
@@ -124,7 +124,7 @@ private slots:
         ViewState view;
         view.setTrace(shared(trace));
         QCOMPARE(names(RowModel(view)), (QStringList{"db · CPUs", "db CPU 0", "db · Threads", "worker-1", "web · CPUs",
-                                                     "web CPU 1", "web · Threads", "worker-0", "Never ran"}));
+                                                     "web CPU 1", "web · Threads", "worker-0", "Not seen running"}));
     }
 
     void aJvmThatIsNotPlacedIsSaidSoAndNotDrawn()

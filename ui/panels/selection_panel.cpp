@@ -1,7 +1,6 @@
 #include "ui/panels/selection_panel.h"
 
 #include "core/model/text.h"
-#include "core/report/latency_tables.h"
 #include "core/report/totals_tables.h"
 #include "ui/panels/parts/chart.h"
 #include "ui/panels/parts/figure_strip.h"
@@ -131,13 +130,8 @@ void SelectionPanel::showFigures()
         // The cursor tells apart JVM events that begin together, and CPUs' queues within one state.
         const Time cursor = view().timeCursor().value_or(Time());
         const TimeRange range = selected->range.value_or(TimeRange());
-        std::vector<Figure> facts =
+        const std::vector<Figure> facts =
             inspect(view(), selected->row, isMoment || range.contains(cursor) ? cursor : range.begin);
-        // The thread that had the CPU at one moment may have had next to none of the wait.
-        for (Figure& fact : facts) {
-            if (fact.name.title == "Held by" && isThread(view().selectedThread()) && !range.empty())
-                fact.value = cpuHoldersText(*view().trace(), view().selectedThread(), range);
-        }
         if (facts.size() > 1) {
             m_figures->setFigures(facts);
             return;

@@ -66,7 +66,7 @@ public:
         case Heading::Threads:
             return {onHost("Threads"), formatCount(row.count), threadsNote(row, model)};
         case Heading::NeverRan:
-            return {trace.loadedUntil ? "Not run so far" : "Never ran", {}, counted(row.count, "thread")};
+            return {trace.loadedUntil ? "Not run so far" : "Not seen running", {}, counted(row.count, "thread")};
         case Heading::Process:
             break;
         }

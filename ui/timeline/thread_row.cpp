@@ -1,4 +1,5 @@
 #include "core/model/text.h"
+#include "core/report/latency_tables.h"
 #include "ui/row_items.h"
 #include "ui/timeline/bar_labels.h"
 #include "ui/timeline/row_shape.h"
@@ -101,7 +102,7 @@ public:
         if (placement && placement->cpu != CpuId::Unknown) {
             facts.add(state == State::Blocked ? "Last CPU" : "CPU", std::int64_t{trace.cpu(placement->cpu).number});
             if (state == State::WaitCpu)
-                facts.add("Held by", trace.threadName(trace.cpu(placement->cpu).threadAt(time)));
+                facts.add("Held by", cpuHoldersText(trace, id, interval->range));
         }
         if (run)
             facts.add("Priority", std::int64_t{run->priority()});
