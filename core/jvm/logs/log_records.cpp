@@ -33,13 +33,15 @@ bool isFieldOf(const QString& path, std::span<const std::string_view> names)
 
 class JsonRecord {
 public:
-    JsonRecord(const QJsonValue& value, const LogRecordVisitor& visit) : m_visit(visit)
+    explicit JsonRecord(const LogRecordVisitor& visit) : m_visit(visit) {}
+
+    void take(const QJsonValue& value)
     {
         read({}, value);
         // Docker cuts lines at 16 KiB, and ends the others with a newline.
         const bool isPartial = value[u"log"].isString() && m_message.size() >= 16 << 10 && !m_message.ends_with('\n');
         if (!m_message.empty())
-            visit({m_message, m_source, isPartial});
+            m_visit({m_message, m_source, isPartial});
     }
 
 private:
@@ -62,11 +64,11 @@ private:
     {
         // journald gives a message with control characters as its bytes.
         std::string bytes;
-        for (const QJsonValue& item : array) {
+        for (const QJsonValue item : array) {
             if (item.isDouble())
                 bytes += static_cast<char>(item.toInt());
             else
-                JsonRecord(item, m_visit);
+                JsonRecord(m_visit).take(item);
         }
         if (isFieldOf(path, messageFields))
             offer(std::move(bytes), true);
@@ -117,7 +119,7 @@ bool readJsonRecords(std::string_view line, const LogRecordVisitor& visit)
     const QJsonDocument document = QJsonDocument::fromJson(isMember ? '{' + text + '}' : text);
     if (document.isNull())
         return false;
-    JsonRecord(document.isArray() ? QJsonValue(document.array()) : QJsonValue(document.object()), visit);
+    JsonRecord(visit).take(document.isArray() ? QJsonValue(document.array()) : QJsonValue(document.object()));
     return true;
 }
 
