@@ -136,8 +136,8 @@ private slots:
     {
         MainWindow window({.paths = {test::recording("jvm-g1")}});
         QVERIFY(test::settle(window));
-        for (int number = 1; const Panel* panel : window.workspace().panels()) {
-            QVERIFY(pressInTurn(window, qPrintable("Ctrl+" + QString::number(number++))));
+        for (const Panel* panel : window.workspace().panels()) {
+            QVERIFY(pressInTurn(window, qPrintable(window.workspace().shortcutOf(*panel).toString())));
             QVERIFY2(panel->isAncestorOf(QApplication::focusWidget()), qPrintable(panel->title()));
             QSet<const QWidget*> reached;
             for (int presses = 0; presses < 60; ++presses) {

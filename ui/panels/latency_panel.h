@@ -14,6 +14,8 @@ class LatencyPanel final : public Panel {
 public:
     explicit LatencyPanel(ViewState& view);
 
+    bool appliesTo(const Trace& trace) const override { return trace.recordedAnywhere() != Recorded(); }
+
 protected:
     QWidget* createContent() override;
     void refresh() override;

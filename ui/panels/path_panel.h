@@ -17,6 +17,8 @@ class PathPanel final : public Panel {
 public:
     explicit PathPanel(ViewState& view);
 
+    bool appliesTo(const Trace& trace) const override { return trace.recordedAnywhere().switches; }
+
 protected:
     QWidget* createContent() override;
     void refresh() override;

@@ -13,6 +13,8 @@ class PausesPanel final : public Panel {
 public:
     explicit PausesPanel(ViewState& view);
 
+    bool appliesTo(const Trace& trace) const override { return !trace.jvms.empty(); }
+
 protected:
     QWidget* createContent() override;
     void refresh() override;

@@ -258,10 +258,14 @@ void WindowActions::addPanelsMenu()
     QMenu& menu = *m_window.menuBar()->addMenu("&Panels");
     Workspace* workspace = &m_window.workspace();
     add(menu, {"timeline", "Timeline", keys("Ctrl+0")}, [this] { m_timeline.setFocus(Qt::ShortcutFocusReason); });
-    int number = 0;
     for (Panel* panel : workspace->panels()) {
-        add(menu, {"panel", panel->title(), {QKeySequence("Ctrl+" + QString::number(++number))}},
-            [workspace, panel] { workspace->bringForward(*panel); });
+        QAction* entry = add(menu, {"panel", panel->title(), {workspace->shortcutOf(*panel)}},
+                             [workspace, panel] { workspace->bringForward(*panel); });
+        connect(&m_view, &ViewState::traceChanged, entry, [this, entry, panel] {
+            const TracePtr& trace = m_view.trace();
+            const bool isMissing = trace && !trace->loadedUntil && !panel->appliesTo(*trace);
+            entry->setText(isMissing ? panel->title() + ": How to Record…" : panel->title());
+        });
     }
     menu.addSeparator();
     const auto addGroup = [&](const Entry& entry, Qt::DockWidgetArea area) {

@@ -38,18 +38,28 @@ Workspace::Workspace(ViewState& view)
     column->addWidget(new LegendBar(view));
     setCentralWidget(centre);
 
-    for (Panel* panel : std::initializer_list<Panel*>{
-             new SelectionPanel(view), new PausesPanel(view), new PathPanel(view), new LatencyPanel(view),
-             new EventsPanel(view), m_healthPanel, new GcPanel(view), new CompilerPanel(view), new HeapPanel(view)})
-        addPanel(panel);
+    addPanel(new SelectionPanel(view), "Ctrl+1");
+    addPanel(new PausesPanel(view), "Ctrl+2");
+    addPanel(new PathPanel(view), "Ctrl+3");
+    addPanel(new LatencyPanel(view), "Ctrl+4");
+    addPanel(new EventsPanel(view), "Ctrl+5");
+    addPanel(m_healthPanel, "Ctrl+6");
+    addPanel(new GcPanel(view), "Ctrl+7");
+    addPanel(new CompilerPanel(view), "Ctrl+8");
+    addPanel(new HeapPanel(view), "Ctrl+9");
     stackDocks();
     m_needsSizing = !restoreState(userSettings().value("layout").toByteArray());
     m_showsBottom = userSettings().value("showsBottomPanels", true).toBool();
     updateDocks();
-    connect(&view, &ViewState::traceChanged, this, &Workspace::followJvms);
+    connect(&view, &ViewState::traceChanged, this, &Workspace::followTrace);
 }
 
-void Workspace::addPanel(Panel* panel)
+std::size_t Workspace::positionOf(const Panel& panel) const
+{
+    return static_cast<std::size_t>(std::ranges::find(m_panels, &panel) - m_panels.begin());
+}
+
+void Workspace::addPanel(Panel* panel, const char* shortcut)
 {
     auto* dock = new QDockWidget(panel->title(), this);
     dock->setObjectName(panel->title());
@@ -65,22 +75,22 @@ void Workspace::addPanel(Panel* panel)
     connect(dock, &QDockWidget::visibilityChanged, panel, &Panel::setVisible);
     connect(dock, &QDockWidget::dockLocationChanged, this, &Workspace::updateTitleBars, Qt::QueuedConnection);
     m_panels.push_back(panel);
-    m_docks.push_back(dock);
+    m_docked.push_back({dock, QKeySequence(shortcut)});
 }
 
 void Workspace::stackDocks()
 {
     for (const Qt::DockWidgetArea area : {Qt::BottomDockWidgetArea, Qt::RightDockWidgetArea}) {
         QDockWidget* first = nullptr;
-        for (std::size_t i = 0; i < m_docks.size(); ++i) {
+        for (std::size_t i = 0; i < m_docked.size(); ++i) {
             if (m_panels[i]->area() != area)
                 continue;
-            m_docks[i]->setFloating(false);
-            addDockWidget(area, m_docks[i]);
+            m_docked[i].dock->setFloating(false);
+            addDockWidget(area, m_docked[i].dock);
             if (first)
-                tabifyDockWidget(first, m_docks[i]);
+                tabifyDockWidget(first, m_docked[i].dock);
             else
-                first = m_docks[i];
+                first = m_docked[i].dock;
         }
         if (first)
             first->raise();
@@ -89,7 +99,8 @@ void Workspace::stackDocks()
 
 void Workspace::sizeDocks(bool onlyShrinks)
 {
-    for (QDockWidget* dock : m_docks) {
+    for (const Docked& each : m_docked) {
+        QDockWidget* dock = each.dock;
         const bool isBeside = dockWidgetArea(dock) & (Qt::LeftDockWidgetArea | Qt::RightDockWidgetArea);
         const int usual =
             isBeside ? std::clamp(width() * 28 / 100, 360, 480) : std::clamp(height() * 28 / 100, 190, 300);
@@ -100,10 +111,11 @@ void Workspace::sizeDocks(bool onlyShrinks)
 
 void Workspace::updateDocks()
 {
-    for (std::size_t i = 0; i < m_docks.size(); ++i) {
-        const bool shown = isGroupShown(m_panels[i]->area()) && (isVisible() || !m_docks[i]->isFloating());
-        if (m_docks[i]->isHidden() == shown)
-            m_docks[i]->setVisible(shown);
+    for (std::size_t i = 0; i < m_docked.size(); ++i) {
+        const bool shown =
+            m_docked[i].hasTab && isGroupShown(m_panels[i]->area()) && (isVisible() || !m_docked[i].dock->isFloating());
+        if (m_docked[i].dock->isHidden() == shown)
+            m_docked[i].dock->setVisible(shown);
     }
     updateTitleBars();
     emit groupsChanged();
@@ -111,9 +123,10 @@ void Workspace::updateDocks()
 
 void Workspace::updateTitleBars()
 {
-    for (QDockWidget* dock : m_docks) {
-        const bool wantsBar =
-            m_isMovable || dock->isFloating() || (dock->isVisible() && tabifiedDockWidgets(dock).isEmpty());
+    for (const Docked& each : m_docked) {
+        QDockWidget* dock = each.dock;
+        const bool wantsBar = m_isMovable || dock->isFloating() ||
+                              (dock->isVisible() && std::ranges::all_of(tabifiedDockWidgets(dock), &QWidget::isHidden));
         if (QWidget* blank = dock->titleBarWidget(); wantsBar && blank) {
             dock->setTitleBarWidget(nullptr);
             delete blank;
@@ -127,19 +140,27 @@ void Workspace::updateTitleBars()
     }
 }
 
-void Workspace::followJvms(bool isSameRecording)
+void Workspace::followTrace(bool isSameRecording)
 {
-    const bool hasJvm = m_view.trace() && !m_view.trace()->jvms.empty();
-    if (std::exchange(m_hadJvm, hasJvm) != hasJvm || !isSameRecording) {
+    const TracePtr& trace = m_view.trace();
+    // A tab stays through a reload, whose first snapshots have nothing for it.
+    for (std::size_t i = 0; trace && i < m_docked.size(); ++i)
+        m_docked[i].hasTab = (isSameRecording && m_docked[i].hasTab) || m_panels[i]->appliesTo(*trace);
+    const bool hasJvm = trace && !trace->jvms.empty();
+    if (std::exchange(m_hadJvm, hasJvm) != hasJvm || !isSameRecording)
         m_showsSide = hasJvm && userSettings().value("showsSidePanels", true).toBool();
-        updateDocks();
-    }
+    updateDocks();
 }
 
 void Workspace::showGroup(Qt::DockWidgetArea area, bool shown)
 {
     const bool isSide = area == Qt::RightDockWidgetArea;
     (isSide ? m_showsSide : m_showsBottom) = shown;
+    // A group with nothing to show says how to record it.
+    const auto isInGroup = [area](const Panel* panel) { return panel->area() == area; };
+    const auto hasTab = [&](const Panel* panel) { return isInGroup(panel) && m_docked[positionOf(*panel)].hasTab; };
+    if (shown && std::ranges::none_of(m_panels, hasTab))
+        m_docked[positionOf(**std::ranges::find_if(m_panels, isInGroup))].hasTab = true;
     if (!isSide || m_hadJvm)
         userSettings().setValue(isSide ? "showsSidePanels" : "showsBottomPanels", shown);
     updateDocks();
@@ -147,8 +168,10 @@ void Workspace::showGroup(Qt::DockWidgetArea area, bool shown)
 
 void Workspace::bringForward(Panel& panel)
 {
+    Docked& docked = m_docked[positionOf(panel)];
+    docked.hasTab = true;
     showGroup(panel.area(), true);
-    m_docks[std::ranges::find(m_panels, &panel) - m_panels.begin()]->raise();
+    docked.dock->raise();
     panel.show();
     panel.takeFocus();
 }

@@ -2,6 +2,7 @@
 
 #include "ui/panels/parts/panel.h"
 
+#include <QKeySequence>
 #include <QMainWindow>
 
 namespace stallview {
@@ -19,7 +20,10 @@ public:
     const std::vector<Panel*>& panels() const { return m_panels; }
     Panel& healthPanel() const { return *m_healthPanel; }
 
-    /// Shows the panel's group, and puts it in front with the keyboard's focus.
+    QKeySequence shortcutOf(const Panel& panel) const { return m_docked[positionOf(panel)].shortcut; }
+
+    /// Shows the panel's group, and puts it in front with the keyboard's focus, even if the recording has nothing for
+    /// it.
     void bringForward(Panel& panel);
 
     /// A group is the panels that begin in one area. Those on the right are about JVMs, and come and go with them.
@@ -43,19 +47,27 @@ protected:
     void hideEvent(QHideEvent* event) override;
 
 private:
-    void addPanel(Panel* panel);
+    struct Docked {
+        QDockWidget* dock;
+        QKeySequence shortcut;
+        /// Whether the recording has something for the panel, or the user has asked for it.
+        bool hasTab = true;
+    };
+
+    std::size_t positionOf(const Panel& panel) const;
+    void addPanel(Panel* panel, const char* shortcut);
     void stackDocks();
     void sizeDocks(bool onlyShrinks);
     void updateDocks();
     void updateTitleBars();
-    void followJvms(bool isSameRecording);
+    void followTrace(bool isSameRecording);
 
     ViewState& m_view;
     TimelineView* m_timeline;
     Panel* m_healthPanel;
     std::vector<Panel*> m_panels;
     /// In the same order.
-    std::vector<QDockWidget*> m_docks;
+    std::vector<Docked> m_docked;
     bool m_showsSide = false;
     bool m_showsBottom = true;
     bool m_hadJvm = false;

@@ -11,6 +11,11 @@ namespace stallview {
 
 JvmPanel::JvmPanel(ViewState& view, const QString& title) : Panel(view, title, Qt::RightDockWidgetArea) {}
 
+bool JvmPanel::appliesTo(const Trace& trace) const
+{
+    return std::ranges::any_of(trace.jvms, [this](const auto& jvm) { return canShow(*jvm); });
+}
+
 QWidget* JvmPanel::createContent()
 {
     m_chooser = new QComboBox;

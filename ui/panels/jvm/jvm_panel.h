@@ -17,6 +17,8 @@ class JvmPanel : public Panel {
 public:
     JvmPanel(ViewState& view, const QString& title);
 
+    bool appliesTo(const Trace& trace) const final;
+
 protected:
     /// Adds the panel's own widgets, and returns its main control.
     virtual QWidget* fillContent(QBoxLayout& lines) = 0;

@@ -31,6 +31,10 @@ public:
     /// False while a refresh is due or an analysis runs.
     bool isUpToDate() const { return !m_isStale && !m_analysis.isRunning(); }
 
+    /// Whether the recording has something for it, in any range. If not, it has no tab until the user asks for it, and
+    /// then refresh() says how to record what is missing. Asked of every snapshot, so it must be quick.
+    virtual bool appliesTo(const Trace&) const { return true; }
+
     /// Asks for a refresh(), soon if the panel is visible and else when it is shown.
     void invalidate();
     /// Gives the keyboard to its main control, as soon as that is shown.
