@@ -1,6 +1,6 @@
 #include "core/model/memory_store.h"
 #include "core/report/path_tables.h"
-#include "tests/analysis/scripted_trace.h"
+#include "tests/support/kernel_script.h"
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
 

@@ -1,6 +1,6 @@
 #include "core/analysis/exact_ranks.h"
 #include "core/analysis/latency.h"
-#include "tests/analysis/scripted_trace.h"
+#include "tests/support/kernel_script.h"
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
 

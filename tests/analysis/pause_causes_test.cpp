@@ -1,5 +1,5 @@
 #include "core/report/pause_text.h"
-#include "tests/analysis/scripted_trace.h"
+#include "tests/support/kernel_script.h"
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
 

@@ -1,6 +1,6 @@
 #include "core/report/latency_tables.h"
 #include "core/report/path_tables.h"
-#include "tests/analysis/scripted_trace.h"
+#include "tests/support/kernel_script.h"
 #include "tests/support/test_registry.h"
 
 #include <QTest>

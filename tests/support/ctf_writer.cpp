@@ -5,6 +5,9 @@
 #include <QUuid>
 #include <QtEndian>
 
+#include <bit>
+#include <utility>
+
 namespace stallview::test {
 namespace {
 
@@ -13,6 +16,34 @@ void appendLittle(QByteArray& bytes, Integer value)
 {
     value = qToLittleEndian(value);
     bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
+
+/// Appends the value to `bytes`, and returns the field's declaration.
+QByteArray appendCtfField(QByteArray& bytes, const QByteArray& name, const CtfWriter::Value& value)
+{
+    if (const auto* integer = std::get_if<std::int64_t>(&value)) {
+        appendLittle(bytes, *integer);
+        return "i64 _" + name + "; ";
+    }
+    if (const auto* text = std::get_if<QByteArray>(&value)) {
+        const bool isArray = name.endsWith("comm");
+        bytes += isArray ? text->leftJustified(16, '\0', true) : *text + '\0';
+        return isArray ? "letter _" + name + "[16]; " : "string _" + name + "; ";
+    }
+    if (const auto* real = std::get_if<double>(&value)) {
+        appendLittle(bytes, std::bit_cast<std::uint64_t>(*real));
+        return "floating_point { exp_dig = 11; mant_dig = 53; align = 8; } _" + name + "; ";
+    }
+    const QByteArray addressType = "integer { size = 64; align = 8; base = 16; } _";
+    if (const auto* address = std::get_if<CtfWriter::Address>(&value)) {
+        appendLittle(bytes, address->value);
+        return addressType + name + "; ";
+    }
+    const auto& list = std::get<std::vector<CtfWriter::Address>>(value);
+    appendLittle(bytes, static_cast<std::uint32_t>(list.size()));
+    for (const CtfWriter::Address address : list)
+        appendLittle(bytes, address.value);
+    return "u32 __" + name + "_length; " + addressType + name + "[__" + name + "_length]; ";
 }
 
 constexpr const char* metadataTemplate = R"(/* CTF 1.8 */
@@ -53,55 +84,30 @@ void CtfWriter::add(std::int64_t ns, int cpu, const QByteArray& name, const Fiel
         stream.begin = ns;
     if (stream.events++ == m_options.eventsPerPacket)
         closePacket(cpu, ns);
-    const auto [entry, isNew] = m_ids.try_emplace(name, static_cast<std::uint16_t>(m_ids.size()));
-    appendLittle(stream.open, entry->second);
-    appendLittle(stream.open, ns);
+    QByteArray payload;
+    QByteArray context;
     QByteArray members;
     std::size_t written = 0;
-    for (const auto& [field, value] : fields) {
-        const auto* text = std::get_if<QByteArray>(&value);
-        if (text)
-            stream.open += field.endsWith("comm") ? text->leftJustified(16, '\0', true) : *text + '\0';
-        else
-            appendLittle(stream.open, std::get<std::int64_t>(value));
-        if (isNew)
-            members += !text                    ? "i64 _" + field + "; "
-                       : field.endsWith("comm") ? "letter _" + field + "[16]; "
-                                                : "string _" + field + "; ";
-        if (++written == m_options.contextFields && isNew)
-            m_context = std::exchange(members, {});
-    }
+    for (const auto& [field, value] : fields)
+        (written++ < m_options.contextFields ? context : members) += appendCtfField(payload, field, value);
+    if (m_ids.empty())
+        m_context = context;
+    if (context != m_context)
+        qFatal("The event %s at %lld ns has other contexts than the first", name.constData(), qlonglong{ns});
+    const auto [entry, isNew] = m_ids.try_emplace({name, members}, static_cast<std::uint16_t>(m_ids.size()));
+    appendLittle(stream.open, entry->second);
+    appendLittle(stream.open, ns);
+    stream.open += payload;
     if (isNew)
         m_declarations += "event { name = \"" + name + "\"; id = " + QByteArray::number(entry->second) +
                           "; stream_id = 0; fields := struct { " + members + "}; };\n";
     m_end = std::max(m_end, ns);
 }
 
-void CtfWriter::addScript(const QString& script)
+void CtfWriter::flush(std::int64_t ns, int cpu)
 {
-    for (const QString& line : script.split('\n')) {
-        const QStringList words = line.split(' ', Qt::SkipEmptyParts);
-        if (words.isEmpty())
-            continue;
-        Fields fields;
-        for (const QString& word : words.mid(3)) {
-            bool isNumber = false;
-            const QByteArray value = word.section('=', 1).toUtf8();
-            fields.emplace_back(word.section('=', 0, 0).toUtf8(), std::int64_t{value.toLongLong(&isNumber)});
-            if (!isNumber)
-                fields.back().second = value;
-        }
-        const std::int64_t ns = words[0].toLongLong();
-        const int cpu = words[1].toInt();
-        if (words[2] == "lose") {
-            lose(ns, cpu, 1);
-        } else if (words[2] == "flush") {
-            closePacket(cpu, ns);
-            m_streams.at(cpu).isFlushed = true;
-        } else {
-            add(ns, cpu, words[2].toUtf8(), fields);
-        }
-    }
+    closePacket(cpu, ns);
+    m_streams.at(cpu).isFlushed = true;
 }
 
 void CtfWriter::lose(std::int64_t ns, int cpu, std::uint64_t events)

@@ -10,11 +10,17 @@
 
 namespace stallview::test {
 
-/// Writes a kernel trace laid out as LTTng's are, from made-up events.
+/// Writes a trace laid out as LTTng's are, from made-up events. Most tests use it through kernel_script.h.
 class CtfWriter {
 public:
-    /// A text is a 16-byte array if its field's name ends in "comm", and else a string.
-    using Fields = std::vector<std::pair<QByteArray, std::variant<std::int64_t, QByteArray>>>;
+    /// Unsigned, and shown in hexadecimal.
+    struct Address {
+        std::uint64_t value = 0;
+    };
+    /// A text is a 16-byte array if its field's name ends in "comm", and else a string. A list follows a field with
+    /// its length.
+    using Value = std::variant<std::int64_t, QByteArray, double, Address, std::vector<Address>>;
+    using Fields = std::vector<std::pair<QByteArray, Value>>;
 
     struct Options {
         int cpus = 2;
@@ -35,9 +41,10 @@ public:
 
     /// The time counts from the origin. The events of a CPU come in time order.
     void add(std::int64_t ns, int cpu, const QByteArray& name, const Fields& fields);
-    /// Lines of "NS CPU NAME [FIELD=VALUE...]". The name "lose" stands for events dropped since the line before.
-    /// "flush" closes the CPU's packet, and the next begins only with its first event.
+    /// Adds the steps of a script for one trace; see kernel_script.h.
     void addScript(const QString& script);
+    /// Closes the CPU's packet. The next begins only with its first event.
+    void flush(std::int64_t ns, int cpu);
     /// Closes the CPU's packet with a loss that ends at the time.
     void lose(std::int64_t ns, int cpu, std::uint64_t events);
 
@@ -58,7 +65,8 @@ private:
 
     Options m_options;
     std::vector<CpuStream> m_streams;
-    std::map<QByteArray, std::uint16_t> m_ids;
+    /// By name and members: one name with other fields is another class of event.
+    std::map<std::pair<QByteArray, QByteArray>, std::uint16_t> m_ids;
     QByteArray m_declarations;
     QByteArray m_context;
     std::int64_t m_end = 0;

@@ -1,5 +1,5 @@
 #include "core/analysis/critical_path.h"
-#include "tests/support/ctf_writer.h"
+#include "tests/support/kernel_script.h"
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
 #include "tests/ui/panel_helpers.h"
@@ -59,17 +59,14 @@ private slots:
     {
         // A thread that is preempted again and again, each time for a little less.
         constexpr int turns = 10'100;
-        test::CtfWriter writer({.cpus = 1, .eventsPerPacket = 1'000'000});
-        const QString switching = "%1 0 sched_switch prev_comm=t%2 prev_tid=%2 prev_state=0 next_comm=t%3 next_tid=%3";
+        QString script;
         qint64 time = 0;
         for (int turn = turns; turn > 0; --turn) {
-            writer.addScript(switching.arg(time += turn).arg(20).arg(10));
-            writer.addScript(switching.arg(time += turns).arg(10).arg(20));
+            script += QStringLiteral("%1 0 switch 20>10/0;").arg(time += turn);
+            script += QStringLiteral("%1 0 switch 10>20/0;").arg(time += turns);
         }
-        const QTemporaryDir folder;
-        writer.write(folder.path());
         ViewState view;
-        view.setTrace(test::load({folder.path()}));
+        view.setTrace(test::traceOfScript(script, {.cpus = 1, .eventsPerPacket = 1'000'000}));
         const ThreadId thread = view.trace()->threadsWithTid(Tid{10}).at(0);
         view.jumpTo({std::nullopt, thread});
         PathPanel panel(view);
@@ -88,15 +85,9 @@ private slots:
 
     void aChosenWaitNamesWhoHeldMostOfIt()
     {
-        test::CtfWriter writer({.cpus = 1});
-        const QString switching = "%1 0 sched_switch prev_comm=t%2 prev_tid=%2 prev_state=0 next_comm=t%3 next_tid=%3";
-        for (const auto& [time, from, to] :
-             {std::array{0, 0, 10}, {1000, 10, 20}, {1010, 20, 30}, {2000, 30, 10}, {3000, 10, 20}})
-            writer.addScript(switching.arg(time).arg(from).arg(to));
-        const QTemporaryDir folder;
-        writer.write(folder.path());
         ViewState view;
-        view.setTrace(test::load({folder.path()}));
+        view.setTrace(
+            test::traceOfScript("0 0 run 10; 1000 0 run 20; 1010 0 run 30; 2000 0 run 10; 3000 0 run 20", {.cpus = 1}));
         SelectionPanel panel(view);
         view.jumpTo({TimeRange{view.origin() + 1us, view.origin() + 2us}, view.trace()->threadsWithTid(Tid{10}).at(0)});
         QVERIFY(test::settle(panel));
@@ -107,14 +98,8 @@ private slots:
     void unknownTimeIsNoLoad()
     {
         // Nothing says what the CPU did before its first switch, at 90 % of the trace.
-        test::CtfWriter writer({.cpus = 1});
-        writer.addScript("0 0 filler");
-        writer.addScript("900000 0 sched_switch prev_comm=t10 prev_tid=10 prev_state=1 next_comm=swapper next_tid=0");
-        writer.addScript("1000000 0 filler");
-        const QTemporaryDir folder;
-        writer.write(folder.path());
         ViewState view;
-        view.setTrace(test::load({folder.path()}));
+        view.setTrace(test::traceOfScript("0 0 filler; 900us 0 switch 10>0/1; 1ms 0 filler", {.cpus = 1}));
         QVERIFY(view.trace()->cpus.at(0).states.totals(view.trace()->span)[State::Unknown] >= 900us);
         SelectionPanel panel(view);
         QVERIFY(test::settle(panel));

@@ -8,7 +8,6 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QDockWidget>
-#include <QFileDialog>
 #include <QInputDialog>
 #include <QMenuBar>
 #include <QMimeData>
@@ -37,14 +36,6 @@ class WindowTest : public QObject {
         QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, list->visualItemRect(list->topLevelItem(0)).center());
     }
 
-    void chooseFile(const QString& path)
-    {
-        test::answerDialog<QFileDialog>(*this, [path](QFileDialog& dialog) {
-            dialog.findChild<QLineEdit*>("fileNameEdit")->setText(path);
-            static_cast<QDialog&>(dialog).accept();
-        });
-    }
-
 private slots:
     void init()
     {
@@ -65,7 +56,7 @@ private slots:
         MainWindow window;
         QVERIFY(test::settle(window));
         QVERIFY(test::findNamed<QWidget>(window, "Welcome")->isVisible());
-        chooseFile(test::recording("chain"));
+        test::chooseFile(*this, test::recording("chain"));
         test::press(window, Qt::Key_O, Qt::ControlModifier);
         QVERIFY(test::settle(window));
         QCOMPARE(titleOf(window), "chain");
@@ -161,7 +152,7 @@ private slots:
         test::answerDialog(*this, [&](QDialog& dialog) {
             test::findNamed<QComboBox>(dialog, "Rows")->setCurrentIndex(1);
             test::findNamed<QSpinBox>(dialog, "Width")->setValue(900);
-            chooseFile(folder.filePath("picture"));
+            test::chooseFile(*this, folder.filePath("picture"));
             dialog.accept();
         });
         test::press(window, Qt::Key_E, Qt::ControlModifier);
@@ -222,7 +213,7 @@ private slots:
         QVERIFY(test::settle(window));
         const TimeRange range{window.view().origin() + 100ms, window.view().origin() + 130ms};
         window.view().zoomTo(range);
-        chooseFile(QDir(sample).entryInfoList({"*.jfr"}).value(0).filePath());
+        test::chooseFile(*this, QDir(sample).entryInfoList({"*.jfr"}).value(0).filePath());
         test::trigger(window, "addJvm");
         QVERIFY(test::settle(window));
         QCOMPARE(window.view().trace()->jvms.size(), 1U);
