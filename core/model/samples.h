@@ -61,7 +61,8 @@ struct StackWeight {
 
 /// Samples of one kind, in time order.
 struct SampleSet {
-    enum class Kind : std::uint8_t { Cpu, OffCpu, Allocation, Lock };
+    /// Unfreed is those of the allocations that were still held when the recording ended.
+    enum class Kind : std::uint8_t { Cpu, OffCpu, Allocation, Lock, Unfreed };
     enum class Unit : std::uint8_t { Samples, Nanoseconds, Bytes };
 
     Kind kind = Kind::Cpu;

@@ -36,6 +36,12 @@ void SpanLaneBuilder::end(Time time, std::span<const Field> fields, Span::Extent
     m_openFields.resize(span.firstField);
 }
 
+void SpanLaneBuilder::enclose(Span span)
+{
+    m_levels.emplace(m_levels.begin());
+    put(0, span, {});
+}
+
 void SpanLaneBuilder::put(std::size_t level, Span span, std::span<const Field> fields)
 {
     if (level >= m_levels.size())

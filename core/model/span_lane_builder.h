@@ -19,6 +19,8 @@ public:
     void begin(Span span, std::span<const Field> fields = {});
     /// Closes the innermost open span, if there is one, and gives it more fields.
     void end(Time time, std::span<const Field> fields = {}, Span::Extent extent = Span::Extent::Whole);
+    /// Adds a span around all so far, which go one level deeper. None may be open.
+    void enclose(Span span);
     /// From the outermost in.
     const std::vector<Span>& openSpans() const { return m_open; }
 
