@@ -25,6 +25,8 @@ inline constexpr std::int64_t zerosBeforeLog = std::int64_t{1} << 30;
 inline constexpr std::size_t jfrChunkBytes = std::size_t{1} << 30;
 inline constexpr int jfrNesting = 32;
 inline constexpr std::size_t jfrFieldsPerType = 1'024;
+/// Of a type or field.
+inline constexpr int jfrNameLength = 200;
 inline constexpr std::size_t jfrMetadataBytes = std::size_t{32} << 20;
 
 } // namespace stallview::jvm_limits

@@ -131,6 +131,7 @@ void mergeFacts(const JvmRecording& from, JvmRecording& into)
             jvm.files.append(file);
     }
     jvm.parts.insert(jvm.parts.end(), from.jvm.parts.begin(), from.jvm.parts.end());
+    jvm.chunks.insert(jvm.chunks.end(), from.jvm.chunks.begin(), from.jvm.chunks.end());
     for (QString Jvm::*text : {&Jvm::name, &Jvm::version, &Jvm::collector}) {
         if ((jvm.*text).isEmpty())
             jvm.*text = from.jvm.*text;

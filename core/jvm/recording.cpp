@@ -144,6 +144,7 @@ void retime(JvmRecording& recording, const ClockFit& fit)
     };
     forEachEventList([&](auto list) { moveAll(recording.jvm.*list); });
     moveAll(recording.sightings);
+    moveAll(recording.jvm.chunks);
     for (RecordingPart& part : recording.jvm.parts) {
         move(part.placed.begin);
         move(part.placed.end);

@@ -97,6 +97,8 @@ std::optional<Error> attachJvms(Trace& trace, const QStringList& files, std::opt
         for (JvmRecording& recording : reading->recordings) {
             recording.path = userPath ? userPath(path) : path;
             recording.jvm.files = QStringList{path};
+            for (FlightChunk& chunk : recording.jvm.chunks)
+                chunk.file = path;
             recording.jvm.parts = {partOf(recording)};
             recordings.push_back(std::move(recording));
         }

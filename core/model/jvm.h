@@ -5,6 +5,7 @@
 
 #include <QStringList>
 
+#include <map>
 #include <span>
 
 namespace stallview {
@@ -70,6 +71,25 @@ enum class JvmTimeBase : std::uint8_t {
     None,      ///< a log without timestamps: its pauses are laid end to end
 };
 
+/// Where a chunk of a flight recording lies, so that its other events can be read when they are wanted.
+struct FlightChunk {
+    QString file;
+    std::size_t offset = 0;
+    std::size_t size = 0;
+    /// With the range, it puts the chunk's ticks on the timeline. Copies of a chunk share it.
+    std::int64_t startTicks = 0;
+    TimeRange range;
+    bool isDamaged = false;
+};
+
+/// What a flight recording kept of one type of event.
+struct FlightEventSetting {
+    /// Shorter events were left out. It is the highest that was ever set.
+    Duration threshold{};
+    /// Whether only a sample of the longer ones may have been kept.
+    bool isThrottled = false;
+};
+
 /// One run of one JVM, from all the files that tell of it. Every vector of events is sorted by begin or time, and
 /// is on the trace's clock if clock.isPlaced(). Events may lie outside Trace::span.
 struct Jvm {
@@ -80,6 +100,8 @@ struct Jvm {
     QString collector;
     QStringList files;
     std::vector<RecordingPart> parts;
+    /// In any order, and with copies. distinctChunks() has each once.
+    std::vector<FlightChunk> chunks;
     /// As the JVM sees it, and as the kernel trace does.
     Tid pid = Tid::Unknown;
     Tid kernelPid = Tid::Unknown;
@@ -132,6 +154,8 @@ struct Jvm {
         bool isIncomplete = false;
         /// Shorter compilations were left out.
         Duration compilationThreshold{};
+        /// The types of JFR event that were switched on, by name, such as "jdk.JavaMonitorEnter".
+        std::map<QString, FlightEventSetting> flightEvents;
 
         /// Keeps what either has, and the higher threshold.
         void add(const Recorded& other);

@@ -247,7 +247,7 @@ void JfrChunk::loadPools(FileBytes checkpoint)
             break;
         }
         const JfrType& type = found->second;
-        auto* pool = type.name == "jdk.types.StackTrace" ? nullptr : &m_pools[&type];
+        auto* pool = !m_keepsStacks && type.name == "jdk.types.StackTrace" ? nullptr : &m_pools[&type];
         for (std::size_t left = in.count(); left > 0 && !in.failed(); --left) {
             const std::uint64_t key = in.varint();
             const FileBytes value = in.rest();
@@ -296,6 +296,23 @@ JfrObject JfrChunk::object(const JfrObject& owner, std::string_view field)
         const JfrField& declared = owner.type->fields[*index];
         if (const FileBytes value = valueOf(declared, owner.fields[*index]); !value.empty())
             locate({declared.type, value}, found);
+    }
+    return found;
+}
+
+std::vector<JfrRecord> JfrChunk::elements(const JfrObject& owner, std::string_view field)
+{
+    std::vector<JfrRecord> found;
+    for (std::size_t index = 0; owner.type && index < owner.fields.size() && found.empty(); ++index) {
+        const JfrField& declared = owner.type->fields[index];
+        if (declared.name != field || !declared.isArray || declared.isKey)
+            continue;
+        JfrCursor in(owner.fields[index]);
+        for (std::size_t left = in.count(); left > 0 && !in.failed(); --left) {
+            const FileBytes value = in.rest();
+            skipJfrValue(in, *declared.type, 1);
+            found.push_back({declared.type, value.first(value.size() - in.remaining())});
+        }
     }
     return found;
 }

@@ -83,10 +83,15 @@ inline constexpr std::uint8_t jfrPooledStringTag = 2;
 struct JfrType;
 
 struct JfrField {
+    /// What its annotations say that a number is.
+    enum class Unit : std::uint8_t { None, Bytes, Address, Ticks, Nanos, Micros, Millis, Seconds, TimeInTicks };
+
     std::string name;
     const JfrType* type = nullptr;
     bool isKey = false;
     bool isArray = false;
+    bool isUnsigned = false;
+    Unit unit = Unit::None;
 };
 
 struct JfrType {
@@ -146,6 +151,9 @@ public:
 
     /// Null when the chunk cannot be decoded.
     const std::shared_ptr<const JfrTypes>& types() const { return m_types; }
+    std::size_t size() const { return m_bytes.size(); }
+    /// Before scan(), which otherwise passes over the largest pool.
+    void keepStacks() { m_keepsStacks = true; }
     /// Loads the constant pools, and returns the events of the wanted types.
     std::vector<JfrRecord> scan(const std::vector<const JfrType*>& wanted);
     bool isDamaged() const { return m_damaged; }
@@ -154,6 +162,8 @@ public:
     void locate(const JfrRecord& record, JfrObject& object);
     /// The structure in a field, whether in place or in a pool.
     JfrObject object(const JfrObject& owner, std::string_view field);
+    /// The structures in a field that is an array of them, for locate().
+    static std::vector<JfrRecord> elements(const JfrObject& owner, std::string_view field);
     /// A string, or what wraps one, such as a symbol or a collector's name.
     QString text(const JfrObject& owner, std::string_view field);
 
@@ -171,6 +181,7 @@ private:
     std::unordered_map<const JfrType*, std::unordered_map<std::uint64_t, FileBytes>> m_pools;
     /// Bytes that may still be decoded. It keeps a few huge constants with many users from taking quadratic time.
     std::size_t m_budget;
+    bool m_keepsStacks = false;
     bool m_damaged = false;
 };
 

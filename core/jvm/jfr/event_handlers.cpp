@@ -182,7 +182,7 @@ void JfrEvents::readJvmInformation()
 void JfrEvents::readSetting()
 {
     const auto type = m_chunk->types()->find(static_cast<std::uint64_t>(m_event.integer("id").value_or(0)));
-    if (type == m_chunk->types()->end() || !handlerFor(type->second.name))
+    if (type == m_chunk->types()->end())
         return;
     Setting& setting = m_settings[type->second.name];
     const QString name = m_chunk->text(m_event, "name");
@@ -190,6 +190,8 @@ void JfrEvents::readSetting()
     setting.isEnabled |= name == u"enabled" && value == u"true";
     if (name == u"threshold")
         setting.threshold = std::max(setting.threshold, parseDuration(value).value_or(0ns));
+    // async-profiler keeps one wait for each stretch of waiting as long as its "lock" setting.
+    setting.isThrottled |= (name == u"throttle" && value != u"off") || (name == u"lock" && value != u"0");
 }
 
 void JfrEvents::readDataLoss()

@@ -1,5 +1,6 @@
 #include "core/jvm/jfr/events.h"
 
+#include "core/jvm/jfr/placed_chunk.h"
 #include "core/jvm/limits.h"
 #include "core/model/text.h"
 
@@ -42,13 +43,11 @@ bool JfrEvents::continuesWith(const JfrHeader& header) const
            header.start - step > m_recording.window.end - 100ms - std::chrono::abs(step);
 }
 
-std::size_t JfrEvents::read(JfrChunk& chunk, const JfrHeader& header)
+std::size_t JfrEvents::read(JfrChunk& chunk, const JfrHeader& header, std::size_t offset)
 {
     const Time begin = header.start - (originOf(header) - m_origin);
     m_recording.window = hullOf(m_recording.window, {begin, begin + header.duration});
-    // An unfinished chunk's events may be later than its header knows.
-    const TimeRange plausible =
-        widened({begin, begin + header.duration}, header.duration > 0ns ? 1h : jvm_limits::longestEvent);
+    const TimeRange plausible = plausibleEnds({begin, begin + header.duration});
     const bool wantsSightings = !m_options.sightingsDuring.empty() && plausible.overlaps(m_options.sightingsDuring);
 
     std::unordered_map<const JfrType*, Handler> handlers;
@@ -84,6 +83,8 @@ std::size_t JfrEvents::read(JfrChunk& chunk, const JfrHeader& header)
             addSightings();
     }
     m_chunk = nullptr;
+    m_recording.jvm.chunks.push_back(
+        {{}, offset, chunk.size(), header.startTicks, {begin, begin + header.duration}, chunk.isDamaged()});
     return impossible;
 }
 
@@ -148,6 +149,10 @@ void JfrEvents::noteWhatIsRecorded()
 {
     Jvm& jvm = m_recording.jvm;
     Jvm::Recorded& recorded = jvm.recorded;
+    for (const auto& [type, setting] : m_settings) {
+        if (setting.isEnabled)
+            recorded.flightEvents[QString::fromStdString(type)] = {setting.threshold, setting.isThrottled};
+    }
     const auto holds = [&](const char* type, const auto& events) {
         return m_settings[type].isEnabled || !events.empty();
     };

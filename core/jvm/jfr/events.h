@@ -15,7 +15,7 @@ public:
     /// Whether the chunk follows the last one, on the same clock.
     bool continuesWith(const JfrHeader& header) const;
     /// Returns how many events were left out for their impossible values.
-    std::size_t read(JfrChunk& chunk, const JfrHeader& header);
+    std::size_t read(JfrChunk& chunk, const JfrHeader& header, std::size_t offset);
     /// For a chunk that is cut or damaged.
     void markIncomplete() { m_recording.jvm.recorded.isIncomplete = true; }
     /// Reports the data that the JVM says it dropped.
@@ -42,6 +42,7 @@ private:
         bool isEnabled = false;
         /// The highest that was ever set.
         Duration threshold{};
+        bool isThrottled = false;
     };
 
     struct PauseCpuTimes {

@@ -18,6 +18,26 @@ JfrType::Storage jfrStorageOf(std::string_view type)
     return type == "java.lang.String" ? String : Fields;
 }
 
+void annotateJfrField(JfrField& field, std::string_view annotation, QStringView value)
+{
+    using enum JfrField::Unit;
+    if (annotation == "jdk.jfr.Unsigned") {
+        field.isUnsigned = true;
+    } else if (annotation == "jdk.jfr.MemoryAddress") {
+        field.unit = Address;
+    } else if (annotation == "jdk.jfr.DataAmount" && value != u"BITS") {
+        field.unit = Bytes;
+    } else if (annotation == "jdk.jfr.Timestamp" && value == u"TICKS") {
+        field.unit = TimeInTicks;
+    } else if (annotation == "jdk.jfr.Timespan") {
+        field.unit = value == u"TICKS"          ? Ticks
+                     : value == u"SECONDS"      ? Seconds
+                     : value == u"MILLISECONDS" ? Millis
+                     : value == u"MICROSECONDS" ? Micros
+                                                : Nanos;
+    }
+}
+
 class JfrMetadataParser {
 public:
     explicit JfrMetadataParser(FileBytes record) : m_in(record) {}
@@ -28,7 +48,11 @@ public:
             m_in.varint();
         for (std::size_t left = m_in.count(); left > 0 && !m_in.failed(); --left)
             m_strings.push_back(m_in.stringBody(m_in.byte()));
-        element(nullptr, 0);
+        element(nullptr, nullptr, 0);
+        for (const Annotation& each : m_annotations) {
+            if (const auto type = m_types->find(each.typeId); type != m_types->end())
+                annotateJfrField(each.owner->fields[each.field], type->second.name, each.value);
+        }
         // Zeros in the tree read as elements without children, and end it early.
         return m_in.failed() || m_in.remaining() > 0 || m_types->empty() ? nullptr : m_types;
     }
@@ -36,10 +60,19 @@ public:
 private:
     struct Attributes {
         QString name;
+        QString value;
         std::optional<std::uint64_t> id;
         std::optional<std::uint64_t> typeId;
         bool isKey = false;
         bool isArray = false;
+    };
+
+    /// Of a field. What it means shows only once its own type has been read.
+    struct Annotation {
+        JfrType* owner = nullptr;
+        std::size_t field = 0;
+        std::uint64_t typeId = 0;
+        QString value;
     };
 
     QString string()
@@ -57,7 +90,9 @@ private:
             const QString key = string();
             const QString value = string();
             if (key == u"name")
-                found.name = value.left(longestName);
+                found.name = value.left(jvm_limits::jfrNameLength);
+            else if (key == u"value")
+                found.value = value;
             else if (key == u"id")
                 found.id = value.toULongLong();
             else if (key == u"class")
@@ -70,11 +105,13 @@ private:
         return found;
     }
 
-    void element(JfrType* parent, int depth)
+    /// Within a field's element, `fieldOwner` is the type whose last field that is.
+    void element(JfrType* parent, JfrType* fieldOwner, int depth)
     {
         const QString kind = string();
         const Attributes found = attributes();
         JfrType* type = nullptr;
+        JfrType* owner = nullptr;
         if (kind == u"class" && found.id) {
             type = &(*m_types)[*found.id];
             type->id = *found.id;
@@ -84,18 +121,19 @@ private:
             // A type may be named before its own element comes.
             parent->fields.push_back(
                 {found.name.toStdString(), &(*m_types)[*found.typeId], found.isKey, found.isArray});
+            owner = parent;
+        } else if (kind == u"annotation" && fieldOwner && found.typeId) {
+            m_annotations.push_back({fieldOwner, fieldOwner->fields.size() - 1, *found.typeId, found.value});
         }
         if (depth > jvm_limits::jfrNesting || (parent && parent->fields.size() > jvm_limits::jfrFieldsPerType))
             m_in.fail();
         for (std::size_t left = m_in.count(); left > 0 && !m_in.failed(); --left)
-            element(type, depth + 1);
+            element(type, owner, depth + 1);
     }
-
-    /// Longer than any name that is looked for.
-    static constexpr qsizetype longestName = 64;
 
     JfrCursor m_in;
     std::vector<QString> m_strings;
+    std::vector<Annotation> m_annotations;
     std::shared_ptr<JfrTypes> m_types = std::make_shared<JfrTypes>();
 };
 

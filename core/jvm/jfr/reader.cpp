@@ -37,7 +37,7 @@ JvmReading readJfr(QIODevice& device, const JvmReadOptions& options)
             types = chunk.types();
             if (!run)
                 run = std::make_unique<JfrEvents>(*header, options);
-            impossible += run->read(chunk, *header);
+            impossible += run->read(chunk, *header, offset);
         }
         if (run && (!isWhole || !chunk.types() || chunk.isDamaged()))
             run->markIncomplete();
