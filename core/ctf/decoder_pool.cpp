@@ -96,6 +96,8 @@ void DecoderPool::sendJob(Seat& seat, const std::vector<Assignment>& assignments
         job.metadataText = m_recording.sources[job.source].metadataText;
         job.clock = m_recording.sources[job.source].metadata.clock;
         job.request = m_options.request;
+        if (!m_options.tracked.empty())
+            job.tracked = m_options.tracked[job.source];
     }
     for (Assignment assignment : assignments) {
         const PlannedSlice& planned = assignment.slice;

@@ -17,6 +17,8 @@ struct DecodeOptions {
     Duration patience = 10s;
     /// Null for a load.
     std::shared_ptr<const EventRequest> request;
+    /// By source, or empty.
+    std::vector<TrackedFields> tracked;
 };
 
 /// What has arrived of one packet.

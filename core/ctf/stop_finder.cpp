@@ -26,11 +26,11 @@ void StopFinder::addSource(const std::vector<kernel::EventType>& types)
     Watch& watch = m_watches.emplace_back();
     for (const kernel::EventType& type : types) {
         watch.kinds.push_back(type.kind);
+        watch.hasValues.push_back(!type.trackedFields.empty());
         watch.isStatedump.push_back(type.name.starts_with("lttng_statedump_"));
     }
     // perf's packets span just their events.
-    if (m_recording.hosts[indexOf(source.host)].isPerf ||
-        std::ranges::count(watch.kinds, kernel::EventKind::Switch) == 0)
+    if (source.metadata.isPerf() || std::ranges::count(watch.kinds, kernel::EventKind::Switch) == 0)
         return;
     std::ranges::copy_if(silencesOf(source), std::back_inserter(watch.silences),
                          [](TimeRange silence) { return silence.length() >= shortestStop; });
@@ -40,8 +40,10 @@ void StopFinder::addSource(const std::vector<kernel::EventType>& types)
 
 StopFinder::KeptEvent StopFinder::keep(const EventMerger::Item& item) const
 {
-    const char* const first = item.texts + item.event->text;
-    KeptEvent kept{*item.event, first, item.source};
+    const char* const data = item.texts + item.event->text;
+    const bool hasValues = m_watches[item.source].hasValues[item.event->type];
+    const char* const first = hasValues ? data + kernel::EventValues(data).byteCount() : data;
+    KeptEvent kept{*item.event, std::string(data, first) + first, item.source};
     if (m_watches[item.source].kinds[item.event->type] == kernel::EventKind::Switch)
         kept.texts.append(1, '\0').append(first + std::strlen(first) + 1);
     kept.event.text = 0;
@@ -67,11 +69,12 @@ EventMerger::Item StopFinder::judgeSilences(const EventMerger::Item& first)
         longest = std::max(longest, watch.silences.front().length());
     watch.nextSilenceEnd = watch.silences.empty() ? Time::max() : watch.silences.front().end;
 
-    kernel::StateProvider& provider = m_builder.provider(m_recording.sources[m_current.source].host);
+    const HostId host = m_recording.sources[m_current.source].host;
+    const kernel::StateProvider& provider = m_builder.provider(host);
     const bool hasStatedumps = std::ranges::find(watch.isStatedump, true) != watch.isStatedump.end();
     // The thread that stops tracing is running when it does.
     if (wasClosedLater && (hasStatedumps ? isStatedumpNext() : longest >= longestLull && !provider.isEveryCpuIdle()))
-        provider.noteStop({*watch.lastEventAt, m_current.event.time});
+        m_builder.noteStop(host, {*watch.lastEventAt, m_current.event.time});
     return {&m_current.event, m_current.texts.c_str(), m_current.source};
 }
 

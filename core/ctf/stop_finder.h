@@ -39,6 +39,7 @@ private:
         /// By event type.
         std::vector<kernel::EventKind> kinds;
         std::vector<bool> isStatedump;
+        std::vector<bool> hasValues;
     };
     struct KeptEvent {
         kernel::Event event;

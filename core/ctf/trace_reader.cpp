@@ -4,6 +4,7 @@
 #include "core/ctf/loss_report.h"
 #include "core/ctf/stop_finder.h"
 #include "core/kernel/trace_builder.h"
+#include "core/trackers/trackers.h"
 
 namespace stallview::ctf {
 namespace {
@@ -14,20 +15,18 @@ enum class ChannelRole : std::uint8_t { None, Details, Switches };
 class TraceReader {
 public:
     TraceReader(const Recording& recording, std::shared_ptr<ChunkStore> store, const DecodeOptions& options,
-                const ReadObserver& observer, const std::stop_token& stop)
-        : m_recording(recording), m_observer(observer), m_stop(stop), m_merger(recording, allTime, options, stop),
-          m_builder(std::move(store)), m_events(recording, m_merger, m_builder)
+                const ReadObserver& observer, const std::stop_token& stop, const TrackerSettings& settings)
+        : m_recording(recording), m_observer(observer), m_stop(stop),
+          m_builder(std::move(store)), m_trackers{m_builder.live(), settings},
+          m_merger(recording, allTime, declareTypes(options), stop), m_events(recording, m_merger, m_builder)
     {
-        for (const kernel::HostSetup& host : recording.hosts)
-            m_builder.addHost(host);
         for (std::uint32_t number = 0; number < recording.sources.size(); ++number) {
             const Source& source = recording.sources[number];
-            const std::vector<kernel::EventType> types = eventTypes(source.metadata);
-            m_typeNumbers.push_back(m_builder.addTypes(source.host, types));
+            const std::vector<kernel::EventType> types = std::move(m_types[number]);
             m_events.addSource(types);
             for (std::size_t i = 0; i < types.size(); ++i) {
                 ChannelRole& role = m_roles[{number, source.metadata.events[i].streamClass}];
-                if (types[i].kind > kernel::EventKind::User)
+                if (kernel::bearsOnStates(types[i].kind))
                     role = std::max(role, types[i].kind == kernel::EventKind::Switch ? ChannelRole::Switches
                                                                                      : ChannelRole::Details);
             }
@@ -69,6 +68,22 @@ public:
     }
 
 private:
+    /// Adds the fields that the trackers then ask for to the options.
+    DecodeOptions declareTypes(DecodeOptions options)
+    {
+        for (const kernel::HostSetup& host : m_recording.hosts)
+            m_builder.addHost(host);
+        for (const Source& source : m_recording.sources) {
+            std::vector<kernel::EventType>& types = m_types.emplace_back(eventTypes(source.metadata));
+            m_typeNumbers.push_back(
+                m_builder.addTypes({source.host, source.folders, source.metadata.environment}, types));
+            TrackedFields& tracked = options.tracked.emplace_back();
+            for (const kernel::EventType& type : types)
+                tracked.push_back(type.trackedFields);
+        }
+        return options;
+    }
+
     void openGapsOfMissingStreams(Time begin)
     {
         for (std::uint32_t number = 0; number < m_recording.sources.size(); ++number) {
@@ -93,7 +108,8 @@ private:
         }
         // perf's packets span just their events, and tell nothing of when it was recording.
         const bool isOutside = gap.cause == Gap::Cause::NotYetRecorded || gap.cause == Gap::Cause::NoLongerRecorded;
-        if (isOutside && (m_recording.hosts[indexOf(host)].isPerf || !range.stream->cpu || role == ChannelRole::None))
+        if (isOutside &&
+            (m_recording.sources[range.source].metadata.isPerf() || !range.stream->cpu || role == ChannelRole::None))
             return;
         // A system call or interrupt whose entry is not recorded never shows, so such a channel may start late.
         if (gap.cause == Gap::Cause::NotYetRecorded && role == ChannelRole::Details)
@@ -102,6 +118,7 @@ private:
         if (gap.cause == Gap::Cause::NoLongerRecorded && role == ChannelRole::Switches)
             gap.range.begin = std::min(gap.range.begin, m_events.lastEventOf(range.source).value_or(Time::max()));
         m_gaps.push_back(gap);
+        m_builder.noteGap(m_typeNumbers[range.source], range.stream->streamClass, cpu, gap.range);
         if (role != ChannelRole::None)
             m_builder.provider(host).openGap(cpu, gap.range);
     }
@@ -125,10 +142,13 @@ private:
     const Recording& m_recording;
     const ReadObserver& m_observer;
     const std::stop_token& m_stop;
-    EventMerger m_merger;
     kernel::TraceBuilder m_builder;
-    StopFinder m_events;
+    kernel::Trackers m_trackers;
+    /// By source.
+    std::vector<std::vector<kernel::EventType>> m_types;
     std::vector<std::size_t> m_typeNumbers;
+    EventMerger m_merger;
+    StopFinder m_events;
     std::map<std::pair<std::uint32_t, std::uint64_t>, ChannelRole> m_roles;
     std::vector<Gap> m_gaps;
     Time m_expectedEnd;
@@ -140,9 +160,10 @@ private:
 } // namespace
 
 Result<ReadResult> readTrace(const Recording& recording, std::shared_ptr<ChunkStore> store,
-                             const DecodeOptions& options, const ReadObserver& observer, const std::stop_token& stop)
+                             const DecodeOptions& options, const ReadObserver& observer, const std::stop_token& stop,
+                             const TrackerSettings& settings)
 {
-    return TraceReader(recording, std::move(store), options, observer, stop).read();
+    return TraceReader(recording, std::move(store), options, observer, stop, settings).read();
 }
 
 } // namespace stallview::ctf

@@ -2,6 +2,7 @@
 
 #include "core/ctf/decoder_pool.h"
 #include "core/model/trace.h"
+#include "core/trackers/tracker_settings.h"
 
 #include <functional>
 #include <set>
@@ -26,6 +27,7 @@ struct ReadResult {
 
 /// Decodes the whole recording and works out its states.
 Result<ReadResult> readTrace(const Recording& recording, std::shared_ptr<ChunkStore> store,
-                             const DecodeOptions& options, const ReadObserver& observer, const std::stop_token& stop);
+                             const DecodeOptions& options, const ReadObserver& observer, const std::stop_token& stop,
+                             const TrackerSettings& settings = {});
 
 } // namespace stallview::ctf

@@ -67,9 +67,9 @@ const std::map<std::string_view, EventKind>& kindsByName()
 
 } // namespace
 
-EventType classifyKernelEvent(const std::string& name)
+EventType classifyKernelEvent(const std::string& name, Tracepoints tracepoints)
 {
-    EventType type{name};
+    EventType type{.name = name, .tracepoints = tracepoints};
     std::string_view rest = name;
     const bool isVector = removePrefix(rest, "x86_irq_vectors_") || removePrefix(rest, "irq_vectors:");
     if (isVector && (rest.ends_with("_entry") || rest.ends_with("_exit"))) {
@@ -104,63 +104,75 @@ EventType classifyKernelEvent(const std::string& name)
 
 std::vector<WantedField> wantedFields(const EventType& type)
 {
-    const WantedField tid{Slot::Tid, {"tid", "pid"}};
-    const WantedField comm{Slot::Text, {"comm"}};
+    const bool isLttng = type.tracepoints == Tracepoints::Lttng;
+    const std::vector<std::string_view> tid{"tid", "pid"};
+    const Slot text;
     switch (type.kind) {
     case EventKind::Switch:
-        return {{Slot::Tid, {"prev_tid", "prev_pid"}}, {Slot::Other, {"next_tid", "next_pid"}},
-                {Slot::Small, {"next_prio"}},          {Slot::Code, {"prev_state"}},
-                {Slot::Text, {"prev_comm"}},           {Slot::Text, {"next_comm"}}};
+        return {{slotOf(&Switch::prevTid), {"prev_tid", "prev_pid"}},
+                {slotOf(&Switch::nextTid), {"next_tid", "next_pid"}},
+                {slotOf(&Switch::nextPriority, isLttng ? 0 : -100), {"next_prio"}},
+                {slotOf(&Switch::prevState), {"prev_state"}},
+                {text, {"prev_comm"}},
+                {text, {"next_comm"}}};
     case EventKind::Waking:
     case EventKind::Wakeup:
     case EventKind::WakeupNew:
-        return {tid, {Slot::Code, {"target_cpu"}}, comm};
+        return {{slotOf(&Wakeup::tid), tid}, {slotOf(&Wakeup::targetCpu), {"target_cpu"}}, {text, {"comm"}}};
     case EventKind::Migrate:
-        return {tid, {Slot::Small, {"orig_cpu"}}, {Slot::Code, {"dest_cpu"}}, comm};
+        return {{slotOf(&Migrate::tid), tid},
+                {slotOf(&Migrate::fromCpu), {"orig_cpu"}},
+                {slotOf(&Migrate::toCpu), {"dest_cpu"}},
+                {text, {"comm"}}};
     case EventKind::Fork:
-        return {{Slot::Tid, {"child_tid", "child_pid"}},
-                {Slot::Other, {"child_pid"}},
-                {Slot::Extra, {"vtids"}},
-                {Slot::Text, {"child_comm"}}};
+        // The kernel's own child_pid is the tid.
+        if (!isLttng)
+            return {{slotOf(&Fork::childTid), {"child_pid"}}, {text, {"child_comm"}}};
+        return {{slotOf(&Fork::childTid), {"child_tid", "child_pid"}},
+                {slotOf(&Fork::childPid), {"child_pid"}},
+                {slotOf(&Fork::childNamespaceTid), {"vtids"}},
+                {text, {"child_comm"}}};
     case EventKind::Exec:
-        return {tid, {Slot::Other, {"old_tid", "old_pid"}}};
+        return {{slotOf(&Exec::tid), tid}, {slotOf(&Exec::oldTid), {"old_tid", "old_pid"}}};
     case EventKind::Exit:
-        return {tid, comm};
+        return {{slotOf(&ThreadEnd::tid), tid}, {text, {"comm"}}};
     case EventKind::Free:
-        return {tid};
+        return {{slotOf(&ThreadEnd::tid), tid}};
     case EventKind::DumpThread:
-        return {tid,
-                {Slot::Other, {"pid"}},
-                {Slot::Small, {"status"}},
-                {Slot::Code, {"cpu"}},
-                {Slot::Extra, {"file_table_address", "vtid"}},
-                {Slot::Text, {"name"}}};
+        return {{slotOf(&DumpThread::tid), tid},
+                {slotOf(&DumpThread::pid), {"pid"}},
+                {slotOf(&DumpThread::status), {"status"}},
+                {slotOf(&DumpThread::cpu), {"cpu"}},
+                {slotOf(&DumpThread::fileTableOrNamespaceTid), {"file_table_address", "vtid"}},
+                {text, {"name"}}};
     case EventKind::DumpPidNs:
-        return {tid, {Slot::Other, {"vtid"}}, {Slot::Small, {"ns_level"}}};
+        return {{slotOf(&DumpPidNs::tid), tid},
+                {slotOf(&DumpPidNs::namespaceTid), {"vtid"}},
+                {slotOf(&DumpPidNs::level), {"ns_level"}}};
     case EventKind::DumpFile:
-        return {{Slot::Tid, {"pid"}},
-                {Slot::Other, {"fd"}},
-                {Slot::Extra, {"file_table_address"}},
-                {Slot::Text, {"filename"}}};
+        return {{slotOf(&DumpFile::pid), {"pid"}},
+                {slotOf(&DumpFile::descriptor), {"fd"}},
+                {slotOf(&DumpFile::fileTable), {"file_table_address"}},
+                {text, {"filename"}}};
     case EventKind::SyscallEntry:
         if (type.isNumberedSyscall)
-            return {{Slot::Other, {"id"}}};
+            return {{slotOf(&SyscallEntry::number), {"id"}}};
         if (type.fileEffect == FileEffect::Open)
-            return {{Slot::Text, {"filename", "pathname"}}};
-        return {{Slot::Other, {"fd", "fildes", "oldfd"}}};
+            return {{text, {"filename", "pathname"}}};
+        return {{slotOf(&SyscallEntry::descriptor), {"fd", "fildes", "oldfd"}}};
     case EventKind::SyscallExit:
         if (type.subject.empty() || type.fileEffect == FileEffect::Open || type.fileEffect == FileEffect::Duplicate)
-            return {{Slot::Other, {"ret"}}};
+            return {{slotOf(&SyscallExit::result), {"ret"}}};
         return {};
     case EventKind::IrqEntry:
         if (type.subject.empty())
-            return {{Slot::Other, {"irq"}}, {Slot::Text, {"name", "reason"}}};
+            return {{slotOf(&IrqEntry::number), {"irq"}}, {text, {"name", "reason"}}};
         return {};
     case EventKind::IrqExit:
-        return {{Slot::Small, {"ret"}}};
+        return {{slotOf(&IrqExit::result), {"ret"}}};
     case EventKind::SoftirqRaise:
     case EventKind::SoftirqEntry:
-        return {{Slot::Other, {"vec"}}};
+        return {{slotOf(&Softirq::vector), {"vec"}}};
     default:
         return {};
     }
@@ -170,14 +182,15 @@ std::vector<WantedField> wantedContexts(const EventType& type, const std::functi
 {
     switch (type.kind) {
     case EventKind::User:
-        return {{Slot::Tid, {"vtid"}}, {Slot::Other, {"vpid"}}, {Slot::Text, {"procname"}}};
+        return {{slotOf(&UserEvent::tid), {"vtid"}}, {slotOf(&UserEvent::pid), {"vpid"}}, {Slot(), {"procname"}}};
     case EventKind::Switch:
         if (!has("pid") && has("vtid"))
-            return {{Slot::Extra, {"vpid"}}, {Slot::NamespaceTid, {"vtid"}}};
-        return {{Slot::Extra, {"pid"}}};
+            return {{slotOf(&Switch::prevPid), {"vpid"}}, {{Slot::Kind::PrevNamespaceTid}, {"vtid"}}};
+        return {{slotOf(&Switch::prevPid), {"pid"}}};
     case EventKind::SyscallEntry:
     case EventKind::SyscallExit:
-        return {{Slot::Tid, {"tid"}}, {Slot::Extra, {"pid"}}};
+        static_assert(offsetof(SyscallEntry, caller) == 0 && offsetof(SyscallExit, caller) == 0);
+        return {{slotOf(&Caller::tid), {"tid"}}, {slotOf(&Caller::pid), {"pid"}}};
     default:
         return {};
     }

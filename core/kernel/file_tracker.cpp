@@ -7,12 +7,12 @@ void FileTracker::nameTable(std::int32_t table, Tid pid)
     m_tableOwners[table] = pid;
 }
 
-void FileTracker::dumpFile(const Event& event, std::string_view file)
+void FileTracker::dumpFile(const DumpFile& event, std::string_view file)
 {
-    if (event.tid != Event::absent)
-        open(static_cast<Tid>(event.tid), event.other, std::string(file));
-    else if (const auto owner = m_tableOwners.find(event.extra); owner != m_tableOwners.end())
-        open(owner->second, event.other, std::string(file));
+    if (event.pid != Event::absent)
+        open(static_cast<Tid>(event.pid), event.descriptor, std::string(file));
+    else if (const auto owner = m_tableOwners.find(event.fileTable); owner != m_tableOwners.end())
+        open(owner->second, event.descriptor, std::string(file));
 }
 
 void FileTracker::open(Tid pid, int descriptor, std::string file)

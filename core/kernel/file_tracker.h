@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/kernel/event.h"
+#include "core/kernel/event_views.h"
 
 #include <map>
 #include <unordered_map>
@@ -12,7 +12,7 @@ class FileTracker {
 public:
     /// A statedump gives descriptors by table address (LTTng 2.12 on) or by pid.
     void nameTable(std::int32_t table, Tid pid);
-    void dumpFile(const Event& event, std::string_view file);
+    void dumpFile(const DumpFile& event, std::string_view file);
 
     void open(Tid pid, int descriptor, std::string file);
     void close(Tid pid, int descriptor);

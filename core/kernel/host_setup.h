@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/kernel/event.h"
+
 #include <QString>
 #include <QVersionNumber>
 
@@ -13,7 +15,7 @@ struct HostSetup {
     /// Null where the trace does not say.
     QVersionNumber kernel;
     QVersionNumber tracer;
-    bool isPerf = false;
+    Tracepoints tracepoints = Tracepoints::Lttng;
     /// The CPUs that have a stream, in order. Empty if the events carry the CPU themselves.
     std::vector<int> cpus;
 };

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/kernel/event.h"
-#include "core/kernel/mark_tracker.h"
 #include "core/kernel/vocabulary.h"
+#include "core/model/lane_set_builder.h"
 #include "core/model/track_builder.h"
 
 #include <deque>
@@ -10,6 +10,7 @@
 namespace stallview::kernel {
 
 struct LiveCpu;
+class Tracker;
 
 inline constexpr int netRxVector = 3;
 
@@ -132,7 +133,14 @@ struct LiveCpu {
     Time unconfirmedSince() const { return std::max(states.since(), turnSince); }
 };
 
-/// What the hosts of a trace share.
+/// A SampleSet while its trace is being read. Append to it in time order.
+struct LiveSamples {
+    SampleSet::Kind kind;
+    SampleSet::Unit unit;
+    ColumnBuilder<Sample> samples;
+};
+
+/// What the hosts and trackers of a trace share.
 struct LiveTrace {
     ChunkStore& store;
     Time begin;
@@ -140,7 +148,12 @@ struct LiveTrace {
     std::deque<LiveThread> threads;
     std::deque<LiveCpu> cpus;
     LaneSetBuilder lanes{store};
-    MarkTracker userMarks{lanes};
+    CallStacksBuilder stacks{store};
+    std::deque<LiveSamples> sampleSets;
+    std::vector<Diagnostic> diagnostics;
+    std::vector<Tracker*> trackers;
+
+    const LiveThread& thread(ThreadId id) const { return threads[indexOf(id)]; }
 };
 
 } // namespace stallview::kernel

@@ -30,7 +30,7 @@ PrevStateDecoder::PrevStateDecoder(const HostSetup& host)
                            : host.kernel < QVersionNumber(4, 2) ? 1024
                            : host.kernel < QVersionNumber(4, 8) ? 2048
                                                                 : 4096;
-    } else if (host.isPerf) {
+    } else if (host.tracepoints == Tracepoints::Kernel) {
         m_encoding = Encoding::Reported;
         m_shift = host.kernel < QVersionNumber(4, 20) ? Shift::Maybe : Shift::No;
     } else if (!host.tracer.isNull() && host.tracer != QVersionNumber(2, 11, 0)) {

@@ -4,19 +4,19 @@
 
 namespace stallview::kernel {
 
-void StateProvider::onSyscallEntry(LiveCpu& cpu, const Event& event, PreparedType& type, const char* text)
+void StateProvider::onSyscallEntry(LiveCpu& cpu, const SyscallEntry& event, PreparedType& type, const char* text)
 {
-    if (event.tid > 0)
-        followContext(cpu, event);
+    if (event.caller.tid > 0)
+        followContext(cpu, event.caller);
     // Without context switches, a call's time on a CPU cannot be told from its time asleep.
     if (!declares(EventKind::Switch))
         return;
     expectThreadContext(cpu);
-    OpenSyscall call{type.subject, event.other, type.fileEffect, type.maySend};
+    OpenSyscall call{type.subject, event.descriptor, type.fileEffect, type.maySend};
     if (type.isNumberedSyscall)
-        call = {m_trace.words.name("syscall " + std::to_string(event.other))};
-    // Restoring the registers wipes out the call's number, and only perf's raw events report such an exit.
-    if (type.isSigreturn || (type.isNumberedSyscall && !m_host.isPerf && maybeSigreturn(event.other))) [[unlikely]] {
+        call = {m_trace.words.name("syscall " + std::to_string(event.number))};
+    // Restoring the registers wipes out the call's number, so that its exit may go unreported.
+    if (type.isSigreturn || (type.mayHideSigreturn && maybeSigreturn(event.number))) [[unlikely]] {
         if (cpu.current) {
             cpu.current->syscall = {};
             cpu.current->doubtedSyscall = {call.name, m_now};
@@ -48,10 +48,10 @@ void StateProvider::onSyscallEntry(LiveCpu& cpu, const Event& event, PreparedTyp
         m_files.close(thread->pid, call.descriptor);
 }
 
-void StateProvider::onSyscallExit(LiveCpu& cpu, const Event& event, const PreparedType& type)
+void StateProvider::onSyscallExit(LiveCpu& cpu, const SyscallExit& event, const PreparedType& type)
 {
-    if (event.tid > 0)
-        followContext(cpu, event);
+    if (event.caller.tid > 0)
+        followContext(cpu, event.caller);
     if (!declares(EventKind::Switch))
         return;
     expectThreadContext(cpu);
@@ -67,9 +67,9 @@ void StateProvider::onSyscallExit(LiveCpu& cpu, const Event& event, const Prepar
     if (call.name != NameId::None)
         show(cpu, m_returnedToUser);
     if (call.fileEffect == FileEffect::Open)
-        m_files.open(thread->pid, event.other, std::move(thread->fileToOpen));
+        m_files.open(thread->pid, event.result, std::move(thread->fileToOpen));
     else if (call.fileEffect == FileEffect::Duplicate)
-        m_files.open(thread->pid, event.other, std::string(m_files.file(thread->pid, call.descriptor)));
+        m_files.open(thread->pid, event.result, std::string(m_files.file(thread->pid, call.descriptor)));
 }
 
 void StateProvider::confirmSyscall(LiveCpu& cpu, const PreparedType& exit)
@@ -101,31 +101,31 @@ void StateProvider::expectThreadContext(LiveCpu& cpu)
     }
 }
 
-void StateProvider::onIrqEntry(LiveCpu& cpu, const Event& event, const PreparedType& type, const char* name)
+void StateProvider::onIrqEntry(LiveCpu& cpu, const IrqEntry& event, const PreparedType& type, const char* name)
 {
     // An IPI has no number, and perf gives only the address of its name.
     NameId id = type.subject;
     if (id == NameId::None)
-        id = m_trace.words.name(*name != '\0'                  ? std::string(name)
-                                : event.other == Event::absent ? "IPI"
-                                                               : "irq " + std::to_string(event.other));
-    enterInterrupt(cpu, {State::Irq, id, id == m_localTimerName ? Waker::Timer : Waker::Interrupt, event.other});
+        id = m_trace.words.name(*name != '\0'                   ? std::string(name)
+                                : event.number == Event::absent ? "IPI"
+                                                                : "irq " + std::to_string(event.number));
+    enterInterrupt(cpu, {State::Irq, id, id == m_localTimerName ? Waker::Timer : Waker::Interrupt, event.number});
 }
 
-void StateProvider::onSoftirq(LiveCpu& cpu, const Event& event, EventKind kind)
+void StateProvider::onSoftirq(LiveCpu& cpu, const Softirq& event, EventKind kind)
 {
-    const bool isKnownVector = std::size_t(event.other) < m_softirqNames.size();
-    const std::uint32_t bit = isKnownVector ? 1U << unsigned(event.other) : 0;
+    const bool isKnownVector = std::size_t(event.vector) < m_softirqNames.size();
+    const std::uint32_t bit = isKnownVector ? 1U << unsigned(event.vector) : 0;
     const std::uint32_t before = cpu.queue.raisedSoftirqs;
     cpu.queue.raisedSoftirqs = kind == EventKind::SoftirqRaise ? before | bit : before & ~bit;
     if (cpu.queue.raisedSoftirqs != before)
         recordQueue(cpu);
     if (kind == EventKind::SoftirqRaise)
-        return noteRaise(cpu, event.other, (before & bit) != 0);
+        return noteRaise(cpu, event.vector, (before & bit) != 0);
 
-    Interrupt softirq{State::Softirq, isKnownVector ? m_softirqNames[event.other] : NameId::None,
-                      sourceOfSoftirq(event.other)};
-    if (event.other == netRxVector && isThread(cpu.localSender)) {
+    Interrupt softirq{State::Softirq, isKnownVector ? m_softirqNames[event.vector] : NameId::None,
+                      sourceOfSoftirq(event.vector)};
+    if (event.vector == netRxVector && isThread(cpu.localSender)) {
         softirq.source = Waker::Thread;
         softirq.sender = std::exchange(cpu.localSender, ThreadId::Unknown);
     }

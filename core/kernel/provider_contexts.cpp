@@ -11,15 +11,15 @@ int innermostTid(const LiveThread& thread)
 } // namespace
 
 /// A system call's context names its thread, which puts that on the CPU even if its switch was not recorded.
-void StateProvider::followContext(LiveCpu& cpu, const Event& event)
+void StateProvider::followContext(LiveCpu& cpu, const Caller& event)
 {
     const bool isExpected = cpu.current && valueOf(cpu.current->tid) == event.tid;
     LiveThread* const thread = isExpected ? cpu.current : livingThread(event.tid, "");
     if (!thread)
         return;
     thread->ownEventAt = m_now;
-    if (event.extra > 0)
-        thread->pid = static_cast<Tid>(event.extra);
+    if (event.pid > 0)
+        thread->pid = static_cast<Tid>(event.pid);
     if (isExpected || !declares(EventKind::Switch) || !m_overlaps.empty())
         return;
 
@@ -38,6 +38,30 @@ void StateProvider::followContext(LiveCpu& cpu, const Event& event)
     refresh(cpu, Edge::None);
 }
 
+ThreadId StateProvider::threadOf(const LiveCpu& cpu, const Event& event, EventKind kind, const char* texts)
+{
+    if (kind == EventKind::User) {
+        const LiveThread* const thread = threadOfUserEvent(cpu, event.as<UserEvent>(), texts);
+        return thread ? thread->id : ThreadId::Unknown;
+    }
+    if (kind == EventKind::Switch) {
+        const int tid = event.as<Switch>().prevTid;
+        const LiveThread* const previous = findThread(tid);
+        return previous ? previous->id : tid == 0 ? ThreadId::Idle : ThreadId::Unknown;
+    }
+    return cpu.current ? cpu.current->id : cpu.isIdle() ? ThreadId::Idle : ThreadId::Unknown;
+}
+
+void StateProvider::locate(TrackedEvent& tracked, const Event& event, EventKind kind, const char* texts)
+{
+    tracked.host = m_id;
+    if (const LiveCpu* const cpu = std::size_t(event.cpu) < m_cpuByNumber.size() ? m_cpuByNumber[event.cpu] : nullptr) {
+        tracked.cpu = cpu->id;
+        tracked.thread = threadOf(*cpu, event, kind, texts);
+        tracked.isInInterrupt = kind != EventKind::User && !cpu->interrupts.empty();
+    }
+}
+
 /// The innermost namespace comes first. An absent tid stands for the root namespace.
 void StateProvider::setNamespaceTid(LiveThread& thread, int tid)
 {
@@ -49,7 +73,7 @@ void StateProvider::setNamespaceTid(LiveThread& thread, int tid)
 }
 
 /// The context decides, since the two tracers' clocks may differ and the thread may have changed CPUs meanwhile.
-const LiveThread* StateProvider::threadOfUserEvent(const LiveCpu& cpu, const Event& event, const char* name)
+const LiveThread* StateProvider::threadOfUserEvent(const LiveCpu& cpu, const UserEvent& event, const char* name)
 {
     const LiveThread* const current = cpu.current;
     if (event.tid <= 0 || (current && innermostTid(*current) == event.tid))
@@ -61,8 +85,7 @@ const LiveThread* StateProvider::threadOfUserEvent(const LiveCpu& cpu, const Eve
 
     const auto fits = [&](const LiveThread& thread) {
         const LiveThread* leader = findThread(valueOf(thread.pid));
-        return innermostTid(thread) == event.tid &&
-               (!leader || event.other <= 0 || innermostTid(*leader) == event.other);
+        return innermostTid(thread) == event.tid && (!leader || event.pid <= 0 || innermostTid(*leader) == event.pid);
     };
     std::vector<const LiveThread*> fitting;
     const LiveThread* const namesake = findThread(event.tid);
@@ -82,8 +105,8 @@ const LiveThread* StateProvider::threadOfUserEvent(const LiveCpu& cpu, const Eve
 
     // With no kernel threads to match, it is all that is known of this one.
     LiveThread* const thread = livingThread(event.tid, name);
-    if (event.other > 0)
-        thread->pid = static_cast<Tid>(event.other);
+    if (event.pid > 0)
+        thread->pid = static_cast<Tid>(event.pid);
     return thread;
 }
 

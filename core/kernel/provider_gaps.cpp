@@ -121,10 +121,10 @@ Time StateProvider::firstGapAfter(Time time) const
 }
 
 /// Among the last events before a loss, a switch says that its two threads moved, but not for how long.
-void StateProvider::onSwitchInGap(const Event& event, const char* texts)
+void StateProvider::onSwitchInGap(const Switch& event, const char* texts)
 {
     for (LiveThread* thread :
-         {livingThread(event.tid, texts), livingThread(event.other, texts + std::strlen(texts) + 1)}) {
+         {livingThread(event.prevTid, texts), livingThread(event.nextTid, texts + std::strlen(texts) + 1)}) {
         if (thread && thread->isCurrent)
             forgetCpu(*thread->cpu, m_now);
         if (thread)

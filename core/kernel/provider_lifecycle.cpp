@@ -2,11 +2,11 @@
 
 namespace stallview::kernel {
 
-void StateProvider::onFork(LiveCpu& cpu, const Event& event, const char* name)
+void StateProvider::onFork(LiveCpu& cpu, const Fork& event, const char* name)
 {
-    if (event.tid <= 0)
+    if (event.childTid <= 0)
         return;
-    if (LiveThread* earlier = findThread(event.tid); earlier && !earlier->diedAt) {
+    if (LiveThread* earlier = findThread(event.childTid); earlier && !earlier->diedAt) {
         // Its death went unseen.
         if (earlier->isCurrent)
             contradict(*earlier->cpu);
@@ -14,15 +14,13 @@ void StateProvider::onFork(LiveCpu& cpu, const Event& event, const char* name)
         forgetThread(*earlier, earlier->states.since());
         endThread(*earlier);
     }
-    LiveThread& child = addThread(event.tid, m_now);
+    LiveThread& child = addThread(event.childTid, m_now);
     rename(child, name);
     child.evidenceAt = m_now;
     child.cpu = &cpu;
-    // In perf, child_pid is the tid.
-    if (!m_host.isPerf)
-        child.pid = static_cast<Tid>(event.other);
-    if (event.extra != Event::absent)
-        setNamespaceTid(child, event.extra != event.tid ? event.extra : Event::absent);
+    child.pid = static_cast<Tid>(event.childPid);
+    if (event.childNamespaceTid != Event::absent)
+        setNamespaceTid(child, event.childNamespaceTid != event.childTid ? event.childNamespaceTid : Event::absent);
     if (const LiveThread* parent = cpu.current) {
         // It starts on its way back from the parent's clone.
         if (m_childrenReportExit)
@@ -42,9 +40,9 @@ void StateProvider::onFork(LiveCpu& cpu, const Event& event, const char* name)
     }
 }
 
-void StateProvider::onExec(LiveCpu& cpu, const Event& event)
+void StateProvider::onExec(LiveCpu& cpu, const Exec& event)
 {
-    if (cpu.current && event.tid > 0 && event.tid != event.other && valueOf(cpu.current->tid) == event.other)
+    if (cpu.current && event.tid > 0 && event.tid != event.oldTid && valueOf(cpu.current->tid) == event.oldTid)
         takeOverLeader(cpu, event.tid);
     if (LiveThread* thread = findThread(event.tid); thread && !thread->diedAt)
         thread->pid = thread->tid;
@@ -74,7 +72,7 @@ void StateProvider::takeOverLeader(LiveCpu& cpu, int leaderTid)
 }
 
 /// This event can precede the last switch, or follow the tid's reuse, so it ends only a thread that is lost sight of.
-void StateProvider::onFree(const Event& event)
+void StateProvider::onFree(const ThreadEnd& event)
 {
     LiveThread* thread = findThread(event.tid);
     if (thread && thread->diedAt)
@@ -94,28 +92,28 @@ void StateProvider::endThread(LiveThread& thread)
     thread.diedAt = m_now;
 }
 
-void StateProvider::onDumpThread(const Event& event, const PreparedType& type, const char* name)
+void StateProvider::onDumpThread(const DumpThread& event, const PreparedType& type, const char* name)
 {
     enum Status : std::uint8_t { WaitFork = 1, WaitCpu = 2, Wait = 5 };
     LiveThread* thread = livingThread(event.tid, name);
     if (!thread)
         return;
-    thread->pid = static_cast<Tid>(event.other);
+    thread->pid = static_cast<Tid>(event.pid);
     if (type.hasFileTable)
-        m_files.nameTable(event.extra, thread->pid);
-    else if (event.extra != Event::absent)
-        setNamespaceTid(*thread, event.extra != event.tid ? event.extra : Event::absent);
+        m_files.nameTable(event.fileTableOrNamespaceTid, thread->pid);
+    else if (const int inner = event.fileTableOrNamespaceTid; inner != Event::absent)
+        setNamespaceTid(*thread, inner != event.tid ? inner : Event::absent);
     if (thread->state() != State::Unknown || thread->isCurrent || !isFollowed(*thread))
         return;
 
     // The statedump calls a running thread runnable too. Only knowing what its CPU runs tells them apart.
-    LiveCpu* const cpu = std::size_t(event.code) < m_cpuByNumber.size() ? m_cpuByNumber[event.code] : nullptr;
+    LiveCpu* const cpu = std::size_t(event.cpu) < m_cpuByNumber.size() ? m_cpuByNumber[event.cpu] : nullptr;
     const auto isTurnKnown = [](const LiveCpu* each) { return !each || each->isTurnKnown(); };
-    const bool isRunnable = event.small == WaitFork || event.small == WaitCpu;
+    const bool isRunnable = event.status == WaitFork || event.status == WaitCpu;
     if (isRunnable && (cpu ? cpu->isTurnKnown() : std::ranges::all_of(m_cpuByNumber, isTurnKnown))) {
         thread->states.change(m_now, Label(State::WaitCpu), m_trace.store);
         joinQueue(*thread, cpu);
-    } else if (event.small == Wait) {
+    } else if (event.status == Wait) {
         thread->states.change(m_now, Label(State::Blocked), m_trace.store);
         thread->cpu = cpu;
     }

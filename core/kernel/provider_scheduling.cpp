@@ -10,44 +10,45 @@ constexpr Duration longestOverlap = 1ms;
 
 } // namespace
 
-void StateProvider::onSwitch(LiveCpu& cpu, const Event& event, const char* texts)
+void StateProvider::onSwitch(LiveCpu& cpu, const Switch& event, const char* texts)
 {
     if (std::ranges::any_of(m_overlaps, [&](const Overlap& each) { return each.cpu == &cpu; })) [[unlikely]]
         endOverlaps();
     ++m_switchesSinceIdle;
-    if (event.tid == 0)
+    if (event.prevTid == 0)
         noteIdleLeft();
-    if (LiveThread* current = cpu.current; current && valueOf(current->tid) != event.tid && event.tid > 0) {
+    if (LiveThread* current = cpu.current; current && valueOf(current->tid) != event.prevTid && event.prevTid > 0) {
         // An exec takes the leader's tid a while before its event says so.
-        const LiveThread* leader = findThread(event.tid);
-        if (valueOf(current->pid) == event.tid && leader && leader->diedAt)
-            takeOverLeader(cpu, event.tid);
+        const LiveThread* leader = findThread(event.prevTid);
+        if (valueOf(current->pid) == event.prevTid && leader && leader->diedAt)
+            takeOverLeader(cpu, event.prevTid);
     }
-    if (cpu.isTurnKnown() && event.tid != Event::absent && (cpu.current ? valueOf(cpu.current->tid) : 0) != event.tid)
+    if (cpu.isTurnKnown() && event.prevTid != Event::absent &&
+        (cpu.current ? valueOf(cpu.current->tid) : 0) != event.prevTid)
         contradict(cpu);
 
     if (cpu.current)
         rename(*cpu.current, texts);
-    LiveThread* const previous = cpu.current ? cpu.current : livingThread(event.tid, texts);
+    LiveThread* const previous = cpu.current ? cpu.current : livingThread(event.prevTid, texts);
     if (previous) {
-        if (event.extra > 0)
-            previous->pid = static_cast<Tid>(event.extra);
-        switchOut(cpu, *previous, event.code);
-    } else if (event.tid == 0) {
-        m_prevStates.learnFromIdle(event.code);
+        if (event.prevPid > 0)
+            previous->pid = static_cast<Tid>(event.prevPid);
+        switchOut(cpu, *previous, event.prevState);
+    } else if (event.prevTid == 0) {
+        m_prevStates.learnFromIdle(event.prevState);
     }
     cpu.interrupts.clear();
     cpu.isInTimer = false;
     cpu.justLeft.reset();
 
-    if (event.other > 0) {
+    if (event.nextTid > 0) {
         const char* nextName = texts + std::strlen(texts) + 1;
-        LiveThread* next = livingThread(event.other, nextName);
+        LiveThread* next = livingThread(event.nextTid, nextName);
         if (!next) {
-            next = &addThread(event.other, m_now);
+            next = &addThread(event.nextTid, m_now);
             rename(*next, nextName);
         }
-        const int priority = m_host.isPerf ? event.small - 100 : event.small;
+        const int priority = event.nextPriority;
         if (next->isCurrent || lacksWake(*next) || !isFollowed(*next)) [[unlikely]] {
             startTurn(cpu, nullptr, State::Unknown, m_now);
             if (next->isCurrent)
@@ -58,8 +59,8 @@ void StateProvider::onSwitch(LiveCpu& cpu, const Event& event, const char* texts
             switchIn(cpu, *next, priority);
         }
     } else {
-        m_anomalies.switchesWithoutNext += event.other < 0 ? 1 : 0;
-        startTurn(cpu, nullptr, event.other == 0 && !m_isFiltered ? State::Idle : State::Unknown, m_now);
+        m_anomalies.switchesWithoutNext += event.nextTid < 0 ? 1 : 0;
+        startTurn(cpu, nullptr, event.nextTid == 0 && !m_isFiltered ? State::Idle : State::Unknown, m_now);
     }
     refresh(cpu, Edge::None);
     if (!m_overlaps.empty()) [[unlikely]]
@@ -151,14 +152,14 @@ void StateProvider::switchIn(LiveCpu& cpu, LiveThread& thread, int priority)
         cpu.interrupts.push_back(*softirq);
 }
 
-void StateProvider::onWake(LiveCpu& cpu, const Event& event, EventKind kind, const char* name)
+void StateProvider::onWake(LiveCpu& cpu, const Wakeup& event, EventKind kind, const char* name)
 {
     LiveThread* thread = livingThread(event.tid, name);
     if (!thread && kind == EventKind::WakeupNew && event.tid > 0)
         rename(*(thread = &addThread(event.tid, m_now)), name);
     if (!thread || !isFollowed(*thread))
         return;
-    LiveCpu* const target = cpuNumbered(event.code);
+    LiveCpu* const target = cpuNumbered(event.targetCpu);
     if (thread->isCurrent) {
         // sched_wakeup for a thread on a CPU means that the wake-up came in time to keep it there.
         thread->earlyWake =
@@ -194,21 +195,21 @@ void StateProvider::applyEarlyWake(LiveThread& thread)
     thread.marks.append(*wake, m_trace.store);
 }
 
-void StateProvider::onMigrate(const Event& event, const char* name)
+void StateProvider::onMigrate(const Migrate& event, const char* name)
 {
     LiveThread* thread = livingThread(event.tid, name);
     if (!thread || thread->isCurrent)
         return;
-    LiveCpu* const destination = cpuNumbered(event.code);
+    LiveCpu* const destination = cpuNumbered(event.toCpu);
     applyEarlyWake(*thread);
-    settle(*thread, thread->cpu && thread->cpu->number == event.small);
+    settle(*thread, thread->cpu && thread->cpu->number == event.fromCpu);
     if (thread->state() == State::WaitCpu) {
         joinQueue(*thread, destination);
     } else {
         leaveQueue(*thread);
         thread->cpu = destination;
     }
-    if (destination && destination->number != event.small)
+    if (destination && destination->number != event.fromCpu)
         thread->marks.append({m_now, 0, destination->id, SchedMark::Kind::Migrate}, m_trace.store);
 }
 

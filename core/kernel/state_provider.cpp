@@ -11,7 +11,10 @@ constexpr int irqWakeThread = 2;
 /// Whether the event says something only together with all that came before on its CPU.
 bool needsWholeStream(EventKind kind)
 {
-    return kind >= EventKind::SyscallEntry;
+    using enum EventKind;
+    constexpr std::array kinds{SyscallEntry, SyscallExit, IrqEntry,  IrqExit,  SoftirqRaise,  SoftirqEntry,
+                               SoftirqExit,  TimerEntry,  TimerExit, DiskDone, PacketReceived};
+    return std::ranges::find(kinds, kind) != kinds.end();
 }
 
 } // namespace
@@ -33,8 +36,9 @@ PreparedType StateProvider::prepare(const EventType& type)
             type.isNumberedSyscall,
             type.maySend,
             maybeSigreturn(type.subject),
+            type.isNumberedSyscall && type.tracepoints == Tracepoints::Lttng,
             type.hasFileTable,
-            m_trace.words.name(type.kind == EventKind::User ? type.name : type.subject)};
+            m_trace.words.name(type.subject)};
 }
 
 void StateProvider::start()
@@ -50,7 +54,7 @@ void StateProvider::start()
     }
 }
 
-void StateProvider::handle(const Event& event, PreparedType& type, const char* texts)
+void StateProvider::handle(const Event& event, PreparedType& type, const char* text)
 {
     if (type.kind == EventKind::Other && !m_host.cpus.empty())
         return;
@@ -69,28 +73,29 @@ void StateProvider::handle(const Event& event, PreparedType& type, const char* t
     const bool isInGap = m_now < cpu.gapUntil;
     if (isInGap && needsWholeStream(type.kind))
         return;
-    const char* text = texts + event.text;
 
     switch (type.kind) {
     case EventKind::SyscallEntry:
-        return onSyscallEntry(cpu, event, type, text);
+        return onSyscallEntry(cpu, event.as<SyscallEntry>(), type, text);
     case EventKind::SyscallExit:
-        return onSyscallExit(cpu, event, type);
+        return onSyscallExit(cpu, event.as<SyscallExit>(), type);
     case EventKind::Switch:
-        return isInGap ? onSwitchInGap(event, text) : onSwitch(cpu, event, text);
+        return isInGap ? onSwitchInGap(event.as<Switch>(), text) : onSwitch(cpu, event.as<Switch>(), text);
     case EventKind::Waking:
     case EventKind::Wakeup:
     case EventKind::WakeupNew:
-        return onWake(cpu, event, type.kind, text);
+        return onWake(cpu, event.as<Wakeup>(), type.kind, text);
     case EventKind::Migrate:
-        return onMigrate(event, text);
+        return onMigrate(event.as<Migrate>(), text);
     case EventKind::IrqEntry:
-        return onIrqEntry(cpu, event, type, text);
-    case EventKind::IrqExit:
-        return leaveInterrupt(cpu, State::Irq, event.small == Event::absent || (event.small & irqWakeThread) != 0);
+        return onIrqEntry(cpu, event.as<IrqEntry>(), type, text);
+    case EventKind::IrqExit: {
+        const int result = event.as<IrqExit>().result;
+        return leaveInterrupt(cpu, State::Irq, result == Event::absent || (result & irqWakeThread) != 0);
+    }
     case EventKind::SoftirqRaise:
     case EventKind::SoftirqEntry:
-        return onSoftirq(cpu, event, type.kind);
+        return onSoftirq(cpu, event.as<Softirq>(), type.kind);
     case EventKind::SoftirqExit:
         return leaveInterrupt(cpu, State::Softirq, false);
     case EventKind::TimerEntry:
@@ -101,28 +106,27 @@ void StateProvider::handle(const Event& event, PreparedType& type, const char* t
     case EventKind::PacketReceived:
         return noteDevice(cpu, type.kind == EventKind::DiskDone ? Waker::Disk : Waker::Network);
     case EventKind::Fork:
-        return onFork(cpu, event, text);
+        return onFork(cpu, event.as<Fork>(), text);
     case EventKind::Exec:
-        return onExec(cpu, event);
+        return onExec(cpu, event.as<Exec>());
     case EventKind::Exit:
-        if (LiveThread* thread = livingThread(event.tid, text))
+        if (LiveThread* thread = livingThread(event.as<ThreadEnd>().tid, text))
             thread->isExiting = true;
         return;
     case EventKind::Free:
-        return onFree(event);
+        return onFree(event.as<ThreadEnd>());
     case EventKind::DumpThread:
-        return onDumpThread(event, type, text);
-    case EventKind::DumpPidNs:
+        return onDumpThread(event.as<DumpThread>(), type, text);
+    case EventKind::DumpPidNs: {
         // The innermost namespace comes first.
-        if (LiveThread* thread = findThread(event.tid))
-            setNamespaceTid(*thread, event.small > 0 ? event.other : Event::absent);
+        const auto dump = event.as<DumpPidNs>();
+        if (LiveThread* thread = findThread(dump.tid))
+            setNamespaceTid(*thread, dump.level > 0 ? dump.namespaceTid : Event::absent);
         return;
-    case EventKind::DumpFile:
-        return m_files.dumpFile(event, text);
-    case EventKind::User: {
-        const LiveThread* thread = threadOfUserEvent(cpu, event, text);
-        return m_trace.userMarks.add(event.time, thread ? thread->id : ThreadId::Unknown, type.subject);
     }
+    case EventKind::DumpFile:
+        return m_files.dumpFile(event.as<DumpFile>(), text);
+    case EventKind::User:
     case EventKind::Other:
         return;
     }

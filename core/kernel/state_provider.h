@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/kernel/file_tracker.h"
-#include "core/kernel/live_state.h"
 #include "core/kernel/prev_state.h"
+#include "core/kernel/tracker.h"
 
 #include <bitset>
 
@@ -15,6 +15,8 @@ struct PreparedType {
     bool isNumberedSyscall = false;
     bool maySend = false;
     bool isSigreturn = false;
+    /// Whether it enters a numbered call whose exit is not reported if that is sigreturn.
+    bool mayHideSigreturn = false;
     bool hasFileTable = false;
     NameId subject = NameId::None;
     /// For the entry of a named system call; made when first needed.
@@ -45,6 +47,8 @@ public:
     void start();
 
     void handle(const Event& event, PreparedType& type, const char* texts);
+    /// Says where the event that has just been handled happened.
+    void locate(TrackedEvent& tracked, const Event& event, EventKind kind, const char* texts);
 
     /// The CPU's events in the range are not all there. Call it before any event later than the range's begin.
     void openGap(int cpuNumber, TimeRange range);
@@ -89,12 +93,12 @@ private:
     Label offCpuLabel(const LiveThread& thread, State state, Reason reason);
 
     // provider_scheduling.cpp
-    void onSwitch(LiveCpu& cpu, const Event& event, const char* texts);
+    void onSwitch(LiveCpu& cpu, const Switch& event, const char* texts);
     void switchOut(LiveCpu& cpu, LiveThread& thread, int prevState);
     void switchIn(LiveCpu& cpu, LiveThread& thread, int priority);
-    void onWake(LiveCpu& cpu, const Event& event, EventKind kind, const char* name);
+    void onWake(LiveCpu& cpu, const Wakeup& event, EventKind kind, const char* name);
     void applyEarlyWake(LiveThread& thread);
-    void onMigrate(const Event& event, const char* name);
+    void onMigrate(const Migrate& event, const char* name);
     bool lacksWake(const LiveThread& thread) const;
     void endOverlaps(Time next = Time::max(), int nextCpu = Event::absent);
 
@@ -106,27 +110,28 @@ private:
     static Waker sourceOfSoftirq(int vector);
 
     // provider_contexts.cpp: what events' contexts say of their thread
-    void followContext(LiveCpu& cpu, const Event& event);
+    void followContext(LiveCpu& cpu, const Caller& event);
+    ThreadId threadOf(const LiveCpu& cpu, const Event& event, EventKind kind, const char* texts);
     void setNamespaceTid(LiveThread& thread, int tid);
-    const LiveThread* threadOfUserEvent(const LiveCpu& cpu, const Event& event, const char* name);
+    const LiveThread* threadOfUserEvent(const LiveCpu& cpu, const UserEvent& event, const char* name);
 
     // provider_calls.cpp: system calls and interrupts
-    void onSyscallEntry(LiveCpu& cpu, const Event& event, PreparedType& type, const char* text);
-    void onSyscallExit(LiveCpu& cpu, const Event& event, const PreparedType& type);
+    void onSyscallEntry(LiveCpu& cpu, const SyscallEntry& event, PreparedType& type, const char* text);
+    void onSyscallExit(LiveCpu& cpu, const SyscallExit& event, const PreparedType& type);
     void confirmSyscall(LiveCpu& cpu, const PreparedType& exit);
     void expectThreadContext(LiveCpu& cpu);
-    void onIrqEntry(LiveCpu& cpu, const Event& event, const PreparedType& type, const char* name);
-    void onSoftirq(LiveCpu& cpu, const Event& event, EventKind kind);
+    void onIrqEntry(LiveCpu& cpu, const IrqEntry& event, const PreparedType& type, const char* name);
+    void onSoftirq(LiveCpu& cpu, const Softirq& event, EventKind kind);
     void enterInterrupt(LiveCpu& cpu, Interrupt interrupt);
     void leaveInterrupt(LiveCpu& cpu, State state, bool mayWakeThread);
 
     // provider_lifecycle.cpp: births, deaths and the statedump
-    void onFork(LiveCpu& cpu, const Event& event, const char* name);
-    void onExec(LiveCpu& cpu, const Event& event);
+    void onFork(LiveCpu& cpu, const Fork& event, const char* name);
+    void onExec(LiveCpu& cpu, const Exec& event);
     void takeOverLeader(LiveCpu& cpu, int leaderTid);
-    void onFree(const Event& event);
+    void onFree(const ThreadEnd& event);
     void endThread(LiveThread& thread);
-    void onDumpThread(const Event& event, const PreparedType& type, const char* name);
+    void onDumpThread(const DumpThread& event, const PreparedType& type, const char* name);
 
     // provider_gaps.cpp: what is not known
     void forgetCpu(LiveCpu& cpu, Time from);
@@ -135,7 +140,7 @@ private:
     void settle(LiveThread& thread, bool evidenceAgrees);
     bool hasGapSince(Time time) const { return !m_gaps.empty() && time < m_gaps.back().end; }
     Time firstGapAfter(Time time) const;
-    void onSwitchInGap(const Event& event, const char* texts);
+    void onSwitchInGap(const Switch& event, const char* texts);
     void noteIdleLeft();
     void forgetUnfollowed();
     /// Whether some context switches are not recorded, even outside gaps.

@@ -52,14 +52,54 @@ HostId TraceBuilder::addHost(const HostSetup& host)
     return id;
 }
 
-std::size_t TraceBuilder::addTypes(HostId host, const std::vector<EventType>& types)
+std::size_t TraceBuilder::addTypes(EventOrigin origin, std::vector<EventType>& types)
 {
-    const std::size_t first = m_types.size();
-    for (const EventType& type : types) {
-        m_types.push_back({&provider(host), provider(host).prepare(type)});
+    StateProvider& states = provider(origin.host);
+    KnownOrigin& known = m_origins.emplace_back(KnownOrigin{std::move(origin), m_types.size()});
+    known.channels.resize(m_live.trackers.size());
+    for (EventType& type : types) {
+        KnownType& added = m_types.emplace_back(KnownType{&states, states.prepare(type)});
         m_typeNames.push_back(type.name);
+        Subscription subscription(type, known.origin, types, added.handlers);
+        for (std::size_t i = 0; i < m_live.trackers.size(); ++i) {
+            const std::size_t before = added.handlers.size();
+            m_live.trackers[i]->subscribe(subscription);
+            if (added.handlers.size() > before)
+                known.channels[i].insert(type.channel);
+        }
+        if (added.handlers.empty())
+            type.trackedFields.clear();
+        added.hasValues = !type.trackedFields.empty();
     }
-    return first;
+    return known.typesNumber;
+}
+
+void TraceBuilder::track(KnownType& type, const Event& event, const char* data)
+{
+    TrackedEvent tracked{EventValues(data), event.time};
+    const char* const texts = type.hasValues ? data + tracked.byteCount() : data;
+    type.provider->handle(event, type.prepared, texts);
+    type.provider->locate(tracked, event, type.prepared.kind, texts);
+    for (const EventHandler& handler : type.handlers)
+        handler(tracked);
+}
+
+void TraceBuilder::noteGap(std::size_t typesNumber, std::uint64_t channel, int cpu, TimeRange range)
+{
+    // An origin without types has the number of the next.
+    const KnownOrigin& known =
+        *std::prev(std::ranges::upper_bound(m_origins, typesNumber, {}, &KnownOrigin::typesNumber));
+    for (std::size_t i = 0; i < m_live.trackers.size(); ++i) {
+        if (known.channels[i].contains(channel))
+            m_live.trackers[i]->noteGap({range, known.origin.host, cpu, &known.origin});
+    }
+}
+
+void TraceBuilder::noteStop(HostId host, TimeRange range)
+{
+    provider(host).noteStop(range);
+    for (Tracker* tracker : m_live.trackers)
+        tracker->noteGap({range, host});
 }
 
 void TraceBuilder::start(Time begin)
@@ -81,9 +121,12 @@ Trace TraceBuilder::finish()
 {
     for (StateProvider& each : m_providers)
         each.finish(m_now);
+    for (Tracker* tracker : m_live.trackers)
+        tracker->finish(m_now);
     Trace trace = assemble(true);
     for (std::size_t i = 0; i < m_providers.size(); ++i)
         addDiagnostics(trace, m_hostNames[qsizetype(i)], m_providers[i].anomalies());
+    trace.diagnostics.insert(trace.diagnostics.end(), m_live.diagnostics.begin(), m_live.diagnostics.end());
     return trace;
 }
 
@@ -113,6 +156,9 @@ Trace TraceBuilder::assemble(bool isFinal)
     trace.events = m_events;
     trace.eventTimes = column(m_eventTimes);
     m_live.lanes.appendTo(trace, taking);
+    trace.stacks = m_live.stacks.take(taking);
+    for (LiveSamples& set : m_live.sampleSets)
+        trace.sampleSets.push_back({set.kind, set.unit, column(set.samples)});
     addCounts(trace);
     for (const StateProvider& each : m_providers)
         trace.recordedByHost.push_back(recordedBy(each));

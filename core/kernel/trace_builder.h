@@ -2,6 +2,8 @@
 
 #include "core/kernel/state_provider.h"
 
+#include <set>
+
 namespace stallview::kernel {
 
 inline constexpr std::size_t maxThreads = 4'000'000;
@@ -12,8 +14,10 @@ public:
     explicit TraceBuilder(std::shared_ptr<ChunkStore> store);
 
     HostId addHost(const HostSetup& host);
-    /// Returns the number to pass to add() with events of these types.
-    std::size_t addTypes(HostId host, const std::vector<EventType>& types);
+    /// For the trackers, which must be made before the first types are added.
+    LiveTrace& live() { return m_live; }
+    /// Sets the types' trackedFields. Returns the number to pass to add() with their events.
+    std::size_t addTypes(EventOrigin origin, std::vector<EventType>& types);
 
     /// Call once, with the time of the first event.
     void start(Time begin);
@@ -24,8 +28,15 @@ public:
             m_eventTimes.append(event.time, *m_store);
         ++type.count;
         m_now = event.time;
-        type.provider->handle(event, type.prepared, texts);
+        if (type.handlers.empty())
+            type.provider->handle(event, type.prepared, texts + event.text);
+        else
+            track(type, event, texts + event.text);
     }
+    /// Tells the trackers that some of a channel's events are missing.
+    void noteGap(std::size_t typesNumber, std::uint64_t channel, int cpu, TimeRange range);
+    /// Tells the trackers and the states that nothing at all was recorded on the host.
+    void noteStop(HostId host, TimeRange range);
 
     StateProvider& provider(HostId host) { return m_providers[indexOf(host)]; }
     std::uint64_t events() const { return m_events; }
@@ -40,8 +51,17 @@ private:
         StateProvider* provider = nullptr;
         PreparedType prepared;
         std::uint64_t count = 0;
+        std::vector<EventHandler> handlers;
+        bool hasValues = false;
+    };
+    struct KnownOrigin {
+        EventOrigin origin;
+        std::size_t typesNumber = 0;
+        /// By tracker, the channels that it has events from.
+        std::vector<std::set<std::uint64_t>> channels;
     };
 
+    void track(KnownType& type, const Event& event, const char* data);
     Trace assemble(bool isFinal);
     void addCounts(Trace& trace) const;
     Recorded recordedBy(const StateProvider& provider) const;
@@ -49,6 +69,7 @@ private:
     std::shared_ptr<ChunkStore> m_store;
     LiveTrace m_live;
     std::deque<StateProvider> m_providers;
+    std::deque<KnownOrigin> m_origins;
     QStringList m_hostNames;
     std::vector<KnownType> m_types;
     std::vector<std::string> m_typeNames;

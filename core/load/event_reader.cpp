@@ -24,7 +24,7 @@ public:
         const std::vector<CpuId>& ids = m_cpuByNumber[indexOf(record.host)];
         record.cpuNumber = event.cpu < 0 ? std::nullopt : std::optional<int>(event.cpu);
         record.cpu = event.cpu >= 0 && std::size_t(event.cpu) < ids.size() ? ids[event.cpu] : CpuId::Unknown;
-        record.tid = event.tid < 0 ? Tid::Unknown : static_cast<Tid>(event.tid);
+        record.tid = std::max(Tid::Unknown, static_cast<Tid>(event.as<kernel::Switch>().prevTid));
         record.thread = record.tid == Tid::Idle ? ThreadId::Idle : ThreadId::Unknown;
         if (record.cpu == CpuId::Unknown)
             return;

@@ -75,7 +75,7 @@ private:
             m_source->folders, [&](const ctf::TraceFolder& folder) { return m_inputs.isStandIn(folder.path); });
         std::optional<StateCache> cache;
         if (m_request.useCache && !isUnpacked) {
-            if (std::optional<Trace> cached = cache.emplace(*m_source).read(m_stop))
+            if (std::optional<Trace> cached = cache.emplace(*m_source, m_request.tracking.key()).read(m_stop))
                 return std::move(*cached);
         }
         const Result<ctf::Recording> recording = ctf::openRecording(m_source->folders, m_source->selection, m_stop);
@@ -92,7 +92,8 @@ private:
             };
         }
         const auto store = cache ? cache->newStore() : std::make_shared<FileStore>(QDir::tempPath());
-        Result<ctf::ReadResult> read = ctf::readTrace(*recording, store, {.jobs = m_request.jobs}, observer, m_stop);
+        Result<ctf::ReadResult> read =
+            ctf::readTrace(*recording, store, {.jobs = m_request.jobs}, observer, m_stop, m_request.tracking);
         if (!read)
             return read.error();
         read->trace.identity = identity;

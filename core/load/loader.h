@@ -2,6 +2,7 @@
 
 #include "core/model/result.h"
 #include "core/model/trace.h"
+#include "core/trackers/tracker_settings.h"
 
 #include <functional>
 #include <stop_token>
@@ -18,6 +19,7 @@ struct LoadRequest {
     std::optional<Duration> jvmOffset;
     /// Tables of a JVM's own events do without, and load a little sooner.
     bool wantsJvmLanes = true;
+    TrackerSettings tracking;
 };
 
 /// Both are optional, and are called on the loading thread.

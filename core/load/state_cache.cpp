@@ -116,7 +116,7 @@ QString StateCache::folder()
     return QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/stallview";
 }
 
-StateCache::StateCache(const EventSource& source)
+StateCache::StateCache(const EventSource& source, const QByteArray& settings)
 {
     QByteArray names;
     QByteArray state =
@@ -127,7 +127,7 @@ StateCache::StateCache(const EventSource& source)
             state += file.toUtf8() + fingerprint(file);
     }
     m_path = folder() + QString::asprintf("/%016llx.states", qulonglong(hashOf(names)));
-    m_key = hashOf(state);
+    m_key = hashOf(state + settings);
 }
 
 std::optional<Trace> StateCache::read(const std::stop_token& stop) const

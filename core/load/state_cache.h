@@ -10,7 +10,7 @@ namespace stallview {
 class StateCache {
 public:
     /// Notes how the files are now, so construct it before reading them.
-    explicit StateCache(const EventSource& source);
+    StateCache(const EventSource& source, const QByteArray& settings);
 
     /// Nothing if the entry is absent, stale or damaged.
     std::optional<Trace> read(const std::stop_token& stop) const;

@@ -43,7 +43,7 @@ kernel::HostSetup hostSetup(const Source& source)
         hostName(source), QVersionNumber::fromString(metadata.env("kernel_release") + metadata.env("release")),
         QVersionNumber::fromString(metadata.env("tracer_major") + '.' + metadata.env("tracer_minor") + '.' +
                                    metadata.env("tracer_patchlevel")),
-        metadata.isPerf()};
+        metadata.isPerf() ? kernel::Tracepoints::Kernel : kernel::Tracepoints::Lttng};
     return host;
 }
 

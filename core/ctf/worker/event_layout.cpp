@@ -19,7 +19,7 @@ const Member* memberNamed(const TypePtr& scope, const std::vector<std::string_vi
 
 Form formOf(const FieldType& type, kernel::Slot slot)
 {
-    if (slot == kernel::Slot::Text)
+    if (slot.kind == kernel::Slot::Kind::Text)
         return type.isText() ? Form::String : Form::Missing;
     if (type.kind == FieldType::Kind::Integer)
         return type.isSigned ? Form::Signed : Form::Unsigned;
@@ -34,7 +34,7 @@ std::vector<FieldRef> locate(const std::vector<kernel::WantedField>& wanted, con
         if (const Member* member = memberNamed(scope, field.names))
             fields.push_back({field.slot, formOf(*member->type, field.slot),
                               static_cast<std::uint32_t>(member - scope->members.data())});
-        else if (field.slot == kernel::Slot::Text)
+        else if (field.slot.kind == kernel::Slot::Kind::Text)
             fields.push_back({field.slot});
     }
     return fields;
@@ -56,13 +56,15 @@ public:
     explicit Condenser(bool isBigEndian) : m_isBigEndian(isBigEndian) {}
 
     /// Points the fields at their members in the result.
-    TypePtr condense(const TypePtr& scope, std::vector<FieldRef>& fields)
+    TypePtr condense(const TypePtr& scope, const std::vector<FieldRef*>& fields)
     {
         if (!scope)
             return nullptr;
         std::set<std::string, std::less<>> referenced;
         collectReferences(*scope, referenced);
-        const std::vector<FieldRef> original = fields;
+        std::vector<FieldRef> original;
+        for (const FieldRef* field : fields)
+            original.push_back(*field);
         m_members.clear();
         bool isOnByte = true;
         for (std::uint32_t index = 0; index < scope->members.size(); ++index) {
@@ -82,8 +84,8 @@ public:
             const bool isName = isPlain && type.isText() && type.packedBits == 128;
             for (std::size_t i = 0; i < fields.size(); ++i) {
                 if (isHere(original[i]))
-                    fields[i] = {fields[i].slot, isName ? Form::TwoWords : fields[i].form,
-                                 std::uint32_t(m_members.size())};
+                    *fields[i] = {original[i].slot, isName ? Form::TwoWords : original[i].form,
+                                  std::uint32_t(m_members.size())};
             }
             m_skippedBits = isName ? 128 : 0;
             addSkipped(std::endian::native == std::endian::big);
@@ -117,50 +119,81 @@ private:
     std::map<std::pair<unsigned, bool>, TypePtr> m_words;
 };
 
+kernel::EventType eventType(const Metadata& metadata, const EventClass& event)
+{
+    kernel::EventType type =
+        metadata.isUserSpace()
+            ? kernel::EventType{event.name, kernel::EventKind::User}
+            : kernel::classifyKernelEvent(event.name,
+                                          metadata.isPerf() ? kernel::Tracepoints::Kernel : kernel::Tracepoints::Lttng);
+    type.hasFileTable = memberNamed(event.payload, {"file_table_address"}) != nullptr;
+    type.channel = event.streamClass;
+    return type;
+}
+
+std::vector<TrackedRef> trackedRefs(const Metadata& metadata, std::size_t event, const TrackedFields& tracked)
+{
+    std::vector<TrackedRef> refs;
+    if (event >= tracked.size() || tracked[event].empty())
+        return refs;
+    const std::vector<FieldPlace> places = fieldPlaces(metadata, metadata.events[event]);
+    for (const std::uint32_t position : tracked[event])
+        refs.push_back({places.at(position), {{}, Form::Any, places.at(position).path.front().index}});
+    return refs;
+}
+
 } // namespace
 
 std::vector<kernel::EventType> eventTypes(const Metadata& metadata)
 {
-    const bool isUser = metadata.isUserSpace();
     std::vector<kernel::EventType> types;
     types.reserve(metadata.events.size());
     for (const EventClass& event : metadata.events) {
-        types.push_back(isUser ? kernel::EventType{event.name, kernel::EventKind::User}
-                               : kernel::classifyKernelEvent(event.name));
-        types.back().hasFileTable = memberNamed(event.payload, {"file_table_address"}) != nullptr;
+        types.push_back(eventType(metadata, event));
+        for (FieldPlace& place : fieldPlaces(metadata, event))
+            types.back().fields.push_back(std::move(place.field));
     }
     return types;
 }
 
-EventLayouts layOutEvents(const Metadata& metadata, Payloads payloads, const EventRequest* request)
+EventLayouts layOutEvents(const Metadata& metadata, Payloads payloads, const EventRequest* request,
+                          const TrackedFields& tracked)
 {
     EventLayouts result{metadata};
     Condenser condenser(metadata.isBigEndian);
-    const std::vector<kernel::EventType> types = eventTypes(metadata);
-    for (std::size_t i = 0; i < types.size(); ++i) {
+    for (std::size_t i = 0; i < metadata.events.size(); ++i) {
         EventClass& event = result.metadata.events[i];
-        std::vector<kernel::WantedField> wanted = kernel::wantedFields(types[i]);
+        const kernel::EventType type = eventType(metadata, event);
+        std::vector<kernel::WantedField> wanted = kernel::wantedFields(type);
         if (request) {
             std::erase_if(wanted, [&](const kernel::WantedField& field) {
-                return types[i].kind != kernel::EventKind::Switch ||
-                       (field.slot != kernel::Slot::Tid && field.slot != kernel::Slot::Other);
+                return type.kind != kernel::EventKind::Switch ||
+                       (field.slot != kernel::slotOf(&kernel::Switch::prevTid) &&
+                        field.slot != kernel::slotOf(&kernel::Switch::nextTid));
             });
             result.isWanted.push_back(request->filter.wantsName(event.name));
         }
         if (!memberNamed(metadata.streams.at(event.streamClass).packetContext, {"cpu_id"}))
-            wanted.push_back({kernel::Slot::Cpu, {"perf_cpu", "cpu_id"}});
+            wanted.push_back({{kernel::Slot::Kind::Cpu}, {"perf_cpu", "cpu_id"}});
         std::vector<FieldRef>& fields = result.fields.emplace_back(locate(wanted, event.payload));
         const TypePtr& context = metadata.streams.at(event.streamClass).eventContext;
         const auto hasContext = [&](std::string_view name) { return memberNamed(context, {name}) != nullptr; };
-        result.contexts.push_back(context && !request ? locate(kernel::wantedContexts(types[i], hasContext), context)
+        result.contexts.push_back(context && !request ? locate(kernel::wantedContexts(type, hasContext), context)
                                                       : std::vector<FieldRef>());
         const std::size_t ownFields = fields.size();
         if (request && result.isWanted[i] && request->needsFields() && event.payload) {
             for (std::uint32_t member = 0; member < event.payload->members.size(); ++member)
-                fields.push_back({kernel::Slot::Text, Form::Any, member});
+                fields.push_back({{}, Form::Any, member});
+        }
+        std::vector<FieldRef*> kept;
+        for (FieldRef& field : fields)
+            kept.push_back(&field);
+        for (TrackedRef& ref : result.tracked.emplace_back(trackedRefs(metadata, i, tracked))) {
+            if (ref.place.scope == FieldPlace::Scope::Payload)
+                kept.push_back(&ref.outermost);
         }
         if (payloads == Payloads::Condensed)
-            event.payload = condenser.condense(event.payload, fields);
+            event.payload = condenser.condense(event.payload, kept);
         result.members.emplace_back(fields.begin() + qsizetype(ownFields), fields.end());
         fields.resize(ownFields);
     }

@@ -2,6 +2,7 @@
 
 #include "core/ctf/metadata/metadata.h"
 #include "core/ctf/worker/event_request.h"
+#include "core/ctf/worker/tracked_fields.h"
 #include "core/kernel/event_names.h"
 
 namespace stallview::ctf {
@@ -10,9 +11,16 @@ namespace stallview::ctf {
 struct FieldRef {
     enum class Form : std::uint8_t { Missing, Signed, Unsigned, LastOfSequence, String, TwoWords, Any };
 
-    kernel::Slot slot = kernel::Slot::Text;
+    kernel::Slot slot;
     Form form = Form::Missing;
     std::uint32_t member = 0;
+};
+
+/// Where a value lies that a tracker wants.
+struct TrackedRef {
+    FieldPlace place;
+    /// The first step of its path, in the scope as it is decoded.
+    FieldRef outermost;
 };
 
 /// How to turn the events of one trace into kernel::Event.
@@ -23,6 +31,8 @@ struct EventLayouts {
     std::vector<std::vector<FieldRef>> fields;
     /// Likewise, but among the members of the stream's event context.
     std::vector<std::vector<FieldRef>> contexts;
+    /// Likewise, for the side buffer.
+    std::vector<std::vector<TrackedRef>> tracked;
     /// Under a request, likewise: whether its filter wants the name and, if it needs the fields too, where each
     /// member of the declared payload lies.
     std::vector<bool> isWanted;
@@ -38,6 +48,7 @@ enum class Payloads : std::uint8_t {
 
 /// By position in Metadata::events.
 std::vector<kernel::EventType> eventTypes(const Metadata& metadata);
-EventLayouts layOutEvents(const Metadata& metadata, Payloads payloads, const EventRequest* request = nullptr);
+EventLayouts layOutEvents(const Metadata& metadata, Payloads payloads, const EventRequest* request = nullptr,
+                          const TrackedFields& tracked = {});
 
 } // namespace stallview::ctf

@@ -30,10 +30,13 @@ void EventPicker::judgeLast(const bt_event* decoded, Batch& batch)
 
 void EventPicker::noteThread(kernel::Event& event)
 {
-    if (event.tid != kernel::Event::absent)
+    if (event.as<kernel::Switch>().prevTid != kernel::Event::absent) {
         m_lastSwitch = event;
-    else if (event.time == m_lastSwitch.time && event.cpu == m_lastSwitch.cpu)
-        event.tid = m_lastSwitch.other;
+    } else if (event.time == m_lastSwitch.time && event.cpu == m_lastSwitch.cpu) {
+        auto view = event.as<kernel::Switch>();
+        view.prevTid = m_lastSwitch.as<kernel::Switch>().nextTid;
+        event.set(view);
+    }
 }
 
 bool EventPicker::mayBeWanted(const kernel::Event& event) const
@@ -44,8 +47,8 @@ bool EventPicker::mayBeWanted(const kernel::Event& event) const
         return false;
     if (!filter.tid)
         return true;
-    if (event.tid != kernel::Event::absent)
-        return event.tid == valueOf(*filter.tid);
+    if (const int tid = event.as<kernel::Switch>().prevTid; tid != kernel::Event::absent)
+        return tid == valueOf(*filter.tid);
     const auto turn = std::ranges::upper_bound(m_request.turns, event.time, {}, &TimeRange::end);
     return turn != m_request.turns.end() && turn->begin <= event.time;
 }

@@ -13,7 +13,8 @@ public:
     EventPicker(const EventRequest& request, const Metadata& declared, const EventLayouts& layouts);
 
     /// Gives the batch's last event its texts if it is wanted. An unwanted one stays only until the next comes.
-    /// Event::tid is left set where a sched_switch of this very time tells the thread, which the turns cannot.
+    /// Switch::prevTid is left set, on any event, where a sched_switch of this very time tells the thread, which the
+    /// turns cannot.
     void judgeLast(const bt_event* decoded, Batch& batch);
 
     /// The merge can still move an event a little later, so the range's edge is for the reader to judge.

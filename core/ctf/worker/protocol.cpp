@@ -55,6 +55,9 @@ QByteArray encodeJob(const Job& job)
     out << quint64(job.clock.frequency) << qint64(job.clock.offsetSeconds) << qint64(job.clock.offsetCycles);
     if (job.request)
         writeRequest(out, *job.request);
+    out << quint64(job.tracked.size());
+    for (const std::vector<std::uint32_t>& fields : job.tracked)
+        out << bytesOf(fields);
     for (const Slice& slice : job.slices) {
         out << slice.id << slice.path << slice.isWholeFile << quint64(slice.deliveredEvents);
         out << bytesOf(slice.packets);
@@ -77,6 +80,11 @@ Job decodeJob(const QByteArray& bytes)
     job.clock = {frequency, offsetSeconds, offsetCycles};
     if (hasRequest)
         job.request = std::make_shared<const EventRequest>(readRequest(in));
+    quint64 types = 0;
+    in >> types;
+    job.tracked.resize(types);
+    for (std::vector<std::uint32_t>& fields : job.tracked)
+        readRecords(in, fields);
     job.slices.resize(count);
     for (Slice& slice : job.slices) {
         quint64 delivered = 0;

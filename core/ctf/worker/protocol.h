@@ -31,6 +31,8 @@ struct Job {
     Payloads payloads = Payloads::Condensed;
     /// Null for a load. Sent with the metadata.
     std::shared_ptr<const EventRequest> request;
+    /// Sent with the metadata.
+    TrackedFields tracked;
     std::vector<Slice> slices;
 };
 

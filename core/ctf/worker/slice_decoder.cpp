@@ -1,6 +1,7 @@
 #include "core/ctf/worker/slice_decoder.h"
 
 #include "core/ctf/metadata/tsdl_writer.h"
+#include "core/ctf/worker/value_copier.h"
 
 namespace stallview::ctf {
 namespace {
@@ -23,41 +24,11 @@ std::int64_t numberIn(const bt_field* payload, const FieldRef& field)
                              bt_field_array_borrow_element_field_by_index_const(member, length - 1));
 }
 
-void store(kernel::Event& event, kernel::Slot slot, std::int64_t value)
-{
-    const auto narrow = static_cast<std::int16_t>(std::in_range<std::int16_t>(value) ? value : kernel::Event::absent);
-    switch (slot) {
-    case kernel::Slot::Cpu:
-        event.cpu = narrow;
-        break;
-    case kernel::Slot::Small:
-        event.small = narrow;
-        break;
-    case kernel::Slot::Code:
-        event.code = narrow;
-        break;
-    case kernel::Slot::Tid:
-        event.tid = static_cast<std::int32_t>(value);
-        break;
-    case kernel::Slot::Other:
-        event.other = static_cast<std::int32_t>(value);
-        break;
-    case kernel::Slot::NamespaceTid:
-        if (value != event.tid)
-            event.extra = kernel::Event::absent;
-        break;
-    default:
-        // Folds a 64-bit address, and leaves a tid as it is.
-        event.extra =
-            static_cast<std::int32_t>(std::in_range<std::int32_t>(value) ? value : value ^ (value >> 32) * 31);
-    }
-}
-
 inline void fill(kernel::Event& event, const bt_field* scope, const std::vector<FieldRef>& fields, std::string& texts)
 {
     for (const FieldRef& field : fields) {
-        if (field.slot != kernel::Slot::Text) {
-            store(event, field.slot, numberIn(scope, field));
+        if (field.slot.kind != kernel::Slot::Kind::Text) {
+            field.slot.store(event, numberIn(scope, field));
             continue;
         }
         if (event.text == 0)
@@ -71,7 +42,8 @@ inline void fill(kernel::Event& event, const bt_field* scope, const std::vector<
 
 PreparedSource::PreparedSource(const Job& job)
     : declared(*parseMetadata(job.metadataText)), request(job.request),
-      layouts(layOutEvents(declared, job.payloads, request.get())), format(declared), tsdl(writeTsdl(layouts.metadata))
+      layouts(layOutEvents(declared, job.payloads, request.get(), job.tracked)), format(declared),
+      tsdl(writeTsdl(layouts.metadata))
 {
     layouts.metadata.clock = job.clock;
     for (const auto& [id, stream] : declared.streams)
@@ -175,10 +147,18 @@ bool SliceDecoder::append(const bt_message* message, Batch& batch)
     event.time = *time;
     event.type = type;
     event.cpu = static_cast<std::int16_t>(packet.cpu.value_or(kernel::Event::absent));
+    const std::vector<TrackedRef>& tracked = m_source.layouts.tracked[type];
+    if (!tracked.empty()) {
+        event.text = static_cast<std::uint32_t>(batch.texts.size());
+        copyValues(decoded, tracked, batch.texts);
+    }
     if (!fields.empty())
         fill(event, bt_event_borrow_payload_field_const(decoded), fields, batch.texts);
     if (const std::vector<FieldRef>& contexts = m_source.layouts.contexts[type]; !contexts.empty())
         fill(event, bt_event_borrow_common_context_field_const(decoded), contexts, batch.texts);
+    // In case it has no text after its values.
+    if (!tracked.empty())
+        batch.texts += '\0';
     ++m_passedEvents;
     if (m_picker) [[unlikely]] {
         event.time = m_reached;

@@ -1,20 +1,21 @@
 #pragma once
 
-#include "core/model/lane_set_builder.h"
+#include "core/kernel/tracker.h"
 
 #include <unordered_map>
 
 namespace stallview::kernel {
 
 /// Puts each user-space event on a lane under its thread, as an instant.
-class MarkTracker {
+class MarkTracker : public Tracker {
 public:
-    explicit MarkTracker(LaneSetBuilder& lanes) : m_lanes(lanes) {}
+    using Tracker::Tracker;
 
-    void add(Time time, ThreadId thread, NameId name);
+    void subscribe(Subscription& events) override;
 
 private:
-    LaneSetBuilder& m_lanes;
+    void add(Time time, ThreadId thread, NameId name);
+
     std::unordered_map<ThreadId, SpanLaneBuilder*> m_byThread;
 };
 

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/trackers/mark_tracker.h"
+#include "core/trackers/tracker_settings.h"
+
+namespace stallview::kernel {
+
+/// Every tracker, in the order in which they get an event. core/kernel/tracker.h says how to write one.
+struct Trackers {
+    LiveTrace& trace;
+    const TrackerSettings settings;
+
+    MarkTracker marks{trace};
+};
+
+} // namespace stallview::kernel
