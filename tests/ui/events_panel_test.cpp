@@ -69,7 +69,8 @@ private slots:
         QCOMPARE(shown.status(), "300,000 events");
 
         shown.view.setTimeCursor(shown.timeOf(100'000));
-        QTest::qWait(30);
+        // The panel has begun to seek when the cursor moves on.
+        QVERIFY(test::settle(shown.panel));
         shown.view.setTimeCursor(shown.timeOf(250'000) - 10ns);
         QVERIFY(shown.settle());
         QCOMPARE(shown.current(), "n=250000");
@@ -167,7 +168,12 @@ private slots:
         QVERIFY(shown.settle());
         shown.table().scrollBar()->setValue(150'000);
         shown.panel.hide();
-        QTest::qWait(400);
+        // A twin that stays visible asks later for the same rows, and gets them.
+        ShownEvents twin(m_trace);
+        QVERIFY(twin.settle());
+        twin.table().scrollBar()->setValue(150'000);
+        QVERIFY(twin.settle());
+        QCOMPARE(twin.top(), "n=150000");
         QCOMPARE(shown.top(), "");
         shown.panel.show();
         QVERIFY(shown.settle());

@@ -53,8 +53,12 @@ private slots:
     {
         ViewState view;
         GatedPanel panel(view);
+        // Its twin is told second, so by the time that it has refreshed the hidden one has had its turn.
+        GatedPanel twin(view);
+        twin.gate->release(2);
         view.setTrace(m_trace);
-        QTest::qWait(50);
+        QVERIFY(test::settle(twin));
+        twin.hide();
         QCOMPARE(panel.refreshes, 0);
         panel.show();
         QTRY_COMPARE(panel.refreshes, 1);

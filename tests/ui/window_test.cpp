@@ -116,10 +116,14 @@ private slots:
 
     void cancels()
     {
-        MainWindow window({.paths = {test::recording("rotated")}, .useCache = false});
+        const LoadRequest request{.paths = {test::recording("rotated")}, .useCache = false};
+        MainWindow window(request);
         test::findNamed<QToolButton>(window, "Cancel loading")->click();
         QVERIFY(!window.isLoading());
-        QTest::qWait(100);
+        // A load that went on would end before one that begins later.
+        MainWindow later(request);
+        QVERIFY(test::settle(later));
+        QVERIFY(later.view().trace());
         QVERIFY(!window.view().trace());
         QVERIFY(test::findNamed<QWidget>(window, "Welcome"));
     }
