@@ -127,6 +127,7 @@ private slots:
     {
         QFETCH(QString, name);
         const TracePtr trace = test::load({test::recording(name)});
+        QVERIFY(!trace->threads.empty());
         std::mt19937_64 random(1);
         for (std::size_t i = 0; i < trace->threads.size(); ++i) {
             const auto thread = static_cast<ThreadId>(i);

@@ -7,6 +7,8 @@
 #include <map>
 #include <random>
 
+#include <set>
+
 using namespace stallview;
 
 class LatencyTest : public QObject {
@@ -121,6 +123,7 @@ private slots:
 
     void statisticsAreThoseOfSortingAllCases()
     {
+        std::set<LatencyKind> kindsSeen;
         for (const char* name : {"jvm-g1", "lossy", "snapshot"}) {
             const TracePtr trace = test::load({test::recording(name)});
             for (const LatencyKind kind : latencyKinds) {
@@ -131,6 +134,7 @@ private slots:
                     return name == "unknown" || name.startsWith("syscall ") ? QString() : QString::number(subject);
                 };
                 forEachLatency(*trace, kind, trace->span, [&](const LatencyCase& one) {
+                    kindsSeen.insert(kind);
                     bySubject[keyOf(one.subject)].push_back(all.emplace_back(one.range.length()));
                 });
                 const Latencies found = latencies(*trace, kind, trace->span, 10);
@@ -140,6 +144,7 @@ private slots:
                     compareWithSorting(each, bySubject[keyOf(each.subject)]);
             }
         }
+        QCOMPARE(kindsSeen.size(), std::size(latencyKinds));
     }
 
     void systemCallsAreThoseOfTraceCompass()

@@ -283,7 +283,9 @@ private slots:
     void theThreadsPartsAddUpToTheCause()
     {
         const TracePtr trace = test::load({test::recording("jvm-g1")});
-        for (const StopCause& stop : stopCauses(*trace, trace->span)) {
+        const auto stops = stopCauses(*trace, trace->span);
+        QVERIFY(!stops.empty());
+        for (const StopCause& stop : stops) {
             double sum = 0;
             for (const StopThread& thread : stopThreads(*trace, stop))
                 sum += thread.causeShare.value_or(0);

@@ -52,9 +52,10 @@ private slots:
 
     void tooLittleMemoryIsAnError()
     {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+        QSKIP("A sanitizer needs more memory than the limit to start");
+#endif
         const QString limit = "ulimit -d 250000; ";
-        if (runScript(limit + R"("$0" --version)").status != 0)
-            QSKIP("A sanitizer needs more memory than that to start");
         const test::ProgramResult result = runScript(
             limit + R"("$0" export --jobs 1 --width 8000 --scale 2 --rows 200 -o "$2/big.png" "$1")", "tid-reuse");
         QCOMPARE(result.status, 1);

@@ -19,6 +19,7 @@ private slots:
     void rangesAgreeWithBruteForce()
     {
         const Jvm& jvm = *m_sample.jvms.front();
+        QVERIFY(!jvm.pauses.empty() && !jvm.compilations.empty());
         QRandomGenerator random(5);
         const auto anyTime = [&] {
             return jvm.span.begin + Duration(random.bounded(static_cast<qint64>(jvm.span.length().count())));
@@ -139,9 +140,11 @@ private slots:
         const Trace trace = withJvmFiles({jvmReference("recorded/gc-logs/" + name + ".gc.log")});
         const Jvm& jvm = *trace.jvms.front();
         const HeapRegions regions(jvm);
+        int compared = 0;
         for (const HeapStep& step : heapSteps(jvm, jvm.span)) {
             if (!step.isAfter || step.collection->kind.startsWith("Concurrent"))
                 continue;
+            ++compared;
             std::int64_t used = 0;
             std::int64_t unknown = 0;
             for (const HeapTile& tile : regions.tilesAt(step.time)) {
@@ -154,6 +157,7 @@ private slots:
             QVERIFY2(used <= logged + (2 << 20) && used + unknown >= logged - (1 << 20),
                      qPrintable(QString("GC %1: %2").arg(step.collection->gcId.value_or(-1)).arg(used >> 20)));
         }
+        QVERIFY(compared > 0);
     }
 
     void everyPresentationHasAStream()

@@ -237,8 +237,9 @@ private slots:
         SKIP_WITHOUT(recording(name));
         const QByteArray log = logOf(name, form);
         for (const QString& other : jvmRecordingNames) {
-            if (other == name || recording(other).isEmpty())
+            if (other == name)
                 continue;
+            SKIP_WITHOUT(recording(other));
             const Trace trace = withJvmContents({log}, traceFor(other, form));
             QVERIFY2(!trace.jvms.front()->clock.isPlaced(), qPrintable(other));
             QVERIFY(trace.jvms.front()->kernelThreads(JvmRole::GcWorker).empty());

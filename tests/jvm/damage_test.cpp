@@ -90,14 +90,13 @@ private slots:
 
     void environmentIsNeverKept()
     {
-        const QString java = QStandardPaths::findExecutable("java");
+        if (QStandardPaths::findExecutable("java").isEmpty())
+            QSKIP("There is no java");
         const QTemporaryDir folder;
         const QString path = folder.filePath("app.jfr");
-        if (!java.isEmpty())
-            runProgram(java, {"-XX:StartFlightRecording:filename=" + path, "-Dkey=hunter2", "-version"},
-                       {"KEY=hunter2"});
-        if (!QFileInfo::exists(path))
-            QSKIP("No JVM that can record is installed");
+        const ProgramResult java = runProgram(
+            "java", {"-XX:StartFlightRecording:filename=" + path, "-Dkey=hunter2", "-version"}, {"KEY=hunter2"});
+        QVERIFY2(QFileInfo::exists(path), java.out + java.err);
         QVERIFY(readFile(path).count("hunter2") >= 2);
         const Trace trace = withJvmFiles({path});
         const Jvm& jvm = *trace.jvms.front();

@@ -14,6 +14,8 @@ QStringList filesInReference(const QString& folder, const QString& pattern = "*"
     QStringList files;
     for (const QFileInfo& file : QDir(jvmReference(folder)).entryInfoList({pattern}, QDir::Files, QDir::Name))
         files << file.filePath();
+    if (files.isEmpty())
+        qFatal("The reference data has no %s/%s", qPrintable(folder), qPrintable(pattern));
     return files;
 }
 
@@ -119,6 +121,7 @@ private slots:
         for (const QByteArray& log : {readFile(m_log), withUptimeOnly(readFile(m_log))}) {
             const GcSummary whole = gcOf(withJvmContents({log}));
             const QByteArrayList lines = log.trimmed().split('\n');
+            QVERIFY(lines.size() / 2 > 60);
             for (qsizetype first = 60; first < lines.size() / 2; first += 13) {
                 const auto part = [&](qsizetype from, qsizetype count) {
                     return lines.mid(from, count).join('\n') + '\n';
