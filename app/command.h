@@ -8,6 +8,7 @@
 #include <QCommandLineParser>
 
 #include <functional>
+#include <map>
 
 namespace stallview {
 
@@ -27,11 +28,16 @@ struct Invocation {
     void print(const std::vector<Figure>& figures) const { writeFigures(out, format, figures, trace->span.begin); }
 };
 
+/// The values that options take, by the option's long name.
+using OptionChoices = std::map<QString, QStringList>;
+
 struct Command {
     QString name;
     /// One line for --help.
     QString summary;
     QList<QCommandLineOption> options;
+    /// For the shell to complete.
+    OptionChoices choices;
     /// Optional. Says what is wrong with the options before the trace is loaded, or returns nothing.
     std::function<QString(const QCommandLineParser&)> misuse;
     std::function<ExitStatus(const Invocation&)> run;

@@ -65,6 +65,7 @@ const CommandRegistration exportCommand({
             {"theme", "light (default) or dark.", "THEME", "light"},
             {"color-by-thread", "Colour the CPUs by thread instead of by state."},
         },
+    .choices = {{"theme", {"light", "dark"}}},
     .misuse = misusedExportOption,
     .run = runExport,
     .paints = true,

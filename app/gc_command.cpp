@@ -39,6 +39,7 @@ const CommandRegistration gcCommand({
     .name = "gc",
     .summary = "A JVM's garbage collections, stops and allocation stalls.",
     .options = jvmOptions(gcRowKinds),
+    .choices = {{"rows", gcRowKinds}},
     .misuse = [](const QCommandLineParser& arguments) { return misusedJvmOptions(arguments, gcRowKinds); },
     .run =
         [](const Invocation& call) {

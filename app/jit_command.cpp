@@ -32,6 +32,7 @@ const CommandRegistration jitCommand({
     .summary = "A JVM's compilations, their failures and deoptimisations.",
     .options = jvmOptions(jitRowKinds) << QCommandLineOption("method", "Only the methods whose name holds this text.",
                                                              "TEXT"),
+    .choices = {{"rows", jitRowKinds}},
     .misuse = [](const QCommandLineParser& arguments) { return misusedJvmOptions(arguments, jitRowKinds); },
     .run =
         [](const Invocation& call) {

@@ -16,6 +16,15 @@ std::vector<LatencyKind> kindsAskedFor(const QCommandLineParser& arguments)
     return kinds;
 }
 
+QStringList latencyKindNames()
+{
+    QStringList names;
+    for (const LatencyKind kind : latencyKinds)
+        names << latencyKindName(kind);
+    names.removeDuplicates();
+    return names;
+}
+
 QString misuseOfLatency(const QCommandLineParser& arguments)
 {
     if (kindsAskedFor(arguments).empty())
@@ -59,6 +68,7 @@ const CommandRegistration latencyCommand({
     .options = {{"kind", "Only wakeup, cpu-wait (preemptions too), syscall, irq or softirq.", "KIND"},
                 {"summary", "One row for each kind."},
                 {"worst", "List the N longest cases of each kind.", "N"}},
+    .choices = {{"kind", latencyKindNames()}},
     .misuse = misuseOfLatency,
     .run = printLatencies,
 });

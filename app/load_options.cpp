@@ -14,6 +14,12 @@ QList<QCommandLineOption> loadOptions()
     };
 }
 
+QList<QCommandLineOption> windowOptions()
+{
+    return loadOptions() << QCommandLineOption({"h", "help"}, "Show this help.")
+                         << QCommandLineOption({"v", "version"}, "Show the version.");
+}
+
 Result<LoadRequest> loadRequestFrom(const QCommandLineParser& arguments)
 {
     LoadRequest request{.paths = arguments.positionalArguments(),

@@ -8,6 +8,8 @@ namespace stallview {
 
 /// The options that the window and the commands share.
 QList<QCommandLineOption> loadOptions();
+/// All that the program takes when no command is named.
+QList<QCommandLineOption> windowOptions();
 
 /// The error is a wrong usage.
 Result<LoadRequest> loadRequestFrom(const QCommandLineParser& arguments);

@@ -1,5 +1,7 @@
+#include "app/completion.h"
 #include "app/load_options.h"
 #include "app/run_command.h"
+#include "app/signal_handlers.h"
 #include "core/ctf/worker/worker.h"
 #include "ui/window/run_window.h"
 
@@ -8,7 +10,6 @@
 #include <QTemporaryDir>
 
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
 
 using namespace stallview;
@@ -30,8 +31,7 @@ void printHelp(const QCommandLineParser& parser)
 ExitStatus runWithoutCommand(int argc, char** argv)
 {
     QCommandLineParser parser;
-    parser.addOptions(loadOptions());
-    parser.addOptions({{{"h", "help"}, "Show this help."}, {{"v", "version"}, "Show the version."}});
+    parser.addOptions(windowOptions());
     {
         // The real application object needs a display, which help and usage errors must not.
         const QCoreApplication probe(argc, argv);
@@ -80,19 +80,33 @@ ExitStatus runWithCommand(const Command& command, int argc, char** argv)
     return runCommand(command, arguments);
 }
 
+const Command* commandNamed(const QString& name)
+{
+    const auto command = std::ranges::find(commands(), name, &Command::name);
+    return command == commands().end() ? nullptr : &*command;
+}
+
+ExitStatus runProgram(int argc, char** argv)
+{
+    const auto argument = [&](int position) { return QString(position < argc ? argv[position] : ""); };
+    if (argument(1) == completionOption) {
+        printCompletions(commandNamed(argument(2)));
+        return ExitStatus::Done;
+    }
+    const Command* command = commandNamed(argument(1));
+    return command ? runWithCommand(*command, argc, argv) : runWithoutCommand(argc, argv);
+}
+
 } // namespace
 
 int main(int argc, char** argv)
 {
     if (isDecoderWorker(argc, argv))
         return runDecoderWorker();
-    // A limit on file size must cost the cache, not the result.
-    std::signal(SIGXFSZ, SIG_IGN);
+    installSignalHandlers();
     QCoreApplication::setApplicationName("stallview");
     QCoreApplication::setApplicationVersion(STALLVIEW_VERSION);
-    const auto command = std::ranges::find(commands(), QString(argc > 1 ? argv[1] : ""), &Command::name);
-    const ExitStatus status =
-        command == commands().end() ? runWithoutCommand(argc, argv) : runWithCommand(*command, argc, argv);
+    const ExitStatus status = runProgram(argc, argv);
     // Help, the version and the like go through stdio.
     if (std::fflush(stdout) != 0 || std::ferror(stdout))
         return valueOf(fail(ExitStatus::UnusableInput, "cannot write the result: " + qt_error_string(errno)));

@@ -5,10 +5,14 @@
 #include "core/model/out_of_memory.h"
 #include "core/model/text.h"
 
+#include <QMap>
+
 #include <unistd.h>
 
 namespace stallview {
 namespace {
+
+const QMap<QString, Format> formatsByName{{"table", Format::Text}, {"csv", Format::Csv}, {"json", Format::Json}};
 
 QList<QCommandLineOption> outputOptions()
 {
@@ -21,11 +25,8 @@ QList<QCommandLineOption> outputOptions()
 
 std::optional<Format> formatNamed(const QString& name)
 {
-    if (name == "table")
-        return Format::Text;
-    if (name == "csv")
-        return Format::Csv;
-    return name == "json" ? std::optional(Format::Json) : std::nullopt;
+    const auto found = formatsByName.find(name);
+    return found == formatsByName.end() ? std::nullopt : std::optional(*found);
 }
 
 QString misuseOfCommonOptions(const QCommandLineParser& parser)
@@ -92,6 +93,19 @@ ExitStatus runOnTrace(const Command& command, const QCommandLineParser& parser, 
 
 } // namespace
 
+QStringList formatNames()
+{
+    return formatsByName.keys();
+}
+
+QList<QCommandLineOption> optionsOf(const Command& command)
+{
+    QList<QCommandLineOption> options = command.options;
+    if (command.run)
+        options += outputOptions() + loadOptions();
+    return options << QCommandLineOption({"h", "help"}, "Show this help.");
+}
+
 ExitStatus runCommand(const Command& command, const QStringList& arguments)
 {
     const auto misuse = [&](const QString& what) {
@@ -99,10 +113,7 @@ ExitStatus runCommand(const Command& command, const QStringList& arguments)
     };
     QCommandLineParser parser;
     parser.setApplicationDescription(command.summary);
-    parser.addOptions(command.options);
-    if (command.run)
-        parser.addOptions(outputOptions() + loadOptions());
-    parser.addOption({{"h", "help"}, "Show this help."});
+    parser.addOptions(optionsOf(command));
     if (!parser.parse(arguments))
         return misuse(parser.errorText());
     if (parser.isSet("help")) {

@@ -4,6 +4,11 @@
 
 namespace stallview {
 
+/// What --format takes.
+QStringList formatNames();
+/// Its own, and those that it shares with other commands.
+QList<QCommandLineOption> optionsOf(const Command& command);
+
 /// Parses the arguments, which begin with the program's name, loads the trace and runs the command.
 ExitStatus runCommand(const Command& command, const QStringList& arguments);
 

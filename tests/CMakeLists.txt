@@ -1,5 +1,6 @@
 add_library(stallview_test_support STATIC)
 stallview_sources(stallview_test_support support)
+target_sources(stallview_test_support PRIVATE ${PROJECT_SOURCE_DIR}/app/signal_handlers.cpp)
 target_compile_definitions(stallview_test_support PRIVATE
     STALLVIEW_SOURCE_DIR="${PROJECT_SOURCE_DIR}" STALLVIEW_BINARY_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(stallview_test_support PUBLIC stallview_core Qt6::Test)

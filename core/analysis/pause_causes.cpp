@@ -125,7 +125,7 @@ void findCulprit(StopCause& result, const JvmProcess& process, const StopCrew& c
 
 Doubt doubtAbout(const Trace& trace, const Jvm& jvm)
 {
-    if (trace.cpus.empty())
+    if (!trace.hasKernelTrace())
         return Doubt::NoKernelTrace;
     if (!(jvm.clock.isPlaced() ? trace.recordedOn(jvm.host) : trace.recordedAnywhere()).switches)
         return Doubt::NoSwitches;

@@ -54,7 +54,7 @@ public:
             }
         }
         if (m_stop.stop_requested())
-            return Error{"Cancelled"};
+            return Error::cancelled();
         if (const std::optional<Error>& error = m_merger.pool().error())
             return *error;
         if (m_builder.events() == 0)

@@ -15,12 +15,7 @@ namespace stallview::ctf {
 Result<std::unique_ptr<WorkerProcess>> WorkerProcess::start()
 {
     std::unique_ptr<WorkerProcess> worker(new WorkerProcess);
-    // The folder holds a few links. Where the disk is full or read-only, memory has room for those.
-    for (const QString& parent : {QDir::tempPath(), QStringLiteral("/dev/shm")}) {
-        if (!worker->m_folder || !worker->m_folder->isValid())
-            worker->m_folder.emplace(parent + "/stallview-decoder");
-    }
-    if (!worker->m_folder || !worker->m_folder->isValid())
+    if (!worker->m_folder.isValid())
         return Error{"Cannot create a folder in " + QDir::tempPath() + ". Set TMPDIR to a writable one."};
 
     // Jobs go by socket, where writing to a dead worker need not raise SIGPIPE.
@@ -37,7 +32,7 @@ Result<std::unique_ptr<WorkerProcess>> WorkerProcess::start()
     fcntl(reports[0], F_SETFL, O_NONBLOCK);
     fcntl(reports[0], F_SETPIPE_SZ, 1 << 20);
 
-    QByteArray folderSetting = decoderFolderVariable + ('=' + QFile::encodeName(worker->m_folder->path()));
+    QByteArray folderSetting = decoderFolderVariable + ('=' + QFile::encodeName(worker->m_folder.path()));
     std::vector<char*> environment{folderSetting.data()};
     for (char** variable = environ; *variable; ++variable)
         environment.push_back(*variable);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/ctf/worker/file_descriptor.h"
 #include "core/ctf/worker/protocol.h"
+#include "core/files/file_descriptor.h"
 
 #include <QTemporaryDir>
 
@@ -42,7 +42,7 @@ private:
     WorkerProcess() = default;
     std::span<char> unread();
 
-    std::optional<QTemporaryDir> m_folder;
+    QTemporaryDir m_folder{QDir::tempPath() + "/stallview-decoder"};
     pid_t m_pid = 0;
     FileDescriptor m_in;
     FileDescriptor m_out;

@@ -27,7 +27,7 @@ void placeAlone(Jvm& jvm, bool othersHaveTimeOfDay)
 void placeJvm(Trace& trace, JvmRecording& recording, std::optional<Duration> offset, bool anyHasTimeOfDay)
 {
     const bool isTimed = recording.jvm.timeBase != JvmTimeBase::None;
-    if (isTimed && !trace.cpus.empty())
+    if (isTimed && trace.hasKernelTrace())
         return placeOnTrace(trace, recording, offset);
     placeAlone(recording.jvm, anyHasTimeOfDay);
     if (isTimed && offset) {
@@ -76,7 +76,7 @@ void addClockDiagnostic(Trace& trace, const Jvm& jvm)
 std::optional<Error> attachJvms(Trace& trace, const QStringList& files, std::optional<Duration> offset,
                                 const std::stop_token& stop, const UserPath& userPath)
 {
-    const bool hasKernel = !trace.cpus.empty();
+    const bool hasKernel = trace.hasKernelTrace();
     const JvmReadOptions options{hasKernel && !offset ? widened(trace.span, 2s) : TimeRange(), stop};
     std::vector<JvmRecording> recordings;
     QStringList refusals;
@@ -85,7 +85,7 @@ std::optional<Error> attachJvms(Trace& trace, const QStringList& files, std::opt
         Result<JvmReading> reading =
             file.open(QIODevice::ReadOnly) ? readJvmFile(file, options) : Error{file.errorString()};
         if (stop.stop_requested())
-            return Error{"Cancelled"};
+            return Error::cancelled();
         if (!reading) {
             refusals.append(path + ": " + reading.error().message);
             continue;
@@ -119,7 +119,7 @@ std::optional<Error> attachJvms(Trace& trace, const QStringList& files, std::opt
     TimeRange placedSpan;
     for (JvmRecording& recording : recordings) {
         if (stop.stop_requested())
-            return Error{"Cancelled"};
+            return Error::cancelled();
         tidyRecording(recording);
         placeJvm(trace, recording, offset, anyHasTimeOfDay);
         Jvm jvm = finishJvm(std::move(recording));

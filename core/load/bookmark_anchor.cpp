@@ -81,7 +81,8 @@ BookmarkAnchor anchorIn(const RecordingPart& part, TimeRange range)
 bool isOnTimeline(const Jvm& jvm, const Trace& trace)
 {
     // Where nothing could be placed, the first JVM lends the timeline its span.
-    return jvm.clock.isPlaced() || (trace.cpus.empty() && &jvm == trace.jvms.front().get() && jvm.span == trace.span);
+    return jvm.clock.isPlaced() ||
+           (!trace.hasKernelTrace() && &jvm == trace.jvms.front().get() && jvm.span == trace.span);
 }
 
 std::vector<PartGroup> partGroupsOf(const Trace& trace)

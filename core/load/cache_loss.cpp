@@ -1,10 +1,7 @@
 #include "core/load/cache_loss.h"
 
 #include <atomic>
-#include <csignal>
 #include <mutex>
-#include <string_view>
-#include <tuple>
 
 #include <sys/eventfd.h>
 #include <sys/mman.h>
@@ -24,11 +21,12 @@ namespace {
 
 std::atomic<GuardedRange*> guardedRanges = nullptr;
 std::atomic<int> lossEvent = -1;
-struct sigaction earlierBusAction;
 
-void onBusError(int, siginfo_t* fault, void*)
+} // namespace
+
+MappingFault handleMappingFault(const void* faultAddress)
 {
-    const char* address = static_cast<const char*>(fault->si_addr);
+    const char* address = static_cast<const char*>(faultAddress);
     for (const GuardedRange* range = guardedRanges; range; range = range->next) {
         const char* begin = range->begin;
         if (!begin || address < begin || address >= begin + range->size)
@@ -37,29 +35,17 @@ void onBusError(int, siginfo_t* fault, void*)
         if (lossEvent >= 0 && mmap(const_cast<char*>(begin) + kept, range->size - kept, PROT_READ,
                                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != MAP_FAILED) {
             eventfd_write(lossEvent, 1);
-            return;
+            return MappingFault::Patched;
         }
-        constexpr std::string_view message =
-            "stallview: the cache file was cut or became unreadable while in use. Run the command again.\n";
-        std::ignore = write(STDERR_FILENO, message.data(), message.size());
-        _exit(1);
+        return MappingFault::Fatal;
     }
-    sigaction(SIGBUS, &earlierBusAction, nullptr);
-    raise(SIGBUS);
+    return MappingFault::Elsewhere;
 }
-
-} // namespace
 
 MappingGuard::MappingGuard(const void* mapping, std::size_t size)
 {
     static std::mutex mutex;
     const std::scoped_lock lock(mutex);
-    if (!guardedRanges) {
-        struct sigaction action = {};
-        action.sa_sigaction = onBusError;
-        action.sa_flags = SA_SIGINFO;
-        sigaction(SIGBUS, &action, &earlierBusAction);
-    }
     m_range = guardedRanges;
     while (m_range && m_range->begin)
         m_range = m_range->next;

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "core/ctf/worker/file_descriptor.h"
+#include "core/files/file_descriptor.h"
 
 #include <QSocketNotifier>
 
+#include <cstdint>
 #include <functional>
 
 // Reading a mapped cache file that was cut, or whose disk fails, raises SIGBUS.
@@ -12,7 +13,16 @@ namespace stallview {
 
 struct GuardedRange;
 
-/// While it lives, such a fault in the mapping ends the program with an error message, or goes to a CacheLossWatch.
+enum class MappingFault : std::uint8_t {
+    Elsewhere, ///< not in a guarded mapping
+    Patched,   ///< a CacheLossWatch will hear of it, and the program can go on
+    Fatal,     ///< nobody watches, so the program must end
+};
+
+/// For the program's SIGBUS handler.
+MappingFault handleMappingFault(const void* faultAddress);
+
+/// While it lives, handleMappingFault() knows the mapping.
 class MappingGuard {
 public:
     MappingGuard(const void* mapping, std::size_t size);
@@ -32,7 +42,7 @@ public:
     Q_DISABLE_COPY_MOVE(CacheLossWatch)
 
 private:
-    ctf::FileDescriptor m_event;
+    FileDescriptor m_event;
     QSocketNotifier m_notifier;
 };
 

@@ -124,12 +124,12 @@ Result<EventBlock> readRows(const EventReader& reader, const EventIndex& index, 
     if (const std::optional<Error> error = reader.read(query, {take}, stop))
         return *error;
     if (stop.stop_requested())
-        return Error{"Cancelled"};
+        return Error::cancelled();
     const Result<std::uint64_t> firstRow = firstRowOf(events, reader, index, firstPage, stop);
     if (!firstRow)
         return firstRow.error();
     if (*firstRow > first || *firstRow + events.size() < end)
-        return Error{reader.trace().paths.value(0) + ": has changed since it was opened. Open it again."};
+        return changedSinceOpened(reader.trace().paths.value(0));
     events.resize(end - *firstRow);
     events.erase(events.begin(), events.begin() + std::ptrdiff_t(first - *firstRow));
     return EventBlock{first, std::move(events)};

@@ -1,28 +1,8 @@
 #pragma once
 
-#include "core/ctf/packets/source.h"
-#include "core/model/event_record.h"
-#include "core/model/trace.h"
-
-#include <functional>
-#include <stop_token>
+#include "core/model/event_source.h"
 
 namespace stallview {
-
-struct EventQuery {
-    TimeRange range;
-    EventFilter filter;
-    FieldStyle style = FieldStyle::None;
-    /// Decoder processes; 0 means one a core.
-    int jobs = 0;
-};
-
-struct EventVisitor {
-    /// Returns false to end the reading. The record is reused for the next event.
-    std::function<bool(const EventRecord&)> take;
-    /// Optional. Hears now and then how far the reading has come, even while nothing matches.
-    std::function<void(Time)> reached;
-};
 
 /// Adds up events by name.
 class EventCounter {
@@ -50,19 +30,13 @@ public:
     Result<std::vector<EventCount>> count(const EventQuery& query, const std::stop_token& stop = {}) const;
 
 private:
-    EventReader(TracePtr trace, ctf::Recording recording);
-
-    ctf::Recording streamsFor(const EventFilter& filter) const;
-
-    struct Type {
-        QString name;
-        std::uint32_t number = 0;
-    };
+    EventReader(TracePtr trace, std::shared_ptr<const EventDecoder> decoder)
+        : m_trace(std::move(trace)), m_decoder(std::move(decoder))
+    {
+    }
 
     TracePtr m_trace;
-    ctf::Recording m_recording;
-    /// By source and position in its metadata.
-    std::vector<std::vector<Type>> m_types;
+    std::shared_ptr<const EventDecoder> m_decoder;
 };
 
 } // namespace stallview

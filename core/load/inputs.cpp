@@ -22,13 +22,6 @@ namespace {
 constexpr int maxFolderDepth = 32;
 constexpr int maxSearchedFiles = 100'000;
 
-bool beginsLikeStream(const QString& path)
-{
-    QFile file(path);
-    const QByteArray magic = file.open(QIODevice::ReadOnly) ? file.read(4) : QByteArray();
-    return magic == "\xc1\x1f\xfc\xc1" || magic == "\xc1\xfc\x1f\xc1";
-}
-
 /// Empty if it can be opened.
 QString whyUnreadable(const QString& path)
 {
@@ -53,15 +46,21 @@ bool isNamedLikeJvmFile(const QString& path)
 
 class InputFinder {
 public:
-    explicit InputFinder(const std::stop_token& stop) : m_stop(stop) {}
+    InputFinder(TraceFormats formats, const std::stop_token& stop) : m_formats(formats), m_stop(stop) {}
 
     Result<Inputs> find(const QStringList& paths)
     {
         for (const QString& path : paths) {
             const std::size_t tracesBefore = m_inputs.traces.size();
             if (const std::optional<Error> error = addPath(path == standardInputPath ? path : absolutePath(path)))
-                return Error{m_inputs.asUserKnowsIt(error->message), error->choices};
+                return Error{m_inputs.asUserKnowsIt(error->message), error->choices, error->kind};
             m_inputs.pathsWithTraces += m_inputs.traces.size() > tracesBefore ? 1 : 0;
+        }
+        if (m_mixesFormats) {
+            Error error{"These traces are of different formats, and cannot be shown together. Open one of them."};
+            for (const TraceFiles& trace : m_inputs.traces)
+                error.choices << m_inputs.asUserKnowsIt(trace.path);
+            return error;
         }
         for (const QString& archive : std::as_const(m_archivesSeen)) {
             if (isFirstSight(archive))
@@ -74,6 +73,24 @@ private:
     void skip(const QString& path, const QString& why)
     {
         m_inputs.diagnostics.push_back({Diagnostic::Kind::Skipped, path + ": " + why});
+    }
+
+    /// Null for a file that is no trace, nor part of one.
+    const TraceFormat* formatOf(const QString& file) const
+    {
+        const auto found =
+            std::ranges::find_if(m_formats, [&](const TraceFormat* each) { return each->recognises(file); });
+        return found == m_formats.end() ? nullptr : *found;
+    }
+
+    void addTrace(const TraceFormat* format, TraceFiles trace)
+    {
+        ++m_found;
+        if (!format->isFolder && !isFirstSight(trace.path))
+            return;
+        m_mixesFormats |= m_inputs.format && m_inputs.format != format;
+        m_inputs.format = format;
+        m_inputs.traces.push_back(std::move(trace));
     }
 
     std::optional<Error> addPath(const QString& path)
@@ -91,8 +108,13 @@ private:
             return Error{path + ": neither a folder, a regular file nor a pipe."};
         if (const QString why = whyUnreadable(path); !why.isEmpty())
             return Error{path + ": " + why};
-        if (info.fileName() == "metadata" || beginsLikeStream(path))
+        const TraceFormat* format = formatOf(path);
+        if (format ? format->isFolder : info.fileName() == "metadata")
             return addFolder(info.path());
+        if (format) {
+            addTrace(format, {path, {path}});
+            return std::nullopt;
+        }
         if (isArchive(path) && !m_fromArchives.contains(path))
             return addArchive(path, {});
         if (isJvmFile(path) || info.size() == 0)
@@ -109,7 +131,7 @@ private:
         const QString name = path == standardInputPath ? standardInputName : path;
         const Result<QString> copy = copyOfPipe(path, m_stop);
         if (!copy)
-            return Error{name + ": " + copy.error().message};
+            return Error{name + ": " + copy.error().message, {}, copy.error().kind};
         const QString link = linkTo(QFile::encodeName(*copy), name);
         return link.isEmpty() ? noTemporaryFolder(name) : addPath(link);
     }
@@ -243,9 +265,10 @@ private:
             m_inputs.diagnostics.push_back({Diagnostic::Kind::Skipped, unpacked.error->message});
         if (isRead)
             return;
-        if (holdsJvmFile || isNamedLikeArchive(path))
+        const TraceFormat* format = first.isEmpty() ? nullptr : formatOf(first);
+        if (holdsJvmFile || isNamedLikeArchive(path) || (format && !format->isFolder))
             m_archivesSeen << path;
-        else if (!first.isEmpty() && beginsLikeStream(first))
+        else if (format)
             skip(path, "a compressed stream file, which is not read. Unpack it where it lies.");
         else if (!first.isEmpty() && !unpacked.error)
             nameIfLikeInput(path, first);
@@ -339,9 +362,11 @@ private:
         for (const QString& file : files) {
             if (m_stop.stop_requested())
                 return;
-            if (beginsLikeStream(file)) {
+            if (const TraceFormat* format = formatOf(file); format && format->isFolder) {
                 hasStream = true;
                 streams << file;
+            } else if (format) {
+                addTrace(format, {file, {file}});
             } else if (const QString why = whyUnreadable(file); !why.isEmpty()) {
                 // In a trace's folder it may be a stream, and the reader of those names it.
                 if (isTrace)
@@ -357,15 +382,16 @@ private:
             }
         }
         if (isTrace) {
-            m_inputs.traces.push_back({folder, streams});
-            ++m_found;
+            addTrace(*std::ranges::find_if(m_formats, &TraceFormat::isFolder), {folder, streams});
         } else if (hasStream) {
             skip(folder, "has stream files but no metadata file, without which they cannot be read. Copy the whole "
                          "folder that LTTng wrote.");
         }
     }
 
+    TraceFormats m_formats;
     const std::stop_token& m_stop;
+    bool m_mixesFormats = false;
     Inputs m_inputs;
     std::set<std::pair<dev_t, ino_t>> m_seen;
     std::set<std::pair<dev_t, ino_t>> m_archivesRead;
@@ -378,6 +404,12 @@ private:
 };
 
 } // namespace
+
+std::shared_ptr<const TraceSource> Inputs::source() const
+{
+    return format ? format->open({traces, pathsWithTraces > 1 ? TraceSelection::Named : TraceSelection::Found})
+                  : nullptr;
+}
 
 bool Inputs::isStandIn(const QString& path) const
 {
@@ -397,9 +429,9 @@ QString Inputs::nameIfUnpacked(const QString& path) const
     return isStandIn(path) ? withoutArchiveEnding(asUserKnowsIt(path)) : path;
 }
 
-Result<Inputs> findInputs(const QStringList& paths, const std::stop_token& stop)
+Result<Inputs> findInputs(const QStringList& paths, const std::stop_token& stop, TraceFormats formats)
 {
-    return InputFinder(stop).find(paths);
+    return InputFinder(formats, stop).find(paths);
 }
 
 } // namespace stallview

@@ -1,13 +1,17 @@
 #pragma once
 
-#include "core/ctf/packets/source_reader.h"
+#include "core/load/trace_formats.h"
 #include "core/load/unpack_folder.h"
+
+#include <map>
 
 namespace stallview {
 
 /// What the user's paths hold.
 struct Inputs {
-    std::vector<ctf::TraceFolder> traces;
+    std::vector<TraceFiles> traces;
+    /// That of all the traces. Null if there are none.
+    const TraceFormat* format = nullptr;
     QStringList jvmFiles;
     /// How many of the paths hold a trace.
     int pathsWithTraces = 0;
@@ -19,6 +23,8 @@ struct Inputs {
     /// The path that each of those stands for, the latest first.
     std::map<QString, QString, std::greater<>> standIns;
 
+    /// Null without traces.
+    std::shared_ptr<const TraceSource> source() const;
     bool isStandIn(const QString& path) const;
     /// The text with unpacked files named by their archive, as in "/a/b.zip/kernel", which can be opened again.
     QString asUserKnowsIt(QString text) const;
@@ -27,6 +33,6 @@ struct Inputs {
 };
 
 /// Searches folders and unpacks archives. Fails for a path that holds nothing to show.
-Result<Inputs> findInputs(const QStringList& paths, const std::stop_token& stop);
+Result<Inputs> findInputs(const QStringList& paths, const std::stop_token& stop, TraceFormats formats = traceFormats());
 
 } // namespace stallview

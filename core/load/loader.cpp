@@ -1,6 +1,5 @@
 #include "core/load/loader.h"
 
-#include "core/ctf/trace_reader.h"
 #include "core/jvm/lanes.h"
 #include "core/load/attach_jvms.h"
 #include "core/load/file_names.h"
@@ -16,12 +15,12 @@
 namespace stallview {
 namespace {
 
-QString identityOf(const ctf::Recording& recording)
+QString identityOf(const Trace& trace)
 {
     QStringList ids;
-    for (const RecordingPart& part : partsOf(recording))
+    for (const RecordingPart& part : trace.parts)
         ids << part.id;
-    return identityFrom(ids.mid(0, std::ssize(recording.hosts)));
+    return identityFrom(ids.mid(0, trace.hosts.size()));
 }
 
 QString titleOf(const QString& path)
@@ -36,18 +35,16 @@ QString titleOf(const QString& path)
 class Loader {
 public:
     Loader(const LoadRequest& request, Inputs inputs, const LoadObserver& observer, const std::stop_token& stop)
-        : m_request(request), m_inputs(std::move(inputs)), m_observer(observer), m_stop(stop)
+        : m_request(request), m_inputs(std::move(inputs)), m_observer(observer), m_stop(stop),
+          m_source(m_inputs.source())
     {
-        if (!m_inputs.traces.empty())
-            m_source = std::make_shared<const EventSource>(EventSource{
-                m_inputs.traces, m_inputs.pathsWithTraces > 1 ? ctf::Selection::Named : ctf::Selection::Found,
-                m_inputs.unpacked});
     }
 
     Result<TracePtr> load()
     {
         Result<Trace> kernel = m_source ? loadKernel() : Trace();
-        if (!kernel && (m_inputs.jvmFiles.isEmpty() || !kernel.error().choices.isEmpty() || m_stop.stop_requested()))
+        if (!kernel &&
+            (m_inputs.jvmFiles.isEmpty() || !kernel.error().choices.isEmpty() || kernel.error().isCancelled()))
             return forUser(kernel.error());
         Trace trace = kernel ? std::move(*kernel) : Trace();
         if (!kernel) {
@@ -70,40 +67,30 @@ public:
 private:
     Result<Trace> loadKernel()
     {
+        const TraceFileSet files = m_source->files();
         // An archive's files are new at each opening, and unpacking them takes longer than decoding.
-        const bool isUnpacked = std::ranges::any_of(
-            m_source->folders, [&](const ctf::TraceFolder& folder) { return m_inputs.isStandIn(folder.path); });
+        const bool isUnpacked =
+            std::ranges::any_of(files.traces, [&](const TraceFiles& trace) { return m_inputs.isStandIn(trace.path); });
         std::optional<StateCache> cache;
         if (m_request.useCache && !isUnpacked) {
-            if (std::optional<Trace> cached = cache.emplace(*m_source, m_request.tracking.key()).read(m_stop))
+            if (std::optional<Trace> cached = cache.emplace(files, m_request.tracking.key()).read(m_stop))
                 return std::move(*cached);
         }
-        const Result<ctf::Recording> recording = ctf::openRecording(m_source->folders, m_source->selection, m_stop);
-        if (!recording)
-            return recording.error();
-
-        const QString identity = identityOf(*recording);
-        ctf::ReadObserver observer{m_observer.progress};
+        SourceObserver observer{m_observer.progress};
         if (m_observer.snapshot) {
             observer.snapshot = [&](Trace partial) {
-                partial.identity = identity;
-                partial.parts = partsOf(*recording);
+                partial.identity = identityOf(partial);
                 m_observer.snapshot(named(std::move(partial)));
             };
         }
         const auto store = cache ? cache->newStore() : std::make_shared<FileStore>(QDir::tempPath());
-        Result<ctf::ReadResult> read =
-            ctf::readTrace(*recording, store, {.jobs = m_request.jobs}, observer, m_stop, m_request.tracking);
-        if (!read)
-            return read.error();
-        read->trace.identity = identity;
-        // Snapshots share the source, so it is replaced and not changed.
-        m_source = std::make_shared<const EventSource>(
-            EventSource{m_source->folders, m_source->selection, m_source->unpacked, std::move(read->damagedFiles)});
-        read->trace.parts = partsOf(*recording);
-        if (cache && read->isRepeatable)
-            cache->write(read->trace, *store);
-        return std::move(read->trace);
+        Result<SourceLoad> loaded = m_source->load(store, {m_request.jobs, m_request.tracking}, observer, m_stop);
+        if (!loaded)
+            return loaded.error();
+        loaded->trace.identity = identityOf(loaded->trace);
+        if (cache && loaded->isRepeatable)
+            cache->write(loaded->trace, *store);
+        return std::move(loaded->trace);
     }
 
     TracePtr named(Trace trace) const
@@ -115,7 +102,10 @@ private:
         }
         trace.title = titles.size() > 3 ? titles.front() + QStringLiteral(" and %1 more").arg(titles.size() - 1)
                                         : titles.join(" + ");
-        trace.eventSource = m_source;
+        if (!trace.eventSource)
+            trace.eventSource = m_source;
+        // Events are read again from the unpacked files.
+        trace.storage.push_back(m_inputs.unpacked);
         for (Diagnostic& diagnostic : trace.diagnostics)
             diagnostic.message = m_inputs.asUserKnowsIt(diagnostic.message);
         return std::make_shared<const Trace>(std::move(trace));
@@ -136,7 +126,7 @@ private:
     Inputs m_inputs;
     const LoadObserver& m_observer;
     const std::stop_token& m_stop;
-    std::shared_ptr<const EventSource> m_source;
+    std::shared_ptr<const TraceSource> m_source;
 };
 
 Result<TracePtr> loadUnlessStopped(const LoadRequest& request, const LoadObserver& observer,
@@ -162,7 +152,7 @@ Result<TracePtr> loadTrace(const LoadRequest& request, const LoadObserver& obser
 {
     Result<TracePtr> trace = loadUnlessStopped(request, observer, stop);
     if (stop.stop_requested())
-        return Error{"Cancelled"};
+        return Error::cancelled();
     return trace;
 }
 

@@ -1,6 +1,6 @@
 #include "core/load/piped_input.h"
 
-#include "core/ctf/worker/file_descriptor.h"
+#include "core/files/file_descriptor.h"
 #include "core/load/unpack_folder.h"
 
 #include <QDir>
@@ -18,8 +18,6 @@
 
 namespace stallview {
 namespace {
-
-using ctf::FileDescriptor;
 
 struct PipeCopy {
     FileDescriptor file;
@@ -89,7 +87,7 @@ Result<QString> copyOfPipe(const QString& path, const std::stop_token& stop)
         drain(pipe, copy, stop);
     }
     if (!copy.isWhole)
-        return copy.error.value_or(Error{"Cancelled"});
+        return copy.error.value_or(Error::cancelled());
     if (lseek(copy.file.get(), 0, SEEK_END) == 0)
         return Error{"nothing came through it. Did the command before it fail?"};
     return "/proc/self/fd/" + QString::number(copy.file.get());

@@ -38,19 +38,6 @@ QString identityFrom(QStringList words)
     return QCryptographicHash::hash(words.join('\n').toUtf8(), QCryptographicHash::Sha256).toHex().left(32);
 }
 
-std::vector<RecordingPart> partsOf(const ctf::Recording& recording)
-{
-    std::vector<RecordingPart> parts;
-    for (const ctf::Source& source : recording.sources) {
-        const QUuid& uuid = source.metadata.uuid;
-        parts.push_back({.id = uuid.isNull() ? QString::number(toNs(source.time.begin)) : uuid.toString(),
-                         .recorded = source.time,
-                         .placed = source.time,
-                         .host = source.host});
-    }
-    return parts;
-}
-
 RecordingPart partOf(const JvmRecording& recording)
 {
     const Jvm& jvm = recording.jvm;

@@ -14,8 +14,6 @@
 namespace stallview {
 namespace {
 
-/// Raise it when the states or their layout change. Another build of the program misses the cache anyway.
-constexpr int stateProviderVersion = 1;
 constexpr qint64 defaultCacheMegabytes = 20 << 10;
 
 /// The end of a cache file, after the chunks and the directory.
@@ -116,14 +114,13 @@ QString StateCache::folder()
     return QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/stallview";
 }
 
-StateCache::StateCache(const EventSource& source, const QByteArray& settings)
+StateCache::StateCache(const TraceFileSet& files, const QByteArray& settings)
 {
     QByteArray names;
-    QByteArray state =
-        QByteArray::number(stateProviderVersion) + char(source.selection) + fingerprint("/proc/self/exe");
-    for (const ctf::TraceFolder& trace : source.folders) {
+    QByteArray state = char(files.selection) + fingerprint("/proc/self/exe");
+    for (const TraceFiles& trace : files.traces) {
         names += trace.path.toUtf8() + '\0';
-        for (const QString& file : trace.files + QStringList(trace.path + "/metadata"))
+        for (const QString& file : trace.files)
             state += file.toUtf8() + fingerprint(file);
     }
     m_path = folder() + QString::asprintf("/%016llx.states", qulonglong(hashOf(names)));

@@ -1,8 +1,10 @@
 #pragma once
 
-#include "core/ctf/event_source.h"
 #include "core/load/file_store.h"
 #include "core/model/trace.h"
+#include "core/model/trace_files.h"
+
+#include <stop_token>
 
 namespace stallview {
 
@@ -10,7 +12,7 @@ namespace stallview {
 class StateCache {
 public:
     /// Notes how the files are now, so construct it before reading them.
-    StateCache(const EventSource& source, const QByteArray& settings);
+    StateCache(const TraceFileSet& files, const QByteArray& settings);
 
     /// Nothing if the entry is absent, stale or damaged.
     std::optional<Trace> read(const std::stop_token& stop) const;

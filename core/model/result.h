@@ -3,6 +3,7 @@
 #include <QString>
 #include <QStringList>
 
+#include <cstdint>
 #include <utility>
 #include <variant>
 
@@ -13,6 +14,13 @@ struct Error {
     QString message;
     /// When a folder holds unrelated recordings: their paths, for the user to pick from.
     QStringList choices;
+
+    enum class Kind : std::uint8_t { Failure, Cancelled };
+    Kind kind = Kind::Failure;
+
+    /// The caller's stop was requested, which says nothing about the input.
+    static Error cancelled() { return {"it was cancelled", {}, Kind::Cancelled}; }
+    bool isCancelled() const { return kind == Kind::Cancelled; }
 };
 
 template <class T>

@@ -11,7 +11,7 @@
 namespace stallview {
 
 struct Jvm;
-struct EventSource;
+class EventSource;
 
 /// Who made a blocked thread runnable. A wake-up inside an interrupt belongs to that, not to the thread under it.
 enum class Waker : std::uint8_t { Unknown, Thread, Timer, Disk, Network, Interrupt };
@@ -153,7 +153,7 @@ struct Trace {
     std::vector<EventCount> eventCounts;
     /// The time of events 0, eventTimeStep, 2 * eventTimeStep and so on, in time order.
     Column<Time> eventTimes;
-    /// Where the events can be decoded again. Null without a kernel trace.
+    /// Where the events can be decoded again. Null when only JVM files were opened.
     std::shared_ptr<const EventSource> eventSource;
 
     /// In the order of `hosts`.
@@ -164,6 +164,9 @@ struct Trace {
     std::array<std::vector<Activity>, stateCount> activities;
     /// Keeps alive the memory that the columns point into.
     std::vector<std::shared_ptr<const void>> storage;
+
+    /// False for JVM files or user-space events alone, which tell nothing of CPUs or of threads' states.
+    bool hasKernelTrace() const { return !cpus.empty(); }
 
     const Thread& thread(ThreadId id) const { return threads[indexOf(id)]; }
     const Cpu& cpu(CpuId id) const { return cpus[indexOf(id)]; }

@@ -121,12 +121,20 @@ private slots:
         QVERIFY(QDir(StateCache::folder()).isEmpty());
     }
 
-    void nowhereToWriteCostsOnlyTheCache()
+    void noCacheFolderCostsOnlyTheCache()
     {
-        const test::ProgramResult result = test::runStallview({"info", "--format", "json", test::recording("chain")},
-                                                              {"XDG_CACHE_HOME=/proc/none", "TMPDIR=/proc/none"});
+        const test::ProgramResult result =
+            test::runStallview({"info", "--format", "json", test::recording("chain")}, {"XDG_CACHE_HOME=/proc/none"});
         QCOMPARE(result.err, QByteArray());
         QCOMPARE(result.json()["events"].toInt(), 15'764);
+    }
+
+    void noTemporaryFolderIsNamed()
+    {
+        const test::ProgramResult result =
+            test::runStallview({"info", "--no-cache", test::recording("chain")}, {"TMPDIR=/proc"});
+        QVERIFY(result.out.isEmpty());
+        QVERIFY(result.err.contains("Cannot create a folder in /proc. Set TMPDIR"));
     }
 };
 

@@ -1,5 +1,6 @@
-#include "core/ctf/event_source.h"
+#include "core/ctf/packets/recording.h"
 #include "core/ctf/trace_reader.h"
+#include "core/load/inputs.h"
 #include "core/model/memory_store.h"
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
@@ -25,7 +26,7 @@ class RecordingsTest : public QObject {
     static Trace readAgain(const Trace& trace, const ctf::DecodeOptions& options,
                            const ctf::ReadObserver& observer = {})
     {
-        const auto recording = ctf::openRecording(trace.eventSource->folders, trace.eventSource->selection, {});
+        const auto recording = ctf::openRecording(findInputs(trace.paths, {})->traces, TraceSelection::Found, {});
         return ctf::readTrace(*recording, std::make_shared<MemoryStore>(), options, observer, {})->trace;
     }
 

@@ -254,9 +254,9 @@ private slots:
     void aFileThatTheSystemRefusedIsNotCached()
     {
         test::copyFolder(test::recording("sched-only"), m_folder->path());
-        const std::vector<ctf::TraceFolder> folders = findInputs({m_folder->path()}, {})->traces;
+        const std::vector<TraceFiles> folders = findInputs({m_folder->path()}, {})->traces;
         const auto isRepeatable = [&] {
-            const Result<ctf::Recording> recording = ctf::openRecording(folders, ctf::Selection::Found, {});
+            const Result<ctf::Recording> recording = ctf::openRecording(folders, TraceSelection::Found, {});
             return ctf::readTrace(*recording, std::make_shared<MemoryStore>(), {}, {}, {})->isRepeatable;
         };
         QVERIFY(isRepeatable());

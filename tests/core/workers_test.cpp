@@ -41,7 +41,7 @@ class WorkersTest : public QObject {
 
     ctf::Recording recordingIn(const QString& folder) const
     {
-        return *ctf::openRecording(findInputs({m_folder.filePath(folder)}, {})->traces, ctf::Selection::Found, {});
+        return *ctf::openRecording(findInputs({m_folder.filePath(folder)}, {})->traces, TraceSelection::Found, {});
     }
 
     /// Does the deed once, at the first snapshot, when the workers still have most of their work before them.
@@ -132,7 +132,7 @@ private slots:
         };
         const Result<ctf::ReadResult> read = readWhile(stopLater, stop.get_token());
         QVERIFY(!read);
-        QCOMPARE(read.error().message, "Cancelled");
+        QVERIFY(read.error().isCancelled());
     }
 
     void snapshotsCanBeReadWhileTheLoadGoesOn()

@@ -1,5 +1,6 @@
 #include "tests/support/test_registry.h"
 
+#include "app/signal_handlers.h"
 #include "core/ctf/worker/worker.h"
 #include "tests/support/test_data.h"
 
@@ -29,6 +30,7 @@ int runTests(int argc, char** argv, const std::function<std::unique_ptr<QCoreApp
     if (isDecoderWorker(argc, argv))
         return runDecoderWorker();
 
+    installSignalHandlers();
     const QTemporaryDir home;
     keepUserFilesIn(home);
     const auto app = makeApp(argc, argv);

@@ -64,7 +64,7 @@ void HealthPanel::refresh()
     if (m_shown.empty()) {
         if (trace.loadedUntil)
             showEmpty("No problem so far", "Part of the trace is not loaded.");
-        else if (trace.cpus.empty() && !trace.jvms.empty())
+        else if (!trace.hasKernelTrace() && !trace.jvms.empty())
             showEmpty("JVM files alone, with no kernel trace", summaryOfJvms(trace));
         else
             showEmpty("The recording is healthy", "Nothing was lost, skipped or inconsistent.");

@@ -85,7 +85,7 @@ QWidget* SelectionPanel::createContent()
 
 void SelectionPanel::refresh()
 {
-    const bool hasKernel = !view().trace()->cpus.empty();
+    const bool hasKernel = view().trace()->hasKernelTrace();
     m_details->setVisible(hasKernel);
     m_grouping->setVisible(hasKernel);
     showFigures();
@@ -146,7 +146,7 @@ void SelectionPanel::showFigures()
                                  range.length()},
                                 {{"begin", "From"}, view().timeText(range.begin)},
                                 {{"end", "To"}, view().timeText(range.end)}};
-    if (m_allCpus && !trace.cpus.empty()) {
+    if (m_allCpus && trace.hasKernelTrace()) {
         const StateTotals& time = *m_allCpus;
         figures.push_back({{"cpu_use", "CPU use"}, Share{shareIn(time, time.onCpu())}});
         if (trace.recordedEverywhere().syscalls)

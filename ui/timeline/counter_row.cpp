@@ -12,7 +12,7 @@ public:
     RowSize size(const Trace& trace, const Row& row) const override
     {
         // With no CPUs to show, what the overview shows is the main thing.
-        const bool isMain = trace.cpus.empty() && trace.lane(row.id.lane()).info.isInOverview;
+        const bool isMain = !trace.hasKernelTrace() && trace.lane(row.id.lane()).info.isInOverview;
         const int height = metrics().row() * (isMain ? 6 : 3) / 2;
         return {height, 2, height - 4};
     }

@@ -19,7 +19,7 @@ constexpr int swatchSize = 11;
 Legend::Legend(const ViewState& view, const Theme& colors, int width) : m_colors(colors), m_width(width)
 {
     const Trace& trace = *view.trace();
-    if (!trace.cpus.empty()) {
+    if (trace.hasKernelTrace()) {
         for (const State state : threadStates)
             m_entries.push_back({stateTitle(state, trace.recordedEverywhere()), colors.color(state), heightOf(state)});
         m_entries.push_back({"Brief runs", mixed(colors.base, colors.color(State::Running), 0.22)});
@@ -40,7 +40,7 @@ Legend::Legend(const ViewState& view, const Theme& colors, int width) : m_colors
         m_entries.push_back({"Not loaded"});
     else if (std::ranges::any_of(trace.cpus, [](const Cpu& cpu) { return !cpu.gaps.empty(); }))
         m_entries.push_back({"No data"});
-    if (view.colorsCpusByThread() && !trace.cpus.empty())
+    if (view.colorsCpusByThread() && trace.hasKernelTrace())
         m_entries.push_back({"CPUs: by thread", colors.series(5)});
 
     const QFontMetricsF measure(metrics().font(Face::Small));

@@ -16,7 +16,7 @@ constexpr double overviewInset = 5;
 QString traceSummary(const Trace& trace)
 {
     QStringList facts{formatDuration(trace.span.length())};
-    if (!trace.cpus.empty() && !trace.loadedUntil)
+    if (trace.hasKernelTrace() && !trace.loadedUntil)
         facts << counted(trace.events, "event");
     return facts.join("  ·  ");
 }
@@ -69,7 +69,7 @@ void Overview::drawTrace()
         std::ranges::any_of(trace.lanes, [](const Lane& lane) { return lane.info.isInOverview && lane.spans(); });
     const double top = overviewInset + (hasStrip ? 7 : 0);
     const double bottom = height() - overviewInset;
-    if (!trace.cpus.empty())
+    if (trace.hasKernelTrace())
         canvas.runs(loadRuns(trace, whole.buckets(std::max(2 * fine, coarse)), colors), whole, top, bottom);
     for (const Lane& lane : trace.lanes) {
         if (!lane.info.isInOverview)
@@ -78,7 +78,7 @@ void Overview::drawTrace()
             const Buckets buckets = whole.buckets(fine);
             const std::vector<SpanTotals> totals = spanTotals(spans->outermostFrom(0), buckets);
             canvas.runs(spanRuns(totals, buckets, colors), whole, overviewInset, overviewInset + 5);
-        } else if (trace.cpus.empty()) {
+        } else if (!trace.hasKernelTrace()) {
             canvas.runs(counterRuns(*lane.counter(), whole.buckets(), colors, 0.04F), whole, top, bottom);
         }
     }

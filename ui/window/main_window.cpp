@@ -1,12 +1,14 @@
 #include "ui/window/main_window.h"
 
 #include "core/load/piped_input.h"
+#include "core/load/warm_up.h"
 #include "core/model/text.h"
 #include "ui/sample.h"
 #include "ui/save_file.h"
 #include "ui/settings.h"
 #include "ui/theme.h"
 #include "ui/window/dialogs.h"
+#include "ui/window/load_job.h"
 #include "ui/window/pages.h"
 #include "ui/window/status_bar.h"
 #include "ui/window/window_actions.h"
@@ -50,18 +52,10 @@ QString lastFolder()
 
 MainWindow::MainWindow(const LoadRequest& request) : m_shown(request), m_wanted(request)
 {
-    connect(&m_loader, &BackgroundLoader::progressed, this, [this](double done) { m_status->setProgress(done); });
-    connect(&m_loader, &BackgroundLoader::snapshotRead, this, [this](const TracePtr& trace) {
-        // A reload keeps what is shown until it has something better.
-        const TracePtr& shown = m_view.trace();
-        if (!shown || (shown->loadedUntil && shown->loadedUntil <= trace->loadedUntil))
-            showTrace(trace);
-    });
-    connect(&m_loader, &BackgroundLoader::loaded, this, &MainWindow::finishLoading);
-    connect(&m_loader, &BackgroundLoader::failed, this, &MainWindow::failLoading);
+    connect(&m_loading, &LatestTask::failed, this, &MainWindow::failLoading);
     // First, so that it reads while the widgets are built.
     if (!request.paths.isEmpty())
-        m_loader.start(request);
+        startLoadJob(request);
 
     m_page = new Page({
         .chooseFolder = [this] { chooseFolder(); },
@@ -97,7 +91,7 @@ MainWindow::MainWindow(const LoadRequest& request) : m_shown(request), m_wanted(
 
 MainWindow::~MainWindow()
 {
-    m_loader.cancel();
+    stopLoadJob();
     // The children refer to the view, which as a member would be gone before them.
     delete findChild<WindowActions*>();
     delete m_pages;
@@ -185,16 +179,37 @@ void MainWindow::reload()
     startLoading(m_shown);
 }
 
+void MainWindow::startLoadJob(const LoadRequest& request)
+{
+    stopLoadJob();
+    const LoadObserver observer{.progress = [this](double done) { m_status->setProgress(done); },
+                                .snapshot = [this](const TracePtr& trace) { showSnapshot(trace); }};
+    m_loading.start([this, request, observer](const LatestTask::Context& context) {
+        return [this, result = loadInJob(request, observer, context)] {
+            if (result)
+                finishLoading(*result);
+            else
+                failLoading(result.error());
+        };
+    });
+}
+
+void MainWindow::stopLoadJob()
+{
+    m_warming.stop();
+    m_loading.stopAndWait();
+}
+
 void MainWindow::startLoading(const LoadRequest& request)
 {
     m_wanted = request;
-    m_loader.start(request);
+    startLoadJob(request);
     m_status->setProgress(0);
 }
 
 void MainWindow::cancelLoading()
 {
-    m_loader.cancel();
+    stopLoadJob();
     m_status->setProgress(std::nullopt);
     if (!m_view.trace())
         returnToPrevious();
@@ -202,7 +217,7 @@ void MainWindow::cancelLoading()
 
 void MainWindow::closeTrace()
 {
-    m_loader.cancel();
+    stopLoadJob();
     m_previous.reset();
     m_view.setTrace(nullptr);
     m_status->setProgress(std::nullopt);
@@ -223,6 +238,14 @@ void MainWindow::showPage()
     m_pages->setCurrentWidget(m_page);
 }
 
+void MainWindow::showSnapshot(const TracePtr& trace)
+{
+    // A reload keeps what is shown until it has something better.
+    const TracePtr& shown = m_view.trace();
+    if (!shown || (shown->loadedUntil && shown->loadedUntil <= trace->loadedUntil))
+        showTrace(trace);
+}
+
 void MainWindow::showTrace(const TracePtr& trace)
 {
     m_shown = m_wanted;
@@ -240,6 +263,11 @@ void MainWindow::showTrace(const TracePtr& trace)
 
 void MainWindow::finishLoading(const TracePtr& trace)
 {
+    m_warming.start([trace](const LatestTask::Context& context) {
+        yieldToWindow();
+        warmUp(*trace, context.stop());
+        return [] {};
+    });
     showTrace(trace);
     m_status->setProgress(std::nullopt);
     // What came through a pipe cannot be opened again.
@@ -280,7 +308,7 @@ void MainWindow::keyPressEvent(QKeyEvent* event)
 
 void MainWindow::closeEvent(QCloseEvent*)
 {
-    m_loader.cancel();
+    stopLoadJob();
     userSettings().setValue("geometry", saveGeometry());
     m_workspace->saveLayout();
 }

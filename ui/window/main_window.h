@@ -1,8 +1,9 @@
 #pragma once
 
 #include "core/load/cache_loss.h"
+#include "core/load/loader.h"
+#include "ui/panels/parts/latest_task.h"
 #include "ui/view_state.h"
-#include "ui/window/background_loader.h"
 
 #include <QMainWindow>
 
@@ -25,7 +26,7 @@ public:
 
     ViewState& view() { return m_view; }
     Workspace& workspace() const { return *m_workspace; }
-    bool isLoading() const { return m_loader.isLoading(); }
+    bool isLoading() const { return m_loading.isRunning(); }
 
     void open(const QStringList& paths);
     void openSample();
@@ -50,15 +51,21 @@ protected:
 private:
     void returnToPrevious();
     void readAgainAfterCacheLoss();
+    void startLoadJob(const LoadRequest& request);
+    /// Returns when the decoders are gone.
+    void stopLoadJob();
     void startLoading(const LoadRequest& request);
     void showLoadingPage();
     void showPage();
+    void showSnapshot(const TracePtr& trace);
     void showTrace(const TracePtr& trace);
     void finishLoading(const TracePtr& trace);
     void failLoading(const Error& error);
 
     ViewState m_view;
-    BackgroundLoader m_loader;
+    LatestTask m_loading;
+    /// Reads the cache file ahead, once the trace is loaded.
+    LatestTask m_warming;
     CacheLossWatch m_cacheLoss{[this] { readAgainAfterCacheLoss(); }};
     /// What is shown, and what is being loaded.
     LoadRequest m_shown;

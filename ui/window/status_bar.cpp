@@ -76,7 +76,7 @@ void StatusBar::describeTrace()
     } else if (trace && trace->loadedUntil) {
         facts << "Loading stopped at " + formatDuration(*trace->loadedUntil - trace->span.begin) + ". F5 loads it all.";
     } else if (trace) {
-        if (!trace->cpus.empty())
+        if (trace->hasKernelTrace())
             facts << counted(trace->cpus.size(), "CPU") << counted(trace->threads.size(), "thread")
                   << counted(trace->events, "event");
         if (trace->eventSource && !trace->countsLostEvents)

@@ -121,7 +121,7 @@ void WindowActions::addFileMenu()
     add(menu, {"addJvm", "&Add JVM File…"}, [this] { m_window.chooseJvmFiles(); });
     add(
         menu, {"jvmClock", "&JVM Clock…"}, [this] { m_window.adjustJvmClock(); },
-        [this] { return !m_view.trace()->jvms.empty() && !m_view.trace()->cpus.empty(); });
+        [this] { return !m_view.trace()->jvms.empty() && m_view.trace()->hasKernelTrace(); });
     add(menu, {"reload", "Re&load", keys("F5"), "reload"}, [this] { m_window.reload(); });
     menu.addSeparator();
     add(menu, {"exportPicture", "&Export Picture…", keys("Ctrl+E"), "export"}, [this] {
@@ -195,7 +195,7 @@ void WindowActions::addViewMenu()
     add(
         menu, {"colorByThread", "&Colour CPUs by Thread", keys("C"), "colors"},
         [this] { m_view.setColorsCpusByThread(!m_view.colorsCpusByThread()); },
-        [this] { return !m_view.trace()->cpus.empty(); })
+        [this] { return m_view.trace()->hasKernelTrace(); })
         ->setCheckable(true);
     addChoice(menu, "Ti&mes", "timeMode", {"From the Trace's &Start", "&Local Time", "&UTC"},
               [this](int mode) { m_view.setTimeMode(static_cast<TimeMode>(mode)); });

@@ -103,7 +103,7 @@ void chooseKernelLeaders(std::vector<Source> traces, std::vector<Source>& leader
 }
 
 /// Why the traces cannot be the hosts of one timeline. Empty if they can.
-QString whyApart(const std::vector<Source>& leaders, Selection selection)
+QString whyApart(const std::vector<Source>& leaders, TraceSelection selection)
 {
     TimeRange shared = allTime;
     for (auto source = leaders.begin(); source != leaders.end(); ++source) {
@@ -117,7 +117,7 @@ QString whyApart(const std::vector<Source>& leaders, Selection selection)
                 return "unrelated recordings";
         }
     }
-    return selection == Selection::Named || !shared.empty() ? QString() : "unrelated recordings";
+    return selection == TraceSelection::Named || !shared.empty() ? QString() : "unrelated recordings";
 }
 
 /// Hosts of one name are told apart by their folders, or else by a number.
@@ -137,7 +137,7 @@ void nameApart(Recording& recording)
 }
 
 /// The host that a user-space trace belongs to. In a container it has a host name of its own, but the same boot.
-Result<HostId> hostOf(const Source& source, std::span<const Source> leaders, Selection selection)
+Result<HostId> hostOf(const Source& source, std::span<const Source> leaders, TraceSelection selection)
 {
     const auto isOfBoot = [&](const Source& leader) { return areOfOneBoot(source, leader); };
     const auto hasName = [&](const Source& leader) { return hostName(source) == hostName(leader); };
@@ -149,8 +149,9 @@ Result<HostId> hostOf(const Source& source, std::span<const Source> leaders, Sel
     if (leader == leaders.end())
         return Error{"recorded on another host, " + hostName(source)};
     // Processes with buffers of their own come and go, so their traces need not overlap.
-    const bool mayLieApart = isOfBoot(*leader) && (leader->metadata.isUserSpace() || selection == Selection::Named ||
-                                                   areOfOneSession(source, *leader));
+    const bool mayLieApart =
+        isOfBoot(*leader) &&
+        (leader->metadata.isUserSpace() || selection == TraceSelection::Named || areOfOneSession(source, *leader));
     if (!mayLieApart && !overlapOnOneClock(source, *leader))
         return Error{areOfDifferentBoots(source, *leader) ? "recorded in another boot" : "recorded at another time"};
     return leader->host;
@@ -174,12 +175,12 @@ Error chooseAmong(const std::vector<Source>& leaders, const QString& what)
 
 } // namespace
 
-Result<Recording> openRecording(const std::vector<TraceFolder>& folders, Selection selection,
+Result<Recording> openRecording(const std::vector<TraceFiles>& folders, TraceSelection selection,
                                 const std::stop_token& stop)
 {
     Recording recording = readSources(folders, stop);
     if (recording.sources.empty())
-        return Error{recording.diagnostics.empty() ? "Cancelled" : recording.diagnostics.front().message};
+        return recording.diagnostics.empty() ? Error::cancelled() : Error{recording.diagnostics.front().message};
 
     std::vector<Source> kernelTraces;
     std::vector<Source> userTraces;

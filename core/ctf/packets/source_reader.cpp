@@ -179,12 +179,12 @@ void readStreams(Source& source, const QStringList& paths, Recording& recording,
 
 } // namespace
 
-Recording readSources(const std::vector<TraceFolder>& folders, const std::stop_token& stop)
+Recording readSources(const std::vector<TraceFiles>& folders, const std::stop_token& stop)
 {
     Recording recording;
     std::vector<Source>& traces = recording.sources;
     std::vector<QStringList> files;
-    for (const TraceFolder& folder : folders) {
+    for (const TraceFiles& folder : folders) {
         if (stop.stop_requested())
             return {};
         std::optional<Source> read = readMetadata(folder.path + "/metadata", recording);

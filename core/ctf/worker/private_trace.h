@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/ctf/worker/file_descriptor.h"
 #include "core/ctf/worker/protocol.h"
+#include "core/files/file_descriptor.h"
 
 #include <QTemporaryDir>
 

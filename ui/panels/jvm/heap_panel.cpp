@@ -27,7 +27,7 @@ QToolButton* heapStepButton(const QString& icon, const QString& name)
     button->setAccessibleName(name);
     button->setToolTip(name);
     button->setAutoRaise(true);
-    button->setAutoRepeat(icon != "play");
+    button->setAutoRepeat(true);
     return button;
 }
 
@@ -44,6 +44,7 @@ QBoxLayout* HeapPanel::createStepControls()
     QToolButton* back = heapStepButton("previous", "Previous collection");
     QToolButton* forward = heapStepButton("next", "Next collection");
     m_play = heapStepButton("play", "Play");
+    m_play->setAutoRepeat(false);
     m_play->setCheckable(true);
     m_slider = new QSlider(Qt::Horizontal);
     m_slider->setAccessibleName("Collection");

@@ -19,6 +19,11 @@ void LatestTask::Context::post(std::function<void()> action) const
 
 LatestTask::~LatestTask()
 {
+    stopAndWait();
+}
+
+void LatestTask::stopAndWait()
+{
     stop();
     m_threads.waitForDone();
 }

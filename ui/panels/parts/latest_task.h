@@ -36,6 +36,8 @@ public:
     /// The job returns its last action for the UI thread. Only actions may touch the task's owner.
     void start(std::function<std::function<void()>(const Context&)> job);
     void stop();
+    /// Returns when every job has ended.
+    void stopAndWait();
     bool isRunning() const { return m_isRunning; }
 
 signals:

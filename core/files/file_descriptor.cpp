@@ -1,4 +1,4 @@
-#include "core/ctf/worker/file_descriptor.h"
+#include "core/files/file_descriptor.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -6,7 +6,7 @@
 
 #include <sys/uio.h>
 
-namespace stallview::ctf {
+namespace stallview {
 
 bool FileDescriptor::readAll(void* data, std::size_t size) const
 {
@@ -42,4 +42,4 @@ bool FileDescriptor::writeAll(std::initializer_list<std::span<const std::byte>> 
     return true;
 }
 
-} // namespace stallview::ctf
+} // namespace stallview

@@ -1,0 +1,94 @@
+#include "core/ctf/ctf_source.h"
+
+#include "core/ctf/event_decoder.h"
+#include "core/ctf/packets/recording.h"
+#include "core/ctf/trace_reader.h"
+
+#include <QFile>
+
+namespace stallview::ctf {
+namespace {
+
+/// One for each source, in their order. A trace keeps its id as it grows, and in each rotated chunk.
+std::vector<RecordingPart> partsOf(const Recording& recording)
+{
+    std::vector<RecordingPart> parts;
+    for (const Source& source : recording.sources) {
+        const QUuid& uuid = source.metadata.uuid;
+        parts.push_back({.id = uuid.isNull() ? QString::number(toNs(source.time.begin)) : uuid.toString(),
+                         .recorded = source.time,
+                         .placed = source.time,
+                         .host = source.host});
+    }
+    return parts;
+}
+
+class CtfSource : public TraceSource {
+public:
+    explicit CtfSource(TraceFileSet folders, std::set<QString> damagedFiles = {})
+        : m_folders(std::move(folders)), m_damagedFiles(std::move(damagedFiles))
+    {
+    }
+
+    TraceFileSet files() const override
+    {
+        TraceFileSet all = m_folders;
+        for (TraceFiles& folder : all.traces)
+            folder.files << folder.path + "/metadata";
+        return all;
+    }
+
+    Result<SourceLoad> load(std::shared_ptr<ChunkStore> store, const SourceOptions& options,
+                            const SourceObserver& observer, const std::stop_token& stop) const override
+    {
+        const Result<Recording> recording = openRecording(m_folders.traces, m_folders.selection, stop);
+        if (!recording)
+            return recording.error();
+        ReadObserver reading{observer.progress};
+        if (observer.snapshot) {
+            reading.snapshot = [&](Trace partial) {
+                partial.parts = partsOf(*recording);
+                observer.snapshot(std::move(partial));
+            };
+        }
+        Result<ReadResult> read =
+            readTrace(*recording, std::move(store), {.jobs = options.jobs}, reading, stop, options.tracking);
+        if (!read)
+            return read.error();
+        read->trace.parts = partsOf(*recording);
+        read->trace.eventSource = std::make_shared<const CtfSource>(m_folders, std::move(read->damagedFiles));
+        return SourceLoad{std::move(read->trace), read->isRepeatable};
+    }
+
+    Result<std::shared_ptr<const EventDecoder>> openEvents(TracePtr trace, const std::stop_token& stop) const override
+    {
+        Result<Recording> recording = openRecording(m_folders.traces, m_folders.selection, stop);
+        if (!recording)
+            return recording.error();
+        if (std::ssize(recording->hosts) != trace->hosts.size())
+            return changedSinceOpened(trace->paths.value(0));
+        return eventDecoderFor(std::move(trace), std::move(*recording), m_damagedFiles);
+    }
+
+private:
+    TraceFileSet m_folders;
+    std::set<QString> m_damagedFiles;
+};
+
+bool beginsLikeStream(const QString& path)
+{
+    QFile file(path);
+    const QByteArray magic = file.open(QIODevice::ReadOnly) ? file.read(4) : QByteArray();
+    return magic == "\xc1\x1f\xfc\xc1" || magic == "\xc1\xfc\x1f\xc1";
+}
+
+std::shared_ptr<const TraceSource> openFolders(TraceFileSet folders)
+{
+    return std::make_shared<const CtfSource>(std::move(folders));
+}
+
+} // namespace
+
+const TraceFormat commonTraceFormat{.recognises = beginsLikeStream, .open = openFolders, .isFolder = true};
+
+} // namespace stallview::ctf

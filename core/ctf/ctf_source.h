@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/source/trace_source.h"
+
+namespace stallview::ctf {
+
+/// The Common Trace Format, which LTTng writes.
+extern const TraceFormat commonTraceFormat;
+
+} // namespace stallview::ctf

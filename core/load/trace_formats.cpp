@@ -1,0 +1,15 @@
+#include "core/load/trace_formats.h"
+
+#include "core/ctf/ctf_source.h"
+
+#include <array>
+
+namespace stallview {
+
+TraceFormats traceFormats()
+{
+    static constexpr std::array formats{&ctf::commonTraceFormat};
+    return formats;
+}
+
+} // namespace stallview

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/kernel/event.h"
+#include "core/model/event_record.h"
+#include "core/model/trace.h"
+
+namespace stallview {
+
+/// Tells the CPU and thread of events that come in time order.
+class TurnFollower {
+public:
+    TurnFollower(const Trace& trace, Time begin);
+
+    /// The record must have its host.
+    void locate(const kernel::Event& event, EventRecord& record);
+
+private:
+    const Trace& m_trace;
+    /// By host.
+    std::vector<std::vector<CpuId>> m_cpuByNumber;
+    std::vector<std::size_t> m_nextTurn;
+};
+
+/// When the tid had a CPU within the range, with both ends of each turn. Sorted and apart.
+std::vector<TimeRange> turnsOfTid(const Trace& trace, Tid tid, TimeRange range);
+
+} // namespace stallview
