@@ -112,6 +112,8 @@ struct LiveCpu {
     Time turnSince;
     std::vector<Interrupt> interrupts;
     bool isInTimer = false;
+    /// When that timer was due, if a thread set it and the trace tells.
+    std::optional<Time> timerDue;
     /// The interrupt that has just ended, which may yet wake a thread to do the rest of its work. An IRQ keeps its
     /// number only if its handler asked for its own thread.
     std::optional<Interrupt> justLeft;

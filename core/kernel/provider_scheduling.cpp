@@ -177,6 +177,8 @@ void StateProvider::onWake(LiveCpu& cpu, const Wakeup& event, EventKind kind, co
         const Reason reason = kind == EventKind::WakeupNew ? Reason::Forked : Reason::Woken;
         const Wake wake = attributeWake(cpu, *thread, target, kind);
         thread->states.change(m_now, offCpuLabel(*thread, State::WaitCpu, reason), m_trace.store);
+        if (wake.mark.waker == Waker::Timer && cpu.isInTimer && cpu.timerDue)
+            thread->marks.append(SchedMark::due(m_now, *cpu.timerDue, wake.mark.cpu), m_trace.store);
         if (isThread(wake.relay))
             thread->marks.append({m_now, valueOf(wake.relay), wake.mark.cpu, SchedMark::Kind::Relay}, m_trace.store);
         thread->marks.append(wake.mark, m_trace.store);

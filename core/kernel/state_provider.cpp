@@ -101,6 +101,7 @@ void StateProvider::handle(const Event& event, PreparedType& type, const char* t
     case EventKind::TimerEntry:
     case EventKind::TimerExit:
         cpu.isInTimer = type.kind == EventKind::TimerEntry;
+        cpu.timerDue.reset();
         return;
     case EventKind::DiskDone:
     case EventKind::PacketReceived:

@@ -24,6 +24,7 @@ struct SchedMark {
         Migrate, ///< moved to the queue of `cpu`
         Block,   ///< blocked in a system call on a file that the trace names
         Relay,   ///< the Wake that follows came by way of a thread that serves interrupts, such as ksoftirqd
+        Due,     ///< the Wake that follows came from a timer that a thread had set, and that was due at dueTime()
     };
 
     Time time;
@@ -38,6 +39,12 @@ struct SchedMark {
     ThreadId wakerThread() const { return static_cast<ThreadId>(argument); }
     /// For Wake by any other waker, the IRQ or softirq if known. For Block, the file.
     NameId name() const { return static_cast<NameId>(argument); }
+    /// For Due. The argument is the timer's delay as a float, which has the range for any.
+    Time dueTime() const { return time - Duration(static_cast<std::int64_t>(std::bit_cast<float>(argument))); }
+    static SchedMark due(Time woken, Time due, CpuId cpu)
+    {
+        return {woken, std::bit_cast<std::uint32_t>(static_cast<float>((woken - due).count())), cpu, Kind::Due};
+    }
 
     bool operator==(const SchedMark&) const = default;
 };

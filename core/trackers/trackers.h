@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/trackers/mark_tracker.h"
+#include "core/trackers/timer_tracker.h"
 #include "core/trackers/tracker_settings.h"
 
 namespace stallview::kernel {
@@ -11,6 +12,7 @@ struct Trackers {
     const TrackerSettings settings;
 
     MarkTracker marks{trace};
+    TimerTracker timers{trace};
 };
 
 } // namespace stallview::kernel
