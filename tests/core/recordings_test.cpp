@@ -77,13 +77,22 @@ private slots:
         QCOMPARE(test::firstInconsistency(*trace), QString());
     }
 
-    void agreesWithTraceCompassOnCpuTime_data() { addRecordings(); }
+    void agreesWithTraceCompassOnCpuTime_data()
+    {
+        QTest::addColumn<QString>("name");
+        QTest::addColumn<QString>("expected");
+        SKIP_WITHOUT(test::referencePath("kernel/expected"));
+        for (const QString& name : test::recordingNames()) {
+            const QString expected = test::referencePath("kernel/expected/" + name + ".tracecompass.tsv");
+            // Trace Compass has nothing sound to say of the others.
+            if (!expected.isEmpty() && name != "lossy")
+                QTest::newRow(qPrintable(name)) << name << expected;
+        }
+    }
     void agreesWithTraceCompassOnCpuTime()
     {
         QFETCH(QString, name);
-        const QString expected = test::referencePath("kernel/expected/" + name + ".tracecompass.tsv");
-        if (expected.isEmpty() || name == "lossy")
-            QSKIP("Trace Compass has nothing sound to say of this one");
+        QFETCH(QString, expected);
         const TracePtr trace = opened(name);
         std::map<int, Duration> surplus;
         for (const Thread& thread : trace->threads)

@@ -126,7 +126,7 @@ void copyFolder(const QString& from, const QString& to)
 
 QString stallviewProgram()
 {
-    return STALLVIEW_BINARY_DIR "/stallview";
+    return qEnvironmentVariable("STALLVIEW_PROGRAM", STALLVIEW_BINARY_DIR "/stallview");
 }
 
 ProgramResult runProgram(const QString& program, const QStringList& arguments, const QStringList& environment)

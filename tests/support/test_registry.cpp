@@ -2,11 +2,13 @@
 
 #include "app/signal_handlers.h"
 #include "core/ctf/worker/worker.h"
+#include "tests/support/skips.h"
 #include "tests/support/test_data.h"
 
 #include <QFileInfo>
 #include <QTemporaryDir>
 
+#include <algorithm>
 #include <map>
 
 namespace stallview::test {
@@ -40,12 +42,12 @@ int runTests(int argc, char** argv, const std::function<std::unique_ptr<QCoreApp
     const QString wanted = arguments.size() > 1 ? arguments.takeAt(1) : QString();
     if (!wanted.isEmpty() && !registeredTests().contains(wanted))
         qFatal("There is no test named %s", qPrintable(wanted));
-    int failures = 0;
+    TestOutcome worst = TestOutcome::Passed;
     for (const auto& [name, create] : registeredTests()) {
         if (wanted.isEmpty() || name == wanted)
-            failures += QTest::qExec(create().get(), arguments);
+            worst = std::max(worst, runWatchingSkips(*create(), arguments));
     }
-    return failures == 0 ? 0 : 1;
+    return exitStatusOf(worst);
 }
 
 } // namespace stallview::test
