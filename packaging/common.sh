@@ -7,8 +7,12 @@ build_packages=(
     g++ cmake ninja-build pkgconf
     qt6-base-dev qt6-svg-dev libqcustomplot-dev libbabeltrace2-dev libarchive-dev libxxhash-dev
     qt6-qpa-plugins fonts-dejavu-core fonts-inter
-    babeltrace2 tar xz-utils
+    tar xz-utils
 )
+
+# Programs that the tests run. Without one, its tests would be skipped.
+# shellcheck disable=SC2034
+test_packages=(babeltrace2 default-jdk-headless bzip2 gzip lz4 zstd)
 
 # Installs those of the named Debian packages that are missing. Asks for a password only then.
 install_missing() {
@@ -54,4 +58,9 @@ configure() {
 # build TARGET... Progress goes to standard error, which leaves standard output to the program.
 build() {
     cmake --build "$top/build" --parallel "$(nproc)" --target "$@" >&2
+}
+
+# run_tests BUILD_FOLDER [CTEST_OPTION...]
+run_tests() {
+    ctest --test-dir "$1" --parallel "$(nproc)" --output-on-failure --no-tests=error --timeout 600 "${@:2}"
 }

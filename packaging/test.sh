@@ -5,6 +5,7 @@ set -euo pipefail
 source "$(dirname "$(readlink -f "$0")")/common.sh"
 
 install_build_packages
+install_missing "${test_packages[@]}"
 configure "$@"
 build tests
-ctest --test-dir "$top/build" --parallel "$(nproc)" --output-on-failure --no-tests=error --timeout 600
+run_tests "$top/build"
