@@ -1,5 +1,5 @@
-#include "app/command.h"
-#include "core/report/jvm_rows.h"
+#include "app/thread_options.h"
+#include "core/analysis/spans.h"
 #include "core/report/latency_tables.h"
 
 namespace stallview {
@@ -9,9 +9,8 @@ std::vector<LatencyKind> kindsAskedFor(const QCommandLineParser& arguments)
 {
     std::vector<LatencyKind> kinds;
     std::ranges::copy_if(latencyKinds, std::back_inserter(kinds), [&](LatencyKind kind) {
-        // CPU waits include the wake-ups, which would then be counted twice.
         return arguments.isSet("kind") ? arguments.value("kind") == latencyKindName(kind)
-                                       : kind != LatencyKind::CpuWait;
+                                       : infoOf(kind).listed == LatencyKindInfo::Listed::Always;
     });
     return kinds;
 }
@@ -25,36 +24,49 @@ QStringList latencyKindNames()
     return names;
 }
 
+/// "wakeup, cpu-wait or syscall".
+QString kindChoices()
+{
+    QStringList names = latencyKindNames();
+    const QString last = names.takeLast();
+    return names.join(", ") + " or " + last;
+}
+
 QString misuseOfLatency(const QCommandLineParser& arguments)
 {
     if (kindsAskedFor(arguments).empty())
-        return "--kind takes wakeup, cpu-wait, syscall, irq or softirq, not \"" + arguments.value("kind") + '"';
+        return "--kind takes " + kindChoices() + ", not \"" + arguments.value("kind") + '"';
     if (arguments.isSet("worst") && arguments.isSet("summary"))
         return "latency takes either --worst N or --summary";
-    return misusedNumber(arguments, {"worst"});
+    return misusedNumber(arguments, {"worst", "tid"});
+}
+
+void warnOfMissingEvents(const Trace& trace, LatencyKind kind)
+{
+    const QString missing = eventsMissingFor(kind, trace);
+    if (!missing.isEmpty() && kind != LatencyKind::SoftirqRaise)
+        report("warning: the trace lacks the events for " + latencyKindName(kind) +
+               " latencies; record them with: lttng enable-event --kernel " + missing);
+    if (kind == LatencyKind::Span && !hasProgramSpans(trace))
+        report("warning: the recording has no spans; they come from LTTng user-space events and from JFR files");
 }
 
 ExitStatus printLatencies(const Invocation& call)
 {
     const Trace& trace = *call.trace;
+    const Result<ThreadChoice> threads = threadChoiceOf(call);
+    if (!threads)
+        return fail(ExitStatus::UnusableInput, threads.error().message);
+    const LatencyFilter filter{*threads, call.arguments.isSet("real-time")};
     Table all;
     for (const LatencyKind kind : kindsAskedFor(call.arguments)) {
-        const QString missing = eventsMissingFor(kind, trace.recordedAnywhere());
-        if (!missing.isEmpty() && kind != LatencyKind::SoftirqRaise)
-            report("warning: the trace lacks the events for " + latencyKindName(kind) +
-                   " latencies; record them with: lttng enable-event --kernel " + missing);
-        const Latencies found = latencies(trace, kind, call.range, call.arguments.value("worst").toUInt());
-        for (const QString& omission : latencyOmissions(trace, found, call.range))
+        warnOfMissingEvents(trace, kind);
+        const Latencies found = latencies(trace, kind, call.range, call.arguments.value("worst").toUInt(), filter);
+        for (const QString& omission : latencyOmissions(trace, found, call.range, filter))
             report("warning: " + latencyKindName(kind) + " latencies: " + omission);
         Table table = call.arguments.isSet("worst")     ? worstCasesTable(trace, kind, found.all.worst)
                       : call.arguments.isSet("summary") ? latencySummaryTable(found)
                                                         : latencyTable(trace, found);
-        if (call.arguments.isSet("worst")) {
-            table.columns.push_back({"held_by", "Held by"});
-            for (TableRow& row : table.rows)
-                row.cells.push_back(
-                    isWaitForCpu(kind) ? textCell(cpuHoldersText(trace, row.place.thread, *row.place.range)) : Cell());
-        }
         all.columns = table.columns;
         std::ranges::move(table.rows, std::back_inserter(all.rows));
     }
@@ -64,13 +76,15 @@ ExitStatus printLatencies(const Invocation& call)
 
 const CommandRegistration latencyCommand({
     .name = "latency",
-    .summary = "Latencies of wake-ups, system calls and interrupts, with percentiles.",
-    .options = {{"kind", "Only wakeup, cpu-wait (preemptions too), syscall, irq or softirq.", "KIND"},
-                {"summary", "One row for each kind."},
-                {"worst", "List the N longest cases of each kind.", "N"}},
+    .summary = "Latencies of wake-ups, timers, system calls and interrupts, with percentiles.",
+    .options = withThreadOptions({{"kind", "Only " + kindChoices() + '.', "KIND"},
+                                  {"summary", "One row for each kind."},
+                                  {"worst", "List the N longest cases of each kind.", "N"},
+                                  {"real-time", "Only threads while they have a real-time priority."}}),
     .choices = {{"kind", latencyKindNames()}},
     .misuse = misuseOfLatency,
     .run = printLatencies,
+    .usesLanes = true,
 });
 
 } // namespace

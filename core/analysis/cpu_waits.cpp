@@ -79,6 +79,24 @@ void addUnseenMove(std::vector<CpuWait>& waits, const Trace& trace, const PathSe
         waits.push_back({.range = {emptied, range.end}, .movedUnseen = true});
 }
 
+NameId prevailingSyscall(const Trace& trace, ThreadId holder, const std::vector<CpuWait>& parts)
+{
+    std::map<NameId, Duration> byName;
+    Duration held{};
+    for (const CpuWait& part : parts) {
+        if (part.holder != holder)
+            continue;
+        held += part.range.length();
+        trace.thread(holder).states.forEach(part.range, [&](const Interval& interval) {
+            if (interval.state() == State::Syscall)
+                byName[trace.activity(interval.label).name] += interval.range.clippedTo(part.range).length();
+            return true;
+        });
+    }
+    const auto most = std::ranges::find_if(byName, [&](const auto& entry) { return entry.second * 2 > held; });
+    return most == byName.end() ? NameId::None : most->first;
+}
+
 } // namespace
 
 void forEachTurn(const Cpu& cpu, TimeRange range, const std::function<void(TimeRange, ThreadId)>& visit)
@@ -124,7 +142,8 @@ std::vector<CpuHolder> cpuHolders(const Trace& trace, ThreadId thread, TimeRange
     if (!interval || interval->state() != State::WaitCpu)
         return {};
     std::map<std::tuple<bool, NameId, ThreadId>, CpuHolder> singles;
-    for (CpuWait part : cpuWaits(trace, segmentOf(trace, thread, *interval, wait))) {
+    std::vector<CpuWait> parts = cpuWaits(trace, segmentOf(trace, thread, *interval, wait));
+    for (CpuWait& part : parts) {
         part.interrupt = part.isThrottled ? NameId::None : part.interrupt;
         part.holder = part.isThrottled || part.interrupt != NameId::None ? ThreadId::Unknown : part.holder;
         singles.try_emplace({part.isThrottled, part.interrupt, part.holder}, CpuHolder{part, 1}).first->second.time +=
@@ -149,6 +168,10 @@ std::vector<CpuHolder> cpuHolders(const Trace& trace, ThreadId thread, TimeRange
         holders[position].time += single.time;
     }
     std::ranges::stable_sort(holders, std::greater(), &CpuHolder::time);
+    for (CpuHolder& holder : std::span(holders).first(std::min(holders.size(), mostNamedCpuHolders))) {
+        if (isThread(holder.example.holder))
+            holder.syscall = prevailingSyscall(trace, holder.example.holder, parts);
+    }
     return holders;
 }
 

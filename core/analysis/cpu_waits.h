@@ -26,7 +26,12 @@ struct CpuHolder {
     CpuWait example;
     std::size_t threads = 0;
     Duration time{};
+    /// The system call in which the example's thread spent most of the time that it held the CPU, if there is one.
+    NameId syscall = NameId::None;
 };
+
+/// Only so many holders are looked at for their system call.
+inline constexpr std::size_t mostNamedCpuHolders = 3;
 
 /// Shares out the whole of a thread's wait, the largest first. Threads of one name count together.
 std::vector<CpuHolder> cpuHolders(const Trace& trace, ThreadId thread, TimeRange wait);

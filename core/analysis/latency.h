@@ -1,85 +1,86 @@
 #pragma once
 
-#include "core/model/trace.h"
+#include "core/analysis/latency_tally.h"
+#include "core/analysis/priority.h"
+#include "core/analysis/thread_choice.h"
 
 #include <functional>
 #include <stop_token>
 
 namespace stallview {
 
-enum class LatencyKind : std::uint8_t {
-    Wakeup,  ///< from a thread's wake-up until it runs
-    CpuWait, ///< any wait for a CPU, after a wake-up or preemption
-    Syscall, ///< from entry to exit, like the next two
-    Irq,
-    Softirq,
-    SoftirqRaise, ///< from the first raise until the entry
-};
+/// A new kind needs a place in the list below, and an entry with its scan in latency_cases.cpp.
+enum class LatencyKind : std::uint8_t { Wakeup, CpuWait, Syscall, Irq, Softirq, SoftirqRaise, Timer, Span };
 
 inline constexpr std::array latencyKinds{LatencyKind::Wakeup, LatencyKind::CpuWait, LatencyKind::Syscall,
-                                         LatencyKind::Irq,    LatencyKind::Softirq, LatencyKind::SoftirqRaise};
+                                         LatencyKind::Irq,    LatencyKind::Softirq, LatencyKind::SoftirqRaise,
+                                         LatencyKind::Timer,  LatencyKind::Span};
 
-/// Whether the kind's subjects are threads.
-constexpr bool isWaitForCpu(LatencyKind kind)
+/// What LatencyCase::subject holds: a ThreadId, a NameId or a softirq's number.
+enum class LatencySubject : std::uint8_t { Thread, Name, SoftirqVector };
+
+struct LatencyKindInfo {
+    /// Whether the command prints it without --kind.
+    enum class Listed : std::uint8_t { Always, OnRequest };
+
+    /// As the command line spells it. Both kinds of softirq latency are "softirq".
+    const char* name;
+    const char* title;
+    const char* meaning;
+    LatencySubject subject;
+    std::variant<State, Category> color;
+    /// The lttng events without which there are no such latencies, if they were not recorded. Else empty.
+    const char* (*lackedEvents)(const Trace&, const Recorded&);
+    Listed listed = Listed::Always;
+};
+
+const LatencyKindInfo& infoOf(LatencyKind kind);
+
+/// Whether the kind's subjects are threads, and its cases end when they get a CPU.
+inline bool isWaitForCpu(LatencyKind kind)
 {
-    return kind == LatencyKind::Wakeup || kind == LatencyKind::CpuWait;
+    return infoOf(kind).subject == LatencySubject::Thread;
 }
 
-/// One wait or system call of a thread, or one interrupt on a CPU.
-struct LatencyCase {
-    TimeRange range;
-    /// What it is grouped by: a ThreadId for a wait, the vector for a raise, and else a NameId.
-    std::uint32_t subject = 0;
-    ThreadId thread = ThreadId::Unknown;
-    CpuId cpu = CpuId::Unknown;
+/// Which cases count. An interrupt belongs to the thread that it interrupted.
+struct LatencyFilter {
+    ThreadChoice threads;
+    bool onlyRealTime = false;
+
+    bool passes(const Trace& trace, LatencyKind kind, const LatencyCase& one) const;
 };
+
+/// Of the thread that the case belongs to.
+std::optional<Priority> priorityOf(const Trace& trace, LatencyKind kind, const LatencyCase& one);
 
 /// Visits the cases whose two ends lie in the range, with no events lost in between, thread by thread or CPU by CPU.
 void forEachLatency(const Trace& trace, LatencyKind kind, TimeRange range,
-                    const std::function<void(const LatencyCase&)>& visit, const std::stop_token& stop = {});
+                    const std::function<void(const LatencyCase&)>& visit, const LatencyFilter& filter = {},
+                    const std::stop_token& stop = {});
 
 /// The longest wait for a CPU that is no case because an end of the range or of the trace cuts it, as far as it is
 /// seen. A thread that starves until the end would otherwise not show at all.
-std::optional<LatencyCase> longestCutWait(const Trace& trace, LatencyKind kind, TimeRange range);
-
-/// A histogram's bar: the cases from `from` up to but not including `to`.
-struct LatencyBin {
-    Duration from{};
-    Duration to{};
-    std::int64_t count = 0;
-    LatencyCase worst;
-};
-
-/// Percentiles are by nearest rank, so each is a latency that occurred.
-struct LatencyStatistics {
-    std::uint32_t subject = 0;
-    std::int64_t count = 0;
-    Duration min{};
-    Duration p50{};
-    Duration p90{};
-    Duration p99{};
-    Duration max{};
-    Duration total{};
-    /// Ascending, without the empty bins.
-    std::vector<LatencyBin> histogram;
-    /// Longest first.
-    std::vector<LatencyCase> worst;
-
-    Duration mean() const { return count > 0 ? total / count : 0ns; }
-};
+std::optional<LatencyCase> longestCutWait(const Trace& trace, LatencyKind kind, TimeRange range,
+                                          const LatencyFilter& filter = {});
 
 struct Latencies {
     LatencyKind kind = LatencyKind::Wakeup;
     LatencyStatistics all;
     /// The one with the longest case first.
     std::vector<LatencyStatistics> bySubject;
+    /// Of all cases, as LatencyScatter thins them.
+    std::vector<LatencyCase> scatter;
 };
 
 /// Keeps `worstCases` cases of each subject, and of all together.
 Latencies latencies(const Trace& trace, LatencyKind kind, TimeRange range, std::size_t worstCases,
-                    const std::stop_token& stop = {});
+                    const LatencyFilter& filter = {}, const std::stop_token& stop = {});
 
-/// The name of the thread, system call or interrupt.
+/// As Latencies::scatter, for one subject.
+std::vector<LatencyCase> latencyScatter(const Trace& trace, LatencyKind kind, TimeRange range, std::uint32_t subject,
+                                        LatencyFilter filter, const std::stop_token& stop = {});
+
+/// The name of the thread, system call, interrupt or span.
 QString latencySubjectName(const Trace& trace, LatencyKind kind, std::uint32_t subject);
 
 } // namespace stallview

@@ -1,5 +1,7 @@
 #include "core/analysis/latency.h"
 
+#include "core/analysis/spans.h"
+
 #include <bit>
 
 namespace stallview {
@@ -16,7 +18,24 @@ struct LatencyScan {
     const Trace& trace;
     TimeRange range;
     const std::function<void(const LatencyCase&)>& visit;
+    const ThreadChoice& threads;
     const std::stop_token& stop;
+
+    template <class... Rest>
+    void eachThread(void (LatencyScan::*scan)(ThreadId, Rest...) const, Rest... rest) const
+    {
+        for (std::size_t i = 0; i < trace.threads.size(); ++i) {
+            if (trace.threads[i].hasStates() && threads.passes(trace, static_cast<ThreadId>(i)))
+                (this->*scan)(static_cast<ThreadId>(i), rest...);
+        }
+    }
+
+    template <class... Rest>
+    void eachCpu(void (LatencyScan::*scan)(CpuId, Rest...) const, Rest... rest) const
+    {
+        for (std::size_t i = 0; i < trace.cpus.size(); ++i)
+            (this->*scan)(static_cast<CpuId>(i), rest...);
+    }
 
     /// Calls `step(time, activity)` for each change of state in the range.
     template <class Step>
@@ -39,6 +58,35 @@ struct LatencyScan {
             isWaiting = isTimedWait(now, withPreemptions);
             since = time;
         });
+    }
+
+    void timers(ThreadId id) const
+    {
+        const Thread& thread = trace.thread(id);
+        for (std::size_t i = thread.marks.firstFrom(range.begin); i < thread.marks.size(); ++i) {
+            const SchedMark& mark = thread.marks[i];
+            if (mark.time >= range.end || stop.stop_requested())
+                return;
+            if (mark.kind != SchedMark::Kind::Due || mark.dueTime() < range.begin)
+                continue;
+            // A thread that runs in the nanosecond of its wake-up has no wait.
+            const std::optional<Interval> wait = thread.states.at(mark.time);
+            const Time runs = wait && wait->state() == State::WaitCpu ? wait->range.end : mark.time;
+            const std::optional<Interval> after = thread.states.at(runs);
+            if (runs < range.end && after && isOnCpu(after->state()))
+                visit({{mark.dueTime(), runs}, valueOf(id), id});
+        }
+    }
+
+    void spans() const
+    {
+        SameNames names(trace);
+        const auto offer = [&](const FoundSpan& found) {
+            const TimeRange whole = found.span->range;
+            if (found.isTimed() && whole.begin >= range.begin && whole.end < range.end)
+                visit(found.asCase(valueOf(names.first(found.span->name))));
+        };
+        forEachSpan(trace, {.range = range, .threads = threads}, offer, stop);
     }
 
     void syscalls(ThreadId thread) const
@@ -109,36 +157,117 @@ struct LatencyScan {
     }
 };
 
-} // namespace
-
-void forEachLatency(const Trace& trace, LatencyKind kind, TimeRange range,
-                    const std::function<void(const LatencyCase&)>& visit, const std::stop_token& stop)
+const char* lackedForWaits(const Trace&, const Recorded& recorded)
 {
-    const LatencyScan scan{trace, range, visit, stop};
-    const bool isOfThreads = isWaitForCpu(kind) || kind == LatencyKind::Syscall;
-    for (std::size_t i = 0; i < (isOfThreads ? trace.threads.size() : trace.cpus.size()); ++i) {
-        if (isWaitForCpu(kind))
-            scan.waits(static_cast<ThreadId>(i), kind == LatencyKind::CpuWait);
-        else if (kind == LatencyKind::Syscall)
-            scan.syscalls(static_cast<ThreadId>(i));
-        else if (kind == LatencyKind::SoftirqRaise)
-            scan.raises(static_cast<CpuId>(i));
-        else
-            scan.interrupts(static_cast<CpuId>(i), kind == LatencyKind::Irq ? State::Irq : State::Softirq);
-    }
+    return recorded.wakeups && recorded.switches ? "" : "sched_switch,sched_waking,sched_wakeup_new";
 }
 
-std::optional<LatencyCase> longestCutWait(const Trace& trace, LatencyKind kind, TimeRange range)
+const char* lackedForTimers(const Trace& trace, const Recorded& recorded)
+{
+    const auto has = [&](const char* name) {
+        return std::ranges::any_of(trace.eventCounts, [&](const EventCount& each) { return each.name.endsWith(name); });
+    };
+    return has("hrtimer_start") && has("hrtimer_expire_entry") && has("hrtimer_expire_exit")
+               ? lackedForWaits(trace, recorded)
+               : "'timer_hrtimer_*',sched_switch,sched_waking";
+}
+
+const char* lackedForSyscalls(const Trace&, const Recorded& recorded)
+{
+    return !recorded.syscalls ? "--syscall --all" : recorded.switches ? "" : "sched_switch";
+}
+
+const char* lackedForSoftirqs(const Trace&, const Recorded& recorded)
+{
+    return recorded.softirqs ? "" : "'irq_softirq_*'";
+}
+
+struct KindEntry {
+    LatencyKindInfo info;
+    void (*scan)(const LatencyScan&);
+};
+
+/// In the order of LatencyKind. Commands and the panel take all that they know of a kind from here.
+constexpr std::array<KindEntry, latencyKinds.size()> kindEntries{{
+    {{"wakeup", "Wake-ups", "From a thread's wake-up until it gets a CPU", LatencySubject::Thread, State::WaitCpu,
+      lackedForWaits},
+     [](const LatencyScan& scan) { scan.eachThread(&LatencyScan::waits, false); }},
+    {{"cpu-wait", "CPU waits", "Every wait for a CPU, after a wake-up or a preemption", LatencySubject::Thread,
+      State::WaitCpu, lackedForWaits, LatencyKindInfo::Listed::OnRequest},
+     [](const LatencyScan& scan) { scan.eachThread(&LatencyScan::waits, true); }},
+    {{"syscall", "System calls", "From a system call's entry to its exit", LatencySubject::Name, State::Syscall,
+      lackedForSyscalls},
+     [](const LatencyScan& scan) { scan.eachThread(&LatencyScan::syscalls); }},
+    {{"irq", "IRQs", "From a hard interrupt's entry to its exit", LatencySubject::Name, State::Irq,
+      [](const Trace&, const Recorded& recorded) { return recorded.irqs ? "" : "'irq_handler_*'"; }},
+     [](const LatencyScan& scan) { scan.eachCpu(&LatencyScan::interrupts, State::Irq); }},
+    {{"softirq", "Softirqs", "From a softirq's entry to its exit", LatencySubject::Name, State::Softirq,
+      lackedForSoftirqs},
+     [](const LatencyScan& scan) { scan.eachCpu(&LatencyScan::interrupts, State::Softirq); }},
+    {{"softirq", "Softirq delays", "From raising a softirq until it is served", LatencySubject::SoftirqVector,
+      State::Softirq, lackedForSoftirqs},
+     [](const LatencyScan& scan) { scan.eachCpu(&LatencyScan::raises); }},
+    {{"timer", "Timers", "From the time when a thread's timer was due until the thread gets a CPU",
+      LatencySubject::Thread, Category::Sleep, lackedForTimers, LatencyKindInfo::Listed::OnRequest},
+     [](const LatencyScan& scan) { scan.eachThread(&LatencyScan::timers); }},
+    {{"span", "Spans", "The program's own requests, waits and function calls", LatencySubject::Name, State::Running,
+      [](const Trace&, const Recorded&) { return ""; }, LatencyKindInfo::Listed::OnRequest},
+     [](const LatencyScan& scan) { scan.spans(); }},
+}};
+
+/// An interrupt counts for the thread that it took the CPU from.
+ThreadId threadHitBy(const Trace& trace, const LatencyCase& one)
+{
+    return one.cpu == CpuId::Unknown ? one.thread : trace.cpu(one.cpu).threadAt(one.range.begin);
+}
+
+} // namespace
+
+const LatencyKindInfo& infoOf(LatencyKind kind)
+{
+    return kindEntries.at(indexOf(kind)).info;
+}
+
+std::optional<Priority> priorityOf(const Trace& trace, LatencyKind kind, const LatencyCase& one)
+{
+    // The trace tells a priority only when the thread is switched in, which is how a wait ends.
+    return priorityAt(trace, threadHitBy(trace, one), isWaitForCpu(kind) ? one.range.end : one.range.begin);
+}
+
+bool LatencyFilter::passes(const Trace& trace, LatencyKind kind, const LatencyCase& one) const
+{
+    return (!onlyRealTime || isRealTime(priorityOf(trace, kind, one))) &&
+           threads.passes(trace, threadHitBy(trace, one));
+}
+
+void forEachLatency(const Trace& trace, LatencyKind kind, TimeRange range,
+                    const std::function<void(const LatencyCase&)>& visit, const LatencyFilter& filter,
+                    const std::stop_token& stop)
+{
+    const std::function<void(const LatencyCase&)> visitChosen = [&](const LatencyCase& one) {
+        // The scan has already chosen among threads.
+        if ((isThread(one.thread) && !filter.onlyRealTime) || filter.passes(trace, kind, one))
+            visit(one);
+    };
+    const bool takesAll = filter.threads.isEveryThread() && !filter.onlyRealTime;
+    kindEntries.at(indexOf(kind)).scan({trace, range, takesAll ? visit : visitChosen, filter.threads, stop});
+}
+
+std::optional<LatencyCase> longestCutWait(const Trace& trace, LatencyKind kind, TimeRange range,
+                                          const LatencyFilter& filter)
 {
     std::optional<LatencyCase> longest;
     const TimeRange seen = range.clippedTo(trace.span);
-    for (std::size_t i = 0; isWaitForCpu(kind) && !seen.empty() && i < trace.threads.size(); ++i) {
+    const bool isOfWaits = kind == LatencyKind::Wakeup || kind == LatencyKind::CpuWait;
+    for (std::size_t i = 0; isOfWaits && !seen.empty() && i < trace.threads.size(); ++i) {
         for (const Time edge : {seen.begin, seen.end - 1ns}) {
             const std::optional<Interval> wait = trace.threads[i].states.at(edge);
             const bool isCut = wait && (wait->range.begin < seen.begin || wait->range.end >= seen.end);
-            if (isCut && isTimedWait(trace.activity(wait->label), kind == LatencyKind::CpuWait) &&
-                (!longest || wait->range.length() > longest->range.length()))
-                longest = {wait->range, static_cast<std::uint32_t>(i), static_cast<ThreadId>(i)};
+            if (!isCut || !isTimedWait(trace.activity(wait->label), kind == LatencyKind::CpuWait))
+                continue;
+            const LatencyCase one{wait->range, static_cast<std::uint32_t>(i), static_cast<ThreadId>(i)};
+            if ((!longest || one.range.length() > longest->range.length()) && filter.passes(trace, kind, one))
+                longest = one;
         }
     }
     return longest;
@@ -148,7 +277,7 @@ QString latencySubjectName(const Trace& trace, LatencyKind kind, std::uint32_t s
 {
     if (isWaitForCpu(kind))
         return trace.thread(static_cast<ThreadId>(subject)).name;
-    if (kind == LatencyKind::SoftirqRaise)
+    if (infoOf(kind).subject == LatencySubject::SoftirqVector)
         return softirqName(subject);
     const auto name = static_cast<NameId>(subject);
     return name == NameId::None ? QStringLiteral("unknown") : trace.name(name);

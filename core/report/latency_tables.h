@@ -9,10 +9,11 @@ namespace stallview {
 QString latencyKindName(LatencyKind kind);
 
 /// The lttng events without which there are no such latencies, if the trace lacks them. Else empty.
-QString eventsMissingFor(LatencyKind kind, const Recorded& recorded);
+QString eventsMissingFor(LatencyKind kind, const Trace& trace);
 
 /// What the figures leave out that could change the answer, a sentence each: hosts, or a longer wait that is cut.
-QStringList latencyOmissions(const Trace& trace, const Latencies& latencies, TimeRange range);
+QStringList latencyOmissions(const Trace& trace, const Latencies& latencies, TimeRange range,
+                             const LatencyFilter& filter = {});
 /// "hackbench (312 threads) 97.0 %, cron (88) 2.1 %": what had the CPU during the thread's whole wait.
 QString cpuHoldersText(const Trace& trace, ThreadId thread, TimeRange wait);
 
@@ -22,6 +23,8 @@ Place placeOf(const LatencyCase& one);
 Table latencyTable(const Trace& trace, const Latencies& latencies);
 /// One row, for all subjects together.
 Table latencySummaryTable(const Latencies& latencies);
-Table worstCasesTable(const Trace& trace, LatencyKind kind, const std::vector<LatencyCase>& cases);
+/// Sharing out a long wait among what held the CPU takes time, so it can be stopped.
+Table worstCasesTable(const Trace& trace, LatencyKind kind, const std::vector<LatencyCase>& cases,
+                      const std::stop_token& stop = {});
 
 } // namespace stallview

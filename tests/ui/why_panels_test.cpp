@@ -120,6 +120,7 @@ private slots:
         QCOMPARE(view.selectedThread(), calls.all.worst.at(1).thread);
 
         test::clickRow(*test::findNamed<TableView>(panel, "Latency statistics"), 3);
+        QVERIFY(test::settle(panel));
         const LatencyStatistics& third = calls.bySubject.at(2);
         QCOMPARE(view.markedRange(), third.worst.at(0).range);
         QCOMPARE(worst->table().rows.at(0).place.range, third.worst.at(0).range);

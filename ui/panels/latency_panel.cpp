@@ -3,12 +3,14 @@
 #include "core/analysis/length_bins.h"
 #include "core/model/text.h"
 #include "core/report/latency_tables.h"
-#include "ui/panels/parts/chart.h"
+#include "ui/panels/parts/scatter_chart.h"
 #include "ui/panels/parts/table_view.h"
 #include "ui/theme.h"
 #include "ui/widgets.h"
 
+#include <QCheckBox>
 #include <QSplitter>
+#include <QStackedWidget>
 #include <QVBoxLayout>
 
 #include <cmath>
@@ -18,25 +20,9 @@ namespace {
 
 constexpr std::size_t shownWorstCases = 100;
 
-struct LatencyLook {
-    const char* title;
-    const char* meaning;
-    State color;
-};
-
-constexpr std::array<LatencyLook, latencyKinds.size()> latencyLooks{{
-    {"Wake-ups", "From a thread's wake-up until it gets a CPU", State::WaitCpu},
-    {"CPU waits", "Every wait for a CPU, after a wake-up or a preemption", State::WaitCpu},
-    {"System calls", "From a system call's entry to its exit", State::Syscall},
-    {"IRQs", "From a hard interrupt's entry to its exit", State::Irq},
-    {"Softirqs", "From a softirq's entry to its exit", State::Softirq},
-    {"Softirq delays", "From raising a softirq until it is served", State::Softirq},
-}};
-
-/// The histogram's axis counts decades from 1 ns.
-double decadeOf(Duration duration)
+QColor colorOf(LatencyKind kind)
 {
-    return duration > 0ns ? std::log10(double(duration.count())) : -1.0 / binsPerDecade;
+    return std::visit([](auto meaning) { return theme().color(meaning); }, infoOf(kind).color);
 }
 
 QSharedPointer<QCPAxisTickerText> countTicks(std::int64_t tallest)
@@ -47,46 +33,90 @@ QSharedPointer<QCPAxisTickerText> countTicks(std::int64_t tallest)
     return ticker;
 }
 
-QMap<double, QString> decadeLabels(int first, int last)
+Table shownStatistics(const Trace& trace, const Latencies& found)
 {
-    static const QRegularExpression decimals(R"(\.0+)");
-    QMap<double, QString> labels;
-    for (int decade = std::max(first, 0); decade <= last; ++decade)
-        labels[decade] = formatDuration(Duration(std::llround(std::pow(10.0, decade)))).remove(decimals);
-    return labels;
+    Table table = latencySummaryTable(found);
+    std::ranges::move(latencyTable(trace, found).rows, std::back_inserter(table.rows));
+    QStringList shown{"name", "count", "p50_ns", "p99_ns", "max_ns", "total_ns"};
+    if (isWaitForCpu(found.kind))
+        shown = QStringList{"name", "tid", "priority"} + shown.sliced(1);
+    return showingOnly(std::move(table), shown);
+}
+
+Table shownWorstOf(Table table, LatencyKind kind, bool isOfAll)
+{
+    QStringList shown{"duration_ns"};
+    if (isWaitForCpu(kind))
+        shown << (isOfAll ? QStringList{"name", "holders", "timer_delay_ns"}
+                          : QStringList{"holders", "timer_delay_ns"});
+    else
+        shown << (isOfAll ? QStringList{"name", "where"} : QStringList{"where"});
+    table = showingOnly(std::move(table), shown);
+    table.columns.front().title = "Worst";
+    return table;
 }
 
 } // namespace
 
-LatencyPanel::LatencyPanel(ViewState& view) : Panel(view, "Latency", Qt::BottomDockWidgetArea) {}
+const LatencyStatistics& LatencyPanel::Answer::statisticsOf(std::size_t row) const
+{
+    return row == 0 ? latencies.all : latencies.bySubject[row - 1];
+}
+
+LatencyPanel::LatencyPanel(ViewState& view) : Panel(view, "Latency", Qt::BottomDockWidgetArea)
+{
+    connect(&view, &ViewState::filterChanged, this, &Panel::invalidate);
+    connect(&view, &ViewState::traceChanged, this, [this](bool isSameRecording) {
+        if (!isSameRecording && std::exchange(m_answer, nullptr))
+            m_scatter->reset();
+    });
+}
+
+QLayout* LatencyPanel::createControls()
+{
+    m_kinds = createViewTabs("Kind of latency", {});
+    for (const LatencyKind kind : latencyKinds)
+        m_kinds->setTabToolTip(m_kinds->addTab(infoOf(kind).title), infoOf(kind).meaning);
+    m_onlyRealTime = new QCheckBox("Real-time only");
+    m_onlyRealTime->setToolTip("Only threads while they have a real-time priority");
+    connect(m_onlyRealTime, &QCheckBox::toggled, this, &Panel::invalidate);
+    m_showsHistogram = new QCheckBox("Histogram");
+    m_showsHistogram->setToolTip("Count the cases by length, instead of plotting them against time");
+
+    auto* top = new QHBoxLayout;
+    top->setContentsMargins(4, 0, 10, 2);
+    top->setSpacing(12);
+    top->addWidget(m_kinds);
+    top->addStretch();
+    top->addWidget(m_onlyRealTime);
+    top->addWidget(m_showsHistogram);
+    return top;
+}
 
 QWidget* LatencyPanel::createContent()
 {
-    auto* top = new QHBoxLayout;
-    top->setContentsMargins(4, 0, 10, 2);
-    top->setSpacing(2);
-    m_kinds = createViewTabs("Kind of latency", {});
-    for (const LatencyLook& look : latencyLooks)
-        m_kinds->setTabToolTip(m_kinds->addTab(look.title), look.meaning);
-    top->addWidget(m_kinds);
-    m_summary = plainLabel({}, LabelRole::Muted);
-    m_summary->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    top->addWidget(m_summary, 1);
-
+    QLayout* top = createControls();
     m_statisticsTable = new TableView(view(), "Latency statistics");
     m_statisticsTable->setFirstSort("max_ns");
     connect(m_statisticsTable->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& index) {
-                if (index.isValid())
-                    focusOn(m_statisticsTable->tableRow(index));
+                if (!index.isValid() || !m_answer)
+                    return;
+                m_chosenRow = m_statisticsTable->tableRow(index);
+                invalidate();
             });
-    m_chart = new Chart(view(), "Histogram");
+    m_scatter = new ScatterChart(view(), "Latencies over time");
+    m_histogram = new Chart(view(), "Histogram");
+    auto* charts = new QStackedWidget;
+    charts->addWidget(m_scatter);
+    charts->addWidget(m_histogram);
+    connect(m_showsHistogram, &QCheckBox::toggled, charts, &QStackedWidget::setCurrentIndex);
     m_worstTable = new TableView(view(), "Worst cases");
     auto* splitter = new QSplitter;
     splitter->addWidget(m_statisticsTable);
-    splitter->addWidget(m_chart);
+    splitter->addWidget(charts);
     splitter->addWidget(m_worstTable);
-    splitter->setSizes({5600, 2300, 2100});
+    splitter->setSizes({4500, 2300, 3200});
     m_results = splitter;
     m_missing = createMissingNotice();
     m_omissions = plainLabel({}, LabelRole::Warning);
@@ -126,67 +156,87 @@ QWidget* LatencyPanel::createMissingNotice()
 void LatencyPanel::refresh()
 {
     struct Measured {
-        Latencies latencies;
-        Table table;
-        QString omissions;
+        std::shared_ptr<const Answer> answer;
+        std::size_t row = 0;
+        std::vector<LatencyCase> scatter;
+        Table worst;
     };
-    const auto kind = static_cast<LatencyKind>(m_kinds->currentIndex());
-    const auto measure = [kind](const Trace& trace, TimeRange range, const std::stop_token& stop) {
-        Latencies found = latencies(trace, kind, range, shownWorstCases, stop);
-        Table table = latencySummaryTable(found);
-        std::ranges::move(latencyTable(trace, found).rows, std::back_inserter(table.rows));
-        QStringList shown{"name", "count", "p50_ns", "p99_ns", "max_ns", "total_ns"};
-        if (isWaitForCpu(kind))
-            shown.insert(1, "tid");
-        const QString omissions = latencyOmissions(trace, found, range).join(' ');
-        return Measured{std::move(found), showingOnly(std::move(table), shown), omissions};
+    const Question question{view().trace(), view().analysedRange(), static_cast<LatencyKind>(m_kinds->currentIndex()),
+                            view().filter(), m_onlyRealTime->isChecked()};
+    // Choosing another row leaves the table as it is.
+    const bool isAnswered = m_answer && m_answer->question == question;
+    const auto measure = [question, known = isAnswered ? Measured{m_answer, m_chosenRow} : Measured()](
+                             const Trace& trace, TimeRange range, const std::stop_token& stop) {
+        const LatencyKind kind = question.kind;
+        const LatencyFilter filter{{ThreadFilter(question.threads)}, question.onlyRealTime};
+        Measured result = known;
+        if (!result.answer) {
+            Latencies found = latencies(trace, kind, range, shownWorstCases, filter, stop);
+            const QString omissions = latencyOmissions(trace, found, range, filter).join(' ');
+            result.answer = std::make_shared<Answer>(Answer{question, std::move(found), omissions});
+        }
+        const LatencyStatistics& chosen = result.answer->statisticsOf(result.row);
+        result.scatter = result.row == 0 ? result.answer->latencies.scatter
+                                         : latencyScatter(trace, kind, range, chosen.subject, filter, stop);
+        result.worst = shownWorstOf(worstCasesTable(trace, kind, chosen.worst, stop), kind, result.row == 0);
+        return result;
     };
-    analyse(measure, [this, kind, trace = view().trace()](Measured result) {
-        m_trace = trace;
-        m_latencies = std::move(result.latencies);
-        m_statisticsTable->setTable(std::move(result.table));
-        m_omissions->setText(printable(result.omissions));
-        m_omissions->setVisible(!result.omissions.isEmpty());
-        const bool hasCases = m_latencies.all.count > 0;
-        const QString missing = eventsMissingFor(kind, trace->recordedAnywhere());
-        m_results->setVisible(hasCases);
-        m_missing->setVisible(!hasCases);
-        m_missingText->setText(missing.isEmpty() ? "None begins and ends within this range."
-                                                 : "The trace lacks the events for these. Record them with:");
-        m_missingCommand->setCommand(missing.isEmpty() ? QString() : "lttng enable-event --kernel " + missing);
-        m_summary->clear();
-        m_statisticsTable->selectTableRow(0);
+    analyse(measure, [this](Measured result) {
+        if (result.answer != m_answer)
+            showAnswer(result.answer);
+        m_worstTable->setTable(std::move(result.worst));
+        if (m_answer->latencies.all.count > 0)
+            showCharts(result.row, std::move(result.scatter));
     });
 }
 
-/// The first row is that of all together.
-void LatencyPanel::focusOn(std::size_t row)
+void LatencyPanel::showAnswer(std::shared_ptr<const Answer> answer)
 {
-    const LatencyKind kind = m_latencies.kind;
-    const LatencyStatistics& statistics = row == 0 ? m_latencies.all : m_latencies.bySubject[row - 1];
-    m_summary->setText("min " + formatDuration(statistics.min) + "  ·  mean " + formatDuration(statistics.mean()) +
-                       "  ·  p90 " + formatDuration(statistics.p90));
-    const QString name = row == 0 ? latencyLooks.at(indexOf(kind)).title
-                                  : printable(latencySubjectName(*m_trace, kind, statistics.subject));
-    m_chart->setTitle(name + ", by length");
-    plot(statistics);
+    const Question& question = answer->question;
+    // Without an answer, the table's changes of row are not taken for the user's.
+    m_answer.reset();
+    m_chosenRow = 0;
+    m_statisticsTable->setTable(shownStatistics(*question.trace, answer->latencies));
+    m_statisticsTable->selectTableRow(0);
+    m_omissions->setText(printable(answer->omissions));
+    m_omissions->setVisible(!answer->omissions.isEmpty());
 
-    const bool namesDiffer = row == 0 && !isWaitForCpu(kind);
-    const QString middle = namesDiffer ? "name" : row != 0 && isWaitForCpu(kind) ? "begin_ns" : "where";
-    Table worst = showingOnly(worstCasesTable(*m_trace, kind, statistics.worst), {"duration_ns", middle});
-    worst.columns.front().title = "Worst";
-    m_worstTable->setTable(std::move(worst));
+    const bool hasCases = answer->latencies.all.count > 0;
+    // Ctrl+Tab must still lead to the other kinds.
+    if (!hasCases && m_results->isAncestorOf(window()->focusWidget()))
+        m_kinds->setFocus();
+    m_results->setVisible(hasCases);
+    m_missing->setVisible(!hasCases);
+    const QString missing = eventsMissingFor(question.kind, *question.trace);
+    const bool isFiltered = question.onlyRealTime || !question.threads.isEmpty();
+    m_missingText->setText(!missing.isEmpty() ? "The trace lacks the events for these. Record them with:"
+                           : isFiltered       ? "None that passes the filter begins and ends within this range."
+                                              : "None begins and ends within this range.");
+    m_missingCommand->setCommand(missing.isEmpty() ? QString() : "lttng enable-event --kernel " + missing);
+    m_answer = std::move(answer);
 }
 
-void LatencyPanel::plot(const LatencyStatistics& statistics)
+void LatencyPanel::showCharts(std::size_t row, std::vector<LatencyCase> scatter)
+{
+    const Question& question = m_answer->question;
+    const LatencyStatistics& statistics = m_answer->statisticsOf(row);
+    const QString name = row == 0 ? infoOf(question.kind).title
+                                  : printable(latencySubjectName(*question.trace, question.kind, statistics.subject));
+    m_scatter->setTitle(name);
+    m_scatter->plot(question.trace, question.range, std::move(scatter), statistics, colorOf(question.kind));
+    m_histogram->setTitle(name + ", by length");
+    plotHistogram(statistics);
+}
+
+void LatencyPanel::plotHistogram(const LatencyStatistics& statistics)
 {
     constexpr double binWidth = 1.0 / binsPerDecade;
     // Below one, so that a single case has a bar.
     constexpr double floor = 0.5;
-    m_chart->reset();
-    auto* bars = new QCPBars(m_chart->xAxis, m_chart->yAxis);
+    m_histogram->reset();
+    auto* bars = new QCPBars(m_histogram->xAxis, m_histogram->yAxis);
     bars->setPen(Qt::NoPen);
-    bars->setBrush(theme().color(latencyLooks.at(indexOf(m_latencies.kind)).color));
+    bars->setBrush(colorOf(m_answer->question.kind));
     bars->setWidth(binWidth * 0.86);
     bars->setBaseValue(floor);
     std::int64_t tallest = 10;
@@ -194,21 +244,21 @@ void LatencyPanel::plot(const LatencyStatistics& statistics)
         bars->addData(decadeOf(bin.from) + binWidth / 2, double(bin.count));
         tallest = std::max(tallest, bin.count);
     }
-    m_chart->describePoints(bars, [bins = statistics.histogram](int index) {
+    m_histogram->describePoints(bars, [bins = statistics.histogram](int index) {
         const LatencyBin& bin = bins[index];
         return ChartPoint{formatCount(bin.count) + " from " + formatDuration(bin.from) + " to " +
                               formatDuration(bin.to) + "\nClick for the longest of them",
                           placeOf(bin.worst)};
     });
     // The same axis for every row, so that they compare.
-    const double first = std::floor(decadeOf(m_latencies.all.histogram.front().from));
-    const double last = std::ceil(decadeOf(m_latencies.all.histogram.back().to) - 0.01);
-    m_chart->setLabelsBelow(decadeLabels(int(first), int(last)));
-    m_chart->xAxis->setRange(first, last);
-    m_chart->yAxis->setScaleType(QCPAxis::stLogarithmic);
-    m_chart->yAxis->setTicker(countTicks(tallest));
-    m_chart->yAxis->setRange(floor, double(tallest) * 1.3);
-    m_chart->replot(QCustomPlot::rpQueuedReplot);
+    const double first = std::floor(decadeOf(m_answer->latencies.all.histogram.front().from));
+    const double last = std::ceil(decadeOf(m_answer->latencies.all.histogram.back().to) - 0.01);
+    m_histogram->setLabelsBelow(decadeLabels(int(first), int(last)));
+    m_histogram->xAxis->setRange(first, last);
+    m_histogram->yAxis->setScaleType(QCPAxis::stLogarithmic);
+    m_histogram->yAxis->setTicker(countTicks(tallest));
+    m_histogram->yAxis->setRange(floor, double(tallest) * 1.3);
+    m_histogram->replot(QCustomPlot::rpQueuedReplot);
 }
 
 } // namespace stallview

@@ -3,13 +3,16 @@
 #include "core/analysis/latency.h"
 #include "ui/panels/parts/panel.h"
 
+class QCheckBox;
+
 namespace stallview {
 
 class Chart;
 class CommandBox;
+class ScatterChart;
 class TableView;
 
-/// Latencies of one kind: statistics by name and, for the current row, a histogram and the worst cases.
+/// Latencies of one kind: statistics by name and, for the current row, a scatter or histogram and the worst cases.
 class LatencyPanel final : public Panel {
 public:
     explicit LatencyPanel(ViewState& view);
@@ -21,23 +24,47 @@ protected:
     void refresh() override;
 
 private:
+    /// All that the statistics depend on.
+    struct Question {
+        TracePtr trace;
+        TimeRange range;
+        LatencyKind kind = LatencyKind::Wakeup;
+        QString threads;
+        bool onlyRealTime = false;
+
+        bool operator==(const Question&) const = default;
+    };
+
+    struct Answer {
+        Question question;
+        Latencies latencies;
+        QString omissions;
+
+        /// The first row is that of all together.
+        const LatencyStatistics& statisticsOf(std::size_t row) const;
+    };
+
+    QLayout* createControls();
     QWidget* createMissingNotice();
-    void focusOn(std::size_t row);
-    void plot(const LatencyStatistics& statistics);
+    void showAnswer(std::shared_ptr<const Answer> answer);
+    void showCharts(std::size_t row, std::vector<LatencyCase> scatter);
+    void plotHistogram(const LatencyStatistics& statistics);
 
     QTabBar* m_kinds = nullptr;
-    QLabel* m_summary = nullptr;
+    QCheckBox* m_onlyRealTime = nullptr;
+    QCheckBox* m_showsHistogram = nullptr;
     QLabel* m_omissions = nullptr;
     QWidget* m_results = nullptr;
     TableView* m_statisticsTable = nullptr;
-    Chart* m_chart = nullptr;
+    ScatterChart* m_scatter = nullptr;
+    Chart* m_histogram = nullptr;
     TableView* m_worstTable = nullptr;
     QWidget* m_missing = nullptr;
     QLabel* m_missingText = nullptr;
     CommandBox* m_missingCommand = nullptr;
-    /// The one that m_latencies describes.
-    TracePtr m_trace;
-    Latencies m_latencies;
+
+    std::shared_ptr<const Answer> m_answer;
+    std::size_t m_chosenRow = 0;
 };
 
 } // namespace stallview

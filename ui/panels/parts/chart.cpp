@@ -88,7 +88,7 @@ private:
 /// Keeps every second, third or later of its evenly spaced labels, where they would touch.
 class ThinningTicker final : public QCPAxisTickerText {
 public:
-    explicit ThinningTicker(const QCPAxis& axis) : m_axis(axis) {}
+    ThinningTicker(const QCPAxis& axis, const QMap<double, QString>& labels) : m_axis(axis) { setTicks(labels); }
 
 protected:
     QVector<double> createTickVector(double, const QCPRange& range) override
@@ -99,7 +99,9 @@ protected:
         int widest = 0;
         for (const QString& label : std::as_const(mTicks))
             widest = std::max(widest, metrics.horizontalAdvance(label));
-        const double least = range.size() * (widest + gap) / std::max(1, m_axis.parentPlot()->width() - margins);
+        const bool isHorizontal = m_axis.orientation() == Qt::Horizontal;
+        const int room = (isHorizontal ? m_axis.parentPlot()->width() : m_axis.parentPlot()->height()) - margins;
+        const double least = range.size() * (isHorizontal ? widest + gap : metrics.height()) / std::max(1, room);
         QVector<double> kept;
         for (const double tick : mTicks.keys()) {
             if (kept.isEmpty() || tick - kept.last() >= least)
@@ -207,9 +209,12 @@ void Chart::setTimeAxis(TimeRange range)
 
 void Chart::setLabelsBelow(const QMap<double, QString>& labels)
 {
-    auto ticker = QSharedPointer<ThinningTicker>::create(*xAxis);
-    ticker->setTicks(labels);
-    xAxis->setTicker(ticker);
+    xAxis->setTicker(QSharedPointer<ThinningTicker>::create(*xAxis, labels));
+}
+
+void Chart::setLabelsBeside(const QMap<double, QString>& labels)
+{
+    yAxis->setTicker(QSharedPointer<ThinningTicker>::create(*yAxis, labels));
 }
 
 void Chart::setUnit(QCPAxis* axis, Unit unit)

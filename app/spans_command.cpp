@@ -1,0 +1,116 @@
+#include "app/thread_options.h"
+#include "core/model/event_record.h"
+#include "core/model/text.h"
+#include "core/report/span_tables.h"
+
+namespace stallview {
+namespace {
+
+QString misuseOfSpans(const QCommandLineParser& arguments)
+{
+    const auto countSet = [&](const QStringList& options) {
+        return std::ranges::count_if(options, [&](const QString& option) { return arguments.isSet(option); });
+    };
+    if (arguments.isSet("name") && namePatterns(arguments.values("name").join(',')).isEmpty())
+        return "--name takes a span's name or a pattern such as 'shop:*'";
+    if (countSet({"summary", "locks", "worst", "instants"}) > 1 || countSet({"by", "locks", "worst", "instants"}) > 1)
+        return "spans takes only one of --summary (or --by), --worst, --locks and --instants";
+    if (countSet({"locks", "name"}) > 1)
+        return "--locks takes no --name";
+    if (arguments.isSet("by") && arguments.value("by").isEmpty())
+        return "--by takes the name of a field, such as kind";
+    return misusedNumber(arguments, {"tid", "worst"});
+}
+
+/// A C++ function's name can hold commas, so each value is also taken whole.
+QStringList spanPatterns(const QCommandLineParser& arguments)
+{
+    const QStringList values = arguments.values("name");
+    return values + namePatterns(values.join(','));
+}
+
+void listSpans(const Invocation& call, const SpanQuery& query)
+{
+    const bool wantsInstants = call.arguments.isSet("instants");
+    std::int64_t listed = 0;
+    std::int64_t leftOut = 0;
+    TableWriter writer(call.out, call.format, spanColumns(), call.trace->span.begin);
+    forEachSpanInOrder(*call.trace, query, [&](const FoundSpan& found, std::size_t depth) {
+        const bool isWanted = wantsInstants || !found.isInstant;
+        ++(isWanted ? listed : leftOut);
+        if (isWanted)
+            writer.add(spanRow(*call.trace, found, depth).cells);
+        return !call.out.hasFailed();
+    });
+    if (listed == 0 && leftOut > 0)
+        report("warning: no spans, but " + counted(leftOut, "instant") + "; --instants lists those");
+}
+
+void listSlowestSpans(const Invocation& call, const SpanQuery& query)
+{
+    struct Ranked {
+        TimeRange range;
+        FoundSpan found;
+        std::size_t depth;
+    };
+    Longest<Ranked> slowest(call.arguments.value("worst").toUInt());
+    forEachSpanInOrder(*call.trace, query, [&](const FoundSpan& found, std::size_t depth) {
+        if (found.isTimed())
+            slowest.offer({found.span->range, found, depth});
+        return true;
+    });
+    TableWriter writer(call.out, call.format, spanColumns(), call.trace->span.begin);
+    for (const Ranked& each : slowest.take())
+        writer.add(spanRow(*call.trace, each.found, each.depth).cells);
+}
+
+void printSpanSummary(const Invocation& call, const SpanQuery& query)
+{
+    const QString field = call.arguments.value("by");
+    const SpanSummary summary = summariseSpans(*call.trace, query, field);
+    const auto isSplit = [](const SpanGroup& group) { return !group.key.field.isEmpty(); };
+    if (!summary.unsplitNames.isEmpty()) {
+        report("warning: not split, since " + field + " has more than " + QString::number(mostSplitValues) +
+               " values there: " + summary.unsplitNames.join(", "));
+    } else if (!field.isEmpty() && std::ranges::none_of(summary.groups, isSplit)) {
+        report("warning: no span has a field " + field +
+               (summary.splittingFields.isEmpty() ? QString() : "; try " + summary.splittingFields.join(", ")));
+    }
+    call.print(spanSummaryTable(*call.trace, summary));
+}
+
+ExitStatus printSpans(const Invocation& call)
+{
+    const Result<ThreadChoice> threads = threadChoiceOf(call);
+    if (!threads)
+        return fail(ExitStatus::UnusableInput, threads.error().message);
+    if (std::ranges::none_of(call.trace->lanes, holdsProgramSpans))
+        report("warning: the recording has no spans; they come from LTTng user-space events and from JFR files");
+    const SpanQuery query{call.range, spanPatterns(call.arguments), *threads};
+    if (call.arguments.isSet("locks"))
+        call.print(locksTable(*call.trace, contendedLocks(*call.trace, call.range, *threads)));
+    else if (call.arguments.isSet("summary") || call.arguments.isSet("by"))
+        printSpanSummary(call, query);
+    else if (call.arguments.isSet("worst"))
+        listSlowestSpans(call, query);
+    else
+        listSpans(call, query);
+    return ExitStatus::Done;
+}
+
+const CommandRegistration spansCommand({
+    .name = "spans",
+    .summary = "The program's requests, waits and function calls, in time order.",
+    .options = withThreadOptions({{"name", "Only these spans, such as 'shop:*'. May be repeated.", "GLOB"},
+                                  {"summary", "A row for each name, with percentiles."},
+                                  {"by", "The summary, split by the values of this field.", "FIELD"},
+                                  {"worst", "Only the N longest, the longest first.", "N"},
+                                  {"locks", "A row for each Java lock that threads waited for."},
+                                  {"instants", "List marks and other events of no length too."}}),
+    .misuse = misuseOfSpans,
+    .run = printSpans,
+    .usesLanes = true,
+});
+
+} // namespace
+} // namespace stallview

@@ -1,0 +1,29 @@
+#include "app/thread_options.h"
+
+namespace stallview {
+
+QList<QCommandLineOption> withThreadOptions(QList<QCommandLineOption> options)
+{
+    options.append({"tid", "Only this thread.", "N"});
+    options.append({"filter", "Only threads with this in their name, or this tid or pid. Commas mean or.", "TEXT"});
+    return options;
+}
+
+Result<ThreadChoice> threadChoiceOf(const Invocation& call)
+{
+    const Trace& trace = *call.trace;
+    ThreadChoice choice{ThreadFilter(call.arguments.value("filter"))};
+    if (call.arguments.isSet("tid")) {
+        choice.tid = static_cast<Tid>(call.arguments.value("tid").toInt());
+        if (trace.threadsWithTid(*choice.tid).empty())
+            return Error{"the trace has no thread with tid " + call.arguments.value("tid")};
+    }
+    bool isAnyChosen = choice.isEveryThread();
+    for (std::size_t i = 0; i < trace.threads.size() && !isAnyChosen; ++i)
+        isAnyChosen = choice.passes(trace, static_cast<ThreadId>(i));
+    if (!isAnyChosen)
+        report("warning: no thread passes --filter " + call.arguments.value("filter"));
+    return choice;
+}
+
+} // namespace stallview

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "core/analysis/exact_ranks.h"
+#include "core/analysis/longest.h"
+#include "core/model/ids.h"
+
+namespace stallview {
+
+/// One wait, system call or span of a thread, or one interrupt on a CPU.
+struct LatencyCase {
+    TimeRange range;
+    /// What it is grouped by: see LatencySubject.
+    std::uint32_t subject = 0;
+    ThreadId thread = ThreadId::Unknown;
+    CpuId cpu = CpuId::Unknown;
+    /// For a span.
+    LaneId lane = LaneId::None;
+    std::uint32_t level = 0;
+};
+
+/// A histogram's bar: the cases from `from` up to but not including `to`.
+struct LatencyBin {
+    Duration from{};
+    Duration to{};
+    std::int64_t count = 0;
+    LatencyCase worst;
+};
+
+/// Percentiles are by nearest rank, so each is a latency that occurred.
+struct LatencyStatistics {
+    std::uint32_t subject = 0;
+    std::int64_t count = 0;
+    Duration min{};
+    Duration p50{};
+    Duration p90{};
+    Duration p99{};
+    Duration max{};
+    Duration total{};
+    /// Ascending, without the empty bins.
+    std::vector<LatencyBin> histogram;
+    /// Longest first.
+    std::vector<LatencyCase> worst;
+
+    Duration mean() const { return count > 0 ? total / count : 0ns; }
+};
+
+/// Gathers the statistics of cases that come in any order.
+class LatencyTally {
+public:
+    explicit LatencyTally(std::size_t worstCases) : m_worst(worstCases) {}
+
+    void add(const LatencyCase& one);
+    /// Also adds everything to `whole`, if there is one. The tally is spent afterwards.
+    LatencyStatistics finish(LatencyTally* whole = nullptr);
+
+private:
+    void addToBin(const LatencyCase& worst, std::int64_t count);
+
+    LatencyStatistics m_sofar;
+    std::ptrdiff_t m_lastBin = 0;
+    ExactRanks m_ranks;
+    Longest<LatencyCase> m_worst;
+};
+
+/// Thins any number of cases to the points of a chart of length against time. It lays a grid over the chart, about
+/// as fine as the dots, and keeps the longest case of each cell. So a case that stands apart is never dropped.
+class LatencyScatter {
+public:
+    static constexpr std::size_t columns = 320;
+
+    explicit LatencyScatter(TimeRange range);
+
+    void add(const LatencyCase& one);
+    /// In the order of their begin. The scatter is spent afterwards.
+    std::vector<LatencyCase> take();
+
+private:
+    TimeRange m_range;
+    double m_columnsPerNs;
+    /// For each cell, one more than the position of its point, or zero.
+    std::vector<std::uint32_t> m_cells;
+    std::vector<LatencyCase> m_points;
+};
+
+} // namespace stallview

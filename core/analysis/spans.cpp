@@ -1,0 +1,189 @@
+#include "core/analysis/spans.h"
+
+#include "core/model/event_record.h"
+
+#include <map>
+#include <queue>
+
+namespace stallview {
+namespace {
+
+/// Matches each name against the patterns only once.
+class WantedSpanNames {
+public:
+    WantedSpanNames(const Trace& trace, const QStringList& patterns)
+        : m_trace(trace), m_filter{.names = patterns}, m_answers(trace.names.size())
+    {
+    }
+
+    bool has(NameId id)
+    {
+        if (m_filter.names.isEmpty() || indexOf(id) >= m_answers.size())
+            return m_filter.names.isEmpty();
+        std::optional<bool>& answer = m_answers[indexOf(id)];
+        if (!answer)
+            answer = m_filter.wantsName(m_trace.name(id).toStdString());
+        return *answer;
+    }
+
+private:
+    const Trace& m_trace;
+    EventFilter m_filter;
+    std::vector<std::optional<bool>> m_answers;
+};
+
+/// Steps through the spans of one level that reach into a range.
+struct LevelCursor {
+    const Lane* lane;
+    LaneId id;
+    std::uint32_t level;
+    const Column<Span>* spans;
+    std::size_t next;
+    std::size_t end;
+
+    FoundSpan current() const
+    {
+        const Span& span = (*spans)[next];
+        const bool isInstant =
+            span.range.empty() && span.extent == Span::Extent::Whole && lane->info.content != LaneInfo::Content::Calls;
+        return {&span, id, level, lane->info.thread, isInstant};
+    }
+};
+
+/// None of them is at its end.
+std::vector<LevelCursor> cursorsFor(const Trace& trace, const SpanQuery& query)
+{
+    std::vector<LevelCursor> cursors;
+    for (std::size_t i = 0; i < trace.lanes.size() && !query.range.empty(); ++i) {
+        const Lane& lane = trace.lanes[i];
+        if (!holdsProgramSpans(lane) || !query.threads.passes(trace, lane.info.thread))
+            continue;
+        for (std::uint32_t level = 0; level < lane.spans()->levels.size(); ++level) {
+            const SpanLevel& row = lane.spans()->levels[level];
+            const std::size_t first = row.firstNotOver(query.range.begin);
+            const std::size_t end = row.spans.partitionPoint(
+                first, row.spans.size(), [&](const Span& span) { return span.range.begin < query.range.end; });
+            if (first < end)
+                cursors.push_back({&lane, static_cast<LaneId>(i), level, &row.spans, first, end});
+        }
+    }
+    return cursors;
+}
+
+/// The spans of one thread that are not over yet.
+class OpenSpans {
+public:
+    /// Returns how many of them hold the span. Spans must come by begin, the longer first.
+    std::size_t enter(TimeRange span)
+    {
+        while (!m_ends.empty() && m_ends.back() <= span.begin)
+            m_ends.pop_back();
+        const auto inside = std::ranges::upper_bound(m_ends, span.end, std::greater());
+        const auto depth = static_cast<std::size_t>(inside - m_ends.begin());
+        m_ends.insert(inside, span.end);
+        return depth;
+    }
+
+private:
+    /// The latest first.
+    std::vector<Time> m_ends;
+};
+
+} // namespace
+
+bool holdsProgramSpans(const Lane& lane)
+{
+    return lane.spans() && lane.info.content != LaneInfo::Content::System;
+}
+
+bool hasProgramSpans(const Trace& trace)
+{
+    const auto hasLength = [](const SpanLevel& level) {
+        return !level.spans.empty() &&
+               level.totals({level.spans[0].range.begin, level.spans.back().range.end}).covered > 0ns;
+    };
+    return std::ranges::any_of(trace.lanes, [&](const Lane& lane) {
+        return holdsProgramSpans(lane) && std::ranges::any_of(lane.spans()->levels, hasLength);
+    });
+}
+
+void forEachSpan(const Trace& trace, const SpanQuery& query, const std::function<void(const FoundSpan&)>& visit,
+                 const std::stop_token& stop)
+{
+    WantedSpanNames wanted(trace, query.names);
+    for (LevelCursor& cursor : cursorsFor(trace, query)) {
+        for (; cursor.next < cursor.end && !stop.stop_requested(); ++cursor.next) {
+            if (const FoundSpan found = cursor.current(); wanted.has(found.span->name))
+                visit(found);
+        }
+    }
+}
+
+void forEachSpanInOrder(const Trace& trace, const SpanQuery& query,
+                        const std::function<bool(const FoundSpan&, std::size_t)>& visit)
+{
+    struct Head {
+        TimeRange range;
+        std::size_t cursor;
+
+        /// The queue puts the greatest first.
+        bool operator<(const Head& other) const
+        {
+            return std::tie(other.range.begin, range.end, other.cursor) <
+                   std::tie(range.begin, other.range.end, cursor);
+        }
+    };
+    std::vector<LevelCursor> cursors = cursorsFor(trace, query);
+    std::priority_queue<Head> heads;
+    std::map<std::tuple<ThreadId, LaneId, LaneInfo::Content>, OpenSpans> nests;
+    std::vector<OpenSpans*> nestOfCursor;
+    for (const LevelCursor& cursor : cursors) {
+        const LaneInfo& info = cursor.lane->info;
+        heads.push({cursor.current().span->range, nestOfCursor.size()});
+        nestOfCursor.push_back(&nests[{info.thread, isThread(info.thread) ? LaneId::None : cursor.id, info.content}]);
+    }
+    WantedSpanNames wanted(trace, query.names);
+    while (!heads.empty()) {
+        const std::size_t position = heads.top().cursor;
+        heads.pop();
+        LevelCursor& cursor = cursors[position];
+        const FoundSpan found = cursor.current();
+        // Times alone cannot tell whether a call of no length lies just inside its caller or just behind it.
+        const bool isCall = cursor.lane->info.content == LaneInfo::Content::Calls && cursor.lane->spans()->isNested;
+        const std::size_t depth = isCall ? cursor.level : nestOfCursor[position]->enter(found.span->range);
+        if (wanted.has(found.span->name) && !visit(found, depth))
+            return;
+        if (++cursor.next < cursor.end)
+            heads.push({cursor.current().span->range, position});
+    }
+}
+
+FieldValue FieldValue::of(const Field& field, const SpanLane& lane, const Trace& trace)
+{
+    if (field.type == Field::Type::Name)
+        return {Field::Type::Text, 0, trace.name(static_cast<NameId>(field.bits))};
+    return field.type == Field::Type::Text ? FieldValue{field.type, 0, lane.textOf(field)}
+                                           : FieldValue{field.type, field.bits};
+}
+
+FieldValue fieldNamed(const Trace& trace, const FoundSpan& found, QStringView name)
+{
+    const SpanLane& lane = *trace.lane(found.lane).spans();
+    for (const Field& field : lane.fieldsOf(*found.span)) {
+        if (trace.name(field.name) == name)
+            return FieldValue::of(field, lane, trace);
+    }
+    return {};
+}
+
+NameId SameNames::first(NameId id)
+{
+    std::optional<NameId>& known = m_first[std::min(indexOf(id), m_first.size() - 1)];
+    if (!known) {
+        known = m_byText.value(m_trace.name(id), id);
+        m_byText.insert(m_trace.name(id), *known);
+    }
+    return *known;
+}
+
+} // namespace stallview

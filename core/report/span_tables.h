@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/analysis/lock_contention.h"
+#include "core/analysis/span_summary.h"
+#include "core/report/table.h"
+
+namespace stallview {
+
+Place placeOf(const FoundSpan& found);
+
+/// "shop:request", or "shop:request, kind=browse".
+QString spanGroupTitle(const Trace& trace, const SpanGroupKey& group);
+/// "java.lang.Object at 0x7fde080078d0".
+QString lockTitle(const Trace& trace, const ContendedLock& lock);
+
+std::vector<TableColumn> spanColumns();
+/// What was not recorded of an incomplete span is absent.
+TableRow spanRow(const Trace& trace, const FoundSpan& found, std::optional<std::size_t> depth);
+/// Without depths.
+Table spansTable(const Trace& trace, std::span<const FoundSpan> spans);
+
+/// A row for each group, whose place is its longest span.
+Table spanSummaryTable(const Trace& trace, const SpanSummary& summary);
+/// A row for each lock, whose place is its longest wait.
+Table locksTable(const Trace& trace, const std::vector<ContendedLock>& locks);
+
+} // namespace stallview
