@@ -1,5 +1,6 @@
 #include "core/jvm/lanes.h"
 
+#include "core/jvm/jfr/application.h"
 #include "core/model/jvm.h"
 #include "core/model/lane_set_builder.h"
 #include "core/model/memory_store.h"
@@ -10,27 +11,6 @@
 
 namespace stallview {
 namespace {
-
-GroupMember memberFor(const JvmThread& thread)
-{
-    const auto tagged = [&](const QString& tag, Category category) {
-        return GroupMember{thread.kernelThread, roleName(thread.role), tag, category};
-    };
-    switch (thread.role) {
-    case JvmRole::GcWorker:
-        return tagged("GC", Category::GcPause);
-    case JvmRole::ConcurrentGc:
-        return tagged("GC", Category::ConcurrentGc);
-    case JvmRole::Compiler:
-        return tagged("JIT", Category::Compilation);
-    case JvmRole::VmThread:
-    case JvmRole::VmService:
-        return tagged("VM", Category::General);
-    case JvmRole::Application:
-        break;
-    }
-    return tagged({}, Category::General);
-}
 
 LaneGroup groupFor(const Jvm& jvm)
 {
@@ -47,10 +27,6 @@ LaneGroup groupFor(const Jvm& jvm)
         facts << "placed within ±" + formatDuration(*jvm.clock.uncertainty);
     facts.removeAll(QString());
     group.note = facts.join("  ·  ");
-    for (const JvmThread& thread : jvm.threads) {
-        if (isThread(thread.kernelThread))
-            group.members.push_back(memberFor(thread));
-    }
     return group;
 }
 
@@ -72,15 +48,13 @@ void forEachOuterFirst(const std::vector<Event>& events, Visit visit)
 
 class JvmLaneWriter {
 public:
-    JvmLaneWriter(const Jvm& jvm, TimeRange shown, LaneSetBuilder& lanes, NameTable& names)
-        : m_jvm(jvm), m_shown(shown), m_lanes(lanes), m_names(names), m_group(lanes.addGroup(groupFor(jvm)))
+    JvmLaneWriter(JvmOnTimeline& jvm, TimeRange shown, LaneSetBuilder& lanes, NameTable& names)
+        : m_jvm(jvm.jvm), m_rows(jvm.rows), m_shown(shown), m_lanes(lanes), m_names(names), m_group(jvm.group)
     {
     }
 
     void write()
     {
-        if (!m_jvm.clock.isPlaced())
-            return;
         writeStops();
         writeStalls();
         writeConcurrentPhases();
@@ -211,16 +185,19 @@ private:
     void writeByThread(const std::vector<Event>& events, const QString& key, const QString& title, Add add)
     {
         std::map<JvmThreadId, SpanLaneBuilder*> lanes;
+        std::map<ThreadId, SpanLaneBuilder*> lanesByRow;
         for (const Event& event : events) {
-            if (m_jvm.thread(event.thread) && event.range.overlaps(m_shown))
-                lanes.emplace(event.thread, nullptr);
-        }
-        for (auto& [id, lane] : lanes) {
-            const JvmThread& thread = m_jvm.threads[indexOf(id)];
-            LaneInfo info = infoFor(key + '/' + QString::number(indexOf(id)) + ' ' + thread.name,
-                                    isThread(thread.kernelThread) ? title : thread.name);
-            info.thread = thread.kernelThread;
-            lane = &m_lanes.addSpans(info);
+            const JvmThread* thread = m_jvm.thread(event.thread);
+            if (!thread || !event.range.overlaps(m_shown) || lanes.contains(event.thread))
+                continue;
+            const ThreadId row = m_rows.findOrAdd(*thread, event.range.end);
+            SpanLaneBuilder*& lane = lanesByRow[row];
+            if (!lane) {
+                LaneInfo info = infoFor(key + '/' + QString::number(indexOf(event.thread)) + ' ' + thread->name, title);
+                info.thread = row;
+                lane = &m_lanes.addSpans(info);
+            }
+            lanes.emplace(event.thread, lane);
         }
         forEachOuterFirst(events, [&](const Event& event) {
             if (const auto lane = lanes.find(event.thread); lane != lanes.end())
@@ -242,6 +219,7 @@ private:
     }
 
     const Jvm& m_jvm;
+    JvmThreadRows& m_rows;
     TimeRange m_shown;
     LaneSetBuilder& m_lanes;
     NameTable& m_names;
@@ -251,17 +229,31 @@ private:
 
 } // namespace
 
-void addJvmLanes(Trace& trace)
+void addJvmLanes(Trace& trace, std::shared_ptr<ChunkStore> store, const std::stop_token& stop)
 {
     if (trace.jvms.empty())
         return;
-    const auto store = std::make_shared<MemoryStore>();
+    if (!store)
+        store = std::make_shared<MemoryStore>();
     trace.storage.push_back(store);
     LaneSetBuilder lanes(*store);
     NameTable names(trace.names);
-    for (const auto& jvm : trace.jvms)
-        JvmLaneWriter(*jvm, trace.span, lanes, names).write();
+    std::vector<JvmOnTimeline> placed;
+    for (const auto& jvm : trace.jvms) {
+        const LaneGroup group = groupFor(*jvm);
+        const LaneGroupId id = lanes.addGroup(group);
+        if (jvm->clock.isPlaced())
+            placed.push_back({*jvm, id, group.key, JvmThreadRows(trace, *jvm)});
+    }
+    readJavaApplications(trace, placed, lanes, names, *store, stop);
+    for (JvmOnTimeline& jvm : placed)
+        JvmLaneWriter(jvm, trace.span, lanes, names).write();
+
+    const std::size_t firstGroup = trace.laneGroups.size();
     lanes.appendTo(trace, Taking::Final);
+    for (const JvmOnTimeline& jvm : placed)
+        trace.laneGroups[firstGroup + indexOf(jvm.group)].members = jvm.rows.members();
+    store->flush();
 }
 
 } // namespace stallview

@@ -1,5 +1,5 @@
 #include "core/model/text.h"
-#include "core/report/field_cells.h"
+#include "core/report/span_label.h"
 #include "ui/row_items.h"
 #include "ui/timeline/bar_labels.h"
 #include "ui/timeline/lane_pixels.h"
@@ -10,11 +10,7 @@ namespace {
 
 QString labelOf(const Span& span, const Lane& lane, const Trace& trace)
 {
-    QString text = trace.name(span.name);
-    for (const Field& field : lane.spans()->fieldsOf(span)) {
-        if (field.use == Field::Use::Label)
-            text += "  " + cellText(cellOf(field, lane, trace), {}).left(200);
-    }
+    const QString text = spanLabel(span, lane, trace);
     if (span.extent != Span::Extent::Whole)
         return text + (span.extent == Span::Extent::BeginMissing ? " (begin missing)" : " (end missing)");
     return lane.info.labelsLength ? formatDuration(span.range.length()) + "  " + text : text;

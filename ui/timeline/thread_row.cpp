@@ -1,5 +1,7 @@
+#include "core/model/java_events.h"
 #include "core/model/text.h"
 #include "core/report/latency_tables.h"
+#include "core/report/span_label.h"
 #include "ui/row_items.h"
 #include "ui/timeline/bar_labels.h"
 #include "ui/timeline/row_shape.h"
@@ -7,6 +9,32 @@
 
 namespace stallview {
 namespace {
+
+struct ExplainedWait {
+    const Lane* lane = nullptr;
+    const Span* span = nullptr;
+};
+
+/// What the program says that it waited for: the innermost wait in the thread's lanes that covers most of the state.
+ExplainedWait waitBehind(const Trace& trace, const Thread& thread, const Interval& interval)
+{
+    ExplainedWait found;
+    if (interval.state() != State::Blocked)
+        return found;
+    const Duration half = interval.range.length() / 2;
+    for (const LaneId id : thread.lanes) {
+        const Lane& lane = trace.lane(id);
+        if (!lane.spans() || lane.info.content != LaneInfo::Content::Application)
+            continue;
+        for (const SpanLevel& level : lane.spans()->levels) {
+            const Span* span = level.at(interval.range.begin + half);
+            if (span && isWait(span->category) && span->range.clippedTo(interval.range).length() > half &&
+                (!found.span || span->range.length() <= found.span->range.length()))
+                found = {&lane, span};
+        }
+    }
+    return found;
+}
 
 void labelThreadStates(Canvas& canvas, const Scene& scene, const Thread& thread, const PixelRuns& runs,
                        const QRectF& bar)
@@ -17,6 +45,8 @@ void labelThreadStates(Canvas& canvas, const Scene& scene, const Thread& thread,
         const State state = interval.state();
         const double height = bar.height() * heightOf(state);
         QString text = scene.trace().detail(interval.label);
+        if (const ExplainedWait wait = waitBehind(scene.trace(), thread, interval); wait.span)
+            text = spanLabel(*wait.span, *wait.lane, scene.trace());
         if (state == State::Running) {
             // Once a turn, not again after each interrupt.
             const SchedMark* run = latestRun(thread, interval.range.begin);
@@ -92,6 +122,8 @@ public:
             return;
         const State state = interval->state();
         facts.addActivity(interval->label, thread.host);
+        if (const ExplainedWait wait = waitBehind(trace, thread, *interval); wait.span)
+            facts.add("Waiting in", spanLabel(*wait.span, *wait.lane, trace));
         if (const SchedMark* block = thread.markAt(SchedMark::Kind::Block, interval->range.begin))
             facts.add("File", trace.name(block->name()));
         facts.addRange(interval->range);

@@ -84,7 +84,18 @@ struct JfrType;
 
 struct JfrField {
     /// What its annotations say that a number is.
-    enum class Unit : std::uint8_t { None, Bytes, Address, Ticks, Nanos, Micros, Millis, Seconds, TimeInTicks };
+    enum class Unit : std::uint8_t {
+        None,
+        Bytes,
+        Address,
+        Ticks,
+        Nanos,
+        Micros,
+        Millis,
+        Seconds,
+        TimeInTicks,
+        TimeInMillis
+    };
 
     std::string name;
     const JfrType* type = nullptr;

@@ -27,8 +27,8 @@ void annotateJfrField(JfrField& field, std::string_view annotation, QStringView 
         field.unit = Address;
     } else if (annotation == "jdk.jfr.DataAmount" && value != u"BITS") {
         field.unit = Bytes;
-    } else if (annotation == "jdk.jfr.Timestamp" && value == u"TICKS") {
-        field.unit = TimeInTicks;
+    } else if (annotation == "jdk.jfr.Timestamp") {
+        field.unit = value == u"TICKS" ? TimeInTicks : TimeInMillis;
     } else if (annotation == "jdk.jfr.Timespan") {
         field.unit = value == u"TICKS"          ? Ticks
                      : value == u"SECONDS"      ? Seconds

@@ -1,0 +1,234 @@
+#include "core/jvm/jfr/application.h"
+
+#include "core/jvm/jfr/spans.h"
+#include "core/model/text.h"
+
+namespace stallview {
+namespace {
+
+/// What the readers of all JVMs write into.
+struct ApplicationOutput {
+    Trace& trace;
+    NameTable& names;
+    CallStacksBuilder stacks;
+    JfrSampleSets samples;
+    JfrChunkSamples chunkSamples;
+    /// Whether only JVM files are open, so that the timeline is as long as they are.
+    bool isAlone = trace.parts.empty() && trace.cpus.empty();
+};
+
+/// Reads one JVM's chunks, in order of time.
+class ApplicationReader {
+public:
+    ApplicationReader(JvmOnTimeline& jvm, ApplicationOutput& out, ChunkStore& store, std::stop_token stop)
+        : m_jvm(jvm), m_out(out), m_stop(std::move(stop)), m_chunks(jvm.jvm), m_threads(jvm.rows),
+          m_spans(store, out.names)
+    {
+    }
+
+    void read(const FlightChunk& place)
+    {
+        if (!m_chunks.read(place, [&](JfrChunk& chunk, const JfrClock& clock) { readChunk(chunk, clock, place); }))
+            m_changedFile = place.file;
+    }
+
+    JfrSpans::Waits finish(LaneSetBuilder& lanes)
+    {
+        std::vector<Diagnostic>& diagnostics = m_out.trace.diagnostics;
+        if (!m_changedFile.isEmpty()) {
+            diagnostics.push_back({Diagnostic::Kind::Skipped,
+                                   m_changedFile + ": the file changed while it was being opened, so some of its "
+                                                   "threads' events are left out"});
+        }
+        if (m_unreadable > 0) {
+            diagnostics.push_back({Diagnostic::Kind::Skipped, m_jvm.jvm.files.value(0) + ": " +
+                                                                  counted(m_unreadable, "event") +
+                                                                  " of the program's threads could not be read"});
+        }
+        JfrSpans::Waits waits = m_spans.write(lanes, m_out.trace, m_jvm.group, m_jvm.groupKey);
+        // Wall-clock samples already stand for every wait.
+        if (m_hasSleepingSamples)
+            waits.offCpu.clear();
+        return waits;
+    }
+
+private:
+    struct Layout {
+        JfrNumberField start;
+        JfrNumberField length;
+        JfrNumberField thread;
+        JfrNumberField stack;
+        std::string_view threadField;
+        std::optional<JfrChunkSamples::Layout> sample;
+        std::optional<JfrSpans::Layout> span;
+        /// The latest end so far among the events that measure the same thing.
+        Time* readUntil = nullptr;
+        /// Events that end by then were in another chunk.
+        Time repeatsUntil = Time::min();
+    };
+
+    std::optional<Layout> layoutOf(const JfrType& type, bool isAsyncProfiler, const FlightChunk& place)
+    {
+        const std::string_view thread = JfrNumberField(type, "eventThread").exists() ? "eventThread" : "sampledThread";
+        Layout layout{{type, "startTime"}, {type, "duration"}, {type, thread}, {type, "stackTrace"}, thread};
+        if (!layout.thread.exists())
+            return std::nullopt;
+        layout.sample = JfrChunkSamples::layoutOf(type, isAsyncProfiler);
+        layout.span = layout.sample ? std::nullopt : m_spans.layoutOf(type);
+        if (!layout.sample && !layout.span)
+            return std::nullopt;
+        const std::string measure =
+            layout.span ? type.name : std::to_string(indexOf(JfrChunkSamples::kindOf(layout.sample->source)));
+        layout.readUntil = &m_readUntil.try_emplace(measure, Time::min()).first->second;
+        // One recorder's chunks only touch. A second recorder's may cover the same time, and then the earlier counts.
+        if (*layout.readUntil > place.range.begin + 50ms)
+            layout.repeatsUntil = *layout.readUntil;
+        return layout;
+    }
+
+    /// async-profiler states in its first chunk how deep its stacks go.
+    void readDepthLimit(JfrChunk& chunk, std::span<const JfrRecord> records, const JfrType* settingType)
+    {
+        JfrObject setting;
+        for (const JfrRecord& record : records) {
+            if (record.type != settingType)
+                continue;
+            chunk.locate(record, setting);
+            if (const uint depth = chunk.text(setting, "value").toUInt();
+                depth > 0 && chunk.text(setting, "name") == u"jstackdepth")
+                m_depthLimit = depth;
+        }
+    }
+
+    void readChunk(JfrChunk& chunk, const JfrClock& clock, const FlightChunk& place)
+    {
+        const JfrTypes& types = *chunk.types();
+        const bool isAsyncProfiler =
+            std::ranges::any_of(types, [](const auto& entry) { return entry.second.name.starts_with("profiler."); });
+        std::unordered_map<const JfrType*, Layout> layouts;
+        std::vector<const JfrType*> wanted;
+        const JfrType* settingType = nullptr;
+        for (const auto& entry : types) {
+            const JfrType& type = entry.second;
+            if (std::optional<Layout> layout = layoutOf(type, isAsyncProfiler, place))
+                layouts.emplace(wanted.emplace_back(&type), std::move(*layout));
+            else if (isAsyncProfiler && type.name == "jdk.ActiveSetting")
+                settingType = wanted.emplace_back(&type);
+        }
+        chunk.keepStacks();
+        const std::vector<JfrRecord> records = chunk.scan(wanted);
+        if (settingType)
+            readDepthLimit(chunk, records, settingType);
+
+        JfrStacks stacks(chunk, m_out.stacks, m_out.names, isAsyncProfiler ? m_depthLimit : std::nullopt);
+        m_threads.beginChunk(chunk);
+        const JfrChunkView view{chunk, clock, stacks, m_threads};
+        JfrObject event;
+        auto layout = layouts.end();
+        for (const JfrRecord& record : records) {
+            if (m_stop.stop_requested())
+                break;
+            if (layout == layouts.end() || layout->first != record.type)
+                layout = layouts.find(record.type);
+            if (layout == layouts.end())
+                continue;
+            chunk.locate(record, event);
+            m_unreadable += event.type && readEvent(event, layout->second, view) ? 0 : 1;
+        }
+        m_hasSleepingSamples |= m_out.chunkSamples.hasSleeping();
+        m_out.chunkSamples.moveTo(m_out.samples);
+    }
+
+    /// False if its time is impossible.
+    bool readEvent(const JfrObject& object, const Layout& layout, const JfrChunkView& view)
+    {
+        std::optional<TimeRange> range = view.clock.eventRange(layout.start.in(object), layout.length.in(object));
+        if (!range)
+            return false;
+        if (range->end <= layout.repeatsUntil)
+            return true;
+        *layout.readUntil = std::max(*layout.readUntil, range->end);
+
+        TimeRange& shown = m_out.trace.span;
+        if (m_out.isAlone) {
+            // Its begin stays, since times on the command line count from that whether or not these events are read.
+            shown.end = std::max(shown.end, range->end + 1ns);
+            if (range->end < shown.begin && layout.sample)
+                range = {shown.begin, shown.begin};
+        }
+        const bool isShown = range->end >= shown.begin && range->begin < shown.end;
+        if (!isShown && layout.sample)
+            return true;
+        JfrThread& thread = m_threads.threadOf(object, layout.threadField, layout.thread.in(object));
+        const ThreadId row = m_threads.rowOf(thread, range->end, isShown);
+        if (!isThread(row))
+            return true;
+        const JfrThreadEvent event{object, *range, thread, row, view.stacks.stackOf(object, layout.stack.in(object))};
+        if (layout.sample)
+            m_out.chunkSamples.add(*layout.sample, event, view.chunk);
+        else if (layout.span)
+            m_spans.add(*layout.span, event, view);
+        return true;
+    }
+
+    JvmOnTimeline& m_jvm;
+    ApplicationOutput& m_out;
+    std::stop_token m_stop;
+    FlightChunkReader m_chunks;
+    JfrThreads m_threads;
+    JfrSpans m_spans;
+    std::map<std::string, Time> m_readUntil;
+    std::optional<std::size_t> m_depthLimit;
+    bool m_hasSleepingSamples = false;
+    std::size_t m_unreadable = 0;
+    QString m_changedFile;
+};
+
+/// Leaves the part of each wait that lies in the range.
+void clipWaits(std::vector<Sample>& waits, TimeRange range)
+{
+    for (Sample& wait : waits) {
+        const TimeRange part = TimeRange{wait.time, wait.time + Duration(wait.weight)}.clippedTo(range);
+        wait.time = part.begin;
+        wait.weight = part.length().count();
+    }
+    std::erase_if(waits, [](const Sample& wait) { return wait.weight == 0; });
+}
+
+} // namespace
+
+void readJavaApplications(Trace& trace, std::span<JvmOnTimeline> jvms, LaneSetBuilder& lanes, NameTable& names,
+                          ChunkStore& store, const std::stop_token& stop)
+{
+    if (std::ranges::all_of(jvms, [](const JvmOnTimeline& each) { return each.jvm.chunks.empty(); }))
+        return;
+    ApplicationOutput out{trace, names, CallStacksBuilder(store, trace.stacks), {store, out.stacks, names}};
+    std::deque<ApplicationReader> readers;
+    std::vector<std::pair<FlightChunk, ApplicationReader*>> chunks;
+    for (JvmOnTimeline& jvm : jvms) {
+        ApplicationReader& reader = readers.emplace_back(jvm, out, store, stop);
+        for (FlightChunk& chunk : distinctChunks(jvm.jvm))
+            chunks.emplace_back(std::move(chunk), &reader);
+    }
+    // All JVMs' chunks in order of time, so that only the latest samples need be in memory.
+    std::ranges::stable_sort(chunks, {}, [](const auto& entry) { return entry.first.range.begin; });
+    constexpr Duration latestSample = 5s;
+    for (const auto& [chunk, reader] : chunks) {
+        if (stop.stop_requested())
+            return;
+        out.samples.settle(chunk.range.begin - latestSample);
+        if (out.isAlone || chunk.range.end + latestSample > trace.span.begin)
+            reader->read(chunk);
+    }
+    for (ApplicationReader& reader : readers) {
+        JfrSpans::Waits waits = reader.finish(lanes);
+        clipWaits(waits.offCpu, trace.span);
+        clipWaits(waits.locks, trace.span);
+        out.samples.add(SampleSet::Kind::OffCpu, SampleSet::Unit::Nanoseconds, waits.offCpu);
+        out.samples.add(SampleSet::Kind::Lock, SampleSet::Unit::Nanoseconds, waits.locks);
+    }
+    std::ranges::move(out.samples.take(), std::back_inserter(trace.sampleSets));
+    trace.stacks = out.stacks.take(Taking::Final);
+}
+
+} // namespace stallview

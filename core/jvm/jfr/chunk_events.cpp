@@ -1,0 +1,11 @@
+#include "core/jvm/jfr/chunk_events.h"
+
+namespace stallview {
+
+JfrNumberField::JfrNumberField(const JfrType& type, std::string_view name) : m_index(JfrObject{&type}.find(name))
+{
+    if (m_index && !type.fields[*m_index].isKey && type.fields[*m_index].type->storage != JfrType::Storage::Varint)
+        m_index.reset();
+}
+
+} // namespace stallview

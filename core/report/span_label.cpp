@@ -1,0 +1,24 @@
+#include "core/report/span_label.h"
+
+#include "core/model/java_events.h"
+#include "core/report/field_cells.h"
+
+namespace stallview {
+
+QString spanLabel(const Span& span, const Lane& lane, const Trace& trace)
+{
+    QString text = trace.name(span.name);
+    if (lane.info.content == LaneInfo::Content::Application) {
+        const JavaEventType* type = javaEventType(text.toStdString());
+        text = type ? QString(type->title) : shortClassName(text);
+    }
+    for (const Field& field : lane.spans()->fieldsOf(span)) {
+        if (field.use != Field::Use::Label)
+            continue;
+        const QString value = cellText(cellOf(field, lane, trace), {}).left(200);
+        text += "  " + (trace.name(field.name).endsWith(u"Class") ? shortClassName(value) : value);
+    }
+    return text;
+}
+
+} // namespace stallview
