@@ -7,6 +7,8 @@
 #include <QImage>
 #include <QPainter>
 
+#include <span>
+
 namespace stallview {
 
 /// A translucent colour over some pixel columns, from the top of a row to its bottom.
