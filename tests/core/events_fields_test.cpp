@@ -69,17 +69,18 @@ private slots:
     void recordingsAgreeWithBabeltrace_data()
     {
         QTest::addColumn<QString>("name");
-        for (const char* name : {"chain", "chain-new", "callstack", "with-ust", "perf-sched", "two-channels", "lossy",
-                                 "big-endian", "arm32", "wget"})
+        // Opened together, the two domains share the kernel's clock offset, while babeltrace2 gives each its own.
+        for (const char* name : {"chain", "chain-new", "callstack", "with-ust/kernel", "with-ust/ust", "perf-sched",
+                                 "two-channels", "lossy", "big-endian", "arm32", "wget"})
             QTest::newRow(name) << name;
     }
 
     void recordingsAgreeWithBabeltrace()
     {
         QFETCH(QString, name);
-        const QString folder = test::recording(name);
+        const QString folder = test::recording(name.section('/', 0, 0));
         SKIP_WITHOUT(folder);
-        test::compareWithBabeltrace(folder);
+        test::compareWithBabeltrace(folder + '/' + name.section('/', 1));
     }
 
     void everyKindOfField_data()
