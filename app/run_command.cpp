@@ -14,10 +14,26 @@ namespace {
 
 const QMap<QString, Format> formatsByName{{"table", Format::Text}, {"csv", Format::Csv}, {"json", Format::Json}};
 
-QList<QCommandLineOption> outputOptions()
+/// Those among its choices for --format that the command writes itself.
+QStringList ownFormats(const Command& command)
+{
+    const auto choices = command.choices.find("format");
+    QStringList names = choices == command.choices.end() ? QStringList() : choices->second;
+    names.removeIf([](const QString& name) { return formatsByName.contains(name); });
+    return names;
+}
+
+QString formatsInWords(const Command& command, const QString& first)
+{
+    QStringList names = QStringList{first, "csv", "json"} + ownFormats(command);
+    const QString last = names.takeLast();
+    return names.join(", ") + " or " + last;
+}
+
+QList<QCommandLineOption> outputOptions(const Command& command)
 {
     return {
-        {"format", "table (default), csv or json.", "FORMAT", "table"},
+        {"format", formatsInWords(command, "table (default)") + '.', "FORMAT", "table"},
         {"from", "Begin here: epoch nanoseconds, or 1.5s, 20ms, 300us from the trace's start.", "T"},
         {"to", "End here.", "T"},
     };
@@ -29,12 +45,13 @@ std::optional<Format> formatNamed(const QString& name)
     return found == formatsByName.end() ? std::nullopt : std::optional(*found);
 }
 
-QString misuseOfCommonOptions(const QCommandLineParser& parser)
+QString misuseOfCommonOptions(const Command& command, const QCommandLineParser& parser)
 {
     if (parser.positionalArguments().isEmpty())
         return "name a trace folder or a JVM file";
-    if (!formatNamed(parser.value("format")))
-        return QStringLiteral("--format takes table, csv or json, not \"%1\"").arg(parser.value("format"));
+    const QString format = parser.value("format");
+    if (!formatNamed(format) && !ownFormats(command).contains(format))
+        return QStringLiteral("--format takes %1, not \"%2\"").arg(formatsInWords(command, "table"), format);
     for (const QString option : {"from", "to"}) {
         if (parser.isSet(option) && !parseTime(parser.value(option), Time()))
             return QStringLiteral("--%1 takes epoch nanoseconds or a time such as 1.5s, 20ms or 300us, not \"%2\"")
@@ -102,7 +119,7 @@ QList<QCommandLineOption> optionsOf(const Command& command)
 {
     QList<QCommandLineOption> options = command.options;
     if (command.run)
-        options += outputOptions() + loadOptions();
+        options += outputOptions(command) + loadOptions();
     return options << QCommandLineOption({"h", "help"}, "Show this help.");
 }
 
@@ -125,7 +142,7 @@ ExitStatus runCommand(const Command& command, const QStringList& arguments)
         return misuse(what);
     if (command.runWithoutTrace)
         return command.runWithoutTrace(parser);
-    if (const QString what = misuseOfCommonOptions(parser); !what.isEmpty())
+    if (const QString what = misuseOfCommonOptions(command, parser); !what.isEmpty())
         return misuse(what);
     Result<LoadRequest> request = loadRequestFrom(parser);
     if (request)

@@ -61,6 +61,7 @@ void ViewState::setTrace(TracePtr trace)
     m_pinned.clear();
     m_raised = {};
     m_overlay.clear();
+    m_highlights = {};
     m_bookmarks.clear();
     emit traceChanged(false);
     emit visibleRangeChanged();
@@ -79,6 +80,9 @@ void ViewState::updateTrace(TracePtr trace)
     std::ranges::for_each(m_pinned, follow);
     std::erase_if(m_raised.threads, [&](ThreadId thread) { return isGone(RowId::of(thread)); });
     std::erase_if(m_overlay, [&](const OverlaySegment& segment) { return isGone(RowId::of(segment.thread)); });
+    // A reload may number the threads anew.
+    if (!before->loadedUntil)
+        m_highlights = {};
     if (m_selectedState && isGone(m_selectedState->row))
         m_selectedState.reset();
     if (m_selectedState)
@@ -223,6 +227,7 @@ void ViewState::clearSelection()
     setSelectedState(std::nullopt);
     setTimeCursor(std::nullopt);
     setOverlay({});
+    setHighlights({});
     setRaisedRows({});
 }
 
@@ -262,6 +267,12 @@ void ViewState::setOverlay(std::vector<OverlaySegment> path)
 {
     m_overlay = std::move(path);
     emit overlayChanged();
+}
+
+void ViewState::setHighlights(Highlights highlights)
+{
+    m_highlights = std::move(highlights);
+    emit highlightsChanged();
 }
 
 void ViewState::setThreadOrder(ThreadOrder order)

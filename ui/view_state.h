@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/highlights.h"
 #include "core/load/bookmarks.h"
 #include "core/model/trace.h"
 #include "core/report/table.h"
@@ -89,7 +90,7 @@ public:
     /// Zooms to the place's range, puts the time cursor at its begin, and shows and selects its row. A range of
     /// 1 ns or less is a point in time and keeps the zoom. The selected range stays, and so do the panels' rows.
     void jumpTo(const Place& place);
-    /// Drops the selections, the time cursor, the overlay and the raised rows.
+    /// Drops the selections, the time cursor, the overlay, the highlights and the raised rows.
     void clearSelection();
 
     const QString& filter() const { return m_filter; }
@@ -109,6 +110,10 @@ public:
     /// In time order, and not overlapping.
     const std::vector<OverlaySegment>& overlay() const { return m_overlay; }
     void setOverlay(std::vector<OverlaySegment> path);
+
+    /// What the timeline and the overview mark. A new set replaces the one before.
+    const Highlights& highlights() const { return m_highlights; }
+    void setHighlights(Highlights highlights);
 
     ThreadOrder threadOrder() const { return m_threadOrder; }
     void setThreadOrder(ThreadOrder order);
@@ -135,6 +140,7 @@ signals:
     void pinnedRowsChanged();
     void raisedRowsChanged();
     void overlayChanged();
+    void highlightsChanged();
     void threadOrderChanged();
     void cpuColorsChanged();
     void bookmarksChanged();
@@ -161,6 +167,7 @@ private:
     std::vector<RowId> m_pinned;
     RaisedRows m_raised;
     std::vector<OverlaySegment> m_overlay;
+    Highlights m_highlights;
     std::vector<Bookmark> m_bookmarks;
     ThreadOrder m_threadOrder = ThreadOrder::Busiest;
     bool m_colorsCpusByThread = false;

@@ -3,6 +3,8 @@
 #include "tests/jvm/jvm_helpers.h"
 
 #include <QDateTime>
+#include <QFile>
+#include <QProcess>
 #include <QRegularExpression>
 #include <QStandardPaths>
 #include <QTimeZone>
@@ -12,9 +14,13 @@
 namespace stallview::bench {
 namespace {
 
-std::int64_t anonymousMemoryNow()
+std::int64_t anonymousMemoryNow(const QString& process = "self")
 {
-    const QByteArray status = test::readFile("/proc/self/status");
+    // A process that has just ended has none.
+    QFile file("/proc/" + process + "/status");
+    const QByteArray status = file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    if (!status.contains("RssAnon:"))
+        return 0;
     return status.mid(status.indexOf("RssAnon:") + 8, 16).simplified().split(' ').front().toLongLong() << 10;
 }
 
@@ -34,6 +40,37 @@ std::optional<Duration> recordingFileLoop(const QString& recording)
     return runs.empty() || runs.front() == 0ns ? std::nullopt : std::optional(percentile(runs, 0.5));
 }
 
+void reportAgainstLoop(Duration ours, std::optional<Duration> theirs)
+{
+    if (theirs)
+        report("  against a RecordingFile loop",
+               QString("%1 times as fast as %2")
+                   .arg(toSeconds(*theirs) / toSeconds(ours), 0, 'f', 1)
+                   .arg(formatDuration(*theirs)),
+               "4 times");
+}
+
+/// The whole command, from its start to the saved picture.
+void measureAllocationFlameGraph(const QString& recording, std::optional<Duration> loop)
+{
+    const QTemporaryDir folder;
+    std::int64_t peak = 0;
+    const Duration ours = medianOf(5, [&] {
+        QProcess process;
+        process.start(test::stallviewProgram(),
+                      {"stacks", "--kind", "alloc", "-o", folder.filePath("a.svg"), recording});
+        while (process.state() != QProcess::NotRunning && !process.waitForFinished(2))
+            peak = std::max(peak, anonymousMemoryNow(QString::number(process.processId())));
+        if (process.error() != QProcess::FailedToStart && process.exitStatus() == QProcess::NormalExit &&
+            process.exitCode() == 0)
+            return;
+        qFatal("stallview stacks failed: %s", process.readAllStandardError().constData());
+    });
+    report("Its allocation flame graph, as SVG", formatDuration(ours));
+    reportAgainstLoop(ours, loop);
+    report("  private memory at its peak", formatBytes(peak), "200 MB");
+}
+
 void measureFlightRecording()
 {
     const QString path = test::jvmReference("big/big-jdk21-g1.jfr");
@@ -50,13 +87,10 @@ void measureFlightRecording()
     }
     const Duration ours = medianOf(5, [&] { test::withJvmFiles({path}); });
     report("70 MB flight recording", formatDuration(ours));
-    if (const std::optional<Duration> theirs = recordingFileLoop(path))
-        report("  against a RecordingFile loop",
-               QString("%1 times as fast as %2")
-                   .arg(toSeconds(*theirs) / toSeconds(ours), 0, 'f', 1)
-                   .arg(formatDuration(*theirs)),
-               "4 times");
+    const std::optional<Duration> loop = recordingFileLoop(path);
+    reportAgainstLoop(ours, loop);
     report("  private memory at its peak", formatBytes(peak), "150 MB");
+    measureAllocationFlameGraph(path, loop);
 }
 
 /// Repeats the text for a collection every 50 ms. "@date", "@uptime", "@gc" and "@id" count up.

@@ -1,10 +1,12 @@
 #include "ui/panels/selection_panel.h"
 
 #include "core/model/text.h"
+#include "core/report/stack_tables.h"
 #include "core/report/totals_tables.h"
 #include "ui/panels/parts/chart.h"
 #include "ui/panels/parts/figure_strip.h"
 #include "ui/panels/parts/table_view.h"
+#include "ui/panels/stacks/selected_stack.h"
 #include "ui/theme.h"
 #include "ui/timeline/inspection.h"
 #include "ui/timeline/navigation.h"
@@ -19,6 +21,7 @@ namespace stallview {
 namespace {
 
 constexpr int byCpu = 1;
+constexpr std::size_t briefStackFrames = 10;
 constexpr int cpuUseSteps = 160;
 constexpr double leastNamedUnknown = 0.0005;
 constexpr std::array busyStates{State::Running, State::Syscall, State::Softirq, State::Irq};
@@ -60,6 +63,9 @@ QWidget* SelectionPanel::createContent()
     m_grouping = createViewTabs("Totals of", {"Threads", "CPUs"});
     top->addWidget(m_grouping);
 
+    m_stack = plainLabel({}, LabelRole::Muted);
+    m_stack->setAccessibleName("Stack");
+    m_stack->setContentsMargins(10, 0, 10, 4);
     m_table = new TableView(view(), "Time per state");
     m_chart = new Chart(view(), "CPU use");
     auto* splitter = new QSplitter;
@@ -77,6 +83,7 @@ QWidget* SelectionPanel::createContent()
     column->setContentsMargins({});
     column->setSpacing(0);
     column->addLayout(top);
+    column->addWidget(m_stack);
     column->addWidget(splitter, 1);
     column->addStretch();
     setMainControl(m_table);
@@ -125,6 +132,9 @@ void SelectionPanel::showFigures()
     if (!m_figures || !view().trace())
         return;
     m_waker->setVisible(selectedWakeByThread(view()));
+    const SelectedStack stack = selectedStack(view());
+    m_stack->setText(stack.title + ": " + briefStackText(*view().trace(), stack.frames, briefStackFrames));
+    m_stack->setVisible(!stack.frames.empty());
     if (const std::optional<SelectedState>& selected = view().selectedState()) {
         const bool isMoment = selected->row.shape == RowId::Shape::Counter;
         // The cursor tells apart JVM events that begin together, and CPUs' queues within one state.

@@ -29,6 +29,7 @@ private:
 
     FigureStrip* m_figures = nullptr;
     QToolButton* m_waker = nullptr;
+    QLabel* m_stack = nullptr;
     QTabBar* m_grouping = nullptr;
     QWidget* m_details = nullptr;
     TableView* m_table = nullptr;

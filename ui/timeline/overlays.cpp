@@ -2,6 +2,7 @@
 
 #include "core/model/text.h"
 #include "ui/row_items.h"
+#include "ui/timeline/highlight_pixels.h"
 
 #include <algorithm>
 
@@ -18,6 +19,7 @@ public:
     void paintUnloaded();
     void paintBandEdges();
     void paintRanges();
+    void paintHighlights();
     void paintPath();
     void paintSelectedState();
     void paintWakeUp();
@@ -146,6 +148,42 @@ void OverlayPainter::paintRanges()
     }
 }
 
+void OverlayPainter::paintHighlights()
+{
+    constexpr double thickness = 3;
+    const Highlights& highlights = m_view.highlights();
+    if (highlights.isEmpty())
+        return;
+    const QColor color = highlightColor(m_colors);
+    ThreadId thread = ThreadId::Unknown;
+    std::vector<PixelStretch> stretches;
+    for (const RowBand& band : m_scene.bands) {
+        for (const Row& row : band.rows) {
+            const ThreadId own = threadOf(m_scene.trace(), row.id);
+            const bool isFirstOfThread = std::exchange(thread, own) != own;
+            if (isFirstOfThread)
+                stretches = highlightStretches(highlights.on(thread), m_scale);
+            const double top = std::max(row.top + band.shift, band.top);
+            const double height = std::min(row.bottom() + band.shift, band.bottom) - top;
+            for (const PixelStretch& stretch : height > 0 ? std::span(stretches) : std::span<PixelStretch>()) {
+                m_canvas.fill({stretch.left, top, stretch.width(), height}, withAlpha(color, 0.25));
+                if (isFirstOfThread)
+                    m_canvas.fill({stretch.left, top, stretch.width(), std::min(thickness, height)}, color);
+            }
+        }
+    }
+    // The ruler has them all, with those of rows that are folded or out of sight.
+    for (const PixelStretch& stretch : highlightStretches(highlights.all(), m_scale))
+        m_canvas.fill({stretch.left, m_scene.rowsTop() - thickness - 1, stretch.width(), thickness + 1}, color);
+    const QString label = printable(highlights.label());
+    const QRectF box(8, m_scene.rulerTop + 4,
+                     std::min(m_canvas.textWidth(label, Face::SmallBold) + 12, m_scale.left() - 16),
+                     metrics().ruler() - 8);
+    m_canvas.fill(QRectF(0, box.top(), m_scale.left() - 1, box.height()), m_colors.base);
+    m_canvas.fillRounded(box, color);
+    m_canvas.text(box.adjusted(6, 0, -4, 0), label, {Face::SmallBold, textColorOn(color), Qt::ElideMiddle});
+}
+
 void OverlayPainter::paintPath()
 {
     constexpr double thickness = 2;
@@ -271,6 +309,7 @@ void paintOverlays(Canvas& canvas, const Scene& scene)
     painter.paintUnloaded();
     painter.paintBandEdges();
     painter.paintRanges();
+    painter.paintHighlights();
     painter.paintPath();
     painter.paintSelectedState();
     painter.paintMigrations();

@@ -1,6 +1,7 @@
 #include "ui/timeline/overview.h"
 
 #include "core/model/text.h"
+#include "ui/timeline/highlight_pixels.h"
 #include "ui/timeline/lane_pixels.h"
 #include "ui/timeline/navigation.h"
 #include "ui/timeline/state_pixels.h"
@@ -34,8 +35,8 @@ Overview::Overview(ViewState& view, const TimelineView& timeline) : m_view(view)
     };
     connect(&view, &ViewState::traceChanged, this, redraw);
     connect(&ThemeSwitch::instance(), &ThemeSwitch::changed, this, redraw);
-    for (const auto change :
-         {&ViewState::visibleRangeChanged, &ViewState::selectedRangeChanged, &ViewState::bookmarksChanged})
+    for (const auto change : {&ViewState::visibleRangeChanged, &ViewState::selectedRangeChanged,
+                              &ViewState::bookmarksChanged, &ViewState::highlightsChanged})
         connect(&view, change, this, qOverload<>(&QWidget::update));
 }
 
@@ -113,6 +114,8 @@ void Overview::paintEvent(QPaintEvent*)
         painter.fillRect(QRectF(window.topRight(), QPointF(whole.right(), window.bottom())),
                          withAlpha(colors.base, 0.55));
     }
+    for (const PixelStretch& stretch : highlightStretches(m_view.highlights().all(), whole))
+        painter.fillRect(QRectF(stretch.left, 0, stretch.width(), overviewInset - 1), highlightColor(colors));
     const auto mark = [&](TimeRange range, const QColor& color) {
         const double left = whole.clampedX(range.begin);
         painter.fillRect(QRectF(left, height() - 4, std::max(2.0, whole.clampedX(range.end) - left), 3), color);

@@ -34,8 +34,8 @@ TimelineView::TimelineView(ViewState& view) : m_view(view), m_model(view)
 
     for (const auto change :
          {&ViewState::visibleRangeChanged, &ViewState::selectedRangeChanged, &ViewState::selectedStateChanged,
-          &ViewState::timeCursorChanged, &ViewState::overlayChanged, &ViewState::cpuColorsChanged,
-          &ViewState::bookmarksChanged, &ViewState::timeModeChanged})
+          &ViewState::timeCursorChanged, &ViewState::overlayChanged, &ViewState::highlightsChanged,
+          &ViewState::cpuColorsChanged, &ViewState::bookmarksChanged, &ViewState::timeModeChanged})
         connect(&view, change, this, &TimelineView::redraw);
     connect(&ThemeSwitch::instance(), &ThemeSwitch::changed, this, &TimelineView::redraw);
     connect(&m_model, &RowModel::aboutToChange, this, &TimelineView::rememberTopRow);

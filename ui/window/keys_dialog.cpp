@@ -59,7 +59,12 @@ void showKeys(const QMenuBar& menus, QWidget* parent)
           {"Sort by another column", ">, <"},
           {"Reverse the order", "R"},
           {"Copy, save as CSV", "Ctrl+C, Ctrl+S"},
-          {"Step through the heap", "Left, Right"}}}};
+          {"Step through the heap", "Left, Right"}}},
+        {"In a Flame Graph",
+         {{"Choose a frame", "Arrows"},
+          {"Zoom in, out", "Enter, Backspace"},
+          {"Search, next match", "Ctrl+Shift+F, N"},
+          {"Callers, callees", "<, >"}}}};
     for (const QAction* entry : menus.actions()) {
         if (KeyList keys = keysOf(*entry->menu()); !keys.empty())
             lists.emplace_back(entry->text().remove('&'), std::move(keys));

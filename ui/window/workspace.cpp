@@ -9,6 +9,7 @@
 #include "ui/panels/path_panel.h"
 #include "ui/panels/pauses_panel.h"
 #include "ui/panels/selection_panel.h"
+#include "ui/panels/stacks/stacks_panel.h"
 #include "ui/settings.h"
 #include "ui/timeline/legend_bar.h"
 #include "ui/timeline/overview.h"
@@ -42,6 +43,7 @@ Workspace::Workspace(ViewState& view)
     addPanel(new PausesPanel(view), "Ctrl+2");
     addPanel(new PathPanel(view), "Ctrl+3");
     addPanel(new LatencyPanel(view), "Ctrl+4");
+    addPanel(new StacksPanel(view), "Ctrl+K");
     addPanel(new EventsPanel(view), "Ctrl+5");
     addPanel(m_healthPanel, "Ctrl+6");
     addPanel(new GcPanel(view), "Ctrl+7");

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/analysis/stack_profile.h"
+#include "core/report/lazy_table.h"
+#include "core/report/table_writer.h"
+
+namespace stallview {
+
+struct StackKindText {
+    /// For --kind: "off-cpu".
+    QString name;
+    /// "Off-CPU time".
+    QString title;
+    /// After "the recording has no": "stacks of waiting threads".
+    QString noun;
+    /// A flag or command a line.
+    QString howToRecord;
+};
+
+const StackKindText& stackKindText(StackKind kind);
+/// "samples", "ns" or "bytes".
+QString stackUnitName(SampleSet::Unit unit);
+Cell stackValueCell(SampleSet::Unit unit, std::int64_t value);
+/// "12 samples", "4.20 ms", "1.5 MiB".
+QString stackValueText(SampleSet::Unit unit, std::int64_t value);
+Share shareOfTree(const CallTree& tree, std::int64_t value);
+
+/// Safe on a label or a terminal, and cut where nobody would read on.
+QString frameText(const Trace& trace, NameId frame);
+/// Without a Java package: "HashMap.put". Any other name stays as it is.
+QString withoutPackage(const QString& frame);
+/// The innermost frames on one line: "read ← load ← main".
+QString briefStackText(const Trace& trace, std::span<const NameId> frames, std::size_t most);
+/// Empty if nothing is left out.
+QString stackOmissions(const StackProfile& profile);
+
+/// A row for each stack with a value of its own, the largest first.
+void writeStacks(QIODevice& out, Format format, const Trace& trace, const CallTree& tree, SampleSet::Unit unit);
+/// The same as lines of "main;load;read 12", which other flame graph tools read.
+void writeFoldedStacks(QIODevice& out, const Trace& trace, const CallTree& tree);
+
+/// Shares are of `whole`.
+LazyTable functionsTable(const Trace& trace, std::span<const FunctionTotals> functions, StackMeasure measure,
+                         std::int64_t whole);
+
+} // namespace stallview

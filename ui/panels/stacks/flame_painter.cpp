@@ -1,0 +1,170 @@
+#include "ui/panels/stacks/flame_painter.h"
+
+#include "core/report/stack_tables.h"
+
+#include <QFontMetricsF>
+
+#include <cmath>
+
+namespace stallview {
+namespace {
+
+/// Bars narrower than this have no gap and no colour of their own.
+constexpr double narrowestBar = 3;
+
+/// The hues of a kind's frames, in degrees.
+struct HueRange {
+    int first;
+    int width;
+};
+
+HueRange huesOf(StackKind kind)
+{
+    constexpr std::array<HueRange, stackKinds.size()> hues{
+        {{6, 42}, {190, 48}, {165, 125}, {85, 85}, {305, 55}, {60, 70}}};
+    return hues.at(indexOf(kind));
+}
+
+bool isJdkFrame(const QString& name)
+{
+    return name.startsWith(u"java.") || name.startsWith(u"jdk.") || name.startsWith(u"sun.");
+}
+
+/// The same in every picture. The JDK's frames are greyer, so that the program's own stand out.
+QColor frameColor(const QString& name, StackKind kind, const Theme& colors)
+{
+    const quint16 hash = qChecksum(name.toUtf8());
+    const HueRange hues = huesOf(kind);
+    const float shade = static_cast<float>(hash >> 8U) / 255 * 0.07F;
+    const float saturation = (colors.isDark ? 0.46F : 0.74F) * (isJdkFrame(name) ? 0.34F : 1);
+    return QColor::fromHslF(static_cast<float>((hues.first + (hash & 0xffU) * hues.width / 255) % 360) / 360,
+                            saturation, (colors.isDark ? 0.27F : 0.75F) + shade);
+}
+
+class FlamePainter {
+public:
+    FlamePainter(Canvas& canvas, const FlameScene& scene)
+        : m_canvas(canvas), m_scene(scene), m_graph(scene.graph), m_colors(scene.colors),
+          m_characterWidth(QFontMetricsF(metrics().font(Face::Small)).averageCharWidth())
+    {
+    }
+
+    void paintRow(std::span<const CallTree::Index> row, bool areMatches);
+
+private:
+    QColor look(const QColor& color, bool isMatch) const;
+    void paintBar(CallTree::Index index, const QRectF& bar, bool isMatch);
+
+    Canvas& m_canvas;
+    const FlameScene& m_scene;
+    const FlameGraph& m_graph;
+    const Theme& m_colors;
+    double m_characterWidth;
+};
+
+QColor FlamePainter::look(const QColor& color, bool isMatch) const
+{
+    if (m_scene.search.text.isEmpty())
+        return color;
+    return isMatch ? m_colors.accent : mixed(m_colors.base, color, 0.4);
+}
+
+void FlamePainter::paintRow(std::span<const CallTree::Index> row, bool areMatches)
+{
+    const QColor crowdColor =
+        look(mixed(frameColor({}, m_graph.measure.kind, m_colors), m_colors.mutedText, 0.25), areMatches);
+    // Narrow bars that touch are drawn as one.
+    QRectF crowd;
+    const auto paintCrowd = [&] {
+        if (!crowd.isNull())
+            m_canvas.fill(std::exchange(crowd, {}).adjusted(0, 0, 0, -1), crowdColor);
+    };
+    for (auto node = m_graph.firstPast(row, m_scene.zoom.from); node != row.end();) {
+        const QRectF bar = m_scene.barOf(*node);
+        if (bar.isNull())
+            break;
+        if (bar.width() >= narrowestBar || bar.left() > crowd.right())
+            paintCrowd();
+        if (bar.width() >= narrowestBar)
+            paintBar(*node, bar, areMatches);
+        else
+            crowd |= bar;
+        node = std::max(node + 1, m_graph.firstPast(row, m_scene.offsetAt(bar.right())));
+    }
+    paintCrowd();
+}
+
+void FlamePainter::paintBar(CallTree::Index index, const QRectF& bar, bool isMatch)
+{
+    const QString name = m_graph.nameOf(index);
+    const bool isAll = index == CallTree::root && m_graph.node(index).frame == NameId::None;
+    const QColor color = look(
+        isAll ? mixed(m_colors.base, m_colors.text, 0.12) : frameColor(name, m_graph.measure.kind, m_colors), isMatch);
+    const QRectF body = bar.adjusted(0, 0, -1, -1);
+    if (body.width() > 3 * narrowestBar)
+        m_canvas.fillRounded(body, color);
+    else
+        m_canvas.fill(body, color);
+
+    const QRectF box = body.adjusted(5, 0, -4, 0);
+    const auto fits = [&](const QString& text, double room) {
+        return static_cast<double>(text.size()) * m_characterWidth <= room;
+    };
+    if (box.width() < 4 * m_characterWidth)
+        return;
+    const QColor ink = isMatch                         ? textColorOn(color)
+                       : m_scene.search.text.isEmpty() ? m_colors.text
+                                                       : m_colors.mutedText;
+    const double used = m_canvas.text(box, fits(name, box.width()) ? name : withoutPackage(name), {Face::Small, ink});
+    if (const QString value = m_graph.valueText(m_graph.node(index).total);
+        fits(value, box.width() - used - 5 * m_characterWidth))
+        m_canvas.text(box, value, {Face::Small, mixed(color, ink, 0.72)}, Qt::AlignRight);
+}
+
+} // namespace
+
+QRectF FlameScene::barOf(CallTree::Index index) const
+{
+    const CallTree::Node& node = graph.node(index);
+    const double left = xOf(static_cast<double>(node.offset));
+    const double right = xOf(static_cast<double>(node.offset) + static_cast<double>(node.total));
+    const double top = area.top() + (node.depth - static_cast<double>(firstRow)) * rowHeight();
+    if (left >= area.right() || right <= area.left() || top < area.top() || top >= area.bottom())
+        return {};
+    const double shownLeft = std::min(std::round(std::max(left, area.left())), area.right() - 1);
+    return {shownLeft, top, std::max(1.0, std::round(std::min(right, area.right())) - shownLeft),
+            static_cast<double>(rowHeight())};
+}
+
+std::optional<CallTree::Index> FlameScene::nodeAt(QPointF point) const
+{
+    if (!area.contains(point))
+        return std::nullopt;
+    const std::size_t depth = firstRow + static_cast<std::size_t>((point.y() - area.top()) / rowHeight());
+    if (depth >= graph.rows.size())
+        return std::nullopt;
+    const std::span<const CallTree::Index> row = graph.rows[depth];
+    const double pixel = std::floor(point.x());
+    // The one under the pixel's middle, or else one so narrow that it was widened to the pixel.
+    for (const double x : {pixel + 0.5, pixel - 0.5}) {
+        const auto node = graph.firstPast(row, offsetAt(x));
+        if (node != row.end() && !barOf(*node).isNull() && barOf(*node).left() <= pixel && pixel < barOf(*node).right())
+            return *node;
+    }
+    return std::nullopt;
+}
+
+void paintFlames(Canvas& canvas, const FlameScene& scene)
+{
+    FlamePainter painter(canvas, scene);
+    const std::size_t end =
+        scene.firstRow +
+        static_cast<std::size_t>(std::ceil(std::max(0.0, scene.area.height()) / FlameScene::rowHeight()));
+    for (std::size_t depth = scene.firstRow; depth < std::min(end, scene.graph.rows.size()); ++depth) {
+        painter.paintRow(scene.graph.rows[depth], false);
+        if (depth < scene.search.rows.size())
+            painter.paintRow(scene.search.rows[depth], true);
+    }
+}
+
+} // namespace stallview
