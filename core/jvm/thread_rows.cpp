@@ -84,4 +84,11 @@ ThreadId JvmThreadRows::add(Tid tid, const QString& name, JvmRole role)
     return id;
 }
 
+LaneInfo threadLaneInfo(const Trace& trace, const JvmOnTimeline& jvm, ThreadId id, const QString& title)
+{
+    const Thread& thread = trace.thread(id);
+    const QString key = jvm.groupKey + '/' + title + '/' + QString::number(valueOf(thread.tid)) + ' ' + thread.name;
+    return {.key = key, .title = title, .thread = id, .group = jvm.group, .levelsShown = 1};
+}
+
 } // namespace stallview

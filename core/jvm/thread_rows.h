@@ -32,4 +32,14 @@ private:
     std::vector<GroupMember> m_members;
 };
 
+/// A JVM that has its place on the timeline.
+struct JvmOnTimeline {
+    const Jvm& jvm;
+    LaneGroupId group;
+    QString groupKey;
+    JvmThreadRows rows;
+};
+
+LaneInfo threadLaneInfo(const Trace& trace, const JvmOnTimeline& jvm, ThreadId id, const QString& title);
+
 } // namespace stallview

@@ -59,8 +59,8 @@ public:
         }
         if (trace.identity.isEmpty())
             trace.identity = identityFrom({QString::number(toNs(trace.span.begin)), titleOf(m_request.paths.front())});
-        if (m_request.wantsJvmLanes)
-            addJvmLanes(trace);
+        if (m_request.wantsJvmLanes && !trace.jvms.empty())
+            addJvmLanes(trace, std::make_shared<FileStore>(QDir::tempPath()), m_stop);
         return named(std::move(trace));
     }
 

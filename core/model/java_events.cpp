@@ -36,7 +36,7 @@ QString shortClassName(const QString& name)
 {
     static const QRegularExpression package(R"(^(?:[a-z_]\w*\.)+(?=[A-Z]))");
     static const QRegularExpression workings(
-        R"(\$(?:Nonfair|Fair)?Sync$|\$Signaller$|^AbstractQueued\w+\$|(?<=Condition)Object$)");
+        R"(\$(?:Nonfair|Fair)?Sync$|\$Signaller$|\$Transfer\w+$|^AbstractQueued\w+\$|(?<=Condition)Object$)");
     QString brief = QString(name).remove(package);
     return name.startsWith(u"java.util.concurrent.") ? brief.remove(workings) : brief;
 }

@@ -282,6 +282,38 @@ private slots:
         QCOMPARE(weightOf(*trace, Kind::Cpu), 506);
         QVERIFY(trace->names.contains("start_thread"));
         QVERIFY(trace->names.filter(".so").isEmpty());
+        std::size_t marks = 0;
+        for (const Lane& lane : trace->lanes)
+            marks += lane.info.title == "CPU samples" ? lane.spans()->levels.at(0).spans.size() : 0;
+        QCOMPARE(marks, 506U);
+    }
+
+    void asyncProfilersStacksAtItsDepthLimitAreTruncated()
+    {
+        const QString file = jvmReference("public/jfr/ap-cpu-20.jfr");
+        SKIP_WITHOUT(file);
+        QVERIFY(!load({file})->names.contains(truncatedFrame));
+        QByteArray bytes = readFile(file);
+        bytes.replace(bytes.indexOf("2048", bytes.indexOf("jstackdepth")), 4, "0002");
+        QVERIFY(withJavaThreads({bytes}).names.contains(truncatedFrame));
+    }
+
+    void wallClockSamplesAreSplitByState()
+    {
+        ScriptedFlight flight = flightOfOneThread();
+        const QString type = "profiler.WallClockSample";
+        flight.add(type, 1s, {}, {{"eventThread", 7}, {"state", "STATE_RUNNABLE"}, {"samples", 1}});
+        flight.add(type, 2s, {}, {{"eventThread", 7}, {"state", "STATE_SLEEPING"}, {"samples", 40}});
+        flight.add("jdk.JavaMonitorEnter", 2s, 1s, {{"eventThread", 7}});
+        const Trace trace = withJavaThreads({flight.bytes()});
+        QCOMPARE(trace.sampleSets.size(), 3U);
+        QCOMPARE(weightOf(trace, Kind::Cpu), 1);
+        QCOMPARE(weightOf(trace, Kind::OffCpu), 40);
+        QCOMPARE(weightOf(trace, Kind::Lock), 1'000'000'000);
+
+        for (const Duration time : {3s, 4s})
+            flight.add("jdk.ExecutionSample", time, {}, {{"eventThread", 7}, {"state", "STATE_DEFAULT"}});
+        QCOMPARE(weightOf(withJavaThreads({flight.bytes()}), Kind::Cpu), 2);
     }
 
     void besideAKernelTraceWaitsLieWhereTheirThreadWasBlocked()

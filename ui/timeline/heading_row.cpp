@@ -28,6 +28,10 @@ RowCaption processCaption(const Row& row, const RowModel& model)
     const ThreadGroups::Process& process = model.groups().processOf(static_cast<ThreadId>(row.id.index));
     const Thread& leader = model.trace().thread(process.leader);
     const bool isWhole = row.count == process.count && !model.trace().loadedUntil && leader.hasStates();
+    // Without its first thread, a process has no name but its group's.
+    if (const Membership* membership = model.membership(process.leader); membership && leader.tid != leader.pid)
+        return {
+            printable(model.trace().laneGroups[indexOf(membership->group)].title), {}, counted(row.count, "thread")};
     return {printable(leader.name), "pid " + QString::number(valueOf(leader.pid)),
             counted(row.count, "thread") + (isWhole ? "  ·  " + formatDuration(process.onCpu) + " on a CPU" : "")};
 }

@@ -23,7 +23,88 @@ std::size_t paintIndexOf(const Span& span, const Theme& colors)
                                               : indexOf(span.category);
 }
 
+void addLevel(SpanTotals& totals, const SpanTotals& level)
+{
+    if (level.longest && (!totals.longest || level.longest->range.length() > totals.longest->range.length()))
+        totals.longest = level.longest;
+    totals.covered = std::max(totals.covered, level.covered);
+    totals.count += level.count;
+}
+
+/// Adds levels at a cost per span instead of per bucket, for the thousands that overlapping tasks can fill.
+class SparseLevels {
+public:
+    SparseLevels(const Buckets& buckets, std::vector<SpanTotals>& totals)
+        : m_buckets(buckets), m_totals(totals), m_across(2 * totals.size())
+    {
+    }
+
+    /// False if the level has too many spans in view for this to pay.
+    bool tryToAdd(const SpanLevel& level)
+    {
+        const TimeRange view{m_buckets.times.front(), m_buckets.times.back()};
+        const std::size_t few = m_totals.size() / 8;
+        if (level.spans.size() > few && level.firstNotOver(view.end) - level.firstNotOver(view.begin) > few)
+            return false;
+        std::size_t current = m_totals.size();
+        Duration covered{};
+        const auto touch = [&](std::size_t bucket, const Span& span) {
+            covered = (std::exchange(current, bucket) == bucket ? covered : 0ns) +
+                      span.range.clippedTo(m_buckets.range(bucket)).length();
+            addLevel(m_totals[bucket], {covered, 1, &span});
+        };
+        level.forEach(view, [&](const Span& span) {
+            const TimeRange shown = span.range.clippedTo(view);
+            const std::size_t first = bucketAt(shown.begin);
+            const std::size_t last = shown.empty() ? first : bucketAt(shown.end - 1ns);
+            touch(first, span);
+            if (last > first)
+                touch(last, span);
+            addAcross(first + 1, last, span);
+        });
+        return true;
+    }
+
+    void finish()
+    {
+        for (std::size_t node = 2; node < m_across.size(); ++node)
+            addLevel(m_across[node], m_across[node / 2]);
+        for (std::size_t i = 0; i < m_totals.size(); ++i) {
+            const SpanTotals& across = m_across[m_totals.size() + i];
+            if (across.count > 0 && !m_buckets.range(i).empty())
+                addLevel(m_totals[i], {m_buckets.range(i).length(), across.count, across.longest});
+        }
+    }
+
+private:
+    std::size_t bucketAt(Time time) const
+    {
+        const auto next = std::ranges::upper_bound(m_buckets.times, time) - m_buckets.times.begin();
+        return std::min(static_cast<std::size_t>(next), m_totals.size()) - 1;
+    }
+
+    void addAcross(std::size_t first, std::size_t end, const Span& span)
+    {
+        for (first += m_totals.size(), end += m_totals.size(); first < end; first /= 2, end /= 2) {
+            if (first % 2 == 1)
+                addLevel(m_across[first++], {{}, 1, &span});
+            if (end % 2 == 1)
+                addLevel(m_across[--end], {{}, 1, &span});
+        }
+    }
+
+    const Buckets& m_buckets;
+    std::vector<SpanTotals>& m_totals;
+    /// A segment tree of the spans that cover whole buckets. Node n is over 2n and 2n + 1, and the buckets come last.
+    std::vector<SpanTotals> m_across;
+};
+
 } // namespace
+
+float spanHeight(const Span& span)
+{
+    return span.category == Category::Sleep ? 3 / 17.F : 1;
+}
 
 QColor spanColor(const Span& span, const Theme& colors)
 {
@@ -37,17 +118,18 @@ std::vector<SpanTotals> spanTotals(std::span<const SpanLevel> levels, const Buck
     if (levels.empty())
         return totals;
     levels.front().bucketTotals(buckets.times, totals);
-    std::vector<SpanTotals> deeper(levels.size() > 1 ? buckets.size() : 0);
+    if (levels.size() == 1 || totals.empty())
+        return totals;
+    std::vector<SpanTotals> deeper(buckets.size());
+    SparseLevels sparse(buckets, totals);
     for (const SpanLevel& level : levels.subspan(1)) {
+        if (sparse.tryToAdd(level))
+            continue;
         level.bucketTotals(buckets.times, deeper);
-        for (std::size_t i = 0; i < totals.size(); ++i) {
-            const Span* longest = deeper[i].longest;
-            if (longest && (!totals[i].longest || longest->range.length() > totals[i].longest->range.length()))
-                totals[i].longest = longest;
-            totals[i].covered = std::max(totals[i].covered, deeper[i].covered);
-            totals[i].count += deeper[i].count;
-        }
+        for (std::size_t i = 0; i < totals.size(); ++i)
+            addLevel(totals[i], deeper[i]);
     }
+    sparse.finish();
     return totals;
 }
 
@@ -56,11 +138,11 @@ PixelRuns spanRuns(std::span<const SpanTotals> totals, const Buckets& buckets, c
     constexpr float leastHeight = 0.2F;
     std::vector<Duration> lengths;
     for (const SpanTotals& each : totals) {
-        if (each.longest)
+        if (each.longest && spanHeight(*each.longest) == 1)
             lengths.push_back(each.longest->range.length());
     }
     if (lengths.empty())
-        return {};
+        lengths.push_back(0ns);
     const auto median = lengths.begin() + std::ssize(lengths) / 2;
     std::ranges::nth_element(lengths, median);
     const Duration outlier = 4 * *median;
@@ -80,6 +162,8 @@ PixelRuns spanRuns(std::span<const SpanTotals> totals, const Buckets& buckets, c
         // An instant has no length to weigh.
         if (length == 0ns)
             return run.add(0.7F, paint.strong);
+        if (const float low = spanHeight(*longest); low < 1)
+            return run.add(low, paint.strong);
         const float height = std::clamp(shareOf(length, std::min(whole, tallest)), leastHeight, 1.F);
         const float solid =
             std::max(shareOf(totals[i].covered, whole), length >= std::min(whole, outlier) ? height : 0);

@@ -20,5 +20,7 @@ PixelRuns spanRuns(std::span<const SpanTotals> totals, const Buckets& buckets, c
 PixelRuns counterRuns(const CounterLane& lane, const Buckets& buckets, const Theme& colors, float lineShare);
 
 QColor spanColor(const Span& span, const Theme& colors);
+/// Its share of the bar's height. A sleep lies low, as a blocked state does, so that work stands out.
+float spanHeight(const Span& span);
 
 } // namespace stallview

@@ -33,8 +33,12 @@ void labelSpans(Canvas& canvas, const Scene& scene, const Lane& lane, std::span<
         partAt(canvas, scene, span->range.end, bar);
         if (shown.length() < scene.scale.durationOf(narrowestLabelled / 2))
             continue;
-        writeOn(canvas, scene.scale, shown, bar, labelOf(*span, lane, scene.trace()),
-                textColorOn(spanColor(*span, scene.colors)));
+        const QString label = labelOf(*span, lane, scene.trace());
+        if (const float height = spanHeight(*span); height < 1)
+            writeOn(canvas, scene.scale, shown, bar.adjusted(0, 0, 0, -height * bar.height()), label,
+                    scene.colors.mutedText);
+        else
+            writeOn(canvas, scene.scale, shown, bar, label, textColorOn(spanColor(*span, scene.colors)));
     }
 }
 
@@ -82,19 +86,21 @@ public:
     {
         const Scene& scene = painter.scene();
         const std::span<const SpanLevel> levels = levelsOf(scene.trace(), row.id);
+        constexpr std::size_t manyLevels = 64;
+        const bool isDeep = levels.size() > manyLevels;
         std::size_t crowdedLevels = 0;
         std::size_t count = 0;
-        for (const SpanLevel& level : levels) {
+        for (const SpanLevel& level : levels.first(isDeep ? 0 : levels.size())) {
             const std::size_t inView = level.totals(scene.scale.range()).count;
             count += inView;
             crowdedLevels += inView > painter.buckets(Grain::Coarsest).size() ? 1 : 0;
         }
-        if (count == 0)
+        if (count == 0 && !isDeep)
             return;
         // Logical pixels keep the briefest span visible on a dense screen.
-        const Buckets& buckets = painter.buckets(crowdedLevels > 16 || levels.size() > 64 ? Grain::Coarsest
-                                                 : crowdedLevels > 4                      ? Grain::Coarse
-                                                                                          : Grain::Logical);
+        const Buckets& buckets = painter.buckets(crowdedLevels > 16 || isDeep ? Grain::Coarsest
+                                                 : crowdedLevels > 4          ? Grain::Coarse
+                                                                              : Grain::Logical);
         const std::vector<SpanTotals> totals = spanTotals(levels, buckets);
         canvas.runs(spanRuns(totals, buckets, scene.colors), scene.scale, bar.top(), bar.bottom());
         const Lane& lane = scene.trace().lane(row.id.lane());

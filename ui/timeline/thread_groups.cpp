@@ -11,8 +11,16 @@ Duration timeInSpans(const Trace& trace, const Thread& thread)
 {
     Duration time{};
     for (const LaneId id : thread.lanes) {
-        if (const SpanLane* lane = trace.lane(id).spans(); lane && !lane->levels.empty())
-            time += lane->levels.front().totals(trace.span).covered;
+        const SpanLane* lane = trace.lane(id).spans();
+        if (!lane || lane->levels.empty())
+            continue;
+        time += lane->levels.front().totals(trace.span).covered;
+        // An idle thread sleeps the longest.
+        if (lane->categories[indexOf(Category::Sleep)]) {
+            lane->levels.front().forEach(trace.span, [&](const Span& span) {
+                time -= span.category == Category::Sleep ? span.range.clippedTo(trace.span).length() : 0ns;
+            });
+        }
     }
     return time;
 }
@@ -70,7 +78,7 @@ void ThreadGroups::rankThreads(const Trace& trace, ThreadOrder order)
         const Thread& thread = trace.threads[i];
         const StateTotals time = thread.states.totals(thread.states.span());
         m_processes[m_processOf[i]].onCpu += time.onCpu();
-        if (!wantedCpu(time) && thread.lanes.empty())
+        if (!wantedCpu(time) && thread.lanes.empty() && (thread.hasStates() || !trace.cpus.empty()))
             continue;
         const Duration weight = !thread.hasStates()             ? timeInSpans(trace, thread)
                                 : order == ThreadOrder::Busiest ? time.onCpu()

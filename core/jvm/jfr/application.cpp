@@ -32,6 +32,8 @@ public:
             m_changedFile = place.file;
     }
 
+    const JfrSpans& spans() const { return m_spans; }
+
     JfrSpans::Waits finish(LaneSetBuilder& lanes)
     {
         std::vector<Diagnostic>& diagnostics = m_out.trace.diagnostics;
@@ -45,7 +47,7 @@ public:
                                                                   counted(m_unreadable, "event") +
                                                                   " of the program's threads could not be read"});
         }
-        JfrSpans::Waits waits = m_spans.write(lanes, m_out.trace, m_jvm.group, m_jvm.groupKey);
+        JfrSpans::Waits waits = m_spans.write(lanes, m_out.trace, m_jvm);
         // Wall-clock samples already stand for every wait.
         if (m_hasSleepingSamples)
             waits.offCpu.clear();
@@ -184,6 +186,29 @@ private:
     QString m_changedFile;
 };
 
+/// A thread with neither states nor spans, as in a profiler's file, shows when it was sampled and in what.
+void addSampleLanes(const Trace& trace, const JvmOnTimeline& jvm, const JfrSpans& spans, const SampleSet& cpu,
+                    LaneSetBuilder& lanes, NameTable& names)
+{
+    std::unordered_map<ThreadId, SpanLaneBuilder*> bare;
+    for (const GroupMember& member : jvm.rows.members()) {
+        if (!trace.thread(member.thread).hasStates() && !spans.hasLanes(member.thread))
+            bare.emplace(member.thread, nullptr);
+    }
+    const NameId name = names("Sample");
+    const NameId frame = names("frame");
+    for (std::size_t i = 0; i < cpu.samples.size() && !bare.empty(); ++i) {
+        const Sample& sample = cpu.samples[i];
+        const auto found = bare.find(sample.thread);
+        if (found == bare.end())
+            continue;
+        if (!found->second)
+            found->second = &lanes.addSpans(threadLaneInfo(trace, jvm, sample.thread, "CPU samples"));
+        found->second->add({.range = {sample.time, sample.time}, .name = name, .stack = sample.stack},
+                           std::array{Field::text(frame, trace.stacks.node(sample.stack).frame).asLabel()});
+    }
+}
+
 /// Leaves the part of each wait that lies in the range.
 void clipWaits(std::vector<Sample>& waits, TimeRange range)
 {
@@ -227,8 +252,13 @@ void readJavaApplications(Trace& trace, std::span<JvmOnTimeline> jvms, LaneSetBu
         out.samples.add(SampleSet::Kind::OffCpu, SampleSet::Unit::Nanoseconds, waits.offCpu);
         out.samples.add(SampleSet::Kind::Lock, SampleSet::Unit::Nanoseconds, waits.locks);
     }
-    std::ranges::move(out.samples.take(), std::back_inserter(trace.sampleSets));
     trace.stacks = out.stacks.take(Taking::Final);
+    const std::vector<SampleSet> sets = out.samples.take();
+    store.flush();
+    const auto cpu = std::ranges::find(sets, SampleSet::Kind::Cpu, &SampleSet::kind);
+    for (std::size_t i = 0; cpu != sets.end() && i < jvms.size(); ++i)
+        addSampleLanes(trace, jvms[i], readers[i].spans(), *cpu, lanes, names);
+    trace.sampleSets.insert(trace.sampleSets.end(), sets.begin(), sets.end());
 }
 
 } // namespace stallview

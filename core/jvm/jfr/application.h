@@ -8,14 +8,6 @@
 
 namespace stallview {
 
-/// A JVM that has its place on the timeline.
-struct JvmOnTimeline {
-    const Jvm& jvm;
-    LaneGroupId group;
-    QString groupKey;
-    JvmThreadRows rows;
-};
-
 /// Reads the flight recordings again, for what the program's threads did. Their waits and custom events go into the
 /// lanes, and their samples and stacks into the trace.
 void readJavaApplications(Trace& trace, std::span<JvmOnTimeline> jvms, LaneSetBuilder& lanes, NameTable& names,

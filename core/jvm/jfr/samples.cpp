@@ -18,8 +18,8 @@ void JfrSampleSets::settle(Time time)
     for (auto& entry : m_sets) {
         Set& set = entry.second;
         std::vector<Sample>& waiting = set.waiting;
-        const auto later =
-            std::partition(waiting.begin(), waiting.end(), [time](const Sample& sample) { return sample.time < time; });
+        const auto later = std::stable_partition(waiting.begin(), waiting.end(),
+                                                 [time](const Sample& sample) { return sample.time < time; });
         std::stable_sort(waiting.begin(), later,
                          [](const Sample& left, const Sample& right) { return left.time < right.time; });
         for (Sample& sample : std::span(waiting.begin(), later)) {
@@ -46,10 +46,9 @@ std::optional<JfrChunkSamples::Layout> JfrChunkSamples::layoutOf(const JfrType& 
     if (type.name == "jdk.CPUTimeSample")
         return Layout{Source::CpuTime};
     if (type.name == "jdk.ExecutionSample")
-        return Layout{.source = Source::Execution,
-                      .state = isAsyncProfiler ? JfrNumberField(type, "state") : JfrNumberField()};
+        return Layout{.source = Source::Execution, .hasState = isAsyncProfiler};
     if (type.name == "profiler.WallClockSample")
-        return Layout{.source = Source::WallClock, .weight = {type, "samples"}, .state = {type, "state"}};
+        return Layout{.source = Source::WallClock, .weight = {type, "samples"}, .hasState = true};
     // The object that did not fit the old buffer stands for all that will fill the new one.
     if (type.name == "jdk.ObjectAllocationInNewTLAB")
         return Layout{Source::NewTlab, {type, "tlabSize"}, {type, "allocationSize"}};
@@ -70,7 +69,7 @@ void JfrChunkSamples::add(const Layout& layout, const JfrThreadEvent& event, Jfr
 {
     constexpr std::int64_t heaviest = std::int64_t{1} << 44;
     Source source = layout.source;
-    if (layout.state.exists()) {
+    if (layout.hasState) {
         // async-profiler's CPU timer leaves the state at its default, and its wall-clock timer sets it.
         const QString state = chunk.text(event.object, "state");
         source = state == u"STATE_SLEEPING"   ? Source::Sleeping

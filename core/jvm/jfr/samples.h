@@ -43,8 +43,8 @@ public:
         Source source;
         JfrNumberField weight;
         JfrNumberField size;
-        /// If it exists, it tells a CPU sample from a wall-clock one.
-        JfrNumberField state;
+        /// Whether the field "state" tells a CPU sample from a wall-clock one.
+        bool hasState = false;
     };
 
     /// Absent for a type of event that is no sample.

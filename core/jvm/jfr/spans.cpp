@@ -99,21 +99,22 @@ void JfrSpans::writeSpans(GatheredLane& lane, ThreadId thread, Waits& waits)
     lane.spans = {};
 }
 
-JfrSpans::Waits JfrSpans::write(LaneSetBuilder& lanes, const Trace& trace, LaneGroupId group, const QString& groupKey)
+bool JfrSpans::hasLanes(ThreadId thread) const
+{
+    const auto lane = m_lanes.lower_bound({thread, Part::Whole});
+    return lane != m_lanes.end() && lane->first.first == thread;
+}
+
+JfrSpans::Waits JfrSpans::write(LaneSetBuilder& lanes, const Trace& trace, const JvmOnTimeline& jvm)
 {
     Waits waits;
     for (auto& [owner, lane] : m_lanes) {
         const auto [id, part] = owner;
         writeSpans(lane, id, waits);
-        const Thread& thread = trace.thread(id);
-        const QString title = part == Part::VirtualWaits ? "Waits" : "Java events";
-        const QString key = groupKey + '/' + title + '/' + QString::number(valueOf(thread.tid)) + ' ' + thread.name;
-        lanes.addSpans({.key = key,
-                        .title = title,
-                        .thread = id,
-                        .group = group,
-                        .levelsShown = 4,
-                        .content = LaneInfo::Content::Application}) = std::move(lane.builder);
+        LaneInfo info = threadLaneInfo(trace, jvm, id, part == Part::VirtualWaits ? "Waits" : "Java events");
+        info.levelsShown = 4;
+        info.content = LaneInfo::Content::Application;
+        lanes.addSpans(info) = std::move(lane.builder);
     }
     return waits;
 }

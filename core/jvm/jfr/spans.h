@@ -31,8 +31,9 @@ public:
         std::vector<Sample> locks;
     };
 
-    /// The lanes' keys begin with the group's. It is spent afterwards.
-    Waits write(LaneSetBuilder& lanes, const Trace& trace, LaneGroupId group, const QString& groupKey);
+    /// Only once.
+    Waits write(LaneSetBuilder& lanes, const Trace& trace, const JvmOnTimeline& jvm);
+    bool hasLanes(ThreadId thread) const;
 
 private:
     /// Virtual threads have one lane for their waits and one for the rest, each with as many levels as overlap.
