@@ -1,5 +1,6 @@
 #include "app/command.h"
 #include "core/load/event_reader.h"
+#include "core/model/text.h"
 #include "core/report/event_tables.h"
 
 #include <csignal>
@@ -50,14 +51,27 @@ std::optional<Error> countEvents(const Invocation& call, const EventReader& read
     return std::nullopt;
 }
 
+/// Unlike the invocation's range, it is not clipped to the trace, outside which a JVM's events may lie.
+TimeRange rangeOfEvents(const Invocation& call, const EventReader& reader)
+{
+    const TimeRange all = reader.summary().range;
+    const auto given = [&](const QString& option) {
+        return parseTime(call.arguments.value(option), call.trace->span.begin);
+    };
+    return TimeRange{given("from").value_or(all.begin), given("to").value_or(all.end)}.clippedTo(all);
+}
+
 ExitStatus printEvents(const Invocation& call)
 {
-    if (!call.trace->eventSource)
-        return fail(ExitStatus::UnusableInput, "events needs an LTTng trace, and only JVM files were opened");
+    if (!hasEventsToList(*call.trace))
+        return fail(ExitStatus::UnusableInput, "events needs an LTTng trace or a JFR recording, and a GC log has none");
     const Result<EventReader> reader = EventReader::open(call.trace);
     if (!reader)
         return fail(ExitStatus::UnusableInput, reader.error().message);
-    const EventQuery query{.range = call.range, .filter = eventFilterFrom(call.arguments), .jobs = call.jobs};
+    if (const QString warning = reader->warning(); !warning.isEmpty())
+        report("warning: " + warning);
+    const EventQuery query{
+        .range = rangeOfEvents(call, *reader), .filter = eventFilterFrom(call.arguments), .jobs = call.jobs};
     const std::size_t limit = call.arguments.isSet("limit") ? call.arguments.value("limit").toULongLong() : SIZE_MAX;
     const std::optional<Error> error = call.arguments.isSet("count") ? countEvents(call, *reader, query, limit)
                                                                      : listEvents(call, *reader, query, limit);
@@ -68,7 +82,7 @@ const CommandRegistration eventsCommand({
     .name = "events",
     .summary = "The events with all their fields, in time order.",
     .options = {{"name", "Only these events, such as 'sched_*,irq_*'. May be repeated.", "GLOB"},
-                {"tid", "Only events on a CPU that was running this thread.", "N"},
+                {"tid", "Only this thread's events.", "N"},
                 {"cpu", "Only events on this CPU.", "N"},
                 {"grep", "Only events whose fields contain this, such as /etc/. Case is ignored.", "TEXT"},
                 {"limit", "Stop after this many rows.", "N"},

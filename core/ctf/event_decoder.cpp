@@ -12,6 +12,7 @@ class CtfEventDecoder : public EventDecoder {
 public:
     CtfEventDecoder(TracePtr trace, Recording recording, std::set<QString> damagedFiles);
 
+    const EventSummary& summary() const override { return m_summary; }
     std::optional<Error> read(const EventQuery& query, const EventVisitor& visitor,
                               const std::stop_token& stop) const override;
 
@@ -26,6 +27,7 @@ private:
     TracePtr m_trace;
     Recording m_recording;
     std::set<QString> m_damagedFiles;
+    EventSummary m_summary;
     /// By source and position in its metadata.
     std::vector<std::vector<Type>> m_types;
 };
@@ -40,6 +42,7 @@ CtfEventDecoder::CtfEventDecoder(TracePtr trace, Recording recording, std::set<Q
             types.push_back({QString::fromStdString(event.name),
                              numbers.try_emplace(event.name, std::uint32_t(numbers.size())).first->second});
     }
+    m_summary = {{m_trace->span.begin, m_trace->span.end + 1ns}, m_trace->eventCounts, std::uint32_t(numbers.size())};
 }
 
 /// The recording without the streams that cannot hold a match.
@@ -67,7 +70,7 @@ std::optional<Error> CtfEventDecoder::read(const EventQuery& query, const EventV
                                            const std::stop_token& stop) const
 {
     // A session that is still running has written events since, of which the trace knows nothing.
-    const TimeRange range = query.range.clippedTo({m_trace->span.begin, m_trace->span.end + 1ns});
+    const TimeRange range = query.range.clippedTo(m_summary.range);
     if (range.empty())
         return std::nullopt;
     auto request = std::make_shared<EventRequest>(EventRequest{range, query.filter, query.style});

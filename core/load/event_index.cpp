@@ -1,5 +1,7 @@
 #include "core/load/event_index.h"
 
+#include "core/jvm/jfr/event_decoder.h"
+
 namespace stallview {
 namespace {
 
@@ -44,8 +46,10 @@ std::uint64_t EventIndex::pageBefore(Time time) const
     return later == 0 ? 0 : (later - 1) * pageRows;
 }
 
-EventIndex indexOfAllEvents(const Trace& trace)
+std::optional<EventIndex> indexOfAllEvents(const Trace& trace)
 {
+    if (hasFlightEvents(trace))
+        return std::nullopt;
     EventIndex index{.rows = trace.events, .lastRowTime = trace.span.end, .counts = trace.eventCounts};
     for (std::size_t i = 0; i < trace.eventTimes.chunkCount(); ++i)
         std::ranges::copy(trace.eventTimes.chunk(i), std::back_inserter(index.pageBegins));
@@ -73,8 +77,7 @@ Result<EventIndex> searchEvents(const EventReader& reader, const EventFilter& fi
         nextNotice = std::chrono::steady_clock::now() + 150ms;
     };
 
-    const TimeRange span = reader.trace().span;
-    EventQuery query{{span.begin, span.end + 1ns}, filter, FieldStyle::Text};
+    EventQuery query{reader.summary().range, filter, FieldStyle::Text};
     std::optional<Time> headEnd;
     const auto take = [&](const EventRecord& event) {
         if (query.style == FieldStyle::Text) {

@@ -34,8 +34,8 @@ struct EventIndex {
     std::uint64_t pageBefore(Time time) const;
 };
 
-/// Of every event. It decodes nothing.
-EventIndex indexOfAllEvents(const Trace& trace);
+/// Of every event, without decoding any. Nothing with a flight recording, whose events the load does not number.
+std::optional<EventIndex> indexOfAllEvents(const Trace& trace);
 
 /// Searches the whole trace. `publish` gets the index so far several times a second.
 Result<EventIndex> searchEvents(const EventReader& reader, const EventFilter& filter,

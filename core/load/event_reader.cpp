@@ -1,6 +1,14 @@
 #include "core/load/event_reader.h"
 
+#include "core/jvm/jfr/event_decoder.h"
+#include "core/model/text.h"
+
 namespace stallview {
+
+bool hasEventsToList(const Trace& trace)
+{
+    return trace.eventSource || hasFlightEvents(trace);
+}
 
 void EventCounter::add(const EventRecord& event)
 {
@@ -14,18 +22,26 @@ std::vector<EventCount> EventCounter::counts() const
 {
     std::vector<EventCount> counts = m_byType;
     std::erase_if(counts, [](const EventCount& each) { return each.count == 0; });
-    std::ranges::sort(counts, [](const EventCount& a, const EventCount& b) {
-        return std::tie(b.count, a.name) < std::tie(a.count, b.name);
-    });
+    sortMostFrequentFirst(counts);
     return counts;
 }
 
 Result<EventReader> EventReader::open(TracePtr trace, const std::stop_token& stop)
 {
-    Result<std::shared_ptr<const EventDecoder>> decoder = trace->eventSource->openEvents(trace, stop);
+    Result<std::shared_ptr<const EventDecoder>> decoder = std::shared_ptr<const EventDecoder>();
+    if (trace->eventSource)
+        decoder = trace->eventSource->openEvents(trace, stop);
+    if (decoder && hasFlightEvents(*trace))
+        decoder = openFlightEvents(trace, *decoder, stop);
     if (!decoder)
         return decoder.error();
     return EventReader(std::move(trace), std::move(*decoder));
+}
+
+QString EventReader::warning() const
+{
+    const auto unreadable = std::int64_t(summary().unreadable);
+    return unreadable == 0 ? QString() : counted(unreadable, "JFR event") + " with impossible times left out";
 }
 
 std::optional<Error> EventReader::read(const EventQuery& query, const EventVisitor& visitor,
@@ -36,9 +52,8 @@ std::optional<Error> EventReader::read(const EventQuery& query, const EventVisit
 
 Result<std::vector<EventCount>> EventReader::count(const EventQuery& query, const std::stop_token& stop) const
 {
-    if (query.filter.isByNameOnly() && query.range.begin <= m_trace->span.begin &&
-        query.range.end > m_trace->span.end) {
-        std::vector<EventCount> counts = m_trace->eventCounts;
+    if (query.filter.isByNameOnly() && query.range.clippedTo(summary().range) == summary().range) {
+        std::vector<EventCount> counts = summary().counts;
         std::erase_if(counts, [&](const EventCount& each) { return !query.filter.wantsName(each.name.toStdString()); });
         return counts;
     }

@@ -4,6 +4,9 @@
 
 namespace stallview {
 
+/// False for GC logs alone.
+bool hasEventsToList(const Trace& trace);
+
 /// Adds up events by name.
 class EventCounter {
 public:
@@ -15,13 +18,17 @@ private:
     std::vector<EventCount> m_byType;
 };
 
-/// Decodes the events of a loaded trace again, in the order of the load. Any thread may use it.
+/// Decodes a loaded trace's events again, the tracer's and the flight recordings', in time order. Any thread may use
+/// it.
 class EventReader {
 public:
-    /// The trace must have an event source.
+    /// The trace must have events to list.
     static Result<EventReader> open(TracePtr trace, const std::stop_token& stop = {});
 
     const Trace& trace() const { return *m_trace; }
+    const EventSummary& summary() const { return m_decoder->summary(); }
+    /// Says what is left out. Usually empty.
+    QString warning() const;
 
     /// Blocks until the range or the visitor ends it or the stop is requested. Its memory is bounded.
     [[nodiscard]] std::optional<Error> read(const EventQuery& query, const EventVisitor& visitor,

@@ -46,11 +46,13 @@ struct EventRecord {
     HostId host{};
     std::optional<int> cpuNumber;
     CpuId cpu = CpuId::Unknown;
-    /// The thread that the CPU ran just before.
+    /// The thread that the CPU ran just before, or the one that a flight recording names.
     Tid tid = Tid::Unknown;
     ThreadId thread = ThreadId::Unknown;
+    /// What a flight recording calls the thread, which need not be one of the trace's.
+    QString threadName;
     std::string fields;
-    /// What `lttng add-context` added.
+    /// What `lttng add-context` added, or a JFR event's stack.
     std::string context;
     /// For FieldStyle::Json: the names that enumerations give their values, by the path of the field.
     std::string labels;

@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 #include <stop_token>
+#include <tuple>
 
 namespace stallview {
 
@@ -25,11 +26,31 @@ struct EventVisitor {
     std::function<void(Time)> reached;
 };
 
+/// What is known of all the events without decoding them.
+struct EventSummary {
+    /// It holds every event, and the trace's span. A JVM's events may lie outside that.
+    TimeRange range;
+    /// The most frequent first.
+    std::vector<EventCount> counts;
+    /// Every EventRecord::type is less.
+    std::uint32_t types = 0;
+    /// How many events are left out that the load gave no warning of.
+    std::uint64_t unreadable = 0;
+};
+
+inline void sortMostFrequentFirst(std::vector<EventCount>& counts)
+{
+    std::ranges::sort(counts, [](const EventCount& a, const EventCount& b) {
+        return std::tie(b.count, a.name) < std::tie(a.count, b.name);
+    });
+}
+
 /// Decodes the events of a loaded trace again. Any thread may use it.
 class EventDecoder {
 public:
     virtual ~EventDecoder() = default;
 
+    virtual const EventSummary& summary() const = 0;
     /// Gives the events in time order, and in the same order each time. Blocks until the range or the visitor ends
     /// it or the stop is requested. Its memory is bounded.
     [[nodiscard]] virtual std::optional<Error> read(const EventQuery& query, const EventVisitor& visitor,

@@ -5,6 +5,14 @@
 #include <numeric>
 
 namespace stallview {
+namespace {
+
+std::optional<QString> hostNameOf(const Trace& trace, const EventRecord& event)
+{
+    return trace.hosts.isEmpty() ? std::nullopt : std::optional(trace.hosts.value(valueOf(event.host)));
+}
+
+} // namespace
 
 QString fieldsText(const EventRecord& event)
 {
@@ -15,6 +23,8 @@ QString fieldsText(const EventRecord& event)
 
 std::optional<QString> threadNameOf(const Trace& trace, const EventRecord& event)
 {
+    if (!event.threadName.isEmpty())
+        return event.threadName;
     if (event.thread == ThreadId::Unknown)
         return std::nullopt;
     return isThread(event.thread) ? trace.thread(event.thread).name : QStringLiteral("idle");
@@ -56,12 +66,9 @@ void EventWriter::add(const EventRecord& event)
 {
     if (!m_table)
         return addJson(event);
-    std::vector<Cell> cells{event.time,
-                            m_trace.hosts.value(valueOf(event.host)),
-                            cellOf(std::optional<std::int64_t>(event.cpuNumber)),
-                            cellOf(event.tid),
-                            cellOf(threadNameOf(m_trace, event)),
-                            event.name};
+    std::vector<Cell> cells{
+        event.time,        cellOf(hostNameOf(m_trace, event)),   cellOf(std::optional<std::int64_t>(event.cpuNumber)),
+        cellOf(event.tid), cellOf(threadNameOf(m_trace, event)), event.name};
     if (m_format == Format::Text) {
         cells.emplace_back(fieldsText(event));
     } else {
@@ -85,7 +92,7 @@ void EventWriter::addJson(const EventRecord& event)
     };
     m_line = std::exchange(m_hasRows, true) ? ",\n" : "\n";
     addNumber("{\"time_ns\":", toNs(event.time));
-    addText(",\"host\":", m_trace.hosts.value(valueOf(event.host)));
+    addText(",\"host\":", hostNameOf(m_trace, event));
     addNumber(",\"cpu\":", event.cpuNumber);
     addNumber(",\"tid\":", event.tid == Tid::Unknown ? std::nullopt : std::optional(valueOf(event.tid)));
     addText(",\"thread\":", threadNameOf(m_trace, event));

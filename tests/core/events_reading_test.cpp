@@ -132,7 +132,7 @@ event { name = tick; id = 1; };)");
         const QTemporaryDir folder;
         test::writeNumberedTrace(folder.path(), events, eventsPerTime);
         const EventReader reader = test::readerOf(test::load({folder.path()}));
-        const Result<EventIndex> index = step == 1 ? indexOfAllEvents(reader.trace())
+        const Result<EventIndex> index = step == 1 ? *indexOfAllEvents(reader.trace())
                                                    : searchEvents(reader, {{"third"}}, [](const EventIndex&) {}, {});
         QVERIFY(index && !index->searchedUntil);
         QCOMPARE(index->rows, std::uint64_t(events / step));
@@ -168,7 +168,7 @@ event { name = tick; id = 1; };)");
         const TracePtr trace = test::load({folder.path()});
         const EventReader reader = test::readerOf(trace);
         QVERIFY(QFile::remove(folder.filePath("channel_1")));
-        const Result<EventBlock> block = readRows(reader, indexOfAllEvents(*trace), 0, 10, {});
+        const Result<EventBlock> block = readRows(reader, *indexOfAllEvents(*trace), 0, 10, {});
         QVERIFY(!block && block.error().message.contains("channel_1"));
         QVERIFY(QFile::remove(folder.filePath("metadata")));
         QVERIFY(!EventReader::open(trace));

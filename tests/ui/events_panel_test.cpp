@@ -1,3 +1,4 @@
+#include "tests/jvm/planted_secrets.h"
 #include "tests/support/numbered_trace.h"
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
@@ -158,8 +159,33 @@ private slots:
         QVERIFY(shown.settle());
         const QStringList lines = QGuiApplication::clipboard()->text().trimmed().split('\n');
         QCOMPARE(lines.size(), 20'001);
-        QCOMPARE(lines.front(), "Time\tCPU\tThread\tEvent\tFields");
-        QCOMPARE(lines.back(), "0.020001000 s\t1\t–\tthird\tn=20001");
+        QCOMPARE(lines.front(), "Time\tSince previous\tCPU\tThread\tEvent\tFields");
+        QCOMPARE(lines.back(), "0.020001000 s\t1.00 µs\t1\t–\tthird\tn=20001");
+    }
+
+    void listsAFlightRecordingWithoutItsSecrets()
+    {
+        test::writeFile(m_folder.filePath("app.jfr"), test::flightWithSecrets());
+        ShownEvents shown(test::load({m_folder.filePath("app.jfr")}));
+        QVERIFY(shown.settle());
+        const QAbstractItemModel& model = *shown.table().model();
+        QCOMPARE(model.rowCount(), test::eventsWithoutSecrets);
+        QCOMPARE(model.index(model.rowCount() - 1, EventModel::SincePreviousColumn).data(), "4.00 ms");
+
+        shown.table().selectAll();
+        shown.panel.copySelection();
+        shown.panel.saveCsv(m_folder.filePath("flight.csv"));
+        QVERIFY(shown.settle());
+        QString cells;
+        for (int row = 0; row < model.rowCount(); ++row)
+            cells += shown.fieldsOf(row);
+        for (const QString& text :
+             {cells, QGuiApplication::clipboard()->text(), QString(test::readFile(m_folder.filePath("flight.csv")))})
+            QVERIFY2(text.contains("harmless") && !text.contains(test::plantedSecret), qPrintable(text));
+
+        shown.type("Field filter", test::plantedSecret);
+        QVERIFY(shown.settle());
+        QCOMPARE(shown.status(), "No event matches");
     }
 
     void restsWhileHidden()

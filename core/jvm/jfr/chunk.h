@@ -169,6 +169,8 @@ public:
     std::vector<JfrRecord> scan(const std::vector<const JfrType*>& wanted);
     bool isDamaged() const { return m_damaged; }
 
+    /// For a reader that keeps the chunk and comes back to it: how many bytes may be decoded from now on.
+    void setBudget(std::size_t bytes) { m_budget = bytes; }
     /// Reuses the object's memory.
     void locate(const JfrRecord& record, JfrObject& object);
     /// The structure in a field, whether in place or in a pool.

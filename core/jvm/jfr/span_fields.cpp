@@ -1,31 +1,12 @@
 #include "core/jvm/jfr/span_fields.h"
 
+#include "core/jvm/jfr/numbers.h"
+
 #include <QtEndian>
 
 #include <limits>
 
 namespace stallview {
-namespace {
-
-/// Narrow integers are stored without their sign's upper bits.
-std::int64_t jfrIntegerOf(const JfrField& declared, FileBytes bytes)
-{
-    JfrCursor in(bytes);
-    const std::uint64_t stored = declared.type->storage == JfrType::Storage::Byte ? in.byte() : in.varint();
-    const std::string& type = declared.type->name;
-    const unsigned unused = type == "int" ? 32 : type == "short" ? 48 : type == "byte" ? 56 : 0;
-    return declared.isUnsigned ? static_cast<std::int64_t>(stored << unused >> unused)
-                               : static_cast<std::int64_t>(stored << unused) >> unused;
-}
-
-/// The JDK writes the least long for "none", and the greatest for "forever".
-std::optional<Duration> jfrLengthOf(std::int64_t count, Duration unit)
-{
-    const std::int64_t most = Duration::max() / unit;
-    return count > -most && count < most ? std::optional(count * unit) : std::nullopt;
-}
-
-} // namespace
 
 std::vector<JfrSpanFields::Source> JfrSpanFields::sourcesOf(const JfrType& type, std::string_view label)
 {
@@ -94,15 +75,11 @@ Field JfrSpanFields::number(NameId name, const JfrField& declared, FileBytes byt
     case Address:
         return value == 0 ? Field{name} : Field::address(name, static_cast<std::uint64_t>(value));
     case Ticks:
-        return Field::duration(name, clock.lengthOf(value));
     case Nanos:
-        return Field::duration(name, jfrLengthOf(value, 1ns));
     case Micros:
-        return Field::duration(name, jfrLengthOf(value, 1us));
     case Millis:
-        return Field::duration(name, jfrLengthOf(value, 1ms));
     case Seconds:
-        return Field::duration(name, jfrLengthOf(value, 1s));
+        return Field::duration(name, jfrLengthOf(value, declared.unit, clock));
     case TimeInTicks: {
         const std::optional<Time> time = clock.timeOf(value);
         return time ? Field::integer(name, toNs(*time)) : Field{name};

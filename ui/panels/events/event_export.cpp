@@ -18,27 +18,30 @@ QString eventLine(const std::function<QString(int)>& textOfColumn)
 
 } // namespace
 
-QString eventsAsText(const Trace& trace, std::span<const EventRecord> events, TimeMode mode)
+std::optional<QString> rowsAsText(const Trace& trace, const RowRuns& runs, TimeMode mode,
+                                  const std::function<const EventRecord*(qint64)>& eventAt)
 {
     QString text = eventLine(eventColumnTitle);
-    for (const EventRecord& event : events)
-        text += eventLine([&](int column) { return eventCellText(trace, event, column, mode); });
+    for (const auto& [first, end] : runs) {
+        for (qint64 row = first; row < end; ++row) {
+            const EventRecord* previous = row > 0 ? eventAt(row - 1) : nullptr;
+            const EventRecord* event = eventAt(row);
+            if (!event || (row > 0 && !previous))
+                return std::nullopt;
+            text += eventLine([&](int column) { return eventCellText(trace, *event, previous, column, mode); });
+        }
+    }
     return text;
 }
 
-Result<QString> rowsAsText(const EventReader& reader, const EventIndex& index,
-                           const std::vector<std::pair<qint64, qint64>>& runs, TimeMode mode,
-                           const std::stop_token& stop)
+Result<QString> decodeRowsAsText(const EventReader& reader, const EventIndex& index, const RowRuns& runs, TimeMode mode,
+                                 const std::stop_token& stop)
 {
-    const Result<EventBlock> block = readRows(reader, index, runs.front().first, runs.back().second, stop);
+    const Result<EventBlock> block =
+        readRows(reader, index, std::max<qint64>(runs.front().first - 1, 0), runs.back().second, stop);
     if (!block)
         return block.error();
-    std::vector<EventRecord> events;
-    for (const auto& [first, end] : runs) {
-        for (qint64 row = first; row < end; ++row)
-            events.push_back(*block->at(row));
-    }
-    return eventsAsText(reader.trace(), events, mode);
+    return rowsAsText(reader.trace(), runs, mode, [&](qint64 row) { return block->at(row); }).value_or(QString());
 }
 
 std::optional<Error> saveEvents(const QString& path, const EventReader& reader, EventQuery query,

@@ -3,16 +3,17 @@
 #include "core/load/event_index.h"
 #include "ui/time_format.h"
 
-#include <span>
-
 namespace stallview {
 
-/// As the table shows them but whole, under their headings, with tabs between the cells.
-QString eventsAsText(const Trace& trace, std::span<const EventRecord> events, TimeMode mode);
-/// The same for half-open runs of rows, in order, which it decodes.
-Result<QString> rowsAsText(const EventReader& reader, const EventIndex& index,
-                           const std::vector<std::pair<qint64, qint64>>& runs, TimeMode mode,
-                           const std::stop_token& stop);
+/// Half-open runs of rows, in order.
+using RowRuns = std::vector<std::pair<qint64, qint64>>;
+
+/// As the table shows them but whole, under their headings, with tabs between the cells. Nothing if `eventAt` gives
+/// null for one of the rows, or for the row before one.
+std::optional<QString> rowsAsText(const Trace& trace, const RowRuns& runs, TimeMode mode,
+                                  const std::function<const EventRecord*(qint64)>& eventAt);
+Result<QString> decodeRowsAsText(const EventReader& reader, const EventIndex& index, const RowRuns& runs, TimeMode mode,
+                                 const std::stop_token& stop);
 
 /// As CSV. A stop or an error leaves the file as it was.
 std::optional<Error> saveEvents(const QString& path, const EventReader& reader, EventQuery query,

@@ -14,7 +14,7 @@ EventFilterBar::EventFilterBar() : m_knownNames(new QStringListModel(this))
 {
     (new QHBoxLayout(this))->setContentsMargins({});
     m_names = addBox("Event name filter", "Event, such as sched_*", "Names or patterns, with commas between them", 5);
-    m_tid = addBox("TID filter", "TID", "The thread that the CPU was running; 0 is idle", 2);
+    m_tid = addBox("TID filter", "TID", "The event's thread; 0 is idle", 2);
     m_cpu = addBox("CPU filter", "CPU", "The CPU's number", 2);
     m_text = addBox("Field filter", "Text in the fields",
                     "In either case. \"fd=3\" also finds fd=30, and \"fd=3,\" does not", 5);

@@ -34,18 +34,24 @@ QString wrappedFields(const QString& fields)
 
 QString eventColumnTitle(int column)
 {
-    return QStringList{"Time", "CPU", "Thread", "Event", "Fields"}.value(column);
+    return QStringList{"Time", "Since previous", "CPU", "Thread", "Event", "Fields"}.value(column);
 }
 
-QString eventCellText(const Trace& trace, const EventRecord& event, int column, TimeMode timeMode)
+QString eventCellText(const Trace& trace, const EventRecord& event, const EventRecord* previous, int column,
+                      TimeMode timeMode)
 {
     switch (column) {
     case EventModel::TimeColumn:
         return formatTime(event.time, trace.span.begin, timeMode);
+    case EventModel::SincePreviousColumn:
+        return previous ? formatDuration(event.time - previous->time) : QString();
     case EventModel::CpuColumn:
         return (trace.hosts.size() > 1 ? printable(trace.hosts.value(valueOf(event.host))) + ' ' : QString()) +
                cellText(cellOf(std::optional<std::int64_t>(event.cpuNumber)), {});
     case EventModel::ThreadColumn:
+        if (!event.threadName.isEmpty())
+            return printable(event.threadName) +
+                   (event.tid == Tid::Unknown ? QString() : QStringLiteral(" (%1)").arg(valueOf(event.tid)));
         return event.thread == ThreadId::Unknown ? cellText(cellOf(event.tid), {})
                                                  : printable(trace.threadName(event.thread));
     case EventModel::NameColumn:
@@ -90,14 +96,15 @@ QVariant EventModel::data(const QModelIndex& index, int role) const
         return headerData(index.column(), Qt::Horizontal, role);
     const EventRecord* event = m_rows.at(m_base + index.row());
     if (role == Qt::ForegroundRole)
-        return !event || index.column() == TimeColumn ? theme().mutedText : QVariant();
+        return !event || index.column() <= SincePreviousColumn ? theme().mutedText : QVariant();
     if (!event)
         return role == Qt::DisplayRole && index.column() == TimeColumn ? QStringLiteral("…") : QVariant();
     if (role == JumpTable::placeRole)
         return QVariant::fromValue(Place{TimeRange{event->time, event->time + 1ns}, event->thread, event->cpu});
     if (role != Qt::DisplayRole && (role != Qt::ToolTipRole || index.column() < ThreadColumn))
         return {};
-    const QString text = shortened(eventCellText(*m_rows.trace(), *event, index.column(), m_view.timeMode()));
+    const EventRecord* previous = m_base + index.row() > 0 ? m_rows.at(m_base + index.row() - 1) : nullptr;
+    const QString text = shortened(eventCellText(*m_rows.trace(), *event, previous, index.column(), m_view.timeMode()));
     return role == Qt::DisplayRole || text.isEmpty() ? text : plainToolTip(wrappedFields(text));
 }
 

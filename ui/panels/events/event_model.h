@@ -11,7 +11,15 @@ namespace stallview {
 /// be given them all.
 class EventModel : public QAbstractTableModel {
 public:
-    enum Column : std::uint8_t { TimeColumn, CpuColumn, ThreadColumn, NameColumn, FieldsColumn, ColumnCount };
+    enum Column : std::uint8_t {
+        TimeColumn,
+        SincePreviousColumn,
+        CpuColumn,
+        ThreadColumn,
+        NameColumn,
+        FieldsColumn,
+        ColumnCount
+    };
     static constexpr int windowRows = 100'000;
 
     EventModel(const ViewState& view, const EventRows& rows, QObject* parent);
@@ -37,6 +45,8 @@ private:
 };
 
 QString eventColumnTitle(int column);
-QString eventCellText(const Trace& trace, const EventRecord& event, int column, TimeMode timeMode);
+/// `previous` is the event in the row above, or null.
+QString eventCellText(const Trace& trace, const EventRecord& event, const EventRecord* previous, int column,
+                      TimeMode timeMode);
 
 } // namespace stallview

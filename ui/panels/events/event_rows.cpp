@@ -30,11 +30,9 @@ void EventRows::setSource(const TracePtr& trace, const EventFilter& filter)
         m_reader.reset();
     m_blocks.clear();
     m_wanted = {};
-    if (trace && filter == EventFilter())
-        m_index = std::make_shared<EventIndex>(indexOfAllEvents(*trace));
-    else
-        m_index = std::make_shared<EventIndex>(
-            EventIndex{.filter = filter, .searchedUntil = trace ? trace->span.begin : Time()});
+    const std::optional<EventIndex> all = trace && filter == EventFilter() ? indexOfAllEvents(*trace) : std::nullopt;
+    m_index = std::make_shared<EventIndex>(
+        all.value_or(EventIndex{.filter = filter, .searchedUntil = trace ? trace->span.begin : Time()}));
     m_isPaused = !trace;
     if (trace)
         search();

@@ -105,8 +105,8 @@ void EventTable::setTopRow(qint64 row)
     m_scrollBar->setPageStep(shownRows());
     m_scrollBar->setValue(int(row / rowsPerStep()));
     m_scrollBar->setEnabled(lastTop > 0);
-    // A seek needs the whole page, and the first row of the next.
-    m_rows.want(row, row + shownRows() + 1 + (m_seek ? qint64(EventIndex::pageRows) : 0));
+    // The top row needs the one before it. A seek needs the whole page, and the first row of the next.
+    m_rows.want(row - 1, row + shownRows() + 1 + (m_seek ? qint64(EventIndex::pageRows) : 0));
     widenColumns();
 }
 
@@ -178,7 +178,8 @@ void EventTable::widenColumns()
     const int widestName = fontMetrics().averageCharWidth() * 36;
     const int top = verticalScrollBar()->value();
     // So that the headings are in place before the first rows arrive.
-    const QStringList usual{view().timeText(view().origin()), "CPU", "kworker/0:1 (123)", "syscall_entry_write"};
+    const QStringList usual{view().timeText(view().origin()), eventColumnTitle(EventModel::SincePreviousColumn), "CPU",
+                            "kworker/0:1 (123)", "syscall_entry_write"};
     int left = 0;
     for (int column = 0; column < EventModel::ColumnCount; ++column) {
         int width = fontMetrics().horizontalAdvance(usual.value(column, eventColumnTitle(column)));

@@ -23,7 +23,7 @@ namespace {
 
 double shareReached(TimeRange range, Time time)
 {
-    return toSeconds(time - range.begin) / toSeconds(range.length() + 1ns);
+    return std::clamp(toSeconds(time - range.begin) / toSeconds(range.length() + 1ns), 0.0, 1.0);
 }
 
 } // namespace
@@ -109,6 +109,8 @@ QWidget* EventsPanel::createContent()
         m_followedView.reset();
     });
     connect(&m_rows, &EventRows::indexChanged, this, [this] {
+        if (m_rows.reader())
+            m_filterBar->setNames(m_rows.reader()->summary().counts);
         updateCounts();
         updateStatus();
     });
@@ -148,11 +150,9 @@ void EventsPanel::refresh()
     const TracePtr& trace = view().trace();
     if (trace->loadedUntil)
         return showNotLoaded();
-    if (!trace->eventSource)
-        return showEmpty("No kernel trace", "Events come from an LTTng trace. Open one together with the JVM's files.",
+    if (!hasEventsToList(*trace))
+        return showEmpty("No events", "Events come from an LTTng trace or a JFR recording. A GC log has none.",
                          "stallview record -o my-trace -- java ...");
-    if (trace != m_rows.trace())
-        m_filterBar->setNames(trace->eventCounts);
     m_rows.setSource(trace, m_filterBar->isChanging() ? m_rows.index()->filter : m_filterBar->filter());
     if (view().selectedRange() != m_countedRange)
         updateCounts();
@@ -232,12 +232,15 @@ void EventsPanel::updateStatus()
     const EventIndex& index = *m_rows.index();
     const QString rows = formatCount(m_rows.count());
     const auto percent = [](double share) { return QString::number(int(share * 100)) + " %"; };
+    const EventReader* reader = m_rows.reader().get();
+    const TimeRange all = reader ? reader->summary().range : m_rows.trace()->span;
+    const QString warning = reader && !reader->warning().isEmpty() ? "; " + reader->warning() : QString();
     if (m_saving.isRunning())
         m_status->setText("Saving… " + percent(m_savedShare));
     else if (index.searchedUntil)
-        m_status->setText(rows + " found… " + percent(shareReached(m_rows.trace()->span, *index.searchedUntil)));
+        m_status->setText(rows + " found… " + percent(shareReached(all, *index.searchedUntil)));
     else if (index.filter == EventFilter())
-        m_status->setText(counted(index.rows, "event"));
+        m_status->setText(counted(index.rows, "event") + warning);
     else
         m_status->setText(index.rows == 0 ? "No event matches" : rows + (index.rows == 1 ? " match" : " matches"));
 }
@@ -248,17 +251,13 @@ void EventsPanel::copySelection()
     if (runs.empty() || !m_rows.reader())
         return;
     // Rows that are in memory are copied at once; a long selection has to be decoded again.
-    std::vector<EventRecord> known;
-    std::size_t rows = 0;
-    for (const auto& [first, end] : runs) {
-        rows += end - first;
-        for (qint64 row = first; row < end && rows <= EventIndex::pageRows && m_rows.at(row); ++row)
-            known.push_back(*m_rows.at(row));
-    }
-    m_copying.start([this, runs, known, rows, reader = m_rows.reader(), index = m_rows.index(),
+    std::optional<QString> known =
+        rowsAsText(*m_rows.trace(), runs, view().timeMode(), [&, left = 2 * EventIndex::pageRows](qint64 row) mutable {
+            return left-- > 0 ? m_rows.at(row) : nullptr;
+        });
+    m_copying.start([this, runs, known, reader = m_rows.reader(), index = m_rows.index(),
                      mode = view().timeMode()](const LatestTask::Context& context) -> std::function<void()> {
-        const Result<QString> text = known.size() == rows ? eventsAsText(reader->trace(), known, mode)
-                                                          : rowsAsText(*reader, *index, runs, mode, context.stop());
+        const Result<QString> text = known ? *known : decodeRowsAsText(*reader, *index, runs, mode, context.stop());
         if (!text)
             return [this, error = text.error()] { reportFailure(this, error); };
         return [text] { QGuiApplication::clipboard()->setText(*text); };
@@ -272,24 +271,24 @@ void EventsPanel::saveCsv(const QString& path)
     if (!m_rows.reader())
         return reportFailure(this, Error{"The events are still being opened. Try again in a moment."});
     m_savedShare = 0;
-    m_saving.start(
-        [this, path, reader = m_rows.reader(), query = EventQuery{view().analysedRange(), m_rows.index()->filter}](
-            const LatestTask::Context& context) -> std::function<void()> {
-            double told = 0;
-            const auto reached = [&](Time time) {
-                if (const double share = shareReached(query.range, time); share >= told + 0.01) {
-                    context.post([this, share] {
-                        m_savedShare = share;
-                        updateStatus();
-                    });
-                    told = share;
-                }
-            };
-            return [this, error = saveEvents(path, *reader, query, reached, context.stop())] {
-                updateStatus();
-                reportFailure(this, error);
-            };
-        });
+    const TimeRange range = view().selectedRange().value_or(m_rows.reader()->summary().range);
+    m_saving.start([this, path, reader = m_rows.reader(), query = EventQuery{range, m_rows.index()->filter}](
+                       const LatestTask::Context& context) -> std::function<void()> {
+        double told = 0;
+        const auto reached = [&](Time time) {
+            if (const double share = shareReached(query.range, time); share >= told + 0.01) {
+                context.post([this, share] {
+                    m_savedShare = share;
+                    updateStatus();
+                });
+                told = share;
+            }
+        };
+        return [this, error = saveEvents(path, *reader, query, reached, context.stop())] {
+            updateStatus();
+            reportFailure(this, error);
+        };
+    });
     updateStatus();
 }
 

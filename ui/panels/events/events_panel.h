@@ -17,7 +17,7 @@ public:
     explicit EventsPanel(ViewState& view);
     ~EventsPanel() override;
 
-    bool appliesTo(const Trace& trace) const override { return trace.eventSource != nullptr; }
+    bool appliesTo(const Trace& trace) const override { return hasEventsToList(trace); }
     /// Whether all that it has been asked for is done.
     bool isIdle() const;
 
