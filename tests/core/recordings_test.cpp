@@ -121,11 +121,8 @@ private slots:
     void condensedPayloadsAndOtherJobsGiveTheSameStates()
     {
         QFETCH(QString, name);
-        Trace declared = readAgain(*opened(name), {.jobs = 3, .payloads = ctf::Payloads::AsDeclared});
-        // Java names come later.
-        for (std::size_t i = 0; !opened(name)->jvms.empty() && i < declared.threads.size(); ++i)
-            declared.threads[i].name = opened(name)->threads.at(i).name;
-        QCOMPARE(test::firstDifference(declared, *opened(name)), QString());
+        const Trace declared = readAgain(*opened(name), {.jobs = 3, .payloads = ctf::Payloads::AsDeclared});
+        QCOMPARE(test::firstDifference(declared, readAgain(*opened(name), {})), QString());
     }
 
     void everySnapshotAgreesWithTheFinalTrace_data() { addRecordings(); }

@@ -39,6 +39,17 @@ class WorkersTest : public QObject {
         return workers;
     }
 
+    /// Without the turns of no length, which a gap elsewhere can add.
+    static std::vector<Time> switchTimesOf(const Cpu& cpu)
+    {
+        std::vector<Time> times;
+        for (std::size_t i = 0; i < cpu.turns.size(); ++i) {
+            if (times.empty() || times.back() != cpu.turns[i].time)
+                times.push_back(cpu.turns[i].time);
+        }
+        return times;
+    }
+
     ctf::Recording recordingIn(const QString& folder) const
     {
         return *ctf::openRecording(findInputs({m_folder.filePath(folder)}, {})->traces, TraceSelection::Found, {});
@@ -62,7 +73,7 @@ private slots:
         test::CtfWriter writer({.cpus = 4, .eventsPerPacket = 20'000});
         test::simulateSchedule(writer, {.cpus = 4, .threads = 30, .steps = 300'000}, 1);
         writer.write(m_folder.filePath("trace"));
-        m_expected = test::load({m_folder.filePath("trace")});
+        m_expected = std::make_shared<Trace>(readWhile([] {})->trace);
         QDir().mkpath(m_folder.filePath("tmp"));
         qputenv("TMPDIR", m_folder.filePath("tmp").toLocal8Bit());
     }
@@ -87,8 +98,12 @@ private slots:
         QFETCH(int, signal);
         const Result<ctf::ReadResult> read = readWhile([&] { kill(ownWorkers().at(0), signal); });
         QVERIFY(read);
-        QCOMPARE(test::firstDifference(read->trace, *m_expected), QString());
         QVERIFY(test::warningsOf(read->trace).contains("decoder process died"));
+        Trace trace = read->trace;
+        QCOMPARE(std::erase_if(trace.diagnostics,
+                               [](const Diagnostic& each) { return each.message.contains("decoder process died"); }),
+                 1U);
+        QCOMPARE(test::firstDifference(trace, *m_expected), QString());
         QVERIFY(!read->isRepeatable);
     }
 
@@ -118,7 +133,7 @@ private slots:
         QVERIFY(read);
         const Trace& trace = read->trace;
         QCOMPARE(trace.cpus[2].states.totals(trace.span)[State::Unknown], trace.span.length());
-        QCOMPARE(trace.cpus[1].turns.size(), m_expected->cpus[1].turns.size());
+        QVERIFY(switchTimesOf(trace.cpus[1]) == switchTimesOf(m_expected->cpus[1]));
         QVERIFY(test::warningsOf(trace).contains("channel0_2: the file could not be read (No such file"));
     }
 
