@@ -11,6 +11,9 @@ QList<QCommandLineOption> loadOptions()
         {"no-cache", "Neither reuse nor leave a cache."},
         {"jobs", "Decoder processes (default: one a core).", "N"},
         {"jvm-offset", "Add this to the JVM's timestamps, such as 40us or -2.5s, instead of fitting its clock.", "D"},
+        {"pair", "Show these two events as spans, matched by the field ID if it is given. May be repeated.",
+         "BEGIN,END[,ID]"},
+        {"plot", "Show this numeric field of an event as a counter. May be repeated.", "EVENT,FIELD"},
     };
 }
 
@@ -31,6 +34,18 @@ Result<LoadRequest> loadRequestFrom(const QCommandLineParser& arguments)
         request.jvmOffset = parseDuration(arguments.value("jvm-offset"));
         if (!request.jvmOffset)
             return Error{"--jvm-offset takes a number with a unit, such as 40us or -2.5s"};
+    }
+    for (const QString& text : arguments.values("pair")) {
+        const std::optional<EventPair> pair = EventPair::parse(text);
+        if (!pair)
+            return Error{QStringLiteral("--pair takes BEGIN,END or BEGIN,END,ID, not \"%1\"").arg(text)};
+        request.tracking.pairs.push_back(*pair);
+    }
+    for (const QString& text : arguments.values("plot")) {
+        const std::optional<PlottedField> plot = PlottedField::parse(text);
+        if (!plot)
+            return Error{QStringLiteral("--plot takes EVENT,FIELD, not \"%1\"").arg(text)};
+        request.tracking.plots.push_back(*plot);
     }
     return request;
 }

@@ -4,9 +4,8 @@ namespace stallview {
 
 std::vector<JvmScope> jvmScopes(const Trace& trace, TimeRange range, std::optional<std::size_t> chosen)
 {
-    const bool placedOnly =
-        trace.hasKernelTrace() &&
-        std::any_of(trace.jvms.begin(), trace.jvms.end(), [](const auto& jvm) { return jvm->clock.isPlaced(); });
+    const bool placedOnly = trace.events > 0 && std::any_of(trace.jvms.begin(), trace.jvms.end(),
+                                                            [](const auto& jvm) { return jvm->clock.isPlaced(); });
     std::vector<JvmScope> scopes;
     for (std::size_t i = 0; i < trace.jvms.size(); ++i) {
         const Jvm& jvm = *trace.jvms[i];

@@ -1,13 +1,32 @@
 #include "core/analysis/totals.h"
 
 namespace stallview {
+namespace {
+
+/// For a thread without states, whose life is not known: whether it did anything in the range, if it ever did.
+bool showsIn(const Trace& trace, const Thread& thread, TimeRange range)
+{
+    // An instant at the trace's end is part of it.
+    range.end += range.end == trace.span.end ? 1ns : 0ns;
+    return thread.lanes.empty() || std::ranges::any_of(thread.lanes, [&](LaneId id) {
+               const SpanLane* lane = trace.lane(id).spans();
+               return !lane || std::ranges::any_of(lane->outermostFrom(0), [&](const SpanLevel& level) {
+                   return level.totals(range).count > 0;
+               });
+           });
+}
+
+} // namespace
 
 std::vector<ThreadTotals> threadTotals(const Trace& trace, TimeRange range)
 {
     std::vector<ThreadTotals> result;
     for (std::size_t i = 0; i < trace.threads.size(); ++i) {
         const Track& states = trace.threads[i].states;
-        if (states.span().overlaps(range) || range.contains(states.span().begin))
+        if (!trace.threads[i].hasStates()) {
+            if (showsIn(trace, trace.threads[i], range))
+                result.push_back({static_cast<ThreadId>(i)});
+        } else if (states.span().overlaps(range) || range.contains(states.span().begin))
             result.push_back({static_cast<ThreadId>(i), states.totals(range)});
     }
     std::ranges::stable_sort(result, std::greater(), [](const ThreadTotals& each) { return each.time.onCpu(); });

@@ -123,6 +123,9 @@ void addAdvice(Trace& trace, HostId host)
     };
     const Recorded has = trace.recordedOn(host);
     advise(has.switches, "No sched_switch events: which thread ran where is unknown.", "sched_switch");
+    // The rest is for those who record the kernel.
+    if (!trace.hasKernelTrace())
+        return;
     advise(has.wakeups, "No wake-up events: blocked time includes waiting for a CPU, and there is no critical path.",
            "sched_waking,sched_wakeup,sched_wakeup_new");
     advise(has.wakers || !has.wakeups, "No sched_waking events: some wake-ups cannot be traced to their waker.",

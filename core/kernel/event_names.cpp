@@ -182,7 +182,10 @@ std::vector<WantedField> wantedContexts(const EventType& type, const std::functi
 {
     switch (type.kind) {
     case EventKind::User:
-        return {{slotOf(&UserEvent::tid), {"vtid"}}, {slotOf(&UserEvent::pid), {"vpid"}}, {Slot(), {"procname"}}};
+        return {{slotOf(&UserEvent::tid), {"vtid", "tid"}},
+                {slotOf(&UserEvent::pid), {"vpid", "pid"}},
+                {slotOf(&UserEvent::pidNamespace), {"pid_ns"}},
+                {Slot(), {"procname"}}};
     case EventKind::Switch:
         if (!has("pid") && has("vtid"))
             return {{slotOf(&Switch::prevPid), {"vpid"}}, {{Slot::Kind::PrevNamespaceTid}, {"vtid"}}};

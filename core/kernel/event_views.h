@@ -11,6 +11,8 @@ namespace stallview::kernel {
 struct UserEvent {
     std::int32_t tid;
     std::int32_t pid;
+    /// The namespace's inode.
+    std::int32_t pidNamespace;
 };
 
 /// Its texts are the names of the previous and the next thread.

@@ -82,6 +82,9 @@ struct LiveThread {
     std::optional<Interrupt> preemptedSoftirq;
     std::optional<Time> diedAt;
 
+    /// False for a thread that only the contexts of events tell of.
+    bool hasStates = true;
+
     Service service = Service::None;
     /// For Service::Irq: disk or network, once its work has shown which, and when that device last called on it.
     Waker device = Waker::Unknown;

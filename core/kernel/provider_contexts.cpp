@@ -1,5 +1,7 @@
 #include "core/kernel/state_provider.h"
 
+#include <limits>
+
 namespace stallview::kernel {
 namespace {
 
@@ -38,28 +40,46 @@ void StateProvider::followContext(LiveCpu& cpu, const Caller& event)
     refresh(cpu, Edge::None);
 }
 
-ThreadId StateProvider::threadOf(const LiveCpu& cpu, const Event& event, EventKind kind, const char* texts)
+void StateProvider::locate(TrackedEvent& tracked, const Event& event, EventKind kind, const char* texts,
+                           const ThreadContextKeys& keys)
 {
+    const LiveCpu* const cpu = std::size_t(event.cpu) < m_cpuByNumber.size() ? m_cpuByNumber[event.cpu] : nullptr;
+    LiveThread* thread = cpu ? cpu->current : nullptr;
+    bool isIdle = cpu && cpu->isIdle();
+    int pid = Event::absent;
     if (kind == EventKind::User) {
-        const LiveThread* const thread = threadOfUserEvent(cpu, event.as<UserEvent>(), texts);
-        return thread ? thread->id : ThreadId::Unknown;
+        thread = threadOfUserEvent(thread, event.as<UserEvent>(), texts);
+        isIdle = false;
+        pid = event.as<UserEvent>().pid;
+    } else if (kind == EventKind::Switch) {
+        thread = findThread(event.as<Switch>().prevTid);
+        isIdle = event.as<Switch>().prevTid == 0;
+    } else if (!declares(EventKind::Switch)) {
+        thread = threadOfContexts(tracked, keys);
     }
-    if (kind == EventKind::Switch) {
-        const int tid = event.as<Switch>().prevTid;
-        const LiveThread* const previous = findThread(tid);
-        return previous ? previous->id : tid == 0 ? ThreadId::Idle : ThreadId::Unknown;
-    }
-    return cpu.current ? cpu.current->id : cpu.isIdle() ? ThreadId::Idle : ThreadId::Unknown;
+    tracked.host = m_id;
+    tracked.cpu = cpu ? cpu->id : CpuId::Unknown;
+    tracked.thread = thread ? thread->id : isIdle ? ThreadId::Idle : ThreadId::Unknown;
+    tracked.isInInterrupt = kind != EventKind::User && cpu && !cpu->interrupts.empty();
+    if (thread && thread->pid != Tid::Unknown)
+        tracked.pid = thread->pid;
+    else if (pid > 0)
+        tracked.pid = static_cast<Tid>(pid);
 }
 
-void StateProvider::locate(TrackedEvent& tracked, const Event& event, EventKind kind, const char* texts)
+LiveThread* StateProvider::threadOfContexts(const EventValues& values, const ThreadContextKeys& keys)
 {
-    tracked.host = m_id;
-    if (const LiveCpu* const cpu = std::size_t(event.cpu) < m_cpuByNumber.size() ? m_cpuByNumber[event.cpu] : nullptr) {
-        tracked.cpu = cpu->id;
-        tracked.thread = threadOf(*cpu, event, kind, texts);
-        tracked.isInInterrupt = kind != EventKind::User && !cpu->interrupts.empty();
-    }
+    const auto number = [&](FieldKey key) { return values.has(key) ? int(values.integer(key)) : Event::absent; };
+    const std::string name(values.text(keys.name));
+    const UserEvent inner{number(keys.namespaceTid), number(keys.namespacePid), number(keys.pidNamespace)};
+    if (!values.has(keys.tid))
+        return threadOfUserEvent(nullptr, inner, name.c_str());
+    LiveThread* const thread = livingThread(number(keys.tid), name.c_str());
+    if (thread && number(keys.pid) > 0)
+        thread->pid = static_cast<Tid>(number(keys.pid));
+    if (thread && inner.tid > 0)
+        setNamespaceTid(*thread, inner.tid != valueOf(thread->tid) ? inner.tid : Event::absent);
+    return thread;
 }
 
 /// The innermost namespace comes first. An absent tid stands for the root namespace.
@@ -73,11 +93,16 @@ void StateProvider::setNamespaceTid(LiveThread& thread, int tid)
 }
 
 /// The context decides, since the two tracers' clocks may differ and the thread may have changed CPUs meanwhile.
-const LiveThread* StateProvider::threadOfUserEvent(const LiveCpu& cpu, const UserEvent& event, const char* name)
+LiveThread* StateProvider::threadOfUserEvent(LiveThread* current, const UserEvent& event, const char* name)
 {
-    const LiveThread* const current = cpu.current;
-    if (event.tid <= 0 || (current && innermostTid(*current) == event.tid))
+    if (event.tid <= 0)
         return current;
+    if (current && innermostTid(*current) == event.tid) {
+        // Its tid is the same in both views, so it is in the root namespace.
+        if (current->pid == Tid::Unknown && current->namespaceTid == Tid::Unknown && event.pid > 0)
+            current->pid = static_cast<Tid>(event.pid);
+        return current;
+    }
     // It may be in a namespace that the trace does not tell of.
     const bool mayBeCurrent = current && !current->isNamespaceKnown;
     if (mayBeCurrent && current->rawName == name)
@@ -87,8 +112,8 @@ const LiveThread* StateProvider::threadOfUserEvent(const LiveCpu& cpu, const Use
         const LiveThread* leader = findThread(valueOf(thread.pid));
         return innermostTid(thread) == event.tid && (!leader || event.pid <= 0 || innermostTid(*leader) == event.pid);
     };
-    std::vector<const LiveThread*> fitting;
-    const LiveThread* const namesake = findThread(event.tid);
+    std::vector<LiveThread*> fitting;
+    LiveThread* const namesake = findThread(event.tid);
     if (namesake && !namesake->diedAt && fits(*namesake))
         fitting.push_back(namesake);
     for (auto [entry, end] = m_threadsByNamespaceTid.equal_range(event.tid); entry != end;) {
@@ -100,14 +125,38 @@ const LiveThread* StateProvider::threadOfUserEvent(const LiveCpu& cpu, const Use
         std::erase_if(fitting, [&](const LiveThread* thread) { return thread->rawName != name; });
     if (fitting.size() == 1)
         return fitting.front();
-    if (namesake || declares(EventKind::Switch))
-        return mayBeCurrent && *name == '\0' ? current : nullptr;
+    return mayBeCurrent && *name == '\0' ? current : &threadOutsideStates(event, name);
+}
 
-    // With no kernel threads to match, it is all that is known of this one.
-    LiveThread* const thread = livingThread(event.tid, name);
-    if (event.pid > 0)
-        thread->pid = static_cast<Tid>(event.pid);
-    return thread;
+/// With no thread of the kernel's to match, the context is all that is known of this one.
+LiveThread& StateProvider::threadOutsideStates(const UserEvent& event, const char* name)
+{
+    LiveThread*& thread = m_threadsOutsideStates[{event.tid, event.pid, event.pidNamespace}];
+    if (!thread) {
+        const auto id = static_cast<ThreadId>(m_trace.threads.size());
+        m_trace.threads.push_back({id, static_cast<Tid>(event.tid), m_id, TrackBuilder(m_trace.begin)});
+        thread = &m_trace.threads.back();
+        thread->hasStates = false;
+        thread->pid = event.pid > 0 ? static_cast<Tid>(event.pid) : Tid::Unknown;
+    }
+    rename(*thread, name);
+    return *thread;
+}
+
+/// A thread can emit events before the kernel's trace first mentions it. Null if none did with that tid and name.
+LiveThread* StateProvider::adoptThread(int tid, const char* name)
+{
+    constexpr int least = std::numeric_limits<int>::min();
+    for (auto entry = m_threadsOutsideStates.lower_bound({tid, least, least});
+         entry != m_threadsOutsideStates.end() && entry->first[0] == tid; ++entry) {
+        LiveThread* const thread = entry->second;
+        if (*name == '\0' || thread->rawName.empty() || thread->rawName == name) {
+            m_threadsOutsideStates.erase(entry);
+            thread->hasStates = declares(EventKind::Switch);
+            return m_threadByTid[tid] = thread;
+        }
+    }
+    return nullptr;
 }
 
 } // namespace stallview::kernel

@@ -31,6 +31,7 @@ StateProvider::StateProvider(LiveTrace& trace, HostId id, const HostSetup& host)
 PreparedType StateProvider::prepare(const EventType& type)
 {
     m_declared.set(indexOf(type.kind));
+    m_tellsOfCpus |= bearsOnStates(type.kind);
     return {type.kind,
             type.fileEffect,
             type.isNumberedSyscall,
@@ -66,7 +67,7 @@ void StateProvider::handle(const Event& event, PreparedType& type, const char* t
     const bool isKnownCpu = std::size_t(event.cpu) < m_cpuByNumber.size() && m_cpuByNumber[event.cpu];
     LiveCpu* const found = isKnownCpu ? m_cpuByNumber[event.cpu] : cpuNumbered(event.cpu);
     if (!found) {
-        ++m_anomalies.eventsWithoutCpu;
+        m_anomalies.eventsWithoutCpu += bearsOnStates(type.kind) ? 1 : 0;
         return;
     }
     LiveCpu& cpu = *found;
@@ -173,6 +174,8 @@ LiveThread* StateProvider::livingThread(int tid, const char* name)
         return nullptr;
     LiveThread* thread = findThread(tid);
     if (!thread)
+        thread = adoptThread(tid, name);
+    if (!thread)
         thread = &addThread(tid, m_trace.begin);
     if (thread->diedAt)
         return nullptr;
@@ -184,6 +187,7 @@ LiveThread& StateProvider::addThread(int tid, Time begin)
 {
     m_trace.threads.push_back(
         {static_cast<ThreadId>(m_trace.threads.size()), static_cast<Tid>(tid), m_id, TrackBuilder(begin)});
+    m_trace.threads.back().hasStates = declares(EventKind::Switch);
     return *(m_threadByTid[tid] = &m_trace.threads.back());
 }
 

@@ -23,6 +23,16 @@ struct PreparedType {
     std::optional<Label> entryLabel;
 };
 
+/// Where a tracked event's contexts are, for a kernel's event whose thread no context switch tells.
+struct ThreadContextKeys {
+    FieldKey tid = FieldKey::None;
+    FieldKey pid = FieldKey::None;
+    FieldKey namespaceTid = FieldKey::None;
+    FieldKey namespacePid = FieldKey::None;
+    FieldKey pidNamespace = FieldKey::None;
+    FieldKey name = FieldKey::None;
+};
+
 /// Things that a sound trace does not hold.
 struct Anomalies {
     std::uint64_t missedSwitches = 0;
@@ -48,7 +58,8 @@ public:
 
     void handle(const Event& event, PreparedType& type, const char* texts);
     /// Says where the event that has just been handled happened.
-    void locate(TrackedEvent& tracked, const Event& event, EventKind kind, const char* texts);
+    void locate(TrackedEvent& tracked, const Event& event, EventKind kind, const char* texts,
+                const ThreadContextKeys& keys);
 
     /// The CPU's events in the range are not all there. Call it before any event later than the range's begin.
     void openGap(int cpuNumber, TimeRange range);
@@ -57,6 +68,8 @@ public:
     /// Nothing at all was recorded in the range. Call it before any event later than the range's begin.
     void noteStop(TimeRange range);
     bool isEveryCpuIdle() const;
+    /// Whether any of its events say what a CPU does.
+    bool tellsOfCpus() const { return m_tellsOfCpus; }
     bool declares(EventKind kind) const { return m_declared[indexOf(kind)]; }
 
     /// From when on the state of a living thread may yet be corrected; the maximum if it is settled.
@@ -111,9 +124,11 @@ private:
 
     // provider_contexts.cpp: what events' contexts say of their thread
     void followContext(LiveCpu& cpu, const Caller& event);
-    ThreadId threadOf(const LiveCpu& cpu, const Event& event, EventKind kind, const char* texts);
+    LiveThread* threadOfContexts(const EventValues& values, const ThreadContextKeys& keys);
     void setNamespaceTid(LiveThread& thread, int tid);
-    const LiveThread* threadOfUserEvent(const LiveCpu& cpu, const UserEvent& event, const char* name);
+    LiveThread* threadOfUserEvent(LiveThread* current, const UserEvent& event, const char* name);
+    LiveThread& threadOutsideStates(const UserEvent& event, const char* name);
+    LiveThread* adoptThread(int tid, const char* name);
 
     // provider_calls.cpp: system calls and interrupts
     void onSyscallEntry(LiveCpu& cpu, const SyscallEntry& event, PreparedType& type, const char* text);
@@ -159,6 +174,7 @@ private:
     HostSetup m_host;
     Time m_now;
     std::bitset<32> m_declared;
+    bool m_tellsOfCpus = false;
     PrevStateDecoder m_prevStates;
     FileTracker m_files;
     Anomalies m_anomalies;
@@ -166,6 +182,8 @@ private:
     /// The latest thread with each tid, dead or alive.
     std::unordered_map<int, LiveThread*> m_threadByTid;
     std::unordered_multimap<int, LiveThread*> m_threadsByNamespaceTid;
+    /// Those that contexts name and that match no thread of the kernel's, by tid, pid and pid namespace.
+    std::map<std::array<int, 3>, LiveThread*> m_threadsOutsideStates;
     std::vector<Overlap> m_overlaps;
     /// Whether a new thread was seen to report the exit of its parent's clone. On arm64 none does.
     bool m_childrenReportExit = false;

@@ -40,6 +40,20 @@ void addDiagnostics(Trace& trace, const QString& host, const Anomalies& anomalie
                                             ": its file is missing, or it was offline. What ran there is unknown."});
 }
 
+ThreadContextKeys wantThreadContexts(Subscription& events)
+{
+    return {events.integer("context.tid"),  events.integer("context.pid"),    events.integer("context.vtid"),
+            events.integer("context.vpid"), events.integer("context.pid_ns"), events.text("context.procname")};
+}
+
+/// With buffers for each process, LTTng-UST names that.
+Tid processOf(const EventOrigin& origin)
+{
+    const auto pid = origin.environment.find("vpid");
+    return pid != origin.environment.end() && pid->second.toInt() > 0 ? static_cast<Tid>(pid->second.toInt())
+                                                                      : Tid::Unknown;
+}
+
 } // namespace
 
 TraceBuilder::TraceBuilder(std::shared_ptr<ChunkStore> store) : m_store(std::move(store)), m_live{*m_store} {}
@@ -57,6 +71,11 @@ std::size_t TraceBuilder::addTypes(EventOrigin origin, std::vector<EventType>& t
     StateProvider& states = provider(origin.host);
     KnownOrigin& known = m_origins.emplace_back(KnownOrigin{std::move(origin), m_types.size()});
     known.channels.resize(m_live.trackers.size());
+    const bool hasSwitches =
+        states.declares(EventKind::Switch) || std::ranges::count(types, EventKind::Switch, &EventType::kind) > 0;
+    for (KnownOrigin& each : m_origins)
+        each.origin.hasSwitches |= hasSwitches && each.origin.host == known.origin.host;
+    const Tid pid = processOf(known.origin);
     for (EventType& type : types) {
         KnownType& added = m_types.emplace_back(KnownType{&states, states.prepare(type)});
         m_typeNames.push_back(type.name);
@@ -69,6 +88,9 @@ std::size_t TraceBuilder::addTypes(EventOrigin origin, std::vector<EventType>& t
         }
         if (added.handlers.empty())
             type.trackedFields.clear();
+        else if (!hasSwitches && type.kind != EventKind::User)
+            added.contextKeys = wantThreadContexts(subscription);
+        added.pid = pid;
         added.hasValues = !type.trackedFields.empty();
     }
     return known.typesNumber;
@@ -79,7 +101,8 @@ void TraceBuilder::track(KnownType& type, const Event& event, const char* data)
     TrackedEvent tracked{EventValues(data), event.time};
     const char* const texts = type.hasValues ? data + tracked.byteCount() : data;
     type.provider->handle(event, type.prepared, texts);
-    type.provider->locate(tracked, event, type.prepared.kind, texts);
+    tracked.pid = type.pid;
+    type.provider->locate(tracked, event, type.prepared.kind, texts, type.contextKeys);
     for (const EventHandler& handler : type.handlers)
         handler(tracked);
 }
@@ -140,7 +163,9 @@ Trace TraceBuilder::assemble(bool isFinal)
     Trace trace;
     trace.span = {m_live.begin, m_now};
     trace.hosts = m_hostNames;
-    for (LiveCpu& cpu : m_live.cpus) {
+    const bool hasCpus = std::ranges::any_of(m_providers, &StateProvider::tellsOfCpus);
+    for (std::size_t i = 0; hasCpus && i < m_live.cpus.size(); ++i) {
+        LiveCpu& cpu = m_live.cpus[i];
         const bool isSettled = isFinal || cpu.states.label().state() == State::Unknown;
         trace.cpus.push_back({cpu.number, cpu.host, track(cpu.states, isSettled ? m_now : cpu.unconfirmedSince()),
                               column(cpu.turns), column(cpu.queueHistory), cpu.gaps});
@@ -151,7 +176,8 @@ Trace TraceBuilder::assemble(bool isFinal)
     for (LiveThread& thread : m_live.threads) {
         const Time aliveUntil = isFinal ? m_now : std::min(m_now, provider(thread.host).unconfirmedSince(thread));
         trace.threads.push_back({thread.tid, thread.pid, thread.host, thread.name, thread.namespaceTid,
-                                 track(thread.states, thread.diedAt.value_or(aliveUntil)), column(thread.marks)});
+                                 thread.hasStates ? track(thread.states, thread.diedAt.value_or(aliveUntil)) : Track(),
+                                 column(thread.marks)});
     }
     trace.events = m_events;
     trace.eventTimes = column(m_eventTimes);

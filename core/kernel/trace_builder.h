@@ -53,6 +53,9 @@ private:
         std::uint64_t count = 0;
         std::vector<EventHandler> handlers;
         bool hasValues = false;
+        ThreadContextKeys contextKeys;
+        /// Where the origin is one process.
+        Tid pid = Tid::Unknown;
     };
     struct KnownOrigin {
         EventOrigin origin;

@@ -30,6 +30,8 @@ struct EventOrigin {
     QStringList folders;
     /// What the tracer says of itself and the machine.
     std::map<std::string, QString> environment;
+    /// Whether its host records context switches. Until the first event, a later origin may yet bring them.
+    bool hasSwitches = false;
 };
 
 /// An event, after the states have taken it in. Its texts and arrays last only for the call.
@@ -40,6 +42,8 @@ struct TrackedEvent : EventValues {
     /// In which it happened, or which it interrupted; for a switch, the one that leaves. It may be Idle or Unknown.
     /// LiveTrace::thread() has its pid and name.
     ThreadId thread = ThreadId::Unknown;
+    /// Its process, which may be known where the thread is not.
+    Tid pid = Tid::Unknown;
     bool isInInterrupt = false;
 };
 
@@ -79,6 +83,7 @@ public:
     FieldKey array(std::string_view name);
     /// Asks for one of type().fields.
     FieldKey want(const EventField& field);
+    const EventField& fieldOf(FieldKey key) const { return m_type.fields[m_type.trackedFields[indexOf(key)]]; }
 
     void onEach(EventHandler handler) { m_handlers.push_back(std::move(handler)); }
 

@@ -13,6 +13,7 @@ public:
     Vocabulary();
 
     NameId name(std::string_view text);
+    const QString& text(NameId id) const { return m_names.at(qsizetype(id)); }
     /// Past Label::perState activities of one state, the label tells the state alone.
     Label label(Activity activity);
     Activity activity(Label label) const { return m_activities[indexOf(label.state())][label.position()]; }

@@ -27,7 +27,7 @@ void placeAlone(Jvm& jvm, bool othersHaveTimeOfDay)
 void placeJvm(Trace& trace, JvmRecording& recording, std::optional<Duration> offset, bool anyHasTimeOfDay)
 {
     const bool isTimed = recording.jvm.timeBase != JvmTimeBase::None;
-    if (isTimed && trace.hasKernelTrace())
+    if (isTimed && trace.events > 0)
         return placeOnTrace(trace, recording, offset);
     placeAlone(recording.jvm, anyHasTimeOfDay);
     if (isTimed && offset) {
@@ -76,8 +76,8 @@ void addClockDiagnostic(Trace& trace, const Jvm& jvm)
 std::optional<Error> attachJvms(Trace& trace, const QStringList& files, std::optional<Duration> offset,
                                 const std::stop_token& stop, const UserPath& userPath)
 {
-    const bool hasKernel = trace.hasKernelTrace();
-    const JvmReadOptions options{hasKernel && !offset ? widened(trace.span, 2s) : TimeRange(), stop};
+    const bool hasEvents = trace.events > 0;
+    const JvmReadOptions options{hasEvents && !offset ? widened(trace.span, 2s) : TimeRange(), stop};
     std::vector<JvmRecording> recordings;
     QStringList refusals;
     for (const QString& path : files) {
@@ -103,7 +103,7 @@ std::optional<Error> attachJvms(Trace& trace, const QStringList& files, std::opt
             recordings.push_back(std::move(recording));
         }
     }
-    if (recordings.empty() && !hasKernel)
+    if (recordings.empty() && !hasEvents)
         return Error{refusals.join('\n')};
     for (const QString& refusal : std::as_const(refusals))
         trace.diagnostics.push_back({Diagnostic::Kind::Skipped, refusal});
@@ -129,7 +129,7 @@ std::optional<Error> attachJvms(Trace& trace, const QStringList& files, std::opt
             placedSpan = placedSpan.united(jvm.span);
         trace.jvms.push_back(std::make_shared<const Jvm>(std::move(jvm)));
     }
-    if (!hasKernel)
+    if (!hasEvents)
         trace.span = placedSpan.empty() ? trace.jvms.front()->span : placedSpan;
     return std::nullopt;
 }

@@ -21,9 +21,10 @@ void addStateCells(TableRow& row, std::span<const State> states, const StateTota
     // Without context switches, an interrupt is known to be a CPU's but not whose time it took.
     const bool isBlind = isThread(row.place.thread) && !trace.recordedOn(host).switches;
     const Recorded has = isBlind ? Recorded() : trace.recordedOn(host);
+    const bool hasStates = !isThread(row.place.thread) || trace.thread(row.place.thread).hasStates();
     row.cells.reserve(row.cells.size() + states.size() + 1);
     for (const State state : states) {
-        if (has.shows(state))
+        if (hasStates && has.shows(state))
             row.cells.emplace_back(time[state]);
         else
             row.cells.emplace_back();

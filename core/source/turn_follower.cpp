@@ -12,6 +12,13 @@ TurnFollower::TurnFollower(const Trace& trace, Time begin) : m_trace(trace), m_c
         ids[cpu.number] = static_cast<CpuId>(m_nextTurn.size());
         m_nextTurn.push_back(cpu.turns.firstFrom(begin));
     }
+    for (std::size_t i = 0; i < trace.threads.size(); ++i) {
+        const Thread& thread = trace.threads[i];
+        if (thread.hasStates() || trace.recordedOn(thread.host).switches)
+            continue;
+        const auto [entry, isFirst] = m_threadsWithoutStates.try_emplace({thread.host, thread.tid});
+        entry->second = isFirst ? static_cast<ThreadId>(i) : ThreadId::Unknown;
+    }
 }
 
 void TurnFollower::locate(const kernel::Event& event, EventRecord& record)
@@ -21,6 +28,9 @@ void TurnFollower::locate(const kernel::Event& event, EventRecord& record)
     record.cpu = event.cpu >= 0 && std::size_t(event.cpu) < ids.size() ? ids[event.cpu] : CpuId::Unknown;
     record.tid = std::max(Tid::Unknown, static_cast<Tid>(event.as<kernel::Switch>().prevTid));
     record.thread = record.tid == Tid::Idle ? ThreadId::Idle : ThreadId::Unknown;
+    if (const auto found = m_threadsWithoutStates.find({record.host, record.tid});
+        found != m_threadsWithoutStates.end())
+        record.thread = found->second;
     if (record.cpu == CpuId::Unknown)
         return;
     const Column<CpuTurn>& turns = m_trace.cpu(record.cpu).turns;

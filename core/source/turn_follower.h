@@ -4,6 +4,8 @@
 #include "core/model/event_record.h"
 #include "core/model/trace.h"
 
+#include <map>
+
 namespace stallview {
 
 /// Tells the CPU and thread of events that come in time order.
@@ -19,6 +21,8 @@ private:
     /// By host.
     std::vector<std::vector<CpuId>> m_cpuByNumber;
     std::vector<std::size_t> m_nextTurn;
+    /// Those that only contexts tell of. Unknown where several have the tid.
+    std::map<std::pair<HostId, Tid>, ThreadId> m_threadsWithoutStates;
 };
 
 /// When the tid had a CPU within the range, with both ends of each turn. Sorted and apart.

@@ -1,26 +1,42 @@
 #include "core/trackers/mark_tracker.h"
 
+#include "core/trackers/application_events.h"
+#include "core/trackers/payload_fields.h"
+
 namespace stallview::kernel {
 
 void MarkTracker::subscribe(Subscription& events)
 {
-    if (events.type().kind != EventKind::User)
+    const bool isApplication = areApplicationEvents(events);
+    const PairTracker::Use use = m_pairs.useOf(events.type());
+    if ((!isApplication && !areKernelEventsWithoutStates(events)) || use == PairTracker::Use::Always)
         return;
+    // A kernel's events come in millions, and the Events panel has their fields.
+    PayloadFields payload = isApplication ? PayloadFields(events, m_trace.words) : PayloadFields();
+    payload.chooseLabel();
     const NameId name = m_trace.words.name(events.type().name);
-    events.onEach([this, name](const TrackedEvent& event) { add(event.time, event.thread, name); });
+    const EventOrigin* const origin = &events.origin();
+    const bool needsContext = events.type().kind == EventKind::User && !origin->hasSwitches;
+    const LaneOwners::Kind kind = isApplication ? LaneOwners::Kind::Marks : LaneOwners::Kind::KernelEvents;
+
+    events.onEach([=, this](const TrackedEvent& event) {
+        if ((use == PairTracker::Use::OnThreads && isThread(event.thread)) || (!isApplication && origin->hasSwitches))
+            return;
+        m_lacksThreadContext |= needsContext && !isThread(event.thread);
+        SpanLaneBuilder& lane = m_owners.laneFor(event, *origin, kind, name);
+        m_fields.clear();
+        payload.append(event, lane, m_fields);
+        lane.add({{event.time, event.time}, name, Category::Mark}, m_fields);
+    });
 }
 
-void MarkTracker::add(Time time, ThreadId thread, NameId name)
+void MarkTracker::finish(Time /*end*/)
 {
-    SpanLaneBuilder*& lane = m_byThread[thread];
-    if (!lane && isThread(thread)) {
-        lane = &m_trace.lanes.addSpans({"user/" + QString::number(valueOf(thread)), "User events", thread});
-    } else if (!lane) {
-        lane = &m_trace.lanes.addSpans({.key = "user/unknown",
-                                        .title = "Of no known thread",
-                                        .group = m_trace.lanes.addGroup({.key = "user", .title = "User events"})});
-    }
-    lane->add({{time, time}, name, Category::Mark});
+    if (m_lacksThreadContext)
+        m_trace.diagnostics.push_back({Diagnostic::Kind::NotRecorded,
+                                       "No vtid context: the threads of user-space events are unknown, and only those "
+                                       "with an id field pair up into spans.",
+                                       "lttng add-context --userspace --type=vtid --type=vpid --type=procname"});
 }
 
 } // namespace stallview::kernel

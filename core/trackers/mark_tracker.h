@@ -1,22 +1,27 @@
 #pragma once
 
-#include "core/kernel/tracker.h"
-
-#include <unordered_map>
+#include "core/trackers/lane_owners.h"
+#include "core/trackers/pair_tracker.h"
 
 namespace stallview::kernel {
 
-/// Puts each user-space event on a lane under its thread, as an instant.
+/// Shows as an instant each event of the program that is in no span. Without context switches, the kernel's too.
 class MarkTracker : public Tracker {
 public:
-    using Tracker::Tracker;
+    /// The pairs must get their subscriptions first.
+    MarkTracker(LiveTrace& trace, LaneOwners& owners, const PairTracker& pairs)
+        : Tracker(trace), m_owners(owners), m_pairs(pairs)
+    {
+    }
 
     void subscribe(Subscription& events) override;
+    void finish(Time end) override;
 
 private:
-    void add(Time time, ThreadId thread, NameId name);
-
-    std::unordered_map<ThreadId, SpanLaneBuilder*> m_byThread;
+    LaneOwners& m_owners;
+    const PairTracker& m_pairs;
+    std::vector<Field> m_fields;
+    bool m_lacksThreadContext = false;
 };
 
 } // namespace stallview::kernel

@@ -1,26 +1,47 @@
 #pragma once
 
-#include <QDataStream>
-#include <QIODevice>
-#include <QStringList>
+#include <QByteArray>
+#include <QString>
+
+#include <optional>
+#include <vector>
 
 namespace stallview {
 
+/// Two events that begin and end a span.
+struct EventPair {
+    QString begin;
+    QString end;
+    /// The field that tells which begin an end belongs to. If it is empty, one is looked for.
+    QString id;
+
+    /// From "BEGIN,END" or "BEGIN,END,ID".
+    static std::optional<EventPair> parse(const QString& text);
+    QString text() const;
+
+    bool operator==(const EventPair&) const = default;
+};
+
+/// A numeric field of an event.
+struct PlottedField {
+    QString event;
+    QString field;
+
+    /// From "EVENT,FIELD".
+    static std::optional<PlottedField> parse(const QString& text);
+    QString text() const;
+
+    bool operator==(const PlottedField&) const = default;
+};
+
 /// What the user tells the trackers.
 struct TrackerSettings {
-    /// Events that begin and end a span, beside those whose names say so: "app:open,app:close".
-    QStringList pairs;
-    /// Numeric fields to plot: "app:queue.depth".
-    QStringList plots;
+    /// Beside the pairs whose names say that they are.
+    std::vector<EventPair> pairs;
+    std::vector<PlottedField> plots;
 
     /// Part of the cache's key, so every member belongs in it.
-    QByteArray key() const
-    {
-        QByteArray bytes;
-        QDataStream out(&bytes, QIODevice::WriteOnly);
-        out << pairs << plots;
-        return bytes;
-    }
+    QByteArray key() const;
 
     bool operator==(const TrackerSettings&) const = default;
 };

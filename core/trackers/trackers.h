@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/trackers/mark_tracker.h"
+#include "core/trackers/plot_tracker.h"
 #include "core/trackers/timer_tracker.h"
 #include "core/trackers/tracker_settings.h"
 
@@ -11,8 +12,11 @@ struct Trackers {
     LiveTrace& trace;
     const TrackerSettings settings;
 
-    MarkTracker marks{trace};
     TimerTracker timers{trace};
+    LaneOwners owners{trace};
+    PairTracker pairs{trace, owners, settings.pairs};
+    MarkTracker marks{trace, owners, pairs};
+    PlotTracker plots{trace, settings.plots};
 };
 
 } // namespace stallview::kernel

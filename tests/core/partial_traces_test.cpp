@@ -135,7 +135,7 @@ private slots:
             "91 0 [tid=5 pid=4] lttng_statedump_process_state tid=6 pid=6 status=5; 99 0 [tid=5 pid=4] end",
             {.contextFields = 2});
         QCOMPARE(test::told(*trace, trace->cpus[0].states), "0 unknown");
-        QCOMPARE(test::toldOfTid(*trace, 6), "0 unknown");
+        QVERIFY(!threadOf(*trace, 6).hasStates());
         QCOMPARE(threadOf(*trace, 5).pid, Tid{4});
         QVERIFY(cellAt(threadsTable(*trace, trace->span), "test", "running_ns") == Cell());
     }
@@ -172,7 +172,7 @@ private slots:
         QTest::newRow("in a namespace that is not told of") << "vtid=5 vpid=5 procname=t7"
                                                             << "t7 (7)";
         QTest::newRow("never seen") << "vtid=9 vpid=9 procname=t9"
-                                    << "unknown";
+                                    << "t9 (9)";
     }
 
     void threadOfAUserEvent()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/load/loader.h"
 #include "ui/timeline/timeline_view.h"
 
 class QMenuBar;
@@ -18,5 +19,8 @@ void showKeys(const QMenuBar& menus, QWidget* parent);
 
 /// Shows how each JVM was put on the trace's clock. Returns whether the user changed the offset; none means the fit.
 bool askForJvmOffset(const Trace& trace, std::optional<Duration>& offset, QWidget* parent);
+
+/// Lets the user name pairs of events and fields to plot. Returns whether they changed.
+bool askForPairsAndPlots(TrackerSettings& settings, QWidget* parent);
 
 } // namespace stallview

@@ -174,6 +174,13 @@ void MainWindow::adjustJvmClock()
         startLoading(request);
 }
 
+void MainWindow::choosePairsAndPlots()
+{
+    LoadRequest request = m_shown;
+    if (askForPairsAndPlots(request.tracking, this))
+        startLoading(request);
+}
+
 void MainWindow::reload()
 {
     startLoading(m_shown);

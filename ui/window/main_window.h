@@ -40,6 +40,7 @@ public:
     void addJvmFiles(const QStringList& paths);
     void chooseJvmFiles();
     void adjustJvmClock();
+    void choosePairsAndPlots();
 
 protected:
     bool event(QEvent* event) override;

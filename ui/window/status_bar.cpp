@@ -77,8 +77,11 @@ void StatusBar::describeTrace()
         facts << "Loading stopped at " + formatDuration(*trace->loadedUntil - trace->span.begin) + ". F5 loads it all.";
     } else if (trace) {
         if (trace->hasKernelTrace())
-            facts << counted(trace->cpus.size(), "CPU") << counted(trace->threads.size(), "thread")
-                  << counted(trace->events, "event");
+            facts << counted(trace->cpus.size(), "CPU");
+        if (trace->hasKernelTrace() || !trace->threads.empty())
+            facts << counted(trace->threads.size(), "thread");
+        if (trace->events > 0)
+            facts << counted(trace->events, "event");
         if (trace->eventSource && !trace->countsLostEvents)
             facts << "lost events not known";
         if (!trace->jvms.empty())

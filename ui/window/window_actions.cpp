@@ -121,7 +121,10 @@ void WindowActions::addFileMenu()
     add(menu, {"addJvm", "&Add JVM File…"}, [this] { m_window.chooseJvmFiles(); });
     add(
         menu, {"jvmClock", "&JVM Clock…"}, [this] { m_window.adjustJvmClock(); },
-        [this] { return !m_view.trace()->jvms.empty() && m_view.trace()->hasKernelTrace(); });
+        [this] { return !m_view.trace()->jvms.empty() && m_view.trace()->events > 0; });
+    add(
+        menu, {"pairsAndPlots", "Pairs a&nd Plots…"}, [this] { m_window.choosePairsAndPlots(); },
+        [this] { return m_view.trace()->events > 0; });
     add(menu, {"reload", "Re&load", keys("F5"), "reload"}, [this] { m_window.reload(); });
     menu.addSeparator();
     add(menu, {"exportPicture", "&Export Picture…", keys("Ctrl+E"), "export"}, [this] {

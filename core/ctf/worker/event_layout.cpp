@@ -178,8 +178,12 @@ EventLayouts layOutEvents(const Metadata& metadata, Payloads payloads, const Eve
         std::vector<FieldRef>& fields = result.fields.emplace_back(locate(wanted, event.payload));
         const TypePtr& context = metadata.streams.at(event.streamClass).eventContext;
         const auto hasContext = [&](std::string_view name) { return memberNamed(context, {name}) != nullptr; };
-        result.contexts.push_back(context && !request ? locate(kernel::wantedContexts(type, hasContext), context)
-                                                      : std::vector<FieldRef>());
+        std::vector<kernel::WantedField> wantedOfContext;
+        if (!request)
+            wantedOfContext = kernel::wantedContexts(type, hasContext);
+        else if (request->takesTidFromContext)
+            wantedOfContext = {{kernel::slotOf(&kernel::Switch::prevTid), {"tid", "vtid"}}};
+        result.contexts.push_back(context ? locate(wantedOfContext, context) : std::vector<FieldRef>());
         const std::size_t ownFields = fields.size();
         if (request && result.isWanted[i] && request->needsFields() && event.payload) {
             for (std::uint32_t member = 0; member < event.payload->members.size(); ++member)

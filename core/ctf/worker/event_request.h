@@ -16,6 +16,8 @@ struct EventRequest {
     FieldStyle style = FieldStyle::None;
     /// With a tid in the filter: when an event can be that thread's. Sorted and apart.
     std::vector<TimeRange> turns;
+    /// Whether an event's context tells its thread, since there are no context switches.
+    bool takesTidFromContext = false;
 
     bool needsFields() const { return style != FieldStyle::None || !filter.text.isEmpty(); }
 };

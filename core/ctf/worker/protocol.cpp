@@ -25,7 +25,7 @@ void writeRequest(QDataStream& out, const EventRequest& request)
     const EventFilter& filter = request.filter;
     out << qint64(toNs(request.range.begin)) << qint64(toNs(request.range.end)) << filter.names << filter.text
         << filter.tid.value_or(Tid::Unknown) << filter.cpu.value_or(kernel::Event::absent) << request.style
-        << bytesOf(request.turns);
+        << request.takesTidFromContext << bytesOf(request.turns);
 }
 
 EventRequest readRequest(QDataStream& in)
@@ -35,7 +35,8 @@ EventRequest readRequest(QDataStream& in)
     qint64 end = 0;
     Tid tid{};
     int cpu = 0;
-    in >> begin >> end >> request.filter.names >> request.filter.text >> tid >> cpu >> request.style;
+    in >> begin >> end >> request.filter.names >> request.filter.text >> tid >> cpu >> request.style >>
+        request.takesTidFromContext;
     readRecords(in, request.turns);
     request.range = {timeFromNs(begin), timeFromNs(end)};
     if (tid != Tid::Unknown)

@@ -1,0 +1,37 @@
+#include "core/trackers/application_events.h"
+
+#include <algorithm>
+
+namespace stallview::kernel {
+namespace {
+
+bool isFromKernel(const Subscription& events)
+{
+    const EventOrigin& origin = events.origin();
+    const auto domain = origin.environment.find("domain");
+    return events.type().kind != EventKind::User &&
+           (origin.hasSwitches || events.type().kind != EventKind::Other ||
+            events.type().tracepoints == Tracepoints::Kernel ||
+            (domain != origin.environment.end() && domain->second == "kernel"));
+}
+
+} // namespace
+
+bool areApplicationEvents(const Subscription& events)
+{
+    constexpr std::array<std::string_view, 6> others{
+        "lttng_ust_statedump:", "lttng_ust_lib:",         "lttng_ust_dl:",
+        "lttng_ust_libc:",      "lttng_ust_cyg_profile:", "lttng_ust_cyg_profile_fast:"};
+    const std::string& name = events.type().name;
+    if (isFromKernel(events))
+        return name == "lttng_logger";
+    return std::ranges::none_of(others, [&](std::string_view provider) { return name.starts_with(provider); });
+}
+
+bool areKernelEventsWithoutStates(const Subscription& events)
+{
+    return !events.origin().hasSwitches && isFromKernel(events) && !areApplicationEvents(events) &&
+           !events.type().name.starts_with("lttng_statedump_");
+}
+
+} // namespace stallview::kernel

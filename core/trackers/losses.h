@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/kernel/tracker.h"
+
+#include <algorithm>
+
+namespace stallview::kernel {
+
+/// When some of one origin's events were lost, so far.
+class Losses {
+public:
+    void add(const EventGap& gap)
+    {
+        appendJoined(m_ranges, gap.range);
+        Time& until = m_untilByCpu.try_emplace(gap.cpu, gap.range.end).first->second;
+        until = std::max(until, gap.range.end);
+    }
+
+    /// Where the last gap ends, which may lie ahead.
+    Time until() const { return m_ranges.empty() ? Time::min() : m_ranges.back().end; }
+    /// Likewise for the CPU with that number.
+    Time untilOn(int cpu) const { return std::max(untilOnly(cpu), untilOnly(Event::absent)); }
+    /// The first moment, from the time on, that lies in a gap.
+    Time firstFrom(Time time) const
+    {
+        const auto gap = std::ranges::upper_bound(m_ranges, time, {}, &TimeRange::end);
+        return gap == m_ranges.end() ? Time::max() : std::max(gap->begin, time);
+    }
+
+private:
+    Time untilOnly(int cpu) const
+    {
+        const auto found = m_untilByCpu.find(cpu);
+        return found == m_untilByCpu.end() ? Time::min() : found->second;
+    }
+
+    std::vector<TimeRange> m_ranges;
+    std::map<int, Time> m_untilByCpu;
+};
+
+} // namespace stallview::kernel
