@@ -90,12 +90,12 @@ ContendedLock describeLock(const Trace& trace, const LockKey& key, std::vector<L
     ContendedLock lock{key.kind, key.className, {key.addressType, key.address}};
     lock.holders = holdersOf(trace, waits);
     LatencyTally tally(0);
-    std::set<ThreadId> threads;
+    std::set<std::pair<ThreadId, std::int64_t>> threads;
     for (const LockWait& wait : waits) {
         if (!wait.isCounted)
             continue;
         tally.add(wait.found.asCase());
-        threads.insert(wait.found.thread);
+        threads.emplace(wait.found.thread, virtualThreadOf(trace, wait.found));
         lock.longestFirst.push_back(wait.found);
     }
     lock.waits = tally.finish();

@@ -1,6 +1,7 @@
 #include "core/analysis/spans.h"
 
 #include "core/model/event_record.h"
+#include "core/model/java_events.h"
 
 #include <map>
 #include <queue>
@@ -70,23 +71,44 @@ std::vector<LevelCursor> cursorsFor(const Trace& trace, const SpanQuery& query)
     return cursors;
 }
 
-/// The spans of one thread that are not over yet.
-class OpenSpans {
+/// Follows which spans are open in each thread.
+class SpanDepths {
 public:
-    /// Returns how many of them hold the span. Spans must come by begin, the longer first.
-    std::size_t enter(TimeRange span)
+    explicit SpanDepths(const Trace& trace) : m_trace(trace) {}
+
+    /// Returns how many open spans hold this one. Spans must come by begin, the longer first.
+    std::size_t enter(const FoundSpan& found)
     {
-        while (!m_ends.empty() && m_ends.back() <= span.begin)
-            m_ends.pop_back();
-        const auto inside = std::ranges::upper_bound(m_ends, span.end, std::greater());
-        const auto depth = static_cast<std::size_t>(inside - m_ends.begin());
-        m_ends.insert(inside, span.end);
+        const Lane& lane = m_trace.lane(found.lane);
+        // Times alone cannot tell whether a call of no length lies just inside its caller or just behind it.
+        if (lane.info.content == LaneInfo::Content::Calls && lane.spans()->isNested)
+            return found.level;
+        const TimeRange span = found.span->range;
+        forgetIdleThreads(span.begin);
+        std::vector<Time>& ends = m_ends[{found.thread, isThread(found.thread) ? LaneId::None : found.lane,
+                                          lane.info.content, virtualThreadOf(m_trace, found)}];
+        while (!ends.empty() && ends.back() <= span.begin)
+            ends.pop_back();
+        const auto inside = std::ranges::upper_bound(ends, span.end, std::greater());
+        const auto depth = static_cast<std::size_t>(inside - ends.begin());
+        ends.insert(inside, span.end);
         return depth;
     }
 
 private:
-    /// The latest first.
-    std::vector<Time> m_ends;
+    /// There can be a virtual thread for every span.
+    void forgetIdleThreads(Time now)
+    {
+        if (m_ends.size() < m_forgetAt)
+            return;
+        std::erase_if(m_ends, [now](const auto& thread) { return thread.second.front() <= now; });
+        m_forgetAt = std::max(m_forgetAt, 2 * m_ends.size());
+    }
+
+    const Trace& m_trace;
+    /// Of each thread's open spans, the latest first. A lane of no thread stands for one.
+    std::map<std::tuple<ThreadId, LaneId, LaneInfo::Content, std::int64_t>, std::vector<Time>> m_ends;
+    std::size_t m_forgetAt = 1024;
 };
 
 } // namespace
@@ -135,22 +157,16 @@ void forEachSpanInOrder(const Trace& trace, const SpanQuery& query,
     };
     std::vector<LevelCursor> cursors = cursorsFor(trace, query);
     std::priority_queue<Head> heads;
-    std::map<std::tuple<ThreadId, LaneId, LaneInfo::Content>, OpenSpans> nests;
-    std::vector<OpenSpans*> nestOfCursor;
-    for (const LevelCursor& cursor : cursors) {
-        const LaneInfo& info = cursor.lane->info;
-        heads.push({cursor.current().span->range, nestOfCursor.size()});
-        nestOfCursor.push_back(&nests[{info.thread, isThread(info.thread) ? LaneId::None : cursor.id, info.content}]);
-    }
+    for (std::size_t position = 0; position < cursors.size(); ++position)
+        heads.push({cursors[position].current().span->range, position});
+    SpanDepths depths(trace);
     WantedSpanNames wanted(trace, query.names);
     while (!heads.empty()) {
         const std::size_t position = heads.top().cursor;
         heads.pop();
         LevelCursor& cursor = cursors[position];
         const FoundSpan found = cursor.current();
-        // Times alone cannot tell whether a call of no length lies just inside its caller or just behind it.
-        const bool isCall = cursor.lane->info.content == LaneInfo::Content::Calls && cursor.lane->spans()->isNested;
-        const std::size_t depth = isCall ? cursor.level : nestOfCursor[position]->enter(found.span->range);
+        const std::size_t depth = depths.enter(found);
         if (wanted.has(found.span->name) && !visit(found, depth))
             return;
         if (++cursor.next < cursor.end)
@@ -174,6 +190,12 @@ FieldValue fieldNamed(const Trace& trace, const FoundSpan& found, QStringView na
             return FieldValue::of(field, lane, trace);
     }
     return {};
+}
+
+std::int64_t virtualThreadOf(const Trace& trace, const FoundSpan& found)
+{
+    const bool hasTid = isThread(found.thread) && trace.thread(found.thread).tid != Tid::Unknown;
+    return hasTid ? 0 : fieldNamed(trace, found, virtualThreadField).bits;
 }
 
 NameId SameNames::first(NameId id)

@@ -62,6 +62,9 @@ struct FieldValue {
 /// Absent if the span has no such field.
 FieldValue fieldNamed(const Trace& trace, const FoundSpan& found, QStringView name);
 
+/// Virtual threads share their lanes, and their row. This tells them apart. It is zero for any other thread.
+std::int64_t virtualThreadOf(const Trace& trace, const FoundSpan& found);
+
 /// Each reader brings its own names, so one text can have several ids.
 class SameNames {
 public:

@@ -78,6 +78,7 @@ QLayout* LatencyPanel::createControls()
     for (const LatencyKind kind : latencyKinds)
         m_kinds->setTabToolTip(m_kinds->addTab(infoOf(kind).title), infoOf(kind).meaning);
     m_onlyRealTime = new QCheckBox("Real-time only");
+    m_onlyRealTime->setObjectName("realTime");
     m_onlyRealTime->setToolTip("Only threads while they have a real-time priority");
     connect(m_onlyRealTime, &QCheckBox::toggled, this, &Panel::invalidate);
     m_showsHistogram = new QCheckBox("Histogram");
