@@ -208,7 +208,7 @@ constexpr std::array<KindEntry, latencyKinds.size()> kindEntries{{
       State::Softirq, lackedForSoftirqs},
      [](const LatencyScan& scan) { scan.eachCpu(&LatencyScan::raises); }},
     {{"timer", "Timers", "From the time when a thread's timer was due until the thread gets a CPU",
-      LatencySubject::Thread, Category::Sleep, lackedForTimers, LatencyKindInfo::Listed::OnRequest},
+      LatencySubject::Thread, State::WaitCpu, lackedForTimers, LatencyKindInfo::Listed::OnRequest},
      [](const LatencyScan& scan) { scan.eachThread(&LatencyScan::timers); }},
     {{"span", "Spans", "The program's own requests, waits and function calls", LatencySubject::Name, State::Running,
       [](const Trace&, const Recorded&) { return ""; }, LatencyKindInfo::Listed::OnRequest},

@@ -1,5 +1,6 @@
 #include "core/report/span_tables.h"
 
+#include "core/model/java_events.h"
 #include "core/model/text.h"
 #include "core/report/field_cells.h"
 
@@ -91,7 +92,7 @@ QString spanGroupTitle(const Trace& trace, const SpanGroupKey& group)
 
 QString lockTitle(const Trace& trace, const ContendedLock& lock)
 {
-    return lock.className + " at " + cellText(valueCell(trace, lock.address), {});
+    return shortClassName(lock.className) + " at " + cellText(valueCell(trace, lock.address), {});
 }
 
 std::vector<TableColumn> spanColumns()

@@ -10,7 +10,7 @@ Place placeOf(const FoundSpan& found);
 
 /// "shop:request", or "shop:request, kind=browse".
 QString spanGroupTitle(const Trace& trace, const SpanGroupKey& group);
-/// "java.lang.Object at 0x7fde080078d0".
+/// "Inventory at 0x7fde080078d0".
 QString lockTitle(const Trace& trace, const ContendedLock& lock);
 
 std::vector<TableColumn> spanColumns();

@@ -124,8 +124,13 @@ private slots:
     void statisticsAreThoseOfSortingAllCases()
     {
         std::set<LatencyKind> kindsSeen;
-        for (const char* name : {"jvm-g1", "lossy", "snapshot"}) {
-            const TracePtr trace = test::load({test::recording(name)});
+        std::vector traces{
+            test::scriptedTrace(1, {10},
+                                "4 0 wake 10@0; 5 0 run 10; 6 0 hrtimer_start hrtimer=1 softexpires=5; 7 0 sleep;"
+                                "20 0 hrtimer_expire_entry hrtimer=1 now=9; 20 0 wake 10@0; 22 0 run 10")};
+        for (const char* name : {"jvm-g1", "lossy", "snapshot"})
+            traces.push_back(test::load({test::recording(name)}));
+        for (const TracePtr& trace : traces) {
             for (const LatencyKind kind : latencyKinds) {
                 std::vector<Duration> all;
                 std::map<QString, std::vector<Duration>> bySubject;

@@ -60,7 +60,7 @@ private slots:
         for (const QString prefix : {"timer_", "timer:", ""}) {
             const Duration monotonic = 50s;
             const Duration real = 1'700'000'000s;
-            QCOMPARE(casesIn("5 0 run 10; 11 0 sleep; 27 0 run 10; 31 0 sleep; 49 0 run 10;" +
+            QCOMPARE(casesIn("4 0 wake 10@0; 5 0 run 10; 11 0 sleep; 27 0 run 10; 31 0 sleep; 49 0 run 10;" +
                                  setting(10, 1, monotonic + 20ms, prefix) + expiry(24, 1, monotonic + 24ms, prefix) +
                                  setting(30, 1, real + 40ms, prefix) + expiry(41, 1, real + 41ms, prefix),
                              LatencyKind::Timer),
@@ -70,26 +70,28 @@ private slots:
 
     void anOldReadingOfTheClockHidesNoDelay()
     {
-        QCOMPARE(casesIn("5 0 run 10; 11 0 sleep; 21 0 run 10; 31 0 sleep; 49 0 run 10;" + setting(10, 1, 20ms) +
-                             expiry(20, 1, 20ms) + setting(30, 1, 40ms) + expiry(48, 1, 41ms),
+        QCOMPARE(casesIn("4 0 wake 10@0; 5 0 run 10; 11 0 sleep; 21 0 run 10; 31 0 sleep; 49 0 run 10;" +
+                             setting(10, 1, 20ms) + expiry(20, 1, 20ms) + setting(30, 1, 40ms) + expiry(48, 1, 41ms),
                          LatencyKind::Timer),
                  "t10 20+1; t10 40+9");
     }
 
     void aTimerIsNotDueBeforeItIsSet()
     {
-        QCOMPARE(casesIn("5 0 run 10; 11 0 sleep; 13 0 run 10;" + setting(10, 1, 1ns) + expiry(12, 1, 900s),
-                         LatencyKind::Timer),
-                 "t10 10+3");
+        QCOMPARE(
+            casesIn("4 0 wake 10@0; 5 0 run 10; 11 0 sleep; 13 0 run 10;" + setting(10, 1, 1ns) + expiry(12, 1, 900s),
+                    LatencyKind::Timer),
+            "t10 10+3");
     }
 
     void onlyAThreadsTimerWithAKnownDueTimeCounts()
     {
         const QString rest = "11 0 sleep; 27 0 run 10;" + expiry(24, 1, 24ms);
-        QCOMPARE(casesIn("5 0 run 10;" + setting(10, 1, 20ms) + rest, LatencyKind::Timer), "t10 20+7");
-        QCOMPARE(casesIn("5 0 run 10;" + setting(10, 2, 20ms) + rest, LatencyKind::Timer), "");
-        QCOMPARE(casesIn("5 0 run 10;" + setting(3, 1, 20ms) + rest, LatencyKind::Timer), "");
-        QCOMPARE(casesIn("5 0 run 10; 12 1 loss 15;" + setting(10, 1, 20ms) + rest, LatencyKind::Timer), "");
+        QCOMPARE(casesIn("4 0 wake 10@0; 5 0 run 10;" + setting(10, 1, 20ms) + rest, LatencyKind::Timer), "t10 20+7");
+        QCOMPARE(casesIn("4 0 wake 10@0; 5 0 run 10;" + setting(10, 2, 20ms) + rest, LatencyKind::Timer), "");
+        QCOMPARE(casesIn("4 0 wake 10@0; 5 0 run 10;" + setting(3, 1, 20ms) + rest, LatencyKind::Timer), "");
+        QCOMPARE(casesIn("4 0 wake 10@0; 5 0 run 10; 12 1 loss 15;" + setting(10, 1, 20ms) + rest, LatencyKind::Timer),
+                 "");
     }
 
     void theFilterChoosesThreadsAndPriorities()

@@ -248,6 +248,7 @@ private slots:
         wait(first, 50ms, 100ms, hog, 0x10);
         wait(hog, 500ms, 520ms, second, 0x20);
         park("ReentrantLock$Sync", Category::Lock, 30ms);
+        park("java.util.concurrent.Semaphore$NonfairSync", Category::Lock, 800ms);
         park("ConditionObject", Category::Sleep, 900ms);
         const TracePtr trace = builder.finish(1s);
         const auto told = [&](TimeRange range, const QString& filter) {
@@ -263,7 +264,7 @@ private slots:
         };
         QCOMPARE(told(everything, ""),
                  (QStringList{"Stock|0x10|2|150 ms|hog 93.3 %, first 6.7 %", "ReentrantLock$Sync|–|1|30.0 ms|–",
-                              "Stock|0x20|1|20.0 ms|second 100 %"}));
+                              "Stock|0x20|1|20.0 ms|second 100.0 %"}));
         // The waits that are left out still tell who had the lock.
         const QStringList ofSecond{"Stock|0x10|1|100 ms|hog 90.0 %, first 10.0 %"};
         QCOMPARE(told(everything, "second"), ofSecond);

@@ -19,6 +19,7 @@ namespace stallview {
 namespace {
 
 constexpr std::size_t shownWorstCases = 100;
+constexpr int controlSpacing = 14;
 
 QColor colorOf(LatencyKind kind)
 {
@@ -77,6 +78,10 @@ QLayout* LatencyPanel::createControls()
     m_kinds = createViewTabs("Kind of latency", {});
     for (const LatencyKind kind : latencyKinds)
         m_kinds->setTabToolTip(m_kinds->addTab(infoOf(kind).title), infoOf(kind).meaning);
+    m_summary = plainLabel({}, LabelRole::Muted);
+    m_summary->setWordWrap(false);
+    m_summary->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    m_summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_onlyRealTime = new QCheckBox("Real-time only");
     m_onlyRealTime->setObjectName("realTime");
     m_onlyRealTime->setToolTip("Only threads while they have a real-time priority");
@@ -86,9 +91,9 @@ QLayout* LatencyPanel::createControls()
 
     auto* top = new QHBoxLayout;
     top->setContentsMargins(4, 0, 10, 2);
-    top->setSpacing(12);
+    top->setSpacing(controlSpacing);
     top->addWidget(m_kinds);
-    top->addStretch();
+    top->addWidget(m_summary, 1);
     top->addWidget(m_onlyRealTime);
     top->addWidget(m_showsHistogram);
     return top;
@@ -188,6 +193,7 @@ void LatencyPanel::refresh()
         m_worstTable->setTable(std::move(result.worst));
         if (m_answer->latencies.all.count > 0)
             showCharts(result.row, std::move(result.scatter));
+        fitSummary();
     });
 }
 
@@ -227,6 +233,26 @@ void LatencyPanel::showCharts(std::size_t row, std::vector<LatencyCase> scatter)
     m_scatter->plot(question.trace, question.range, std::move(scatter), statistics, colorOf(question.kind));
     m_histogram->setTitle(name + ", by length");
     plotHistogram(statistics);
+}
+
+void LatencyPanel::resizeEvent(QResizeEvent*)
+{
+    if (m_answer)
+        fitSummary();
+}
+
+/// As many of the figures that the table leaves out as fit whole.
+void LatencyPanel::fitSummary()
+{
+    const LatencyStatistics& of = m_answer->statisticsOf(m_chosenRow);
+    QStringList figures{"min " + formatDuration(of.min), "mean " + formatDuration(of.mean()),
+                        "p90 " + formatDuration(of.p90)};
+    const QString between = "  ·  ";
+    const int room = width() - m_kinds->sizeHint().width() - m_onlyRealTime->sizeHint().width() -
+                     m_showsHistogram->sizeHint().width() - 4 * controlSpacing;
+    while (!figures.isEmpty() && (of.count == 0 || fontMetrics().horizontalAdvance(figures.join(between)) > room))
+        figures.removeFirst();
+    m_summary->setText(figures.join(between));
 }
 
 void LatencyPanel::plotHistogram(const LatencyStatistics& statistics)

@@ -22,6 +22,7 @@ public:
 protected:
     QWidget* createContent() override;
     void refresh() override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     /// All that the statistics depend on.
@@ -48,9 +49,11 @@ private:
     QWidget* createMissingNotice();
     void showAnswer(std::shared_ptr<const Answer> answer);
     void showCharts(std::size_t row, std::vector<LatencyCase> scatter);
+    void fitSummary();
     void plotHistogram(const LatencyStatistics& statistics);
 
     QTabBar* m_kinds = nullptr;
+    QLabel* m_summary = nullptr;
     QCheckBox* m_onlyRealTime = nullptr;
     QCheckBox* m_showsHistogram = nullptr;
     QLabel* m_omissions = nullptr;

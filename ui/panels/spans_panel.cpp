@@ -1,6 +1,7 @@
 #include "ui/panels/spans_panel.h"
 
 #include "core/model/event_record.h"
+#include "core/model/java_events.h"
 #include "core/model/text.h"
 #include "core/report/span_tables.h"
 #include "ui/panels/parts/scatter_chart.h"
@@ -31,6 +32,32 @@ Table shownSummary(Table table)
 {
     return showingOnly(std::move(table),
                        {"name", "value", "count", "incomplete", "p50_ns", "p99_ns", "max_ns", "total_ns"});
+}
+
+Table shownLocks(Table table)
+{
+    table = showingOnly(std::move(table), {"class", "holders", "count", "max_ns", "total_ns"});
+    for (TableRow& row : table.rows) {
+        if (const auto* name = std::get_if<QString>(&row.cells.front()))
+            row.cells.front() = Nested{*name, shortClassName(*name)};
+    }
+    return table;
+}
+
+/// Thread and fields share a column, so that a narrow table cuts the last fields and not both.
+Table shownSlowest(const Trace& trace, const std::vector<FoundSpan>& spans, bool areOfOneLock)
+{
+    Table table = showingOnly(spansTable(trace, spans), {"duration_ns", "thread", "fields"});
+    table.columns[0].title = "Slowest";
+    if (areOfOneLock)
+        return showingOnly(std::move(table), {"duration_ns", "thread"});
+    table.columns[2].title = "Thread and fields";
+    for (TableRow& row : table.rows) {
+        QString& text = std::get<Nested>(row.cells[2]).text;
+        if (const auto* thread = std::get_if<QString>(&row.cells[1]))
+            text = text.isEmpty() ? *thread : *thread + ", " + text;
+    }
+    return showingOnly(std::move(table), {"duration_ns", "fields"});
 }
 
 } // namespace
@@ -120,7 +147,7 @@ QWidget* SpansPanel::createContent()
     splitter->addWidget(m_groups);
     splitter->addWidget(m_scatter);
     splitter->addWidget(m_slowest);
-    splitter->setSizes({4700, 2700, 2600});
+    splitter->setSizes({5100, 2600, 2300});
     m_results = splitter;
     m_none = plainLabel({}, LabelRole::Muted);
     m_none->setObjectName("none");
@@ -192,8 +219,7 @@ void SpansPanel::showAnswer(std::shared_ptr<const Answer> answer, std::size_t ro
     const bool hadFocus = m_groups->hasFocus() || m_scatter->hasFocus() || m_slowest->hasFocus();
     // Without an answer, the table's changes of row are not taken for the user's.
     m_answer.reset();
-    m_groups->setTable(question.isOfLocks ? showingOnly(locksTable(trace, answer->locks),
-                                                        {"class", "holders", "count", "max_ns", "total_ns"})
+    m_groups->setTable(question.isOfLocks ? shownLocks(locksTable(trace, answer->locks))
                                           : shownSummary(spanSummaryTable(trace, answer->summary)));
     m_groups->selectTableRow(row);
     const bool isEmpty = answer->rowCount() == 0;
@@ -233,9 +259,7 @@ void SpansPanel::showDetail(std::size_t row, SpanGroupDetail detail)
     m_scatter->plot(question.trace, question.range, std::move(detail.scatter),
                     question.isOfLocks ? m_answer->locks[row].waits : m_answer->summary.groups[row].statistics,
                     category == Category::General ? theme().accent : theme().color(category));
-    Table slowest = showingOnly(spansTable(*question.trace, detail.slowest), {"duration_ns", "thread", "fields"});
-    slowest.columns.front().title = "Slowest";
-    m_slowest->setTable(std::move(slowest));
+    m_slowest->setTable(shownSlowest(*question.trace, detail.slowest, question.isOfLocks));
 }
 
 } // namespace stallview

@@ -9,6 +9,7 @@
 #include "ui/panels/path_panel.h"
 #include "ui/panels/pauses_panel.h"
 #include "ui/panels/selection_panel.h"
+#include "ui/panels/spans_panel.h"
 #include "ui/panels/stacks/stacks_panel.h"
 #include "ui/settings.h"
 #include "ui/timeline/legend_bar.h"
@@ -41,6 +42,7 @@ Workspace::Workspace(ViewState& view)
 
     addPanel(new SelectionPanel(view), "Ctrl+1");
     addPanel(new PausesPanel(view), "Ctrl+2");
+    addPanel(new SpansPanel(view), "Ctrl+L");
     addPanel(new PathPanel(view), "Ctrl+3");
     addPanel(new LatencyPanel(view), "Ctrl+4");
     addPanel(new StacksPanel(view), "Ctrl+K");

@@ -209,12 +209,12 @@ void Chart::setTimeAxis(TimeRange range)
 
 void Chart::setLabelsBelow(const QMap<double, QString>& labels)
 {
-    xAxis->setTicker(QSharedPointer<ThinningTicker>::create(*xAxis, labels));
+    setLabels(xAxis, labels);
 }
 
-void Chart::setLabelsBeside(const QMap<double, QString>& labels)
+void Chart::setLabels(QCPAxis* axis, const QMap<double, QString>& labels)
 {
-    yAxis->setTicker(QSharedPointer<ThinningTicker>::create(*yAxis, labels));
+    axis->setTicker(QSharedPointer<ThinningTicker>::create(*axis, labels));
 }
 
 void Chart::setUnit(QCPAxis* axis, Unit unit)

@@ -36,8 +36,8 @@ public:
 
     /// Labels the x axis at these coordinates, as far as there is room.
     void setLabelsBelow(const QMap<double, QString>& labels);
-    /// The same for the y axis.
-    void setLabelsBeside(const QMap<double, QString>& labels);
+    /// The same for any axis.
+    static void setLabels(QCPAxis* axis, const QMap<double, QString>& labels);
 
     enum class Unit : std::uint8_t { Seconds, Bytes, Share, Count };
     /// Labels the axis's ticks in the unit. Set a logarithmic scale before, if it is to have one.

@@ -54,26 +54,24 @@ void ScatterChart::plot(const TracePtr& trace, TimeRange range, std::vector<Late
         return ChartPoint{formatDuration(one.range.length()) + '\n' + printable(where), placeOf(one)};
     });
 
-    if (statistics.count > 1) {
-        addPercentile("Median", statistics.p50, Qt::SolidLine);
-        addPercentile("p99", statistics.p99, Qt::DashLine);
-    }
     const double first = std::floor(decadeOf(statistics.min));
     const double last = std::max(first + 1, std::ceil(decadeOf(statistics.max)));
-    setLabelsBeside(decadeLabels(int(first), int(last)));
+    setLabels(yAxis, decadeLabels(int(first), int(last)));
     const double margin = (last - first) * 0.04;
     yAxis->setRange(first - margin, last + margin);
+    markPercentiles(statistics);
     replot(QCustomPlot::rpQueuedReplot);
 }
 
-void ScatterChart::addPercentile(const QString& name, Duration length, Qt::PenStyle style)
+/// They are the grid lines of the axis on the right, so a line is left out together with a label that has no room.
+void ScatterChart::markPercentiles(const LatencyStatistics& statistics)
 {
-    QCPGraph* line = addGraph();
-    line->setName(name);
-    line->setPen(QPen(withAlpha(theme().text, 0.55), 1, style));
-    line->setAntialiased(false);
-    line->setData({xAxis->range().lower, xAxis->range().upper}, {decadeOf(length), decadeOf(length)});
-    showLegend();
+    yAxis2->setVisible(statistics.count > 1);
+    yAxis2->setRange(yAxis->range());
+    setLabels(yAxis2, {{decadeOf(statistics.p99), "p99"}, {decadeOf(statistics.p50), "p50"}});
+    yAxis2->grid()->setVisible(statistics.count > 1);
+    yAxis2->grid()->setLayer("axes");
+    yAxis2->grid()->setPen(QPen(withAlpha(theme().text, 0.55), 1, Qt::DashLine));
 }
 
 } // namespace stallview

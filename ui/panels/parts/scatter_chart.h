@@ -15,7 +15,7 @@ public:
               const LatencyStatistics& statistics, const QColor& color);
 
 private:
-    void addPercentile(const QString& name, Duration length, Qt::PenStyle style);
+    void markPercentiles(const LatencyStatistics& statistics);
 };
 
 /// A chart's axis of lengths counts decades from 1 ns. Zero lies just below.
