@@ -88,6 +88,8 @@ QString firstInconsistency(const Trace& trace)
         }
     }
     for (std::size_t i = 0; i < trace.threads.size(); ++i) {
+        if (!trace.threads[i].hasStates() && onCpu[i] == 0ns)
+            continue;
         const Track& states = trace.threads[i].states;
         if (!tilesItsSpan(states) || states.span().begin < trace.span.begin || states.span().end > trace.span.end ||
             states.totals(trace.span).onCpu() != onCpu[i])
