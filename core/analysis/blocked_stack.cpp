@@ -52,8 +52,6 @@ std::vector<NameId> callsAround(const SpanLane& lane, TimeRange blocked)
 
 std::vector<NameId> blockedStack(const Trace& trace, ThreadId thread, TimeRange blocked)
 {
-    if (const StackId stack = sampledStack(trace, thread, blocked.begin); stack != StackId::None)
-        return trace.stacks.frames(stack);
     std::vector<NameId> calls;
     for (const LaneId id : trace.thread(thread).lanes) {
         const Lane& lane = trace.lane(id);
@@ -64,7 +62,8 @@ std::vector<NameId> blockedStack(const Trace& trace, ThreadId thread, TimeRange 
         if (lane.info.content == LaneInfo::Content::Calls && calls.empty())
             calls = callsAround(*lane.spans(), blocked);
     }
-    return calls;
+    const StackId sampled = sampledStack(trace, thread, blocked.begin);
+    return sampled == StackId::None ? calls : trace.stacks.frames(sampled);
 }
 
 } // namespace stallview

@@ -5,7 +5,7 @@
 namespace stallview {
 
 /// The stack that the thread was in while it was off its CPU for the range, from the root in. Empty if unknown.
-/// It is that of a sample at its begin, of a wait span that covers it, or of the traced calls around it.
+/// It is that of a wait span that covers it, of a sample at its begin, or of the traced calls around it.
 std::vector<NameId> blockedStack(const Trace& trace, ThreadId thread, TimeRange blocked);
 
 } // namespace stallview

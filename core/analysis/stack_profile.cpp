@@ -43,6 +43,13 @@ public:
     }
 
     bool has(ThreadId id) const { return indexOf(id) < m_wanted.size() ? m_wanted[indexOf(id)] : m_wantsUnknown; }
+    void dropThoseOf(const SampleSet& set)
+    {
+        for (std::size_t i = 0; i < set.samples.size(); ++i) {
+            if (const std::size_t thread = indexOf(set.samples[i].thread); thread < m_wanted.size())
+                m_wanted[thread] = false;
+        }
+    }
 
 private:
     std::vector<bool> m_wanted;
@@ -53,14 +60,19 @@ private:
 template <class Visit>
 void forEachSample(const Trace& trace, const StackQuery& query, Visit visit)
 {
-    const WantedThreads threads(trace, query);
+    WantedThreads threads(trace, query);
     const TimeRange range = query.range;
     // A wait lasts from its time for as long as its weight, so one that began earlier can reach into the range.
     const bool areWaits = query.measure.unit == SampleSet::Unit::Nanoseconds &&
                           (query.measure.kind == StackKind::OffCpu || query.measure.kind == StackKind::Lock);
-    for (const SampleSet& set : trace.sampleSets) {
+    const SampleSet* taken = nullptr;
+    for (std::size_t position = trace.sampleSets.size(); position-- > 0;) {
+        const SampleSet& set = trace.sampleSets[position];
         if (measureOf(set) != query.measure)
             continue;
+        // Two sets with one thread tell of the same time. The later is a JVM's, which knows its frames' names.
+        if (const SampleSet* later = std::exchange(taken, &set))
+            threads.dropThoseOf(*later);
         const std::size_t end = set.samples.firstFrom(range.end);
         for (std::size_t i = areWaits ? 0 : set.samples.firstFrom(range.begin); i < end; ++i) {
             const Sample& sample = set.samples[i];

@@ -228,6 +228,18 @@ private slots:
         QCOMPARE(folded(), "main;a 1\n");
     }
 
+    void aWaitThatTwoRecordersSawCountsOnce()
+    {
+        test::StackTraceBuilder builder(threeThreads());
+        for (const ThreadId thread : {ThreadId{0}, ThreadId{1}})
+            builder.sample(Kind::OffCpu, Unit::Nanoseconds, {builder.at(2ns), 7, thread, builder.stack({"futex"})});
+        builder.sample(Kind::Lock, Unit::Nanoseconds, {builder.at(1ns), 9, ThreadId{0}, builder.stack({"park"})});
+        Trace trace = *builder.finish();
+        trace.sampleSets.back().kind = Kind::OffCpu;
+        const CallTree tree = stackProfile(trace, everything(trace, {StackKind::OffCpu, Unit::Nanoseconds})).tree;
+        QCOMPARE(written([&](QIODevice& out) { writeFoldedStacks(out, trace, tree); }), "park 9\nfutex 7\n");
+    }
+
     void aCallWithoutAnEndIsOnlyACaller()
     {
         test::StackTraceBuilder builder(threeThreads());

@@ -21,7 +21,7 @@ struct HueRange {
 HueRange huesOf(StackKind kind)
 {
     constexpr std::array<HueRange, stackKinds.size()> hues{
-        {{6, 42}, {190, 48}, {165, 125}, {85, 85}, {305, 55}, {60, 70}}};
+        {{8, 36}, {190, 48}, {165, 125}, {85, 85}, {305, 55}, {60, 70}}};
     return hues.at(indexOf(kind));
 }
 
@@ -30,15 +30,15 @@ bool isJdkFrame(const QString& name)
     return name.startsWith(u"java.") || name.startsWith(u"jdk.") || name.startsWith(u"sun.");
 }
 
-/// The same in every picture. The JDK's frames are greyer, so that the program's own stand out.
+/// The same in every picture. The JDK's frames are paler, so that the program's own stand out.
 QColor frameColor(const QString& name, StackKind kind, const Theme& colors)
 {
     const quint16 hash = qChecksum(name.toUtf8());
     const HueRange hues = huesOf(kind);
     const float shade = static_cast<float>(hash >> 8U) / 255 * 0.07F;
-    const float saturation = (colors.isDark ? 0.46F : 0.74F) * (isJdkFrame(name) ? 0.34F : 1);
-    return QColor::fromHslF(static_cast<float>((hues.first + (hash & 0xffU) * hues.width / 255) % 360) / 360,
-                            saturation, (colors.isDark ? 0.27F : 0.75F) + shade);
+    const float hue = static_cast<float>((hues.first + (hash & 0xffU) * hues.width / 255) % 360) / 360;
+    const QColor color = QColor::fromHslF(hue, colors.isDark ? 0.52F : 0.8F, (colors.isDark ? 0.29F : 0.72F) + shade);
+    return isJdkFrame(name) ? mixed(color, colors.isDark ? colors.border : colors.grid, 0.6) : color;
 }
 
 class FlamePainter {

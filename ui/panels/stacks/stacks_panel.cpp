@@ -21,6 +21,24 @@
 namespace stallview {
 namespace {
 
+/// One muted line that takes whatever room is left.
+class ElidedLabel final : public QLabel {
+public:
+    ElidedLabel()
+    {
+        setTextFormat(Qt::PlainText);
+        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    }
+
+protected:
+    void paintEvent(QPaintEvent*) override
+    {
+        QPainter painter(this);
+        painter.setPen(theme().mutedText);
+        painter.drawText(rect(), Qt::AlignVCenter, fontMetrics().elidedText(text(), Qt::ElideRight, width()));
+    }
+};
+
 /// Null if every kind was recorded.
 QWidget* createRecordingHelp(const std::vector<StackMeasure>& recorded)
 {
@@ -80,10 +98,8 @@ QLayout* StacksPanel::createTopLine()
 {
     m_kinds = createViewTabs("Kind of stacks", {});
     connect(m_kinds, &QTabBar::currentChanged, this, [this] { m_focus.reset(); });
-    m_summary = plainLabel({}, LabelRole::Muted);
+    m_summary = new ElidedLabel;
     m_summary->setAccessibleName("Summary of the stacks");
-    m_summary->setWordWrap(false);
-    m_summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_callers = createFocusButton("Callers", "Who called the chosen function (<)", FunctionFocus::Side::Callers);
     m_callees = createFocusButton("Callees", "What the chosen function called (>)", FunctionFocus::Side::Callees);
     m_search = new QLineEdit;
