@@ -1,0 +1,13 @@
+#include "core/analysis/explanation.h"
+
+namespace stallview {
+
+QString causeName(Cause cause)
+{
+    static constexpr std::array<const char*, causeCount> names{
+        "own-work", "cpu-contention", "throttled", "interrupts", "lock",   "priority-inversion", "peer", "disk",
+        "memory",   "network",        "sleep",     "gc",         "unknown"};
+    return names.at(indexOf(cause));
+}
+
+} // namespace stallview

@@ -1,0 +1,93 @@
+#pragma once
+
+#include "core/model/trace.h"
+
+namespace stallview {
+
+/// What a thread's time went on.
+enum class Cause : std::uint8_t {
+    OwnWork,
+    CpuContention,
+    Throttled,
+    Interrupts,
+    Lock,
+    PriorityInversion,
+    Peer,
+    Disk,
+    Memory,
+    Network,
+    Sleep,
+    Gc,
+    Unknown,
+};
+
+inline constexpr std::size_t causeCount = indexOf(Cause::Unknown) + 1;
+
+/// As the command line spells it: "cpu-contention".
+QString causeName(Cause cause);
+
+/// Who or what is to blame: a process, thread, function, disk, address or collection.
+struct Culprit {
+    /// Empty where the recording does not tell.
+    QString name;
+    /// One of its threads, if it has any.
+    ThreadId thread = ThreadId::Unknown;
+};
+
+/// One step from a victim towards the root: what held this thread.
+struct ChainLink {
+    ThreadId thread = ThreadId::Unknown;
+    /// The longest stretch in which it was held, which the user can go to.
+    TimeRange range;
+    /// How much of the victim's time went through this link.
+    Duration time{};
+    Cause cause = Cause::Unknown;
+    Culprit culprit;
+    /// What it waited in and for: "fdatasync", and "vdg" or a lock's class. Either may be empty.
+    QString call;
+    QString object;
+    StackId stack = StackId::None;
+    /// Whether no event states it, as for throttling.
+    bool isInferred = false;
+};
+
+/// Why a range of one thread took as long as it did.
+struct Explanation {
+    ThreadId thread = ThreadId::Unknown;
+    TimeRange range;
+    /// What is explained: a span's or a stop's name, or else the thread's.
+    QString subject;
+    /// By Cause. They add up to the range's length.
+    std::array<Duration, causeCount> timeByCause{};
+    /// From the victim to the root. The first link is the largest cause.
+    std::vector<ChainLink> chain;
+    QString sentence;
+    /// What to try, or what to record to know more. May be empty.
+    QString advice;
+
+    Cause cause() const { return chain.empty() ? Cause::Unknown : chain.front().cause; }
+    Culprit culprit() const { return chain.empty() ? Culprit() : chain.front().culprit; }
+};
+
+/// Something that stands out in a recording, once or many times.
+struct Finding {
+    /// A thread, process, span or JVM, by name.
+    QString victim;
+    Explanation worst;
+    /// Each time that it happened, in order.
+    std::vector<TimeRange> cases;
+    /// Beyond what is usual for the victim. Findings rank by it.
+    Duration lost{};
+    /// With how often and how long.
+    QString sentence;
+    QString advice;
+};
+
+struct Findings {
+    /// The worst first.
+    std::vector<Finding> list;
+    /// What could not be looked for, and what to record for it, a sentence each.
+    QStringList blindSpots;
+};
+
+} // namespace stallview
