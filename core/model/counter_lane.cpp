@@ -3,9 +3,10 @@
 namespace stallview {
 namespace {
 
-CounterTotals totalsOf(const CounterPoint& point)
+CounterTotals totalsOf(CounterStyle::Shape shape, const CounterPoint& point)
 {
-    return point.isKnown() ? CounterTotals{point.value, point.value} : CounterTotals();
+    const double amount = shape == CounterStyle::Shape::Rate ? point.value : 0;
+    return point.isKnown() ? CounterTotals{point.value, point.value, amount} : CounterTotals();
 }
 
 /// Of the part of the stretch between two neighbouring points that lies in the range.
@@ -14,8 +15,10 @@ CounterTotals stretchTotals(CounterStyle::Shape shape, const CounterPoint& from,
 {
     const TimeRange part = range.clippedTo({from.time, to.time});
     const bool slopes = shape == CounterStyle::Shape::Lines;
-    if (part.empty() || !from.isKnown() || (slopes && !to.isKnown()))
+    if (part.empty() || !from.isKnown() || (slopes && !to.isKnown()) || shape == CounterStyle::Shape::Dots)
         return {};
+    if (shape == CounterStyle::Shape::Rate)
+        return {0, 0, 0, part.length()};
     const auto valueAt = [&](Time time) {
         return slopes ? std::lerp(from.value, to.value, toSeconds(time - from.time) / toSeconds(to.time - from.time))
                       : from.value;
@@ -27,8 +30,8 @@ CounterTotals stretchTotals(CounterStyle::Shape shape, const CounterPoint& from,
 
 CounterTotals recordTotals(CounterStyle::Shape shape, const CounterPoint& before, const CounterPoint& point)
 {
-    CounterTotals totals = totalsOf(point);
-    if (shape == CounterStyle::Shape::Steps || !before.isKnown() || !point.isKnown())
+    CounterTotals totals = totalsOf(shape, point);
+    if (shape != CounterStyle::Shape::Lines || !before.isKnown() || !point.isKnown())
         return totals += stretchTotals(shape, before, point, {before.time, point.time});
     const Duration length = point.time - before.time;
     return totals += {before.value, before.value, (before.value + point.value) / 2 * toSeconds(length), length};
@@ -46,7 +49,7 @@ CounterTotals totalsBetween(const CounterLane& lane, TimeRange range, std::size_
     CounterTotals totals = stretchBefore(first);
     if (first >= end)
         return totals;
-    totals += totalsOf(points[first]);
+    totals += totalsOf(lane.style.shape, points[first]);
     totals += lane.summaries.over(
         first + 1, end, [&](std::size_t i) { return recordTotals(lane.style.shape, points[i - 1], points[i]); });
     return totals += stretchBefore(end);
@@ -74,7 +77,8 @@ void CounterLane::bucketTotals(std::span<const Time> edges, std::span<CounterTot
 void CounterLaneBuilder::set(Time time, double value, std::span<const Field> fields)
 {
     const CounterPoint point{std::max(time, m_last.time), std::isfinite(value) ? value : CounterPoint::unknown};
-    m_summaries.append(m_points.size() == 0 ? totalsOf(point) : recordTotals(m_style.shape, m_last, point), *m_store);
+    m_summaries.append(
+        m_points.size() == 0 ? totalsOf(m_style.shape, point) : recordTotals(m_style.shape, m_last, point), *m_store);
     m_points.append(point, *m_store);
     for (std::size_t i = 0; i < m_style.fieldsPerPoint; ++i)
         m_fields.append(i < fields.size() ? fields[i] : Field(), *m_store);

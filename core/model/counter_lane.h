@@ -27,12 +27,14 @@ struct CounterPoint {
 struct CounterTotals {
     double least = std::numeric_limits<double>::infinity();
     double most = -std::numeric_limits<double>::infinity();
-    /// In the counter's unit times seconds.
+    /// In the counter's unit times seconds. For Shape::Rate, the sum of the amounts.
     double integral = 0;
     /// For how long its value was known.
     Duration known{};
 
     bool hasValue() const { return least <= most; }
+    /// Over the time for which it was known. For Shape::Rate, the amount a second.
+    double mean() const { return known > 0ns ? integral / toSeconds(known) : CounterPoint::unknown; }
     CounterTotals& operator+=(const CounterTotals& other)
     {
         least = std::min(least, other.least);
@@ -45,11 +47,13 @@ struct CounterTotals {
 };
 
 struct CounterStyle {
-    enum class Unit : std::uint8_t { Number, Bytes };
+    enum class Unit : std::uint8_t { Number, Bytes, Nanoseconds };
     /// What holds between two points.
     enum class Shape : std::uint8_t {
         Steps, ///< the earlier value, as for a queue's depth
         Lines, ///< a straight line, as for something that is only measured now and then
+        Dots,  ///< nothing, as for the latencies of requests
+        Rate,  ///< nothing: a point is an amount, such as a packet's bytes, and what shows is the amount a second
     };
 
     Unit unit = Unit::Number;

@@ -8,6 +8,14 @@ LaneGroupId LaneSetBuilder::addGroup(LaneGroup group)
     return static_cast<LaneGroupId>(m_groups.size() - 1);
 }
 
+LaneGroupId LaneSetBuilder::resourcesOf(HostId host)
+{
+    const QString key = "resources/" + QString::number(valueOf(host));
+    const auto known = std::ranges::find(m_groups, key, &LaneGroup::key);
+    return known != m_groups.end() ? static_cast<LaneGroupId>(known - m_groups.begin())
+                                   : addGroup({.key = key, .title = "Resources", .host = host, .beginsFolded = true});
+}
+
 SpanLaneBuilder& LaneSetBuilder::addSpans(LaneInfo info)
 {
     return std::get<SpanLaneBuilder>(m_lanes.emplace_back(std::move(info), SpanLaneBuilder(m_store)).second);

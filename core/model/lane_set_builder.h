@@ -14,6 +14,8 @@ public:
 
     /// The id is for the lanes of this set only.
     LaneGroupId addGroup(LaneGroup group);
+    /// The host's group for disks, network, memory and the like, made at the first call.
+    LaneGroupId resourcesOf(HostId host);
     SpanLaneBuilder& addSpans(LaneInfo info);
     CounterLaneBuilder& addCounter(LaneInfo info, CounterStyle style);
 

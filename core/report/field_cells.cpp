@@ -36,6 +36,8 @@ Cell cellOf(double value, CounterStyle::Unit unit)
     const bool fitsInteger = std::abs(value) < 0x1p62;
     if (unit == CounterStyle::Unit::Bytes && fitsInteger)
         return Bytes{std::llround(value)};
+    if (unit == CounterStyle::Unit::Nanoseconds && fitsInteger)
+        return Duration(std::llround(value));
     return fitsInteger && value == std::floor(value) ? Cell(Count{std::llround(value)}) : Cell(value);
 }
 

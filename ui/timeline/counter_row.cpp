@@ -6,7 +6,48 @@
 namespace stallview {
 namespace {
 
-/// A counter's least and most in each pixel.
+QString valueText(double value, const CounterLane& counter)
+{
+    return cellText(cellOf(value, counter.style.unit), {});
+}
+
+QString rateText(double rate, const CounterLane& counter)
+{
+    return std::isnan(rate) ? "unknown" : valueText(rate < 100 ? rate : std::round(rate), counter) + "/s";
+}
+
+bool isRate(const CounterLane& counter)
+{
+    return counter.style.shape == CounterStyle::Shape::Rate;
+}
+
+/// A rate depends on the time over which it is taken, so the tallest in view fills the bar, and is written beside it.
+void paintRate(Canvas& canvas, const RowPainter& painter, const CounterLane& lane, const QRectF& bar)
+{
+    const Scene& scene = painter.scene();
+    const Buckets& buckets = painter.buckets(Grain::Logical);
+    std::vector<CounterTotals> totals(buckets.size());
+    lane.bucketTotals(buckets.times, totals);
+    const auto rateIn = [&](std::size_t i) { return totals[i].integral / toSeconds(buckets.range(i).length()); };
+    double most = 0;
+    for (std::size_t i = 0; i < totals.size(); ++i)
+        most = totals[i].integral > 0 ? std::max(most, rateIn(i)) : most;
+    const QColor color = scene.colors.color(lane.style.category);
+    const QRgb pale = mixed(scene.colors.base, color, 0.28).rgb();
+    const auto line = static_cast<float>(1.2 / bar.height());
+    const auto fill = [&](std::size_t i, PixelRun& run) {
+        if (totals[i].integral > 0)
+            run.add(std::max(2 * line, static_cast<float>(rateIn(i) / most)), color.rgb());
+        else if (totals[i].hasValue())
+            run.add(line, pale);
+    };
+    canvas.runs(runsOf(buckets, fill), scene.scale, bar.top(), bar.bottom());
+    if (most > 0)
+        canvas.text(bar.adjusted(4, 0, -4, -bar.height() / 2), "up to " + rateText(most, lane),
+                    {Face::Small, scene.colors.mutedText});
+}
+
+/// A counter's least and most in each pixel, or its rate there.
 class CounterRow final : public RowShape {
 public:
     RowSize size(const Trace& trace, const Row& row) const override
@@ -21,8 +62,10 @@ public:
     {
         const Lane& lane = model.trace().lane(row.id.lane());
         const CounterTotals all = lane.counter()->allTotals();
+        const QString aside = isRate(*lane.counter()) ? valueText(all.integral, *lane.counter())
+                                                      : "peak " + valueText(all.most, *lane.counter());
         return {.name = printable(lane.info.title),
-                .aside = all.hasValue() ? "peak " + cellText(cellOf(all.most, lane.counter()->style.unit), {}) : "",
+                .aside = all.hasValue() ? aside : "",
                 .isMinor = isThread(lane.info.thread)};
     }
 
@@ -30,6 +73,8 @@ public:
     {
         const Scene& scene = painter.scene();
         const CounterLane& lane = *scene.trace().lane(row.id.lane()).counter();
+        if (isRate(lane))
+            return paintRate(canvas, painter, lane, bar);
         canvas.runs(
             counterRuns(lane, painter.buckets(Grain::Logical), scene.colors, static_cast<float>(1.2 / bar.height())),
             scene.scale, bar.top(), bar.bottom());
@@ -41,22 +86,26 @@ public:
         const CounterLane& counter = *lane.counter();
         facts.addOwner(lane.info);
         const std::size_t next = counter.points.firstFrom(time + 1ns);
-        if (next == 0)
+        if (next == 0 || isRate(counter))
             return;
         const CounterPoint& point = counter.points[next - 1];
         facts.add(printable(lane.info.title),
                   point.isKnown() ? cellOf(point.value, counter.style.unit) : Cell(QString("unknown")));
         facts.addFields(lane, counter.fieldsOf(next - 1));
-        facts.add(counter.style.shape == CounterStyle::Shape::Lines ? "At" : "Since",
+        facts.add(counter.style.shape == CounterStyle::Shape::Steps ? "Since" : "At",
                   facts.view().timeText(point.time));
     }
 
     void describePixel(Facts& facts, RowId row, TimeRange pixel) const override
     {
         const CounterLane& counter = *facts.trace().lane(row.lane()).counter();
+        const CounterTotals totals = counter.totals(pixel);
+        if (isRate(counter)) {
+            facts.add(printable(facts.trace().lane(row.lane()).info.title), rateText(totals.mean(), counter));
+            return facts.add("In this pixel", totals.hasValue() ? cellOf(totals.integral, counter.style.unit) : Cell());
+        }
         if (counter.points.firstFrom(pixel.end) - counter.points.firstFrom(pixel.begin) < 2)
             return;
-        const CounterTotals totals = counter.totals(pixel);
         facts.add("Least in this pixel", cellOf(totals.least, counter.style.unit));
         facts.add("Most in this pixel", cellOf(totals.most, counter.style.unit));
     }
