@@ -159,6 +159,13 @@ struct LiveTrace {
     std::vector<Tracker*> trackers;
 
     const LiveThread& thread(ThreadId id) const { return threads[indexOf(id)]; }
+    LiveThread& addThreadWithoutStates(HostId host, Tid tid, Tid pid)
+    {
+        threads.push_back({static_cast<ThreadId>(threads.size()), tid, host, TrackBuilder(begin)});
+        threads.back().hasStates = false;
+        threads.back().pid = pid;
+        return threads.back();
+    }
 };
 
 } // namespace stallview::kernel

@@ -132,13 +132,9 @@ LiveThread* StateProvider::threadOfUserEvent(LiveThread* current, const UserEven
 LiveThread& StateProvider::threadOutsideStates(const UserEvent& event, const char* name)
 {
     LiveThread*& thread = m_threadsOutsideStates[{event.tid, event.pid, event.pidNamespace}];
-    if (!thread) {
-        const auto id = static_cast<ThreadId>(m_trace.threads.size());
-        m_trace.threads.push_back({id, static_cast<Tid>(event.tid), m_id, TrackBuilder(m_trace.begin)});
-        thread = &m_trace.threads.back();
-        thread->hasStates = false;
-        thread->pid = event.pid > 0 ? static_cast<Tid>(event.pid) : Tid::Unknown;
-    }
+    if (!thread)
+        thread = &m_trace.addThreadWithoutStates(m_id, static_cast<Tid>(event.tid),
+                                                 event.pid > 0 ? static_cast<Tid>(event.pid) : Tid::Unknown);
     rename(*thread, name);
     return *thread;
 }

@@ -46,14 +46,6 @@ ThreadContextKeys wantThreadContexts(Subscription& events)
             events.integer("context.vpid"), events.integer("context.pid_ns"), events.text("context.procname")};
 }
 
-/// With buffers for each process, LTTng-UST names that.
-Tid processOf(const EventOrigin& origin)
-{
-    const auto pid = origin.environment.find("vpid");
-    return pid != origin.environment.end() && pid->second.toInt() > 0 ? static_cast<Tid>(pid->second.toInt())
-                                                                      : Tid::Unknown;
-}
-
 } // namespace
 
 TraceBuilder::TraceBuilder(std::shared_ptr<ChunkStore> store) : m_store(std::move(store)), m_live{*m_store} {}
@@ -75,7 +67,7 @@ std::size_t TraceBuilder::addTypes(EventOrigin origin, std::vector<EventType>& t
         states.declares(EventKind::Switch) || std::ranges::count(types, EventKind::Switch, &EventType::kind) > 0;
     for (KnownOrigin& each : m_origins)
         each.origin.hasSwitches |= hasSwitches && each.origin.host == known.origin.host;
-    const Tid pid = processOf(known.origin);
+    const Tid pid = known.origin.pid();
     for (EventType& type : types) {
         KnownType& added = m_types.emplace_back(KnownType{&states, states.prepare(type)});
         m_typeNames.push_back(type.name);

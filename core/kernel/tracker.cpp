@@ -4,6 +4,18 @@
 
 namespace stallview::kernel {
 
+QString EventOrigin::fact(const std::string& key) const
+{
+    const auto found = environment.find(key);
+    return found == environment.end() ? QString() : found->second;
+}
+
+Tid EventOrigin::pid() const
+{
+    const int number = fact("vpid").toInt();
+    return number > 0 ? static_cast<Tid>(number) : Tid::Unknown;
+}
+
 FieldKey Subscription::integer(std::string_view name)
 {
     return find(name, EventField::Kind::Signed, EventField::Kind::Unsigned);

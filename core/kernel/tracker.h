@@ -32,6 +32,11 @@ struct EventOrigin {
     std::map<std::string, QString> environment;
     /// Whether its host records context switches. Until the first event, a later origin may yet bring them.
     bool hasSwitches = false;
+
+    /// From the environment. Empty if it is not there.
+    QString fact(const std::string& key) const;
+    /// Known where each process has buffers of its own.
+    Tid pid() const;
 };
 
 /// An event, after the states have taken it in. Its texts and arrays last only for the call.

@@ -16,6 +16,9 @@ QString spanLabel(const Span& span, const Lane& lane, const Trace& trace)
         if (field.use != Field::Use::Label)
             continue;
         const QString value = cellText(cellOf(field, lane, trace), {}).left(200);
+        // A message says more than "lttng_ust_tracef:event" does.
+        if (span.category == Category::Mark && trace.name(field.name) == u"msg")
+            return value;
         text += "  " + (trace.name(field.name).endsWith(u"Class") ? shortClassName(value) : value);
     }
     return text;

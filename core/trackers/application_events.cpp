@@ -8,11 +8,9 @@ namespace {
 bool isFromKernel(const Subscription& events)
 {
     const EventOrigin& origin = events.origin();
-    const auto domain = origin.environment.find("domain");
     return events.type().kind != EventKind::User &&
            (origin.hasSwitches || events.type().kind != EventKind::Other ||
-            events.type().tracepoints == Tracepoints::Kernel ||
-            (domain != origin.environment.end() && domain->second == "kernel"));
+            events.type().tracepoints == Tracepoints::Kernel || origin.fact("domain") == "kernel");
 }
 
 } // namespace

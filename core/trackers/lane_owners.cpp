@@ -23,9 +23,9 @@ LaneGroup groupOf(const TrackedEvent& event, const EventOrigin& origin)
 {
     LaneGroup group{.key = groupKeyOf(event), .title = "Events", .note = "of no known thread", .host = event.host};
     if (event.pid != Tid::Unknown) {
-        const auto name = origin.environment.find("procname");
-        group.title = (name == origin.environment.end() ? QStringLiteral("Process") : name->second) + " (" +
-                      QString::number(valueOf(event.pid)) + ')';
+        const QString name = origin.fact("procname");
+        group.title =
+            (name.isEmpty() ? QStringLiteral("Process") : name) + " (" + QString::number(valueOf(event.pid)) + ')';
     }
     return group;
 }

@@ -2,6 +2,7 @@
 
 #include "core/trackers/mark_tracker.h"
 #include "core/trackers/plot_tracker.h"
+#include "core/trackers/process_names.h"
 #include "core/trackers/timer_tracker.h"
 #include "core/trackers/tracker_settings.h"
 
@@ -13,6 +14,7 @@ struct Trackers {
     const TrackerSettings settings;
 
     TimerTracker timers{trace};
+    ProcessNames processNames{trace};
     LaneOwners owners{trace};
     PairTracker pairs{trace, owners, settings.pairs};
     MarkTracker marks{trace, owners, pairs};

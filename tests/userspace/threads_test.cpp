@@ -1,10 +1,12 @@
 #include "core/report/totals_tables.h"
+#include "tests/support/event_helpers.h"
 #include "tests/support/kernel_script.h"
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
 #include "tests/userspace/told_lanes.h"
 
 #include <QRegularExpression>
+#include <QTemporaryDir>
 
 #include <set>
 
@@ -37,6 +39,10 @@ private slots:
             << "user box; 0 0 [vpid=5 vtid=5 procname=main] a; 1 1 [vpid=5 vtid=6 procname=pool] a"
             << "main 5/5, pool 6/5"
             << "5: a 0 | 6: a 1";
+        QTest::newRow("a silent main thread")
+            << "user box; 0 0 [vpid=5 vtid=6 procname=pool] lttng_ust_statedump:procname procname=shop"
+            << "pool 6/5, shop 5/5"
+            << "";
         QTest::newRow("two containers")
             << "user box; 0 0 [vtid=1 pid_ns=70 procname=web] a; 1 1 [vtid=1 pid_ns=71 procname=db] a"
             << "web 1/-1, db 1/-1"
@@ -81,6 +87,20 @@ private slots:
         for (std::size_t i = 0; i < table.columns.size(); ++i)
             QVERIFY(!table.columns[i].key.endsWith("_ns") || table.rows[0].cells[i] == Cell());
         QCOMPARE(threadsTable(*trace, {trace->span.begin + 5ns, trace->span.end}).rows.size(), 1U);
+    }
+
+    void eventsHaveTheThreadOfTheirContext()
+    {
+        const QTemporaryDir folder;
+        const TracePtr trace =
+            test::load(test::writeScript(folder.path(), "user box; 0 0 [vtid=5] a; 1 0 [vtid=6] b; 2 1 [vtid=5] c"));
+        QString names;
+        for (const EventRecord& event :
+             test::eventsOf(test::readerOf(trace), {test::wholeOf(*trace), {.tid = Tid{5}}})) {
+            names += event.name;
+            QCOMPARE(event.thread, ThreadId{0});
+        }
+        QCOMPARE(names, "ac");
     }
 
     void requestsAreOnTheirWorkers_data()

@@ -17,7 +17,7 @@ constexpr double overviewInset = 5;
 QString traceSummary(const Trace& trace)
 {
     QStringList facts{formatDuration(trace.span.length())};
-    if (trace.hasKernelTrace() && !trace.loadedUntil)
+    if (trace.events > 0 && !trace.loadedUntil)
         facts << counted(trace.events, "event");
     return facts.join("  ·  ");
 }

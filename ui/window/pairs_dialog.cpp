@@ -46,7 +46,7 @@ bool readEntries(const QPlainTextEdit& box, std::vector<Entry>& entries)
 bool askForPairsAndPlots(TrackerSettings& settings, QWidget* parent)
 {
     SmallDialog dialog("Pairs and Plots", QDialogButtonBox::Ok | QDialogButtonBox::Cancel, parent);
-    const QPlainTextEdit* pairs = addEntryBox(
+    QPlainTextEdit* pairs = addEntryBox(
         dialog, "Pairs of events to show as spans",
         "One a line: the event that begins, the one that ends and, if they cross threads, the field that matches them.",
         "app:enqueue,app:done,job", settings.pairs);
@@ -66,6 +66,7 @@ bool askForPairsAndPlots(TrackerSettings& settings, QWidget* parent)
     };
     QObject::connect(pairs, &QPlainTextEdit::textChanged, &dialog, check);
     QObject::connect(plots, &QPlainTextEdit::textChanged, &dialog, check);
+    pairs->setFocus();
     return dialog.exec() == QDialog::Accepted && std::exchange(settings, chosen) != chosen;
 }
 

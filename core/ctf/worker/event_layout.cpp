@@ -6,6 +6,7 @@ namespace stallview::ctf {
 namespace {
 
 using Form = FieldRef::Form;
+using Names = std::set<std::string, std::less<>>;
 
 const Member* memberNamed(const TypePtr& scope, const std::vector<std::string_view>& names)
 {
@@ -40,7 +41,7 @@ std::vector<FieldRef> locate(const std::vector<kernel::WantedField>& wanted, con
     return fields;
 }
 
-void collectReferences(const FieldType& type, std::set<std::string, std::less<>>& names)
+void collectReferences(const FieldType& type, Names& names)
 {
     for (const QString& part : QString::fromStdString(type.reference).split('.', Qt::SkipEmptyParts))
         names.insert(std::string(Member{part.toStdString()}.plainName()));
@@ -55,12 +56,11 @@ class Condenser {
 public:
     explicit Condenser(bool isBigEndian) : m_isBigEndian(isBigEndian) {}
 
-    /// Points the fields at their members in the result.
-    TypePtr condense(const TypePtr& scope, const std::vector<FieldRef*>& fields)
+    /// Points the fields at their members in the result. `referenced` is the names that other scopes refer to.
+    TypePtr condense(const TypePtr& scope, const std::vector<FieldRef*>& fields, Names referenced = {})
     {
         if (!scope)
             return nullptr;
-        std::set<std::string, std::less<>> referenced;
         collectReferences(*scope, referenced);
         std::vector<FieldRef> original;
         for (const FieldRef* field : fields)
@@ -81,7 +81,9 @@ public:
                 continue;
             }
             addSkipped();
-            const bool isName = isPlain && type.isText() && type.packedBits == 128;
+            // LTTng-UST gives a thread's name a 17th byte, which is always zero.
+            const bool hasTerminator = type.packedBits == 136 && member.plainName() == "procname";
+            const bool isName = isPlain && type.isText() && (type.packedBits == 128 || hasTerminator);
             for (std::size_t i = 0; i < fields.size(); ++i) {
                 if (isHere(original[i]))
                     *fields[i] = {original[i].slot, isName ? Form::TwoWords : original[i].form,
@@ -89,6 +91,7 @@ public:
             }
             m_skippedBits = isName ? 128 : 0;
             addSkipped(std::endian::native == std::endian::big);
+            m_skippedBits = isName && hasTerminator ? 8 : 0;
             if (!isName)
                 m_members.push_back({"f" + std::to_string(m_members.size()), member.type});
             if (referenced.contains(member.plainName()))
@@ -140,6 +143,30 @@ std::vector<TrackedRef> trackedRefs(const Metadata& metadata, std::size_t event,
     for (const std::uint32_t position : tracked[event])
         refs.push_back({places.at(position), {{}, Form::Any, places.at(position).path.front().index}});
     return refs;
+}
+
+/// All the events of a stream share its context, so that keeps what any of them wants.
+void condenseContexts(EventLayouts& layouts, Condenser& condenser)
+{
+    std::map<std::uint64_t, std::pair<std::vector<FieldRef*>, Names>> byStream;
+    for (std::size_t i = 0; i < layouts.metadata.events.size(); ++i) {
+        const EventClass& event = layouts.metadata.events[i];
+        auto& [kept, referenced] = byStream[event.streamClass];
+        for (FieldRef& field : layouts.contexts[i])
+            kept.push_back(&field);
+        for (TrackedRef& ref : layouts.tracked[i]) {
+            if (ref.place.scope == FieldPlace::Scope::StreamContext)
+                kept.push_back(&ref.outermost);
+        }
+        for (const TypePtr& scope : {event.context, event.payload}) {
+            if (scope)
+                collectReferences(*scope, referenced);
+        }
+    }
+    for (auto& [id, wants] : byStream) {
+        TypePtr& context = layouts.metadata.streams.at(id).eventContext;
+        context = condenser.condense(context, wants.first, wants.second);
+    }
 }
 
 } // namespace
@@ -201,6 +228,9 @@ EventLayouts layOutEvents(const Metadata& metadata, Payloads payloads, const Eve
         result.members.emplace_back(fields.begin() + qsizetype(ownFields), fields.end());
         fields.resize(ownFields);
     }
+    // Under a request, the contexts are written out as they are declared.
+    if (payloads == Payloads::Condensed && !request)
+        condenseContexts(result, condenser);
     return result;
 }
 

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/kernel/tracker.h"
+
+namespace stallview::kernel {
+
+/// A process goes by the name of its main thread, which may emit no event. Without a kernel trace, this adds that
+/// thread where LTTng-UST tells the name.
+class ProcessNames : public Tracker {
+public:
+    using Tracker::Tracker;
+
+    void subscribe(Subscription& events) override;
+    void finish(Time end) override;
+
+private:
+    std::map<std::pair<HostId, Tid>, QString> m_names;
+};
+
+} // namespace stallview::kernel
