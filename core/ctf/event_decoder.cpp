@@ -74,6 +74,7 @@ std::optional<Error> CtfEventDecoder::read(const EventQuery& query, const EventV
     if (range.empty())
         return std::nullopt;
     auto request = std::make_shared<EventRequest>(EventRequest{range, query.filter, query.style});
+    request->takesTidFromContext = !m_trace->recordedAnywhere().switches;
     if (query.filter.tid)
         request->turns = turnsOfTid(*m_trace, *query.filter.tid, range);
     const Recording recording = streamsFor(query.filter);

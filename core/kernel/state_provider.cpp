@@ -31,7 +31,6 @@ StateProvider::StateProvider(LiveTrace& trace, HostId id, const HostSetup& host)
 PreparedType StateProvider::prepare(const EventType& type)
 {
     m_declared.set(indexOf(type.kind));
-    m_tellsOfCpus |= bearsOnStates(type.kind);
     return {type.kind,
             type.fileEffect,
             type.isNumberedSyscall,

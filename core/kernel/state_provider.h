@@ -68,8 +68,6 @@ public:
     /// Nothing at all was recorded in the range. Call it before any event later than the range's begin.
     void noteStop(TimeRange range);
     bool isEveryCpuIdle() const;
-    /// Whether any of its events say what a CPU does.
-    bool tellsOfCpus() const { return m_tellsOfCpus; }
     bool declares(EventKind kind) const { return m_declared[indexOf(kind)]; }
 
     /// From when on the state of a living thread may yet be corrected; the maximum if it is settled.
@@ -174,7 +172,6 @@ private:
     HostSetup m_host;
     Time m_now;
     std::bitset<32> m_declared;
-    bool m_tellsOfCpus = false;
     PrevStateDecoder m_prevStates;
     FileTracker m_files;
     Anomalies m_anomalies;

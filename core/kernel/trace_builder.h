@@ -79,6 +79,8 @@ private:
     ColumnBuilder<Time> m_eventTimes;
     std::uint64_t m_events = 0;
     Time m_now;
+    /// Without a kernel's events, nothing is known of the CPUs, and the trace has none.
+    bool m_hasKernel = false;
 };
 
 } // namespace stallview::kernel

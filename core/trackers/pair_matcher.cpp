@@ -57,9 +57,9 @@ PairMatcher::OpenSpans::iterator PairMatcher::findBegin(const Half& half)
     if (const auto own = m_open.find(key); own != m_open.end() || half.kind.reach == SpanKind::Reach::Thread)
         return own;
     auto best = m_open.end();
-    // The oldest in the same process, as from a queue.
+    // The same process comes first, and then the latest: an earlier one with the id has likely lost its end.
     const auto rank = [&](const Open& open) {
-        return std::pair(open.pid != half.event.pid, open.queue->beginOf(open.ticket));
+        return std::pair(open.pid == half.event.pid, open.queue->beginOf(open.ticket));
     };
     auto each = m_open.lower_bound({key.kind, key.host, key.id, ThreadId{}, Tid::Unknown});
     for (int seen = 0; seen < mostThreads && each != m_open.end(); ++each, ++seen) {
@@ -69,7 +69,7 @@ PairMatcher::OpenSpans::iterator PairMatcher::findBegin(const Half& half)
         const bool isElsewhere =
             open.pid != half.event.pid && open.pid != Tid::Unknown && half.event.pid != Tid::Unknown;
         if ((!isElsewhere || half.kind.reach == SpanKind::Reach::Host) &&
-            (best == m_open.end() || rank(open) < rank(best->second.back())))
+            (best == m_open.end() || rank(open) > rank(best->second.back())))
             best = each;
     }
     return best;

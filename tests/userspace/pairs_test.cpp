@@ -49,6 +49,8 @@ private slots:
         QTest::newRow("an id is its own thread's first")
             << "0 0 @11 a_begin id=1; 1 1 @12 a_begin id=1; 2 1 @12 a_end id=1; 3 0 @11 a_end id=1"
             << "11: a 0-3 id=1 | 12: a 1-2 id=1";
+        QTest::newRow("an id that is used again") << "0 0 @11 a_begin id=1; 5 0 @12 a_begin id=1; 6 1 @13 a_end id=1"
+                                                  << "11: a 0-6? id=1 | 12: a 5-6 id=1";
         QTest::newRow("an id stays in its process") << "0 0 @11 a_begin id=1; 2 1 @21 a_end id=1"
                                                     << "11: a 0-0? id=1 | 21: a ?0-2 id=1";
         QTest::newRow("cut by the trace's ends")
