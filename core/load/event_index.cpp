@@ -8,6 +8,8 @@ namespace {
 constexpr std::size_t pageRows = EventIndex::pageRows;
 constexpr std::size_t headRows = 32 * pageRows;
 constexpr std::size_t pagesOnEitherSide = 8;
+constexpr std::size_t rowsOnEitherSide = pagesOnEitherSide * pageRows;
+constexpr std::size_t longestPage = 16 * pageRows;
 /// A filter's pages lie far apart. This bounds the events that are decoded in vain on either side.
 constexpr std::size_t tracePagesOnEitherSide = 200;
 
@@ -21,15 +23,15 @@ std::size_t tracePageAt(const Trace& trace, Time time)
 Result<std::uint64_t> firstRowOf(const std::vector<EventRecord>& events, const EventReader& reader,
                                  const EventIndex& index, std::size_t firstPage, const std::stop_token& stop)
 {
-    for (std::size_t page = firstPage; page < index.pageBegins.size(); ++page) {
-        const auto same = std::ranges::lower_bound(events, index.pageBegins[page], {}, &EventRecord::time);
+    for (std::size_t page = firstPage; page < index.pages.size(); ++page) {
+        const auto same = std::ranges::lower_bound(events, index.beginOf(page), {}, &EventRecord::time);
         if (same == events.end())
             break;
         if (same + 1 == events.end() || same[1].time > same->time)
-            return page * pageRows - std::uint64_t(same - events.begin());
+            return index.firstRowOf(page) - std::uint64_t(same - events.begin());
     }
     const Result<std::vector<EventCount>> before =
-        reader.count({{index.pageBegins.front(), index.pageBegins[firstPage]}, index.filter}, stop);
+        reader.count({{index.beginOf(0), index.beginOf(firstPage)}, index.filter}, stop);
     if (!before)
         return before.error();
     std::uint64_t rows = 0;
@@ -38,12 +40,53 @@ Result<std::uint64_t> firstRowOf(const std::vector<EventRecord>& events, const E
     return rows;
 }
 
+/// The load has numbered the kernel's events, so only the JFR events between its pages need counting. Nothing if
+/// that fails or makes a page too long.
+std::optional<EventIndex> indexAmongKernelPages(const EventReader& reader, const std::stop_token& stop)
+{
+    const Trace& trace = reader.trace();
+    const Column<Time>& kernelPages = trace.eventTimes;
+    EventIndex index{.lastRowTime = trace.span.end, .counts = reader.summary().counts};
+    std::size_t nextPage = 0;
+    std::uint64_t flightRows = 0;
+    // Among events of one time, the kernel's come first.
+    const auto addKernelPagesUpTo = [&](Time time) {
+        for (; nextPage < kernelPages.size() && kernelPages[nextPage] <= time; ++nextPage)
+            index.pages.push_back({kernelPages[nextPage], nextPage * pageRows + flightRows});
+    };
+    bool isTooLong = false;
+    const auto take = [&](const EventRecord& event) {
+        addKernelPagesUpTo(event.time);
+        if (nextPage == 0 || event.time >= trace.span.end) {
+            const std::uint64_t row = (nextPage == 0 ? 0 : trace.events) + flightRows;
+            if (index.pages.empty() || row - index.pages.back().firstRow >= pageRows)
+                index.pages.push_back({event.time, row});
+        } else {
+            isTooLong = nextPage * pageRows + flightRows - index.pages.back().firstRow > longestPage;
+        }
+        ++flightRows;
+        index.lastRowTime = std::max(index.lastRowTime, event.time);
+        return !isTooLong;
+    };
+    if (reader.read({.range = reader.summary().range, .isFlightOnly = true}, {take}, stop) || isTooLong)
+        return std::nullopt;
+    addKernelPagesUpTo(Time::max());
+    index.rows = trace.events + flightRows;
+    return index;
+}
+
 } // namespace
 
 std::uint64_t EventIndex::pageBefore(Time time) const
 {
-    const auto later = std::uint64_t(std::ranges::lower_bound(pageBegins, time) - pageBegins.begin());
-    return later == 0 ? 0 : (later - 1) * pageRows;
+    const auto later = std::ranges::lower_bound(pages, time, {}, &Page::begin);
+    return later == pages.begin() ? 0 : std::prev(later)->firstRow;
+}
+
+std::size_t EventIndex::pageOf(std::uint64_t row) const
+{
+    const auto later = std::size_t(std::ranges::upper_bound(pages, row, {}, &Page::firstRow) - pages.begin());
+    return std::max<std::size_t>(later, 1) - 1;
 }
 
 std::optional<EventIndex> indexOfAllEvents(const Trace& trace)
@@ -51,14 +94,18 @@ std::optional<EventIndex> indexOfAllEvents(const Trace& trace)
     if (hasFlightEvents(trace))
         return std::nullopt;
     EventIndex index{.rows = trace.events, .lastRowTime = trace.span.end, .counts = trace.eventCounts};
-    for (std::size_t i = 0; i < trace.eventTimes.chunkCount(); ++i)
-        std::ranges::copy(trace.eventTimes.chunk(i), std::back_inserter(index.pageBegins));
+    for (std::size_t page = 0; page < trace.eventTimes.size(); ++page)
+        index.pages.push_back({trace.eventTimes[page], page * pageRows});
     return index;
 }
 
 Result<EventIndex> searchEvents(const EventReader& reader, const EventFilter& filter,
                                 const std::function<void(const EventIndex&)>& publish, const std::stop_token& stop)
 {
+    if (filter == EventFilter() && reader.trace().hasKernelTrace() && hasFlightEvents(reader.trace())) {
+        if (std::optional<EventIndex> all = indexAmongKernelPages(reader, stop))
+            return std::move(*all);
+    }
     EventIndex index{.filter = filter};
     EventCounter counter;
     EventBlock head;
@@ -87,8 +134,9 @@ Result<EventIndex> searchEvents(const EventReader& reader, const EventFilter& fi
             }
             head.events.push_back(event);
         }
-        if (index.rows++ % pageRows == 0)
-            index.pageBegins.push_back(event.time);
+        if (index.rows % pageRows == 0)
+            index.pages.push_back({event.time, index.rows});
+        ++index.rows;
         index.lastRowTime = event.time;
         counter.add(event);
         return true;
@@ -114,16 +162,15 @@ Result<EventBlock> readRows(const EventReader& reader, const EventIndex& index, 
         const auto rows = index.head->events.begin();
         return EventBlock{first, {rows + std::ptrdiff_t(first), rows + std::ptrdiff_t(end)}};
     }
-    const std::size_t firstPage = first / pageRows;
-    const std::size_t endPage = (end + pageRows - 1) / pageRows;
-    const Time last = endPage < index.pageBegins.size() ? index.pageBegins[endPage] : index.lastRowTime;
+    const std::size_t firstPage = index.pageOf(first);
+    const std::size_t endPage = index.pageOf(end - 1) + 1;
     std::vector<EventRecord> events;
-    events.reserve((endPage - firstPage + 1) * pageRows);
+    events.reserve(index.firstRowOf(endPage) - index.firstRowOf(firstPage) + pageRows);
     const auto take = [&](const EventRecord& event) {
         events.push_back(event);
         return true;
     };
-    const EventQuery query{{index.pageBegins[firstPage], last + 1ns}, index.filter, FieldStyle::Text};
+    const EventQuery query{{index.beginOf(firstPage), index.beginOf(endPage) + 1ns}, index.filter, FieldStyle::Text};
     if (const std::optional<Error> error = reader.read(query, {take}, stop))
         return *error;
     if (stop.stop_requested())
@@ -143,18 +190,21 @@ Result<EventBlock> readRowsAround(const EventReader& reader, const EventIndex& i
 {
     if (first >= std::min(end, index.rows))
         return EventBlock{first};
-    const auto tracePageOf = [&](std::size_t page) {
-        return tracePageAt(reader.trace(), page < index.pageBegins.size() ? index.pageBegins[page] : index.lastRowTime);
+    const auto rowsBetween = [&](std::size_t from, std::size_t to) {
+        return index.firstRowOf(to) - index.firstRowOf(from);
     };
-    const std::size_t firstPage = first / pageRows;
-    const std::size_t endPage = (end + pageRows - 1) / pageRows;
+    const auto tracePageOf = [&](std::size_t page) { return tracePageAt(reader.trace(), index.beginOf(page)); };
+    const std::size_t firstPage = index.pageOf(first);
+    const std::size_t endPage = index.pageOf(end - 1) + 1;
     std::size_t before = std::min(firstPage, pagesOnEitherSide);
-    while (tracePageOf(firstPage) - tracePageOf(firstPage - before) > tracePagesOnEitherSide)
+    while (tracePageOf(firstPage) - tracePageOf(firstPage - before) > tracePagesOnEitherSide ||
+           rowsBetween(firstPage - before, firstPage) > rowsOnEitherSide)
         --before;
     std::size_t after = pagesOnEitherSide;
-    while (tracePageOf(endPage + after) - tracePageOf(endPage) > tracePagesOnEitherSide)
+    while (tracePageOf(endPage + after) - tracePageOf(endPage) > tracePagesOnEitherSide ||
+           rowsBetween(endPage, endPage + after) > rowsOnEitherSide)
         --after;
-    return readRows(reader, index, (firstPage - before) * pageRows, (endPage + after) * pageRows, stop);
+    return readRows(reader, index, index.firstRowOf(firstPage - before), index.firstRowOf(endPage + after), stop);
 }
 
 } // namespace stallview

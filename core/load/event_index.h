@@ -21,8 +21,12 @@ struct EventIndex {
 
     EventFilter filter;
     std::uint64_t rows = 0;
-    /// The time of each page's first row.
-    std::vector<Time> pageBegins;
+    /// The first row of a page. It has `pageRows` rows, or some more where JFR events come between the kernel's.
+    struct Page {
+        Time begin;
+        std::uint64_t firstRow = 0;
+    };
+    std::vector<Page> pages;
     Time lastRowTime;
     std::vector<EventCount> counts;
     /// Set while the search goes on: there may be more rows from here on.
@@ -32,12 +36,17 @@ struct EventIndex {
 
     /// The first row of the page in which, or right after which, the first event from this time on lies.
     std::uint64_t pageBefore(Time time) const;
+    std::size_t pageOf(std::uint64_t row) const;
+    /// Past the last page, these give the end of the rows and the last one's time.
+    std::uint64_t firstRowOf(std::size_t page) const { return page < pages.size() ? pages[page].firstRow : rows; }
+    Time beginOf(std::size_t page) const { return page < pages.size() ? pages[page].begin : lastRowTime; }
 };
 
 /// Of every event, without decoding any. Nothing with a flight recording, whose events the load does not number.
 std::optional<EventIndex> indexOfAllEvents(const Trace& trace);
 
-/// Searches the whole trace. `publish` gets the index so far several times a second.
+/// Searches the whole trace, though without a filter it spares decoding the kernel's events.
+/// `publish` gets the index so far several times a second.
 Result<EventIndex> searchEvents(const EventReader& reader, const EventFilter& filter,
                                 const std::function<void(const EventIndex&)>& publish, const std::stop_token& stop);
 

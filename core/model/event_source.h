@@ -17,6 +17,8 @@ struct EventQuery {
     FieldStyle style = FieldStyle::None;
     /// Decoder processes; 0 means one a core.
     int jobs = 0;
+    /// Leaves out the tracer's events where there is a flight recording too.
+    bool isFlightOnly = false;
 };
 
 struct EventVisitor {

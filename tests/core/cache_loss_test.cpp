@@ -1,5 +1,6 @@
 #include "core/load/cache_loss.h"
 
+#include "app/signal_handlers.h"
 #include "tests/support/test_registry.h"
 
 #include <QProcess>
@@ -13,6 +14,7 @@ class CacheLossTest : public QObject {
 private slots:
     void withoutAWatchTheProgramEndsWithAnError()
     {
+        installSignalHandlers();
         constexpr qint64 size = 1 << 20;
         QTemporaryFile file;
         QVERIFY(file.open() && file.resize(size));

@@ -127,6 +127,19 @@ private slots:
             counter.add(event);
         QVERIFY(counter.counts() == *reader.count({reader.summary().range}));
 
+        const Result<EventIndex> index = searchEvents(reader, {}, [](const EventIndex&) {}, {});
+        QVERIFY(!index->head);
+        QCOMPARE(index->rows, all.size());
+        for (const EventIndex::Page& page : index->pages)
+            QCOMPARE(page.begin, all.at(page.firstRow).time);
+        for (const std::size_t row : {std::size_t{0}, all.size() / 3, all.size() - 1}) {
+            const Result<EventBlock> block = readRowsAround(reader, *index, row, row + 1, {});
+            QVERIFY(block && block->at(row));
+            for (std::size_t i = 0; i < block->events.size(); ++i)
+                QVERIFY(block->events[i].time == all[block->firstRow + i].time &&
+                        block->events[i].name == all[block->firstRow + i].name);
+        }
+
         const Jvm& jvm = *trace->jvms.front();
         std::size_t inTrace = 0;
         for (const EventRecord& event : allEvents(reader, FieldStyle::None, {.names = {"jdk.GCPhasePause"}})) {

@@ -1,6 +1,5 @@
 #include "tests/support/test_registry.h"
 
-#include "app/signal_handlers.h"
 #include "core/ctf/worker/worker.h"
 #include "tests/support/skips.h"
 #include "tests/support/test_data.h"
@@ -32,7 +31,6 @@ int runTests(int argc, char** argv, const std::function<std::unique_ptr<QCoreApp
     if (isDecoderWorker(argc, argv))
         return runDecoderWorker();
 
-    installSignalHandlers();
     const QTemporaryDir home;
     keepUserFilesIn(home);
     const auto app = makeApp(argc, argv);

@@ -1,3 +1,4 @@
+#include "app/signal_handlers.h"
 #include "core/load/state_cache.h"
 #include "tests/support/file_size_limit.h"
 #include "tests/support/numbered_trace.h"
@@ -207,6 +208,8 @@ private slots:
 
     void theWindowReadsTheTraceAgainWhenItsCacheIsCut()
     {
+        // Only now, since Qt Test has installed its own.
+        installSignalHandlers();
         const LoadRequest request{.paths = {test::recording("jvm-g1")}};
         const QDir cache(StateCache::folder());
         QDir(cache).removeRecursively();

@@ -238,7 +238,7 @@ public:
             else if (visitor.reached)
                 visitor.reached(time);
         };
-        if (m_traced) {
+        if (m_traced && !query.isFlightOnly) {
             if (std::optional<Error> error = m_traced->read(query, {take, reached}, stopTraced.get_token()))
                 return error;
         }

@@ -36,6 +36,8 @@ EventTable::EventTable(ViewState& view, EventRows& rows)
         m_isLeading = false;
         m_seek.reset();
         m_model->setBase(0);
+        // A flight recording knows no CPUs.
+        setColumnHidden(EventModel::CpuColumn, m_rows.trace() && !m_rows.trace()->eventSource);
         verticalScrollBar()->setValue(0);
     });
     connect(&rows, &EventRows::indexChanged, this, &EventTable::catchUp);
@@ -106,7 +108,9 @@ void EventTable::setTopRow(qint64 row)
     m_scrollBar->setValue(int(row / rowsPerStep()));
     m_scrollBar->setEnabled(lastTop > 0);
     // The top row needs the one before it. A seek needs the whole page, and the first row of the next.
-    m_rows.want(row - 1, row + shownRows() + 1 + (m_seek ? qint64(EventIndex::pageRows) : 0));
+    const EventIndex& index = *m_rows.index();
+    const qint64 lastTopWanted = m_seek ? qint64(index.firstRowOf(index.pageOf(row) + 1)) : row;
+    m_rows.want(row - 1, lastTopWanted + shownRows() + 1);
     widenColumns();
 }
 
