@@ -67,7 +67,9 @@ ExitStatus printLatencies(const Invocation& call)
         Table table = call.arguments.isSet("worst")     ? worstCasesTable(trace, kind, found.all.worst)
                       : call.arguments.isSet("summary") ? latencySummaryTable(found)
                                                         : latencyTable(trace, found);
-        all.columns = table.columns;
+        // The first kind is a wait, if any is, and its table has the most to show.
+        if (all.columns.empty())
+            all.columns = table.columns;
         std::ranges::move(table.rows, std::back_inserter(all.rows));
     }
     call.print(all);

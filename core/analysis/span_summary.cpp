@@ -109,18 +109,17 @@ SpanSummary summariseSpans(const Trace& trace, const SpanQuery& query, const QSt
 {
     SpanSummary summary;
     SameNames names(trace);
+    QHash<QString, QStringList> splittingFields;
     std::unordered_map<NameId, NameTally> tallies;
     for (const auto& [key, census] : takeCensus(trace, query, names, stop)) {
         const QString field = trace.name(key.second);
         if (census.isWorthSplitting())
-            summary.splittingFields << field;
+            splittingFields[trace.name(key.first)] << field;
         if (field == splitField && census.hasTooMany())
             summary.unsplitNames << trace.name(key.first);
         else if (field == splitField)
             tallies[key.first].isSplit = !field.isEmpty();
     }
-    summary.splittingFields.sort();
-    summary.splittingFields.removeDuplicates();
 
     const auto count = [&](const FoundSpan& found) {
         if (found.isInstant)
@@ -134,6 +133,9 @@ SpanSummary summariseSpans(const Trace& trace, const SpanQuery& query, const QSt
     };
     forEachSpan(trace, query, count, stop);
     summary.groups = finishInOrder(trace, tallies);
+    for (const SpanGroup& group : summary.groups)
+        summary.splittingFields << splittingFields.take(group.key.name);
+    summary.splittingFields.removeDuplicates();
     return summary;
 }
 

@@ -31,6 +31,7 @@ struct SpanSummary {
     /// The program's own spans, then its function calls, then its waits; of each, the name with most time first.
     std::vector<SpanGroup> groups;
     /// The fields that are worth splitting by: for some name they have several values, but few, and those recur.
+    /// Those of the first group come first.
     QStringList splittingFields;
     /// The names that were left whole because the field has too many values.
     QStringList unsplitNames;

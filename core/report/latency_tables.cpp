@@ -191,7 +191,7 @@ Table worstCasesTable(const Trace& trace, LatencyKind kind, const std::vector<La
                  {"held_by", ""},
                  {"priority", "Priority"},
                  {"timer_delay_ns", kind == LatencyKind::Timer ? "Timer late" : ""},
-                 {"holders", "Held by"}}};
+                 {"holders", isWaitForCpu(kind) ? "Held by" : ""}}};
     for (const LatencyCase& one : cases) {
         if (stop.stop_requested())
             break;

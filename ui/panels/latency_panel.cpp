@@ -34,13 +34,19 @@ QSharedPointer<QCPAxisTickerText> countTicks(std::int64_t tallest)
     return ticker;
 }
 
-Table shownStatistics(const Trace& trace, const Latencies& found)
+Table shownStatistics(const Trace& trace, const Latencies& found, bool isNarrow)
 {
     Table table = latencySummaryTable(found);
     std::ranges::move(latencyTable(trace, found).rows, std::back_inserter(table.rows));
-    QStringList shown{"name", "count", "p50_ns", "p99_ns", "max_ns", "total_ns"};
-    if (isWaitForCpu(found.kind))
-        shown = QStringList{"name", "tid", "priority"} + shown.sliced(1);
+    QStringList shown{"name", "tid", "priority", "count", "p50_ns", "p99_ns", "max_ns", "total_ns"};
+    QStringList leftOut;
+    if (!isWaitForCpu(found.kind))
+        leftOut << "tid"
+                << "priority";
+    if (isNarrow)
+        leftOut << (isWaitForCpu(found.kind) ? QStringList{"tid", "count", "p50_ns"} : QStringList{"p50_ns"});
+    for (const QString& key : leftOut)
+        shown.removeOne(key);
     return showingOnly(std::move(table), shown);
 }
 
@@ -122,7 +128,7 @@ QWidget* LatencyPanel::createContent()
     splitter->addWidget(m_statisticsTable);
     splitter->addWidget(charts);
     splitter->addWidget(m_worstTable);
-    splitter->setSizes({4500, 2300, 3200});
+    splitter->setSizes({4300, 2100, 3600});
     m_results = splitter;
     m_missing = createMissingNotice();
     m_omissions = plainLabel({}, LabelRole::Warning);
@@ -167,8 +173,9 @@ void LatencyPanel::refresh()
         std::vector<LatencyCase> scatter;
         Table worst;
     };
-    const Question question{view().trace(), view().analysedRange(), static_cast<LatencyKind>(m_kinds->currentIndex()),
-                            view().filter(), m_onlyRealTime->isChecked()};
+    const Question question{
+        view().trace(),  view().analysedRange(),      static_cast<LatencyKind>(m_kinds->currentIndex()),
+        view().filter(), m_onlyRealTime->isChecked(), isNarrow()};
     // Choosing another row leaves the table as it is.
     const bool isAnswered = m_answer && m_answer->question == question;
     const auto measure = [question, known = isAnswered ? Measured{m_answer, m_chosenRow} : Measured()](
@@ -203,7 +210,7 @@ void LatencyPanel::showAnswer(std::shared_ptr<const Answer> answer)
     // Without an answer, the table's changes of row are not taken for the user's.
     m_answer.reset();
     m_chosenRow = 0;
-    m_statisticsTable->setTable(shownStatistics(*question.trace, answer->latencies));
+    m_statisticsTable->setTable(shownStatistics(*question.trace, answer->latencies, question.isNarrow));
     m_statisticsTable->selectTableRow(0);
     m_omissions->setText(printable(answer->omissions));
     m_omissions->setVisible(!answer->omissions.isEmpty());
@@ -237,8 +244,17 @@ void LatencyPanel::showCharts(std::size_t row, std::vector<LatencyCase> scatter)
 
 void LatencyPanel::resizeEvent(QResizeEvent*)
 {
-    if (m_answer)
-        fitSummary();
+    if (!m_answer)
+        return;
+    fitSummary();
+    if (isNarrow() != m_answer->question.isNarrow)
+        invalidate();
+}
+
+bool LatencyPanel::isNarrow() const
+{
+    constexpr int linesAcross = 75;
+    return width() < linesAcross * fontMetrics().height();
 }
 
 /// As many of the figures that the table leaves out as fit whole.

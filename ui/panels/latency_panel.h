@@ -32,6 +32,8 @@ private:
         LatencyKind kind = LatencyKind::Wakeup;
         QString threads;
         bool onlyRealTime = false;
+        /// Whether the table must do with fewer columns.
+        bool isNarrow = false;
 
         bool operator==(const Question&) const = default;
     };
@@ -49,6 +51,7 @@ private:
     QWidget* createMissingNotice();
     void showAnswer(std::shared_ptr<const Answer> answer);
     void showCharts(std::size_t row, std::vector<LatencyCase> scatter);
+    bool isNarrow() const;
     void fitSummary();
     void plotHistogram(const LatencyStatistics& statistics);
 

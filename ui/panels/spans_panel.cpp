@@ -28,10 +28,11 @@ SpanGroupDetail detailOfLock(const ContendedLock& lock, TimeRange range)
     return {scatter.take(), {slowest.begin(), slowest.end()}};
 }
 
-Table shownSummary(Table table)
+Table shownSummary(Table table, bool isSplit)
 {
-    return showingOnly(std::move(table),
-                       {"name", "value", "count", "incomplete", "p50_ns", "p99_ns", "max_ns", "total_ns"});
+    // The values of a split take the room of the totals.
+    return showingOnly(std::move(table), {"name", "value", "count", "incomplete", "p50_ns", "p99_ns", "max_ns",
+                                          isSplit ? "" : "total_ns"});
 }
 
 Table shownLocks(Table table)
@@ -219,8 +220,9 @@ void SpansPanel::showAnswer(std::shared_ptr<const Answer> answer, std::size_t ro
     const bool hadFocus = m_groups->hasFocus() || m_scatter->hasFocus() || m_slowest->hasFocus();
     // Without an answer, the table's changes of row are not taken for the user's.
     m_answer.reset();
-    m_groups->setTable(question.isOfLocks ? shownLocks(locksTable(trace, answer->locks))
-                                          : shownSummary(spanSummaryTable(trace, answer->summary)));
+    m_groups->setTable(question.isOfLocks
+                           ? shownLocks(locksTable(trace, answer->locks))
+                           : shownSummary(spanSummaryTable(trace, answer->summary), !question.splitField.isEmpty()));
     m_groups->selectTableRow(row);
     const bool isEmpty = answer->rowCount() == 0;
     // Ctrl+Tab must still lead to the other view.
