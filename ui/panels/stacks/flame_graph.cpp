@@ -41,9 +41,15 @@ QString FlameGraph::valueText(std::int64_t value) const
 std::span<const CallTree::Index>::iterator FlameGraph::firstPast(std::span<const CallTree::Index> row,
                                                                  double offset) const
 {
-    return std::ranges::partition_point(row, [&](CallTree::Index index) {
-        return static_cast<double>(node(index).offset) + static_cast<double>(node(index).total) <= offset;
-    });
+    const auto isOver = [&](CallTree::Index index) {
+        const CallTree::Node& each = node(index);
+        return static_cast<double>(each.offset) + static_cast<double>(each.total) <= offset;
+    };
+    // A painter asks for the next pixel's node, which is near.
+    std::size_t step = 1;
+    for (; step <= row.size() && isOver(row[step - 1]); step *= 4)
+        row = row.subspan(step);
+    return std::ranges::partition_point(row.first(std::min(step - 1, row.size())), isOver);
 }
 
 FlameSearch FlameGraph::search(const QString& text) const

@@ -89,7 +89,7 @@ void FlamePainter::paintRow(std::span<const CallTree::Index> row, bool areMatche
             paintBar(*node, bar, areMatches);
         else
             crowd |= bar;
-        node = std::max(node + 1, m_graph.firstPast(row, m_scene.offsetAt(bar.right())));
+        node = m_graph.firstPast({node + 1, row.end()}, m_scene.offsetAt(bar.right()));
     }
     paintCrowd();
 }

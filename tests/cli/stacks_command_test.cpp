@@ -85,4 +85,4 @@ STALLVIEW_TEST(StacksCommandTest)
 
 } // namespace stallview
 
-#include "stacks_test.moc"
+#include "stacks_command_test.moc"
