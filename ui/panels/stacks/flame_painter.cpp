@@ -16,12 +16,14 @@ constexpr double narrowestBar = 3;
 struct HueRange {
     int first;
     int width;
+    /// Greens glare sooner than reds and blues.
+    float saturation;
 };
 
 HueRange huesOf(StackKind kind)
 {
     constexpr std::array<HueRange, stackKinds.size()> hues{
-        {{8, 36}, {190, 48}, {165, 125}, {85, 85}, {305, 55}, {60, 70}}};
+        {{8, 36, 0.8F}, {190, 40, 0.75F}, {175, 110, 0.6F}, {90, 65, 0.48F}, {310, 45, 0.65F}, {45, 45, 0.55F}}};
     return hues.at(indexOf(kind));
 }
 
@@ -37,7 +39,8 @@ QColor frameColor(const QString& name, StackKind kind, const Theme& colors)
     const HueRange hues = huesOf(kind);
     const float shade = static_cast<float>(hash >> 8U) / 255 * 0.07F;
     const float hue = static_cast<float>((hues.first + (hash & 0xffU) * hues.width / 255) % 360) / 360;
-    const QColor color = QColor::fromHslF(hue, colors.isDark ? 0.52F : 0.8F, (colors.isDark ? 0.29F : 0.72F) + shade);
+    const QColor color =
+        QColor::fromHslF(hue, hues.saturation * (colors.isDark ? 0.65F : 1), (colors.isDark ? 0.29F : 0.72F) + shade);
     return isJdkFrame(name) ? mixed(color, colors.isDark ? colors.border : colors.grid, 0.6) : color;
 }
 
