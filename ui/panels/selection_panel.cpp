@@ -4,6 +4,7 @@
 #include "core/report/stack_tables.h"
 #include "core/report/totals_tables.h"
 #include "ui/panels/parts/chart.h"
+#include "ui/panels/parts/elided_label.h"
 #include "ui/panels/parts/figure_strip.h"
 #include "ui/panels/parts/table_view.h"
 #include "ui/panels/stacks/selected_stack.h"
@@ -21,7 +22,7 @@ namespace stallview {
 namespace {
 
 constexpr int byCpu = 1;
-constexpr std::size_t briefStackFrames = 10;
+constexpr std::size_t briefStackFrames = 16;
 constexpr int cpuUseSteps = 160;
 constexpr double leastNamedUnknown = 0.0005;
 constexpr std::array busyStates{State::Running, State::Syscall, State::Softirq, State::Irq};
@@ -63,9 +64,8 @@ QWidget* SelectionPanel::createContent()
     m_grouping = createViewTabs("Totals of", {"Threads", "CPUs"});
     top->addWidget(m_grouping);
 
-    m_stack = plainLabel({}, LabelRole::Muted);
-    m_stack->setAccessibleName("Stack");
-    m_stack->setContentsMargins(10, 0, 10, 4);
+    m_stack = new ElidedLabel("Stack");
+    m_stack->setContentsMargins(10, 0, 10, 2);
     m_table = new TableView(view(), "Time per state");
     m_chart = new Chart(view(), "CPU use");
     auto* splitter = new QSplitter;

@@ -3,6 +3,7 @@
 #include "core/model/text.h"
 #include "core/report/stack_tables.h"
 #include "ui/icons.h"
+#include "ui/panels/parts/elided_label.h"
 #include "ui/panels/parts/table_view.h"
 #include "ui/panels/stacks/flame_picture.h"
 #include "ui/panels/stacks/flame_view.h"
@@ -20,24 +21,6 @@
 
 namespace stallview {
 namespace {
-
-/// One muted line that takes whatever room is left.
-class ElidedLabel final : public QLabel {
-public:
-    ElidedLabel()
-    {
-        setTextFormat(Qt::PlainText);
-        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    }
-
-protected:
-    void paintEvent(QPaintEvent*) override
-    {
-        QPainter painter(this);
-        painter.setPen(theme().mutedText);
-        painter.drawText(rect(), Qt::AlignVCenter, fontMetrics().elidedText(text(), Qt::ElideRight, width()));
-    }
-};
 
 /// Null if every kind was recorded.
 QWidget* createRecordingHelp(const std::vector<StackMeasure>& recorded)
@@ -98,8 +81,7 @@ QLayout* StacksPanel::createTopLine()
 {
     m_kinds = createViewTabs("Kind of stacks", {});
     connect(m_kinds, &QTabBar::currentChanged, this, [this] { m_focus.reset(); });
-    m_summary = new ElidedLabel;
-    m_summary->setAccessibleName("Summary of the stacks");
+    m_summary = new ElidedLabel("Summary of the stacks");
     m_callers = createFocusButton("Callers", "Who called the chosen function (<)", FunctionFocus::Side::Callers);
     m_callees = createFocusButton("Callees", "What the chosen function called (>)", FunctionFocus::Side::Callees);
     m_search = new QLineEdit;
@@ -273,7 +255,6 @@ void StacksPanel::showSearch()
     if (const std::int64_t matched = m_flames->search().value; !text.isEmpty())
         facts.prepend(matched == 0 ? "No match" : formatShare(shareOfTree(*graph.tree, matched).value) + " match");
     m_summary->setText(printable(facts.join("  ·  ")));
-    m_summary->setToolTip(plainToolTip(m_summary->text()));
 
     std::vector<FunctionTotals> listed;
     m_listedFunctions.clear();
