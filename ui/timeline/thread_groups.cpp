@@ -78,7 +78,7 @@ void ThreadGroups::rankThreads(const Trace& trace, ThreadOrder order)
         const Thread& thread = trace.threads[i];
         const StateTotals time = thread.states.totals(thread.states.span());
         m_processes[m_processOf[i]].onCpu += time.onCpu();
-        if (!wantedCpu(time) && thread.lanes.empty() && (thread.hasStates() || !trace.cpus.empty()))
+        if (!wantedCpu(time) && thread.lanes.empty() && (thread.hasStates() || trace.hasKernelTrace()))
             continue;
         const Duration weight = !thread.hasStates()             ? timeInSpans(trace, thread)
                                 : order == ThreadOrder::Busiest ? time.onCpu()

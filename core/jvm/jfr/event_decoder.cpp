@@ -260,8 +260,8 @@ bool hasFlightEvents(const Trace& trace)
                                [](const auto& jvm) { return jvm->clock.isPlaced() && !jvm->chunks.empty(); });
 }
 
-Result<std::shared_ptr<const EventDecoder>> openFlightEvents(TracePtr trace, std::shared_ptr<const EventDecoder> traced,
-                                                             const std::stop_token& stop)
+Result<std::shared_ptr<const EventDecoder>>
+openFlightEvents(const TracePtr& trace, std::shared_ptr<const EventDecoder> traced, const std::stop_token& stop)
 {
     const auto decoder = std::make_shared<FlightEventDecoder>(trace, std::move(traced));
     if (const std::optional<Error> error = decoder->survey(stop))
