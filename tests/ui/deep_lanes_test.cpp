@@ -12,6 +12,20 @@ class DeepLanesTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aBriefRequestShowsBetweenLongSleeps()
+    {
+        MemoryStore store;
+        SpanLaneBuilder builder(store);
+        builder.add({.range = {Time(0ms), Time(150ms)}, .category = Category::Sleep});
+        builder.add({.range = {Time(150ms), Time(151ms)}});
+        builder.add({.range = {Time(151ms), Time(300ms)}, .category = Category::Sleep});
+        const SpanLane lane = builder.take(Taking::Final);
+        const auto totals = shownSpanTotals(lane.levels, {{Time(0ms), Time(100ms), Time(200ms)}, {0, 1, 2}});
+        QCOMPARE(totals[0].longest->category, Category::Sleep);
+        QCOMPARE(totals[1].longest->category, Category::General);
+        QCOMPARE(totals[1].covered, Duration(1ms));
+    }
+
     void manyLevelsAddUpAsEachDoesAlone()
     {
         QRandomGenerator random(5);

@@ -133,6 +133,33 @@ std::vector<SpanTotals> spanTotals(std::span<const SpanLevel> levels, const Buck
     return totals;
 }
 
+std::vector<SpanTotals> shownSpanTotals(std::span<const SpanLevel> levels, const Buckets& buckets)
+{
+    // A crowded bucket is judged by its first few.
+    constexpr std::size_t mostSeen = 8;
+    std::vector<SpanTotals> totals = spanTotals(levels, buckets);
+    for (std::size_t i = 0; levels.size() == 1 && i < totals.size(); ++i) {
+        if (totals[i].count < 2 || totals[i].longest->category != Category::Sleep)
+            continue;
+        const TimeRange range = buckets.range(i);
+        const std::size_t first = levels.front().firstNotOver(range.begin);
+        const std::size_t seen = std::min(totals[i].count, mostSeen);
+        SpanTotals work;
+        Duration covered{};
+        for (std::size_t index = first; index < first + seen; ++index) {
+            if (const Span& span = levels.front().spans[index]; span.category != Category::Sleep) {
+                covered += span.range.clippedTo(range).length();
+                addLevel(work, {{}, 1, &span});
+            }
+        }
+        if (work.longest) {
+            const auto scale = static_cast<Duration::rep>(totals[i].count / seen);
+            totals[i] = {std::min(covered, totals[i].covered / scale) * scale, totals[i].count, work.longest};
+        }
+    }
+    return totals;
+}
+
 PixelRuns spanRuns(std::span<const SpanTotals> totals, const Buckets& buckets, const Theme& colors)
 {
     constexpr float leastHeight = 0.2F;

@@ -11,6 +11,9 @@ namespace stallview {
 /// For each bucket, over all the levels: how many spans, the longest, and the most that any one level covers.
 std::vector<SpanTotals> spanTotals(std::span<const SpanLevel> levels, const Buckets& buckets);
 
+/// As spanTotals(), but where a sleep shares a bucket of one level with other spans, those show instead.
+std::vector<SpanTotals> shownSpanTotals(std::span<const SpanLevel> levels, const Buckets& buckets);
+
 /// Solid, the share of each bucket that spans cover. Behind that and paler stands the bucket's longest span, as tall
 /// as its length is against the longest in view. One that is far longer than most is solid too.
 PixelRuns spanRuns(std::span<const SpanTotals> totals, const Buckets& buckets, const Theme& colors);

@@ -101,7 +101,7 @@ public:
         const Buckets& buckets = painter.buckets(crowdedLevels > 16 || isDeep ? Grain::Coarsest
                                                  : crowdedLevels > 4          ? Grain::Coarse
                                                                               : Grain::Logical);
-        const std::vector<SpanTotals> totals = spanTotals(levels, buckets);
+        const std::vector<SpanTotals> totals = shownSpanTotals(levels, buckets);
         canvas.runs(spanRuns(totals, buckets, scene.colors), scene.scale, bar.top(), bar.bottom());
         const Lane& lane = scene.trace().lane(row.id.lane());
         labelSpans(canvas, scene, lane, totals, buckets, bar);
@@ -112,7 +112,8 @@ public:
     Time pointedTime(const Trace& trace, RowId row, Time time, Duration pixel) const override
     {
         const std::span<const SpanLevel> levels = levelsOf(trace, row);
-        const Span* span = spanTotals(levels, {{time - pixel / 2, time + pixel / 2 + 1ns}, {0, 1}}).front().longest;
+        const Span* span =
+            shownSpanTotals(levels, {{time - pixel / 2, time + pixel / 2 + 1ns}, {0, 1}}).front().longest;
         if (!span)
             span = spanNear(levels, time, 4 * pixel);
         return span ? std::clamp(time, span->range.begin, std::max(span->range.begin, span->range.end - 1ns)) : time;

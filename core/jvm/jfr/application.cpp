@@ -188,15 +188,13 @@ private:
 
 /// A thread with neither states nor spans, as in a profiler's file, shows when it was sampled and in what.
 void addSampleLanes(const Trace& trace, const JvmOnTimeline& jvm, const JfrSpans& spans, const SampleSet& cpu,
-                    LaneSetBuilder& lanes, NameTable& names)
+                    LaneSetBuilder& lanes)
 {
     std::unordered_map<ThreadId, SpanLaneBuilder*> bare;
     for (const GroupMember& member : jvm.rows.members()) {
         if (!trace.thread(member.thread).hasStates() && !spans.hasLanes(member.thread))
             bare.emplace(member.thread, nullptr);
     }
-    const NameId name = names("Sample");
-    const NameId frame = names("frame");
     for (std::size_t i = 0; i < cpu.samples.size() && !bare.empty(); ++i) {
         const Sample& sample = cpu.samples[i];
         const auto found = bare.find(sample.thread);
@@ -204,8 +202,9 @@ void addSampleLanes(const Trace& trace, const JvmOnTimeline& jvm, const JfrSpans
             continue;
         if (!found->second)
             found->second = &lanes.addSpans(threadLaneInfo(trace, jvm, sample.thread, "CPU samples"));
-        found->second->add({.range = {sample.time, sample.time}, .name = name, .stack = sample.stack},
-                           std::array{Field::text(frame, trace.stacks.node(sample.stack).frame).asLabel()});
+        found->second->add({.range = {sample.time, sample.time},
+                            .name = trace.stacks.node(sample.stack).frame,
+                            .stack = sample.stack});
     }
 }
 
@@ -257,7 +256,7 @@ void readJavaApplications(Trace& trace, std::span<JvmOnTimeline> jvms, LaneSetBu
     store.flush();
     const auto cpu = std::ranges::find(sets, SampleSet::Kind::Cpu, &SampleSet::kind);
     for (std::size_t i = 0; cpu != sets.end() && i < jvms.size(); ++i)
-        addSampleLanes(trace, jvms[i], readers[i].spans(), *cpu, lanes, names);
+        addSampleLanes(trace, jvms[i], readers[i].spans(), *cpu, lanes);
     trace.sampleSets.insert(trace.sampleSets.end(), sets.begin(), sets.end());
 }
 
