@@ -263,6 +263,21 @@ private slots:
         QCOMPARE(weightOf(withJavaThreads({flight.bytes()}), Kind::Allocation), 4300);
     }
 
+    // The totals are from the JDK's own reader.
+    void millionsOfAllocationsKeepTheirBytes()
+    {
+        const QString file = jvmReference("big/big-jdk21-g1.jfr");
+        SKIP_WITHOUT(file);
+        const TracePtr trace = load({file});
+        QCOMPARE(weightOf(*trace, Kind::Allocation), 8'681'334'976);
+        const std::vector<Sample> samples = samplesOf(*trace, Kind::Allocation);
+        std::set<StackId> stacks;
+        for (const Sample& sample : samples)
+            stacks.insert(sample.stack);
+        QCOMPARE(stacks.size(), 103U);
+        QVERIFY(std::ranges::is_sorted(samples, {}, &Sample::time));
+    }
+
     void theEnvironmentStaysOut()
     {
         ScriptedFlight flight = flightOfOneThread();

@@ -29,8 +29,11 @@ void labelSpans(Canvas& canvas, const Scene& scene, const Lane& lane, std::span<
         const TimeRange shown = span ? span->range.clippedTo({buckets.times[first], buckets.times[end]}) : TimeRange();
         if (shown.length() < least)
             continue;
-        partAt(canvas, scene, span->range.begin, bar);
-        partAt(canvas, scene, span->range.end, bar);
+        // In a folded row, a longer span may cover its ends.
+        for (const Time edge : {span->range.begin, span->range.end}) {
+            if (edge >= shown.begin - least && edge <= shown.end + least)
+                partAt(canvas, scene, edge, bar);
+        }
         if (shown.length() < scene.scale.durationOf(narrowestLabelled / 2))
             continue;
         const QString label = labelOf(*span, lane, scene.trace());

@@ -1,7 +1,10 @@
 #include "core/jvm/jfr/application.h"
 
+#include "core/jvm/jfr/allocation_runs.h"
 #include "core/jvm/jfr/spans.h"
 #include "core/model/text.h"
+
+#include <future>
 
 namespace stallview {
 namespace {
@@ -17,18 +20,60 @@ struct ApplicationOutput {
     bool isAlone = trace.parts.empty() && trace.cpus.empty();
 };
 
+constexpr std::string_view settingType = "jdk.ActiveSetting";
+
+std::string_view threadFieldOf(const JfrType& type)
+{
+    return JfrNumberField(type, "eventThread").exists() ? "eventThread" : "sampledThread";
+}
+
+/// The records of a chunk that tell of the program's threads.
+struct ScannedChunk {
+    ScannedChunk(JfrChunk& chunk, const JfrClock& clock)
+        : isAsyncProfiler(std::ranges::any_of(
+              *chunk.types(), [](const auto& entry) { return entry.second.name.starts_with("profiler."); })),
+          allocations(*chunk.types(), clock)
+    {
+        for (const auto& entry : *chunk.types()) {
+            const JfrType& type = entry.second;
+            const bool isOfProgram = JfrNumberField(type, threadFieldOf(type)).exists() &&
+                                     (JfrChunkSamples::layoutOf(type, isAsyncProfiler) || JfrSpans::makesSpans(type));
+            if (isOfProgram || (isAsyncProfiler && type.name == settingType))
+                wanted.push_back(&type);
+        }
+        chunk.keepStacks();
+        records = chunk.scan(wanted, [this](const JfrRecord& record) { return allocations.take(record); });
+    }
+
+    bool isAsyncProfiler;
+    JfrAllocationRuns allocations;
+    std::vector<const JfrType*> wanted;
+    std::vector<JfrRecord> records;
+};
+
 /// Reads one JVM's chunks, in order of time.
 class ApplicationReader {
 public:
     ApplicationReader(JvmOnTimeline& jvm, ApplicationOutput& out, ChunkStore& store, std::stop_token stop)
-        : m_jvm(jvm), m_out(out), m_stop(std::move(stop)), m_chunks(jvm.jvm), m_threads(jvm.rows),
-          m_spans(store, out.names)
+        : m_jvm(jvm), m_out(out), m_stop(std::move(stop)), m_threads(jvm.rows), m_spans(store, out.names)
     {
     }
 
-    void read(const FlightChunk& place)
+    /// It scans the chunk at once, and touches nothing else until `awaitTurn` has returned.
+    void read(const FlightChunk& place, const std::function<void()>& awaitTurn)
     {
-        if (!m_chunks.read(place, [&](JfrChunk& chunk, const JfrClock& clock) { readChunk(chunk, clock, place); }))
+        bool isRead = false;
+        const auto visit = [&](JfrChunk& chunk, const JfrClock& clock) {
+            const ScannedChunk scanned(chunk, clock);
+            awaitTurn();
+            readChunk(chunk, scanned, clock, place);
+            m_earlierTypes = chunk.types();
+            isRead = true;
+        };
+        if (readFlightChunk(place, m_jvm.jvm.clock, nullptr, visit))
+            return;
+        awaitTurn();
+        if (isRead || !readFlightChunk(place, m_jvm.jvm.clock, m_earlierTypes, visit))
             m_changedFile = place.file;
     }
 
@@ -69,18 +114,15 @@ private:
         Time repeatsUntil = Time::min();
     };
 
-    std::optional<Layout> layoutOf(const JfrType& type, bool isAsyncProfiler, const FlightChunk& place)
+    Layout layoutOf(const JfrType& type, bool isAsyncProfiler, const FlightChunk& place)
     {
-        const std::string_view thread = JfrNumberField(type, "eventThread").exists() ? "eventThread" : "sampledThread";
+        const std::string_view thread = threadFieldOf(type);
         Layout layout{{type, "startTime"}, {type, "duration"}, {type, thread}, {type, "stackTrace"}, thread};
-        if (!layout.thread.exists())
-            return std::nullopt;
         layout.sample = JfrChunkSamples::layoutOf(type, isAsyncProfiler);
-        layout.span = layout.sample ? std::nullopt : m_spans.layoutOf(type);
-        if (!layout.sample && !layout.span)
-            return std::nullopt;
+        if (!layout.sample)
+            layout.span = m_spans.layoutOf(type);
         const std::string measure =
-            layout.span ? type.name : std::to_string(indexOf(JfrChunkSamples::kindOf(layout.sample->source)));
+            layout.sample ? std::to_string(indexOf(JfrChunkSamples::kindOf(layout.sample->source))) : type.name;
         layout.readUntil = &m_readUntil.try_emplace(measure, Time::min()).first->second;
         // One recorder's chunks only touch. A second recorder's may cover the same time, and then the earlier counts.
         if (*layout.readUntil > place.range.begin + 50ms)
@@ -89,11 +131,11 @@ private:
     }
 
     /// async-profiler states in its first chunk how deep its stacks go.
-    void readDepthLimit(JfrChunk& chunk, std::span<const JfrRecord> records, const JfrType* settingType)
+    void readDepthLimit(JfrChunk& chunk, std::span<const JfrRecord> records, const JfrType* type)
     {
         JfrObject setting;
         for (const JfrRecord& record : records) {
-            if (record.type != settingType)
+            if (record.type != type)
                 continue;
             chunk.locate(record, setting);
             if (const uint depth = chunk.text(setting, "value").toUInt();
@@ -102,47 +144,37 @@ private:
         }
     }
 
-    void readChunk(JfrChunk& chunk, const JfrClock& clock, const FlightChunk& place)
+    void readChunk(JfrChunk& chunk, const ScannedChunk& scanned, const JfrClock& clock, const FlightChunk& place)
     {
-        const JfrTypes& types = *chunk.types();
-        const bool isAsyncProfiler =
-            std::ranges::any_of(types, [](const auto& entry) { return entry.second.name.starts_with("profiler."); });
+        const bool isAsyncProfiler = scanned.isAsyncProfiler;
         std::unordered_map<const JfrType*, Layout> layouts;
-        std::vector<const JfrType*> wanted;
-        const JfrType* settingType = nullptr;
-        for (const auto& entry : types) {
-            const JfrType& type = entry.second;
-            if (std::optional<Layout> layout = layoutOf(type, isAsyncProfiler, place))
-                layouts.emplace(wanted.emplace_back(&type), std::move(*layout));
-            else if (isAsyncProfiler && type.name == "jdk.ActiveSetting")
-                settingType = wanted.emplace_back(&type);
+        for (const JfrType* type : scanned.wanted) {
+            if (isAsyncProfiler && type->name == settingType)
+                readDepthLimit(chunk, scanned.records, type);
+            else
+                layouts.emplace(type, layoutOf(*type, isAsyncProfiler, place));
         }
-        chunk.keepStacks();
-        const std::vector<JfrRecord> records = chunk.scan(wanted);
-        if (settingType)
-            readDepthLimit(chunk, records, settingType);
-
         JfrStacks stacks(chunk, m_out.stacks, m_out.names, isAsyncProfiler ? m_depthLimit : std::nullopt);
         m_threads.beginChunk(chunk);
         const JfrChunkView view{chunk, clock, stacks, m_threads};
         JfrObject event;
-        auto layout = layouts.end();
-        for (const JfrRecord& record : records) {
-            if (m_stop.stop_requested())
-                break;
-            if (layout == layouts.end() || layout->first != record.type)
-                layout = layouts.find(record.type);
-            if (layout == layouts.end())
-                continue;
+        const auto read = [&](const JfrRecord& record, std::int64_t laterBytes) {
+            const auto layout = layouts.find(record.type);
+            if (layout == layouts.end() || m_stop.stop_requested())
+                return;
             chunk.locate(record, event);
-            m_unreadable += event.type && readEvent(event, layout->second, view) ? 0 : 1;
-        }
+            m_unreadable += event.type && readEvent(event, layout->second, view, laterBytes) ? 0 : 1;
+        };
+        for (const JfrRecord& record : scanned.records)
+            read(record, 0);
+        for (const JfrAllocationRuns::Run& run : scanned.allocations.runs())
+            read(run.first, run.laterBytes);
         m_hasSleepingSamples |= m_out.chunkSamples.hasSleeping();
         m_out.chunkSamples.moveTo(m_out.samples);
     }
 
     /// False if its time is impossible.
-    bool readEvent(const JfrObject& object, const Layout& layout, const JfrChunkView& view)
+    bool readEvent(const JfrObject& object, const Layout& layout, const JfrChunkView& view, std::int64_t laterBytes)
     {
         std::optional<TimeRange> range = view.clock.eventRange(layout.start.in(object), layout.length.in(object));
         if (!range)
@@ -167,7 +199,7 @@ private:
             return true;
         const JfrThreadEvent event{object, *range, thread, row, view.stacks.stackOf(object, layout.stack.in(object))};
         if (layout.sample)
-            m_out.chunkSamples.add(*layout.sample, event, view.chunk);
+            m_out.chunkSamples.add(*layout.sample, event, view.chunk, laterBytes);
         else if (layout.span)
             m_spans.add(*layout.span, event, view);
         return true;
@@ -176,7 +208,7 @@ private:
     JvmOnTimeline& m_jvm;
     ApplicationOutput& m_out;
     std::stop_token m_stop;
-    FlightChunkReader m_chunks;
+    std::shared_ptr<const JfrTypes> m_earlierTypes;
     JfrThreads m_threads;
     JfrSpans m_spans;
     std::map<std::string, Time> m_readUntil;
@@ -237,13 +269,26 @@ void readJavaApplications(Trace& trace, std::span<JvmOnTimeline> jvms, LaneSetBu
     // All JVMs' chunks in order of time, so that only the latest samples need be in memory.
     std::ranges::stable_sort(chunks, {}, [](const auto& entry) { return entry.first.range.begin; });
     constexpr Duration latestSample = 5s;
-    for (const auto& [chunk, reader] : chunks) {
-        if (stop.stop_requested())
-            return;
-        out.samples.settle(chunk.range.begin - latestSample);
-        if (out.isAlone || chunk.range.end + latestSample > trace.span.begin)
-            reader->read(chunk);
+    const Time firstShown = out.isAlone ? Time::min() : trace.span.begin;
+    // Two chunks are scanned at a time, and take turns for the rest.
+    std::shared_future<void> older;
+    std::shared_future<void> newer;
+    for (const auto& entry : chunks) {
+        if (entry.first.range.end + latestSample <= firstShown || stop.stop_requested())
+            continue;
+        if (older.valid())
+            older.get();
+        older = newer;
+        newer = std::async(std::launch::async, [&, before = newer]() mutable {
+            entry.second->read(entry.first, [&] {
+                if (before.valid())
+                    std::exchange(before, {}).get();
+                out.samples.settle(entry.first.range.begin - latestSample);
+            });
+        });
     }
+    if (newer.valid())
+        newer.get();
     for (ApplicationReader& reader : readers) {
         JfrSpans::Waits waits = reader.finish(lanes);
         clipWaits(waits.offCpu, trace.span);

@@ -196,7 +196,8 @@ std::vector<std::size_t> JfrChunk::checkpointChain() const
     return offsets;
 }
 
-std::vector<JfrRecord> JfrChunk::scan(const std::vector<const JfrType*>& wanted)
+std::vector<JfrRecord> JfrChunk::scan(const std::vector<const JfrType*>& wanted,
+                                      const std::function<bool(const JfrRecord&)>& takes)
 {
     // Most records are of a few unwanted types, which this filter passes over without a search.
     std::bitset<4096> skippable;
@@ -205,22 +206,33 @@ std::vector<JfrRecord> JfrChunk::scan(const std::vector<const JfrType*>& wanted)
             skippable.set(entry.first);
     }
     std::unordered_map<std::uint64_t, const JfrType*> wantedById;
+    std::vector<const JfrType*> wantedByLowId(skippable.size());
     for (const JfrType* type : wanted) {
-        wantedById[type->id] = type;
-        if (type->id < skippable.size())
+        if (type->id < skippable.size()) {
             skippable.reset(type->id);
+            wantedByLowId[type->id] = type;
+        } else {
+            wantedById[type->id] = type;
+        }
     }
+    const auto wantedType = [&](std::uint64_t id) -> const JfrType* {
+        if (id < wantedByLowId.size())
+            return wantedByLowId[id];
+        const auto found = wantedById.find(id);
+        return found == wantedById.end() ? nullptr : found->second;
+    };
 
     std::vector<JfrRecord> records;
     const auto visit = [&](std::uint64_t typeId, FileBytes body) {
         if (typeId == jfrMetadataId || (typeId < skippable.size() && skippable[typeId]))
             return true;
+        const JfrRecord record{wantedType(typeId), body};
         if (typeId == jfrCheckpointId)
             loadPools(body);
-        else if (const auto type = wantedById.find(typeId); type != wantedById.end())
-            records.push_back({type->second, body});
-        else
+        else if (!record.type)
             return m_types->contains(typeId);
+        else if (!takes || !takes(record))
+            records.push_back(record);
         return true;
     };
     std::size_t reached = forEachRecord(JfrHeader::size, visit);

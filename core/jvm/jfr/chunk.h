@@ -4,6 +4,7 @@
 
 #include <QString>
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -38,7 +39,7 @@ public:
         return 0;
     }
 
-    std::uint64_t varint()
+    [[gnu::always_inline]] std::uint64_t varint()
     {
         std::uint64_t value = 0;
         for (unsigned shift = 0; shift < 56; shift += 7) {
@@ -165,8 +166,9 @@ public:
     std::size_t size() const { return m_bytes.size(); }
     /// Before scan(), which otherwise passes over the largest pool.
     void keepStacks() { m_keepsStacks = true; }
-    /// Loads the constant pools, and returns the events of the wanted types.
-    std::vector<JfrRecord> scan(const std::vector<const JfrType*>& wanted);
+    /// Loads the constant pools, and returns the events of the wanted types, less those that `takes` returns true for.
+    std::vector<JfrRecord> scan(const std::vector<const JfrType*>& wanted,
+                                const std::function<bool(const JfrRecord&)>& takes = {});
     bool isDamaged() const { return m_damaged; }
 
     /// For a reader that keeps the chunk and comes back to it: how many bytes may be decoded from now on.

@@ -67,7 +67,8 @@ std::vector<FlightChunk> distinctChunks(const Jvm& jvm)
     return chunks;
 }
 
-bool FlightChunkReader::read(const FlightChunk& place, const std::function<void(JfrChunk&, const JfrClock&)>& visit)
+bool readFlightChunk(const FlightChunk& place, const ClockFit& fit, std::shared_ptr<const JfrTypes> earlierTypes,
+                     const std::function<void(JfrChunk&, const JfrClock&)>& visit)
 {
     QFile device(place.file);
     if (!device.open(QIODevice::ReadOnly))
@@ -77,11 +78,10 @@ bool FlightChunkReader::read(const FlightChunk& place, const std::function<void(
     if (!header || header->startTicks != place.startTicks)
         return false;
     const FileBytes bytes = file.readChunk(place.offset, *header);
-    JfrChunk chunk(bytes, *header, m_earlierTypes);
+    JfrChunk chunk(bytes, *header, std::move(earlierTypes));
     if (!chunk.types())
         return false;
-    m_earlierTypes = chunk.types();
-    visit(chunk, JfrClock(place, *header, m_fit));
+    visit(chunk, JfrClock(place, *header, fit));
     return bytes.size() >= place.size;
 }
 

@@ -17,6 +17,10 @@ class JfrClock {
 public:
     JfrClock(const FlightChunk& chunk, const JfrHeader& header, const ClockFit& fit);
 
+    std::int64_t ticksIn(Duration length) const
+    {
+        return static_cast<std::int64_t>(static_cast<double>(length.count()) / m_nsPerTick);
+    }
     /// These are absent for impossible values.
     std::optional<Time> timeOf(std::int64_t ticks) const;
     std::optional<Duration> lengthOf(std::int64_t ticks) const;
@@ -32,17 +36,9 @@ private:
 /// The JVM's chunks in order of time, with only the fullest copy of each.
 std::vector<FlightChunk> distinctChunks(const Jvm& jvm);
 
-/// Reads the chunks of one JVM again.
-class FlightChunkReader {
-public:
-    explicit FlightChunkReader(const Jvm& jvm) : m_fit(jvm.clock) {}
-
-    /// The chunk is not yet scanned, and lasts for the call. Returns false if the file no longer holds it.
-    bool read(const FlightChunk& place, const std::function<void(JfrChunk&, const JfrClock&)>& visit);
-
-private:
-    ClockFit m_fit;
-    std::shared_ptr<const JfrTypes> m_earlierTypes;
-};
+/// The chunk is not yet scanned, and lasts for the call. `earlierTypes` stand in when its own are unreadable. Returns
+/// false if the file no longer holds all of it.
+bool readFlightChunk(const FlightChunk& place, const ClockFit& fit, std::shared_ptr<const JfrTypes> earlierTypes,
+                     const std::function<void(JfrChunk&, const JfrClock&)>& visit);
 
 } // namespace stallview

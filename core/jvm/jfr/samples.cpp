@@ -1,5 +1,7 @@
 #include "core/jvm/jfr/samples.h"
 
+#include "core/jvm/limits.h"
+
 namespace stallview {
 
 void JfrSampleSets::add(SampleSet::Kind kind, SampleSet::Unit unit, std::span<const Sample> samples)
@@ -65,9 +67,8 @@ SampleSet::Kind JfrChunkSamples::kindOf(Source source)
     return source < Source::Sleeping ? Cpu : source == Source::Sleeping ? OffCpu : Allocation;
 }
 
-void JfrChunkSamples::add(const Layout& layout, const JfrThreadEvent& event, JfrChunk& chunk)
+void JfrChunkSamples::add(const Layout& layout, const JfrThreadEvent& event, JfrChunk& chunk, std::int64_t laterBytes)
 {
-    constexpr std::int64_t heaviest = std::int64_t{1} << 44;
     Source source = layout.source;
     if (layout.hasState) {
         // async-profiler's CPU timer leaves the state at its default, and its wall-clock timer sets it.
@@ -78,8 +79,8 @@ void JfrChunkSamples::add(const Layout& layout, const JfrThreadEvent& event, Jfr
     }
     const std::int64_t weight =
         layout.weight.exists() ? std::max(layout.weight.in(event.object), layout.size.in(event.object)) : 1;
-    if (weight > 0 && weight <= heaviest)
-        m_samples[indexOf(source)].push_back({event.range.begin, weight, event.row, event.stack});
+    if (weight > 0 && weight <= jvm_limits::heaviestSample)
+        m_samples[indexOf(source)].push_back({event.range.begin, weight + laterBytes, event.row, event.stack});
 }
 
 void JfrChunkSamples::moveTo(JfrSampleSets& sets)

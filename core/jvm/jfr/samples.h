@@ -51,7 +51,8 @@ public:
     static std::optional<Layout> layoutOf(const JfrType& type, bool isAsyncProfiler);
     static SampleSet::Kind kindOf(Source source);
 
-    void add(const Layout& layout, const JfrThreadEvent& event, JfrChunk& chunk);
+    /// `laterBytes` are those of the other allocations that it stands for.
+    void add(const Layout& layout, const JfrThreadEvent& event, JfrChunk& chunk, std::int64_t laterBytes);
     bool hasSleeping() const { return !of(Source::Sleeping).empty(); }
     /// It is empty afterwards, and keeps its memory for the next chunk.
     void moveTo(JfrSampleSets& sets);

@@ -28,11 +28,14 @@ QString peerOf(const JfrObject& event, JfrChunk& chunk)
 
 } // namespace
 
-std::optional<JfrSpans::Layout> JfrSpans::layoutOf(const JfrType& type)
+bool JfrSpans::makesSpans(const JfrType& type)
+{
+    return javaEventType(type.name) || isCustomJfrType(type);
+}
+
+JfrSpans::Layout JfrSpans::layoutOf(const JfrType& type)
 {
     const JavaEventType* known = javaEventType(type.name);
-    if (!known && !isCustomJfrType(type))
-        return std::nullopt;
     return Layout{m_names(QString::fromStdString(type.name)), known ? known->category : Category::General, !known,
                   type.name == "jdk.ThreadPark", m_fieldReader.sourcesOf(type, known ? known->label : "")};
 }

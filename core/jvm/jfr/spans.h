@@ -21,8 +21,8 @@ public:
 
     JfrSpans(ChunkStore& store, NameTable& names) : m_store(store), m_names(names), m_fieldReader(names) {}
 
-    /// Absent for a type of event that makes no span.
-    std::optional<Layout> layoutOf(const JfrType& type);
+    static bool makesSpans(const JfrType& type);
+    Layout layoutOf(const JfrType& type);
     void add(const Layout& layout, const JfrThreadEvent& event, const JfrChunkView& view);
 
     /// The time that threads waited, as samples.

@@ -49,8 +49,8 @@ StackId JfrStacks::resolve(const JfrObject& stack)
     if (stack.integer("truncated").value_or(0) != 0 || (m_depthLimit && javaFrames >= *m_depthLimit))
         innermostFirst.push_back(m_names(truncatedFrame));
     StackId id = StackId::None;
-    for (auto frame = innermostFirst.rbegin(); frame != innermostFirst.rend(); ++frame)
-        id = m_builder.call(id, *frame);
+    for (; !innermostFirst.empty(); innermostFirst.pop_back())
+        id = m_builder.call(id, innermostFirst.back());
     return id;
 }
 
