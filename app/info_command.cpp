@@ -55,7 +55,7 @@ ExitStatus printInfo(const Invocation& call)
         {{"lost_events", trace.countsLostEvents ? "Lost events" : ""},
          trace.countsLostEvents ? Cell(Count{std::int64_t(trace.lostEvents)}) : Cell()},
         {{"cpus", ifTraced("CPUs")}, Count{std::ssize(trace.cpus)}},
-        {{"threads", ifTraced("Threads")}, Count{std::ssize(trace.threads)}},
+        {{"threads", trace.threads.empty() ? ifTraced("Threads") : "Threads"}, Count{std::ssize(trace.threads)}},
         {{"jvms", "JVMs"}, Count{std::ssize(trace.jvms)}},
         {{"gaps", ""}, nestedTable(gapsTable(trace), trace.span.begin)},
         {{"warnings", "Warnings"}, diagnosticsCell(trace, true)},
@@ -70,6 +70,7 @@ const CommandRegistration infoCommand({
     .name = "info",
     .summary = "What the whole trace holds, and what is lost, damaged or not recorded.",
     .run = printInfo,
+    .usesLanes = true,
 });
 
 } // namespace

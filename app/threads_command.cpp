@@ -12,6 +12,7 @@ const CommandRegistration threadsCommand({
             call.print(threadsTable(*call.trace, call.range));
             return ExitStatus::Done;
         },
+    .usesLanes = true,
 });
 
 } // namespace
