@@ -67,8 +67,7 @@ std::size_t TraceBuilder::addTypes(EventOrigin origin, std::vector<EventType>& t
         states.declares(EventKind::Switch) || std::ranges::count(types, EventKind::Switch, &EventType::kind) > 0;
     for (KnownOrigin& each : m_origins)
         each.origin.hasSwitches |= hasSwitches && each.origin.host == known.origin.host;
-    m_hasKernel |=
-        known.origin.fact("domain") == "kernel" || std::ranges::any_of(types, bearsOnStates, &EventType::kind);
+    m_showsCpus |= std::ranges::any_of(types, [](const EventType& type) { return type.kind != EventKind::User; });
     const Tid pid = known.origin.pid();
     for (EventType& type : types) {
         KnownType& added = m_types.emplace_back(KnownType{&states, states.prepare(type)});
@@ -157,7 +156,7 @@ Trace TraceBuilder::assemble(bool isFinal)
     Trace trace;
     trace.span = {m_live.begin, m_now};
     trace.hosts = m_hostNames;
-    for (std::size_t i = 0; m_hasKernel && i < m_live.cpus.size(); ++i) {
+    for (std::size_t i = 0; m_showsCpus && i < m_live.cpus.size(); ++i) {
         LiveCpu& cpu = m_live.cpus[i];
         const bool isSettled = isFinal || cpu.states.label().state() == State::Unknown;
         trace.cpus.push_back({cpu.number, cpu.host, track(cpu.states, isSettled ? m_now : cpu.unconfirmedSince()),

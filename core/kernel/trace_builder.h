@@ -79,8 +79,8 @@ private:
     ColumnBuilder<Time> m_eventTimes;
     std::uint64_t m_events = 0;
     Time m_now;
-    /// Without a kernel's events, nothing is known of the CPUs, and the trace has none.
-    bool m_hasKernel = false;
+    /// User-space events tell nothing of the CPUs, so a trace of only those has none.
+    bool m_showsCpus = false;
 };
 
 } // namespace stallview::kernel

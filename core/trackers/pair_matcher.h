@@ -47,7 +47,7 @@ private:
         /// Only for a thread that is not known.
         Tid pid = Tid::Unknown;
 
-        auto operator<=>(const Key&) const = default;
+        auto operator<=>(const Key&) const = default; // NOLINT(modernize-use-nullptr)
     };
     struct Open {
         SpanQueue* queue = nullptr;

@@ -63,6 +63,7 @@ public:
             return nullptr;
         collectReferences(*scope, referenced);
         std::vector<FieldRef> original;
+        original.reserve(fields.size());
         for (const FieldRef* field : fields)
             original.push_back(*field);
         m_members.clear();
@@ -217,6 +218,7 @@ EventLayouts layOutEvents(const Metadata& metadata, Payloads payloads, const Eve
                 fields.push_back({{}, Form::Any, member});
         }
         std::vector<FieldRef*> kept;
+        kept.reserve(fields.size());
         for (FieldRef& field : fields)
             kept.push_back(&field);
         for (TrackedRef& ref : result.tracked.emplace_back(trackedRefs(metadata, i, tracked))) {
