@@ -1,6 +1,6 @@
 #include "app/thread_options.h"
-#include "core/analysis/spans.h"
 #include "core/report/latency_tables.h"
+#include "core/report/span_tables.h"
 
 namespace stallview {
 namespace {
@@ -48,7 +48,7 @@ void warnOfMissingEvents(const Trace& trace, LatencyKind kind)
         report("warning: the trace lacks the events for " + latencyKindName(kind) +
                " latencies; record them with: lttng enable-event --kernel " + missing);
     if (kind == LatencyKind::Span && !hasProgramSpans(trace))
-        report("warning: the recording has no spans; they come from LTTng user-space events and from JFR files");
+        report("warning: " + noSpansNotice);
 }
 
 ExitStatus printLatencies(const Invocation& call)

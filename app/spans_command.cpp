@@ -85,7 +85,7 @@ ExitStatus printSpans(const Invocation& call)
     if (!threads)
         return fail(ExitStatus::UnusableInput, threads.error().message);
     if (std::ranges::none_of(call.trace->lanes, holdsProgramSpans))
-        report("warning: the recording has no spans; they come from LTTng user-space events and from JFR files");
+        report("warning: " + noSpansNotice);
     const SpanQuery query{call.range, spanPatterns(call.arguments), *threads};
     if (call.arguments.isSet("locks"))
         call.print(locksTable(*call.trace, contendedLocks(*call.trace, call.range, *threads)));

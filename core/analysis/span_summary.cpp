@@ -36,12 +36,13 @@ FieldCensuses takeCensus(const Trace& trace, const SpanQuery& query, SameNames& 
         if (found.isInstant || found.span->fieldCount == 0)
             return;
         const SpanLane& lane = *trace.lane(found.lane).spans();
-        for (const Field& field : lane.fieldsOf(*found.span)) {
-            FieldCensus& census = censuses[{names.first(found.span->name), names.first(field.name)}];
+        const NameId name = names.first(found.span->name);
+        forEachField(lane, *found.span, [&](const Field& field) {
+            FieldCensus& census = censuses[{name, names.first(field.name)}];
             ++census.spans;
             if (!census.hasTooMany())
                 positionAmong(census.values, FieldValue::of(field, lane, trace));
-        }
+        });
     };
     forEachSpan(trace, query, count, stop);
     return censuses;

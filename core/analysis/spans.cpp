@@ -5,6 +5,7 @@
 
 #include <map>
 #include <queue>
+#include <utility>
 
 namespace stallview {
 namespace {
@@ -185,11 +186,12 @@ FieldValue FieldValue::of(const Field& field, const SpanLane& lane, const Trace&
 FieldValue fieldNamed(const Trace& trace, const FoundSpan& found, QStringView name)
 {
     const SpanLane& lane = *trace.lane(found.lane).spans();
-    for (const Field& field : lane.fieldsOf(*found.span)) {
-        if (trace.name(field.name) == name)
-            return FieldValue::of(field, lane, trace);
-    }
-    return {};
+    Field named;
+    forEachField(lane, *found.span, [&](const Field& field) {
+        if (std::cmp_less(indexOf(field.name), trace.names.size()) && trace.names.at(valueOf(field.name)) == name)
+            named = field;
+    });
+    return FieldValue::of(named, lane, trace);
 }
 
 std::int64_t virtualThreadOf(const Trace& trace, const FoundSpan& found)

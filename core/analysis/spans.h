@@ -59,6 +59,15 @@ struct FieldValue {
     bool operator==(const FieldValue&) const = default;
 };
 
+/// As SpanLane::fieldsOf(), without the copy, which would be much of the cost of a summary.
+template <class Visit>
+void forEachField(const SpanLane& lane, const Span& span, Visit visit)
+{
+    const std::size_t end = std::min(std::size_t{span.firstField} + span.fieldCount, lane.fields.size());
+    for (std::size_t i = span.firstField; i < end; ++i)
+        visit(lane.fields[i]);
+}
+
 /// Absent if the span has no such field.
 FieldValue fieldNamed(const Trace& trace, const FoundSpan& found, QStringView name);
 

@@ -6,6 +6,9 @@
 
 namespace stallview {
 
+inline const QString noSpansNotice =
+    QStringLiteral("the recording has no spans; they come from LTTng user-space events and from JFR files");
+
 Place placeOf(const FoundSpan& found);
 
 /// "shop:request", or "shop:request, kind=browse".
