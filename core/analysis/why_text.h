@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/analysis/explanation.h"
+
+namespace stallview {
+
+/// For a heading or a legend: "CPU contention".
+QString causeTitle(Cause cause);
+
+/// What held the link's thread, to follow its name: "waited 386 ms for a lock held by index-writer".
+/// Without the time it follows any other measure: "waited for a lock held by index-writer".
+QString linkPhrase(const ChainLink& link, bool withTime = true);
+
+/// The whole chain, to follow the victim's name: "waited for a lock held by index-writer, which slept in nanosleep".
+QString chainPhrase(const Trace& trace, std::span<const ChainLink> chain, bool withTime = true);
+
+/// Writes the sentence and the advice, from the rest.
+void putIntoWords(const Trace& trace, Explanation& explanation);
+
+} // namespace stallview
