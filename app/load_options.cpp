@@ -3,6 +3,8 @@
 #include "app/command.h"
 #include "core/model/text.h"
 
+#include <QFileInfo>
+
 namespace stallview {
 
 QList<QCommandLineOption> loadOptions()
@@ -14,6 +16,7 @@ QList<QCommandLineOption> loadOptions()
         {"pair", "Show these two events as spans, matched by the field ID if it is given. May be repeated.",
          "BEGIN,END[,ID]"},
         {"plot", "Show this numeric field of an event as a counter. May be repeated.", "EVENT,FIELD"},
+        {"symbols", "Also look here for binaries, debug files, kallsyms and maps. May be repeated.", "FOLDER"},
     };
 }
 
@@ -46,6 +49,11 @@ Result<LoadRequest> loadRequestFrom(const QCommandLineParser& arguments)
         if (!plot)
             return Error{QStringLiteral("--plot takes EVENT,FIELD, not \"%1\"").arg(text)};
         request.tracking.plots.push_back(*plot);
+    }
+    request.symbolFolders = arguments.values("symbols");
+    for (const QString& folder : request.symbolFolders) {
+        if (!QFileInfo(folder).isDir())
+            return Error{QStringLiteral("--symbols takes a folder, which \"%1\" is not").arg(folder)};
     }
     return request;
 }

@@ -17,6 +17,17 @@ NameId Vocabulary::name(std::string_view text)
     return m_nameIds[std::string(text)] = static_cast<NameId>(m_names.size() - 1);
 }
 
+NameId Vocabulary::provisionalName(const std::string& text)
+{
+    m_names << QString::fromStdString(text);
+    return static_cast<NameId>(m_names.size() - 1);
+}
+
+void Vocabulary::settleName(NameId id, const std::string& text)
+{
+    m_names[static_cast<qsizetype>(id)] = QString::fromStdString(text);
+}
+
 Label Vocabulary::label(Activity activity)
 {
     const std::uint64_t key = indexOf(activity.name) << 16U | indexOf(activity.reason) << 8U |

@@ -14,6 +14,9 @@ public:
 
     NameId name(std::string_view text);
     const QString& text(NameId id) const { return m_names.at(qsizetype(id)); }
+    /// A name of its own, whose text is replaced once it is known.
+    NameId provisionalName(const std::string& text);
+    void settleName(NameId id, const std::string& text);
     /// Past Label::perState activities of one state, the label tells the state alone.
     Label label(Activity activity);
     Activity activity(Label label) const { return m_activities[indexOf(label.state())][label.position()]; }

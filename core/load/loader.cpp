@@ -71,9 +71,12 @@ private:
         // An archive's files are new at each opening, and unpacking them takes longer than decoding.
         const bool isUnpacked =
             std::ranges::any_of(files.traces, [&](const TraceFiles& trace) { return m_inputs.isStandIn(trace.path); });
+        TrackerSettings tracking = m_request.tracking;
+        tracking.symbolFiles = std::make_shared<SymbolFiles>(m_request.symbolFolders, m_request.paths, m_stop);
         std::optional<StateCache> cache;
         if (m_request.useCache && !isUnpacked) {
-            if (std::optional<Trace> cached = cache.emplace(files, m_request.tracking.key()).read(m_stop))
+            std::optional<Trace> cached = cache.emplace(files, tracking.key()).read(m_stop);
+            if (cached && tracking.symbolFiles->findsTheSame(cached->symbolSearches))
                 return std::move(*cached);
         }
         SourceObserver observer{m_observer.progress};
@@ -84,10 +87,11 @@ private:
             };
         }
         const auto store = cache ? cache->newStore() : std::make_shared<FileStore>(QDir::tempPath());
-        Result<SourceLoad> loaded = m_source->load(store, {m_request.jobs, m_request.tracking}, observer, m_stop);
+        Result<SourceLoad> loaded = m_source->load(store, {m_request.jobs, tracking}, observer, m_stop);
         if (!loaded)
             return loaded.error();
         loaded->trace.identity = identityOf(loaded->trace);
+        loaded->trace.symbolSearches = tracking.symbolFiles->searches();
         if (cache && loaded->isRepeatable)
             cache->write(loaded->trace, *store);
         return std::move(loaded->trace);

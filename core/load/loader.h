@@ -20,6 +20,8 @@ struct LoadRequest {
     /// Tables of a JVM's own events do without, and load a little sooner.
     bool wantsJvmLanes = true;
     TrackerSettings tracking;
+    /// Where else to look for the traced programs, their debug files, kallsyms and maps.
+    QStringList symbolFolders;
 };
 
 /// Both are optional, and are called on the loading thread.

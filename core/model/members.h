@@ -16,10 +16,10 @@ concept Is = std::same_as<std::remove_const_t<T>, Wanted>;
 auto membersOf(Is<Trace> auto& trace)
 {
     auto& [title, paths, identity, parts, span, loadedUntil, hosts, cpus, threads, jvms, lanes, laneGroups, sampleSets,
-           stacks, events, lostEvents, countsLostEvents, eventCounts, eventTimes, eventSource, recordedByHost,
-           diagnostics, names, activities, storage] = trace;
-    return std::tie(identity, parts, span, hosts, cpus, threads, lanes, laneGroups, sampleSets, stacks, events,
-                    lostEvents, countsLostEvents, eventCounts, eventTimes, recordedByHost, diagnostics, names,
+           stacks, symbolSearches, events, lostEvents, countsLostEvents, eventCounts, eventTimes, eventSource,
+           recordedByHost, diagnostics, names, activities, storage] = trace;
+    return std::tie(identity, parts, span, hosts, cpus, threads, lanes, laneGroups, sampleSets, stacks, symbolSearches,
+                    events, lostEvents, countsLostEvents, eventCounts, eventTimes, recordedByHost, diagnostics, names,
                     activities);
 }
 
@@ -53,6 +53,7 @@ STALLVIEW_MEMBERS(CounterLane, style, points, summaries, fields)
 STALLVIEW_MEMBERS(SummaryTree<CounterTotals>, nodes)
 STALLVIEW_MEMBERS(SampleSet, kind, unit, samples)
 STALLVIEW_MEMBERS(CallStacks, nodes)
+STALLVIEW_MEMBERS(SymbolSearch, scope, name, traceFolder, result)
 
 #undef STALLVIEW_MEMBERS
 

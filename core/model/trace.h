@@ -4,6 +4,7 @@
 #include "core/model/lane.h"
 #include "core/model/recording_part.h"
 #include "core/model/samples.h"
+#include "core/model/symbol_search.h"
 #include "core/model/track.h"
 
 #include <QStringList>
@@ -152,6 +153,7 @@ struct Trace {
     std::vector<LaneGroup> laneGroups;
     std::vector<SampleSet> sampleSets;
     CallStacks stacks;
+    std::vector<SymbolSearch> symbolSearches;
 
     std::uint64_t events = 0;
     std::uint64_t lostEvents = 0;

@@ -1,8 +1,11 @@
 #pragma once
 
+#include "core/symbols/symbol_files.h"
+
 #include <QByteArray>
 #include <QString>
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -39,8 +42,10 @@ struct TrackerSettings {
     /// Beside the pairs whose names say that they are.
     std::vector<EventPair> pairs;
     std::vector<PlottedField> plots;
+    /// The loader sets it. The cache checks what it found, by Trace::symbolSearches.
+    std::shared_ptr<SymbolFiles> symbolFiles;
 
-    /// Part of the cache's key, so every member belongs in it.
+    /// Part of the cache's key, so every other member belongs in it.
     QByteArray key() const;
 
     bool operator==(const TrackerSettings&) const = default;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/trackers/mark_tracker.h"
+#include "core/trackers/native_trackers.h"
 #include "core/trackers/plot_tracker.h"
 #include "core/trackers/process_names.h"
 #include "core/trackers/timer_tracker.h"
@@ -19,6 +20,7 @@ struct Trackers {
     PairTracker pairs{trace, owners, settings.pairs};
     MarkTracker marks{trace, owners, pairs};
     PlotTracker plots{trace, settings.plots};
+    NativeTrackers native{trace, settings.symbolFiles};
 };
 
 } // namespace stallview::kernel

@@ -106,7 +106,8 @@ void MainWindow::open(const QStringList& paths)
         m_previous = {m_shown, m_view.visibleRange()};
     m_rangeToRestore.reset();
     m_view.setTrace(nullptr);
-    startLoading({.paths = paths, .jobs = m_shown.jobs, .useCache = m_shown.useCache});
+    startLoading(
+        {.paths = paths, .jobs = m_shown.jobs, .useCache = m_shown.useCache, .symbolFolders = m_shown.symbolFolders});
     showLoadingPage();
 }
 
@@ -172,6 +173,16 @@ void MainWindow::adjustJvmClock()
     LoadRequest request = m_shown;
     if (const TracePtr trace = m_view.trace(); askForJvmOffset(*trace, request.jvmOffset, this))
         startLoading(request);
+}
+
+void MainWindow::chooseSymbolFolder()
+{
+    const QString folder = QFileDialog::getExistingDirectory(this, "Add Symbol Folder");
+    if (folder.isEmpty())
+        return;
+    LoadRequest request = m_shown;
+    request.symbolFolders.prepend(folder);
+    startLoading(request);
 }
 
 void MainWindow::choosePairsAndPlots()

@@ -41,6 +41,7 @@ public:
     void chooseJvmFiles();
     void adjustJvmClock();
     void choosePairsAndPlots();
+    void chooseSymbolFolder();
 
 protected:
     bool event(QEvent* event) override;

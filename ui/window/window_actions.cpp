@@ -125,6 +125,9 @@ void WindowActions::addFileMenu()
     add(
         menu, {"pairsAndPlots", "Pairs a&nd Plots…"}, [this] { m_window.choosePairsAndPlots(); },
         [this] { return m_view.trace()->events > 0; });
+    add(
+        menu, {"symbolFolder", "Add S&ymbol Folder…"}, [this] { m_window.chooseSymbolFolder(); },
+        [this] { return !m_view.trace()->symbolSearches.empty(); });
     add(menu, {"reload", "Re&load", keys("F5"), "reload"}, [this] { m_window.reload(); });
     menu.addSeparator();
     add(menu, {"exportPicture", "&Export Picture…", keys("Ctrl+E"), "export"}, [this] {

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "core/model/diagnostic.h"
+#include "core/model/ids.h"
+#include "core/symbols/elf_file.h"
+#include "core/symbols/symbol_files.h"
+#include "core/symbols/symbol_lists.h"
+
+namespace stallview {
+
+/// How an address was recorded.
+enum class AddressRole : std::uint8_t {
+    Entry,   ///< a function's first instruction; any other is a sign of wrong symbols
+    Running, ///< the instruction that a thread was at
+    Return,  ///< the one after a call, which may already be in the next function
+};
+
+struct CodePlace {
+    /// A function's name, or else "libc.so.6+0x2a1c0", or else "0x7f3ccb59dea5".
+    std::string name;
+    /// Where that function begins. Zero without a symbol.
+    CodeAddress function = 0;
+    bool isTracer = false;
+};
+
+std::string hexAddress(CodeAddress address);
+
+/// Names the addresses of one traced machine. It reads a file when an address first needs it.
+class Symbolizer {
+public:
+    /// A `maps` file, with the process that its name tells, if any.
+    struct KnownMaps {
+        Tid pid = Tid::Unknown;
+        ProcessMaps maps;
+    };
+
+    Symbolizer(SymbolFiles& files, QStringList traceFolders) : m_files(files), m_traceFolders(std::move(traceFolders))
+    {
+    }
+
+    /// `module` is the one that holds the address, or null if that is not known.
+    CodePlace inProcess(const LoadedModule* module, CodeAddress address, AddressRole role);
+    CodePlace inKernel(CodeAddress address);
+    /// Gives up the kernel's symbols unless they name the scheduler in this stack of a context switch.
+    void checkKernelSymbols(const std::vector<CodeAddress>& switchStack);
+    const std::vector<KnownMaps>& knownMaps();
+
+    /// What could not be named, and why.
+    std::vector<Diagnostic> diagnostics() const;
+
+private:
+    struct SymbolList {
+        QString path;
+        SymbolTable table;
+    };
+
+    QStringList find(SymbolSearch::Scope scope, const QStringList& names);
+    QStringList binariesFor(const LoadedModule& module);
+    QStringList debugFilesFor(const LoadedModule& module, const QString& debugLink);
+    const SymbolTable& functionsOf(const LoadedModule& module);
+    SymbolTable searchFunctions(LoadedModule module);
+    const SymbolList& listIn(std::optional<SymbolList>& list, const QStringList& patterns);
+    const SymbolList& kernelSymbols();
+    CodePlace placeOf(const Symbol& symbol, CodeAddress base);
+    void warn(const QString& path, const QString& fault, const QString& remedy = {});
+
+    SymbolFiles& m_files;
+    QStringList m_traceFolders;
+    std::map<std::tuple<QString, QByteArray, std::uint64_t>, SymbolTable> m_functions;
+    std::map<const Symbol*, std::string> m_demangled;
+    std::optional<SymbolList> m_kernel;
+    std::optional<SymbolList> m_listedFunctions;
+    std::optional<std::vector<KnownMaps>> m_maps;
+
+    std::vector<Diagnostic> m_warnings;
+    QStringList m_modulesNotFound;
+    bool m_lacksModules = false;
+};
+
+} // namespace stallview

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/trackers/code_tracker.h"
+
+namespace stallview::kernel {
+
+/// Turns the events of LTTng's function tracing into a lane of nested calls under each thread.
+class CallTracker : public Tracker {
+public:
+    CallTracker(LiveTrace& trace, CodeTracker& code);
+
+    void subscribe(Subscription& events) override;
+    void noteGap(const EventGap& gap) override;
+    void finish(Time end) override;
+
+    /// The traced calls that the thread is in now.
+    SiteStack stackOf(ThreadId thread);
+
+private:
+    /// What an entry or exit says. The fast form has no return address, and no function on exits; those are zero.
+    struct Call {
+        CodeAddress function = 0;
+        CodeAddress returnAddress = 0;
+    };
+    struct OpenCall : Call {
+        SiteId site{};
+        /// Made when it is first asked for.
+        SiteStack stack = SiteStack::None;
+    };
+    struct ThreadCalls {
+        SpanLaneBuilder* lane = nullptr;
+        std::vector<OpenCall> open;
+        /// Calls beyond the greatest depth, which are only counted.
+        std::size_t tooDeep = 0;
+        Time firstAt;
+        Time lastAt;
+        /// How many more calls may turn out to lie around everything so far. None can after lost events.
+        int enclosingLeft = 0;
+    };
+
+    ThreadCalls* callsOf(const TrackedEvent& event);
+    bool isInGap(const TrackedEvent& event) const;
+    SiteId siteOf(const TrackedEvent& event, CodeAddress function);
+    void enter(const TrackedEvent& event, Call call, bool hasExits);
+    void leave(const TrackedEvent& event, Call call);
+    void leaveUnentered(const TrackedEvent& event, ThreadCalls& calls, Call call);
+    std::size_t depthOfCaller(const TrackedEvent& event, const ThreadCalls& calls, CodeAddress returnAddress);
+    /// Ends the calls beyond the depth, whose exits will not come.
+    static void abandon(ThreadCalls& calls, std::size_t depth, Time knownUntil);
+
+    CodeTracker& m_code;
+    /// By ThreadId.
+    std::vector<ThreadCalls> m_threads;
+    std::map<HostId, Time> m_lostUntil;
+    std::uint64_t m_withoutThread = 0;
+    std::uint64_t m_tooDeep = 0;
+};
+
+} // namespace stallview::kernel

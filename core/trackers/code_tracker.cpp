@@ -1,0 +1,171 @@
+#include "core/trackers/code_tracker.h"
+
+namespace stallview::kernel {
+namespace {
+
+bool isInterruptEntry(std::string_view function)
+{
+    return function.starts_with("asm_sysvec_") || function == "apic_timer_interrupt" || function == "el1h_64_irq" ||
+           function == "el0t_64_irq";
+}
+
+} // namespace
+
+void CodeTracker::subscribe(Subscription& events)
+{
+    const std::size_t host = indexOf(events.origin().host);
+    m_hosts.resize(std::max(m_hosts.size(), host + 1));
+    m_stacksByHost.resize(m_hosts.size());
+    if (&events.type() == &events.siblings().front())
+        m_hosts[host].folders += events.origin().folders;
+
+    const std::string_view name = events.type().name;
+    if (const std::size_t colon = name.find(':'); events.type().kind == EventKind::User)
+        subscribeToModules(events, name.substr(0, colon), name.substr(colon + 1));
+    else
+        subscribeToProcesses(events);
+}
+
+void CodeTracker::subscribeToModules(Subscription& events, std::string_view provider, std::string_view what)
+{
+    const bool isDump = provider == "lttng_ust_statedump";
+    if (!isDump && provider != "lttng_ust_lib" && provider != "lttng_ust_dl")
+        return;
+    const FieldKey base = events.integer("baddr");
+    if (what == "bin_info" || what == "load" || what == "dlopen" || what == "dlmopen") {
+        const FieldKey size = events.integer("memsz");
+        const FieldKey path = events.text("path");
+        const FieldKey hasBuildId = events.integer("has_build_id");
+        events.onEach([=, this](const TrackedEvent& event) {
+            const LoadedModule module{.path = QString::fromStdString(std::string(event.text(path))),
+                                      .base = event.bits(base),
+                                      .size = event.bits(size),
+                                      .awaitsBuildId = event.bits(hasBuildId) != 0};
+            // Each program that starts makes a statedump, which alone shows an exec without a kernel trace.
+            if (sitesOn(event.host).load(event.pid, module) && isDump)
+                tellOfExec(event);
+        });
+    } else if (what == "build_id") {
+        const FieldKey id = events.array("build_id");
+        events.onEach([=, this](const TrackedEvent& event) {
+            QByteArray bytes;
+            for (std::size_t i = 0; i < event.array(id).size(); ++i)
+                bytes += static_cast<char>(event.array(id)[i]);
+            sitesOn(event.host).setBuildId(event.pid, event.bits(base), bytes.toHex());
+        });
+    } else if (what == "unload") {
+        // A dlclose only counts down the users of a library.
+        events.onEach(
+            [=, this](const TrackedEvent& event) { sitesOn(event.host).unload(event.pid, event.bits(base)); });
+    }
+}
+
+void CodeTracker::subscribeToProcesses(Subscription& events)
+{
+    if (events.type().kind == EventKind::Exec) {
+        events.onEach([this](const TrackedEvent& event) {
+            if (event.pid == Tid::Unknown)
+                return;
+            sitesOn(event.host).forget(event.pid);
+            tellOfExec(event);
+        });
+    } else if (events.type().kind == EventKind::Fork) {
+        const FieldKey tid = events.integer("child_tid");
+        const FieldKey pid = events.integer("child_pid");
+        events.onEach([=, this](const TrackedEvent& event) {
+            if (event.has(tid) && event.integer(tid) == event.integer(pid))
+                sitesOn(event.host).fork(event.pid, static_cast<Tid>(event.integer(pid)));
+        });
+    }
+}
+
+void CodeTracker::tellOfExec(const TrackedEvent& event)
+{
+    for (const auto& listener : execListeners)
+        listener(event.host, event.pid, event.time);
+}
+
+CodeSites& CodeTracker::sitesOn(HostId host)
+{
+    HostCode& code = m_hosts[indexOf(host)];
+    return code.sites ? *code.sites : code.sites.emplace(Symbolizer(m_files, code.folders));
+}
+
+CodeTracker::KnownSite& CodeTracker::known(HostId host, SiteId site)
+{
+    std::vector<KnownSite>& all = m_hosts[indexOf(host)].known;
+    if (indexOf(site) >= all.size())
+        all.resize(indexOf(site) + 1);
+    return all[indexOf(site)];
+}
+
+NameId CodeTracker::nameOf(HostId host, SiteId site)
+{
+    KnownSite& entry = known(host, site);
+    if (entry.name == NameId::None) {
+        CodeSites& sites = sitesOn(host);
+        entry.isProvisional = !sites.isSettled(site);
+        entry.name = entry.isProvisional ? m_trace.words.provisionalName(hexAddress(sites.addressOf(site)))
+                                         : m_trace.words.name(sites.placeOf(site).name);
+    }
+    return entry.name;
+}
+
+CodeAddress CodeTracker::functionAround(HostId host, SiteId site)
+{
+    KnownSite& entry = known(host, site);
+    if (!entry.function && sitesOn(host).isSettled(site))
+        entry.function = sitesOn(host).placeOf(site).function;
+    return entry.function.value_or(0);
+}
+
+SiteStack CodeTracker::call(SiteStack caller, HostId host, SiteId site)
+{
+    const auto [entry, isNew] = m_stacksByHost[indexOf(host)].try_emplace(
+        std::uint64_t{valueOf(caller)} << 32U | valueOf(site), static_cast<SiteStack>(m_links.size()));
+    if (isNew)
+        m_links.push_back({caller, host, site});
+    return entry->second;
+}
+
+const CodeTracker::NamedStack& CodeTracker::namesOf(SiteStack stack)
+{
+    // A caller comes before its callees.
+    while (m_named.size() <= indexOf(stack)) {
+        const StackLink& link = m_links[m_named.size()];
+        NamedStack next = m_named[indexOf(link.caller)];
+        const CodePlace place = sitesOn(link.host).placeOf(link.site);
+        if (isInterruptEntry(place.name))
+            next.interrupted = next.whole;
+        if (!place.isTracer)
+            next.whole = m_trace.stacks.call(next.whole, m_trace.words.name(place.name));
+        m_named.push_back(next);
+    }
+    return m_named[indexOf(stack)];
+}
+
+StackId CodeTracker::named(SiteStack stack)
+{
+    return namesOf(stack).whole;
+}
+
+StackId CodeTracker::namedAsInterrupted(SiteStack stack)
+{
+    const NamedStack& names = namesOf(stack);
+    return names.interrupted.value_or(names.whole);
+}
+
+void CodeTracker::report()
+{
+    for (HostCode& host : m_hosts) {
+        if (!host.sites)
+            continue;
+        for (std::size_t i = 0; i < host.known.size(); ++i) {
+            if (host.known[i].isProvisional)
+                m_trace.words.settleName(host.known[i].name, host.sites->placeOf(static_cast<SiteId>(i)).name);
+        }
+        std::ranges::move(host.sites->symbolizer().diagnostics(), std::back_inserter(m_trace.diagnostics));
+    }
+}
+
+} // namespace stallview::kernel

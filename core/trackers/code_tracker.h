@@ -1,0 +1,70 @@
+#pragma once
+
+#include "core/kernel/tracker.h"
+#include "core/symbols/code_sites.h"
+
+namespace stallview::kernel {
+
+/// A call stack of addresses, which have no names yet.
+enum class SiteStack : std::uint32_t { None };
+
+/// Follows the programs and libraries that processes load, and names addresses for the trackers that come after it.
+class CodeTracker : public Tracker {
+public:
+    CodeTracker(LiveTrace& trace, SymbolFiles& files) : Tracker(trace), m_files(files) {}
+
+    void subscribe(Subscription& events) override;
+    /// Names what had to wait for the end, and says what has no names. Call it after the trackers that use this one.
+    void report();
+
+    CodeSites& sitesOn(HostId host);
+    /// The text of the name may change until report(), since a statedump can come late.
+    NameId nameOf(HostId host, SiteId site);
+    /// Zero unless it is known by now where the function around the site begins.
+    CodeAddress functionAround(HostId host, SiteId site);
+
+    SiteStack call(SiteStack caller, HostId host, SiteId site);
+    /// Only after the last event. It leaves out the tracer's own frames.
+    StackId named(SiteStack stack);
+    /// Likewise, and without the frames of the interrupt that recorded it.
+    StackId namedAsInterrupted(SiteStack stack);
+
+    /// Each hears when a process begins to run another program.
+    std::vector<std::function<void(HostId, Tid, Time)>> execListeners;
+
+private:
+    struct KnownSite {
+        NameId name = NameId::None;
+        bool isProvisional = false;
+        std::optional<CodeAddress> function;
+    };
+    struct HostCode {
+        QStringList folders;
+        std::optional<CodeSites> sites;
+        std::vector<KnownSite> known;
+    };
+    struct StackLink {
+        SiteStack caller = SiteStack::None;
+        HostId host{};
+        SiteId site{};
+    };
+    struct NamedStack {
+        StackId whole = StackId::None;
+        /// If it has an interrupt's entry point: the part before that.
+        std::optional<StackId> interrupted;
+    };
+
+    void subscribeToModules(Subscription& events, std::string_view provider, std::string_view what);
+    void subscribeToProcesses(Subscription& events);
+    void tellOfExec(const TrackedEvent& event);
+    KnownSite& known(HostId host, SiteId site);
+    const NamedStack& namesOf(SiteStack stack);
+
+    SymbolFiles& m_files;
+    std::deque<HostCode> m_hosts;
+    std::vector<StackLink> m_links{1};
+    std::vector<std::unordered_map<std::uint64_t, SiteStack>> m_stacksByHost;
+    std::vector<NamedStack> m_named{1};
+};
+
+} // namespace stallview::kernel

@@ -1,0 +1,133 @@
+#include "core/trackers/stack_context_tracker.h"
+
+namespace stallview::kernel {
+namespace {
+
+bool hasStackContext(const EventType& type)
+{
+    return std::ranges::any_of(type.fields, [](const EventField& field) {
+        return field.isContext && (field.name == "callstack_kernel" || field.name == "callstack_user");
+    });
+}
+
+bool isTimerIrq(const EventType& type)
+{
+    return type.kind == EventKind::IrqEntry && type.subject == "local_timer";
+}
+
+/// How long the wait that begins at the time lasts. Zero if none does.
+Duration waitFrom(const Track& states, Time time)
+{
+    const std::optional<Interval> wait = states.at(time);
+    const bool isWait = wait && (wait->state() == State::Blocked || wait->state() == State::WaitCpu);
+    return isWait && wait->range.begin == time ? wait->range.length() : 0ns;
+}
+
+} // namespace
+
+void StackContextTracker::subscribe(Subscription& events)
+{
+    const EventType& type = events.type();
+    if (&type == &events.siblings().front()) {
+        m_syscallsHaveStacks = std::ranges::any_of(events.siblings(), [](const EventType& each) {
+            return each.kind == EventKind::SyscallEntry && hasStackContext(each);
+        });
+        m_timerIrqsHaveStacks = std::ranges::any_of(
+            events.siblings(), [](const EventType& each) { return isTimerIrq(each) && hasStackContext(each); });
+    }
+    const auto wantStacks = [&] {
+        return StackKeys{events.array("context.callstack_kernel"), events.array("context.callstack_user")};
+    };
+    const bool isTick = m_timerIrqsHaveStacks ? isTimerIrq(type) : type.kind == EventKind::TimerEntry;
+    if (type.kind == EventKind::Switch && (m_syscallsHaveStacks || hasStackContext(type))) {
+        events.onEach([this, keys = wantStacks()](const TrackedEvent& event) { onSwitch(event, keys); });
+    } else if (type.kind == EventKind::SyscallEntry && m_syscallsHaveStacks) {
+        events.onEach([this, keys = wantStacks()](const TrackedEvent& event) {
+            if (!isThread(event.thread))
+                return;
+            const SiteStack user = userStack(event, keys.user);
+            m_syscallStacks[event.thread] = {user, withKernelStack(user, event, keys.kernel)};
+        });
+    } else if (type.kind == EventKind::SyscallExit && m_syscallsHaveStacks) {
+        events.onEach([this](const TrackedEvent& event) { m_syscallStacks.erase(event.thread); });
+    } else if (isTick && hasStackContext(type)) {
+        events.onEach([this, keys = wantStacks()](const TrackedEvent& event) {
+            if (isThread(event.thread))
+                m_ticks.add(
+                    {event.time, 1, event.thread, withKernelStack(userStack(event, keys.user), event, keys.kernel)});
+        });
+    }
+}
+
+void StackContextTracker::onSwitch(const TrackedEvent& event, StackKeys keys)
+{
+    if (!isThread(event.thread))
+        return;
+    if (!m_firstSwitchStacks.contains(event.host) && !addresses(event, keys.kernel).empty())
+        m_firstSwitchStacks[event.host] = addresses(event, keys.kernel);
+    const auto found = m_syscallStacks.find(event.thread);
+    const SyscallStack call = found == m_syscallStacks.end() ? SyscallStack() : found->second;
+    const SiteStack user = event.has(keys.user) ? userStack(event, keys.user) : call.user;
+    const bool hasOwnStack = event.has(keys.kernel) || event.has(keys.user);
+    if (const SiteStack stack = hasOwnStack ? withKernelStack(user, event, keys.kernel) : call.whole;
+        stack != SiteStack::None)
+        m_switches.add({event.time, 0, event.thread, stack});
+}
+
+const std::vector<CodeAddress>& StackContextTracker::addresses(const TrackedEvent& event, FieldKey key)
+{
+    m_addresses.clear();
+    const IntegerArray recorded = event.array(key);
+    // LTTng ends a stack that did not fit with all ones.
+    for (std::size_t i = 0; i < recorded.size(); ++i) {
+        if (recorded[i] != 0 && recorded[i] != ~std::uint64_t{0} && recorded[i] != ~std::uint32_t{0})
+            m_addresses.push_back(recorded[i]);
+    }
+    return m_addresses;
+}
+
+SiteStack StackContextTracker::userStack(const TrackedEvent& event, FieldKey key)
+{
+    const std::vector<CodeAddress>& frames = addresses(event, key);
+    if (frames.empty())
+        return SiteStack::None;
+    CodeSites& sites = m_code.sitesOn(event.host);
+    const LiveThread& thread = m_trace.thread(event.thread);
+    const Tid process = event.pid == Tid::Unknown ? thread.tid : event.pid;
+    sites.adoptMaps(process, thread.rawName, frames);
+    SiteStack stack = SiteStack::None;
+    for (std::size_t i = frames.size(); i-- > 0;)
+        stack = m_code.call(stack, event.host,
+                            sites.inProcess(process, frames[i], i == 0 ? AddressRole::Running : AddressRole::Return));
+    return stack;
+}
+
+SiteStack StackContextTracker::withKernelStack(SiteStack user, const TrackedEvent& event, FieldKey key)
+{
+    const std::vector<CodeAddress>& frames = addresses(event, key);
+    SiteStack stack = user;
+    for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame)
+        stack = m_code.call(stack, event.host, m_code.sitesOn(event.host).inKernel(*frame));
+    return stack;
+}
+
+void StackContextTracker::finish(Time end)
+{
+    for (const auto& [host, stack] : m_firstSwitchStacks)
+        m_code.sitesOn(host).symbolizer().checkKernelSymbols(stack);
+    std::map<ThreadId, Track> tracks;
+    m_switches.publish(SampleSet::Kind::OffCpu, SampleSet::Unit::Nanoseconds, [&](const SiteSample& sample) {
+        const auto [track, isNew] = tracks.try_emplace(sample.thread);
+        if (LiveThread& thread = m_trace.threads[indexOf(sample.thread)]; isNew)
+            track->second = thread.states.snapshot(thread.diedAt.value_or(end));
+        return Sample{sample.time, waitFrom(track->second, sample.time).count(), sample.thread,
+                      m_code.named(sample.stack)};
+    });
+    m_ticks.publish(SampleSet::Kind::Cpu, SampleSet::Unit::Samples, [&](const SiteSample& sample) {
+        const StackId stack = m_code.namedAsInterrupted(sample.stack);
+        return Sample{sample.time, 1, sample.thread,
+                      stack == StackId::None ? m_trace.stacks.call(stack, m_trace.words.name("[user space]")) : stack};
+    });
+}
+
+} // namespace stallview::kernel
