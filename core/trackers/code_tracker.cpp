@@ -137,8 +137,10 @@ const CodeTracker::NamedStack& CodeTracker::namesOf(SiteStack stack)
         const CodePlace place = sitesOn(link.host).placeOf(link.site);
         if (isInterruptEntry(place.name))
             next.interrupted = next.whole;
-        if (!place.isTracer)
-            next.whole = m_trace.stacks.call(next.whole, m_trace.words.name(place.name));
+        // The tracer is called by its probes, which are often unloaded before kallsyms is copied.
+        const StackId caller = place.isTracer ? next.untilUnnamed : next.whole;
+        next.whole = place.isTracer ? caller : m_trace.stacks.call(caller, m_trace.words.name(place.name));
+        next.untilUnnamed = place.function == 0 ? caller : next.whole;
         m_named.push_back(next);
     }
     return m_named[indexOf(stack)];

@@ -50,6 +50,8 @@ private:
     };
     struct NamedStack {
         StackId whole = StackId::None;
+        /// Without its innermost frame, if that has no symbol.
+        StackId untilUnnamed = StackId::None;
         /// If it has an interrupt's entry point: the part before that.
         std::optional<StackId> interrupted;
     };

@@ -22,6 +22,13 @@ Duration medianOf(int runs, const std::function<void()>& work);
 /// `share` is 0.99 for p99.
 Duration percentile(std::vector<Duration> samples, double share);
 
+Duration timeOfProgram(const QString& program, const QStringList& arguments);
+/// Of `stallview info` with an empty cache.
+Duration timeOfColdLoad(const QString& folder);
+qint64 peakMemoryOfColdLoad(const QString& folder);
+void measureFrames(const QString& name, const TracePtr& trace, double pixelRatio, bool byThread = false);
+
+QString ratioOf(Duration part, Duration whole);
 /// Prints one line: what was measured, the figure, and its target or yardstick.
 void report(const QString& measure, const QString& figure, const QString& target = {});
 void report(const QString& measure, Duration figure, Duration target);

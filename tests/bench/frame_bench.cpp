@@ -12,8 +12,27 @@
 namespace stallview::bench {
 namespace {
 
+const Registration frameBenchmarks("frame", [] {
+    prepareLook();
+    measureFrames("busy", loaded(busyFolder()), 1);
+    const TracePtr large = loaded(largeFolder());
+    // The kernel is still writing the new cache to disk.
+    measureFrames("large, just loaded", large, 1);
+    sync();
+    measureFrames("large", large, 1);
+    measureFrames("large", large, 2);
+    measureFrames("large, CPUs by thread", large, 1, true);
+
+    Trace crowded = test::syntheticTrace({.cpus = 4, .threads = 60, .turns = 1'000'000});
+    crowded.jvms = {std::make_shared<Jvm>(test::syntheticJvm(crowded, 5000, 1'000'000))};
+    addJvmLanes(crowded);
+    measureFrames("all rows crowded, 1 M compilations", std::make_shared<const Trace>(std::move(crowded)), 1);
+});
+
+} // namespace
+
 /// Full-screen frames at random places, from the whole trace down to a microsecond, each copied once as to a window.
-void measureFrames(const QString& name, const TracePtr& trace, double pixelRatio, bool byThread = false)
+void measureFrames(const QString& name, const TracePtr& trace, double pixelRatio, bool byThread)
 {
     constexpr QSize screen(1920, 1080);
     constexpr int framesPerZoom = 101;
@@ -65,22 +84,4 @@ void measureFrames(const QString& name, const TracePtr& trace, double pixelRatio
            formatDuration(worstMedian));
 }
 
-const Registration frameBenchmarks("frame", [] {
-    prepareLook();
-    measureFrames("busy", loaded(busyFolder()), 1);
-    const TracePtr large = loaded(largeFolder());
-    // The kernel is still writing the new cache to disk.
-    measureFrames("large, just loaded", large, 1);
-    sync();
-    measureFrames("large", large, 1);
-    measureFrames("large", large, 2);
-    measureFrames("large, CPUs by thread", large, 1, true);
-
-    Trace crowded = test::syntheticTrace({.cpus = 4, .threads = 60, .turns = 1'000'000});
-    crowded.jvms = {std::make_shared<Jvm>(test::syntheticJvm(crowded, 5000, 1'000'000))};
-    addJvmLanes(crowded);
-    measureFrames("all rows crowded, 1 M compilations", std::make_shared<const Trace>(std::move(crowded)), 1);
-});
-
-} // namespace
 } // namespace stallview::bench

@@ -18,28 +18,9 @@ void emptyCache()
     QDir(StateCache::folder()).removeRecursively();
 }
 
-Duration timeOfProgram(const QString& program, const QStringList& arguments)
-{
-    return timeOf([&] {
-        if (test::runProgram(program, arguments).status != 0)
-            qFatal("%s failed", qPrintable(program));
-    });
-}
-
 Duration timeOfInfo(const QString& folder)
 {
     return timeOfProgram(test::stallviewProgram(), {"info", folder});
-}
-
-Duration timeOfColdLoad(const QString& folder)
-{
-    emptyCache();
-    return timeOfInfo(folder);
-}
-
-QString ratioOf(Duration part, Duration whole)
-{
-    return QString::number(toSeconds(part) / toSeconds(whole), 'f', 2);
 }
 
 qint64 bytesUnder(const QString& folder)
@@ -68,17 +49,6 @@ qint64 privateBytesOfFamily(const QString& pid)
             kilobytes += size.captured(1).toLongLong();
     }
     return kilobytes << 10;
-}
-
-qint64 peakMemoryOfColdLoad(const QString& folder)
-{
-    emptyCache();
-    QProcess process;
-    process.start(test::stallviewProgram(), {"info", folder});
-    qint64 peak = 0;
-    while (!process.waitForFinished(30))
-        peak = std::max(peak, privateBytesOfFamily(QString::number(process.processId())));
-    return peak;
 }
 
 Duration cpuTime(int who)
@@ -174,4 +144,35 @@ void measureLoading()
 const Registration loadGroup("load", measureLoading);
 
 } // namespace
+
+Duration timeOfProgram(const QString& program, const QStringList& arguments)
+{
+    return timeOf([&] {
+        if (test::runProgram(program, arguments).status != 0)
+            qFatal("%s failed", qPrintable(program));
+    });
+}
+
+Duration timeOfColdLoad(const QString& folder)
+{
+    emptyCache();
+    return timeOfInfo(folder);
+}
+
+QString ratioOf(Duration part, Duration whole)
+{
+    return QString::number(toSeconds(part) / toSeconds(whole), 'f', 2);
+}
+
+qint64 peakMemoryOfColdLoad(const QString& folder)
+{
+    emptyCache();
+    QProcess process;
+    process.start(test::stallviewProgram(), {"info", folder});
+    qint64 peak = 0;
+    while (!process.waitForFinished(30))
+        peak = std::max(peak, privateBytesOfFamily(QString::number(process.processId())));
+    return peak;
+}
+
 } // namespace stallview::bench
