@@ -140,17 +140,25 @@ private:
         });
     }
 
+    NameId nameOf(JvmTextId text)
+    {
+        NameId& name = m_textNames.at(indexOf(text));
+        return name = name == NameId::None ? m_names(m_jvm.text(text)) : name;
+    }
+
     void addCompilation(SpanLaneBuilder& lane, const Compilation& compilation)
     {
-        const QString method = m_jvm.text(compilation.method);
         // Where there is little room, a method's class and name say more than its package.
-        lane.add({compilation.range, m_names(shortMethodName(method)), Category::Compilation},
-                 std::array{Field::text(m_names("Method"), m_names(method)),
-                            Field::integer(m_names("Compile id"), compilation.compileId),
-                            Field::integer(m_names("Level"), compilation.level),
-                            Field::text(m_names("Compiler"), m_names(m_jvm.text(compilation.compiler))),
-                            compilation.succeeded ? Field::bytes(m_names("Code"), compilation.codeBytes)
-                                                  : Field::text(m_names("Code"), m_names("failed"))});
+        NameId& shortName = m_shortMethodNames.at(indexOf(compilation.method));
+        if (shortName == NameId::None)
+            shortName = m_names(shortMethodName(m_jvm.text(compilation.method)));
+        lane.add({compilation.range, shortName, Category::Compilation},
+                 std::array{Field::text(m_method, nameOf(compilation.method)),
+                            Field::integer(m_compileId, compilation.compileId),
+                            Field::integer(m_level, compilation.level),
+                            Field::text(m_compiler, nameOf(compilation.compiler)),
+                            compilation.succeeded ? Field::bytes(m_code, compilation.codeBytes)
+                                                  : Field::text(m_code, m_names("failed"))});
     }
 
     void writeCompilations()
@@ -211,7 +219,7 @@ private:
                       [this](SpanLaneBuilder& lane, const AllocationStall& stall) { addStall(lane, stall); });
         writeByThread(m_jvm.workerPhases, "phases", "GC phases",
                       [this](SpanLaneBuilder& lane, const WorkerPhase& phase) {
-                          lane.add({phase.range, m_names(m_jvm.text(phase.name)), Category::GcPhase},
+                          lane.add({phase.range, nameOf(phase.name), Category::GcPhase},
                                    std::array{Field::integer(m_gc, phase.gcId)});
                       });
         writeByThread(m_jvm.compilations, "compilations", "Compiling",
@@ -225,6 +233,14 @@ private:
     NameTable& m_names;
     LaneGroupId m_group;
     NameId m_gc = m_names("GC");
+    NameId m_method = m_names("Method");
+    NameId m_compileId = m_names("Compile id");
+    NameId m_level = m_names("Level");
+    NameId m_compiler = m_names("Compiler");
+    NameId m_code = m_names("Code");
+    /// By JvmTextId, once looked up.
+    std::vector<NameId> m_textNames = std::vector<NameId>(m_jvm.texts.size());
+    std::vector<NameId> m_shortMethodNames = m_textNames;
 };
 
 } // namespace
