@@ -28,7 +28,7 @@ public:
     void beginChunk(JfrChunk& chunk);
     /// The thread in the event's field, whose key this is.
     JfrThread& threadOf(const JfrObject& event, std::string_view field, std::int64_t key);
-    /// ThreadId::Unknown if it has no row and may get none. Those that a cut file does not name share one.
+    /// ThreadId::Unknown if it has no row and may get none. Those that the file does not name share one.
     ThreadId rowOf(JfrThread& thread, Time time, bool mayAdd);
 
 private:
