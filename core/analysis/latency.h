@@ -10,14 +10,14 @@
 namespace stallview {
 
 /// A new kind needs a place in the list below, and an entry with its scan in latency_cases.cpp.
-enum class LatencyKind : std::uint8_t { Wakeup, CpuWait, Syscall, Irq, Softirq, SoftirqRaise, Timer, Span };
+enum class LatencyKind : std::uint8_t { Wakeup, CpuWait, Syscall, Irq, Softirq, SoftirqRaise, Timer, Span, Disk };
 
 inline constexpr std::array latencyKinds{LatencyKind::Wakeup, LatencyKind::CpuWait, LatencyKind::Syscall,
                                          LatencyKind::Irq,    LatencyKind::Softirq, LatencyKind::SoftirqRaise,
-                                         LatencyKind::Timer,  LatencyKind::Span};
+                                         LatencyKind::Timer,  LatencyKind::Span,    LatencyKind::Disk};
 
-/// What LatencyCase::subject holds: a ThreadId, a NameId or a softirq's number.
-enum class LatencySubject : std::uint8_t { Thread, Name, SoftirqVector };
+/// What LatencyCase::subject holds: a ThreadId, a NameId, a softirq's number or a DiskId.
+enum class LatencySubject : std::uint8_t { Thread, Name, SoftirqVector, Disk };
 
 struct LatencyKindInfo {
     /// Whether the command prints it without --kind.
@@ -80,7 +80,7 @@ Latencies latencies(const Trace& trace, LatencyKind kind, TimeRange range, std::
 std::vector<LatencyCase> latencyScatter(const Trace& trace, LatencyKind kind, TimeRange range, std::uint32_t subject,
                                         LatencyFilter filter, const std::stop_token& stop = {});
 
-/// The name of the thread, system call, interrupt or span.
+/// The name of the thread, system call, interrupt, span or disk.
 QString latencySubjectName(const Trace& trace, LatencyKind kind, std::uint32_t subject);
 
 } // namespace stallview

@@ -1,5 +1,6 @@
 #include "core/analysis/latency.h"
 
+#include "core/analysis/disk_queue.h"
 #include "core/analysis/spans.h"
 
 #include <bit>
@@ -87,6 +88,17 @@ struct LatencyScan {
                 visit(found.asCase(valueOf(names.first(found.span->name))));
         };
         forEachSpan(trace, {.range = range, .threads = threads}, offer, stop);
+    }
+
+    void diskRequests() const
+    {
+        for (std::uint32_t disk = 0; disk < trace.io.disks.size() && !stop.stop_requested(); ++disk) {
+            forEachRequestIn(trace.io.disks[disk], range, [&](const DiskRequest& request) {
+                if (request.isTimed() && request.queued >= range.begin && request.time < range.end &&
+                    threads.passes(trace, request.asker))
+                    visit({request.range(), disk, request.asker});
+            });
+        }
     }
 
     void syscalls(ThreadId thread) const
@@ -182,6 +194,12 @@ const char* lackedForSoftirqs(const Trace&, const Recorded& recorded)
     return recorded.softirqs ? "" : "'irq_softirq_*'";
 }
 
+const char* lackedForDisks(const Trace& trace, const Recorded&)
+{
+    const auto isTimed = [](const RecordedIo& recorded) { return recorded.completions && recorded.issues; };
+    return std::ranges::any_of(trace.io.recordedByHost, isTimed) ? "" : blockEvents;
+}
+
 struct KindEntry {
     LatencyKindInfo info;
     void (*scan)(const LatencyScan&);
@@ -213,6 +231,9 @@ constexpr std::array<KindEntry, latencyKinds.size()> kindEntries{{
     {{"span", "Spans", "The program's own requests, waits and function calls", LatencySubject::Name, State::Running,
       [](const Trace&, const Recorded&) { return ""; }, LatencyKindInfo::Listed::OnRequest},
      [](const LatencyScan& scan) { scan.spans(); }},
+    {{"disk", "Disks", "From when a disk request is queued until it is completed", LatencySubject::Disk, Category::Disk,
+      lackedForDisks, LatencyKindInfo::Listed::OnRequest},
+     [](const LatencyScan& scan) { scan.diskRequests(); }},
 }};
 
 /// An interrupt counts for the thread that it took the CPU from.
@@ -279,6 +300,8 @@ QString latencySubjectName(const Trace& trace, LatencyKind kind, std::uint32_t s
         return trace.thread(static_cast<ThreadId>(subject)).name;
     if (infoOf(kind).subject == LatencySubject::SoftirqVector)
         return softirqName(subject);
+    if (infoOf(kind).subject == LatencySubject::Disk)
+        return diskName(trace, static_cast<DiskId>(subject));
     const auto name = static_cast<NameId>(subject);
     return name == NameId::None ? QStringLiteral("unknown") : trace.name(name);
 }

@@ -79,8 +79,13 @@ struct Event {
 };
 static_assert(sizeof(Event) == 32);
 
-/// What a system call does to the table of file descriptors.
-enum class FileEffect : std::uint8_t { None, Open, Duplicate, Close, CloseMany };
+/// What a system call does to the table of file descriptors, or with one of them.
+enum class FileEffect : std::uint8_t { None, Open, Duplicate, Close, CloseMany, Read, Write, Copy, Sync };
+
+constexpr bool movesData(FileEffect effect)
+{
+    return effect >= FileEffect::Read;
+}
 
 /// Whose definitions of the tracepoints a tracer uses. perf and ftrace use the kernel's.
 enum class Tracepoints : std::uint8_t { Lttng, Kernel };

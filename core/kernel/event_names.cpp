@@ -16,13 +16,22 @@ bool removePrefix(std::string_view& text, std::string_view prefix)
 
 FileEffect fileEffectOf(std::string_view call)
 {
-    if (call == "open" || call == "openat" || call == "openat2" || call == "creat")
-        return FileEffect::Open;
-    if (call == "dup" || call == "dup2" || call == "dup3")
-        return FileEffect::Duplicate;
-    if (call == "close_range")
-        return FileEffect::CloseMany;
-    return call == "close" ? FileEffect::Close : FileEffect::None;
+    using enum FileEffect;
+    static const std::pair<FileEffect, std::vector<std::string_view>> calls[] = {
+        {Open, {"open", "openat", "openat2", "creat"}},
+        {Duplicate, {"dup", "dup2", "dup3"}},
+        {Close, {"close"}},
+        {CloseMany, {"close_range"}},
+        {Read, {"read", "readv", "pread64", "preadv", "preadv2"}},
+        {Write, {"write", "writev", "pwrite64", "pwritev", "pwritev2"}},
+        {Copy, {"sendfile", "sendfile64", "copy_file_range", "splice"}},
+        {Sync, {"fsync", "fdatasync", "sync_file_range", "sync_file_range2", "syncfs", "sync", "msync"}},
+    };
+    for (const auto& [effect, names] : calls) {
+        if (std::ranges::find(names, call) != names.end())
+            return effect;
+    }
+    return None;
 }
 
 const std::map<std::string_view, EventKind>& kindsByName()
@@ -159,9 +168,13 @@ std::vector<WantedField> wantedFields(const EventType& type)
             return {{slotOf(&SyscallEntry::number), {"id"}}};
         if (type.fileEffect == FileEffect::Open)
             return {{text, {"filename", "pathname"}}};
+        if (type.fileEffect == FileEffect::Copy)
+            return {{slotOf(&SyscallEntry::descriptor), {"fd_out", "out_fd"}},
+                    {slotOf(&SyscallEntry::number), {"fd_in", "in_fd"}}};
         return {{slotOf(&SyscallEntry::descriptor), {"fd", "fildes", "oldfd"}}};
     case EventKind::SyscallExit:
-        if (type.subject.empty() || type.fileEffect == FileEffect::Open || type.fileEffect == FileEffect::Duplicate)
+        if (type.subject.empty() || type.fileEffect == FileEffect::Open || type.fileEffect == FileEffect::Duplicate ||
+            movesData(type.fileEffect))
             return {{slotOf(&SyscallExit::result), {"ret"}}};
         return {};
     case EventKind::IrqEntry:

@@ -92,13 +92,13 @@ struct Caller {
 struct SyscallEntry {
     Caller caller;
     std::int32_t descriptor;
-    /// Of a call that has no name.
+    /// Of a call that has no name. For FileEffect::Copy, the descriptor that it reads.
     std::int32_t number;
 };
 
 struct SyscallExit {
     Caller caller;
-    /// Of the calls that make a descriptor.
+    /// Of the calls that make a descriptor or move data.
     std::int32_t result;
 };
 

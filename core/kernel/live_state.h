@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/kernel/event.h"
+#include "core/kernel/io_builder.h"
 #include "core/kernel/vocabulary.h"
 #include "core/model/lane_set_builder.h"
 #include "core/model/track_builder.h"
@@ -153,6 +154,7 @@ struct LiveTrace {
     std::deque<LiveThread> threads;
     std::deque<LiveCpu> cpus;
     LaneSetBuilder lanes{store};
+    IoBuilder io{store, words};
     CallStacksBuilder stacks{store};
     std::deque<LiveSamples> sampleSets;
     std::vector<Diagnostic> diagnostics;

@@ -40,7 +40,10 @@ void StateProvider::onSyscallEntry(LiveCpu& cpu, const SyscallEntry& event, Prep
     }
     thread->syscall = call;
     thread->doubtedSyscall.name = NameId::None;
-    if (call.fileEffect == FileEffect::Open)
+    if (movesData(call.fileEffect))
+        m_trace.io.enterCall(thread->id, m_now, m_files.file(thread->pid, call.descriptor),
+                             call.fileEffect == FileEffect::Copy ? m_files.file(thread->pid, event.number) : "");
+    else if (call.fileEffect == FileEffect::Open)
         thread->fileToOpen = text;
     else if (call.fileEffect == FileEffect::CloseMany)
         m_files.keepStandardStreams(thread->pid);
@@ -66,7 +69,9 @@ void StateProvider::onSyscallExit(LiveCpu& cpu, const SyscallExit& event, const 
     thread->earlyWake.reset();
     if (call.name != NameId::None)
         show(cpu, m_returnedToUser);
-    if (call.fileEffect == FileEffect::Open)
+    if (movesData(call.fileEffect))
+        m_trace.io.leaveCall(thread->id, m_now, call.fileEffect, event.result);
+    else if (call.fileEffect == FileEffect::Open)
         m_files.open(thread->pid, event.result, std::move(thread->fileToOpen));
     else if (call.fileEffect == FileEffect::Duplicate)
         m_files.open(thread->pid, event.result, std::string(m_files.file(thread->pid, call.descriptor)));

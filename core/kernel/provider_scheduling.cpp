@@ -120,6 +120,8 @@ void StateProvider::switchOut(LiveCpu& cpu, LiveThread& thread, int prevState)
     if (departure.isDead)
         return endThread(thread);
     thread.states.change(m_now, offCpuLabel(thread, departure.state, departure.reason), m_trace.store);
+    if (departure.reason == Reason::Uninterruptible)
+        m_trace.io.noteUninterruptibleSleep(thread.id);
     if (departure.state != State::Blocked)
         thread.earlyWake.reset();
     if (departure.state == State::WaitCpu) {

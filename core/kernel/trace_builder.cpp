@@ -174,6 +174,7 @@ Trace TraceBuilder::assemble(bool isFinal)
     trace.events = m_events;
     trace.eventTimes = column(m_eventTimes);
     m_live.lanes.appendTo(trace, taking);
+    trace.io = m_live.io.take(taking);
     trace.stacks = m_live.stacks.take(taking);
     for (LiveSamples& set : m_live.sampleSets)
         trace.sampleSets.push_back({set.kind, set.unit, column(set.samples)});

@@ -91,8 +91,12 @@ bool isSound(const Trace& trace)
         return (!isThread(lane.info.thread) || indexOf(lane.info.thread) < trace.threads.size()) &&
                (lane.info.group == LaneGroupId::None || indexOf(lane.info.group) < trace.laneGroups.size());
     };
-    return std::ranges::all_of(trace.threads, hasLanes) && std::ranges::all_of(trace.laneGroups, hasLanes) &&
-           std::ranges::all_of(trace.lanes, hasOwner);
+    const auto hasDepth = [&](const Disk& disk) {
+        return disk.depthLane == LaneId::None ||
+               (indexOf(disk.depthLane) < trace.lanes.size() && trace.lane(disk.depthLane).counter());
+    };
+    return std::ranges::all_of(trace.io.disks, hasDepth) && std::ranges::all_of(trace.threads, hasLanes) &&
+           std::ranges::all_of(trace.laneGroups, hasLanes) && std::ranges::all_of(trace.lanes, hasOwner);
 }
 
 class DirectoryReader {

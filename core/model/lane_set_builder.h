@@ -16,6 +16,8 @@ public:
     LaneGroupId addGroup(LaneGroup group);
     /// The host's group for disks, network, memory and the like, made at the first call.
     LaneGroupId resourcesOf(HostId host);
+    /// What the next lane's will be in a trace that has no others.
+    LaneId nextId() const { return static_cast<LaneId>(m_lanes.size()); }
     SpanLaneBuilder& addSpans(LaneInfo info);
     CounterLaneBuilder& addCounter(LaneInfo info, CounterStyle style);
 

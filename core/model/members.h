@@ -16,11 +16,11 @@ concept Is = std::same_as<std::remove_const_t<T>, Wanted>;
 auto membersOf(Is<Trace> auto& trace)
 {
     auto& [title, paths, identity, parts, span, loadedUntil, hosts, cpus, threads, jvms, lanes, laneGroups, sampleSets,
-           stacks, symbolSearches, events, lostEvents, countsLostEvents, eventCounts, eventTimes, eventSource,
+           io, stacks, symbolSearches, events, lostEvents, countsLostEvents, eventCounts, eventTimes, eventSource,
            recordedByHost, diagnostics, names, activities, storage] = trace;
-    return std::tie(identity, parts, span, hosts, cpus, threads, lanes, laneGroups, sampleSets, stacks, symbolSearches,
-                    events, lostEvents, countsLostEvents, eventCounts, eventTimes, recordedByHost, diagnostics, names,
-                    activities);
+    return std::tie(identity, parts, span, hosts, cpus, threads, lanes, laneGroups, sampleSets, io, stacks,
+                    symbolSearches, events, lostEvents, countsLostEvents, eventCounts, eventTimes, recordedByHost,
+                    diagnostics, names, activities);
 }
 
 /// Only JVM files have landmarks, and those are read anew.
@@ -51,6 +51,8 @@ STALLVIEW_MEMBERS(SpanLevel, spans, summaries)
 STALLVIEW_MEMBERS(SummaryTree<SpanLevel::Summary>, nodes)
 STALLVIEW_MEMBERS(CounterLane, style, points, summaries, fields)
 STALLVIEW_MEMBERS(SummaryTree<CounterTotals>, nodes)
+STALLVIEW_MEMBERS(Io, disks, fileCalls, otherCalls, longestSleepingCall, recordedByHost)
+STALLVIEW_MEMBERS(Disk, host, name, requests, longest, depthLane, latencyLane)
 STALLVIEW_MEMBERS(SampleSet, kind, unit, samples)
 STALLVIEW_MEMBERS(CallStacks, nodes)
 STALLVIEW_MEMBERS(SymbolSearch, scope, name, traceFolder, result)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/diagnostic.h"
+#include "core/model/io.h"
 #include "core/model/lane.h"
 #include "core/model/recording_part.h"
 #include "core/model/samples.h"
@@ -152,6 +153,7 @@ struct Trace {
     std::vector<Lane> lanes;
     std::vector<LaneGroup> laneGroups;
     std::vector<SampleSet> sampleSets;
+    Io io;
     CallStacks stacks;
     std::vector<SymbolSearch> symbolSearches;
 

@@ -1,5 +1,7 @@
 #include "core/record/lttng_commands.h"
 
+#include "core/model/io.h"
+
 #include <QRegularExpression>
 
 #include <algorithm>
@@ -17,7 +19,8 @@ constexpr const char* tracepointGroups[] = {
     "lttng_statedump_start,lttng_statedump_end,lttng_statedump_process_state,lttng_statedump_process_pid_ns",
     "lttng_statedump_file_descriptor,lttng_statedump_interrupt,lttng_statedump_block_device",
     "irq_handler_*,irq_softirq_*,x86_irq_vectors_*_entry,x86_irq_vectors_*_exit",
-    "timer_hrtimer_expire_*,block_rq_complete",
+    "timer_hrtimer_expire_*",
+    blockEvents,
 };
 
 /// The buffers are per CPU and pinned in kernel memory: 32 MiB each, and less where that would pass 512 MiB.

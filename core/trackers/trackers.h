@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/trackers/disk_tracker.h"
 #include "core/trackers/mark_tracker.h"
 #include "core/trackers/native_trackers.h"
 #include "core/trackers/plot_tracker.h"
@@ -16,6 +17,7 @@ struct Trackers {
 
     TimerTracker timers{trace};
     ProcessNames processNames{trace};
+    DiskTracker disks{trace};
     LaneOwners owners{trace};
     PairTracker pairs{trace, owners, settings.pairs};
     MarkTracker marks{trace, owners, pairs};

@@ -8,6 +8,7 @@
 #include "ui/panels/latency_panel.h"
 #include "ui/panels/path_panel.h"
 #include "ui/panels/pauses_panel.h"
+#include "ui/panels/resources_panel.h"
 #include "ui/panels/selection_panel.h"
 #include "ui/panels/spans_panel.h"
 #include "ui/panels/stacks/stacks_panel.h"
@@ -46,6 +47,7 @@ Workspace::Workspace(ViewState& view)
     addPanel(new PathPanel(view), "Ctrl+3");
     addPanel(new LatencyPanel(view), "Ctrl+4");
     addPanel(new StacksPanel(view), "Ctrl+K");
+    addPanel(new ResourcesPanel(view), "Ctrl+I");
     addPanel(new EventsPanel(view), "Ctrl+5");
     addPanel(m_healthPanel, "Ctrl+6");
     addPanel(new GcPanel(view), "Ctrl+7");

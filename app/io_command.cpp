@@ -1,0 +1,57 @@
+#include "app/thread_options.h"
+#include "core/report/io_tables.h"
+
+namespace stallview {
+namespace {
+
+/// Null if there is no such table.
+const ResourceTable* ioTableAskedFor(const QCommandLineParser& arguments)
+{
+    const QString by = arguments.value("by");
+    return by == "disk" ? &ioByDisk : by == "process" ? &ioByProcess : by == "file" ? &ioByFile : nullptr;
+}
+
+QString misuseOfIo(const QCommandLineParser& arguments)
+{
+    if (!ioTableAskedFor(arguments))
+        return "--by takes disk, process or file, not \"" + arguments.value("by") + '"';
+    if (!QStringList{"bytes", "waited"}.contains(arguments.value("sort")))
+        return "--sort takes bytes or waited, not \"" + arguments.value("sort") + '"';
+    if (arguments.value("sort") == "waited" && arguments.value("by") == "disk")
+        return "--sort waited needs --by process or --by file";
+    return misusedNumber(arguments, {"tid"});
+}
+
+ExitStatus printIo(const Invocation& call)
+{
+    const Result<ThreadChoice> threads = threadChoiceOf(call);
+    if (!threads)
+        return fail(ExitStatus::UnusableInput, threads.error().message);
+    const ResourceTable& source = *ioTableAskedFor(call.arguments);
+    for (const NotRecorded& lack : source.notRecorded(*call.trace))
+        report("warning: " + lack.what + ". To record: " + lack.command());
+    Table table = source.make(*call.trace, call.range, *threads, {});
+    if (call.arguments.value("sort") == "waited") {
+        const auto column = std::ranges::find(table.columns, "waited_ns", &TableColumn::key) - table.columns.begin();
+        std::ranges::stable_sort(table.rows, std::greater(), [&](const TableRow& row) {
+            const auto* waited = std::get_if<Duration>(&row.cells[column]);
+            return waited ? *waited : -1ns;
+        });
+    }
+    call.print(table);
+    return ExitStatus::Done;
+}
+
+const CommandRegistration ioCommand({
+    .name = "io",
+    .summary = "What each disk, process or file read and wrote, and how long that took.",
+    .options = withThreadOptions({{"by", "A row for each disk (the default), process or file.", "WHAT", "disk"},
+                                  {"sort", "The most bytes first (the default), or the most time waited.",
+                                   "bytes|waited", "bytes"}}),
+    .choices = {{"by", {"disk", "process", "file"}}, {"sort", {"bytes", "waited"}}},
+    .misuse = misuseOfIo,
+    .run = printIo,
+});
+
+} // namespace
+} // namespace stallview

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/report/resource_table.h"
+
+namespace stallview {
+
+extern const ResourceTable ioByDisk;
+extern const ResourceTable ioByProcess;
+extern const ResourceTable ioByFile;
+
+} // namespace stallview

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/kernel/live_state.h"
+#include "core/trackers/block_queue.h"
+
+namespace stallview::kernel {
+
+/// Adds the disk's lanes to its host's resources, once all its requests are known. The gaps are sorted and apart.
+void addDiskLanes(LiveTrace& trace, LiveDisk& disk, DepthEvidence depth, const std::vector<TimeRange>& gaps, Time end);
+
+} // namespace stallview::kernel
