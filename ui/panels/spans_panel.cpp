@@ -121,7 +121,7 @@ QLayout* SpansPanel::createControls()
     auto* top = new QHBoxLayout;
     top->setContentsMargins(4, 0, 10, 2);
     top->addWidget(m_views);
-    top->addStretch();
+    top->addStretch(1);
     top->addWidget(m_nameControls);
     return top;
 }
