@@ -133,6 +133,9 @@ private slots:
                                   "x86_irq_vectors_reschedule_exit",
                                   "timer_hrtimer_expire_entry",
                                   "timer_hrtimer_expire_exit",
+                                  "block_bio_queue",
+                                  "block_rq_insert",
+                                  "block_rq_issue",
                                   "block_rq_complete"})
             QVERIFY2(QDir::match(patterns, event), event);
         QCOMPARE(calls().filter("--syscall --all").size(), 1);
