@@ -17,7 +17,7 @@ struct ApplicationOutput {
     JfrSampleSets samples;
     JfrChunkSamples chunkSamples;
     /// Whether only JVM files are open, so that the timeline is as long as they are.
-    bool isAlone = trace.parts.empty() && trace.cpus.empty();
+    bool isAlone = trace.parts.empty() && !trace.hasKernelTrace();
 };
 
 constexpr std::string_view settingType = "jdk.ActiveSetting";
