@@ -49,6 +49,10 @@ struct ChainLink {
     StackId stack = StackId::None;
     /// Whether no event states it, as for throttling.
     bool isInferred = false;
+    /// The part of `time` that the culprit answers for.
+    double culpritShare = 1;
+    /// The thread that it waited for while the culprit kept that off its CPU: a lock's holder, or a kernel helper.
+    ThreadId via = ThreadId::Unknown;
 };
 
 /// Why a range of one thread took as long as it did.
@@ -64,6 +68,8 @@ struct Explanation {
     QString sentence;
     /// What to try, or what to record to know more. May be empty.
     QString advice;
+    /// Whether the range held so much that the shares are those of evenly spaced moments.
+    bool isEstimated = false;
 
     Cause cause() const { return chain.empty() ? Cause::Unknown : chain.front().cause; }
     Culprit culprit() const { return chain.empty() ? Culprit() : chain.front().culprit; }

@@ -80,7 +80,7 @@ struct Event {
 static_assert(sizeof(Event) == 32);
 
 /// What a system call does to the table of file descriptors, or with one of them.
-enum class FileEffect : std::uint8_t { None, Open, Duplicate, Close, CloseMany, Read, Write, Copy, Sync };
+enum class FileEffect : std::uint8_t { None, Open, Duplicate, Close, CloseMany, Control, Read, Write, Copy, Sync };
 
 constexpr bool movesData(FileEffect effect)
 {

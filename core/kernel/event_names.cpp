@@ -19,6 +19,7 @@ FileEffect fileEffectOf(std::string_view call)
     using enum FileEffect;
     static const std::pair<FileEffect, std::vector<std::string_view>> calls[] = {
         {Open, {"open", "openat", "openat2", "creat"}},
+        {Control, {"fcntl", "fcntl64", "flock"}},
         {Duplicate, {"dup", "dup2", "dup3"}},
         {Close, {"close"}},
         {CloseMany, {"close_range"}},

@@ -155,6 +155,7 @@ struct LiveTrace {
     std::deque<LiveCpu> cpus;
     LaneSetBuilder lanes{store};
     IoBuilder io{store, words};
+    ColumnBuilder<LockCall> lockCalls;
     CallStacksBuilder stacks{store};
     std::deque<LiveSamples> sampleSets;
     std::vector<Diagnostic> diagnostics;

@@ -175,6 +175,7 @@ Trace TraceBuilder::assemble(bool isFinal)
     trace.eventTimes = column(m_eventTimes);
     m_live.lanes.appendTo(trace, taking);
     trace.io = m_live.io.take(taking);
+    trace.lockCalls = column(m_live.lockCalls);
     trace.stacks = m_live.stacks.take(taking);
     for (LiveSamples& set : m_live.sampleSets)
         trace.sampleSets.push_back({set.kind, set.unit, column(set.samples)});

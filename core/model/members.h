@@ -16,9 +16,9 @@ concept Is = std::same_as<std::remove_const_t<T>, Wanted>;
 auto membersOf(Is<Trace> auto& trace)
 {
     auto& [title, paths, identity, parts, span, loadedUntil, hosts, cpus, threads, jvms, lanes, laneGroups, sampleSets,
-           io, stacks, symbolSearches, events, lostEvents, countsLostEvents, eventCounts, eventTimes, eventSource,
-           recordedByHost, diagnostics, names, activities, storage] = trace;
-    return std::tie(identity, parts, span, hosts, cpus, threads, lanes, laneGroups, sampleSets, io, stacks,
+           io, lockCalls, stacks, symbolSearches, events, lostEvents, countsLostEvents, eventCounts, eventTimes,
+           eventSource, recordedByHost, diagnostics, names, activities, storage] = trace;
+    return std::tie(identity, parts, span, hosts, cpus, threads, lanes, laneGroups, sampleSets, io, lockCalls, stacks,
                     symbolSearches, events, lostEvents, countsLostEvents, eventCounts, eventTimes, recordedByHost,
                     diagnostics, names, activities);
 }

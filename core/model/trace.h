@@ -3,6 +3,7 @@
 #include "core/model/diagnostic.h"
 #include "core/model/io.h"
 #include "core/model/lane.h"
+#include "core/model/lock_call.h"
 #include "core/model/recording_part.h"
 #include "core/model/samples.h"
 #include "core/model/symbol_search.h"
@@ -154,6 +155,8 @@ struct Trace {
     std::vector<LaneGroup> laneGroups;
     std::vector<SampleSet> sampleSets;
     Io io;
+    /// Of all hosts, in time order.
+    Column<LockCall> lockCalls;
     CallStacks stacks;
     std::vector<SymbolSearch> symbolSearches;
 
