@@ -38,10 +38,13 @@ const StackKindText& stackKindText(StackKind kind)
     static const std::array<StackKindText, stackKinds.size()> texts{{
         {"cpu", "CPU", "CPU samples", profile},
         {"off-cpu", "Off-CPU", "stacks of waiting threads",
-         "lttng add-context --kernel --type callstack-kernel --type callstack-user\n" + profile},
+         "lttng enable-channel --kernel stacks\n"
+         "lttng enable-event --kernel --channel stacks sched_switch\n"
+         "lttng add-context --kernel --channel stacks --type callstack-kernel --type callstack-user\n" +
+             profile},
         {"calls", "Calls", "traced function calls",
          "cc -finstrument-functions ...\n"
-         "lttng enable-event --userspace 'lttng_ust_cyg_profile*,lttng_ust_statedump:*'\n"
+         "lttng enable-event --userspace 'lttng_ust_cyg_profile*,lttng_ust_statedump:*,lttng_ust_lib:*'\n"
          "lttng add-context --userspace --type vpid --type vtid --type procname\n"
          "LD_PRELOAD=liblttng-ust-cyg-profile.so ./program"},
         {"alloc", "Allocations", "allocation samples", profile},
@@ -112,7 +115,8 @@ QString stackOmissions(const StackProfile& profile)
 
 void writeStacks(QIODevice& out, Format format, const Trace& trace, const CallTree& tree, SampleSet::Unit unit)
 {
-    constexpr std::size_t framesForPeople = 5;
+    // Enough to get past the kernel's frames to the program's.
+    constexpr std::size_t framesForPeople = 20;
     TableWriter writer(out, format, {{"value", "Value"}, {"unit", {}}, {"share", "Share"}, {"frames", "Stack"}}, {});
     for (const CallTree::Index node : stacksBySelfValue(tree)) {
         const std::vector<NameId> frames = tree.pathTo(node);

@@ -3,6 +3,7 @@
 
 #include <QJsonArray>
 #include <QJsonObject>
+#include <QRegularExpression>
 
 namespace stallview {
 namespace {
@@ -50,6 +51,21 @@ private slots:
         QCOMPARE(totalOf(stacksOf(service, {"--kind", "off-cpu"})), waited);
         const QJsonObject top = stacksOf(service, {"--kind", "cpu", "--summary"}).first().toObject();
         QCOMPARE(top["self"].toInteger(), truth["top frame " + top["name"].toString()]["count"].toLongLong());
+    }
+
+    void countsTheCallsThatTheProgramCounted()
+    {
+        const QString requests = stallsRecording("requests");
+        SKIP_WITHOUT(requests);
+        QMap<QString, qint64> counted;
+        for (const QRegularExpressionMatch& line : QRegularExpression(R"(function name=(\w+) calls=(\d+))")
+                                                       .globalMatch(test::readFile(requests + "/truth.txt")))
+            counted[line.captured(1)] = line.captured(2).toLongLong();
+        QCOMPARE(counted.size(), 8);
+        QMap<QString, qint64> traced;
+        for (const auto& function : stacksOf(requests + "/ust", {"--kind", "calls", "--summary"}))
+            traced[function.toObject()["name"].toString()] = function.toObject()["calls"].toInteger();
+        QCOMPARE(traced, counted);
     }
 
     void everyFormatTellsOfTheSameStacks()

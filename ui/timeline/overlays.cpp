@@ -166,7 +166,7 @@ void OverlayPainter::paintHighlights()
             const double top = std::max(row.top + band.shift, band.top);
             const double height = std::min(row.bottom() + band.shift, band.bottom) - top;
             for (const PixelStretch& stretch : height > 0 ? std::span(stretches) : std::span<PixelStretch>()) {
-                m_canvas.fill({stretch.left, top, stretch.width(), height}, withAlpha(color, 0.15));
+                m_canvas.fill({stretch.left, top, stretch.width(), height}, withAlpha(color, 0.2));
                 if (isFirstOfThread)
                     m_canvas.fill({stretch.left, top, stretch.width(), std::min(thickness, height)}, color);
             }

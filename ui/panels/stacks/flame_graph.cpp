@@ -14,12 +14,17 @@ FlameRows rowsOf(const CallTree& tree, const std::function<bool(NameId)>& isWant
         if (tree[i].total <= 0 || !isWanted(tree[i].frame))
             continue;
         rows.resize(std::max<std::size_t>(rows.size(), tree[i].depth + 1));
-        rows[tree[i].depth].push_back(i);
+        rows[tree[i].depth].push_back({i, static_cast<double>(tree[i].offset) + static_cast<double>(tree[i].total)});
     }
     return rows;
 }
 
 } // namespace
+
+std::span<const FlameBar> barsPast(std::span<const FlameBar> row, double offset)
+{
+    return {std::ranges::upper_bound(row, offset, {}, &FlameBar::end), row.end()};
+}
 
 FlameGraph::FlameGraph(TracePtr ofTrace, StackMeasure ofMeasure, std::shared_ptr<const CallTree> ofTree)
     : trace(std::move(ofTrace)), measure(ofMeasure), tree(std::move(ofTree)),
@@ -36,20 +41,6 @@ QString FlameGraph::nameOf(CallTree::Index index) const
 QString FlameGraph::valueText(std::int64_t value) const
 {
     return stackValueText(measure.unit, value) + "  ·  " + formatShare(shareOfTree(*tree, value).value);
-}
-
-std::span<const CallTree::Index>::iterator FlameGraph::firstPast(std::span<const CallTree::Index> row,
-                                                                 double offset) const
-{
-    const auto isOver = [&](CallTree::Index index) {
-        const CallTree::Node& each = node(index);
-        return static_cast<double>(each.offset) + static_cast<double>(each.total) <= offset;
-    };
-    // A painter asks for the next pixel's node, which is near.
-    std::size_t step = 1;
-    for (; step <= row.size() && isOver(row[step - 1]); step *= 4)
-        row = row.subspan(step);
-    return std::ranges::partition_point(row.first(std::min(step - 1, row.size())), isOver);
 }
 
 FlameSearch FlameGraph::search(const QString& text) const

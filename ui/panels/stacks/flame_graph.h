@@ -4,8 +4,17 @@
 
 namespace stallview {
 
+struct FlameBar {
+    CallTree::Index node = CallTree::root;
+    /// The node's offset and total together. It is here so that a search need not leave the row's memory.
+    double end = 0;
+};
+
 /// For each depth, some of a tree's nodes from left to right.
-using FlameRows = std::vector<std::vector<CallTree::Index>>;
+using FlameRows = std::vector<std::vector<FlameBar>>;
+
+/// The row from the first bar that ends after the offset.
+std::span<const FlameBar> barsPast(std::span<const FlameBar> row, double offset);
 
 /// The frames whose name holds a text, whatever its case.
 struct FlameSearch {
@@ -31,8 +40,6 @@ struct FlameGraph {
     QString nameOf(CallTree::Index index) const;
     /// "4.20 ms  ·  12.5 %".
     QString valueText(std::int64_t value) const;
-    /// The first of the row's nodes that ends after the offset.
-    std::span<const CallTree::Index>::iterator firstPast(std::span<const CallTree::Index> row, double offset) const;
     FlameSearch search(const QString& text) const;
 };
 

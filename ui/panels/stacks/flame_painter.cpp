@@ -52,7 +52,7 @@ public:
     {
     }
 
-    void paintRow(std::span<const CallTree::Index> row, bool areMatches);
+    void paintRow(std::span<const FlameBar> row, bool areMatches);
 
 private:
     QColor look(const QColor& color, bool isMatch) const;
@@ -72,7 +72,7 @@ QColor FlamePainter::look(const QColor& color, bool isMatch) const
     return isMatch ? m_colors.accent : mixed(m_colors.base, color, 0.4);
 }
 
-void FlamePainter::paintRow(std::span<const CallTree::Index> row, bool areMatches)
+void FlamePainter::paintRow(std::span<const FlameBar> row, bool areMatches)
 {
     const QColor crowdColor =
         look(mixed(frameColor({}, m_graph.measure.kind, m_colors), m_colors.mutedText, 0.25), areMatches);
@@ -82,17 +82,17 @@ void FlamePainter::paintRow(std::span<const CallTree::Index> row, bool areMatche
         if (!crowd.isNull())
             m_canvas.fill(std::exchange(crowd, {}).adjusted(0, 0, 0, -1), crowdColor);
     };
-    for (auto node = m_graph.firstPast(row, m_scene.zoom.from); node != row.end();) {
-        const QRectF bar = m_scene.barOf(*node);
+    for (row = barsPast(row, m_scene.zoom.from); !row.empty();) {
+        const QRectF bar = m_scene.barOf(row.front().node);
         if (bar.isNull())
             break;
         if (bar.width() >= narrowestBar || bar.left() > crowd.right())
             paintCrowd();
         if (bar.width() >= narrowestBar)
-            paintBar(*node, bar, areMatches);
+            paintBar(row.front().node, bar, areMatches);
         else
             crowd |= bar;
-        node = m_graph.firstPast({node + 1, row.end()}, m_scene.offsetAt(bar.right()));
+        row = barsPast(row.subspan(1), m_scene.offsetAt(bar.right()));
     }
     paintCrowd();
 }
@@ -146,13 +146,14 @@ std::optional<CallTree::Index> FlameScene::nodeAt(QPointF point) const
     const std::size_t depth = firstRow + static_cast<std::size_t>((point.y() - area.top()) / rowHeight());
     if (depth >= graph.rows.size())
         return std::nullopt;
-    const std::span<const CallTree::Index> row = graph.rows[depth];
+    const std::span<const FlameBar> row = graph.rows[depth];
     const double pixel = std::floor(point.x());
     // The one under the pixel's middle, or else one so narrow that it was widened to the pixel.
     for (const double x : {pixel + 0.5, pixel - 0.5}) {
-        const auto node = graph.firstPast(row, offsetAt(x));
-        if (node != row.end() && !barOf(*node).isNull() && barOf(*node).left() <= pixel && pixel < barOf(*node).right())
-            return *node;
+        const std::span<const FlameBar> rest = barsPast(row, offsetAt(x));
+        const QRectF bar = rest.empty() ? QRectF() : barOf(rest.front().node);
+        if (bar.left() <= pixel && pixel < bar.right())
+            return rest.front().node;
     }
     return std::nullopt;
 }

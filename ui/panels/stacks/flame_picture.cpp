@@ -11,9 +11,9 @@ constexpr int flameMargin = 12;
 
 std::size_t rowsInZoom(const FlameGraph& graph, FlameZoom zoom)
 {
-    const auto reachesIn = [&](std::span<const CallTree::Index> row) {
-        const auto node = graph.firstPast(row, zoom.from);
-        return node != row.end() && static_cast<double>(graph.node(*node).offset) < zoom.from + zoom.length;
+    const auto reachesIn = [&](std::span<const FlameBar> row) {
+        row = barsPast(row, zoom.from);
+        return !row.empty() && static_cast<double>(graph.node(row.front().node).offset) < zoom.from + zoom.length;
     };
     return static_cast<std::size_t>(std::ranges::partition_point(graph.rows, reachesIn) - graph.rows.begin());
 }

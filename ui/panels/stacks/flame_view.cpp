@@ -150,9 +150,11 @@ std::optional<CallTree::Index> FlameView::neighbour(CallTree::Index from, int ke
         return node.parent;
     if (key == Qt::Key_Down)
         return node.end > from + 1 && m_graph->node(from + 1).total > 0 ? std::optional(from + 1) : std::nullopt;
-    const std::vector<CallTree::Index>& row = m_graph->rows[node.depth];
-    const std::ptrdiff_t place = std::ranges::lower_bound(row, from) - row.begin() + (key == Qt::Key_Left ? -1 : 1);
-    return place >= 0 && place < std::ssize(row) ? std::optional(row[static_cast<std::size_t>(place)]) : std::nullopt;
+    const std::vector<FlameBar>& row = m_graph->rows[node.depth];
+    const std::ptrdiff_t place =
+        std::ranges::lower_bound(row, from, {}, &FlameBar::node) - row.begin() + (key == Qt::Key_Left ? -1 : 1);
+    return place >= 0 && place < std::ssize(row) ? std::optional(row[static_cast<std::size_t>(place)].node)
+                                                 : std::nullopt;
 }
 
 QString FlameView::describe(CallTree::Index index) const
