@@ -39,9 +39,6 @@ std::optional<LockKey> lockOf(const Trace& trace, const FoundSpan& found)
     if (isPark && found.span->category != Category::Lock)
         return std::nullopt;
     const QString className = fieldNamed(trace, found, isPark ? u"parkedClass" : u"monitorClass").text;
-    // Nobody holds a semaphore, and idle workers wait on them.
-    if (isPark && className.startsWith(u"java.util.concurrent.Semaphore"))
-        return std::nullopt;
     const FieldValue address = fieldNamed(trace, found, u"address");
     const Thread* thread = isThread(found.thread) ? &trace.thread(found.thread) : nullptr;
     return LockKey{isPark ? ContendedLock::Kind::Park : ContendedLock::Kind::Monitor,

@@ -27,9 +27,9 @@ const JavaEventType* javaEventType(std::string_view name)
 
 bool isJavaLockClass(QStringView name)
 {
+    // Not a semaphore: nobody holds one, and idle workers wait on them.
     return name.startsWith(u"java.util.concurrent.locks.Reentrant") ||
-           name.startsWith(u"java.util.concurrent.locks.StampedLock") ||
-           name.startsWith(u"java.util.concurrent.Semaphore");
+           name.startsWith(u"java.util.concurrent.locks.StampedLock");
 }
 
 QString shortClassName(const QString& name)

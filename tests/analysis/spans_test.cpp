@@ -248,7 +248,7 @@ private slots:
         wait(first, 50ms, 100ms, hog, 0x10);
         wait(hog, 500ms, 520ms, second, 0x20);
         park("ReentrantLock$Sync", Category::Lock, 30ms);
-        park("java.util.concurrent.Semaphore$NonfairSync", Category::Lock, 800ms);
+        park("java.util.concurrent.Semaphore$NonfairSync", Category::Sleep, 800ms);
         park("ConditionObject", Category::Sleep, 900ms);
         const TracePtr trace = builder.finish(1s);
         const auto told = [&](TimeRange range, const QString& filter) {

@@ -283,7 +283,7 @@ private slots:
         ScriptedFlight flight = flightOfOneThread();
         for (const char* type : {"jdk.InitialEnvironmentVariable", "jdk.ProcessStart", "agent.InitialSystemProperty"})
             flight.add(type, 1s, {}, {{"eventThread", 7}, {"value", "hunter2"}});
-        flight.add("shop.Login", 1s, {}, {{"eventThread", 7}, {"user", "ada"}});
+        flight.add("shop.Login", 1s, {}, {{"eventThread", 7}, {"user", "ada"}, {"commandLine", "hunter2"}});
         const Trace trace = withJavaThreads({flight.bytes()});
         QCOMPARE(spansNamed(trace, {}).size(), 1U);
         QVERIFY(trace.names.contains("ada") && !trace.names.contains("hunter2"));

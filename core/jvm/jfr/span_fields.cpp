@@ -1,5 +1,6 @@
 #include "core/jvm/jfr/span_fields.h"
 
+#include "core/jvm/jfr/event_secrets.h"
 #include "core/jvm/jfr/numbers.h"
 
 #include <QtEndian>
@@ -14,7 +15,7 @@ std::vector<JfrSpanFields::Source> JfrSpanFields::sourcesOf(const JfrType& type,
     for (std::size_t index = 0; index < type.fields.size(); ++index) {
         const JfrField& field = type.fields[index];
         if (!field.isArray && field.name != "startTime" && field.name != "duration" && field.name != "eventThread" &&
-            field.name != "stackTrace")
+            field.name != "stackTrace" && !isSecretJfrField(type.name, field.name))
             sources.push_back({index, m_names(QString::fromStdString(field.name)), field.name == label});
     }
     if (label.empty() && !sources.empty()) {

@@ -1,17 +1,16 @@
 #include "core/jvm/jfr/spans.h"
 
+#include "core/jvm/jfr/event_secrets.h"
 #include "core/model/java_events.h"
 
 namespace stallview {
 namespace {
 
-/// The JDK's and async-profiler's other events are of the runtime, and some hold its environment. Agents that copy
-/// those keep their names.
+/// The JDK's and async-profiler's other events are of the runtime.
 bool isCustomJfrType(const JfrType& type)
 {
-    const QString name = QString::fromStdString(type.name);
-    return !name.startsWith(u"jdk.") && !name.startsWith(u"profiler.") && !name.contains(u"EnvironmentVariable") &&
-           !name.contains(u"SystemPropert") && JfrNumberField(type, "startTime").exists();
+    return !type.name.starts_with("jdk.") && !type.name.starts_with("profiler.") && !isSecretJfrEvent(type.name) &&
+           JfrNumberField(type, "startTime").exists();
 }
 
 /// "db.example.org:5432". A Unix socket has no port, and its path for an address.
