@@ -57,6 +57,11 @@ void offerExample(FileUse& use, TimeRange range, ThreadId thread, bool hasSlept)
     }
 }
 
+ThreadId processOf(const FileUse& use, const std::vector<ThreadId>& leaders)
+{
+    return isThread(use.thread) ? leaders[indexOf(use.thread)] : use.thread;
+}
+
 void sortByBytes(std::vector<FileUse>& uses)
 {
     std::ranges::stable_sort(uses, std::greater(),
@@ -147,13 +152,15 @@ std::vector<FileUse> fileUse(const Trace& trace, TimeRange range, const ThreadCh
 std::vector<FileUse> useByProcess(const Trace& trace, const std::vector<FileUse>& uses)
 {
     const std::vector<ThreadId> leaders = leadersOfThreads(trace);
-    return summedBy(
-        uses, [&](const FileUse& use) { return isThread(use.thread) ? leaders[indexOf(use.thread)] : use.thread; });
+    return summedBy(uses, [&](const FileUse& use) { return processOf(use, leaders); });
 }
 
 std::vector<FileUse> useByFile(const Trace& trace, const std::vector<FileUse>& uses)
 {
-    return summedBy(uses, [&](const FileUse& use) {
+    // By process first, so that many threads of one outweigh a single thread of another.
+    const std::vector<ThreadId> leaders = leadersOfThreads(trace);
+    const auto processAndFile = [&](const FileUse& use) { return std::pair(processOf(use, leaders), use.file); };
+    return summedBy(summedBy(uses, processAndFile), [&](const FileUse& use) {
         return std::pair(use.file == NameId::None ? HostId{} : trace.thread(use.thread).host, use.file);
     });
 }

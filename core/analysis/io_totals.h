@@ -22,7 +22,7 @@ struct Traffic {
 
 /// What a thread did with a file, or the sum of several such.
 struct FileUse {
-    /// Of a sum, the thread that moved the most bytes. Unknown for requests whose asker the trace does not tell.
+    /// Of a sum, a thread of the process that moved the most. Unknown for requests whose asker is.
     ThreadId thread = ThreadId::Unknown;
     /// None stands for sockets, pipes, files that the trace does not name, and requests made outside any call.
     NameId file = NameId::None;

@@ -69,7 +69,8 @@ void StateProvider::onSyscallExit(LiveCpu& cpu, const SyscallExit& event, const 
     thread->earlyWake.reset();
     if (call.name != NameId::None)
         show(cpu, m_returnedToUser);
-    if (movesData(call.fileEffect))
+    // Where events are missing, this may be the exit of another call.
+    if (movesData(call.fileEffect) && (type.subject == call.name || type.subject == NameId::None))
         m_trace.io.leaveCall(thread->id, m_now, call.fileEffect, event.result);
     else if (call.fileEffect == FileEffect::Open)
         m_files.open(thread->pid, event.result, std::move(thread->fileToOpen));
