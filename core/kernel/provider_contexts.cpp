@@ -45,6 +45,9 @@ void StateProvider::locate(TrackedEvent& tracked, const Event& event, EventKind 
 {
     const LiveCpu* const cpu = std::size_t(event.cpu) < m_cpuByNumber.size() ? m_cpuByNumber[event.cpu] : nullptr;
     LiveThread* thread = cpu ? cpu->current : nullptr;
+    // A switch that is held back has happened all the same.
+    for (const Overlap& overlap : m_overlaps)
+        thread = !thread && overlap.cpu == cpu ? overlap.thread : thread;
     bool isIdle = cpu && cpu->isIdle();
     int pid = Event::absent;
     if (kind == EventKind::User) {

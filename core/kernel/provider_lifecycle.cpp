@@ -61,7 +61,7 @@ void StateProvider::takeOverLeader(LiveCpu& cpu, int leaderTid)
     LiveThread& before = *cpu.current;
     LiveThread& after = addThread(leaderTid, m_now);
     after.pid = after.tid;
-    after.syscall = before.syscall;
+    after.syscall = {before.syscall.name};
     after.ownEventAt = before.ownEventAt;
     rename(after, before.rawName.c_str());
     startTurn(cpu, &after, State::Unknown, m_now);

@@ -5,6 +5,15 @@
 namespace stallview::kernel {
 namespace {
 
+bool movesBytes(const Column<DiskRequest>& requests, DiskRequest::Kind kind)
+{
+    for (std::size_t i = 0; i < requests.size(); ++i) {
+        if (requests[i].kind == kind && requests[i].bytes > 0)
+            return true;
+    }
+    return false;
+}
+
 void writeThroughput(RateCounter lane, const Column<DiskRequest>& requests, DiskRequest::Kind kind,
                      const std::vector<TimeRange>& gaps, Time end)
 {
@@ -78,10 +87,12 @@ void addDiskLanes(LiveTrace& trace, LiveDisk& live, DepthEvidence depth, const s
                         .title = disk.name + ' ' + what,
                         .group = trace.lanes.resourcesOf(disk.host)};
     };
-    writeThroughput({trace, infoOf("reads"), Unit::Bytes, Category::Disk}, requests, DiskRequest::Kind::Read, gaps,
-                    end);
-    writeThroughput({trace, infoOf("writes"), Unit::Bytes, Category::Disk}, requests, DiskRequest::Kind::Write, gaps,
-                    end);
+    for (const DiskRequest::Kind kind : {DiskRequest::Kind::Read, DiskRequest::Kind::Write}) {
+        if (movesBytes(requests, kind))
+            writeThroughput(
+                {trace, infoOf(kind == DiskRequest::Kind::Read ? "reads" : "writes"), Unit::Bytes, Category::Disk},
+                requests, kind, gaps, end);
+    }
     if (!trace.io.recordedOn(disk.host).issues)
         return;
     disk.depthLane = trace.lanes.nextId();

@@ -174,13 +174,18 @@ void DiskTracker::noteGap(const EventGap& gap)
 void DiskTracker::finish(Time end)
 {
     for (auto& [id, host] : m_hosts) {
+        std::vector<Device*> used;
         for (auto& [number, device] : host.devices) {
-            if (!device.live)
-                continue;
-            Disk& disk = device.live->disk;
-            disk.name = host.nameOf(number);
-            device.queue.interrupt({end, end});
-            addDiskLanes(m_trace, *device.live, device.queue.takeEvidence(disk.longest), host.gaps, end);
+            if (device.live) {
+                device.live->disk.name = host.nameOf(number);
+                used.push_back(&device);
+            }
+        }
+        std::ranges::stable_sort(used, std::greater(), [](const Device* each) { return each->live->requests.size(); });
+        for (Device* device : used) {
+            device->queue.interrupt({end, end});
+            addDiskLanes(m_trace, *device->live, device->queue.takeEvidence(device->live->disk.longest), host.gaps,
+                         end);
         }
     }
 }

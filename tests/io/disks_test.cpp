@@ -175,7 +175,7 @@ private slots:
             script += QStringLiteral("%1 0 complete 8+%2 4;").arg(100 + i).arg(i + 1);
         const TracePtr trace = blockTrace(script);
         QCOMPARE(trace->laneGroups.at(0).title, "Resources");
-        QCOMPARE(trace->lanes.size(), 2U);
+        QCOMPARE(trace->lanes.size(), 1U);
         const auto totals = [&](int from, int to) {
             return trace->lanes[0].counter()->totals({trace->span.begin + from * 1ms, trace->span.begin + to * 1ms});
         };

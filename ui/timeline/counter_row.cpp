@@ -42,9 +42,30 @@ void paintRate(Canvas& canvas, const RowPainter& painter, const CounterLane& lan
             run.add(line, pale);
     };
     canvas.runs(runsOf(buckets, fill), scene.scale, bar.top(), bar.bottom());
-    if (most > 0)
-        canvas.text(bar.adjusted(4, 0, -4, -bar.height() / 2), "up to " + rateText(most, lane),
-                    {Face::Small, scene.colors.mutedText});
+    if (most <= 0)
+        return;
+    const QString scale = "up to " + rateText(most, lane);
+    const QRectF box(bar.left(), bar.top(), canvas.textWidth(scale, Face::Small) + 9, bar.height() / 2);
+    QColor veil = scene.colors.base;
+    veil.setAlphaF(0.75F);
+    canvas.fillRounded(box, veil);
+    canvas.text(box.adjusted(4, 0, 0, 0), scale, {Face::Small, scene.colors.mutedText});
+}
+
+/// A bar up to the most in each pixel, so that a lone outlier shows.
+void paintDots(Canvas& canvas, const RowPainter& painter, const CounterLane& lane, const QRectF& bar)
+{
+    const Scene& scene = painter.scene();
+    const Buckets& buckets = painter.buckets(Grain::Logical);
+    std::vector<CounterTotals> totals(buckets.size());
+    lane.bucketTotals(buckets.times, totals);
+    const double most = lane.allTotals().most;
+    const QRgb color = scene.colors.color(lane.style.category).rgb();
+    const auto fill = [&](std::size_t i, PixelRun& run) {
+        if (totals[i].hasValue())
+            run.add(static_cast<float>(std::max(1.2 / bar.height(), totals[i].most / most)), color);
+    };
+    canvas.runs(runsOf(buckets, fill), scene.scale, bar.top(), bar.bottom());
 }
 
 /// A counter's least and most in each pixel, or its rate there.
@@ -75,6 +96,8 @@ public:
         const CounterLane& lane = *scene.trace().lane(row.id.lane()).counter();
         if (isRate(lane))
             return paintRate(canvas, painter, lane, bar);
+        if (lane.style.shape == CounterStyle::Shape::Dots)
+            return paintDots(canvas, painter, lane, bar);
         canvas.runs(
             counterRuns(lane, painter.buckets(Grain::Logical), scene.colors, static_cast<float>(1.2 / bar.height())),
             scene.scale, bar.top(), bar.bottom());
