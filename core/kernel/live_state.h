@@ -93,6 +93,8 @@ struct LiveThread {
 
     Tid pid = Tid::Unknown;
     Tid namespaceTid = Tid::Unknown;
+    Tid parent = Tid::Unknown;
+    PidNamespace pidNamespace = PidNamespace::Unknown;
     /// Whether an unknown namespaceTid means that it is in the root namespace.
     bool isNamespaceKnown = false;
     std::string rawName;

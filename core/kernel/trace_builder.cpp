@@ -170,6 +170,8 @@ Trace TraceBuilder::assemble(bool isFinal)
         trace.threads.push_back({thread.tid, thread.pid, thread.host, thread.name, thread.namespaceTid,
                                  thread.hasStates ? track(thread.states, thread.diedAt.value_or(aliveUntil)) : Track(),
                                  column(thread.marks)});
+        trace.threads.back().parent = thread.parent;
+        trace.threads.back().pidNamespace = thread.pidNamespace;
     }
     trace.events = m_events;
     trace.eventTimes = column(m_eventTimes);

@@ -30,6 +30,9 @@ enum class StackId : std::uint32_t { None = 0 };
 /// The kernel's number for a thread or, as a pid, for the leader of its process.
 enum class Tid : std::int32_t { Idle = 0, Unknown = -1 };
 
+/// The inode number of a pid namespace. The kernel uses it again once the namespace is gone.
+enum class PidNamespace : std::uint32_t { Unknown = 0, Root = 1 };
+
 constexpr bool isThread(ThreadId id)
 {
     return id < ThreadId::Idle;

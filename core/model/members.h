@@ -37,7 +37,7 @@ auto membersOf(Is<RecordingPart> auto& part)
         return std::tie(__VA_ARGS__);                                                                                  \
     }
 
-STALLVIEW_MEMBERS(Thread, tid, pid, host, name, namespaceTid, states, marks, lanes)
+STALLVIEW_MEMBERS(Thread, tid, pid, host, name, namespaceTid, states, marks, lanes, parent, pidNamespace)
 STALLVIEW_MEMBERS(Cpu, number, host, states, turns, queue, gaps)
 STALLVIEW_MEMBERS(Track::Parts, blocks, blockBegins, tail, tailEntries, begin, last)
 STALLVIEW_MEMBERS(EventCount, name, count)

@@ -82,6 +82,11 @@ struct Thread {
     Track states;
     Column<SchedMark> marks;
     std::vector<LaneId> lanes;
+    /// The process that forked it or, for one older than the trace, its parent in the statedump. Some tracers give the
+    /// forking thread instead. ProcessTree tells which bearer of the number is meant.
+    Tid parent = Tid::Unknown;
+    /// The innermost.
+    PidNamespace pidNamespace = PidNamespace::Unknown;
 
     /// False for a thread that no scheduler event tells of, and which has only its lanes.
     bool hasStates() const { return states.parts().tail != nullptr; }

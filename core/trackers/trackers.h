@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/trackers/disk_tracker.h"
+#include "core/trackers/family_tracker.h"
 #include "core/trackers/lock_tracker.h"
 #include "core/trackers/mark_tracker.h"
 #include "core/trackers/native_trackers.h"
@@ -18,6 +19,7 @@ struct Trackers {
 
     TimerTracker timers{trace};
     ProcessNames processNames{trace};
+    FamilyTracker families{trace};
     DiskTracker disks{trace};
     LockTracker locks{trace};
     LaneOwners owners{trace};

@@ -1,0 +1,71 @@
+#include "core/trackers/family_tracker.h"
+
+namespace stallview::kernel {
+
+void FamilyTracker::subscribe(Subscription& events)
+{
+    const EventKind kind = events.type().kind;
+    if (kind == EventKind::Fork)
+        subscribeToForks(events);
+    else if (kind == EventKind::DumpThread || kind == EventKind::DumpPidNs)
+        subscribeToStatedump(events);
+}
+
+void FamilyTracker::subscribeToForks(Subscription& events)
+{
+    // In the kernel's own tracepoint, a "pid" is a thread's.
+    const FieldKey childTid = events.integer("child_tid");
+    const FieldKey child = childTid != FieldKey::None ? childTid : events.integer("child_pid");
+    const FieldKey parentPid = events.integer("parent_pid");
+    const FieldKey forker = parentPid != FieldKey::None ? parentPid : events.integer("parent_tid");
+    const FieldKey inode = events.integer("child_ns_inum");
+    events.onEach([=, this](const TrackedEvent& event) {
+        // The states have just added it.
+        if (m_trace.threads.empty() || valueOf(m_trace.threads.back().tid) != event.integer(child))
+            return;
+        LiveThread& thread = m_trace.threads.back();
+        thread.parent = event.has(forker) ? static_cast<Tid>(event.integer(forker)) : event.pid;
+        if (thread.namespaceTid != Tid::Unknown)
+            thread.pidNamespace = static_cast<PidNamespace>(event.bits(inode));
+        else if (thread.isNamespaceKnown)
+            thread.pidNamespace = PidNamespace::Root;
+    });
+}
+
+void FamilyTracker::subscribeToStatedump(Subscription& events)
+{
+    const FieldKey tid = events.integer("tid");
+    const FieldKey parent = events.integer("ppid");
+    const FieldKey level = events.integer("ns_level");
+    const FieldKey inode = events.integer("ns_inum");
+    events.onEach([=, this](const TrackedEvent& event) {
+        LiveThread* thread = find(event.host, event.integer(tid));
+        if (!thread)
+            return;
+        // A fork tells who made it, even if init has adopted it since.
+        if (event.has(parent) && thread->parent == Tid::Unknown)
+            thread->parent = static_cast<Tid>(event.integer(parent));
+        // There is an event for each level of namespace, the innermost first.
+        if (!event.has(level) || thread->pidNamespace != PidNamespace::Unknown)
+            return;
+        if (event.integer(level) > 0)
+            thread->pidNamespace = static_cast<PidNamespace>(event.bits(inode));
+        else if (thread->namespaceTid == Tid::Unknown)
+            thread->pidNamespace = PidNamespace::Root;
+    });
+}
+
+LiveThread* FamilyTracker::find(HostId host, std::int64_t tid)
+{
+    for (; m_listed < m_trace.threads.size(); ++m_listed) {
+        LiveThread& thread = m_trace.threads[m_listed];
+        LiveThread*& listed = m_threads[thread.host][thread.tid];
+        // The tid of a thread that only user-space events tell of may be that of another namespace.
+        if (!listed || thread.hasStates || !listed->hasStates)
+            listed = &thread;
+    }
+    const auto found = m_threads[host].find(static_cast<Tid>(tid));
+    return found == m_threads[host].end() ? nullptr : found->second;
+}
+
+} // namespace stallview::kernel
