@@ -92,15 +92,15 @@ void writeCallStream(const QString& path, int cpu)
 QString callsFolder()
 {
     QString folder = QFileInfo(test::stallviewProgram()).path() + "/benchmark-calls";
-    if (QFileInfo::exists(folder + "/metadata"))
+    if (QFileInfo::exists(folder + "/ust/metadata"))
         return folder;
     for (int cpu = 0; cpu < tracedCpus; ++cpu)
-        writeCallStream(folder + "/channel0_" + QString::number(cpu), cpu);
+        writeCallStream(folder + "/ust/channel0_" + QString::number(cpu), cpu);
     QString list;
     for (std::uint64_t i = 0; i < tracedFunctions; ++i)
         list += QStringLiteral("%1 T function_%2\n").arg(addressOfFunction(i), 16, 16, QChar('0')).arg(i);
     test::writeFile(folder + "/functions.nm", list.toLatin1());
-    test::writeFile(folder + "/metadata", callsMetadata);
+    test::writeFile(folder + "/ust/metadata", callsMetadata);
     return folder;
 }
 
