@@ -1,0 +1,56 @@
+#include "core/analysis/habit.h"
+
+#include <bit>
+
+namespace stallview {
+
+void RoughLengths::add(Duration length)
+{
+    const auto ns = static_cast<std::uint64_t>(std::max(length, 0ns).count());
+    const auto shift = static_cast<unsigned>(std::bit_width(ns >> (fineBits + 1)));
+    ++m_bins[(shift << fineBits) + (ns >> shift)];
+    ++m_count;
+}
+
+Duration RoughLengths::quantile(double share) const
+{
+    double left = share * static_cast<double>(m_count);
+    for (unsigned bin = 0; bin < m_bins.size(); ++bin) {
+        left -= m_bins[bin];
+        if (m_bins[bin] > 0 && left <= 0) {
+            const unsigned shift = std::max(bin >> fineBits, 1U) - 1;
+            const std::int64_t width = std::int64_t{1} << shift;
+            return Duration((bin - (shift << fineBits)) * width + width / 2);
+        }
+    }
+    return 0ns;
+}
+
+void Habit::add(const SlowCase& repeat)
+{
+    m_lengths.add(repeat.range.length());
+    if (m_lastBegin && *m_lastBegin <= repeat.range.begin)
+        m_paces.add(repeat.range.begin - *m_lastBegin);
+    m_lastBegin = repeat.range.begin;
+    m_longest.offer(repeat);
+}
+
+std::vector<SlowCase> Habit::takeSlow(std::optional<Duration> floor)
+{
+    if (count() < fewestRepeats)
+        return {};
+    const Duration usual = m_lengths.quantile(0.5);
+    const Duration most = m_lengths.quantile(0.9);
+    const Duration least =
+        std::max({10 * usual, 3 * most, floor.value_or(std::min(m_paces.quantile(0.5), noticeableDelay))});
+    std::vector<SlowCase> slow = m_longest.take();
+    std::erase_if(slow, [&](const SlowCase& one) { return one.range.length() < least; });
+    for (SlowCase& one : slow) {
+        one.usual = usual;
+        one.breaksSteadyHabit = most <= 4 * usual;
+        one.hasMore = slow.size() == mostCases;
+    }
+    return slow;
+}
+
+} // namespace stallview

@@ -1,0 +1,58 @@
+#include "core/report/finding_tables.h"
+
+#include "core/analysis/findings.h"
+#include "core/model/text.h"
+
+namespace stallview {
+
+Table findingsTable(const Trace& trace, const Findings& findings)
+{
+    const auto tidCell = [&](ThreadId thread) { return isThread(thread) ? cellOf(trace.thread(thread).tid) : Cell(); };
+    const auto textCell = [](const QString& text) { return text.isEmpty() ? Cell() : Cell(text); };
+    Table table{{{"cause", "Cause"},
+                 {"victim", "Victim"},
+                 {"victim_tid", {}},
+                 {"culprit", "Culprit"},
+                 {"culprit_tid", {}},
+                 {"begin_ns", "Worst at"},
+                 {"end_ns", {}},
+                 {"count", "Count"},
+                 {"lost_ns", "Lost"},
+                 {"explanation", "Finding"},
+                 {"advice", "Next"}},
+                {}};
+    for (const Finding& finding : findings.list) {
+        const Explanation& worst = finding.worst;
+        table.rows.push_back(
+            {{causeName(worst.cause()), finding.victim, tidCell(worst.thread), textCell(worst.culprit().name),
+              tidCell(worst.culprit().thread), worst.range.begin, worst.range.end, Count{std::ssize(finding.cases)},
+              finding.lost, finding.sentence, textCell(finding.advice)},
+             {worst.range, worst.thread}});
+    }
+    return table;
+}
+
+QString findingsText(const Trace& trace, const Findings& findings)
+{
+    QString text = findings.list.empty() ? QString(nothingStandsOut) + '\n' : QString();
+    int number = 0;
+    for (const Finding& finding : findings.list) {
+        const Explanation& worst = finding.worst;
+        text += (number > 0 ? "\n" : "") + QString::number(number + 1) + ". " + printable(finding.sentence) + '\n';
+        ++number;
+        if (!worst.range.empty()) {
+            text += "   Worst: " + cellText(worst.range.begin, trace.span.begin) + " to " +
+                    cellText(worst.range.end, trace.span.begin) +
+                    (isThread(worst.thread) ? ", " + printable(trace.threadName(worst.thread)) : QString()) + '\n';
+        }
+        if (!finding.advice.isEmpty())
+            text += "   Next: " + printable(finding.advice) + '\n';
+    }
+    if (!findings.blindSpots.isEmpty())
+        text += "\nNot seen:\n";
+    for (const QString& blindSpot : findings.blindSpots)
+        text += "- " + printable(blindSpot) + '\n';
+    return text;
+}
+
+} // namespace stallview

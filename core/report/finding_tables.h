@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/analysis/explanation.h"
+#include "core/report/table.h"
+
+namespace stallview {
+
+/// A row a finding, whose place is its worst case.
+Table findingsTable(const Trace& trace, const Findings& findings);
+
+/// The numbered sentences with their advice, and then what could not be seen. Safe on a terminal.
+QString findingsText(const Trace& trace, const Findings& findings);
+
+} // namespace stallview
