@@ -101,7 +101,7 @@ CodePlace Symbolizer::placeOf(const Symbol& symbol, CodeAddress base)
     const auto [entry, isNew] = m_demangled.try_emplace(&symbol);
     if (isNew)
         entry->second = demangled(symbol.name).substr(0, longestFunctionName);
-    return {entry->second, base + symbol.begin, symbol.isTracer};
+    return {entry->second, {base + symbol.begin, symbol.size}, symbol.isTracer};
 }
 
 QStringList Symbolizer::find(SearchScope scope, const QStringList& names)

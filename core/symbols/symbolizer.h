@@ -15,11 +15,18 @@ enum class AddressRole : std::uint8_t {
     Return,  ///< the one after a call, which may already be in the next function
 };
 
+struct CodeRange {
+    CodeAddress begin = 0;
+    std::uint64_t size = 0;
+
+    bool holds(CodeAddress address) const { return address - begin < size; }
+};
+
 struct CodePlace {
     /// A function's name, or else "libc.so.6+0x2a1c0", or else "0x7f3ccb59dea5".
     std::string name;
-    /// Where that function begins. Zero without a symbol.
-    CodeAddress function = 0;
+    /// Zeros without a symbol.
+    CodeRange function;
     bool isTracer = false;
 };
 

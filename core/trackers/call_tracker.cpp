@@ -103,8 +103,11 @@ std::size_t CallTracker::depthOfCaller(const TrackedEvent& event, const ThreadCa
     // An inlined function reports the return address of the one that it is inlined into.
     if (returnAddress == open.back().returnAddress)
         return open.size();
-    const CodeAddress caller = m_code.functionAround(
-        event.host, m_code.sitesOn(event.host).inProcess(event.pid, returnAddress, AddressRole::Return));
+    const CodeRange innermost = m_code.functionAround(event.host, open.back().site);
+    if (innermost.size == 0 || innermost.holds(returnAddress - 1))
+        return open.size();
+    const SiteId site = m_code.sitesOn(event.host).inProcess(event.pid, returnAddress, AddressRole::Return);
+    const CodeAddress caller = m_code.functionAround(event.host, site).begin;
     for (std::size_t depth = open.size(); caller != 0 && depth > 0 && open.size() - depth < farthestCaller; --depth) {
         if (open[depth - 1].function != caller)
             continue;

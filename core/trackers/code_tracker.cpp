@@ -111,12 +111,12 @@ NameId CodeTracker::nameOf(HostId host, SiteId site)
     return entry.name;
 }
 
-CodeAddress CodeTracker::functionAround(HostId host, SiteId site)
+CodeRange CodeTracker::functionAround(HostId host, SiteId site)
 {
     KnownSite& entry = known(host, site);
     if (!entry.function && sitesOn(host).isSettled(site))
         entry.function = sitesOn(host).placeOf(site).function;
-    return entry.function.value_or(0);
+    return entry.function.value_or(CodeRange());
 }
 
 SiteStack CodeTracker::call(SiteStack caller, HostId host, SiteId site)
@@ -140,7 +140,7 @@ const CodeTracker::NamedStack& CodeTracker::namesOf(SiteStack stack)
         // The tracer is called by its probes, which are often unloaded before kallsyms is copied.
         const StackId caller = place.isTracer ? next.untilUnnamed : next.whole;
         next.whole = place.isTracer ? caller : m_trace.stacks.call(caller, m_trace.words.name(place.name));
-        next.untilUnnamed = place.function == 0 ? caller : next.whole;
+        next.untilUnnamed = place.function.begin == 0 ? caller : next.whole;
         m_named.push_back(next);
     }
     return m_named[indexOf(stack)];

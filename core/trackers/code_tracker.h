@@ -20,8 +20,8 @@ public:
     CodeSites& sitesOn(HostId host);
     /// The text of the name may change until report(), since a statedump can come late.
     NameId nameOf(HostId host, SiteId site);
-    /// Zero unless it is known by now where the function around the site begins.
-    CodeAddress functionAround(HostId host, SiteId site);
+    /// Zeros unless the function is known by now.
+    CodeRange functionAround(HostId host, SiteId site);
 
     SiteStack call(SiteStack caller, HostId host, SiteId site);
     /// Only after the last event. It leaves out the tracer's own frames.
@@ -36,7 +36,7 @@ private:
     struct KnownSite {
         NameId name = NameId::None;
         bool isProvisional = false;
-        std::optional<CodeAddress> function;
+        std::optional<CodeRange> function;
     };
     struct HostCode {
         QStringList folders;

@@ -106,8 +106,8 @@ SiteStack StackContextTracker::withKernelStack(SiteStack user, const TrackedEven
 {
     const std::vector<CodeAddress>& frames = addresses(event, key);
     SiteStack stack = user;
-    for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame)
-        stack = m_code.call(stack, event.host, m_code.sitesOn(event.host).inKernel(*frame));
+    for (std::size_t i = frames.size(); i-- > 0;)
+        stack = m_code.call(stack, event.host, m_code.sitesOn(event.host).inKernel(frames[i]));
     return stack;
 }
 
