@@ -15,6 +15,8 @@ function(stallview_test_program folder)
     stallview_sources(${folder}_tests ${folder})
     set_target_properties(${folder}_tests PROPERTIES AUTOMOC ON)
     target_link_libraries(${folder}_tests PRIVATE stallview_test_support ${ARGN})
+    # Optimising the tests themselves takes far longer than it saves.
+    target_compile_options(${folder}_tests PRIVATE -O0)
     add_dependencies(tests ${folder}_tests)
     # The tests that call core directly need no window, so a sanitizer's build of them is cheap.
     set(label program)
