@@ -104,6 +104,15 @@ private:
                 const PathSegment segment = segmentOf(m_trace, id, interval, rest);
                 const Relay relay = relayOf(m_trace, segment, interval.range.begin);
                 const bool isRelayed = relay.since < segment.range.end && mayFollow(relay.thread);
+                const PacketTransfer* transfer = transferThatEnded(m_trace, segment);
+                const Time sent =
+                    transfer ? std::min(transfer->sent, isRelayed ? relay.since : Time::max()) : Time::min();
+                if (!segment.range.empty() && sent > segment.range.begin && mayFollow(transfer->sender)) {
+                    next = segment;
+                    next.range.end = std::min(sent, segment.range.end);
+                    awaited = transfer->sender;
+                    return false;
+                }
                 if (!segment.range.empty() && (isRelayed || isThread(wakingThread(segment.wake)))) {
                     next = segment;
                     const bool isWithRelay = isRelayed && relay.since <= segment.range.begin;
@@ -184,8 +193,23 @@ PathSegment segmentOf(const Trace& trace, ThreadId thread, const Interval& inter
         if (const SchedMark* block = blocked.markAt(SchedMark::Kind::Block, interval.range.begin, first))
             segment.file = block->name();
         segment.wake = blocked.markAt(SchedMark::Kind::Wake, interval.range.end, first);
+        if (segment.wake && segment.wake->waker == Waker::Network)
+            segment.packet = trace.network.wakeOf(thread, segment.wake->time);
     }
     return segment;
+}
+
+const PacketTransfer* transferThatEnded(const Trace& trace, const PathSegment& segment)
+{
+    return segment.packet ? trace.network.transferOf(*segment.packet) : nullptr;
+}
+
+QString outsideAddressOf(const Trace& trace, const PathSegment& segment)
+{
+    if (!segment.packet)
+        return {};
+    const Connection& connection = trace.network.connection(segment.packet->connection);
+    return connection.isPeerTraced ? QString() : connection.remote.text();
 }
 
 void walkCriticalPath(const Trace& trace, ThreadId thread, TimeRange range,

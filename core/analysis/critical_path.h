@@ -15,6 +15,8 @@ struct PathSegment {
     /// For Blocked: the file of the open system call, and the wake-up that ended it, where the trace tells.
     NameId file = NameId::None;
     const SchedMark* wake = nullptr;
+    /// For a wake-up by the network: the packet, where the trace tells.
+    const PacketWake* packet = nullptr;
 
     State state() const { return label.state(); }
 };
@@ -22,9 +24,16 @@ struct PathSegment {
 /// The part of the thread's interval that lies in the range.
 PathSegment segmentOf(const Trace& trace, ThreadId thread, const Interval& interval, TimeRange range);
 
+/// The packet from another open host that ended the wait, or null. Its sender is Unknown if the kernel sent it.
+const PacketTransfer* transferThatEnded(const Trace& trace, const PathSegment& segment);
+
+/// The address that the wait's answer came from, such as "10.7.0.2:6400", if that is outside the trace. Else empty.
+QString outsideAddressOf(const Trace& trace, const PathSegment& segment);
+
 /// Visits, in time order and without a gap, what the thread waited for while it lived in the range: its own states,
 /// but wherever it was blocked until another thread woke it, that thread's path. `follows` may rule out wakers.
 /// Where an interrupt's thread passed the wake-up on, the path ends with that thread's last wait for a CPU and run.
+/// Where a thread of another host sent the packet that woke it, the path is that thread's until the packet is sent.
 /// The path of a part of a range is that part of the range's path.
 void walkCriticalPath(const Trace& trace, ThreadId thread, TimeRange range,
                       const std::function<void(const PathSegment&)>& visit, const std::stop_token& stop = {},

@@ -1,6 +1,7 @@
 #include "core/ctf/ctf_source.h"
 
 #include "core/ctf/event_decoder.h"
+#include "core/ctf/host_clocks.h"
 #include "core/ctf/packets/recording.h"
 #include "core/ctf/trace_reader.h"
 
@@ -10,14 +11,14 @@ namespace stallview::ctf {
 namespace {
 
 /// One for each source, in their order. A trace keeps its id as it grows, and in each rotated chunk.
-std::vector<RecordingPart> partsOf(const Recording& recording)
+std::vector<RecordingPart> partsOf(const Recording& recording, const std::vector<HostClock>& clocks)
 {
     std::vector<RecordingPart> parts;
     for (const Source& source : recording.sources) {
         const QUuid& uuid = source.metadata.uuid;
         parts.push_back({.id = uuid.isNull() ? QString::number(toNs(source.time.begin)) : uuid.toString(),
                          .recorded = source.time,
-                         .placed = source.time,
+                         .placed = clocks[indexOf(source.host)].correction.placed(source.time),
                          .host = source.host});
     }
     return parts;
@@ -41,13 +42,19 @@ public:
     Result<SourceLoad> load(std::shared_ptr<ChunkStore> store, const SourceOptions& options,
                             const SourceObserver& observer, const std::stop_token& stop) const override
     {
-        const Result<Recording> recording = openRecording(m_folders.traces, m_folders.selection, stop);
+        Result<Recording> recording = openRecording(m_folders.traces, m_folders.selection, stop);
         if (!recording)
             return recording.error();
+        const Result<std::vector<HostClock>> clocks = findHostClocks(*recording, options, stop);
+        if (!clocks)
+            return clocks.error();
+        const std::vector<RecordingPart> parts = partsOf(*recording, *clocks);
+        correctClocks(*recording, *clocks);
         ReadObserver reading{observer.progress};
         if (observer.snapshot) {
             reading.snapshot = [&](Trace partial) {
-                partial.parts = partsOf(*recording);
+                partial.parts = parts;
+                partial.network.clocks = *clocks;
                 observer.snapshot(std::move(partial));
             };
         }
@@ -55,7 +62,8 @@ public:
             readTrace(*recording, std::move(store), {.jobs = options.jobs}, reading, stop, options.tracking);
         if (!read)
             return read.error();
-        read->trace.parts = partsOf(*recording);
+        read->trace.parts = parts;
+        read->trace.network.clocks = *clocks;
         read->trace.eventSource = std::make_shared<const CtfSource>(m_folders, std::move(read->damagedFiles));
         return SourceLoad{std::move(read->trace), read->isRepeatable};
     }
@@ -67,6 +75,7 @@ public:
             return recording.error();
         if (std::ssize(recording->hosts) != trace->hosts.size())
             return changedSinceOpened(trace->paths.value(0));
+        correctClocks(*recording, trace->network.clocks);
         return eventDecoderFor(std::move(trace), std::move(*recording), m_damagedFiles);
     }
 

@@ -60,6 +60,10 @@ void StateProvider::locate(TrackedEvent& tracked, const Event& event, EventKind 
     } else if (!declares(EventKind::Switch)) {
         thread = threadOfContexts(tracked, keys);
     }
+    if (kind == EventKind::Waking || kind == EventKind::Wakeup) {
+        const LiveThread* const woken = findThread(event.as<Wakeup>().tid);
+        tracked.woken = woken ? woken->id : ThreadId::Unknown;
+    }
     tracked.host = m_id;
     tracked.cpu = cpu ? cpu->id : CpuId::Unknown;
     tracked.thread = thread ? thread->id : isIdle ? ThreadId::Idle : ThreadId::Unknown;

@@ -178,6 +178,7 @@ Trace TraceBuilder::assemble(bool isFinal)
     m_live.lanes.appendTo(trace, taking);
     trace.io = m_live.io.take(taking);
     trace.lockCalls = column(m_live.lockCalls);
+    trace.network = m_live.network.take(taking, *m_store);
     trace.stacks = m_live.stacks.take(taking);
     for (LiveSamples& set : m_live.sampleSets)
         trace.sampleSets.push_back({set.kind, set.unit, column(set.samples)});

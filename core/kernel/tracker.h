@@ -50,6 +50,8 @@ struct TrackedEvent : EventValues {
     /// Its process, which may be known where the thread is not.
     Tid pid = Tid::Unknown;
     bool isInInterrupt = false;
+    /// For a wake-up.
+    ThreadId woken = ThreadId::Unknown;
 };
 
 /// Events that a tracker subscribed to may be missing in the range. It hears of that before any later event.

@@ -4,6 +4,7 @@
 #include "core/model/io.h"
 #include "core/model/lane.h"
 #include "core/model/lock_call.h"
+#include "core/model/network.h"
 #include "core/model/recording_part.h"
 #include "core/model/samples.h"
 #include "core/model/symbol_search.h"
@@ -160,6 +161,7 @@ struct Trace {
     std::vector<LaneGroup> laneGroups;
     std::vector<SampleSet> sampleSets;
     Io io;
+    Network network;
     /// Of all hosts, in time order.
     Column<LockCall> lockCalls;
     CallStacks stacks;

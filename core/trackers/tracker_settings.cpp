@@ -53,6 +53,8 @@ QByteArray TrackerSettings::key() const
         out << pair.text();
     for (const PlottedField& plot : plots)
         out << plot.text();
+    for (const auto& [host, offset] : hostOffsets)
+        out << host << qint64(offset.count());
     return bytes;
 }
 

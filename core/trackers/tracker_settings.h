@@ -1,10 +1,12 @@
 #pragma once
 
+#include "core/model/time.h"
 #include "core/symbols/symbol_files.h"
 
 #include <QByteArray>
 #include <QString>
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -42,6 +44,8 @@ struct TrackerSettings {
     /// Beside the pairs whose names say that they are.
     std::vector<EventPair> pairs;
     std::vector<PlottedField> plots;
+    /// By the name of a host: what to add to its timestamps, instead of fitting its clock.
+    std::map<QString, Duration> hostOffsets;
     /// The loader sets it. The cache checks what it found, by Trace::symbolSearches.
     std::shared_ptr<SymbolFiles> symbolFiles;
 

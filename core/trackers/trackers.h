@@ -5,6 +5,7 @@
 #include "core/trackers/lock_tracker.h"
 #include "core/trackers/mark_tracker.h"
 #include "core/trackers/native_trackers.h"
+#include "core/trackers/network_tracker.h"
 #include "core/trackers/plot_tracker.h"
 #include "core/trackers/process_names.h"
 #include "core/trackers/timer_tracker.h"
@@ -22,6 +23,7 @@ struct Trackers {
     FamilyTracker families{trace};
     DiskTracker disks{trace};
     LockTracker locks{trace};
+    NetworkTracker network{trace};
     LaneOwners owners{trace};
     PairTracker pairs{trace, owners, settings.pairs};
     MarkTracker marks{trace, owners, pairs};

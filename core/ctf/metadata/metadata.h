@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/host_clock.h"
 #include "core/model/result.h"
 #include "core/model/time.h"
 
@@ -98,6 +99,8 @@ struct Clock {
     std::uint64_t frequency = 1'000'000'000;
     std::int64_t offsetSeconds = 0;
     std::int64_t offsetCycles = 0;
+    /// Not declared, but set where the trace is opened with other hosts.
+    ClockCorrection correction;
 
     /// Nothing for a time outside the years 1970 to 2116, beyond which sums of times could overflow.
     std::optional<Time> timeOf(std::uint64_t cycles) const
@@ -109,7 +112,7 @@ struct Clock {
             Wide(offsetSeconds) * second + (frequency == second ? sinceOffset : sinceOffset * second / frequency);
         if (ns < 0 || ns >= Wide(1) << 62)
             return std::nullopt;
-        return timeFromNs(static_cast<std::int64_t>(ns));
+        return correction.placed(timeFromNs(static_cast<std::int64_t>(ns)));
     }
 
     bool operator==(const Clock&) const = default;

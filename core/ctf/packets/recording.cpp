@@ -120,6 +120,20 @@ QString whyApart(const std::vector<Source>& leaders, TraceSelection selection)
     return selection == TraceSelection::Named || !shared.empty() ? QString() : "unrelated recordings";
 }
 
+/// Whether they may yet be machines whose clocks were far apart. Traces of one name that were only found in a folder
+/// are taken for one machine's, which saves decoding them all.
+bool mayBeLinked(const std::vector<Source>& leaders, TraceSelection selection)
+{
+    for (auto source = leaders.begin(); source != leaders.end(); ++source) {
+        for (auto other = leaders.begin(); other != source; ++other) {
+            if (hostName(*source) == hostName(*other) &&
+                (selection != TraceSelection::Named || !areOfDifferentBoots(*source, *other)))
+                return false;
+        }
+    }
+    return true;
+}
+
 /// Hosts of one name are told apart by their folders, or else by a number.
 void nameApart(Recording& recording)
 {
@@ -193,8 +207,11 @@ Result<Recording> openRecording(const std::vector<TraceFiles>& folders, TraceSel
         recording.sources.push_back(std::move(userTraces.front()));
         userTraces.erase(userTraces.begin());
     }
-    if (const QString why = whyApart(recording.sources, selection); !why.isEmpty())
-        return chooseAmong(recording.sources, why);
+    if (const QString why = whyApart(recording.sources, selection); !why.isEmpty()) {
+        recording.unlessLinked = chooseAmong(recording.sources, why);
+        if (!mayBeLinked(recording.sources, selection))
+            return *recording.unlessLinked;
+    }
     for (const Source& leader : recording.sources)
         recording.hosts.push_back(hostSetup(leader));
     nameApart(recording);

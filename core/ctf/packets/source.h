@@ -4,6 +4,7 @@
 #include "core/kernel/host_setup.h"
 #include "core/model/diagnostic.h"
 #include "core/model/ids.h"
+#include "core/model/result.h"
 
 namespace stallview::ctf {
 
@@ -59,6 +60,8 @@ struct Recording {
     std::vector<Diagnostic> diagnostics;
     /// False if the system refused a file, which it may not do the next time.
     bool isRepeatable = true;
+    /// Set where the hosts seem unrelated: the refusal, unless their packets or the user put them on one clock.
+    std::optional<Error> unlessLinked;
 };
 
 } // namespace stallview::ctf

@@ -53,7 +53,7 @@ QByteArray encodeJob(const Job& job)
     QByteArray body;
     QDataStream out(&body, QIODevice::WriteOnly);
     out << job.source << job.metadataText << job.payloads << quint64(job.slices.size()) << bool(job.request);
-    out << quint64(job.clock.frequency) << qint64(job.clock.offsetSeconds) << qint64(job.clock.offsetCycles);
+    out.writeRawData(reinterpret_cast<const char*>(&job.clock), sizeof job.clock);
     if (job.request)
         writeRequest(out, *job.request);
     out << quint64(job.tracked.size());
@@ -74,11 +74,8 @@ Job decodeJob(const QByteArray& bytes)
     quint64 count = 0;
     bool hasRequest = false;
     in >> job.source >> job.metadataText >> job.payloads >> count >> hasRequest;
-    quint64 frequency = 0;
-    qint64 offsetSeconds = 0;
-    qint64 offsetCycles = 0;
-    in >> frequency >> offsetSeconds >> offsetCycles;
-    job.clock = {frequency, offsetSeconds, offsetCycles};
+    static_assert(std::is_trivially_copyable_v<Clock>);
+    in.readRawData(reinterpret_cast<char*>(&job.clock), sizeof job.clock);
     if (hasRequest)
         job.request = std::make_shared<const EventRequest>(readRequest(in));
     quint64 types = 0;
