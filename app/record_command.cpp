@@ -33,7 +33,8 @@ ExitStatus runRecord(const QCommandLineParser& arguments)
                                : "trace-" + QDateTime::currentDateTime().toString("yyyyMMdd-HHmmss");
     const RecordRequest request{.folder = QDir::cleanPath(QDir::current().absoluteFilePath(folder)),
                                 .command = arguments.positionalArguments(),
-                                .withJfr = !arguments.isSet("no-jfr")};
+                                .withJfr = !arguments.isSet("no-jfr"),
+                                .pages = arguments.isSet("pages") ? PageEvents::With : PageEvents::Without};
     if (arguments.isSet("print"))
         return printRecordingScript(request);
     if (const std::optional<Error> error = record(request, report))
@@ -51,6 +52,7 @@ const CommandRegistration recordCommand({
     .summary = "Trace the kernel with LTTng, and any JVM with JFR, while a command runs.",
     .options = {{{"o", "output"}, "A new or empty folder; the default is trace-DATE-TIME.", "DIR"},
                 {"print", "Show the commands instead of running them."},
+                {"pages", "Also record page faults, and each page that is allocated or freed."},
                 {"no-jfr", "Give JVMs no Flight Recorder options."}},
     .misuse = misuseOfRecord,
     .runWithoutTrace = runRecord,

@@ -2,6 +2,7 @@
 
 #include "core/kernel/event.h"
 #include "core/kernel/io_builder.h"
+#include "core/kernel/live_memory.h"
 #include "core/kernel/network_builder.h"
 #include "core/kernel/vocabulary.h"
 #include "core/model/lane_set_builder.h"
@@ -158,6 +159,7 @@ struct LiveTrace {
     std::deque<LiveCpu> cpus;
     LaneSetBuilder lanes{store};
     IoBuilder io{store, words};
+    LiveMemory memory;
     ColumnBuilder<LockCall> lockCalls;
     NetworkBuilder network;
     CallStacksBuilder stacks{store};

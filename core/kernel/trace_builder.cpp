@@ -177,6 +177,7 @@ Trace TraceBuilder::assemble(bool isFinal)
     trace.eventTimes = column(m_eventTimes);
     m_live.lanes.appendTo(trace, taking);
     trace.io = m_live.io.take(taking);
+    trace.memory = m_live.memory.take(taking, *m_store);
     trace.lockCalls = column(m_live.lockCalls);
     trace.network = m_live.network.take(taking, *m_store);
     trace.stacks = m_live.stacks.take(taking);

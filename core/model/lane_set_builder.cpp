@@ -1,6 +1,27 @@
 #include "core/model/lane_set_builder.h"
 
+#include <map>
+
 namespace stallview {
+namespace {
+
+constexpr QLatin1String resourcesKey("resources/");
+
+/// Lanes appear as their first events come, but a machine's many interrupts must not bury its disks. Those of the
+/// kinds listed come last, each kind in the order of its keys.
+void orderResources(const Trace& trace, std::vector<LaneId>& lanes)
+{
+    static const QStringList lastKinds{"memory", "power", "irq"};
+    std::map<LaneId, std::pair<qsizetype, QString>> places;
+    for (const LaneId id : lanes) {
+        const QString& key = trace.lane(id).info.key;
+        const qsizetype kind = lastKinds.indexOf(key.section('/', 0, 0));
+        places[id] = {kind, kind < 0 ? QString() : key};
+    }
+    std::ranges::stable_sort(lanes, [&](LaneId a, LaneId b) { return places[a] < places[b]; });
+}
+
+} // namespace
 
 LaneGroupId LaneSetBuilder::addGroup(LaneGroup group)
 {
@@ -10,7 +31,7 @@ LaneGroupId LaneSetBuilder::addGroup(LaneGroup group)
 
 LaneGroupId LaneSetBuilder::resourcesOf(HostId host)
 {
-    const QString key = "resources/" + QString::number(valueOf(host));
+    const QString key = resourcesKey + QString::number(valueOf(host));
     const auto known = std::ranges::find(m_groups, key, &LaneGroup::key);
     return known != m_groups.end() ? static_cast<LaneGroupId>(known - m_groups.begin())
                                    : addGroup({.key = key, .title = "Resources", .host = host, .beginsFolded = true});
@@ -41,6 +62,10 @@ void LaneSetBuilder::appendTo(Trace& trace, Taking taking)
             trace.threads[indexOf(info.thread)].lanes.push_back(id);
         else if (info.group != LaneGroupId::None)
             trace.laneGroups[indexOf(lane.info.group)].lanes.push_back(id);
+    }
+    for (LaneGroup& group : std::span(trace.laneGroups).subspan(firstGroup)) {
+        if (group.key.startsWith(resourcesKey))
+            orderResources(trace, group.lanes);
     }
 }
 

@@ -16,10 +16,10 @@ concept Is = std::same_as<std::remove_const_t<T>, Wanted>;
 auto membersOf(Is<Trace> auto& trace)
 {
     auto& [title, paths, identity, parts, span, loadedUntil, hosts, cpus, threads, jvms, lanes, laneGroups, sampleSets,
-           io, network, lockCalls, stacks, symbolSearches, events, lostEvents, countsLostEvents, eventCounts,
+           io, memory, network, lockCalls, stacks, symbolSearches, events, lostEvents, countsLostEvents, eventCounts,
            eventTimes, eventSource, recordedByHost, diagnostics, names, activities, storage] = trace;
-    return std::tie(identity, parts, span, hosts, cpus, threads, lanes, laneGroups, sampleSets, io, network, lockCalls,
-                    stacks, symbolSearches, events, lostEvents, countsLostEvents, eventCounts, eventTimes,
+    return std::tie(identity, parts, span, hosts, cpus, threads, lanes, laneGroups, sampleSets, io, memory, network,
+                    lockCalls, stacks, symbolSearches, events, lostEvents, countsLostEvents, eventCounts, eventTimes,
                     recordedByHost, diagnostics, names, activities);
 }
 
@@ -54,6 +54,8 @@ STALLVIEW_MEMBERS(SummaryTree<CounterTotals>, nodes)
 STALLVIEW_MEMBERS(Io, disks, fileCalls, otherCalls, longestSleepingCall, recordedByHost)
 STALLVIEW_MEMBERS(Disk, host, name, requests, longest, depthLane, latencyLane)
 STALLVIEW_MEMBERS(Network, clocks, connections, packets, wakes, transfers, longestTransfer, recorded)
+STALLVIEW_MEMBERS(MemoryUse, events, recordedByHost, hasStalls)
+STALLVIEW_MEMBERS(RecordedMemory, faults, pages, reclaim, compaction, allCalls, gaps)
 STALLVIEW_MEMBERS(SampleSet, kind, unit, samples)
 STALLVIEW_MEMBERS(CallStacks, nodes)
 STALLVIEW_MEMBERS(SymbolSearch, scope, name, traceFolder, result)

@@ -4,6 +4,7 @@
 #include "core/model/io.h"
 #include "core/model/lane.h"
 #include "core/model/lock_call.h"
+#include "core/model/memory_use.h"
 #include "core/model/network.h"
 #include "core/model/recording_part.h"
 #include "core/model/samples.h"
@@ -162,6 +163,7 @@ struct Trace {
     std::vector<SampleSet> sampleSets;
     Io io;
     Network network;
+    MemoryUse memory;
     /// Of all hosts, in time order.
     Column<LockCall> lockCalls;
     CallStacks stacks;

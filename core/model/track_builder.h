@@ -9,6 +9,7 @@ class TrackBuilder {
 public:
     explicit TrackBuilder(Time begin) : m_begin(begin), m_since(begin) {}
 
+    Time begin() const { return m_begin; }
     Label label() const { return m_label; }
     Time since() const { return m_since; }
 

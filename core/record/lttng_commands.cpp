@@ -1,6 +1,7 @@
 #include "core/record/lttng_commands.h"
 
 #include "core/model/io.h"
+#include "core/model/memory_use.h"
 
 #include <QRegularExpression>
 
@@ -21,6 +22,9 @@ constexpr const char* tracepointGroups[] = {
     "irq_handler_*,irq_softirq_*,x86_irq_vectors_*_entry,x86_irq_vectors_*_exit",
     "timer_hrtimer_expire_*",
     blockEvents,
+    reclaimEvents,
+    compactionEvents,
+    "power_cpu_frequency",
 };
 
 /// The buffers are per CPU and pinned in kernel memory: 32 MiB each, and less where that would pass 512 MiB.
@@ -34,7 +38,7 @@ QStringList bufferOptions(int cpus)
 
 } // namespace
 
-LttngCommands lttngCommands(const QString& session, const QString& folder, int cpus)
+LttngCommands lttngCommands(const QString& session, const QString& folder, int cpus, PageEvents pages)
 {
     const QString channel = "stallview";
     const QStringList domain{"--kernel", "--session=" + session};
@@ -43,14 +47,16 @@ LttngCommands lttngCommands(const QString& session, const QString& folder, int c
     QList<QStringList> setUp{QStringList("enable-channel") + domain + bufferOptions(cpus) + QStringList(channel)};
     for (const char* group : tracepointGroups)
         setUp << enableEvent + QStringList(group);
+    if (pages == PageEvents::With)
+        setUp << enableEvent + QStringList(faultEvents) << enableEvent + QStringList(pageEvents);
     setUp << enableEvent + QStringList{"--syscall", "--all"};
     setUp << QStringList{"start", session};
     return {{"create", session, "--output=" + folder}, setUp, {"destroy", session}};
 }
 
-QStringList recordingScript(const QString& session, const QString& folder, const QString& workload)
+QStringList recordingScript(const QString& session, const QString& folder, const QString& workload, PageEvents pages)
 {
-    const LttngCommands commands = lttngCommands(session, folder, onlineCpus());
+    const LttngCommands commands = lttngCommands(session, folder, onlineCpus(), pages);
     const auto line = [](const QStringList& arguments) { return "lttng " + shellLine(arguments); };
     QStringList lines{line(commands.create)};
     for (const QStringList& arguments : commands.setUp)

@@ -13,13 +13,18 @@ struct LttngCommands {
     QStringList destroy;
 };
 
-LttngCommands lttngCommands(const QString& session, const QString& folder, int cpus);
+/// Page faults, allocations and frees can outnumber all other events.
+enum class PageEvents : bool { Without, With };
+
+LttngCommands lttngCommands(const QString& session, const QString& folder, int cpus,
+                            PageEvents pages = PageEvents::Without);
 
 /// All of the machine's, whichever this process may use: each gets buffers.
 int onlineCpus();
 
 /// Lines for a shell that record `workload`, itself such a line, into the folder on this machine.
-QStringList recordingScript(const QString& session, const QString& folder, const QString& workload);
+QStringList recordingScript(const QString& session, const QString& folder, const QString& workload,
+                            PageEvents pages = PageEvents::Without);
 
 /// The word in quotes if a POSIX shell would otherwise change it.
 QString shellQuoted(const QString& word);

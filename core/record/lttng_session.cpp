@@ -52,8 +52,8 @@ QString adviceFor(const QString& complaint)
 
 } // namespace
 
-LttngSession::LttngSession(const QString& name, const QString& folder)
-    : m_commands(lttngCommands(name, folder, onlineCpus()))
+LttngSession::LttngSession(const QString& name, const QString& folder, PageEvents pages)
+    : m_commands(lttngCommands(name, folder, onlineCpus(), pages))
 {
 }
 

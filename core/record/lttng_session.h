@@ -13,7 +13,7 @@ namespace stallview {
 /// A kernel tracing session that ends with this object at the latest, or with this process if that is killed.
 class LttngSession {
 public:
-    LttngSession(const QString& name, const QString& folder);
+    LttngSession(const QString& name, const QString& folder, PageEvents pages);
     ~LttngSession();
     Q_DISABLE_COPY_MOVE(LttngSession)
 

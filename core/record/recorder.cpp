@@ -108,7 +108,7 @@ Result<QStringList> scriptFor(const RecordRequest& request)
         workload.prepend(javaOptionsVariable + ('=' + shellQuoted(*options)) + ' ');
     }
     return QStringList("mkdir -p " + shellQuoted(request.folder)) +
-           recordingScript(newSessionName(), request.folder, workload);
+           recordingScript(newSessionName(), request.folder, workload, request.pages);
 }
 
 std::optional<Error> record(const RecordRequest& request, const std::function<void(const QString&)>& tell)
@@ -123,7 +123,7 @@ std::optional<Error> record(const RecordRequest& request, const std::function<vo
     }
 
     StopSignals stopSignals;
-    LttngSession session(newSessionName(), request.folder);
+    LttngSession session(newSessionName(), request.folder, request.pages);
     if (std::optional<Error> error = session.checkTracer())
         return error;
     const Result<pid_t> child = beginRecording(request, session, stopSignals);

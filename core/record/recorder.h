@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/result.h"
+#include "core/record/lttng_commands.h"
 
 #include <functional>
 #include <optional>
@@ -13,6 +14,7 @@ struct RecordRequest {
     /// The program and its arguments.
     QStringList command;
     bool withJfr = true;
+    PageEvents pages = PageEvents::Without;
 };
 
 /// The lines for a shell that do what record() does.

@@ -10,11 +10,6 @@
 namespace stallview {
 namespace {
 
-Cell onlyIf(bool isKnown, const Cell& cell)
-{
-    return isKnown ? cell : Cell();
-}
-
 /// "packer 93.1 %, jbd2/vdg-8 4.2 %".
 Cell askersCell(const Trace& trace, DiskId disk, TimeRange range)
 {

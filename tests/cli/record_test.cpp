@@ -136,9 +136,18 @@ private slots:
                                   "block_bio_queue",
                                   "block_rq_insert",
                                   "block_rq_issue",
-                                  "block_rq_complete"})
+                                  "block_rq_complete",
+                                  "mm_vmscan_direct_reclaim_begin",
+                                  "mm_vmscan_memcg_reclaim_end",
+                                  "compaction_migratepages",
+                                  "power_cpu_frequency"})
             QVERIFY2(QDir::match(patterns, event), event);
         QCOMPARE(calls().filter("--syscall --all").size(), 1);
+        const QString withPages = runStallview({"record", "--pages", "--print", "--", "true"}).out;
+        for (const char* event : {"x86_exceptions_page_fault_user", "kmem_mm_page_alloc", "kmem_mm_page_free"}) {
+            QVERIFY2(!QDir::match(patterns, event), event);
+            QVERIFY2(withPages.contains(event), event);
+        }
     }
 
     void boundsTheBuffers()

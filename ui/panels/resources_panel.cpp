@@ -1,6 +1,7 @@
 #include "ui/panels/resources_panel.h"
 
 #include "core/report/io_tables.h"
+#include "core/report/memory_table.h"
 #include "ui/panels/parts/table_view.h"
 #include "ui/widgets.h"
 
@@ -14,6 +15,7 @@ constexpr std::array resourceViews{
     &ioByDisk,
     &ioByProcess,
     &ioByFile,
+    &memoryOfProcesses,
 };
 
 /// The end of the list if there is none.

@@ -8,6 +8,7 @@
 #include "ui/panels/parts/figure_strip.h"
 #include "ui/panels/parts/table_view.h"
 #include "ui/panels/stacks/selected_stack.h"
+#include "ui/panels/syscall_line.h"
 #include "ui/theme.h"
 #include "ui/timeline/inspection.h"
 #include "ui/timeline/navigation.h"
@@ -83,6 +84,7 @@ QWidget* SelectionPanel::createContent()
     column->setContentsMargins({});
     column->setSpacing(0);
     column->addLayout(top);
+    column->addWidget(new SyscallLine(view()));
     column->addWidget(m_stack);
     column->addWidget(splitter, 1);
     column->addStretch();
