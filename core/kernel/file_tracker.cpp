@@ -17,6 +17,7 @@ void FileTracker::dumpFile(const DumpFile& event, std::string_view file)
 
 void FileTracker::open(Tid pid, int descriptor, std::string file)
 {
+    ++m_additions;
     if (file.empty())
         close(pid, descriptor);
     else if (pid != Tid::Unknown && descriptor >= 0)
@@ -39,11 +40,18 @@ void FileTracker::fork(Tid parent, Tid child)
 {
     // Copying all would make a forking server cost forks times descriptors.
     constexpr int inherited = 64;
+    ++m_additions;
     forget(child);
     if (const auto table = m_tables.find(parent); table != m_tables.end()) {
         std::map<int, std::string> copy(table->second.begin(), table->second.lower_bound(inherited));
         m_tables[child] = std::move(copy);
     }
+}
+
+int FileTracker::highestNamed(Tid pid) const
+{
+    const auto table = m_tables.find(pid);
+    return table == m_tables.end() || table->second.empty() ? -1 : table->second.rbegin()->first;
 }
 
 std::string_view FileTracker::file(Tid pid, int descriptor) const

@@ -10,6 +10,13 @@ namespace stallview::kernel {
 /// Knows which file each descriptor of each process names, as far as the trace tells.
 class FileTracker {
 public:
+    /// Spares a thread the search for a descriptor above all that have names, as a busy socket's mostly is.
+    struct Hint {
+        std::uint64_t additions = 0;
+        Tid pid = Tid::Unknown;
+        int highest = -1;
+    };
+
     /// A statedump gives descriptors by table address (LTTng 2.12 on) or by pid.
     void nameTable(std::int32_t table, Tid pid);
     void dumpFile(const DumpFile& event, std::string_view file);
@@ -25,8 +32,18 @@ public:
 
     /// Empty if unknown.
     std::string_view file(Tid pid, int descriptor) const;
+    bool mayName(Tid pid, int descriptor, Hint& hint) const
+    {
+        if (hint.additions != m_additions || hint.pid != pid) [[unlikely]]
+            hint = {m_additions, pid, highestNamed(pid)};
+        return descriptor <= hint.highest;
+    }
 
 private:
+    int highestNamed(Tid pid) const;
+
+    /// Grows whenever a descriptor may have got a name.
+    std::uint64_t m_additions = 0;
     std::unordered_map<Tid, std::map<int, std::string>> m_tables;
     std::unordered_map<std::int32_t, Tid> m_tableOwners;
 };

@@ -9,12 +9,19 @@ NameId IoBuilder::nameOfFile(std::string_view name)
     return isFile ? m_words.name(name) : NameId::None;
 }
 
-void IoBuilder::enterCall(ThreadId thread, Time time, std::string_view file, std::string_view source)
+void IoBuilder::enterCall(ThreadId thread, Time time, const FileTracker& files, Tid pid, int descriptor, int source)
 {
     if (indexOf(thread) >= m_callers.size())
         m_callers.resize(indexOf(thread) + 1);
     Caller& caller = m_callers[indexOf(thread)];
-    caller = {time, nameOfFile(file), nameOfFile(source), FileCall::Wait::None, caller.sums};
+    const auto fileOf = [&](int number) {
+        return number >= 0 && files.mayName(pid, number, caller.hint) ? nameOfFile(files.file(pid, number))
+                                                                      : NameId::None;
+    };
+    caller.entered = time;
+    caller.file = fileOf(descriptor);
+    caller.source = fileOf(source);
+    caller.wait = FileCall::Wait::None;
 }
 
 void IoBuilder::noteUninterruptibleSleep(ThreadId thread)

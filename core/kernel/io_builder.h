@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/kernel/event.h"
+#include "core/kernel/file_tracker.h"
 #include "core/kernel/vocabulary.h"
 #include "core/model/io.h"
 
@@ -19,8 +19,8 @@ class IoBuilder {
 public:
     IoBuilder(ChunkStore& store, Vocabulary& words) : m_store(store), m_words(words) {}
 
-    /// The names are as FileTracker gives them. `source` is what a copy reads.
-    void enterCall(ThreadId thread, Time time, std::string_view file, std::string_view source);
+    /// `source` is the descriptor that a copy reads, and else absent.
+    void enterCall(ThreadId thread, Time time, const FileTracker& files, Tid pid, int descriptor, int source);
     void noteUninterruptibleSleep(ThreadId thread);
     /// Only after enterCall().
     void leaveCall(ThreadId thread, Time time, FileEffect effect, std::int32_t result);
@@ -36,6 +36,7 @@ public:
 private:
     struct Caller {
         Time entered;
+        FileTracker::Hint hint;
         NameId file = NameId::None;
         NameId source = NameId::None;
         FileCall::Wait wait = FileCall::Wait::None;

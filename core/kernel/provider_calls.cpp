@@ -41,8 +41,8 @@ void StateProvider::onSyscallEntry(LiveCpu& cpu, const SyscallEntry& event, Prep
     thread->syscall = call;
     thread->doubtedSyscall.name = NameId::None;
     if (movesData(call.fileEffect) || call.fileEffect == FileEffect::Control)
-        m_trace.io.enterCall(thread->id, m_now, m_files.file(thread->pid, call.descriptor),
-                             call.fileEffect == FileEffect::Copy ? m_files.file(thread->pid, event.number) : "");
+        m_trace.io.enterCall(thread->id, m_now, m_files, thread->pid, call.descriptor,
+                             call.fileEffect == FileEffect::Copy ? event.number : Event::absent);
     else if (call.fileEffect == FileEffect::Open)
         thread->fileToOpen = text;
     else if (call.fileEffect == FileEffect::CloseMany)

@@ -73,9 +73,9 @@ Table diskTable(const Trace& trace, TimeRange range, const ThreadChoice& threads
 }
 
 /// The columns that processes and files share, behind their own.
-Table useTable(std::vector<TableColumn> columns)
+Table useTable(const Trace& trace, std::vector<TableColumn> columns)
 {
-    columns.insert(columns.end(), {{"host", ""},
+    columns.insert(columns.end(), {{"host", trace.hosts.size() > 1 ? "Host" : ""},
                                    {"read_bytes", "Read"},
                                    {"write_bytes", "Written"},
                                    {"reads", "Reads"},
@@ -105,7 +105,7 @@ TableRow useRow(const Trace& trace, const FileUse& use, std::vector<Cell> cells)
 
 Table processTable(const Trace& trace, TimeRange range, const ThreadChoice& threads, const std::stop_token& stop)
 {
-    Table table = useTable({{"name", "Process"}, {"pid", "PID"}});
+    Table table = useTable(trace, {{"name", "Process"}, {"pid", "PID"}});
     const std::vector<ThreadId> leaders = leadersOfThreads(trace);
     for (const FileUse& use : useByProcess(trace, fileUse(trace, range, threads, stop))) {
         if (isThread(use.thread)) {
@@ -120,7 +120,7 @@ Table processTable(const Trace& trace, TimeRange range, const ThreadChoice& thre
 
 Table fileTable(const Trace& trace, TimeRange range, const ThreadChoice& threads, const std::stop_token& stop)
 {
-    Table table = useTable({{"name", "File"}, {"process", "Mostly by"}});
+    Table table = useTable(trace, {{"name", "File"}, {"process", "Mostly by"}});
     const std::vector<ThreadId> leaders = leadersOfThreads(trace);
     for (const FileUse& use : useByFile(trace, fileUse(trace, range, threads, stop))) {
         if (use.file != NameId::None)
