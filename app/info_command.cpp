@@ -1,5 +1,6 @@
 #include "app/command.h"
 #include "core/model/text.h"
+#include "core/report/clock_tables.h"
 #include "core/report/jvm_contents.h"
 
 #include <QDateTime>
@@ -35,6 +36,16 @@ Table gapsTable(const Trace& trace)
     return table;
 }
 
+Nested clocksCell(const Trace& trace)
+{
+    Nested cell = nestedTable(hostClocksTable(trace), trace.span.begin);
+    QStringList lines;
+    for (qsizetype i = 0; i < trace.hosts.size(); ++i)
+        lines << printable(trace.hosts[i]) + ": " + hostClockText(trace, static_cast<HostId>(i));
+    cell.text = lines.join('\n');
+    return cell;
+}
+
 ExitStatus printInfo(const Invocation& call)
 {
     const Trace& trace = *call.trace;
@@ -58,6 +69,7 @@ ExitStatus printInfo(const Invocation& call)
         {{"threads", trace.threads.empty() ? ifTraced("Threads") : "Threads"}, Count{std::ssize(trace.threads)}},
         {{"jvms", "JVMs"}, Count{std::ssize(trace.jvms)}},
         {{"gaps", ""}, nestedTable(gapsTable(trace), trace.span.begin)},
+        {{"clocks", trace.hosts.size() > 1 ? "Clocks" : ""}, clocksCell(trace)},
         {{"warnings", "Warnings"}, diagnosticsCell(trace, true)},
         {{"not_recorded", hasAdvice ? "Not recorded" : ifTraced("Not recorded")}, diagnosticsCell(trace, false)},
         {{"jvm_contents", jvmContents.isEmpty() ? "" : "In the JVM files"},

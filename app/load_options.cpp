@@ -13,6 +13,8 @@ QList<QCommandLineOption> loadOptions()
         {"no-cache", "Neither reuse nor leave a cache."},
         {"jobs", "Decoder processes (default: one a core).", "N"},
         {"jvm-offset", "Add this to the JVM's timestamps, such as 40us or -2.5s, instead of fitting its clock.", "D"},
+        {"host-offset",
+         "Add this to a host's timestamps, as in db-1=-2.5s, instead of fitting its clock. May be repeated.", "HOST=D"},
         {"pair", "Show these two events as spans, matched by the field ID if it is given. May be repeated.",
          "BEGIN,END[,ID]"},
         {"plot", "Show this numeric field of an event as a counter. May be repeated.", "EVENT,FIELD"},
@@ -37,6 +39,13 @@ Result<LoadRequest> loadRequestFrom(const QCommandLineParser& arguments)
         request.jvmOffset = parseDuration(arguments.value("jvm-offset"));
         if (!request.jvmOffset)
             return Error{"--jvm-offset takes a number with a unit, such as 40us or -2.5s"};
+    }
+    for (const QString& text : arguments.values("host-offset")) {
+        const QString host = text.section('=', 0, -2);
+        const std::optional<Duration> offset = parseDuration(text.section('=', -1));
+        if (!text.contains('=') || host.isEmpty() || !offset)
+            return Error{QStringLiteral("--host-offset takes HOST=D, such as db-1=-2.5s, not \"%1\"").arg(text)};
+        request.tracking.hostOffsets[host] = *offset;
     }
     for (const QString& text : arguments.values("pair")) {
         const std::optional<EventPair> pair = EventPair::parse(text);

@@ -67,15 +67,16 @@ QString segmentDetail(const Trace& trace, const PathSegment& segment)
 
 std::vector<TableColumn> pathColumns()
 {
-    return {{"begin_ns", "Begin"}, {"end_ns", ""},     {"duration_ns", "Length"}, {"tid", "TID"},
-            {"name", "Thread"},    {"state", "State"}, {"detail", "Detail"},      {"waited_for", ""}};
+    return {{"begin_ns", "Begin"}, {"end_ns", ""},       {"duration_ns", "Length"}, {"tid", "TID"}, {"name", "Thread"},
+            {"state", "State"},    {"detail", "Detail"}, {"waited_for", ""},        {"host", ""}};
 }
 
 TableRow pathRow(const Trace& trace, const PathSegment& segment)
 {
     const Thread& thread = trace.thread(segment.thread);
     return {{segment.range.begin, segment.range.end, segment.range.length(), cellOf(thread.tid), thread.name,
-             stateName(segment.state()), segmentDetail(trace, segment), awaitedCell(trace, segment)},
+             stateName(segment.state()), segmentDetail(trace, segment), awaitedCell(trace, segment),
+             trace.hosts.value(valueOf(thread.host))},
             {segment.range, segment.thread}};
 }
 

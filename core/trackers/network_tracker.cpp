@@ -76,6 +76,7 @@ void NetworkTracker::finish(Time end)
         }
     }
     pairSegments();
+    pairConnections();
 }
 
 void NetworkTracker::countBytes(const TrackedEvent& event, const PacketFields& fields)
@@ -220,6 +221,22 @@ const NetworkTracker::Arrival* NetworkTracker::arrivalFor(const Delivery& delive
         return each.flow != likeliest.flow && likelihood(each) == likelihood(likeliest);
     });
     return hasRival ? nullptr : &likeliest;
+}
+
+/// UDP has no numbers to pair its packets by, but another host may have the other end.
+void NetworkTracker::pairConnections()
+{
+    if (m_hostsWithHeaders.size() < 2)
+        return;
+    std::multimap<std::pair<SocketAddress, SocketAddress>, HostId> hostsByEnds;
+    for (const Connection& each : m_trace.network.connections)
+        hostsByEnds.emplace(std::pair(each.local, each.remote), each.host);
+    for (Connection& each : m_trace.network.connections) {
+        if (each.remote.family == SocketAddress::Family::Unknown)
+            continue;
+        const auto [first, end] = hostsByEnds.equal_range({each.remote, each.local});
+        each.isPeerTraced |= std::any_of(first, end, [&](const auto& other) { return other.second != each.host; });
+    }
 }
 
 void NetworkTracker::pairSegments()

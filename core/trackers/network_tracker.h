@@ -57,6 +57,7 @@ private:
     void wake(const TrackedEvent& event);
     const Arrival* arrivalFor(const Delivery& delivery, ThreadId woken) const;
     void pairSegments();
+    void pairConnections();
 
     std::map<HostId, HostInterfaces> m_interfaces;
     std::map<FlowKey, Flow> m_flows;

@@ -1,4 +1,5 @@
 #include "core/model/text.h"
+#include "core/report/clock_tables.h"
 #include "ui/timeline/row_shape.h"
 
 namespace stallview {
@@ -66,6 +67,9 @@ public:
             return {printable(group.title), {}, printable(group.note), group.warns};
         }
         case Heading::Cpus:
+            if (const auto host = static_cast<HostId>(row.id.index); host != HostId{})
+                return {onHost("CPUs"), formatCount(row.count), "Clock: " + hostClockText(trace, host),
+                        isClockInDoubt(trace, host)};
             return {onHost("CPUs"), formatCount(row.count)};
         case Heading::Threads:
             return {onHost("Threads"), formatCount(row.count), threadsNote(row, model)};
@@ -102,6 +106,8 @@ public:
     {
         if (row.id.is(Heading::Group))
             facts.add("Note", model.trace().laneGroups[row.id.index].explanation);
+        if (row.id.is(Heading::Cpus) && model.trace().hosts.size() > 1)
+            facts.add("Clock", hostClockExplanation(model.trace(), static_cast<HostId>(row.id.index)));
     }
 };
 

@@ -3,6 +3,7 @@
 #include "core/model/text.h"
 #include "ui/row_items.h"
 #include "ui/timeline/highlight_pixels.h"
+#include "ui/timeline/packet_arrows.h"
 
 #include <algorithm>
 
@@ -24,6 +25,7 @@ public:
     void paintSelectedState();
     void paintWakeUp();
     void paintMigrations();
+    void paintPackets();
     void paintBookmarks();
 
 private:
@@ -282,6 +284,14 @@ void OverlayPainter::paintMigrations()
     }
 }
 
+void OverlayPainter::paintPackets()
+{
+    paintPacketArrows(m_canvas, m_scene, [this](RowId row) {
+        const std::optional<BarPlace> bar = barOf(row);
+        return bar ? std::optional(ArrowEnd{bar->middle(), bar->height > 0}) : std::nullopt;
+    });
+}
+
 void OverlayPainter::paintBookmarks()
 {
 
@@ -312,6 +322,7 @@ void paintOverlays(Canvas& canvas, const Scene& scene)
     painter.paintHighlights();
     painter.paintPath();
     painter.paintSelectedState();
+    painter.paintPackets();
     painter.paintMigrations();
     painter.paintWakeUp();
     painter.paintBookmarks();

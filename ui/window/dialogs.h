@@ -20,6 +20,9 @@ void showKeys(const QMenuBar& menus, QWidget* parent);
 /// Shows how each JVM was put on the trace's clock. Returns whether the user changed the offset; none means the fit.
 bool askForJvmOffset(const Trace& trace, std::optional<Duration>& offset, QWidget* parent);
 
+/// Shows how each host was put on the first one's clock. Returns whether the user changed the offsets, by host name.
+bool askForHostOffsets(const Trace& trace, std::map<QString, Duration>& offsets, QWidget* parent);
+
 /// Lets the user name pairs of events and fields to plot. Returns whether they changed.
 bool askForPairsAndPlots(TrackerSettings& settings, QWidget* parent);
 

@@ -175,6 +175,13 @@ void MainWindow::adjustJvmClock()
         startLoading(request);
 }
 
+void MainWindow::adjustHostClocks()
+{
+    LoadRequest request = m_shown;
+    if (const TracePtr trace = m_view.trace(); askForHostOffsets(*trace, request.tracking.hostOffsets, this))
+        startLoading(request);
+}
+
 void MainWindow::chooseSymbolFolder()
 {
     const QString folder = QFileDialog::getExistingDirectory(this, "Add Symbol Folder");

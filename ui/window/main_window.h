@@ -40,6 +40,7 @@ public:
     void addJvmFiles(const QStringList& paths);
     void chooseJvmFiles();
     void adjustJvmClock();
+    void adjustHostClocks();
     void choosePairsAndPlots();
     void chooseSymbolFolder();
 

@@ -123,6 +123,9 @@ void WindowActions::addFileMenu()
         menu, {"jvmClock", "&JVM Clock…"}, [this] { m_window.adjustJvmClock(); },
         [this] { return !m_view.trace()->jvms.empty() && m_view.trace()->events > 0; });
     add(
+        menu, {"hostClocks", "&Host Clocks…"}, [this] { m_window.adjustHostClocks(); },
+        [this] { return m_view.trace()->hosts.size() > 1; });
+    add(
         menu, {"pairsAndPlots", "Pairs a&nd Plots…"}, [this] { m_window.choosePairsAndPlots(); },
         [this] { return m_view.trace()->events > 0; });
     add(

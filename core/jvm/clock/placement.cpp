@@ -27,10 +27,18 @@ QString countOf(std::size_t count)
     return formatCount(static_cast<std::int64_t>(count));
 }
 
+/// Takes a time of day on the host to the timeline.
+ClockFit timeOfDayOn(const Trace& trace, HostId host)
+{
+    const ClockCorrection correction = trace.network.clockOf(host).correction;
+    return {ClockMethod::WallClock, correction.offset, correction.drift, correction.origin};
+}
+
 class Placer {
 public:
     Placer(const Trace& trace, const JvmRecording& recording, const CandidateProcess& process)
-        : m_trace(trace), m_recording(recording), m_process(process), m_stoppers(process.stoppers(trace))
+        : m_trace(trace), m_recording(recording), m_process(process), m_stoppers(process.stoppers(trace)),
+          m_timeOfDay(timeOfDayOn(trace, process.host))
     {
     }
 
@@ -40,15 +48,16 @@ public:
         if (m_recording.jvm.timeBase == JvmTimeBase::LocalTime) {
             std::vector<Duration> zones;
             for (Duration zone = -14h; zone <= 12h; zone += 15min)
-                zones.push_back(zone);
+                zones.push_back(zone + m_timeOfDay.offset);
             const std::optional<StopMatch> match = stops().bestOf(zones);
             return match ? std::optional(refined(*match, true)) : std::nullopt;
         }
-        if (m_recording.jvm.timeBase != JvmTimeBase::Epoch || !m_recording.window.overlaps(widened(m_trace.span, 2s)))
+        if (m_recording.jvm.timeBase != JvmTimeBase::Epoch ||
+            !shifted(m_recording.window, m_timeOfDay.offset).overlaps(widened(m_trace.span, 2s)))
             return std::nullopt;
-        if (std::optional<Placement> placement = byEvents(0ns))
+        if (std::optional<Placement> placement = byEvents(m_timeOfDay.offset))
             return placement;
-        const StopMatch match = stops().at(0ns);
+        const StopMatch match = stops().at(m_timeOfDay.offset);
         m_isContradicted = match.compared >= 2 && match.awake * 2 < match.compared;
         return match.agrees() && (m_process.isIdentified || match.evidence > 1) ? std::optional(refined(match, true))
                                                                                 : std::nullopt;
@@ -93,7 +102,8 @@ private:
         if (!best && claims.size() >= 100)
             best = fitLine(claims, m_trace.span, {guess, std::min<Duration>(200ms, m_trace.span.length() / 8)});
         // Nanosecond ticks are the kernel's own clock, unless the events say otherwise.
-        if (m_recording.mayDrift || !explainsAll(best)) {
+        const bool mayDrift = m_recording.mayDrift || m_timeOfDay.rate != 0;
+        if (mayDrift || !explainsAll(best)) {
             const Duration sinceAnchor =
                 std::clamp<Duration>(m_trace.span.end - guess - m_recording.window.begin, 0s, 200s);
             const Duration reach = std::min<Duration>(best ? 3ms : 10ms + sinceAnchor / 200, m_trace.span.length() / 8);
@@ -101,8 +111,8 @@ private:
             const std::optional<LineFit> drifting =
                 fitLine(claims, m_trace.span, {best ? best->clock.offset : guess, reach, steepest});
             const auto misses = [](const LineFit& fit) { return fit.claims - fit.borneOut; };
-            if (drifting && (!best || (m_recording.mayDrift ? misses(*drifting) <= misses(*best)
-                                                            : misses(*drifting) * 2 + 5 < misses(*best))))
+            if (drifting &&
+                (!best || (mayDrift ? misses(*drifting) <= misses(*best) : misses(*drifting) * 2 + 5 < misses(*best))))
                 best = drifting;
         }
         if (!best || best->clock.uncertainty > timeOfDayError)
@@ -139,6 +149,8 @@ private:
             clock = fit->clock;
         } else if (isStated) {
             clock.method = ClockMethod::WallClock;
+            clock.rate = m_timeOfDay.rate;
+            clock.pivot = m_timeOfDay.pivot;
             clock.uncertainty = timeOfDayError + rounding + match.error;
         }
         clock.explanation = QString("The threads that carry out a stop were awake during %1 of %2 stops.")
@@ -150,6 +162,7 @@ private:
     const JvmRecording& m_recording;
     const CandidateProcess& m_process;
     std::vector<ThreadId> m_stoppers;
+    ClockFit m_timeOfDay;
     std::unique_ptr<StopMatcher> m_stops;
     bool m_isContradicted = false;
 };
@@ -195,11 +208,12 @@ Placement placeWithoutEvidence(const Trace& trace, const JvmRecording& recording
         isIdentified ? placers.front().isContradicted()
                      : !placers.empty() && std::all_of(placers.begin(), placers.end(),
                                                        [](const Placer& placer) { return placer.isContradicted(); });
-    if (recording.jvm.timeBase != JvmTimeBase::Epoch || !recording.window.overlaps(trace.span) || isContradicted)
+    const bool isUnique = isIdentified && (processes.size() == 1 || !processes[1].isIdentified);
+    ClockFit clock = timeOfDayOn(trace, isUnique ? processes.front().host : HostId{});
+    if (recording.jvm.timeBase != JvmTimeBase::Epoch || !shifted(recording.window, clock.offset).overlaps(trace.span) ||
+        isContradicted)
         return {{.method = ClockMethod::Unplaced, .explanation = whyUnplaced(trace, recording, !processes.empty())}};
 
-    const bool isUnique = isIdentified && (processes.size() == 1 || !processes[1].isIdentified);
-    ClockFit clock{.method = ClockMethod::WallClock};
     clock.explanation = isUnique
                             ? "Too few of its events lie in the kernel trace to check the time of day."
                             : "Its process was not found in the kernel trace, so nothing confirms the time of day.";
