@@ -2,6 +2,7 @@
 
 #include "core/model/io.h"
 #include "core/model/memory_use.h"
+#include "core/model/network.h"
 
 #include <QRegularExpression>
 
@@ -22,6 +23,7 @@ constexpr const char* tracepointGroups[] = {
     "irq_handler_*,irq_softirq_*,x86_irq_vectors_*_entry,x86_irq_vectors_*_exit",
     "timer_hrtimer_expire_*",
     blockEvents,
+    packetEvents,
     reclaimEvents,
     compactionEvents,
     "power_cpu_frequency",

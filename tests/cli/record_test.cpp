@@ -136,6 +136,8 @@ private slots:
                                   "block_bio_queue",
                                   "block_rq_insert",
                                   "block_rq_issue",
+                                  "net_dev_queue",
+                                  "net_if_receive_skb",
                                   "block_rq_complete",
                                   "mm_vmscan_direct_reclaim_begin",
                                   "mm_vmscan_memcg_reclaim_end",

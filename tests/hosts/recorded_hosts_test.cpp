@@ -1,4 +1,6 @@
 #include "core/analysis/critical_path.h"
+#include "core/model/jvm.h"
+#include "tests/support/kernel_script.h"
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
 
@@ -65,6 +67,20 @@ private slots:
             ++slowCalls;
         }
         QCOMPARE(slowCalls, 4);
+    }
+
+    void aJvmMovesWithItsHost()
+    {
+        const QString folder = test::recording("jvm-g1");
+        const TracePtr alone = test::load({folder});
+        const QTemporaryDir top;
+        test::writeScript(top.path(), "0 0 run 5; 99 0 end", {.host = "first", .origin = alone->span.begin + 1h});
+        LoadRequest request{.paths = {top.path(), folder}, .useCache = false};
+        request.tracking.hostOffsets = {{alone->hosts.front(), 1h}};
+        const ClockFit before = alone->jvms.at(0)->clock;
+        const ClockFit after = (*loadTrace(request))->jvms.at(0)->clock;
+        QVERIFY(after.method == before.method);
+        QVERIFY(std::chrono::abs(after.shiftAt(alone->span.begin) - before.shiftAt(alone->span.begin) - 1h) < 100us);
     }
 
     void noPacketOfScpArrivesBeforeItIsSent()

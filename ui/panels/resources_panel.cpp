@@ -2,6 +2,7 @@
 
 #include "core/report/io_tables.h"
 #include "core/report/memory_table.h"
+#include "core/report/network_tables.h"
 #include "ui/panels/parts/table_view.h"
 #include "ui/widgets.h"
 
@@ -12,10 +13,7 @@ namespace stallview {
 namespace {
 
 constexpr std::array resourceViews{
-    &ioByDisk,
-    &ioByProcess,
-    &ioByFile,
-    &memoryOfProcesses,
+    &ioByDisk, &ioByProcess, &ioByFile, &connectionsByProcess, &memoryOfProcesses,
 };
 
 /// The end of the list if there is none.

@@ -286,7 +286,7 @@ void OverlayPainter::paintMigrations()
 
 void OverlayPainter::paintPackets()
 {
-    paintPacketArrows(m_canvas, m_scene, [this](RowId row) {
+    paintPacketArrows(m_canvas, m_scene, betweenHeadings(across(m_scale.range())), [this](RowId row) {
         const std::optional<BarPlace> bar = barOf(row);
         return bar ? std::optional(ArrowEnd{bar->middle(), bar->height > 0}) : std::nullopt;
     });

@@ -44,32 +44,49 @@ QPolygonF strokeOf(const QLineF& line, double thickness)
     return QPolygonF({line.p1() + side, line.p2() + side, line.p2() - side, line.p1() - side});
 }
 
-void paintPacket(Canvas& canvas, const Scene& scene, const QLineF& whole, ArrowEnd from, ArrowEnd to)
+/// The part of the line that lies in the area. It is null if there is none.
+QLineF partWithin(const QLineF& line, const QRectF& area)
+{
+    double first = 0;
+    double last = 1;
+    const auto keepBetween = [&](double low, double high, double start, double step) {
+        if (step == 0) {
+            last = low <= start && start <= high ? last : 0;
+            return;
+        }
+        first = std::max(first, ((step > 0 ? low : high) - start) / step);
+        last = std::min(last, ((step > 0 ? high : low) - start) / step);
+    };
+    keepBetween(area.left(), area.right(), line.x1(), line.dx());
+    keepBetween(area.top(), area.bottom(), line.y1(), line.dy());
+    return first < last ? QLineF(line.pointAt(first), line.pointAt(last)) : QLineF();
+}
+
+void paintPacket(Canvas& canvas, const Scene& scene, std::span<const QRectF> areas, const PacketTransfer& transfer,
+                 ArrowEnd from, ArrowEnd to)
 {
     constexpr double headLength = 8;
-    const TimeScale& scale = scene.scale;
-    const auto atX = [&](double x) { return whole.pointAt((x - whole.x1()) / whole.dx()); };
-    const bool beginsBefore = whole.x1() < scale.left();
-    const bool endsAfter = whole.x2() > scale.right();
-    if (whole.x2() < scale.left() || whole.x1() > scale.right())
-        return;
-    const QLineF shown(beginsBefore ? atX(scale.left()) : whole.p1(), endsAfter ? atX(scale.right()) : whole.p2());
-    if (shown.length() < headLength)
+    const QLineF line(scene.scale.xOf(transfer.sent), from.y, scene.scale.xOf(transfer.time), to.y);
+    if (line.length() < headLength)
         return;
     const QColor color = mixed(scene.colors.color(Category::Network), scene.colors.text, 0.4);
-    canvas.fillPolygon(strokeOf(shown, 3), withAlpha(scene.colors.base, 0.5));
-    canvas.fillPolygon(strokeOf(shown, 1.2), color);
-    if (from.isInSight && !beginsBefore)
-        canvas.fillRounded({shown.x1() - 2.5, shown.y1() - 2.5, 5, 5}, color);
-    if (to.isInSight && !endsAfter) {
-        const QPolygonF head = strokeOf({shown.pointAt(1 - headLength / shown.length()), shown.p2()}, headLength);
-        canvas.fillPolygon(QPolygonF({head.first(), shown.p2(), head.last()}), color);
+    for (const QRectF& area : areas) {
+        if (const QLineF part = partWithin(line, area); part.length() >= 1) {
+            canvas.fillPolygon(strokeOf(part, 3), withAlpha(scene.colors.base, 0.5));
+            canvas.fillPolygon(strokeOf(part, 1.2), color);
+        }
+    }
+    if (from.isInSight && scene.scale.range().contains(transfer.sent))
+        canvas.fillRounded({line.x1() - 2.5, line.y1() - 2.5, 5, 5}, color);
+    if (to.isInSight && scene.scale.range().contains(transfer.time)) {
+        const QPolygonF head = strokeOf({line.pointAt(1 - headLength / line.length()), line.p2()}, headLength);
+        canvas.fillPolygon(QPolygonF({head.first(), line.p2(), head.last()}), color);
     }
 }
 
 } // namespace
 
-void paintPacketArrows(Canvas& canvas, const Scene& scene, const ArrowEndOfRow& endOf)
+void paintPacketArrows(Canvas& canvas, const Scene& scene, std::span<const QRectF> areas, const ArrowEndOfRow& endOf)
 {
     const auto endAt = [&](ThreadId thread, CpuId cpu) {
         const std::optional<ArrowEnd> ofThread = isThread(thread) ? endOf(RowId::of(thread)) : std::nullopt;
@@ -79,8 +96,7 @@ void paintPacketArrows(Canvas& canvas, const Scene& scene, const ArrowEndOfRow& 
         const std::optional<ArrowEnd> from = endAt(transfer->sender, transfer->fromCpu);
         const std::optional<ArrowEnd> to = endAt(transfer->woken, transfer->toCpu);
         if (from && to && (from->isInSight || to->isInSight))
-            paintPacket(canvas, scene,
-                        {scene.scale.xOf(transfer->sent), from->y, scene.scale.xOf(transfer->time), to->y}, *from, *to);
+            paintPacket(canvas, scene, areas, *transfer, *from, *to);
     }
 }
 
