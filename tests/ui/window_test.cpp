@@ -196,7 +196,9 @@ private slots:
         test::trigger(window, "openSample");
         QVERIFY(test::settle(window));
         QCOMPARE(titleOf(window), "jvm-g1");
-        QVERIFY(window.workspace().timeline().model().find(RowId::ofSpans(LaneId{0})));
+        const LaneGroup& jvm = window.view().trace()->laneGroups.back();
+        QVERIFY(jvm.key.startsWith("jvm/"));
+        QVERIFY(window.workspace().timeline().model().find(RowId::ofSpans(jvm.lanes.front())));
         QVERIFY(window.workspace().isGroupShown(Qt::RightDockWidgetArea));
         QCOMPARE(window.size(), QSize(1280, 720));
 

@@ -54,7 +54,8 @@ QWidget* ResourcesPanel::createEmptyPage()
 QWidget* ResourcesPanel::createContent()
 {
     m_views = createViewTabs("Resource", {});
-    m_tables = new QStackedLayout;
+    auto* pages = new QWidget;
+    m_tables = new QStackedLayout(pages);
     for (const ResourceTable* each : resourceViews) {
         m_views->setTabToolTip(m_views->addTab(each->title), each->meaning);
         m_tables->addWidget(new TableView(view(), each->title));
@@ -75,7 +76,7 @@ QWidget* ResourcesPanel::createContent()
     column->setContentsMargins({});
     column->setSpacing(0);
     column->addLayout(top);
-    column->addLayout(m_tables, 1);
+    column->addWidget(pages, 1);
     return content;
 }
 
