@@ -1,3 +1,4 @@
+#include "app/span_patterns.h"
 #include "app/thread_options.h"
 #include "core/model/event_record.h"
 #include "core/model/text.h"
@@ -20,13 +21,6 @@ QString misuseOfSpans(const QCommandLineParser& arguments)
     if (arguments.isSet("by") && arguments.value("by").isEmpty())
         return "--by takes the name of a field, such as kind";
     return misusedNumber(arguments, {"tid", "worst"});
-}
-
-/// A C++ function's name can hold commas, so each value is also taken whole.
-QStringList spanPatterns(const QCommandLineParser& arguments)
-{
-    const QStringList values = arguments.values("name");
-    return values + namePatterns(values.join(','));
 }
 
 void listSpans(const Invocation& call, const SpanQuery& query)
@@ -86,7 +80,7 @@ ExitStatus printSpans(const Invocation& call)
         return fail(ExitStatus::UnusableInput, threads.error().message);
     if (std::ranges::none_of(call.trace->lanes, holdsProgramSpans))
         report("warning: " + noSpansNotice);
-    const SpanQuery query{call.range, spanPatterns(call.arguments), *threads};
+    const SpanQuery query{call.range, spanPatternsOf(call.arguments, "name"), *threads};
     if (call.arguments.isSet("locks"))
         call.print(locksTable(*call.trace, contendedLocks(*call.trace, call.range, *threads)));
     else if (call.arguments.isSet("summary") || call.arguments.isSet("by"))

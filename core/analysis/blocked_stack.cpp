@@ -50,20 +50,27 @@ std::vector<NameId> callsAround(const SpanLane& lane, TimeRange blocked)
 
 } // namespace
 
+StackId recordedStackOfWait(const Trace& trace, ThreadId thread, TimeRange blocked)
+{
+    for (const LaneId id : trace.thread(thread).lanes) {
+        const SpanLane* const lane = trace.lane(id).spans();
+        if (const StackId stack = lane ? stackOfWait(*lane, blocked) : StackId::None; stack != StackId::None)
+            return stack;
+    }
+    return sampledStack(trace, thread, blocked.begin);
+}
+
 std::vector<NameId> blockedStack(const Trace& trace, ThreadId thread, TimeRange blocked)
 {
+    if (const StackId stack = recordedStackOfWait(trace, thread, blocked); stack != StackId::None)
+        return trace.stacks.frames(stack);
     std::vector<NameId> calls;
     for (const LaneId id : trace.thread(thread).lanes) {
         const Lane& lane = trace.lane(id);
-        if (!lane.spans())
-            continue;
-        if (const StackId stack = stackOfWait(*lane.spans(), blocked); stack != StackId::None)
-            return trace.stacks.frames(stack);
-        if (lane.info.content == LaneInfo::Content::Calls && calls.empty())
+        if (lane.spans() && lane.info.content == LaneInfo::Content::Calls && calls.empty())
             calls = callsAround(*lane.spans(), blocked);
     }
-    const StackId sampled = sampledStack(trace, thread, blocked.begin);
-    return sampled == StackId::None ? calls : trace.stacks.frames(sampled);
+    return calls;
 }
 
 } // namespace stallview

@@ -10,4 +10,10 @@ QString causeName(Cause cause)
     return names.at(indexOf(cause));
 }
 
+void Explanation::absorbRounding()
+{
+    *std::ranges::max_element(timeByCause) +=
+        range.length() - std::accumulate(timeByCause.begin(), timeByCause.end(), 0ns);
+}
+
 } // namespace stallview

@@ -26,6 +26,19 @@ inline constexpr std::size_t causeCount = indexOf(Cause::Unknown) + 1;
 /// As the command line spells it: "cpu-contention".
 QString causeName(Cause cause);
 
+/// Why the recording does not tell a cause.
+enum class Unseen : std::uint8_t {
+    Nothing,
+    Scheduling, ///< no scheduler event tells of the thread
+    Events,     ///< they were lost, or the time lies outside the trace
+    Wakeups,
+    Migrations,
+    Waker,    ///< what ended a wait
+    Device,   ///< what the interrupt or timer that ended a wait stood for
+    End,      ///< the trace has no end of the wait
+    IdleExit, ///< why an idle CPU took so long to start the thread
+};
+
 /// Who or what is to blame: a process, thread, function, disk, address or collection.
 struct Culprit {
     /// Empty where the recording does not tell.
@@ -33,6 +46,9 @@ struct Culprit {
     /// One of its threads, if it has any.
     ThreadId thread = ThreadId::Unknown;
 };
+
+/// The object of a Network link whose other end is in the trace, so that the network itself took the time.
+inline constexpr const char* packetsInFlight = "packets on their way";
 
 /// One step from a victim towards the root: what held this thread.
 struct ChainLink {
@@ -53,6 +69,8 @@ struct ChainLink {
     double culpritShare = 1;
     /// The thread that it waited for while the culprit kept that off its CPU: a lock's holder, or a kernel helper.
     ThreadId via = ThreadId::Unknown;
+    /// For Unknown.
+    Unseen unseen = Unseen::Nothing;
 };
 
 /// Why a range of one thread took as long as it did.
@@ -71,6 +89,8 @@ struct Explanation {
     /// Whether the range held so much that the shares are those of evenly spaced moments.
     bool isEstimated = false;
 
+    /// Makes `timeByCause` add up, at the cost of the largest.
+    void absorbRounding();
     Cause cause() const { return chain.empty() ? Cause::Unknown : chain.front().cause; }
     Culprit culprit() const { return chain.empty() ? Culprit() : chain.front().culprit; }
 };

@@ -23,7 +23,7 @@ Spent verdictOn(const StopCause& stop)
         if (stop.share(spent) > mostOfTheStop)
             return spent;
     }
-    constexpr std::array delays{Spent::Contention, Spent::Stacked, Spent::Throttled, Spent::Blocked};
+    constexpr std::array delays{Spent::Contention, Spent::Stacked, Spent::Throttled, Spent::Blocked, Spent::Memory};
     const Spent largest = std::ranges::max(delays, {}, [&](Spent spent) { return stop.share(spent); });
     if (stop.share(largest) >= leastCauseShare)
         return largest;
@@ -32,26 +32,14 @@ Spent verdictOn(const StopCause& stop)
         [&](Spent spent) { return stop.share(spent) + (spent == Spent::Work ? stop.share(Spent::Waking) : 0); });
 }
 
-/// For each thread that held a CPU, the one that stands for its culprit. The JVM's own threads answer for themselves.
-/// Others count by process, and processes of one name together, as those of a parallel build or a forking server.
-std::map<ThreadId, ThreadId> groupHolders(const JvmProcess& process, const StopAccount& charges)
+std::map<ThreadId, ThreadId> holderGroups(const JvmProcess& process, const ChargeShares& charges)
 {
     std::map<ThreadId, double> byHolder;
     for (const auto& [charge, share] : charges) {
         if (charge.spent == Spent::Contention || charge.spent == Spent::Stacked)
             byHolder[charge.other] += share;
     }
-    std::map<ThreadId, ThreadId> groups;
-    std::map<Tid, ThreadId> byPid;
-    std::map<QString, ThreadId> byName;
-    for (const auto& [holder, share] : largestFirst(byHolder)) {
-        const Tid pid = process.trace().thread(holder).pid;
-        const ThreadId first = pid == Tid::Unknown ? holder : byPid.try_emplace(pid, holder).first->second;
-        groups[holder] = process.contains(holder)
-                             ? holder
-                             : byName.try_emplace(process.trace().thread(first).name, first).first->second;
-    }
-    return groups;
+    return groupHolders(process.trace(), byHolder, [&](ThreadId holder) { return process.contains(holder); });
 }
 
 /// What the charges that have one culprit share: a group of holders, a call on a file, or an interrupt.
@@ -64,7 +52,7 @@ Charge culpritKey(const std::map<ThreadId, ThreadId>& groups, const Charge& char
     return {.name = charge.name, .file = charge.file};
 }
 
-void findSufferer(StopCause& result, const JvmProcess& process, const StopCrew& crew, const StopAccount& charges)
+void findSufferer(StopCause& result, const JvmProcess& process, const StopCrew& crew, const ChargeShares& charges)
 {
     constexpr double nearlyAll = 0.8;
     std::map<ThreadId, double> byThread;
@@ -84,7 +72,7 @@ void findSufferer(StopCause& result, const JvmProcess& process, const StopCrew& 
     result.sufferingThread = thread;
 }
 
-void findCulprit(StopCause& result, const JvmProcess& process, const StopCrew& crew, StopAccount charges)
+void findCulprit(StopCause& result, const JvmProcess& process, const StopCrew& crew, ChargeShares charges)
 {
     std::erase_if(charges, [&](const auto& entry) { return entry.first.spent != result.cause; });
     if (charges.empty())
@@ -93,7 +81,7 @@ void findCulprit(StopCause& result, const JvmProcess& process, const StopCrew& c
     // The leader only waits for the others to stop.
     if (result.cause == Spent::Safepoint)
         std::erase_if(charges, [&](const auto& entry) { return entry.first.thread == crew.leader; });
-    const std::map<ThreadId, ThreadId> groups = groupHolders(process, charges);
+    const std::map<ThreadId, ThreadId> groups = holderGroups(process, charges);
     std::map<Charge, double> byCulprit;
     for (const auto& [charge, share] : charges)
         byCulprit[culpritKey(groups, charge)] += share;
@@ -160,7 +148,7 @@ StopCause causeOf(const JvmProcess& process, const JvmStop& stop)
         return result;
     }
 
-    StopAccount account = accountFor(process, stop, crew);
+    ChargeShares account = accountFor(process, stop, crew);
     double movedUnseen = 0;
     for (const auto& [charge, share] : account) {
         result.shares[indexOf(charge.spent)] += share;

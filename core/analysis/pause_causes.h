@@ -62,7 +62,7 @@ struct StopThread {
     ThreadId thread = ThreadId::Unknown;
     Part part = Part::Leader;
     StateTotals time;
-    StopAccount account;
+    ChargeShares account;
     /// The share of the stop that its cause took through this thread. Absent where the trace shows no cause.
     std::optional<double> causeShare;
 };

@@ -1,56 +1,19 @@
 #include "core/analysis/stop_account.h"
 
-#include "core/analysis/cpu_waits.h"
-
 namespace stallview {
 namespace {
 
-struct ChargedStretch {
-    TimeRange range;
-    Charge charge;
-    /// The queue that the thread waits in.
-    CpuId cpu = CpuId::Unknown;
+struct StopStretch : ChargedStretch {
     /// Whether the leader only sleeps on this, which matters while no worker is awake.
     bool isIndirect = false;
 };
 
 /// In time order.
-using StopLane = std::vector<ChargedStretch>;
-
-Charge chargeOfWait(ThreadId thread, const CpuWait& wait)
-{
-    if (wait.movedUnseen)
-        return {.thread = thread, .movedUnseen = true};
-    if (wait.isThrottled)
-        return {Spent::Throttled, thread};
-    if (wait.interrupt != NameId::None)
-        return {.spent = Spent::Interrupts, .thread = thread, .name = wait.interrupt};
-    if (isThread(wait.holder))
-        return {Spent::Contention, thread, wait.holder};
-    return {wait.holder == ThreadId::Idle ? Spent::Waking : Spent::Unknown, thread};
-}
+using StopLane = std::vector<StopStretch>;
 
 void extendLane(StopLane& lane, const Trace& trace, const PathSegment& segment, bool isIndirect = false)
 {
-    if (segment.range.empty())
-        return;
-    Charge charge{Spent::Unknown, segment.thread};
-    const NameId name = trace.activity(segment.label).name;
-    if (segment.state() == State::WaitCpu) {
-        for (const CpuWait& wait : cpuWaits(trace, segment))
-            lane.push_back({wait.range, chargeOfWait(segment.thread, wait), wait.cpu, isIndirect});
-        return;
-    }
-    if (segment.state() == State::Irq || segment.state() == State::Softirq) {
-        charge = {.spent = Spent::Interrupts, .thread = segment.thread, .name = name};
-    } else if (isOnCpu(segment.state())) {
-        charge.spent = Spent::Work;
-    } else if (segment.state() == State::Blocked && trace.recordedFor(segment.thread).wakeups) {
-        const Waker waker = segment.wake ? segment.wake->waker : Waker::Unknown;
-        const ThreadId other = waker == Waker::Thread ? segment.wake->wakerThread() : ThreadId::Unknown;
-        charge = {Spent::Blocked, segment.thread, other, name, segment.file, waker};
-    }
-    lane.push_back({segment.range, charge, CpuId::Unknown, isIndirect});
+    forEachCharge(trace, segment, [&](const ChargedStretch& stretch) { lane.push_back({stretch, isIndirect}); });
 }
 
 template <class Keep>
@@ -70,7 +33,7 @@ public:
     {
     }
 
-    StopAccount account()
+    ChargeShares account()
     {
         const TimeRange seen = m_stop.range.clippedTo(m_trace.thread(m_crew.leader).states.span());
         add({}, m_stop.range.length() - seen.length());
@@ -115,7 +78,7 @@ private:
                 extendLane(lane, m_trace, segment);
             }
         });
-        for (const ChargedStretch& stretch : lane) {
+        for (const StopStretch& stretch : lane) {
             const Charge& charge = stretch.charge;
             const bool isOwnDoing = charge.spent == Spent::Work || charge.spent == Spent::Waking ||
                                     (charge.spent == Spent::Contention && m_process.contains(charge.other));
@@ -154,7 +117,7 @@ private:
         }
 
         std::vector<std::size_t> positions(lanes.size());
-        std::vector<const ChargedStretch*> awake;
+        std::vector<const StopStretch*> awake;
         for (Time now = range.begin; now < range.end;) {
             Time until = range.end;
             awake.clear();
@@ -163,7 +126,7 @@ private:
                     ++positions[i];
                 if (positions[i] == lanes[i].size())
                     continue;
-                const ChargedStretch& stretch = lanes[i][positions[i]];
+                const StopStretch& stretch = lanes[i][positions[i]];
                 if (stretch.range.begin <= now)
                     awake.push_back(&stretch);
                 until = std::min(until, stretch.range.begin <= now ? stretch.range.end : stretch.range.begin);
@@ -174,11 +137,11 @@ private:
     }
 
     /// The leader comes first. A VM thread that runs is not waiting for its workers; other leaders work among them.
-    void keepAwaited(std::vector<const ChargedStretch*>& awake) const
+    void keepAwaited(std::vector<const StopStretch*>& awake) const
     {
         if (awake.size() < 2)
             return;
-        const ChargedStretch& leader = *awake.front();
+        const StopStretch& leader = *awake.front();
         const bool runs = leader.cpu == CpuId::Unknown &&
                           (leader.charge.spent == Spent::Work || leader.charge.spent == Spent::Interrupts);
         if (leader.isIndirect)
@@ -190,12 +153,12 @@ private:
     bool isInCrew(ThreadId thread) const { return thread == m_crew.leader || m_process.isWorker(thread); }
 
     /// Each CPU that the crew had or could have used takes an equal share. Returns until when that held.
-    Time addMoment(const std::vector<const ChargedStretch*>& awake, TimeRange moment)
+    Time addMoment(const std::vector<const StopStretch*>& awake, TimeRange moment)
     {
         std::vector<Charge> charges;
         std::vector<Charge> queuedBehind;
         std::vector<CpuId> claimed;
-        for (const ChargedStretch* stretch : awake) {
+        for (const StopStretch* stretch : awake) {
             const Charge& charge = stretch->charge;
             if (charge.spent == Spent::Unknown) {
                 add({.movedUnseen = charge.movedUnseen}, moment.length());
@@ -250,24 +213,14 @@ private:
     const Trace& m_trace;
     const JvmStop& m_stop;
     const StopCrew& m_crew;
-    StopAccount m_account;
+    ChargeShares m_account;
 };
 
 } // namespace
 
-StopAccount accountFor(const JvmProcess& process, const JvmStop& stop, const StopCrew& crew)
+ChargeShares accountFor(const JvmProcess& process, const JvmStop& stop, const StopCrew& crew)
 {
     return StopAccountant(process, stop, crew).account();
-}
-
-StopAccount accountFor(const Trace& trace, ThreadId thread, TimeRange range)
-{
-    StopLane lane;
-    extendLane(lane, trace, thread, range, [](const Interval&) { return true; });
-    StopAccount account;
-    for (const ChargedStretch& stretch : lane)
-        account[stretch.charge] += toSeconds(stretch.range.length()) / toSeconds(range.length());
-    return account;
 }
 
 } // namespace stallview

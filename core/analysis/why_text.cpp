@@ -1,6 +1,9 @@
 #include "core/analysis/why_text.h"
 
+#include "core/analysis/why_advice.h"
 #include "core/model/text.h"
+
+#include <cmath>
 
 namespace stallview {
 namespace {
@@ -14,6 +17,37 @@ QString nameOf(const Trace& trace, ThreadId thread)
 {
     return isThread(thread) && !trace.thread(thread).name.isEmpty() ? trace.thread(thread).name
                                                                     : trace.threadName(thread);
+}
+
+/// Empty where the culprit answers for nearly all of the link's time.
+QString culpritsPart(const ChainLink& link, bool withTime)
+{
+    constexpr double nearlyAll = 0.9;
+    if (link.culpritShare >= nearlyAll)
+        return {};
+    return withTime ? " for " + QString::number(std::lround(link.culpritShare * 100)) + " % of that time"
+                    : " and others";
+}
+
+QString lockOf(const ChainLink& link)
+{
+    return link.object.isEmpty() ? "a lock" : "the lock on " + link.object;
+}
+
+QString lessUrgent(const ChainLink& link, bool withTime)
+{
+    return link.culprit.name.isEmpty() ? "less urgent threads"
+                                       : "the less urgent " + link.culprit.name + culpritsPart(link, withTime);
+}
+
+/// For a link that went through another thread, whose name this is.
+QString phraseThrough(const QString& via, const ChainLink& link, bool withTime)
+{
+    const QString waited = withTime ? "waited " + formatDuration(link.time) : "waited";
+    const QString keptOff = via + ", which was kept off its CPU by ";
+    if (link.cause == Cause::PriorityInversion)
+        return waited + " for " + lockOf(link) + " held by " + keptOff + lessUrgent(link, withTime);
+    return waited + after(" in ", link.call) + " for " + keptOff + link.culprit.name + culpritsPart(link, withTime);
 }
 
 } // namespace
@@ -32,61 +66,98 @@ QString linkPhrase(const ChainLink& link, bool withTime)
     const QString time = withTime ? ' ' + formatDuration(link.time) : QString();
     const QString forTime = withTime ? " for" + time : QString();
     const QString& culprit = link.culprit.name;
+    const QString blamed = culprit.isEmpty() ? culprit : culprit + culpritsPart(link, withTime);
     const QString inCall = after(" in ", link.call);
-    const QString lock = link.object.isEmpty() ? "a lock" : "the lock on " + link.object;
+    const QString likely = link.isInferred ? ", most likely" : "";
     switch (link.cause) {
     case Cause::OwnWork:
-        return "ran" + forTime + after(", most of all in ", culprit.isEmpty() ? link.call : culprit);
+        return "ran" + forTime +
+               after(link.culpritShare > 0.5 || culprit.isEmpty() ? ", mostly in " : ", most of all in ",
+                     culprit.isEmpty() ? link.call : culprit);
     case Cause::CpuContention:
+        if (isThread(link.via))
+            return "waited" + time + inCall + " for a kernel thread that was kept off its CPU" + after(" by ", blamed);
         return "waited" + time + " for " + (link.object.isEmpty() ? "a CPU" : link.object) +
-               after(", held by ", culprit);
+               after(", held by ", blamed);
     case Cause::Throttled:
-        return "was kept off an idle CPU" + forTime + ", most likely by a CPU quota";
+        return "stood ready beside an idle CPU" + forTime + ", most likely throttled by a CPU quota";
     case Cause::Interrupts:
-        return "lost" + (withTime ? time : " its CPU") + " to " + (culprit.isEmpty() ? "interrupts" : culprit);
+        return "lost" + (withTime ? time : " its CPU") + " to interrupts" + after(", mostly ", culprit);
     case Cause::Lock:
-        return "waited" + time + " for " + lock + after(" held by ", culprit);
+        return "waited" + time + " for " + lockOf(link) + (culprit.isEmpty() ? "" : likely + " held by " + blamed);
     case Cause::PriorityInversion:
-        return "waited" + time + " for " + lock + " whose holder was kept off its CPU by the less urgent " + culprit;
+        return "waited" + time + " for " + lockOf(link) + " whose holder was kept off its CPU by " +
+               lessUrgent(link, withTime);
     case Cause::Peer:
-        return "waited" + time + inCall + " for " + (culprit.isEmpty() ? "another thread" : culprit);
+        return "waited" + time + inCall + likely + " for " + (culprit.isEmpty() ? "other threads" : blamed);
     case Cause::Disk:
-        return "waited" + time + inCall + (link.object.isEmpty() ? " for a disk" : " on " + link.object) +
-               (isThread(link.culprit.thread) ? ", while " + culprit + " filled the disk's queue" : "");
+        if (!isThread(link.culprit.thread))
+            return "waited" + time + inCall + likely + (link.object.isEmpty() ? " for a disk" : " on " + link.object);
+        return "waited" + time + inCall + after(" on ", link.object) + ", while " +
+               (link.isInferred ? "the disk's queue was full, most likely of what " + culprit + " had written"
+                                : culprit + " filled the disk's queue");
     case Cause::Memory:
-        return "waited" + time + " for memory" + after(" in ", link.object);
+        return "waited" + time + likely + " for memory" + (link.object.isEmpty() ? "" : " (" + link.object + ')');
     case Cause::Network:
-        return "waited" + time + inCall + " for " + (culprit.isEmpty() ? "the network" : culprit);
+        if (link.object == packetsInFlight)
+            return "waited" + time + inCall + " for " + link.object + after(" to and from ", blamed);
+        return "waited" + time + inCall + " for " + (culprit.isEmpty() ? "the network" : blamed);
     case Cause::Sleep:
         return "slept" + forTime + inCall;
     case Cause::Gc:
-        return "was stopped" + forTime + " by " + (culprit.isEmpty() ? "its JVM" : culprit);
+        return "was stopped" + forTime + " by " + (culprit.isEmpty() ? "its JVM" : blamed);
     case Cause::Unknown:
         break;
     }
-    return "spent" + (withTime ? time : " the time") + inCall + " on something that the recording does not show";
+    if (link.unseen == Unseen::IdleExit)
+        return "waited" + time + " for an idle CPU to start it";
+    if (link.unseen == Unseen::Migrations)
+        return "waited" + time + " for a CPU, and the trace does not show which";
+    if (link.unseen == Unseen::Nothing || link.unseen == Unseen::Events || link.unseen == Unseen::Scheduling)
+        return "spent" + (withTime ? time : " the time") + inCall + " on something that the recording does not show";
+    return "waited" + time + inCall + after(" on ", link.object) + " for something that the trace does not show";
 }
 
 QString chainPhrase(const Trace& trace, std::span<const ChainLink> chain, bool withTime)
 {
+    // A later link that has less than this of the one before is only a part of the story.
+    constexpr double mostOfIt = 0.75;
     QString text;
     for (std::size_t i = 0; i < chain.size(); ++i) {
-        const QString name = nameOf(trace, chain[i].thread);
-        if (i > 0)
-            text += text.endsWith(' ' + name) ? ", which " : "; " + name + ' ';
-        text += linkPhrase(chain[i], withTime && i == 0);
+        const ChainLink& link = chain[i];
+        const bool isPart =
+            i > 0 && toSeconds(link.time) < toSeconds(chain[i - 1].time) * chain[i - 1].culpritShare * mostOfIt;
+        const bool isTimed = withTime && (i == 0 || isPart);
+        const QString name = nameOf(trace, link.thread);
+        if (i > 0) {
+            const bool hasNamesake = name == nameOf(trace, chain[i - 1].thread);
+            text += !text.endsWith(' ' + name) ? "; " + name + ' '
+                    : hasNamesake ? " (tid " + QString::number(valueOf(trace.thread(link.thread).tid)) + "), which "
+                                  : ", which ";
+            text += isPart && !withTime ? "in part " : "";
+        }
+        // This says all that the links after it do.
+        if (isThread(link.via))
+            return text + phraseThrough(nameOf(trace, link.via), link, isTimed);
+        text += linkPhrase(link, isTimed);
     }
     return text;
 }
 
 void putIntoWords(const Trace& trace, Explanation& explanation)
 {
-    const QString name = nameOf(trace, explanation.thread);
-    const QString opening = explanation.subject == name
-                                ? QString()
-                                : explanation.subject + " took " + formatDuration(explanation.range.length()) + ": ";
-    explanation.sentence =
-        explanation.chain.empty() ? QString() : opening + name + ' ' + chainPhrase(trace, explanation.chain) + '.';
+    if (explanation.chain.empty())
+        return;
+    const ChainLink& first = explanation.chain.front();
+    const QString name = isThread(first.thread) ? nameOf(trace, first.thread) : "it";
+    const QString length = formatDuration(explanation.range.length());
+    const bool isAll = first.time * 10 >= explanation.range.length() * 9;
+    const QString opening = explanation.subject != name ? explanation.subject + " took " + length + ": "
+                            : isAll                     ? QString()
+                                                        : "Of " + length + ", ";
+    explanation.sentence = opening + name + ' ' + chainPhrase(trace, explanation.chain) + '.' +
+                           (explanation.isEstimated ? " The times are estimates, from evenly spaced moments." : "");
+    explanation.advice = adviceOn(trace, explanation.chain);
 }
 
 } // namespace stallview

@@ -65,7 +65,7 @@ QString explainWork(const Trace& trace, const StopCause& stop)
         {Spent::Contention, "waiting for a CPU"},   {Spent::Stacked, "queueing on one CPU"},
         {Spent::Throttled, "inferred throttling"},  {Spent::Blocked, "being blocked"},
         {Spent::Safepoint, "stopping the threads"}, {Spent::Interrupts, "interrupts"},
-        {Spent::Waking, "waking idle CPUs"}};
+        {Spent::Waking, "waking idle CPUs"},        {Spent::Memory, "waiting for memory"}};
     constexpr double worthMention = 0.1;
     const auto largest =
         std::ranges::max_element(delays, {}, [&](const auto& delay) { return stop.share(delay.first); });
@@ -166,6 +166,8 @@ QString explainCause(const Trace& trace, const StopCause& stop)
                "; throttling by a CPU quota is inferred, since the trace has no event for it.";
     case Spent::Blocked:
         return explainBlocked(trace, stop);
+    case Spent::Memory:
+        return sufferersOf(trace, stop) + " waited for memory for " + share() + ", as for pages that were swapped out.";
     case Spent::Safepoint:
         return explainSafepoint(trace, stop);
     case Spent::Interrupts:
@@ -224,6 +226,8 @@ QString holdUpText(const Trace& trace, const Charge& charge)
         return "idle CPU waking up";
     case Spent::Blocked:
         return "blocked" + whereBlocked(trace, charge);
+    case Spent::Memory:
+        return "waiting for memory";
     case Spent::Interrupts:
         return "interrupt " + trace.name(charge.name);
     default:
@@ -255,17 +259,16 @@ QString wholePercent(double share)
 
 QString causeName(Spent cause)
 {
-    static constexpr std::array names{"gc-work",        "cpu-contention", "stacked-workers", "throttled", "blocked",
-                                      "slow-safepoint", "interrupts",     "unknown",         "waking"};
+    static constexpr std::array names{"gc-work", "cpu-contention", "stacked-workers", "throttled", "blocked",
+                                      "memory",  "slow-safepoint", "interrupts",      "unknown",   "waking"};
     return names.at(indexOf(cause));
 }
 
 QString spentTitle(Spent spent)
 {
-    static constexpr std::array titles{
-        "Working",           "CPU held by others",   "Stacked on one CPU", "Throttled (inferred)",
-        "Blocked",           "Threads slow to stop", "Interrupts",         "Unknown",
-        "Idle CPU waking up"};
+    static constexpr std::array titles{"Working", "CPU held by others", "Stacked on one CPU",   "Throttled (inferred)",
+                                       "Blocked", "Waiting for memory", "Threads slow to stop", "Interrupts",
+                                       "Unknown", "Idle CPU waking up"};
     return titles.at(indexOf(spent));
 }
 

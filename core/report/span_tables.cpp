@@ -16,11 +16,6 @@ Cell valueCell(const Trace& trace, const FieldValue& value)
                                            : cellOf(Field{.type = value.type, .bits = value.bits}, Lane(), trace);
 }
 
-Cell tidCell(const Trace& trace, ThreadId thread)
-{
-    return isThread(thread) ? cellOf(trace.thread(thread).tid) : Cell();
-}
-
 QString extentName(const FoundSpan& found)
 {
     if (found.span->extent == Span::Extent::Whole)
@@ -77,6 +72,11 @@ Cell lockHoldersCell(const Trace& trace, const ContendedLock& lock)
 }
 
 } // namespace
+
+Cell tidCell(const Trace& trace, ThreadId thread)
+{
+    return isThread(thread) ? cellOf(trace.thread(thread).tid) : Cell();
+}
 
 Place placeOf(const FoundSpan& found)
 {

@@ -27,4 +27,7 @@ Table spanSummaryTable(const Trace& trace, const SpanSummary& summary);
 /// A row for each lock, whose place is its longest wait.
 Table locksTable(const Trace& trace, const std::vector<ContendedLock>& locks);
 
+/// Absent for no thread.
+Cell tidCell(const Trace& trace, ThreadId thread);
+
 } // namespace stallview

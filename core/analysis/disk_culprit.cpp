@@ -1,0 +1,125 @@
+#include "core/analysis/disk_culprit.h"
+
+#include "core/analysis/charges.h"
+#include "core/analysis/disk_queue.h"
+#include "core/analysis/io_totals.h"
+#include "core/analysis/kernel_facts.h"
+
+#include <set>
+
+namespace stallview {
+namespace {
+
+/// Amounts by the name of a process, so that the jobs of a parallel build count together.
+class ProcessTally {
+public:
+    ProcessTally(const Trace& trace, ThreadId victim)
+        : m_trace(trace), m_victim(victim), m_leaders(leadersOfThreads(trace))
+    {
+    }
+
+    void add(ThreadId thread, double amount)
+    {
+        m_total += amount;
+        if (isThread(thread) && !isKernelHelper(m_trace, thread) && !areOfOneProcess(m_trace, thread, m_victim))
+            m_others[m_trace.thread(m_leaders[indexOf(thread)]).name][thread] += amount;
+    }
+
+    double total() const { return m_total; }
+
+    /// Another process than the victim's that has more than this amount.
+    std::optional<Culprit> above(double least) const
+    {
+        for (const auto& [name, threads] : m_others) {
+            double sum = 0;
+            for (const auto& [thread, amount] : threads)
+                sum += amount;
+            if (sum > least)
+                return Culprit{name, largestFirst(threads).front().first};
+        }
+        return std::nullopt;
+    }
+
+private:
+    const Trace& m_trace;
+    ThreadId m_victim;
+    std::vector<ThreadId> m_leaders;
+    std::map<QString, std::map<ThreadId, double>> m_others;
+    double m_total = 0;
+};
+
+/// The files that are known to lie on another disk.
+std::set<NameId> filesElsewhere(const Trace& trace, DiskId disk, TimeRange range)
+{
+    std::set<NameId> files;
+    for (const Disk& other : trace.io.disks) {
+        if (&other != &trace.io.disk(disk))
+            forEachRequestIn(other, range, [&](const DiskRequest& request) { files.insert(request.file); });
+    }
+    return files;
+}
+
+/// Goes back until the writes that were left in the page cache can account for what was written back.
+std::optional<Culprit> bufferedWriter(const Trace& trace, DiskId disk, ThreadId victim, TimeRange wait,
+                                      double writtenBack)
+{
+    // By default the kernel writes a page back within this time.
+    constexpr Duration oldestDirtyPage = 35s;
+    constexpr std::size_t mostCalls = 200'000;
+    constexpr double clearMajority = 0.75;
+    const Column<FileCall>& calls = trace.io.fileCalls;
+    for (Duration back = wait.length();; back *= 4) {
+        const TimeRange range{wait.begin - std::min(back, oldestDirtyPage), wait.end};
+        if (calls.firstFrom(range.end) - calls.firstFrom(range.begin) > mostCalls)
+            return std::nullopt;
+        const std::set<NameId> elsewhere = filesElsewhere(trace, disk, range);
+        ProcessTally writers(trace, victim);
+        for (const FileUse& use : fileUse(trace, range)) {
+            const QString file = trace.name(use.file);
+            const bool isInMemory = file.startsWith("/dev/") || file.startsWith("/proc/") || file.startsWith("/run/");
+            if (!file.isEmpty() && !isInMemory && !elsewhere.contains(use.file) && isThread(use.thread) &&
+                trace.thread(use.thread).host == trace.thread(victim).host)
+                writers.add(use.thread, double(std::max<std::int64_t>(0, use.calls.writeBytes - use.disk.writeBytes)));
+        }
+        if (writers.total() >= writtenBack * clearMajority)
+            return writers.above(writers.total() * clearMajority);
+        if (back >= oldestDirtyPage || range.begin <= trace.span.begin)
+            return std::nullopt;
+    }
+}
+
+} // namespace
+
+std::optional<QueueFiller> queueFiller(const Trace& trace, DiskId disk, ThreadId victim,
+                                       std::span<const TimeRange> waits)
+{
+    constexpr std::size_t mostWaits = 32;
+    std::vector<TimeRange> longest(waits.begin(), waits.end());
+    std::ranges::stable_sort(longest, std::greater(), &TimeRange::length);
+    longest.resize(std::min(longest.size(), mostWaits));
+
+    ProcessTally askers(trace, victim);
+    double ofHelpers = 0;
+    double waited = 0;
+    double writtenBack = 0;
+    for (const TimeRange& wait : longest) {
+        waited += toSeconds(wait.length());
+        for (const QueueShare& share : queueShares(trace, disk, wait)) {
+            askers.add(share.thread, toSeconds(share.occupied));
+            if (isKernelHelper(trace, share.thread)) {
+                ofHelpers += toSeconds(share.occupied);
+                writtenBack += &wait == &longest.front() ? double(share.bytes) : 0;
+            }
+        }
+    }
+    // A queue that was empty for most of the wait did not cause it.
+    const double most = std::max(askers.total(), waited) / 2;
+    if (const std::optional<Culprit> asker = askers.above(most))
+        return QueueFiller{*asker};
+    if (ofHelpers <= most || writtenBack == 0)
+        return std::nullopt;
+    const std::optional<Culprit> writer = bufferedWriter(trace, disk, victim, longest.front(), writtenBack);
+    return writer ? std::optional(QueueFiller{*writer, true}) : std::nullopt;
+}
+
+} // namespace stallview
