@@ -269,6 +269,12 @@ void ViewState::setOverlay(std::vector<OverlaySegment> path)
     emit overlayChanged();
 }
 
+void ViewState::setFindingMarks(std::vector<FindingMark> marks)
+{
+    m_findingMarks = std::move(marks);
+    emit findingMarksChanged();
+}
+
 void ViewState::setHighlights(Highlights highlights)
 {
     m_highlights = std::move(highlights);

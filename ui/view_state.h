@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/explanation.h"
 #include "core/analysis/highlights.h"
 #include "core/load/bookmarks.h"
 #include "core/model/trace.h"
@@ -35,6 +36,12 @@ struct RaisedRows {
     TimeRange range;
 
     bool operator==(const RaisedRows&) const = default;
+};
+
+/// One case of a finding, on the overview.
+struct FindingMark {
+    TimeRange range;
+    Cause cause = Cause::Unknown;
 };
 
 enum class ThreadOrder : std::uint8_t { Busiest, LongestWait, Pid };
@@ -115,6 +122,10 @@ public:
     const Highlights& highlights() const { return m_highlights; }
     void setHighlights(Highlights highlights);
 
+    /// Those of the worst finding first.
+    const std::vector<FindingMark>& findingMarks() const { return m_findingMarks; }
+    void setFindingMarks(std::vector<FindingMark> marks);
+
     ThreadOrder threadOrder() const { return m_threadOrder; }
     void setThreadOrder(ThreadOrder order);
 
@@ -141,12 +152,15 @@ signals:
     void raisedRowsChanged();
     void overlayChanged();
     void highlightsChanged();
+    void findingMarksChanged();
     void threadOrderChanged();
     void cpuColorsChanged();
     void bookmarksChanged();
     void timeModeChanged();
     /// The timeline unfolds the row and scrolls to it.
     void rowWanted(stallview::RowId row);
+    /// The window explains the place.
+    void whyWanted(const stallview::Place& place);
 
 private:
     void show(TimeRange range);
@@ -168,6 +182,7 @@ private:
     RaisedRows m_raised;
     std::vector<OverlaySegment> m_overlay;
     Highlights m_highlights;
+    std::vector<FindingMark> m_findingMarks;
     std::vector<Bookmark> m_bookmarks;
     ThreadOrder m_threadOrder = ThreadOrder::Busiest;
     bool m_colorsCpusByThread = false;

@@ -140,26 +140,34 @@ SpanSummary summariseSpans(const Trace& trace, const SpanQuery& query, const QSt
     return summary;
 }
 
-SpanGroupDetail spanGroupDetail(const Trace& trace, SpanQuery query, const SpanGroupKey& group, std::size_t slowest,
-                                const std::stop_token& stop)
+void forEachSpanOfGroup(const Trace& trace, SpanQuery query, const SpanGroupKey& group,
+                        const std::function<void(const FoundSpan&)>& visit, const std::stop_token& stop)
+{
+    // As a pattern that matches only itself.
+    static const QRegularExpression special(R"(([*?[\\]))");
+    query.names = QStringList{QString(group.name).replace(special, R"(\\1)")};
+    const auto offer = [&](const FoundSpan& found) {
+        if (!found.isInstant && (group.field.isEmpty() || fieldNamed(trace, found, group.field) == group.value))
+            visit(found);
+    };
+    forEachSpan(trace, query, offer, stop);
+}
+
+SpanGroupDetail spanGroupDetail(const Trace& trace, const SpanQuery& query, const SpanGroupKey& group,
+                                std::size_t slowest, const std::stop_token& stop)
 {
     struct Ranked {
         TimeRange range;
         FoundSpan found;
     };
-    // As a pattern that matches only itself.
-    static const QRegularExpression special(R"(([*?[\\]))");
-    query.names = QStringList{QString(group.name).replace(special, R"(\\1)")};
     LatencyScatter scatter(query.range);
     Longest<Ranked> longest(slowest);
     const auto offer = [&](const FoundSpan& found) {
-        if (found.isInstant || (!group.field.isEmpty() && fieldNamed(trace, found, group.field) != group.value))
-            return;
         longest.offer({found.span->range, found});
         if (found.isTimed())
             scatter.add(found.asCase());
     };
-    forEachSpan(trace, query, offer, stop);
+    forEachSpanOfGroup(trace, query, group, offer, stop);
     SpanGroupDetail detail{scatter.take()};
     for (const Ranked& each : longest.take())
         detail.slowest.push_back(each.found);

@@ -41,6 +41,10 @@ struct SpanSummary {
 SpanSummary summariseSpans(const Trace& trace, const SpanQuery& query, const QString& splitField = {},
                            const std::stop_token& stop = {});
 
+/// In no particular order, and without instants.
+void forEachSpanOfGroup(const Trace& trace, SpanQuery query, const SpanGroupKey& group,
+                        const std::function<void(const FoundSpan&)>& visit, const std::stop_token& stop = {});
+
 struct SpanGroupDetail {
     /// Of the whole spans, as LatencyScatter thins them.
     std::vector<LatencyCase> scatter;
@@ -48,7 +52,7 @@ struct SpanGroupDetail {
     std::vector<FoundSpan> slowest;
 };
 
-SpanGroupDetail spanGroupDetail(const Trace& trace, SpanQuery query, const SpanGroupKey& group, std::size_t slowest,
-                                const std::stop_token& stop = {});
+SpanGroupDetail spanGroupDetail(const Trace& trace, const SpanQuery& query, const SpanGroupKey& group,
+                                std::size_t slowest, const std::stop_token& stop = {});
 
 } // namespace stallview

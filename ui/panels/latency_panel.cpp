@@ -124,6 +124,7 @@ QWidget* LatencyPanel::createContent()
     charts->addWidget(m_histogram);
     connect(m_showsHistogram, &QCheckBox::toggled, charts, &QStackedWidget::setCurrentIndex);
     m_worstTable = new TableView(view(), "Worst cases");
+    m_worstTable->offerWhy();
     auto* splitter = new QSplitter;
     splitter->addWidget(m_statisticsTable);
     splitter->addWidget(charts);

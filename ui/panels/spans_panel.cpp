@@ -1,5 +1,6 @@
 #include "ui/panels/spans_panel.h"
 
+#include "core/analysis/why_text.h"
 #include "core/model/event_record.h"
 #include "core/model/java_events.h"
 #include "core/model/text.h"
@@ -45,8 +46,19 @@ Table shownLocks(Table table)
     return table;
 }
 
+/// "Lock: index-writer".
+Cell causeOfSpan(const Trace& trace, const FoundSpan& found, const std::stop_token& stop)
+{
+    const std::optional<Explanation> why = stop.stop_requested() ? std::nullopt : explainSpan(trace, found, stop);
+    if (!why)
+        return {};
+    const QString culprit = why->culprit().name;
+    return causeTitle(why->cause()) + (culprit.isEmpty() ? QString() : ": " + culprit);
+}
+
 /// Thread and fields share a column, so that a narrow table cuts the last fields and not both.
-Table shownSlowest(const Trace& trace, const std::vector<FoundSpan>& spans, bool areOfOneLock)
+Table shownSlowest(const Trace& trace, const std::vector<FoundSpan>& spans, bool areOfOneLock,
+                   const std::stop_token& stop)
 {
     Table table = showingOnly(spansTable(trace, spans), {"duration_ns", "thread", "fields"});
     table.columns[0].title = "Slowest";
@@ -58,7 +70,10 @@ Table shownSlowest(const Trace& trace, const std::vector<FoundSpan>& spans, bool
         if (const auto* thread = std::get_if<QString>(&row.cells[1]))
             text = text.isEmpty() ? *thread : *thread + ", " + text;
     }
-    return showingOnly(std::move(table), {"duration_ns", "fields"});
+    table.columns.push_back({"cause", "Cause"});
+    for (std::size_t row = 0; row < spans.size(); ++row)
+        table.rows[row].cells.push_back(causeOfSpan(trace, spans[row], stop));
+    return showingOnly(std::move(table), {"duration_ns", "cause", "fields"});
 }
 
 } // namespace
@@ -121,7 +136,10 @@ QLayout* SpansPanel::createControls()
     auto* top = new QHBoxLayout;
     top->setContentsMargins(4, 0, 10, 2);
     top->addWidget(m_views);
-    top->addStretch(1);
+    m_contrast = plainLabel();
+    m_contrast->setObjectName("contrast");
+    m_contrast->setContentsMargins(10, 0, 6, 0);
+    top->addWidget(m_contrast, 1);
     top->addWidget(m_nameControls);
     return top;
 }
@@ -144,11 +162,12 @@ QWidget* SpansPanel::createContent()
             });
     m_scatter = new ScatterChart(view(), "Spans over time");
     m_slowest = new TableView(view(), "Slowest spans");
+    m_slowest->offerWhy();
     auto* splitter = new QSplitter;
     splitter->addWidget(m_groups);
     splitter->addWidget(m_scatter);
     splitter->addWidget(m_slowest);
-    splitter->setSizes({5100, 2600, 2300});
+    splitter->setSizes({4500, 2000, 3500});
     m_results = splitter;
     m_none = plainLabel({}, LabelRole::Muted);
     m_none->setObjectName("none");
@@ -184,6 +203,8 @@ void SpansPanel::refresh()
         std::shared_ptr<const Answer> answer;
         std::size_t row = 0;
         SpanGroupDetail detail;
+        Table slowest;
+        std::optional<SpanContrast> contrast;
     };
     const auto find = [question = currentQuestion(), answer = m_answer,
                        chosen = m_chosenTitle](const Trace& trace, TimeRange range, const std::stop_token& stop) {
@@ -202,6 +223,9 @@ void SpansPanel::refresh()
             found.detail = question.isOfLocks ? detailOfLock(rows.locks[found.row], range)
                                               : spanGroupDetail(trace, query, rows.summary.groups[found.row].key,
                                                                 shownSlowestSpans, stop);
+            found.slowest = shownSlowest(trace, found.detail.slowest, question.isOfLocks, stop);
+            if (!question.isOfLocks)
+                found.contrast = contrastSpans(trace, query, rows.summary.groups[found.row], stop);
         }
         return found;
     };
@@ -209,7 +233,8 @@ void SpansPanel::refresh()
         if (found.answer != m_answer)
             showAnswer(found.answer, found.row);
         if (m_answer->rowCount() > 0)
-            showDetail(found.row, std::move(found.detail));
+            showDetail(found.row, std::move(found.detail), std::move(found.slowest));
+        m_contrast->setText(found.contrast ? contrastSentence(*found.contrast) : QString());
     });
 }
 
@@ -253,7 +278,7 @@ void SpansPanel::offerSplits(QStringList fields)
     m_split->setEnabled(!fields.isEmpty());
 }
 
-void SpansPanel::showDetail(std::size_t row, SpanGroupDetail detail)
+void SpansPanel::showDetail(std::size_t row, SpanGroupDetail detail, Table slowest)
 {
     const Question& question = m_answer->question;
     const Category category = detail.slowest.empty() ? Category::General : detail.slowest.front().span->category;
@@ -261,7 +286,7 @@ void SpansPanel::showDetail(std::size_t row, SpanGroupDetail detail)
     m_scatter->plot(question.trace, question.range, std::move(detail.scatter),
                     question.isOfLocks ? m_answer->locks[row].waits : m_answer->summary.groups[row].statistics,
                     category == Category::General ? theme().accent : theme().color(category));
-    m_slowest->setTable(shownSlowest(*question.trace, detail.slowest, question.isOfLocks));
+    m_slowest->setTable(std::move(slowest));
 }
 
 } // namespace stallview

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/analysis/lock_contention.h"
-#include "core/analysis/span_summary.h"
+#include "core/analysis/span_causes.h"
 #include "ui/panels/parts/panel.h"
 
 class QComboBox;
@@ -49,7 +49,7 @@ private:
     QLayout* createControls();
     Question currentQuestion() const;
     void showAnswer(std::shared_ptr<const Answer> answer, std::size_t row);
-    void showDetail(std::size_t row, SpanGroupDetail detail);
+    void showDetail(std::size_t row, SpanGroupDetail detail, Table slowest);
     void offerSplits(QStringList fields);
 
     QTabBar* m_views = nullptr;
@@ -60,6 +60,7 @@ private:
     TableView* m_groups = nullptr;
     ScatterChart* m_scatter = nullptr;
     TableView* m_slowest = nullptr;
+    QLabel* m_contrast = nullptr;
     QLabel* m_none = nullptr;
 
     std::shared_ptr<const Answer> m_answer;

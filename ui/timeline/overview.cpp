@@ -1,4 +1,5 @@
 #include "ui/timeline/overview.h"
+#include "ui/cause_color.h"
 
 #include "core/model/text.h"
 #include "ui/timeline/highlight_pixels.h"
@@ -8,6 +9,8 @@
 #include "ui/timeline/timeline_input.h"
 
 #include <QMouseEvent>
+
+#include <set>
 
 namespace stallview {
 namespace {
@@ -22,6 +25,24 @@ QString traceSummary(const Trace& trace)
     return facts.join("  ·  ");
 }
 
+/// A flag over each case. Where they crowd, the worse finding has the place.
+void drawFindingMarks(Canvas& canvas, const std::vector<FindingMark>& marks, const TimeScale& whole)
+{
+    constexpr double half = 5;
+    std::set<int> taken;
+    for (const FindingMark& mark : marks) {
+        const double left = whole.clampedX(mark.range.begin);
+        const double right = whole.clampedX(mark.range.end);
+        const double x = (left + right) / 2;
+        if (!taken.insert(static_cast<int>(x / (2 * half))).second)
+            continue;
+        const auto flag = [x](double size) { return QPolygonF({{x - size, 0}, {x + size, 0}, {x, 1.8 * size}}); };
+        canvas.fillPolygon(flag(half + 1.5), theme().base);
+        canvas.fill(QRectF(left, 0, right - left, 3), causeColor(mark.cause));
+        canvas.fillPolygon(flag(half), causeColor(mark.cause));
+    }
+}
+
 } // namespace
 
 Overview::Overview(ViewState& view, const TimelineView& timeline) : m_view(view), m_timeline(timeline)
@@ -33,6 +54,7 @@ Overview::Overview(ViewState& view, const TimelineView& timeline) : m_view(view)
         m_picture = {};
         update();
     };
+    connect(&view, &ViewState::findingMarksChanged, this, redraw);
     connect(&view, &ViewState::traceChanged, this, redraw);
     connect(&ThemeSwitch::instance(), &ThemeSwitch::changed, this, redraw);
     for (const auto change : {&ViewState::visibleRangeChanged, &ViewState::selectedRangeChanged,
@@ -83,6 +105,7 @@ void Overview::drawTrace()
             canvas.runs(counterRuns(*lane.counter(), whole.buckets(), colors, 0.04F), whole, top, bottom);
         }
     }
+    drawFindingMarks(canvas, m_view.findingMarks(), whole);
     if (trace.loadedUntil)
         canvas.hatch({QPointF(whole.clampedX(*trace.loadedUntil), overviewInset), QPointF(whole.right(), bottom)},
                      colors);

@@ -56,6 +56,7 @@ void showKeys(const QMenuBar& menus, QWidget* parent)
         {"In a Panel",
          {{"Next, previous tab", "Ctrl+Tab, Ctrl+Shift+Tab"},
           {"Go to a row's place", "Enter"},
+          {"A finding's next, previous case", ".  or  ,"},
           {"Sort by another column", ">, <"},
           {"Reverse the order", "R"},
           {"Copy, save as CSV", "Ctrl+C, Ctrl+S"},

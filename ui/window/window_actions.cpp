@@ -2,6 +2,8 @@
 
 #include "core/model/text.h"
 #include "ui/icons.h"
+#include "ui/panels/parts/jump_table.h"
+#include "ui/panels/why_panel.h"
 #include "ui/settings.h"
 #include "ui/timeline/navigation.h"
 #include "ui/timeline/timeline_input.h"
@@ -45,7 +47,7 @@ WindowActions::WindowActions(MainWindow& window)
     addPanelsMenu();
     addHelpMenu();
     addToolBar();
-    for (const char* name : {"zoomToSelection", "selectMarked", "previousState", "nextState", "extendBack",
+    for (const char* name : {"why", "zoomToSelection", "selectMarked", "previousState", "nextState", "extendBack",
                              "extendForward", "waker", "pin", "addBookmark", "copyPicture", "clearSelection"})
         m_timeline.addAction(action(name));
 
@@ -215,6 +217,8 @@ void WindowActions::addViewMenu()
 void WindowActions::addGoMenu()
 {
     QMenu& menu = *m_window.menuBar()->addMenu("&Go");
+    add(menu, {"why", "Wh&y?", keys("Y")}, [this] { askWhy(); })->setToolTip("Why did the selection take so long?");
+    menu.addSeparator();
     add(
         menu, {"back", "&Back", keys("Alt+Left"), "back"}, [this] { m_view.goBack(); },
         [this] { return m_view.canGoBack(); });
@@ -247,6 +251,20 @@ void WindowActions::addGoMenu()
     addAlways(menu, {"clearSelection", "&Clear the Selection", keys("Esc")}, [this] { escape(); });
 }
 
+/// About the current row of the table that the user is in, or else what is selected on the timeline.
+void WindowActions::askWhy()
+{
+    const auto* table = qobject_cast<JumpTable*>(QApplication::focusWidget());
+    Place place = table ? table->currentPlace() : Place();
+    if (place.range && place.range->length() > 1ns && isThread(place.thread)) {
+        m_view.jumpTo(place);
+    } else {
+        ensureSelectedRow(m_view, m_timeline);
+        place = m_window.workspace().whyPanel().selectedPlace();
+    }
+    emit m_view.whyWanted(place);
+}
+
 /// Leaves the innermost thing that the user is in.
 void WindowActions::escape()
 {
@@ -270,6 +288,8 @@ void WindowActions::addPanelsMenu()
     for (Panel* panel : workspace->panels()) {
         QAction* entry = add(menu, {"panel", panel->title(), {workspace->shortcutOf(*panel)}},
                              [workspace, panel] { workspace->bringForward(*panel); });
+        if (panel == &workspace->whyPanel())
+            continue;
         connect(&m_view, &ViewState::traceChanged, entry, [this, entry, panel] {
             const TracePtr& trace = m_view.trace();
             const bool isMissing = trace && !trace->loadedUntil && !panel->appliesTo(*trace);
@@ -328,6 +348,8 @@ void WindowActions::addToolBar()
     addButtons({"copyPicture"});
     bar->addSeparator();
     addButtons({"back", "forward", "zoomIn", "zoomOut", "zoomToSelection", "zoomAll"});
+    bar->addSeparator();
+    addButtons({"why"});
     bar->addSeparator();
     addButtons({"pin", "addBookmark", "colorByThread"});
     bar->addSeparator();

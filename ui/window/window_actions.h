@@ -41,6 +41,7 @@ private:
     void addToolBar();
     void listRecent(QMenu& menu);
     void escape();
+    void askWhy();
     void updateActions();
 
     /// The action works at any time.

@@ -1,6 +1,7 @@
 #include "ui/window/workspace.h"
 
 #include "ui/panels/events/events_panel.h"
+#include "ui/panels/findings_panel.h"
 #include "ui/panels/health_panel.h"
 #include "ui/panels/jvm/compiler_panel.h"
 #include "ui/panels/jvm/gc_panel.h"
@@ -12,6 +13,7 @@
 #include "ui/panels/selection_panel.h"
 #include "ui/panels/spans_panel.h"
 #include "ui/panels/stacks/stacks_panel.h"
+#include "ui/panels/why_panel.h"
 #include "ui/settings.h"
 #include "ui/timeline/legend_bar.h"
 #include "ui/timeline/overview.h"
@@ -22,9 +24,16 @@
 #include <QVBoxLayout>
 
 namespace stallview {
+namespace {
+
+/// A saved layout has no place for panels that came later, so it is dropped when this goes up.
+constexpr int layoutVersion = 1;
+
+} // namespace
 
 Workspace::Workspace(ViewState& view)
-    : m_view(view), m_timeline(new TimelineView(view)), m_healthPanel(new HealthPanel(view))
+    : m_view(view), m_timeline(new TimelineView(view)), m_healthPanel(new HealthPanel(view)),
+      m_whyPanel(new WhyPanel(view))
 {
     setWindowFlags(Qt::Widget);
     setContextMenuPolicy(Qt::NoContextMenu);
@@ -41,6 +50,8 @@ Workspace::Workspace(ViewState& view)
     column->addWidget(new LegendBar(view));
     setCentralWidget(centre);
 
+    addPanel(new FindingsPanel(view), "Ctrl+D");
+    addPanel(m_whyPanel, "Ctrl+Y");
     addPanel(new SelectionPanel(view), "Ctrl+1");
     addPanel(new PausesPanel(view), "Ctrl+2");
     addPanel(new SpansPanel(view), "Ctrl+L");
@@ -54,10 +65,14 @@ Workspace::Workspace(ViewState& view)
     addPanel(new CompilerPanel(view), "Ctrl+8");
     addPanel(new HeapPanel(view), "Ctrl+9");
     stackDocks();
-    m_needsSizing = !restoreState(userSettings().value("layout").toByteArray());
+    m_needsSizing = !restoreState(userSettings().value("layout").toByteArray(), layoutVersion);
     m_showsBottom = userSettings().value("showsBottomPanels", true).toBool();
     updateDocks();
     connect(&view, &ViewState::traceChanged, this, &Workspace::followTrace);
+    connect(&view, &ViewState::whyWanted, this, [this](const Place& place) {
+        m_whyPanel->ask(place);
+        bringForward(*m_whyPanel);
+    });
 }
 
 std::size_t Workspace::positionOf(const Panel& panel) const
@@ -156,6 +171,9 @@ void Workspace::followTrace(bool isSameRecording)
     if (std::exchange(m_hadJvm, hasJvm) != hasJvm || !isSameRecording)
         m_showsSide = hasJvm && userSettings().value("showsSidePanels", true).toBool();
     updateDocks();
+    // Every recording opens on its findings.
+    if (!isSameRecording)
+        m_docked.front().dock->raise();
 }
 
 void Workspace::showGroup(Qt::DockWidgetArea area, bool shown)
@@ -199,7 +217,7 @@ void Workspace::resetLayout()
 void Workspace::saveLayout() const
 {
     if (!m_needsSizing)
-        userSettings().setValue("layout", saveState());
+        userSettings().setValue("layout", saveState(layoutVersion));
 }
 
 void Workspace::showEvent(QShowEvent*)

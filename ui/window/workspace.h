@@ -8,6 +8,7 @@
 namespace stallview {
 
 class TimelineView;
+class WhyPanel;
 
 /// The timeline with the panels docked around it. It remembers their layout.
 class Workspace : public QMainWindow {
@@ -19,6 +20,7 @@ public:
     TimelineView& timeline() const { return *m_timeline; }
     const std::vector<Panel*>& panels() const { return m_panels; }
     Panel& healthPanel() const { return *m_healthPanel; }
+    WhyPanel& whyPanel() const { return *m_whyPanel; }
 
     QKeySequence shortcutOf(const Panel& panel) const { return m_docked[positionOf(panel)].shortcut; }
 
@@ -65,6 +67,7 @@ private:
     ViewState& m_view;
     TimelineView* m_timeline;
     Panel* m_healthPanel;
+    WhyPanel* m_whyPanel;
     std::vector<Panel*> m_panels;
     /// In the same order.
     std::vector<Docked> m_docked;

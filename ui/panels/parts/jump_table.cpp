@@ -39,6 +39,20 @@ void JumpTable::addCommand(const QString& text, const QKeySequence& key, const s
     action->setShortcutVisibleInContextMenu(true);
 }
 
+void JumpTable::offerWhy()
+{
+    // The key is the window's.
+    addCommand("&Why?\tY", {}, [this] {
+        m_view.jumpTo(currentPlace());
+        emit m_view.whyWanted(currentPlace());
+    });
+}
+
+Place JumpTable::currentPlace() const
+{
+    return currentIndex().data(placeRole).value<Place>();
+}
+
 void JumpTable::keyPressEvent(QKeyEvent* event)
 {
     if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {

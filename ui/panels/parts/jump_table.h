@@ -19,6 +19,9 @@ public:
 
     /// Adds an entry to the context menu, whose key works while the table has the focus.
     void addCommand(const QString& text, const QKeySequence& key, const std::function<void()>& act);
+    /// Adds "Why?" to the context menu, for rows whose place is a range of a thread.
+    void offerWhy();
+    Place currentPlace() const;
 
 signals:
     void jumped(const QModelIndex& index);

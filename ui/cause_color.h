@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/analysis/explanation.h"
+#include "ui/theme.h"
+
+namespace stallview {
+
+/// That of the state or span which shows the cause on the timeline, where there is one.
+QColor causeColor(Cause cause, const Theme& colors = theme());
+
+} // namespace stallview

@@ -1,0 +1,178 @@
+#include "ui/panels/findings_panel.h"
+
+#include "core/analysis/findings.h"
+#include "core/analysis/thread_filter.h"
+#include "core/analysis/why_text.h"
+#include "core/model/text.h"
+#include "ui/cause_color.h"
+#include "ui/panels/parts/explanation_view.h"
+#include "ui/panels/parts/sentence_list.h"
+#include "ui/widgets.h"
+
+#include <QSplitter>
+
+namespace stallview {
+namespace {
+
+/// A finding of no thread, such as a GC log's, is not the filter's to hide.
+bool involvesAnyOf(const ThreadFilter& filter, const Trace& trace, const Explanation& worst)
+{
+    const auto passes = [&](ThreadId thread) { return isThread(thread) && filter.passes(trace, thread); };
+    return !isThread(worst.thread) || passes(worst.thread) ||
+           std::ranges::any_of(worst.chain, [&](const ChainLink& link) {
+               return passes(link.thread) || passes(link.via) || passes(link.culprit.thread);
+           });
+}
+
+QString figuresOf(const Finding& finding)
+{
+    QStringList figures{causeTitle(finding.worst.cause())};
+    if (!finding.cases.empty())
+        figures << (finding.cases.size() == 1 ? "once" : counted(finding.cases.size(), "time"));
+    if (finding.lost > 0ns)
+        figures << formatDuration(finding.lost) + " lost";
+    return figures.join("  ·  ");
+}
+
+QString titleOf(const Finding& finding)
+{
+    return finding.victim + ", " + formatDuration(finding.worst.range.length());
+}
+
+} // namespace
+
+FindingsPanel::FindingsPanel(ViewState& view) : Panel(view, "Findings", Qt::BottomDockWidgetArea)
+{
+    connect(&view, &ViewState::filterChanged, this, &Panel::invalidate);
+    connect(&view, &ViewState::traceChanged, this, [this] {
+        m_trace.reset();
+        m_listed.clear();
+        this->view().setFindingMarks({});
+    });
+}
+
+QWidget* FindingsPanel::createContent()
+{
+    m_list = new SentenceList(view(), "Findings", SentenceList::Height::Scrolls);
+    connect(m_list->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+            [this](const QModelIndex& index) { describe(static_cast<std::size_t>(index.row())); });
+    connect(m_list, &JumpTable::jumped, this,
+            [this](const QModelIndex& index) { showCase(static_cast<std::size_t>(index.row()), 0); });
+    const auto current = [this] { return static_cast<std::size_t>(m_list->currentIndex().row()); };
+    m_list->addCommand("&Next Case", QKeySequence("."), [this, current] { showCase(current(), 1); });
+    m_list->addCommand("&Previous Case", QKeySequence(","), [this, current] { showCase(current(), -1); });
+    setMainControl(m_list);
+
+    m_explanation = new ExplanationView(view());
+    connect(m_explanation, &ExplanationView::linkChosen, this, [this, current] {
+        if (current() < m_listed.size()) {
+            const Finding& finding = m_listed[current()];
+            raiseExplanation(view(), finding.worst, titleOf(finding), finding.sentence);
+        }
+    });
+    m_blindSpots = plainLabel({}, LabelRole::Muted);
+    m_blindSpots->setContentsMargins(8, 4, 8, 0);
+    m_blindSpots->setMinimumWidth(1);
+    m_explanation->addDetail(m_blindSpots);
+
+    auto* splitter = new QSplitter;
+    splitter->addWidget(m_list);
+    splitter->addWidget(m_explanation);
+    splitter->setSizes({5000, 5000});
+    return splitter;
+}
+
+void FindingsPanel::refresh()
+{
+    if (view().trace()->loadedUntil)
+        return showNotLoaded();
+    if (m_trace == view().trace() && m_range == view().analysedRange())
+        return list();
+    // The list of another range stays until it is replaced, and keeps the focus.
+    if (!m_trace)
+        showEmpty("Looking for stalls…");
+    const auto find = [](const Trace& trace, TimeRange range, const std::stop_token& stop) {
+        return findStalls(trace, range, stop);
+    };
+    analyse(find, [this, trace = view().trace(), range = view().analysedRange()](Findings findings) {
+        m_trace = trace;
+        m_range = range;
+        m_findings = std::move(findings);
+        list();
+    });
+}
+
+void FindingsPanel::list()
+{
+    const auto chosen = static_cast<std::size_t>(m_list->currentIndex().row());
+    const QString chosenSentence = chosen < m_listed.size() ? m_listed[chosen].sentence : QString();
+    const ThreadFilter filter(view().filter());
+    m_listed = m_findings.list;
+    std::erase_if(m_listed, [&](const Finding& finding) { return !involvesAnyOf(filter, *m_trace, finding.worst); });
+
+    std::vector<SentenceList::Item> items;
+    std::vector<FindingMark> marks;
+    for (const Finding& finding : m_listed) {
+        const Cause cause = finding.worst.cause();
+        items.push_back({causeColor(cause), finding.sentence, figuresOf(finding), {}});
+        for (const TimeRange range : finding.cases)
+            marks.push_back({range, cause});
+    }
+    m_list->setItems(items);
+    view().setFindingMarks(std::move(marks));
+    if (m_listed.empty())
+        return showNothingFound();
+    const auto kept = std::ranges::find(m_listed, chosenSentence, &Finding::sentence);
+    m_list->selectRow(kept == m_listed.end() ? 0 : static_cast<int>(kept - m_listed.begin()));
+    m_blindSpots->setText(printable(m_findings.blindSpots.join(' ')));
+    m_blindSpots->setVisible(!m_findings.blindSpots.isEmpty());
+}
+
+void FindingsPanel::showNothingFound()
+{
+    if (!m_findings.list.empty())
+        return showEmpty("No finding involves these threads",
+                         "Clear the filter to see " + counted(m_findings.list.size(), "finding") + '.');
+    QStringList lines;
+    if (view().selectedRange())
+        lines << "Only the selected range was searched. Press Esc for the whole trace.";
+    for (const QString& blindSpot : m_findings.blindSpots)
+        lines << printable(blindSpot);
+    if (lines.isEmpty())
+        lines << "To ask about any span, state or range of a thread, select it and press Y.";
+    showEmpty(nothingStandsOut, lines.join('\n'));
+}
+
+void FindingsPanel::describe(std::size_t row)
+{
+    if (row >= m_listed.size())
+        return;
+    const Finding& finding = m_listed[row];
+    Explanation worst = finding.worst;
+    if (finding.cases.size() > 1)
+        worst.sentence.prepend("The worst case: ");
+    if (!finding.advice.isEmpty())
+        worst.advice = finding.advice;
+    m_explanation->present(*m_trace, worst);
+}
+
+/// The worst case, or the one after or before the time cursor.
+void FindingsPanel::showCase(std::size_t row, int step)
+{
+    if (row >= m_listed.size())
+        return;
+    const Finding& finding = m_listed[row];
+    TimeRange range = finding.worst.range;
+    if (step != 0 && !finding.cases.empty()) {
+        const Time now = view().timeCursor().value_or(range.begin);
+        const auto next = step > 0 ? std::ranges::upper_bound(finding.cases, now, {}, &TimeRange::begin)
+                                   : std::ranges::lower_bound(finding.cases, now, {}, &TimeRange::begin);
+        const std::ptrdiff_t count = std::ssize(finding.cases);
+        range = finding.cases[(next - finding.cases.begin() + count + std::min(step, 0)) % count];
+    }
+    raiseExplanation(view(), finding.worst, step == 0 ? titleOf(finding) : finding.victim, finding.sentence);
+    // Another case may be another thread's.
+    view().jumpTo({range, range == finding.worst.range ? finding.worst.thread : ThreadId::Unknown});
+}
+
+} // namespace stallview

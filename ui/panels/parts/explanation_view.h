@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/analysis/explanation.h"
+#include "ui/view_state.h"
+
+#include <QScrollArea>
+
+class QLabel;
+class QVBoxLayout;
+
+namespace stallview {
+
+class SentenceList;
+class ShareLegend;
+class ShareStrip;
+
+/// Why a finding, a pause, a span or a range took so long: the sentence, the shares by cause, the chain from victim to
+/// culprit, the advice and the stack.
+class ExplanationView final : public QScrollArea {
+    Q_OBJECT
+
+public:
+    explicit ExplanationView(ViewState& view);
+
+    void present(const Trace& trace, const Explanation& explanation);
+    /// Adds something of the owner's below the rest.
+    void addDetail(QWidget* detail);
+
+signals:
+    /// The user has gone to a link of the chain.
+    void linkChosen();
+
+private:
+    QVBoxLayout* m_lines;
+    QLabel* m_sentence;
+    ShareStrip* m_bar;
+    ShareLegend* m_legend;
+    SentenceList* m_chain;
+    QLabel* m_advice;
+    QLabel* m_stack;
+};
+
+/// Brings the victim and the threads of its chain to the top of the timeline, under the sentence, and draws the links.
+void raiseExplanation(ViewState& view, const Explanation& explanation, const QString& title, const QString& sentence);
+
+} // namespace stallview
