@@ -39,7 +39,7 @@ public:
         const auto left = [&](const QWidget* table) {
             return table->isVisible() ? table->mapTo(&panel, QPoint()).x() : INT_MAX;
         };
-        test::clickRow(dynamic_cast<TableView&>(*std::ranges::min(panel.findChildren<QTableView*>(), {}, left)), 0);
+        test::clickRow(*std::ranges::min(panel.findChildren<QTableView*>(), {}, left), 0);
     }
 
     void save(const QString& name)
@@ -69,6 +69,13 @@ void shootOverview()
     const Time origin = shoot.view().origin();
     shoot.view().zoomTo({origin + 6200ms, origin + 12'200ms});
     shoot.save("window");
+}
+
+void shootFindings()
+{
+    Shoot shoot("redis-aof", ThemeChoice::Light, {1400, 800});
+    shoot.clickFirstRow("Findings");
+    shoot.save("findings");
 }
 
 void shootPauses()
@@ -106,6 +113,7 @@ int main(int argc, char** argv)
     test::keepUserFilesIn(home);
     const QApplication application(argc, argv);
     prepareLook();
+    shootFindings();
     shootOverview();
     shootPauses();
     shootPath();

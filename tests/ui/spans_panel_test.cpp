@@ -61,7 +61,7 @@ private slots:
         QCOMPARE(rowsOf(panel, "Span statistics", 3), "request browse 20,000 request pay 1 nap – 10");
         QTest::keyClick(test::findNamed<TableView>(panel, "Span statistics"), Qt::Key_Down);
         QVERIFY(test::settle(panel));
-        QCOMPARE(rowsOf(panel, "Slowest spans", 2), "400 ms slow, kind=pay");
+        QCOMPARE(rowsOf(panel, "Slowest spans", 3), "400 ms Unknown slow, kind=pay");
 
         view.setFilter("slow");
         view.setSelectedRange(TimeRange{origin + 82ms, origin + 1100ms});

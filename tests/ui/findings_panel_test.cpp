@@ -1,0 +1,154 @@
+#include "core/analysis/findings.h"
+#include "tests/support/kernel_script.h"
+#include "tests/support/test_registry.h"
+#include "tests/ui/window_helpers.h"
+#include "ui/cause_color.h"
+#include "ui/panels/parts/sentence_list.h"
+#include "ui/settings.h"
+
+#include <QTemporaryDir>
+
+namespace stallview {
+
+class FindingsPanelTest : public QObject {
+    Q_OBJECT
+
+    static constexpr std::array stallBegins{1001ms, 2001ms};
+
+    /// t10 serves a request of 2 ms every 10 ms. Twice t20 takes its CPU in the middle of one, for 95 ms and 195 ms.
+    static QStringList writeServer(const QTemporaryDir& folder)
+    {
+        QString kernel = "kernel box; 0 0 switch 10>20/1; 1us 0 sleep;";
+        QString user = "user box;";
+        for (int begin = 10; begin < 3000; begin += 10) {
+            const int stall = begin == 1000 ? 95 : begin == 2000 ? 195 : 0;
+            kernel += QString("%1us 0 tick 10@0; %2ms 0 run 10;").arg(begin * 1000 - 20).arg(begin);
+            if (stall > 0) {
+                kernel += QString("%1us 0 tick 20@0; %2ms 0 run 20; %3ms 0 sleep 10;")
+                              .arg(begin * 1000 + 980)
+                              .arg(begin + 1)
+                              .arg(begin + 1 + stall);
+            }
+            kernel += QString("%1us 0 sleep;").arg((begin + 2 + stall) * 1000 + 10);
+            user += QString("%1ms 0 [vpid=10 vtid=10] app:request_begin; %2ms 0 [vpid=10 vtid=10] app:request_end;")
+                        .arg(begin)
+                        .arg(begin + 2 + stall);
+            begin += stall > 0 ? stall - 5 : 0;
+        }
+        return test::writeScript(folder.path(), kernel + user);
+    }
+
+    struct Server {
+        QTemporaryDir folder;
+        MainWindow window{{.paths = writeServer(folder)}};
+        ViewState& view = window.view();
+
+        ThreadId thread(int tid) const { return test::threadWithTid(*view.trace(), tid); }
+        TimeRange stall(std::size_t which) const
+        {
+            const Time begin = view.origin() + stallBegins.at(which);
+            return {begin, begin + (which == 0 ? 95ms : 195ms)};
+        }
+        Panel& front() const
+        {
+            return **std::ranges::find_if(window.workspace().panels(),
+                                          [](const Panel* each) { return each->isVisible(); });
+        }
+        [[nodiscard]] bool open() { return test::settle(window) && test::settle(front()); }
+        [[nodiscard]] bool press(Qt::Key key, Qt::KeyboardModifiers modifiers = {})
+        {
+            test::press(window, key, modifiers);
+            return test::settle(front());
+        }
+    };
+
+private slots:
+    void init() { userSettings().clear(); }
+
+    void aTraceOpensOnItsFindingsAndEnterShowsTheProof()
+    {
+        Server server;
+        QVERIFY(server.open());
+        const ViewState& view = server.view;
+        QCOMPARE(server.front().title(), "Findings");
+        QVERIFY(view.raisedRows().threads.empty());
+        QVERIFY(view.findingMarks().size() >= 2);
+        QCOMPARE(view.findingMarks().front().cause, Cause::CpuContention);
+
+        QVERIFY(server.press(Qt::Key_D, Qt::ControlModifier) && server.press(Qt::Key_Return));
+        QCOMPARE(view.raisedRows().threads, (std::vector{server.thread(10), server.thread(20)}));
+        QCOMPARE(view.raisedRows().finding,
+                 test::findNamed<SentenceList>(server.window, "Findings")->currentIndex().data().toString());
+        QVERIFY(view.visibleRange().contains(server.stall(1).begin) && view.visibleRange().length() < 400ms);
+        QCOMPARE(view.overlay().size(), 3U);
+        QCOMPARE(view.overlay()[1].thread, server.thread(20));
+        QCOMPARE(view.overlay()[1].range, server.stall(1));
+
+        for (const Qt::Key key : {Qt::Key_Period, Qt::Key_Comma}) {
+            QVERIFY(server.press(Qt::Key_Return) && server.press(key));
+            QVERIFY(view.markedRange()->overlaps(server.stall(0)));
+        }
+    }
+
+    void aCalmRangeSaysSo()
+    {
+        Server server;
+        QVERIFY(server.open());
+        server.view.setSelectedRange(TimeRange{server.view.origin() + 100ms, server.view.origin() + 900ms});
+        QVERIFY(test::settle(server.front()));
+        QCOMPARE(test::emptyHeadline(server.front()), nothingStandsOut);
+        QVERIFY(server.view.findingMarks().empty());
+    }
+
+    void whyExplainsAStateARangeAndASpan()
+    {
+        Server server;
+        QVERIFY(server.open());
+        ViewState& view = server.view;
+        view.selectStateAt(RowId::of(server.thread(10)), server.stall(0).begin);
+        QVERIFY(server.press(Qt::Key_Y));
+        QCOMPARE(server.front().title(), "Why?");
+        QCOMPARE(view.raisedRows().range, server.stall(0));
+        QVERIFY(server.front().findChild<QLabel*>("explanation")->text().contains("t20"));
+
+        const TimeRange range{server.stall(1).begin - 20ms, server.stall(1).end + 20ms};
+        view.setSelectedRange(range);
+        QVERIFY(server.press(Qt::Key_Y));
+        QCOMPARE(view.raisedRows().range, range);
+        test::clickRow(*test::findNamed<SentenceList>(server.front(), "Chain from victim to culprit"), 0);
+        QCOMPARE(view.markedRange(), server.stall(1));
+
+        QVERIFY(server.press(Qt::Key_Escape) && server.press(Qt::Key_L, Qt::ControlModifier));
+        auto* slowest = test::findNamed<TableView>(server.front(), "Slowest spans");
+        QVERIFY(slowest->model()->index(1, 1).data().toString().startsWith("CPU contention: t20"));
+        slowest->setFocus();
+        slowest->selectTableRow(1);
+        QVERIFY(server.press(Qt::Key_Y));
+        QCOMPARE(view.raisedRows().title, "app:request, 97.0 ms");
+    }
+
+    void theSlowestSpansAreSetAgainstTheMedian()
+    {
+        Server server;
+        QVERIFY(server.open() && server.press(Qt::Key_L, Qt::ControlModifier));
+        QCOMPARE(server.front().findChild<QLabel*>("contrast")->text(),
+                 "The slowest 1\u00a0% take 147 ms on average, against a median of 2.00 ms. The extra time: CPU "
+                 "contention 100\u00a0%.");
+    }
+
+    void noTwoCausesShareAColour()
+    {
+        for (const Theme* colors : {&Theme::light(), &Theme::dark()}) {
+            QSet<QRgb> seen;
+            for (std::size_t cause = 0; cause < causeCount; ++cause)
+                seen << causeColor(static_cast<Cause>(cause), *colors).rgb();
+            QCOMPARE(static_cast<std::size_t>(seen.size()), causeCount);
+        }
+    }
+};
+
+} // namespace stallview
+
+using stallview::FindingsPanelTest;
+STALLVIEW_TEST(FindingsPanelTest)
+#include "findings_panel_test.moc"
