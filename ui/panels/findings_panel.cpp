@@ -171,8 +171,11 @@ void FindingsPanel::showCase(std::size_t row, int step)
         range = finding.cases[(next - finding.cases.begin() + count + std::min(step, 0)) % count];
     }
     raiseExplanation(view(), finding.worst, step == 0 ? titleOf(finding) : finding.victim, finding.sentence);
-    // Another case may be another thread's.
-    view().jumpTo({range, range == finding.worst.range ? finding.worst.thread : ThreadId::Unknown});
+    view().jumpTo({range});
+    // Only the row is selected: a state would bring the label of its wake-up into the picture. Another case may be
+    // another thread's.
+    const bool hasRow = range == finding.worst.range && isThread(finding.worst.thread);
+    view().setSelectedState(hasRow ? std::optional(SelectedState{RowId::of(finding.worst.thread)}) : std::nullopt);
 }
 
 } // namespace stallview

@@ -1,5 +1,6 @@
 #include "ui/panels/why_panel.h"
 
+#include "core/analysis/pause_causes.h"
 #include "core/analysis/why.h"
 #include "core/model/text.h"
 #include "ui/panels/parts/explanation_view.h"
@@ -28,7 +29,15 @@ std::optional<Explanation> explainPlace(const Trace& trace, const Place& place, 
         return std::nullopt;
     if (indexOf(place.thread) < trace.threads.size())
         return explain(trace, place.thread, *place.range, nameOfSpanAt(trace, place), stop);
-    return std::nullopt;
+    if (place.cpu != CpuId::Unknown)
+        return std::nullopt;
+    // On no thread's row, it can only be about a JVM's stop, which then takes most of the range.
+    const std::vector<StopCause> stops = stopCauses(trace, *place.range, stop);
+    const auto fills = [&](const StopCause& each) {
+        return each.stop->range.overlaps(*place.range) && 2 * each.stop->range.length() >= place.range->length();
+    };
+    const auto found = std::ranges::find_if(stops, fills);
+    return found == stops.end() ? std::nullopt : std::optional(explain(trace, *found));
 }
 
 } // namespace
@@ -47,8 +56,8 @@ WhyPanel::WhyPanel(ViewState& view) : Panel(view, "Why?", Qt::BottomDockWidgetAr
 
 Place WhyPanel::selectedPlace() const
 {
-    const SelectedState state = view().selectedState().value_or(SelectedState());
-    Place place{view().markedRange() ? view().markedRange() : state.range, view().selectedThread(), CpuId::Unknown,
+    const SelectedState state = view().selectedState().value_or(SelectedState{RowId::of(CpuId::Unknown)});
+    Place place{view().markedRange() ? view().markedRange() : state.range, view().selectedThread(), state.row.cpu(),
                 state.row.lane(), state.row.level};
     // A click on a state inside the selected range only says whose range it is.
     const std::optional<TimeRange>& range = view().selectedRange();

@@ -38,8 +38,8 @@ public:
     {
         const QRect text = option.rect - sentenceMargins;
         painter->save();
-        if (option.state & QStyle::State_Selected)
-            painter->fillRect(option.rect, withAlpha(theme().accent, theme().isDark ? 0.22 : 0.12));
+        const bool isSelected = option.state & QStyle::State_Selected;
+        painter->fillRect(option.rect, mixed(theme().base, theme().accent, isSelected ? 0.16 : 0));
         painter->setPen(theme().text);
         painter->drawText(text, Qt::TextWordWrap, index.data().toString());
         painter->setPen(theme().mutedText);
