@@ -1,3 +1,4 @@
+#include "core/model/jvm.h"
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
 #include "tests/ui/window_helpers.h"
