@@ -5,7 +5,10 @@ namespace stallview {
 QList<QCommandLineOption> withThreadOptions(QList<QCommandLineOption> options)
 {
     options.append({"tid", "Only this thread.", "N"});
-    options.append({"filter", "Only threads with this in their name, or this tid or pid. Commas mean or.", "TEXT"});
+    options.append(
+        {"filter",
+         "Only threads with this in their name, or this tid or pid. Commas mean or; tree:PID adds descendants.",
+         "TEXT"});
     return options;
 }
 

@@ -1,17 +1,39 @@
-#include "app/command.h"
+#include "app/thread_options.h"
 #include "core/report/totals_tables.h"
 
 namespace stallview {
 namespace {
 
+/// "thread", then in the order of ThreadGrouping.
+const QStringList groupings{"thread", "process", "name", "tree", "container"};
+
+QString misuseOfThreads(const QCommandLineParser& arguments)
+{
+    if (!groupings.contains(arguments.value("by")))
+        return "--by takes thread, process, name, tree or container, not \"" + arguments.value("by") + '"';
+    return misusedNumber(arguments, {"tid"});
+}
+
+ExitStatus printThreads(const Invocation& call)
+{
+    const Result<ThreadChoice> threads = threadChoiceOf(call);
+    if (!threads)
+        return fail(ExitStatus::UnusableInput, threads.error().message);
+    const qsizetype by = groupings.indexOf(call.arguments.value("by"));
+    call.print(by == 0 ? threadsTable(*call.trace, call.range, *threads)
+                       : groupTotalsTable(*call.trace, call.range, static_cast<ThreadGrouping>(by - 1), *threads));
+    return ExitStatus::Done;
+}
+
 const CommandRegistration threadsCommand({
     .name = "threads",
-    .summary = "Time per state of each thread.",
-    .run =
-        [](const Invocation& call) {
-            call.print(threadsTable(*call.trace, call.range));
-            return ExitStatus::Done;
-        },
+    .summary = "Time per state of each thread, process, name or container.",
+    .options = withThreadOptions(
+        {{"by", "A row for each thread (the default), process, name or container; tree nests the processes.", "WHAT",
+          "thread"}}),
+    .choices = {{"by", groupings}},
+    .misuse = misuseOfThreads,
+    .run = printThreads,
     .usesLanes = true,
 });
 

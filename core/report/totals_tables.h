@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/trace.h"
+#include "core/analysis/group_totals.h"
 #include "core/report/table.h"
 
 namespace stallview {
@@ -8,7 +8,9 @@ namespace stallview {
 /// The state's name for people. Without wake-up events, that of Blocked says that it includes waiting for a CPU.
 QString stateTitle(State state, const Recorded& recorded);
 
-Table threadsTable(const Trace& trace, TimeRange range);
+Table threadsTable(const Trace& trace, TimeRange range, const ThreadChoice& threads = {});
+/// The rows of threadsTable(), added up.
+Table groupTotalsTable(const Trace& trace, TimeRange range, ThreadGrouping grouping, const ThreadChoice& threads = {});
 Table cpusTable(const Trace& trace, TimeRange range);
 
 } // namespace stallview
