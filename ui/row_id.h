@@ -16,6 +16,7 @@ enum class Heading : std::uint8_t {
     Threads,  ///< a HostId
     NeverRan, ///< a HostId
     Process,  ///< the ThreadId of its first thread
+    Name,     ///< processes of one name: the ThreadId of the first of their threads
 };
 
 /// Names a row of the timeline. It holds from one snapshot of a trace to the next.

@@ -210,12 +210,21 @@ void ThemeSwitch::choose(ThemeChoice choice)
 {
     m_choice = choice;
     const bool isDark = choice == ThemeChoice::System ? systemIsDark() : choice == ThemeChoice::Dark;
-    m_current = isDark ? &Theme::dark() : &Theme::light();
+    m_current = &customised(isDark);
     QApplication::setPalette(paletteOf(*m_current));
     QToolTip::setPalette(paletteOf(*m_current));
     if (const QString sheet = styleSheetOf(*m_current); sheet != qApp->styleSheet())
         qApp->setStyleSheet(sheet);
     emit changed();
+}
+
+void ThemeSwitch::setStateColors(bool isDark, const std::array<QColor, stateCount>& colors)
+{
+    std::array<QColor, stateCount> states = (isDark ? Theme::dark() : Theme::light()).states;
+    for (std::size_t i = 0; i < stateCount; ++i)
+        states[i] = colors[i].isValid() ? colors[i] : states[i];
+    if (std::exchange((isDark ? m_dark : m_light).states, states) != states)
+        emit changed();
 }
 
 void prepareLook()

@@ -68,6 +68,10 @@ public:
     ThemeChoice choice() const { return m_choice; }
     void choose(ThemeChoice choice);
     const Theme& current() const { return *m_current; }
+    /// The light or the dark theme, with the user's colours.
+    const Theme& customised(bool isDark) const { return isDark ? m_dark : m_light; }
+    /// An invalid colour stands for the theme's own.
+    void setStateColors(bool isDark, const std::array<QColor, stateCount>& colors);
 
 signals:
     void changed();
@@ -76,7 +80,9 @@ private:
     ThemeSwitch() = default;
 
     ThemeChoice m_choice = ThemeChoice::System;
-    const Theme* m_current = &Theme::light();
+    Theme m_light = Theme::light();
+    Theme m_dark = Theme::dark();
+    const Theme* m_current = &m_light;
 };
 
 /// Sets the style and font. Call it once, before any widget or picture is made.

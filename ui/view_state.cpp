@@ -21,7 +21,7 @@ std::optional<std::uint32_t> positionAfter(std::uint32_t index, const std::vecto
 std::optional<RowId> rowAfter(RowId row, const Trace& before, const Trace& after)
 {
     std::optional<std::uint32_t> index = row.index;
-    if (row.shape == RowId::Shape::Thread || row.is(Heading::Process)) {
+    if (row.shape == RowId::Shape::Thread || row.is(Heading::Process) || row.is(Heading::Name)) {
         if (row.index >= after.threads.size() ||
             after.threads[row.index].states.span().begin != before.threads[row.index].states.span().begin)
             index.reset();
@@ -285,6 +285,12 @@ void ViewState::setThreadOrder(ThreadOrder order)
 {
     if (std::exchange(m_threadOrder, order) != order)
         emit threadOrderChanged();
+}
+
+void ViewState::setRowHeight(RowHeight height)
+{
+    if (std::exchange(m_rowHeight, height) != height)
+        emit rowHeightChanged();
 }
 
 void ViewState::setColorsCpusByThread(bool on)

@@ -45,6 +45,7 @@ struct FindingMark {
 };
 
 enum class ThreadOrder : std::uint8_t { Busiest, LongestWait, Pid };
+enum class RowHeight : std::uint8_t { Normal, Compact, Tall, Tallest };
 
 /// The range of that length which begins nearest to `wanted` and lies within the span.
 TimeRange fitInto(TimeRange wanted, TimeRange span);
@@ -129,6 +130,9 @@ public:
     ThreadOrder threadOrder() const { return m_threadOrder; }
     void setThreadOrder(ThreadOrder order);
 
+    RowHeight rowHeight() const { return m_rowHeight; }
+    void setRowHeight(RowHeight height);
+
     bool colorsCpusByThread() const { return m_colorsCpusByThread; }
     void setColorsCpusByThread(bool on);
 
@@ -154,6 +158,7 @@ signals:
     void highlightsChanged();
     void findingMarksChanged();
     void threadOrderChanged();
+    void rowHeightChanged();
     void cpuColorsChanged();
     void bookmarksChanged();
     void timeModeChanged();
@@ -185,6 +190,7 @@ private:
     std::vector<FindingMark> m_findingMarks;
     std::vector<Bookmark> m_bookmarks;
     ThreadOrder m_threadOrder = ThreadOrder::Busiest;
+    RowHeight m_rowHeight = RowHeight::Normal;
     bool m_colorsCpusByThread = false;
     TimeMode m_timeMode = TimeMode::Relative;
 };

@@ -3,7 +3,7 @@
 namespace stallview {
 namespace {
 
-constexpr std::size_t layerCount = ThreadLoad::inSpans + 1;
+constexpr std::size_t loadLayers = ThreadLoad::inSpans + 1;
 
 template <class Visit>
 void forEachOutermostLevel(const Trace& trace, const Thread& thread, Visit visit)
@@ -20,7 +20,7 @@ void forEachActivity(const Trace& trace, ThreadId id, TimeRange range, Visit vis
 {
     static const auto layers = [] {
         std::array<std::size_t, stateCount> byState{};
-        byState.fill(layerCount);
+        byState.fill(loadLayers);
         for (std::size_t i = 0; i < ThreadLoad::states.size(); ++i)
             byState[indexOf(ThreadLoad::states[i])] = i;
         return byState;
@@ -28,7 +28,7 @@ void forEachActivity(const Trace& trace, ThreadId id, TimeRange range, Visit vis
     const Thread& thread = trace.thread(id);
     if (thread.hasStates()) {
         return thread.states.forEach(range, [&](const Interval& interval) {
-            if (const std::size_t layer = layers[indexOf(interval.state())]; layer < layerCount)
+            if (const std::size_t layer = layers[indexOf(interval.state())]; layer < loadLayers)
                 visit(interval.range, layer);
             return true;
         });
@@ -71,10 +71,10 @@ public:
     std::vector<ThreadLoad> loads() const
     {
         std::vector<ThreadLoad> result(m_edges.size() - 1);
-        std::array<std::int32_t, layerCount> covering{};
+        std::array<std::int32_t, loadLayers> covering{};
         for (std::size_t i = 0; i < result.size(); ++i) {
             const double length = toSeconds(std::max(m_edges[i + 1] - m_edges[i], 1ns));
-            for (std::size_t layer = 0; layer < layerCount; ++layer) {
+            for (std::size_t layer = 0; layer < loadLayers; ++layer) {
                 covering[layer] += m_buckets[i].changes[layer];
                 result[i].means[layer] =
                     static_cast<float>(covering[layer] + toSeconds(m_buckets[i].parts[layer]) / length);
@@ -86,9 +86,9 @@ public:
 private:
     struct Bucket {
         /// Of the ranges that begin or end in it.
-        std::array<Duration, layerCount> parts{};
+        std::array<Duration, loadLayers> parts{};
         /// How many more ranges cover it whole than cover the one before.
-        std::array<std::int32_t, layerCount> changes{};
+        std::array<std::int32_t, loadLayers> changes{};
     };
 
     std::size_t bucketAt(Time time) const
@@ -161,7 +161,7 @@ ThreadLoadIndex::ThreadLoadIndex(TracePtr trace, std::vector<ThreadId> threads, 
     m_before.emplace_back();
     for (const ThreadLoad& load : sums.loads()) {
         Sums next = m_before.back();
-        for (std::size_t layer = 0; layer < layerCount; ++layer)
+        for (std::size_t layer = 0; layer < loadLayers; ++layer)
             next[layer] += load.means[layer] * static_cast<double>(m_cell.count());
         m_before.push_back(next);
     }
@@ -182,7 +182,7 @@ ThreadLoadIndex::Sums ThreadLoadIndex::sumsUntil(Time time) const
         return m_before.back();
     const double part = toSeconds(offset % m_cell) / toSeconds(m_cell);
     Sums sums = m_before[cell];
-    for (std::size_t layer = 0; layer < layerCount; ++layer)
+    for (std::size_t layer = 0; layer < loadLayers; ++layer)
         sums[layer] += (m_before[cell + 1][layer] - sums[layer]) * part;
     return sums;
 }
@@ -206,7 +206,7 @@ std::vector<ThreadLoad> ThreadLoadIndex::loads(std::span<const Time> edges) cons
     for (std::size_t i = 0; i < result.size(); ++i) {
         const Sums after = sumsUntil(edges[i + 1]);
         const auto length = static_cast<double>(std::max(edges[i + 1] - edges[i], 1ns).count());
-        for (std::size_t layer = 0; layer < layerCount; ++layer)
+        for (std::size_t layer = 0; layer < loadLayers; ++layer)
             result[i].means[layer] = static_cast<float>((after[layer] - before[layer]) / length);
         before = after;
     }

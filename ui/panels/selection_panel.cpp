@@ -3,16 +3,14 @@
 #include "core/model/text.h"
 #include "core/report/stack_tables.h"
 #include "core/report/totals_tables.h"
-#include "ui/panels/parts/chart.h"
 #include "ui/panels/parts/elided_label.h"
 #include "ui/panels/parts/figure_strip.h"
 #include "ui/panels/parts/table_view.h"
 #include "ui/panels/stacks/selected_stack.h"
 #include "ui/panels/syscall_line.h"
-#include "ui/theme.h"
+#include "ui/panels/use_chart.h"
 #include "ui/timeline/inspection.h"
 #include "ui/timeline/navigation.h"
-#include "ui/timeline/time_scale.h"
 #include "ui/widgets.h"
 
 #include <QSplitter>
@@ -22,24 +20,54 @@
 namespace stallview {
 namespace {
 
-constexpr int byCpu = 1;
+// The tabs. Those after the CPUs' are in the order of ThreadGrouping.
+constexpr int threadsTab = 0;
+constexpr int cpusTab = 1;
+constexpr int processesTab = 2;
+constexpr int containersTab = 5;
+constexpr int chartOfThread = 1;
+constexpr int chartOfEvents = 2;
+
 constexpr std::size_t briefStackFrames = 16;
-constexpr int cpuUseSteps = 160;
 constexpr double leastNamedUnknown = 0.0005;
-constexpr std::array busyStates{State::Running, State::Syscall, State::Softirq, State::Irq};
 
 double shareIn(const StateTotals& totals, Duration part)
 {
     return totals.sum() > 0ns ? toSeconds(part) / toSeconds(totals.sum()) : 0;
 }
 
+Table totalsTable(const Trace& trace, TimeRange range, int tab, const ThreadChoice& threads)
+{
+    if (tab == threadsTab)
+        return threadsTable(trace, range, threads);
+    return tab == cpusTab ? cpusTable(trace, range)
+                          : groupTotalsTable(trace, range, static_cast<ThreadGrouping>(tab - processesTab), threads);
+}
+
+CpuUse cpuUseOf(const Trace& trace, TimeRange range, const ThreadFilter& filter, const std::stop_token& stop)
+{
+    CpuUse use(range, std::ssize(trace.cpus));
+    for (const Cpu& cpu : trace.cpus)
+        use.add(cpu.states);
+    if (filter.isEmpty())
+        return use;
+    CpuUse own(range, use.cpus);
+    for (std::size_t i = 0; i < trace.threads.size() && !stop.stop_requested(); ++i) {
+        if (trace.threads[i].hasStates() && filter.passes(trace, static_cast<ThreadId>(i)))
+            own.add(trace.threads[i].states);
+    }
+    // The threads may have run wherever it is not known what a CPU did, and nowhere else.
+    for (std::size_t i = 0; i < own.time.size(); ++i)
+        own.time[i][State::Unknown] = use.time[i][State::Unknown];
+    return own;
+}
+
 } // namespace
 
 struct SelectionPanel::Totals {
     Table table;
-    Buckets steps;
-    /// Of all CPUs together, for each step.
-    std::vector<StateTotals> use;
+    CpuUse use;
+    /// Of all CPUs together.
     StateTotals whole;
 };
 
@@ -47,6 +75,11 @@ SelectionPanel::SelectionPanel(ViewState& view) : Panel(view, "Selection", Qt::B
 {
     // Not by a refresh, which would replace the table under the click that chose a row.
     connect(&view, &ViewState::selectedStateChanged, this, &SelectionPanel::showFigures);
+    connect(&view, &ViewState::selectedStateChanged, this, [this] {
+        if (m_charted && m_charted->currentIndex() == chartOfThread)
+            plot();
+    });
+    connect(&view, &ViewState::filterChanged, this, &Panel::invalidate);
 }
 
 QWidget* SelectionPanel::createContent()
@@ -62,16 +95,24 @@ QWidget* SelectionPanel::createContent()
     top->setSpacing(2);
     top->addWidget(m_figures, 1);
     top->addWidget(m_waker);
-    m_grouping = createViewTabs("Totals of", {"Threads", "CPUs"});
+    m_grouping = createViewTabs("Totals of", {"Threads", "CPUs", "Processes", "Names", "Tree"});
     top->addWidget(m_grouping);
 
     m_stack = new ElidedLabel("Stack");
     m_stack->setContentsMargins(10, 0, 10, 2);
     m_table = new TableView(view(), "Time per state");
-    m_chart = new Chart(view(), "CPU use");
+    m_chart = new UseChart(view());
+    m_charted = innerTabs("Chart of", {"CPU use", "Selected thread", "Events"});
+    connect(m_charted, &QTabBar::currentChanged, this, &SelectionPanel::plot);
+    auto* charts = new QWidget;
+    auto* chartColumn = new QVBoxLayout(charts);
+    chartColumn->setContentsMargins({});
+    chartColumn->setSpacing(0);
+    chartColumn->addWidget(m_chart, 1);
+    chartColumn->addWidget(m_charted, 0, Qt::AlignHCenter);
     auto* splitter = new QSplitter;
     splitter->addWidget(m_table);
-    splitter->addWidget(m_chart);
+    splitter->addWidget(charts);
     // The table gets what its columns need before the chart grows.
     const int tableWidth = fontMetrics().height() * 50;
     splitter->setChildrenCollapsible(false);
@@ -100,20 +141,15 @@ void SelectionPanel::refresh()
     showFigures();
     if (!hasKernel)
         return;
-    const auto total = [grouping = m_grouping->currentIndex()](const Trace& trace, TimeRange range,
-                                                               const std::stop_token&) {
-        Totals totals{grouping == byCpu ? cpusTable(trace, range) : threadsTable(trace, range),
-                      TimeScale(range, range.begin, 0,
-                                static_cast<double>(std::min<std::int64_t>(cpuUseSteps, range.length().count())), 1)
-                          .buckets()};
-        totals.use.resize(totals.steps.size());
-        std::vector<StateTotals> one(totals.use.size());
-        for (const Cpu& cpu : trace.cpus) {
-            cpu.states.bucketTotals(totals.steps.times, one);
-            for (std::size_t i = 0; i < one.size(); ++i)
-                totals.use[i] += one[i];
+    if (!hasContainers(*view().trace()))
+        m_grouping->removeTab(containersTab);
+    else if (m_grouping->count() == containersTab)
+        m_grouping->addTab("Containers");
+    const auto total = [tab = m_grouping->currentIndex(), filter = ThreadFilter(view().filter())](
+                           const Trace& trace, TimeRange range, const std::stop_token& stop) {
+        Totals totals{totalsTable(trace, range, tab, {filter}), cpuUseOf(trace, range, filter, stop)};
+        for (const Cpu& cpu : trace.cpus)
             totals.whole += cpu.states.totals(range);
-        }
         return totals;
     };
     analyse(total, [this](Totals totals) {
@@ -124,7 +160,8 @@ void SelectionPanel::refresh()
                 column.title += view().selectedRange() ? " (selected range)" : " (whole trace)";
         }
         m_table->setTable(std::move(totals.table));
-        plot(totals);
+        m_use = std::make_shared<const CpuUse>(std::move(totals.use));
+        plot();
         showFigures();
     });
 }
@@ -160,8 +197,10 @@ void SelectionPanel::showFigures()
                                 {{"end", "To"}, view().timeText(range.end)}};
     if (m_allCpus && trace.hasKernelTrace()) {
         const StateTotals& time = *m_allCpus;
-        figures.push_back({{"cpu_use", "CPU use"}, Share{shareIn(time, time.onCpu())}});
-        if (trace.recordedEverywhere().syscalls)
+        const bool isKnown = trace.recordedEverywhere().switches && time[State::Unknown] < time.sum();
+        figures.push_back({{"cpu_use", view().filter().isEmpty() ? "CPU use" : "CPU use, unfiltered"},
+                           isKnown ? Cell(Share{shareIn(time, time.onCpu())}) : Cell(QString("unknown"))});
+        if (isKnown && trace.recordedEverywhere().syscalls)
             figures.push_back({{"syscalls", "In system calls"}, Share{shareIn(time, time[State::Syscall])}});
         if (trace.recordedEverywhere().irqs)
             figures.push_back(
@@ -172,48 +211,27 @@ void SelectionPanel::showFigures()
     m_figures->setFigures(figures);
 }
 
-void SelectionPanel::plot(const Totals& totals)
+void SelectionPanel::plot()
 {
-    m_chart->reset();
-    const Buckets& steps = totals.steps;
-    const auto addArea = [&](QCPAxis* axis, const QBrush& brush, std::span<const State> states) {
-        QCPGraph* graph = m_chart->addGraph(m_chart->xAxis, axis);
-        graph->setLineStyle(QCPGraph::lsStepLeft);
-        graph->setPen(Qt::NoPen);
-        graph->setBrush(brush);
-        graph->setAntialiasedFill(false);
-        for (std::size_t i = 0; i <= steps.size(); ++i) {
-            const StateTotals& use = totals.use[std::min(i, steps.size() - 1)];
-            Duration stacked{};
-            for (const State state : states)
-                stacked += use[state];
-            graph->addData(m_chart->coordinate(steps.times[i]), shareIn(use, stacked));
-        }
-        m_chart->describePoints(graph, [steps, use = totals.use](int point) {
-            const std::size_t i = std::min<std::size_t>(point, steps.size() - 1);
-            const Duration unknown = use[i][State::Unknown];
-            return ChartPoint{formatShare(shareIn(use[i], use[i].onCpu())) + " of all CPUs" +
-                                  (unknown > 0ns ? "; " + formatShare(shareIn(use[i], unknown)) + " is unknown" : ""),
-                              {steps.range(i)}};
-        });
-        return graph;
-    };
-    // Unknown time is neither load nor idleness. It hangs from the top, on a scale of its own.
-    m_chart->yAxis2->setRange(0, 1);
-    m_chart->yAxis2->setRangeReversed(true);
-    QCPGraph* unknown = addArea(m_chart->yAxis2, QBrush(withAlpha(theme().mutedText, 0.5), Qt::BDiagPattern),
-                                std::array{State::Unknown});
-    if (shareIn(totals.whole, totals.whole[State::Unknown]) >= leastNamedUnknown)
-        unknown->setName("Hatched: unknown");
-    // The tallest first, so that each area covers the lower part of the one before.
-    for (std::size_t count = busyStates.size(); count > 0; --count)
-        addArea(m_chart->yAxis, theme().color(busyStates[count - 1]), std::span(busyStates).first(count));
-    m_chart->showLegend();
-    m_chart->setTimeAxis({steps.times.front(), steps.times.back()});
-    Chart::setUnit(m_chart->yAxis, Chart::Unit::Share);
-    m_chart->yAxis->rescale();
-    m_chart->yAxis->setRange(0, std::clamp(m_chart->yAxis->range().upper * 1.15, 0.01, 1.0));
-    m_chart->replot(QCustomPlot::rpQueuedReplot);
+    if (!m_use || !view().trace())
+        return;
+    const Trace& trace = *view().trace();
+    const TimeRange range = view().analysedRange();
+    const ThreadId thread = view().selectedThread();
+    if (m_charted->currentIndex() == chartOfEvents) {
+        m_chart->plotEventRate(trace, range);
+    } else if (m_charted->currentIndex() != chartOfThread) {
+        m_chart->plotUse(ThreadFilter(view().filter()).isEmpty() ? "CPU use" : "CPU use of the filtered threads",
+                         *m_use);
+    } else if (!isThread(thread)) {
+        m_chart->plotNothing("Select a thread", range);
+    } else if (!trace.thread(thread).hasStates()) {
+        m_chart->plotNothing("Its CPU use was not recorded", range);
+    } else {
+        CpuUse use(range, 1);
+        use.add(trace.thread(thread).states);
+        m_chart->plotUse("CPU use of " + printable(trace.threadName(thread)), use);
+    }
 }
 
 } // namespace stallview

@@ -6,11 +6,12 @@ class QToolButton;
 
 namespace stallview {
 
-class Chart;
 class FigureStrip;
 class TableView;
+class UseChart;
+struct CpuUse;
 
-/// Describes the selected state; and for the range, time per state by thread or by CPU, and CPU use.
+/// Describes the selected state; and for the range, time per state by thread, CPU or group of threads, with a chart.
 class SelectionPanel : public Panel {
     Q_OBJECT
 
@@ -25,7 +26,7 @@ private:
     struct Totals;
 
     void showFigures();
-    void plot(const Totals& totals);
+    void plot();
 
     FigureStrip* m_figures = nullptr;
     QToolButton* m_waker = nullptr;
@@ -33,7 +34,10 @@ private:
     QTabBar* m_grouping = nullptr;
     QWidget* m_details = nullptr;
     TableView* m_table = nullptr;
-    Chart* m_chart = nullptr;
+    QTabBar* m_charted = nullptr;
+    UseChart* m_chart = nullptr;
+    /// Of all CPUs, or of the threads that pass the filter.
+    std::shared_ptr<const CpuUse> m_use;
     std::optional<StateTotals> m_allCpus;
 };
 

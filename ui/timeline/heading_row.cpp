@@ -1,5 +1,6 @@
 #include "core/model/text.h"
 #include "core/report/clock_tables.h"
+#include "ui/timeline/fold_pixels.h"
 #include "ui/timeline/row_shape.h"
 
 namespace stallview {
@@ -24,24 +25,56 @@ QString threadsNote(const Row& row, const RowModel& model)
     return "By process, " + orders[valueOf(view.threadOrder())];
 }
 
+/// Of a process, or of all those of a name.
 RowCaption processCaption(const Row& row, const RowModel& model)
 {
-    const ThreadGroups::Process& process = model.groups().processOf(static_cast<ThreadId>(row.id.index));
-    const Thread& leader = model.trace().thread(process.leader);
-    const bool isWhole = row.count == process.count && !model.trace().loadedUntil && leader.hasStates();
-    // Without its first thread, a process has no name but its group's.
-    if (const Membership* membership = model.membership(process.leader); membership && leader.tid != leader.pid)
-        return {
-            printable(model.trace().laneGroups[indexOf(membership->group)].title), {}, counted(row.count, "thread")};
-    return {printable(leader.name), "pid " + QString::number(valueOf(leader.pid)),
-            counted(row.count, "thread") + (isWhole ? "  ·  " + formatDuration(process.onCpu) + " on a CPU" : "")};
+    const Trace& trace = model.trace();
+    const ThreadGroups& groups = model.groups();
+    const auto first = static_cast<ThreadId>(row.id.index);
+    const ThreadGroups::Process& process = groups.processOf(first);
+    const ThreadGroups::Family& family = groups.familyOf(first);
+    const Thread& leader = trace.thread(process.leader);
+    const bool isFamily = row.id.is(Heading::Name);
+    const bool isWhole = row.count == (isFamily ? family.threads : process.count) && !trace.loadedUntil;
+    const Duration onCpu = isWhole ? (isFamily ? family.onCpu : process.onCpu) : 0ns;
+    const QString share = onCpu > 0ns ? formatShare(toSeconds(onCpu) / toSeconds(groups.onCpu(leader.host))) : "";
+    const QString threads = counted(row.count, "thread");
+
+    QStringList notes{threads};
+    if (isFamily && isWhole)
+        notes.front() += " in " + formatCount(family.count) + " processes";
+    if (onCpu > 0ns)
+        notes << formatDuration(onCpu) + " on a CPU" << share + " of all CPU time";
+    if (!isFamily && leader.tid == leader.pid && leader.namespaceTid != Tid::Unknown)
+        notes << "pid " + QString::number(valueOf(leader.namespaceTid)) + " in its container";
+    QStringList asides;
+    if (isFamily && row.isFoldedHeading)
+        asides << threads;
+    if (!isFamily && leader.pid != Tid::Unknown)
+        asides << "pid " + QString::number(valueOf(leader.pid));
+    if (row.isFoldedHeading && onCpu > 0ns)
+        asides << share;
+    return {printable(groups.tree().name(trace, groups.tree().processOf(first))), asides.join(" · "),
+            notes.join("  ·  ")};
+}
+
+bool isHeatStrip(const Row& row)
+{
+    return row.isFoldedHeading && row.id.is(Heading::Cpus);
 }
 
 /// The title of some rows, which folds them.
 class HeadingRow final : public RowShape {
 public:
-    RowSize size(const Trace&, const Row& row) const override
+    RowSize size(const Trace& trace, const Row& row) const override
     {
+        if (isHeatStrip(row)) {
+            const int perCpu = std::clamp(3 * metrics().line / static_cast<int>(row.count), 1, 4);
+            const int strip = std::clamp(perCpu * static_cast<int>(row.count), metrics().bar(), 64);
+            // What is said of the host's clock stands above it.
+            const int top = trace.hosts.size() > 1 ? metrics().heading() : 3;
+            return {top + strip + 3, top, strip};
+        }
         return plainRowSize(row.indent == 0 ? metrics().heading() - metrics().row() : 0);
     }
 
@@ -76,6 +109,7 @@ public:
         case Heading::NeverRan:
             return {trace.loadedUntil ? "Not run so far" : "Not seen running", {}, counted(row.count, "thread")};
         case Heading::Process:
+        case Heading::Name:
             break;
         }
         return processCaption(row, model);
@@ -86,17 +120,28 @@ public:
     {
         const Scene& scene = painter.scene();
         const Theme& colors = scene.colors;
-        const QRectF area(0, bar.top() - row.barTop, scene.width, row.height);
+        const bool hasLineOfItsOwn = row.barTop >= metrics().line;
+        const QRectF area(0, bar.top() - row.barTop, scene.width, hasLineOfItsOwn ? row.barTop : row.height);
         if (row.indent == 0 && row.top > 0)
             canvas.fill({0, area.top(), area.width(), canvas.hairline()}, colors.border);
         const RowCaption words = caption(scene.model, row);
         QRectF names(QPointF(row.nameLeft(), area.top()), QPointF(bar.left() - 10, area.bottom()));
-        if (words.aside.isEmpty())
+        const bool hasSummary = isHeatStrip(row) || row.foldedThreads > 0;
+        if (isHeatStrip(row))
+            paintFoldedCpus(canvas, painter, static_cast<HostId>(row.id.index), bar);
+        else if (hasSummary)
+            paintFoldedThreads(canvas, painter, row, bar);
+        else if (row.isFoldedHeading && row.id.is(Heading::Group))
+            paintFoldedGroup(canvas, painter, scene.trace().laneGroups[row.id.index],
+                             QRectF(QPointF(bar.left(), area.bottom() - 5), area.bottomRight()));
+        if (words.aside.isEmpty() && !hasSummary)
             names.setRight(area.right() - 8);
         else
             names.setRight(names.right() -
                            canvas.text(names, words.aside, {Face::Small, colors.mutedText}, Qt::AlignRight) - 6);
         const double nameEnd = names.left() + canvas.text(names, words.name, {Face::Bold, colors.text});
+        if (hasSummary && !hasLineOfItsOwn)
+            return;
         const double noteLeft = std::max(bar.left() + 4, nameEnd + 12);
         canvas.text(QRectF(QPointF(noteLeft, area.top()), area.bottomRight() - QPointF(8, 0)), words.note,
                     {Face::Small, words.warns ? colors.warning : colors.mutedText});
@@ -108,6 +153,8 @@ public:
             facts.add("Note", model.trace().laneGroups[row.id.index].explanation);
         if (row.id.is(Heading::Cpus) && model.trace().hosts.size() > 1)
             facts.add("Clock", hostClockExplanation(model.trace(), static_cast<HostId>(row.id.index)));
+        else if (row.foldedThreads > 0)
+            facts.add("Holds", caption(model, row).note);
     }
 };
 

@@ -1,6 +1,7 @@
 #include "ui/timeline/overview.h"
 #include "ui/cause_color.h"
 
+#include "core/analysis/event_rate.h"
 #include "core/model/text.h"
 #include "ui/timeline/highlight_pixels.h"
 #include "ui/timeline/lane_pixels.h"
@@ -41,6 +42,27 @@ void drawFindingMarks(Canvas& canvas, const std::vector<FindingMark>& marks, con
         canvas.fill(QRectF(left, 0, right - left, 3), causeColor(mark.cause));
         canvas.fillPolygon(flag(half), causeColor(mark.cause));
     }
+}
+
+/// On the scale of its peak.
+PixelRuns eventRateRuns(const Trace& trace, const Buckets& buckets, const Theme& colors)
+{
+    const std::vector<EventRate> rates = eventRates(trace, buckets.times);
+    double peak = 0;
+    for (const EventRate& rate : rates)
+        peak = std::max(peak, rate.perSecond());
+    const QRgb color = mixed(colors.base, colors.heap, 0.8).rgb();
+    auto rate = rates.begin();
+    return runsOf(buckets, [&](std::size_t i, PixelRun& run) {
+        double most = 0;
+        for (; rate != rates.end() && rate->range.begin < buckets.times[i + 1]; ++rate) {
+            most = std::max(most, rate->perSecond());
+            if (rate->range.end > buckets.times[i + 1])
+                break;
+        }
+        if (most > 0)
+            run.add(static_cast<float>(most / peak), color);
+    });
 }
 
 } // namespace
@@ -94,6 +116,9 @@ void Overview::drawTrace()
     const double bottom = height() - overviewInset;
     if (trace.hasKernelTrace())
         canvas.runs(loadRuns(trace, whole.buckets(std::max(2 * fine, coarse)), colors), whole, top, bottom);
+    else if (std::ranges::none_of(trace.lanes,
+                                  [](const Lane& lane) { return lane.info.isInOverview && lane.counter(); }))
+        canvas.runs(eventRateRuns(trace, whole.buckets(2 * fine), colors), whole, top, bottom);
     for (const Lane& lane : trace.lanes) {
         if (!lane.info.isInOverview)
             continue;

@@ -16,12 +16,26 @@ bool isActive(const Trace& trace, const Thread& thread, TimeRange range)
            });
 }
 
+/// Text needs a line, so a row never shrinks below that.
+RowSize resized(RowSize size, RowHeight wanted)
+{
+    const int line = metrics().line;
+    if (wanted == RowHeight::Compact) {
+        const int cut = std::clamp(size.height - line - 1, 0, size.height / 4);
+        const int above = size.barTop < line ? std::min(size.barTop, cut) : 0;
+        return {size.height - cut, size.barTop - above, size.barHeight - (cut - above)};
+    }
+    const int more = wanted == RowHeight::Tall ? line : wanted == RowHeight::Tallest ? 3 * line : 0;
+    return {size.height + more, size.barTop, size.barHeight + more};
+}
+
 } // namespace
 
 RowModel::RowModel(const ViewState& view) : m_view(view)
 {
     connect(&view, &ViewState::traceChanged, this, &RowModel::takeTrace);
     connect(&view, &ViewState::bookmarksChanged, this, &RowModel::rebuild);
+    connect(&view, &ViewState::rowHeightChanged, this, &RowModel::rebuild);
     connect(&view, &ViewState::pinnedRowsChanged, this, &RowModel::rebuild);
     connect(&view, &ViewState::raisedRowsChanged, this, [this] {
         m_turned.erase(RowId::of(Heading::Raised));
@@ -43,8 +57,9 @@ void RowModel::takeTrace(bool isSameRecording)
 {
     if (!isSameRecording) {
         m_turned.clear();
-        m_foldsProcesses = false;
+        m_foldsProcesses = m_unfoldsNames = false;
     }
+    m_foldLoads.setTrace(m_view.trace(), isSameRecording);
     m_memberships.clear();
     if (const TracePtr& trace = m_view.trace()) {
         m_groups.update(*trace, m_view.threadOrder(), isSameRecording && trace->loadedUntil);
@@ -61,6 +76,7 @@ void RowModel::rebuild()
     emit aboutToChange();
     m_rows.clear();
     m_otherRows.clear();
+    m_foldedThreads.clear();
     m_filter = ThreadFilter(m_view.filter());
     m_pinnedHeight = 0;
     const TracePtr& trace = m_view.trace();
@@ -121,44 +137,99 @@ void RowModel::addThreads(HostId host)
         return;
     const auto isOnHost = [&](ThreadId thread) { return trace.hosts.size() < 2 || trace.thread(thread).host == host; };
     std::vector<RowId> members;
-    const auto select = [&](std::span<const ThreadId> threads) {
-        members.clear();
-        for (const ThreadId thread : threads) {
-            if (isOnHost(thread) && !isListedAbove(RowId::of(thread)) && matches(thread))
-                members.push_back(RowId::of(thread));
-        }
-    };
+    std::vector<ThreadId> sleepers;
+    std::ranges::copy_if(m_groups.neverRan(), std::back_inserter(sleepers), isOnHost);
     const RowId heading = RowId::of(Heading::Threads, valueOf(host));
-    const bool isOpen = !isFolded(heading);
+    if (isFolded(heading)) {
+        for (const ThreadGroups::Family& family : m_groups.families()) {
+            for (const std::uint32_t index : m_groups.processesOf(family)) {
+                if (isOnHost(family.first))
+                    select(m_groups.threadsOf(m_groups.process(index)), members);
+            }
+        }
+        select(sleepers, members);
+        return addHeading(heading, members, 0);
+    }
     const std::size_t headingRow = m_rows.size();
     add({.id = heading});
-    for (const std::uint32_t index : m_groups.processOrder()) {
-        const ThreadGroups::Process& process = m_groups.process(index);
-        select(m_groups.threadsOf(process));
-        m_rows[headingRow].count += members.size();
-        if (isOpen && process.count > 1)
-            addSection(RowId::of(Heading::Process, valueOf(process.first)), members);
-        else if (isOpen && !members.empty())
-            addMember(members.front());
-    }
-    select(m_groups.neverRan());
-    m_rows[headingRow].count += members.size();
+    std::size_t count = 0;
+    for (const ThreadGroups::Family& family : m_groups.families())
+        count += isOnHost(family.first) ? addFamily(family, members) : 0;
+    members.clear();
+    select(sleepers, members);
+    m_rows[headingRow].count = static_cast<std::uint32_t>(count + members.size());
     m_rows[headingRow].canFold = m_rows[headingRow].count > 0;
-    if (isOpen)
-        addSection(RowId::of(Heading::NeverRan, valueOf(host)), members);
+    addSection(RowId::of(Heading::NeverRan, valueOf(host)), members, 1);
 }
 
-void RowModel::addSection(RowId heading, const std::vector<RowId>& members)
+void RowModel::select(std::span<const ThreadId> threads, std::vector<RowId>& members) const
+{
+    for (const ThreadId thread : threads) {
+        if (!isListedAbove(RowId::of(thread)) && matches(thread))
+            members.push_back(RowId::of(thread));
+    }
+}
+
+std::size_t RowModel::addFamily(const ThreadGroups::Family& family, std::vector<RowId>& members)
+{
+    std::uint8_t depth = 0;
+    if (family.count > 1) {
+        members.clear();
+        std::size_t processes = 0;
+        for (const std::uint32_t index : m_groups.processesOf(family)) {
+            const std::size_t before = members.size();
+            select(m_groups.threadsOf(m_groups.process(index)), members);
+            processes += members.size() > before ? 1 : 0;
+        }
+        // A single process that the filter leaves needs no heading for its name.
+        if (processes > 1) {
+            addHeading(RowId::of(Heading::Name, valueOf(family.first)), members, 1);
+            if (m_rows.back().isFoldedHeading)
+                return members.size();
+            depth = 1;
+        }
+    }
+    std::size_t count = 0;
+    for (const std::uint32_t index : m_groups.processesOf(family)) {
+        const ThreadGroups::Process& process = m_groups.process(index);
+        members.clear();
+        select(m_groups.threadsOf(process), members);
+        count += members.size();
+        if (process.count > 1)
+            addSection(RowId::of(Heading::Process, valueOf(process.first)), members, depth + 1);
+        else if (!members.empty())
+            addMember(members.front(), 2 * depth);
+    }
+    return count;
+}
+
+void RowModel::addHeading(RowId heading, const std::vector<RowId>& members, std::uint8_t indent)
+{
+    Row row{.id = heading, .count = static_cast<std::uint32_t>(members.size()), .indent = indent};
+    row.canFold = !members.empty();
+    row.isFoldedHeading = row.canFold && isFolded(heading);
+    row.firstFolded = static_cast<std::uint32_t>(m_foldedThreads.size());
+    // Sleepers have nothing to draw, and a finding needs the room for its sentence.
+    if (row.isFoldedHeading && !heading.is(Heading::NeverRan) && !heading.is(Heading::Raised)) {
+        for (const RowId id : members) {
+            if (isThread(id.thread()))
+                m_foldedThreads.push_back(id.thread());
+        }
+    }
+    row.foldedThreads = static_cast<std::uint32_t>(m_foldedThreads.size()) - row.firstFolded;
+    add(row);
+}
+
+void RowModel::addSection(RowId heading, const std::vector<RowId>& members, std::uint8_t indent)
 {
     if (members.empty())
         return;
-    const std::uint8_t indent = heading.is(Heading::Process) || heading.is(Heading::NeverRan) ? 1 : 0;
-    add({.id = heading, .count = static_cast<std::uint32_t>(members.size()), .indent = indent, .canFold = true});
-    if (isFolded(heading))
+    addHeading(heading, members, indent);
+    if (m_rows.back().isFoldedHeading)
         return;
     for (const RowId id : members) {
         if (!isListedAbove(id))
-            addMember(id, 2 * indent);
+            addMember(id, indent == 0 ? 0 : indent + 1);
     }
 }
 
@@ -206,7 +277,10 @@ void RowModel::add(Row row)
     else if (row.id.lane() == LaneId::None)
         m_otherRows.push_back(position);
     row.top = height();
-    static_cast<RowSize&>(row) = shapeOf(row.id).size(trace(), row);
+    const RowSize size = shapeOf(row.id).size(trace(), row);
+    const bool hasBars =
+        !row.id.isHeading() || row.foldedThreads > 0 || (row.isFoldedHeading && row.id.is(Heading::Cpus));
+    static_cast<RowSize&>(row) = hasBars ? resized(size, m_view.rowHeight()) : size;
     m_rows.push_back(row);
 }
 
@@ -271,7 +345,8 @@ const Row* RowModel::find(RowId id) const
 
 bool RowModel::foldsWithFilter(RowId id) const
 {
-    return !m_filter.isEmpty() && (id.is(Heading::Threads) || id.is(Heading::NeverRan) || id.is(Heading::Process));
+    return !m_filter.isEmpty() &&
+           (id.is(Heading::Threads) || id.is(Heading::NeverRan) || id.is(Heading::Process) || id.is(Heading::Name));
 }
 
 bool RowModel::isFolded(RowId id) const
@@ -280,7 +355,10 @@ bool RowModel::isFolded(RowId id) const
         return levelsShown(id.lane()) < trace().lane(id.lane()).spans()->levels.size();
     if (foldsWithFilter(id))
         return m_turnedWhileFiltering.contains(id);
-    const bool beginsFolded = id.is(Heading::NeverRan) || (id.is(Heading::Process) && m_foldsProcesses) ||
+    constexpr std::size_t mostCpusUnfolded = 8;
+    const bool beginsFolded = id.is(Heading::NeverRan) || (id.is(Heading::Name) && !m_unfoldsNames) ||
+                              (id.is(Heading::Cpus) && m_foldsManyCpus && trace().cpus.size() > mostCpusUnfolded) ||
+                              (id.is(Heading::Process) && m_foldsProcesses) ||
                               (id.is(Heading::Group) && trace().laneGroups[id.index].beginsFolded);
     return beginsFolded != m_turned.contains(id);
 }
@@ -296,8 +374,20 @@ void RowModel::setFolded(RowId id, bool folded)
 
 void RowModel::setProcessesFolded(bool folded)
 {
-    std::erase_if(m_turned, [](RowId id) { return id.is(Heading::Process); });
+    std::erase_if(m_turned, [](RowId id) { return id.is(Heading::Process) || id.is(Heading::Name); });
     m_foldsProcesses = folded;
+    m_unfoldsNames = !folded;
+    m_turnedWhileFiltering.clear();
+    for (const Row& row : m_rows) {
+        if (folded && foldsWithFilter(row.id) && row.indent > 0)
+            m_turnedWhileFiltering.insert(row.id);
+    }
+    rebuild();
+}
+
+void RowModel::foldManyCpus()
+{
+    m_foldsManyCpus = true;
     rebuild();
 }
 
@@ -312,6 +402,8 @@ void RowModel::uncover(RowId id)
     } else if (const ThreadId thread = threadOf(trace(), id); isThread(thread)) {
         const std::uint32_t host = valueOf(trace().thread(thread).host);
         setFolded(RowId::of(Heading::Threads, host), false);
+        if (m_groups.ran(thread) && m_groups.familyOf(thread).count > 1)
+            setFolded(RowId::of(Heading::Name, valueOf(m_groups.familyOf(thread).first)), false);
         setFolded(m_groups.ran(thread) ? RowId::of(Heading::Process, valueOf(m_groups.processOf(thread).first))
                                        : RowId::of(Heading::NeverRan, host),
                   false);

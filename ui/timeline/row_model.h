@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/thread_filter.h"
+#include "ui/timeline/fold_loads.h"
 #include "ui/timeline/metrics.h"
 #include "ui/timeline/thread_groups.h"
 
@@ -27,6 +28,10 @@ struct Row : RowSize {
     std::uint32_t count = 0;
     std::uint8_t indent = 0;
     bool canFold = false;
+    bool isFoldedHeading = false;
+    /// For that: its stretch of the model's folded threads.
+    std::uint32_t firstFolded = 0;
+    std::uint32_t foldedThreads = 0;
 
     int bottom() const { return top + height; }
     /// The fold's arrow lies before it.
@@ -60,6 +65,14 @@ public:
     bool isFolded(RowId id) const;
     void setFolded(RowId id, bool folded);
     void setProcessesFolded(bool folded);
+    /// Has the CPUs begin folded where they would push the threads out of a small window.
+    void foldManyCpus();
+    /// The threads that a folded heading stands for.
+    std::span<const ThreadId> foldedThreads(const Row& row) const
+    {
+        return std::span(m_foldedThreads).subspan(row.firstFolded, row.foldedThreads);
+    }
+    FoldLoads& foldLoads() const { return m_foldLoads; }
     /// Unfolds the headings above the row.
     void uncover(RowId id);
 
@@ -80,7 +93,12 @@ private:
     void addCpus(HostId host);
     void addThreads(HostId host);
     /// Adds a heading and, unless it is folded, its rows. It leaves out a heading with nothing under it.
-    void addSection(RowId heading, const std::vector<RowId>& members);
+    void addSection(RowId heading, const std::vector<RowId>& members, std::uint8_t indent = 0);
+    void addHeading(RowId heading, const std::vector<RowId>& members, std::uint8_t indent);
+    /// Returns how many of its threads are listed or folded away.
+    std::size_t addFamily(const ThreadGroups::Family& family, std::vector<RowId>& members);
+    /// Appends those that pass the filter and are not listed yet.
+    void select(std::span<const ThreadId> threads, std::vector<RowId>& members) const;
     /// Adds a CPU, a thread with its lanes, or a lane with its levels.
     void addMember(RowId id, std::uint8_t indent = 0);
     void addLane(LaneId id, std::uint8_t indent, ThreadId named = ThreadId::Unknown);
@@ -99,6 +117,10 @@ private:
     std::set<RowId> m_turned;
     std::set<RowId> m_turnedWhileFiltering;
     bool m_foldsProcesses = false;
+    bool m_unfoldsNames = false;
+    bool m_foldsManyCpus = false;
+    std::vector<ThreadId> m_foldedThreads;
+    mutable FoldLoads m_foldLoads;
     std::vector<Row> m_rows;
     /// Positions in m_rows by ThreadId and, for a lane's first row, by LaneId; or -1.
     std::vector<std::int32_t> m_threadRows;

@@ -75,7 +75,10 @@ void RowPainter::paint(Canvas& canvas, const Row& row, int top) const
     paintGround(canvas, row, QRectF(0, top, m_scene.width, row.height));
     shapeOf(row.id).paint(canvas, *this, row,
                           QRectF(scale.left(), top + row.barTop, scale.right() - scale.left(), row.barHeight));
-    const QRectF names(0, top, scale.left(), row.id.isHeading() ? row.height : std::min(row.height, metrics().row()));
+    const QRectF names(0, top, scale.left(),
+                       !row.id.isHeading()            ? std::min(row.height, metrics().row())
+                       : row.barTop >= metrics().line ? row.barTop
+                                                      : row.height);
     if (row.canFold) {
         const QPolygonF arrow = m_scene.model.isFolded(row.id) ? QPolygonF({{-2, -3.5}, {2.5, 0}, {-2, 3.5}})
                                                                : QPolygonF({{-3.5, -2}, {3.5, -2}, {0, 2.5}});

@@ -23,6 +23,8 @@ struct Scene {
     int rulerTop = 0;
     /// From top to bottom, with no room between them. On screen the first may be the pinned rows.
     std::vector<RowBand> bands;
+    /// Whether folded rows wait for their summaries, as a picture's must.
+    FoldLoads::Patience patience = FoldLoads::Patience::Waits;
 
     const Trace& trace() const { return *view.trace(); }
     int rowsTop() const { return rulerTop + metrics().ruler(); }

@@ -3,6 +3,7 @@
 #include <QHash>
 
 #include <algorithm>
+#include <utility>
 
 namespace stallview {
 namespace {
@@ -40,33 +41,12 @@ void ThreadGroups::update(const Trace& trace, ThreadOrder order, bool keepOrder)
 
 void ThreadGroups::groupByProcess(const Trace& trace)
 {
+    m_tree = ProcessTree(trace);
     m_processes.clear();
-    m_processOf.resize(trace.threads.size());
-    QHash<std::int64_t, std::uint32_t> latestWithPid;
-    latestWithPid.reserve(std::ssize(trace.threads));
-    for (std::size_t i = 0; i < trace.threads.size(); ++i) {
-        const Thread& thread = trace.threads[i];
-        const auto id = static_cast<ThreadId>(i);
-        const auto fresh = static_cast<std::uint32_t>(m_processes.size());
-        std::uint32_t index = fresh;
-        if (thread.pid != Tid::Unknown) {
-            const std::int64_t key = std::int64_t{valueOf(thread.host)} << 32 | valueOf(thread.pid);
-            auto known = latestWithPid.find(key);
-            if (known == latestWithPid.end()) {
-                known = latestWithPid.insert(key, fresh);
-            } else if (thread.tid == thread.pid) {
-                // A second leader, born after the first one died, is a new process with a reused pid.
-                const Thread& leader = trace.thread(m_processes[*known].leader);
-                if (leader.tid == leader.pid && leader.states.span().end <= thread.states.span().begin)
-                    *known = fresh;
-            }
-            index = *known;
-        }
-        if (index == fresh)
-            m_processes.push_back({id, id});
-        if (thread.tid == thread.pid)
-            m_processes[index].leader = id;
-        m_processOf[i] = index;
+    m_onCpu.clear();
+    for (const ProcessTree::Process& process : m_tree.processes()) {
+        m_processes.push_back({process.first, process.leader});
+        m_onCpu.try_emplace(trace.thread(process.first).host);
     }
 }
 
@@ -77,7 +57,8 @@ void ThreadGroups::rankThreads(const Trace& trace, ThreadOrder order)
             continue;
         const Thread& thread = trace.threads[i];
         const StateTotals time = thread.states.totals(thread.states.span());
-        m_processes[m_processOf[i]].onCpu += time.onCpu();
+        m_processes[m_tree.processOf(static_cast<ThreadId>(i))].onCpu += time.onCpu();
+        m_onCpu[thread.host] += time.onCpu();
         if (!wantedCpu(time) && thread.lanes.empty() && (thread.hasStates() || trace.hasKernelTrace()))
             continue;
         const Duration weight = !thread.hasStates()             ? timeInSpans(trace, thread)
@@ -97,9 +78,9 @@ void ThreadGroups::arrange(const Trace& trace, ThreadOrder order)
             m_neverRan.push_back(static_cast<ThreadId>(i));
             continue;
         }
-        ++m_processes[m_processOf[i]].count;
-        auto& [processRank, index] = processRanks[m_processOf[i]];
-        index = m_processOf[i];
+        ++m_processes[m_tree.processOf(static_cast<ThreadId>(i))].count;
+        auto& [processRank, index] = processRanks[m_tree.processOf(static_cast<ThreadId>(i))];
+        index = m_tree.processOf(static_cast<ThreadId>(i));
         if (order == ThreadOrder::Busiest && rank.snapshot == processRank.snapshot)
             processRank.value += rank.value;
         else if (order == ThreadOrder::Pid && trace.threads[i].pid != Tid::Unknown)
@@ -110,22 +91,65 @@ void ThreadGroups::arrange(const Trace& trace, ThreadOrder order)
     std::erase_if(processRanks, [](const auto& ranked) { return ranked.first.snapshot == Rank::never; });
     std::ranges::sort(processRanks);
 
-    m_processOrder.clear();
     std::uint32_t placed = 0;
     for (const auto& [rank, index] : processRanks) {
-        m_processOrder.push_back(index);
         m_processes[index].begin = placed;
         placed += std::exchange(m_processes[index].count, 0);
     }
     std::vector<std::pair<Rank, ThreadId>> threads(placed);
     for (std::size_t i = 0; i < m_ranks.size(); ++i) {
-        if (Process& process = m_processes[m_processOf[i]]; m_ranks[i].snapshot != Rank::never)
+        if (Process& process = m_processes[m_tree.processOf(static_cast<ThreadId>(i))];
+            m_ranks[i].snapshot != Rank::never)
             threads[process.begin + process.count++] = {m_ranks[i], static_cast<ThreadId>(i)};
     }
     for (const Process& process : m_processes)
         std::sort(threads.begin() + process.begin, threads.begin() + process.begin + process.count);
     m_threads.resize(placed);
     std::ranges::transform(threads, m_threads.begin(), &std::pair<Rank, ThreadId>::second);
+    gatherFamilies(trace, order, processRanks);
+}
+
+void ThreadGroups::gatherFamilies(const Trace& trace, ThreadOrder order,
+                                  std::span<const std::pair<Rank, std::uint32_t>> ranked)
+{
+    // Two or three of a name are more likely different services than one job.
+    constexpr std::size_t fewestFolded = 4;
+    using Ranked = std::pair<Rank, std::uint32_t>;
+    QHash<std::pair<std::uint16_t, QString>, std::vector<Ranked>> namesakes;
+    for (const Ranked& each : ranked)
+        namesakes[{valueOf(trace.thread(m_processes[each.second].leader).host), m_tree.name(trace, each.second)}]
+            .push_back(each);
+    std::vector<std::pair<Ranked, std::span<const Ranked>>> families;
+    for (const std::vector<Ranked>& members : std::as_const(namesakes)) {
+        if (members.size() < fewestFolded) {
+            for (const Ranked& each : members)
+                families.emplace_back(each, std::span(&each, 1));
+            continue;
+        }
+        Ranked rank = members.front();
+        for (const Ranked& each : std::span(members).subspan(1)) {
+            if (order == ThreadOrder::Busiest && each.first.snapshot == rank.first.snapshot)
+                rank.first.value += each.first.value;
+        }
+        families.emplace_back(rank, members);
+    }
+    std::ranges::sort(families, {}, [](const auto& family) { return family.first; });
+
+    m_families.clear();
+    m_processOrder.clear();
+    for (const auto& [rank, members] : families) {
+        Family family{.begin = static_cast<std::uint32_t>(m_processOrder.size())};
+        for (const Ranked& each : members) {
+            Process& process = m_processes[each.second];
+            process.family = static_cast<std::uint32_t>(m_families.size());
+            family.first = std::min(family.first, process.first);
+            family.onCpu += process.onCpu;
+            family.threads += process.count;
+            ++family.count;
+            m_processOrder.push_back(each.second);
+        }
+        m_families.push_back(family);
+    }
 }
 
 } // namespace stallview

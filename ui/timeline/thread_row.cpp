@@ -107,6 +107,10 @@ public:
         facts.add("TID", cellOf(thread.tid));
         facts.add("PID", cellOf(thread.pid));
         facts.add("TID in its namespace", cellOf(thread.namespaceTid));
+        const ProcessTree& tree = model.groups().tree();
+        if (const std::uint32_t parent = tree.processes()[tree.processOf(row.thread)].parent;
+            parent != ProcessTree::none)
+            facts.add("Parent process", model.trace().threadName(tree.processes()[parent].leader));
         if (const Membership* membership = model.membership(row.thread))
             facts.add("Role", membership->member->role);
     }

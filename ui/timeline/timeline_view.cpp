@@ -38,6 +38,8 @@ TimelineView::TimelineView(ViewState& view) : m_view(view), m_model(view)
           &ViewState::cpuColorsChanged, &ViewState::bookmarksChanged, &ViewState::timeModeChanged})
         connect(&view, change, this, &TimelineView::redraw);
     connect(&ThemeSwitch::instance(), &ThemeSwitch::changed, this, &TimelineView::redraw);
+    connect(&m_model.foldLoads(), &FoldLoads::ready, this, &TimelineView::redraw);
+    m_model.foldManyCpus();
     connect(&m_model, &RowModel::aboutToChange, this, &TimelineView::rememberTopRow);
     connect(&m_model, &RowModel::changed, this, &TimelineView::restoreTopRow);
 
@@ -259,7 +261,8 @@ void TimelineView::paintEvent(QPaintEvent*)
     }
     if (std::exchange(m_isFrameStale, false)) {
         Canvas canvas(m_frame, m_texts);
-        paintScene(canvas, {m_view, m_model, theme(), timeScale, viewport()->width(), 0, bands()});
+        paintScene(canvas, {m_view, m_model, theme(), timeScale, viewport()->width(), 0, bands(),
+                            FoldLoads::Patience::DrawsLater});
     }
     painter.drawImage(0, 0, m_frame);
 

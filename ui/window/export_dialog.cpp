@@ -108,7 +108,7 @@ TimelinePicture ExportDialog::picture(std::size_t rowLimit) const
     const RowModel& model = m_timeline.model();
     return {m_view,
             model,
-            m_theme->currentIndex() == 1 ? Theme::dark() : Theme::light(),
+            ThemeSwitch::instance().customised(m_theme->currentIndex() == 1),
             m_width->value(),
             m_rows->currentIndex() == 0 ? rowsInSight(m_timeline) : std::vector{std::span(model.rows())},
             rowLimit};

@@ -10,6 +10,8 @@
 #include "ui/window/bookmark_menu.h"
 #include "ui/window/dialogs.h"
 #include "ui/window/main_window.h"
+#include "ui/window/search_bar.h"
+#include "ui/window/state_color_menu.h"
 #include "ui/window/workspace.h"
 
 #include <QActionGroup>
@@ -36,7 +38,7 @@ QList<QKeySequence> keys(const char* sequences)
 
 WindowActions::WindowActions(MainWindow& window)
     : QObject(&window), m_window(window), m_view(window.view()), m_timeline(window.workspace().timeline()),
-      m_filter(new QLineEdit)
+      m_filter(new QLineEdit), m_search(new SearchBar(m_view))
 {
     addFileMenu();
     addViewMenu();
@@ -47,8 +49,9 @@ WindowActions::WindowActions(MainWindow& window)
     addPanelsMenu();
     addHelpMenu();
     addToolBar();
-    for (const char* name : {"why", "zoomToSelection", "selectMarked", "previousState", "nextState", "extendBack",
-                             "extendForward", "waker", "pin", "addBookmark", "copyPicture", "clearSelection"})
+    for (const char* name :
+         {"why", "zoomToSelection", "selectMarked", "previousState", "nextState", "extendBack", "extendForward",
+          "waker", "filterTree", "pin", "addBookmark", "copyPicture", "clearSelection"})
         m_timeline.addAction(action(name));
 
     connect(&m_view, &ViewState::traceChanged, this, &WindowActions::updateActions);
@@ -56,6 +59,7 @@ WindowActions::WindowActions(MainWindow& window)
          {&ViewState::visibleRangeChanged, &ViewState::selectedRangeChanged, &ViewState::selectedStateChanged,
           &ViewState::timeCursorChanged, &ViewState::filterChanged})
         connect(&m_view, change, this, &WindowActions::updateActions);
+    connect(m_search, &SearchBar::hitsChanged, this, &WindowActions::updateActions);
     updateActions();
 }
 
@@ -183,6 +187,10 @@ void WindowActions::addViewMenu()
         m_filter->setFocus();
         m_filter->selectAll();
     });
+    add(
+        menu, {"filterTree", "Only This Process and Its Descendants", keys("T")},
+        [this] { m_view.setFilter(ThreadFilter::textForTree(m_view.trace()->thread(m_view.selectedThread()))); },
+        [this] { return isThread(m_view.selectedThread()); });
     m_hideInactive = add(
         menu, {"hideInactive", "Hide Threads I&nactive Here", keys("H"), "hide"},
         [this] {
@@ -201,6 +209,8 @@ void WindowActions::addViewMenu()
         [this] { m_timeline.model().setProcessesFolded(false); });
     addChoice(menu, "Sort T&hreads", "threadOrder", {"&Busiest First", "Longest &Wait for a CPU First", "By &Pid"},
               [this](int order) { m_view.setThreadOrder(static_cast<ThreadOrder>(order)); });
+    addChoice(menu, "Ro&w Height", "rowHeight", {"&Normal", "&Compact", "&Tall", "T&allest"},
+              [this](int height) { m_view.setRowHeight(static_cast<RowHeight>(height)); });
     menu.addSeparator();
 
     add(
@@ -212,6 +222,7 @@ void WindowActions::addViewMenu()
               [this](int mode) { m_view.setTimeMode(static_cast<TimeMode>(mode)); });
     addChoice(menu, "&Theme", "theme", {"Follow the &System", "&Light", "&Dark"},
               [](int choice) { ThemeSwitch::instance().choose(static_cast<ThemeChoice>(choice)); });
+    addStateColorMenu(menu);
 }
 
 void WindowActions::addGoMenu()
@@ -226,6 +237,16 @@ void WindowActions::addGoMenu()
         menu, {"forward", "&Forward", keys("Alt+Right"), "forward"}, [this] { m_view.goForward(); },
         [this] { return m_view.canGoForward(); });
     add(menu, {"goToTime", "Go to &Time…", keys("Ctrl+G")}, [this] { askForTime(m_view, &m_window); });
+    add(menu, {"search", "&Search", keys("Ctrl+Shift+F"), "search"}, [this] {
+        m_search->box().setFocus();
+        m_search->box().selectAll();
+    });
+    const auto hasHits = [this] { return m_search->hasHits(); };
+    add(
+        menu, {"previousHit", "Previous H&it", keys("Shift+F3"), "previous"},
+        [this] { m_search->step(SearchBar::Step::Previous); }, hasHits);
+    add(
+        menu, {"nextHit", "Next &Hit", keys("F3"), "next"}, [this] { m_search->step(SearchBar::Step::Next); }, hasHits);
     menu.addSeparator();
     const auto addStep = [&](const Entry& entry, Direction direction, bool extendsRange) {
         const auto step = [this, direction, extendsRange] {
@@ -270,8 +291,8 @@ void WindowActions::escape()
 {
     if (QWidget* popup = QApplication::activePopupWidget()) {
         popup->close();
-    } else if (m_filter->hasFocus()) {
-        m_filter->clear();
+    } else if (m_filter->hasFocus() || m_search->box().hasFocus()) {
+        (m_filter->hasFocus() ? *m_filter : m_search->box()).clear();
         m_timeline.setFocus();
     } else if (m_window.isLoading() && !m_view.selectedRange() && !m_view.selectedState()) {
         m_window.cancelLoading();
@@ -356,14 +377,17 @@ void WindowActions::addToolBar()
 
     m_filter->setAccessibleName("Thread filter");
     m_filter->setPlaceholderText("Filter threads by name, tid or pid");
-    m_filter->setToolTip("Commas part several terms (Ctrl+F)");
+    m_filter->setToolTip("Commas part several terms, and tree:PID takes in descendants (Ctrl+F)");
     m_filter->setClearButtonEnabled(true);
     m_filter->addAction(themedIcon("search"), QLineEdit::LeadingPosition);
-    m_filter->setFixedWidth(m_filter->fontMetrics().height() * 20);
+    m_filter->setFixedWidth(m_filter->fontMetrics().height() * 17);
     connect(m_filter, &QLineEdit::textChanged, &m_view, &ViewState::setFilter);
     connect(m_filter, &QLineEdit::returnPressed, &m_timeline, qOverload<>(&QWidget::setFocus));
     bar->addWidget(m_filter);
     addButtons({"hideInactive"});
+    bar->addSeparator();
+    bar->addWidget(m_search);
+    addButtons({"previousHit", "nextHit"});
 
     auto* gap = new QWidget;
     gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);

@@ -13,6 +13,7 @@ class QMenu;
 namespace stallview {
 
 class MainWindow;
+class SearchBar;
 class TimelineView;
 class ViewState;
 
@@ -57,6 +58,7 @@ private:
     ViewState& m_view;
     TimelineView& m_timeline;
     QLineEdit* m_filter;
+    SearchBar* m_search;
     QAction* m_hideInactive = nullptr;
     std::vector<std::pair<QAction*, Condition>> m_conditions;
 };

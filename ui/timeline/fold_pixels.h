@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/analysis/thread_load.h"
+#include "ui/timeline/row_painter.h"
+
+// What a folded heading draws in place of its rows.
+
+namespace stallview {
+
+/// Stacked by state. `full` threads at once fill the bar; spans are on the scale of their own peak.
+PixelRuns threadLoadRuns(std::span<const ThreadLoad> loads, const Buckets& buckets, float full, const Theme& colors);
+
+/// A line of a heat strip: the stronger the colour, the busier the busiest of the CPUs.
+PixelRuns heatRuns(std::span<const Cpu* const> cpus, const Buckets& buckets, const Theme& colors);
+
+void paintFoldedThreads(Canvas& canvas, const RowPainter& painter, const Row& row, const QRectF& bar);
+void paintFoldedCpus(Canvas& canvas, const RowPainter& painter, HostId host, const QRectF& bar);
+/// Those of the group's spans that the overview shows, such as a JVM's stops.
+void paintFoldedGroup(Canvas& canvas, const RowPainter& painter, const LaneGroup& group, const QRectF& bar);
+
+} // namespace stallview
