@@ -1,0 +1,153 @@
+#include "tests/support/kernel_script.h"
+#include "tests/support/synthetic_trace.h"
+#include "tests/support/test_registry.h"
+#include "tests/ui/window_helpers.h"
+#include "ui/panels/parts/figure_strip.h"
+#include "ui/panels/parts/table_view.h"
+#include "ui/panels/selection_panel.h"
+#include "ui/timeline/picture.h"
+#include "ui/timeline/row_shape.h"
+#include "ui/window/search_bar.h"
+#include "ui/window/state_color_menu.h"
+
+#include <QColorDialog>
+#include <QLabel>
+#include <QMenu>
+
+namespace stallview {
+
+class FoldsTest : public QObject {
+    Q_OBJECT
+
+    /// Threads 0 to 9 are ten processes of one name.
+    static TracePtr crowd(int cpus = 2)
+    {
+        Trace trace = test::syntheticTrace({.cpus = cpus, .threadsPerProcess = 1});
+        for (std::size_t i = 0; i < 10; ++i)
+            trace.threads[i].name = "crowd";
+        return std::make_shared<const Trace>(std::move(trace));
+    }
+
+    static QStringList names(const RowModel& model)
+    {
+        QStringList result;
+        for (const Row& row : model.rows())
+            result << captionOf(row, model).name;
+        return result;
+    }
+
+private slots:
+    void processesOfOneNameFoldTogetherAndDrawTheirLoad()
+    {
+        ViewState view;
+        RowModel model(view);
+        view.setTrace(crowd());
+        model.setFolded(RowId::of(Heading::Cpus), true);
+        QCOMPARE(names(model), (QStringList{"CPUs", "Threads", "crowd", "worker-10", "Not seen running"}));
+        const Row row = model.rows()[2];
+        QCOMPARE(model.foldedThreads(row).size(), 10U);
+        const QImage image =
+            TimelinePicture(view, model, Theme::light(), 800, {std::span(model.rows()).subspan(2, 1)}).image(1);
+        const QImage empty =
+            TimelinePicture(view, model, Theme::light(), 800, {std::span(model.rows()).subspan(4, 1)}).image(1);
+        const auto greenPixels = [](const QImage& of) {
+            const auto* pixels = reinterpret_cast<const QRgb*>(of.constBits());
+            return std::count(pixels, pixels + of.sizeInBytes() / 4, Theme::light().color(State::Running).rgb());
+        };
+        QVERIFY(greenPixels(image) > greenPixels(empty) + 300);
+
+        model.uncover(RowId::of(ThreadId{3}));
+        QCOMPARE(names(model).count("crowd"), 11);
+        view.setFilter("1003");
+        QCOMPARE(names(model), (QStringList{"CPUs", "Threads", "crowd"}));
+    }
+
+    void manyCpusLeaveRoomForThreads()
+    {
+        ViewState view;
+        TimelineView timeline(view);
+        view.setTrace(crowd(10));
+        QVERIFY(!timeline.model().find(RowId::of(CpuId{0})));
+        view.jumpTo({.cpu = CpuId{9}});
+        QVERIFY(timeline.model().find(RowId::of(CpuId{9})));
+    }
+
+    void rowsChangeHeight()
+    {
+        ViewState view;
+        const RowModel model(view);
+        view.setTrace(crowd());
+        int before = 0;
+        for (const RowHeight height : {RowHeight::Compact, RowHeight::Normal, RowHeight::Tall, RowHeight::Tallest}) {
+            view.setRowHeight(height);
+            QVERIFY(model.height() > std::exchange(before, model.height()));
+            for (const Row& row : model.rows())
+                QVERIFY(row.barTop + row.barHeight <= row.height);
+        }
+    }
+
+    void aStatesColourIsRemembered()
+    {
+        QMenu menu;
+        addStateColorMenu(menu);
+        test::answerDialog<QColorDialog>(*this, [](QColorDialog& dialog) {
+            dialog.setCurrentColor(QColor(0x123456));
+            dialog.accept();
+        });
+        menu.findChild<QAction*>("color-blocked")->trigger();
+        QCOMPARE(theme().color(State::Blocked), QColor(0x123456));
+        ThemeSwitch::instance().setStateColors(theme().isDark, {});
+        QMenu later;
+        addStateColorMenu(later);
+        QCOMPARE(theme().color(State::Blocked), QColor(0x123456));
+        later.findChild<QAction*>("resetColors")->trigger();
+        QVERIFY(theme().states == (theme().isDark ? Theme::dark() : Theme::light()).states);
+    }
+
+    void searchMarksCountsAndSteps()
+    {
+        ViewState view;
+        SearchBar search(view);
+        view.setTrace(test::traceOfScript("0 0 switch 0>5/0; 1000 0 syscall_entry_fsync; 2000 0 syscall_exit_fsync; "
+                                          "5000 0 fsync_note path=journal; 9000 0 end"));
+        const QLabel* count = search.findChild<QLabel*>("searchCount");
+        search.box().setText("fsync");
+        QTRY_COMPARE(count->text(), "4 found");
+        QCOMPARE(view.highlights().all().size(), 2U);
+        search.step(SearchBar::Step::Previous);
+        QCOMPARE(count->text(), "4 of 4");
+        QCOMPARE(view.timeCursor(), view.origin() + 5000ns);
+        for (const char* expected : {"1 of 4", "2 of 4", "3 of 4"}) {
+            search.step(SearchBar::Step::Next);
+            QCOMPARE(count->text(), expected);
+        }
+        search.box().setText("field:JOURNAL");
+        QTRY_COMPARE(count->text(), "1 found");
+        search.box().clear();
+        QVERIFY(view.highlights().isEmpty());
+    }
+
+    void theSelectionPanelObeysTheFilterAndAdmitsWhatIsUnknown()
+    {
+        ViewState view;
+        SelectionPanel panel(view);
+        panel.show();
+        view.setTrace(crowd());
+        view.setFilter("crowd");
+        QVERIFY(test::settle(panel));
+        QCOMPARE(panel.findChild<TableView*>()->table().rows.size(), 10U);
+        test::findNamed<QTabBar>(panel, "Totals of")->setCurrentIndex(3);
+        QVERIFY(test::settle(panel));
+        QCOMPARE(panel.findChild<TableView*>()->table().rows.size(), 1U);
+
+        view.setTrace(test::traceOfScript("0 0 syscall_entry_read; 10 0 syscall_exit_read"));
+        QVERIFY(test::settle(panel));
+        QCOMPARE(panel.findChild<FigureStrip*>()->text("cpu_use"), "unknown");
+    }
+};
+
+STALLVIEW_TEST(FoldsTest)
+
+} // namespace stallview
+
+#include "folds_test.moc"
