@@ -15,14 +15,14 @@ class ProcessesTest : public QObject {
 
     static QString forkOf(int time, int parent, int tid, int pid, int innerTid = 0)
     {
-        return QString("%1 1 sched_process_fork parent_pid=%2 child_comm=t%3 child_tid=%3 child_pid=%4 vtids={%5} "
-                       "child_ns_inum=%6;")
-            .arg(time)
-            .arg(parent)
-            .arg(tid)
-            .arg(pid)
-            .arg(QString::number(tid) + (innerTid > 0 ? ',' + QString::number(innerTid) : QString()))
-            .arg(innerTid > 0 ? 77 : 66);
+        const QString level =
+            QString("%1 1 lttng_statedump_process_pid_ns tid=%2 vtid=%3 ns_level=%4 ns_inum=%5;").arg(time).arg(tid);
+        return QString("%1 1 sched_process_fork parent_pid=%2 child_comm=t%3 child_tid=%3 child_pid=%4;")
+                   .arg(time)
+                   .arg(parent)
+                   .arg(tid)
+                   .arg(pid) +
+               (innerTid > 0 ? level.arg(innerTid).arg(1).arg(77) : QString()) + level.arg(tid).arg(0).arg(66);
     }
 
     static QString dumpOf(int time, int tid, int parent)

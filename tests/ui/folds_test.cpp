@@ -1,5 +1,6 @@
 #include "tests/support/kernel_script.h"
 #include "tests/support/synthetic_trace.h"
+#include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
 #include "tests/ui/window_helpers.h"
 #include "ui/panels/parts/figure_strip.h"
@@ -13,6 +14,7 @@
 #include <QColorDialog>
 #include <QLabel>
 #include <QMenu>
+#include <QTemporaryDir>
 
 namespace stallview {
 
@@ -108,8 +110,10 @@ private slots:
     {
         ViewState view;
         SearchBar search(view);
-        view.setTrace(test::traceOfScript("0 0 switch 0>5/0; 1000 0 syscall_entry_fsync; 2000 0 syscall_exit_fsync; "
-                                          "5000 0 fsync_note path=journal; 9000 0 end"));
+        const QTemporaryDir folder;
+        view.setTrace(test::load(
+            test::writeScript(folder.path(), "0 0 switch 0>5/0; 1000 0 syscall_entry_fsync; 2000 0 syscall_exit_fsync; "
+                                             "5000 0 fsync_note path=journal; 9000 0 end")));
         const QLabel* count = search.findChild<QLabel*>("searchCount");
         search.box().setText("fsync");
         QTRY_COMPARE(count->text(), "4 found");

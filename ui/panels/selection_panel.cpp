@@ -13,6 +13,8 @@
 #include "ui/timeline/navigation.h"
 #include "ui/widgets.h"
 
+#include <QActionGroup>
+#include <QMenu>
 #include <QSplitter>
 #include <QToolButton>
 #include <QVBoxLayout>
@@ -25,8 +27,6 @@ constexpr int threadsTab = 0;
 constexpr int cpusTab = 1;
 constexpr int processesTab = 2;
 constexpr int containersTab = 5;
-constexpr int chartOfThread = 1;
-constexpr int chartOfEvents = 2;
 
 constexpr std::size_t briefStackFrames = 16;
 constexpr double leastNamedUnknown = 0.0005;
@@ -76,7 +76,7 @@ SelectionPanel::SelectionPanel(ViewState& view) : Panel(view, "Selection", Qt::B
     // Not by a refresh, which would replace the table under the click that chose a row.
     connect(&view, &ViewState::selectedStateChanged, this, &SelectionPanel::showFigures);
     connect(&view, &ViewState::selectedStateChanged, this, [this] {
-        if (m_charted && m_charted->currentIndex() == chartOfThread)
+        if (m_charted == Charted::Thread)
             plot();
     });
     connect(&view, &ViewState::filterChanged, this, &Panel::invalidate);
@@ -102,14 +102,12 @@ QWidget* SelectionPanel::createContent()
     m_stack->setContentsMargins(10, 0, 10, 2);
     m_table = new TableView(view(), "Time per state");
     m_chart = new UseChart(view());
-    m_charted = innerTabs("Chart of", {"CPU use", "Selected thread", "Events"});
-    connect(m_charted, &QTabBar::currentChanged, this, &SelectionPanel::plot);
     auto* charts = new QWidget;
-    auto* chartColumn = new QVBoxLayout(charts);
-    chartColumn->setContentsMargins({});
-    chartColumn->setSpacing(0);
-    chartColumn->addWidget(m_chart, 1);
-    chartColumn->addWidget(m_charted, 0, Qt::AlignHCenter);
+    auto* chartLine = new QHBoxLayout(charts);
+    chartLine->setContentsMargins({});
+    chartLine->setSpacing(0);
+    chartLine->addWidget(m_chart, 1);
+    chartLine->addWidget(createChartChooser(), 0, Qt::AlignTop);
     auto* splitter = new QSplitter;
     splitter->addWidget(m_table);
     splitter->addWidget(charts);
@@ -131,6 +129,29 @@ QWidget* SelectionPanel::createContent()
     column->addStretch();
     setMainControl(m_table);
     return content;
+}
+
+QWidget* SelectionPanel::createChartChooser()
+{
+    auto* button = new QToolButton;
+    button->setText("Chart");
+    button->setAccessibleName("What to chart");
+    button->setProperty("role", "link");
+    button->setPopupMode(QToolButton::InstantPopup);
+    button->setMenu(new QMenu(button));
+    auto* group = new QActionGroup(button);
+    for (const auto& [title, charted] :
+         {std::pair("&CPU Use", Charted::Cpus), std::pair("The Selected &Thread's CPU Use", Charted::Thread),
+          std::pair("&Events a Second", Charted::Events)}) {
+        QAction* action = button->menu()->addAction(title, this, [this, chosen = charted] {
+            m_charted = chosen;
+            plot();
+        });
+        action->setCheckable(true);
+        action->setChecked(charted == m_charted);
+        group->addAction(action);
+    }
+    return button;
 }
 
 void SelectionPanel::refresh()
@@ -192,9 +213,11 @@ void SelectionPanel::showFigures()
     std::vector<Figure> figures{{{"length", view().selectedRange() ? "Selected range"
                                             : trace.loadedUntil    ? "Loaded so far"
                                                                    : "Whole trace"},
-                                 range.length()},
-                                {{"begin", "From"}, view().timeText(range.begin)},
-                                {{"end", "To"}, view().timeText(range.end)}};
+                                 range.length()}};
+    if (view().selectedRange() || view().timeMode() != TimeMode::Relative) {
+        figures.push_back({{"begin", "From"}, view().timeText(range.begin)});
+        figures.push_back({{"end", "To"}, view().timeText(range.end)});
+    }
     if (m_allCpus && trace.hasKernelTrace()) {
         const StateTotals& time = *m_allCpus;
         const bool isKnown = trace.recordedEverywhere().switches && time[State::Unknown] < time.sum();
@@ -218,9 +241,9 @@ void SelectionPanel::plot()
     const Trace& trace = *view().trace();
     const TimeRange range = view().analysedRange();
     const ThreadId thread = view().selectedThread();
-    if (m_charted->currentIndex() == chartOfEvents) {
+    if (m_charted == Charted::Events) {
         m_chart->plotEventRate(trace, range);
-    } else if (m_charted->currentIndex() != chartOfThread) {
+    } else if (m_charted == Charted::Cpus) {
         m_chart->plotUse(ThreadFilter(view().filter()).isEmpty() ? "CPU use" : "CPU use of the filtered threads",
                          *m_use);
     } else if (!isThread(thread)) {

@@ -24,7 +24,9 @@ protected:
 
 private:
     struct Totals;
+    enum class Charted : std::uint8_t { Cpus, Thread, Events };
 
+    QWidget* createChartChooser();
     void showFigures();
     void plot();
 
@@ -34,7 +36,7 @@ private:
     QTabBar* m_grouping = nullptr;
     QWidget* m_details = nullptr;
     TableView* m_table = nullptr;
-    QTabBar* m_charted = nullptr;
+    Charted m_charted = Charted::Cpus;
     UseChart* m_chart = nullptr;
     /// Of all CPUs, or of the threads that pass the filter.
     std::shared_ptr<const CpuUse> m_use;

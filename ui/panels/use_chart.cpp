@@ -87,7 +87,6 @@ void UseChart::plotUse(const QString& title, const CpuUse& use)
     // The tallest first, so that each area covers the lower part of the one before.
     for (std::size_t count = busyStates.size(); count > 0; --count)
         addStates(yAxis, theme().color(busyStates[count - 1]), std::span(busyStates).first(count));
-    showLegend();
     finish({use.steps.times.front(), use.steps.times.back()}, Unit::Share, 0.01, 1);
 }
 
@@ -118,6 +117,7 @@ void UseChart::plotNothing(const QString& title, TimeRange range)
 
 void UseChart::finish(TimeRange range, Unit unit, double leastTop, double mostTop)
 {
+    showLegend();
     setTimeAxis(range);
     setUnit(yAxis, unit);
     yAxis->setRange(0, leastTop);

@@ -50,12 +50,13 @@ RowCaption processCaption(const Row& row, const RowModel& model)
     QStringList asides;
     if (isFamily && row.isFoldedHeading)
         asides << threads;
-    if (!isFamily && leader.pid != Tid::Unknown)
+    const QString& name = groups.tree().name(trace, groups.tree().processOf(first));
+    // A JVM's name has its pid in it.
+    if (!isFamily && leader.pid != Tid::Unknown && name == leader.name)
         asides << "pid " + QString::number(valueOf(leader.pid));
     if (row.isFoldedHeading && onCpu > 0ns)
         asides << share;
-    return {printable(groups.tree().name(trace, groups.tree().processOf(first))), asides.join(" · "),
-            notes.join("  ·  ")};
+    return {printable(name), asides.join(" · "), notes.join("  ·  ")};
 }
 
 bool isHeatStrip(const Row& row)

@@ -3,6 +3,7 @@
 
 #include "core/analysis/event_rate.h"
 #include "core/model/text.h"
+#include "ui/timeline/fold_pixels.h"
 #include "ui/timeline/highlight_pixels.h"
 #include "ui/timeline/lane_pixels.h"
 #include "ui/timeline/navigation.h"
@@ -65,6 +66,19 @@ PixelRuns eventRateRuns(const Trace& trace, const Buckets& buckets, const Theme&
     });
 }
 
+/// For a trace with no CPUs: the open spans, if they are few enough to read at once, and else the rate of events.
+PixelRuns activityRuns(const Trace& trace, const Buckets& buckets, const Theme& colors)
+{
+    constexpr std::size_t mostRead = 500'000;
+    std::vector<ThreadId> threads(trace.threads.size());
+    for (std::size_t i = 0; i < threads.size(); ++i)
+        threads[i] = static_cast<ThreadId>(i);
+    const PixelRuns runs = itemsOfThreads(trace, threads) > mostRead
+                               ? PixelRuns()
+                               : threadLoadRuns(threadLoads(trace, threads, buckets.times), buckets, 1, colors);
+    return runs.empty() ? eventRateRuns(trace, buckets, colors) : runs;
+}
+
 } // namespace
 
 Overview::Overview(ViewState& view, const TimelineView& timeline) : m_view(view), m_timeline(timeline)
@@ -118,7 +132,7 @@ void Overview::drawTrace()
         canvas.runs(loadRuns(trace, whole.buckets(std::max(2 * fine, coarse)), colors), whole, top, bottom);
     else if (std::ranges::none_of(trace.lanes,
                                   [](const Lane& lane) { return lane.info.isInOverview && lane.counter(); }))
-        canvas.runs(eventRateRuns(trace, whole.buckets(2 * fine), colors), whole, top, bottom);
+        canvas.runs(activityRuns(trace, whole.buckets(2 * fine), colors), whole, top, bottom);
     for (const Lane& lane : trace.lanes) {
         if (!lane.info.isInOverview)
             continue;

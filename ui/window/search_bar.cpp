@@ -41,12 +41,13 @@ std::optional<Error> searchForEvents(const TracePtr& trace, const SearchQuery& q
 SearchBar::SearchBar(ViewState& view) : m_view(view), m_box(new QLineEdit), m_count(plainLabel({}, LabelRole::Muted))
 {
     m_box->setAccessibleName("Search");
-    m_box->setPlaceholderText("Find states, spans, events");
-    m_box->setToolTip("Begin with state:, span: or event: for one kind, or with field: for the events' fields "
+    m_box->setPlaceholderText("Search");
+    m_box->setToolTip("Finds states, spans and events. Begin with state:, span: or event: for one kind, or with field: "
+                      "for the events' fields "
                       "(Ctrl+Shift+F)");
     m_box->setClearButtonEnabled(true);
     m_box->addAction(themedIcon("search"), QLineEdit::LeadingPosition);
-    m_box->setFixedWidth(m_box->fontMetrics().height() * 15);
+    m_box->setFixedWidth(m_box->fontMetrics().height() * 11);
     m_count->setObjectName("searchCount");
     m_count->setWordWrap(false);
     auto* line = new QHBoxLayout(this);
