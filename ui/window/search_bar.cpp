@@ -44,7 +44,7 @@ SearchBar::SearchBar(ViewState& view) : m_view(view), m_box(new QLineEdit), m_co
     m_box->setPlaceholderText("Search");
     m_box->setToolTip("Finds states, spans and events. Begin with state:, span: or event: for one kind, or with field: "
                       "for the events' fields "
-                      "(Ctrl+Shift+F)");
+                      "(Ctrl+P)");
     m_box->setClearButtonEnabled(true);
     m_box->addAction(themedIcon("search"), QLineEdit::LeadingPosition);
     m_box->setFixedWidth(m_box->fontMetrics().height() * 11);

@@ -237,7 +237,7 @@ void WindowActions::addGoMenu()
         menu, {"forward", "&Forward", keys("Alt+Right"), "forward"}, [this] { m_view.goForward(); },
         [this] { return m_view.canGoForward(); });
     add(menu, {"goToTime", "Go to &Time…", keys("Ctrl+G")}, [this] { askForTime(m_view, &m_window); });
-    add(menu, {"search", "&Search", keys("Ctrl+Shift+F"), "search"}, [this] {
+    add(menu, {"search", "&Search", keys("Ctrl+P"), "search"}, [this] {
         m_search->box().setFocus();
         m_search->box().selectAll();
     });
