@@ -54,6 +54,30 @@ private slots:
         QCOMPARE(details.text(), "read, with no recorded result  ·  fd=3");
     }
 
+    void recordedCallsAreFoundFromTheirLastMoment()
+    {
+        const TracePtr trace = test::load({test::recording("chain")});
+        const Result<EventReader> reader = EventReader::open(trace);
+        std::map<ThreadId, Time> entries;
+        int checked = 0;
+        int wrong = 0;
+        const auto check = [&](const EventRecord& event) {
+            if (!isThread(event.thread))
+                return true;
+            if (event.name.startsWith("syscall_entry_")) {
+                entries[event.thread] = event.time;
+            } else if (const auto entry = entries.extract(event.thread)) {
+                const std::optional<SyscallPlace> call = syscallAt(*trace, event.thread, event.time - 1ns);
+                checked += call ? 1 : 0;
+                wrong += call && (call->entered != entry.mapped() || call->returned != event.time) ? 1 : 0;
+            }
+            return true;
+        };
+        QVERIFY(!reader->read({trace->span, {.names = {"syscall_*"}}}, {check}));
+        QVERIFY(checked > 100);
+        QCOMPARE(wrong, 0);
+    }
+
     void connectNamesItsAddress()
     {
         const auto addressOf = [](const QString& fields) {
