@@ -43,6 +43,7 @@ stallview_test_program(io)
 stallview_test_program(hosts)
 stallview_test_program(jvm)
 stallview_test_program(analysis)
+stallview_test_program(why)
 stallview_test_program(cli)
 stallview_test_program(ui stallview_ui)
 

@@ -72,12 +72,18 @@ std::optional<Culprit> bufferedWriter(const Trace& trace, DiskId disk, ThreadId 
         const TimeRange range{wait.begin - std::min(back, oldestDirtyPage), wait.end};
         if (calls.firstFrom(range.end) - calls.firstFrom(range.begin) > mostCalls)
             return std::nullopt;
-        const std::set<NameId> elsewhere = filesElsewhere(trace, disk, range);
+        const std::vector<FileUse> uses = fileUse(trace, range);
+        std::set<NameId> ruledOut = filesElsewhere(trace, disk, range);
+        for (const FileUse& use : uses) {
+            // What is synced is not left for the kernel to write back.
+            if (use.calls.syncs > 0)
+                ruledOut.insert(use.file);
+        }
         ProcessTally writers(trace, victim);
-        for (const FileUse& use : fileUse(trace, range)) {
+        for (const FileUse& use : uses) {
             const QString file = trace.name(use.file);
             const bool isInMemory = file.startsWith("/dev/") || file.startsWith("/proc/") || file.startsWith("/run/");
-            if (!file.isEmpty() && !isInMemory && !elsewhere.contains(use.file) && isThread(use.thread) &&
+            if (!file.isEmpty() && !isInMemory && !ruledOut.contains(use.file) && isThread(use.thread) &&
                 trace.thread(use.thread).host == trace.thread(victim).host)
                 writers.add(use.thread, double(std::max<std::int64_t>(0, use.calls.writeBytes - use.disk.writeBytes)));
         }
@@ -99,15 +105,16 @@ std::optional<QueueFiller> queueFiller(const Trace& trace, DiskId disk, ThreadId
     longest.resize(std::min(longest.size(), mostWaits));
 
     ProcessTally askers(trace, victim);
-    double ofHelpers = 0;
+    double ofWriteback = 0;
     double waited = 0;
     double writtenBack = 0;
     for (const TimeRange& wait : longest) {
         waited += toSeconds(wait.length());
         for (const QueueShare& share : queueShares(trace, disk, wait)) {
             askers.add(share.thread, toSeconds(share.occupied));
-            if (isKernelHelper(trace, share.thread)) {
-                ofHelpers += toSeconds(share.occupied);
+            // A journal's thread writes for whoever syncs, and kworkers write back the page cache.
+            if (isThread(share.thread) && trace.thread(share.thread).name.startsWith(QLatin1String("kworker/"))) {
+                ofWriteback += toSeconds(share.occupied);
                 writtenBack += &wait == &longest.front() ? double(share.bytes) : 0;
             }
         }
@@ -116,7 +123,7 @@ std::optional<QueueFiller> queueFiller(const Trace& trace, DiskId disk, ThreadId
     const double most = std::max(askers.total(), waited) / 2;
     if (const std::optional<Culprit> asker = askers.above(most))
         return QueueFiller{*asker};
-    if (ofHelpers <= most || writtenBack == 0)
+    if (ofWriteback <= most || writtenBack == 0)
         return std::nullopt;
     const std::optional<Culprit> writer = bufferedWriter(trace, disk, victim, longest.front(), writtenBack);
     return writer ? std::optional(QueueFiller{*writer, true}) : std::nullopt;

@@ -266,13 +266,19 @@ HoldUpReader::Wait HoldUpReader::waitFrom(const PathSegment& first) const
     }
     // A wake-up by a timer that leads straight back into the same wait is not the end of it.
     PathSegment last = first;
+    // A thread that computes for over a tenth of the time has had things to do. One slow turn proves nothing.
+    constexpr int leastWaitPerWork = 10;
+    Duration workLeft = first.range.length();
     for (int beyond = 0; call != CallKind::Sleep && beyond < mostPiecesBeyondRange;) {
         const Waker waker = trustedWaker(last);
-        const std::optional<PathSegment> next =
-            waker == Waker::Timer || waker == Waker::Unknown ? nextPieceOf(m_trace, last) : std::nullopt;
-        if (!next)
+        const std::optional<Interlude> interlude =
+            waker == Waker::Timer || waker == Waker::Unknown ? interludeAfterPiece(m_trace, last) : std::nullopt;
+        if (!interlude)
             break;
-        last = *next;
+        workLeft += last.range.length() / leastWaitPerWork - interlude->inUserSpace;
+        if (workLeft < 0ns)
+            break;
+        last = interlude->next;
         beyond += last.range.begin >= m_range.end ? 1 : 0;
     }
     Wait wait{{first.range.begin, last.range.end}, causeOfEnd(last)};

@@ -31,14 +31,12 @@ std::optional<Interlude> interludeFrom(const Trace& trace, ThreadId thread, Time
     return interlude;
 }
 
-std::optional<PathSegment> nextPieceOf(const Trace& trace, const PathSegment& piece)
+std::optional<Interlude> interludeAfterPiece(const Trace& trace, const PathSegment& piece)
 {
-    // A thread that computes for longer than this part of its wait has had something to do.
-    constexpr int leastWaitPerWork = 10;
     const NameId call = trace.activity(piece.label).name;
     const std::optional<Interlude> interlude =
         call == NameId::None ? std::nullopt : interludeFrom(trace, piece.thread, piece.range.end);
-    if (!interlude || interlude->madeOtherCalls || interlude->inUserSpace * leastWaitPerWork > piece.range.length())
+    if (!interlude || interlude->madeOtherCalls || interlude->inUserSpace > piece.range.length())
         return std::nullopt;
     const PathSegment& next = interlude->next;
     if (trace.activity(next.label).name != call || next.file != piece.file)
@@ -46,7 +44,7 @@ std::optional<PathSegment> nextPieceOf(const Trace& trace, const PathSegment& pi
     const LockCall* const before = futexWaitOf(trace, piece);
     const LockCall* const after = futexWaitOf(trace, next);
     const bool isSame = before && after ? isSameFutex(*before, *after) : before == after;
-    return isSame ? std::optional(next) : std::nullopt;
+    return isSame ? interlude : std::nullopt;
 }
 
 } // namespace stallview

@@ -17,7 +17,7 @@ struct Interlude {
 std::optional<Interlude> interludeFrom(const Trace& trace, ThreadId thread, Time time,
                                        const std::function<bool(NameId)>& allowsCall = {});
 
-/// The next wait, if the thread went from this whole one straight back into the same call on the same file or futex.
-std::optional<PathSegment> nextPieceOf(const Trace& trace, const PathSegment& piece);
+/// What follows this whole wait, if that leads straight back into the same call on the same file or futex.
+std::optional<Interlude> interludeAfterPiece(const Trace& trace, const PathSegment& piece);
 
 } // namespace stallview

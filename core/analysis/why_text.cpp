@@ -71,7 +71,7 @@ QString linkPhrase(const ChainLink& link, bool withTime)
     const QString likely = link.isInferred ? ", most likely" : "";
     switch (link.cause) {
     case Cause::OwnWork:
-        return "ran" + forTime +
+        return (withTime ? "ran" : "was running") + forTime +
                after(link.culpritShare > 0.5 || culprit.isEmpty() ? ", mostly in " : ", most of all in ",
                      culprit.isEmpty() ? link.call : culprit);
     case Cause::CpuContention:
