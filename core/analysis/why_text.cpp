@@ -123,19 +123,21 @@ QString chainPhrase(const Trace& trace, std::span<const ChainLink> chain, bool w
     // A later link that has less than this of the one before is only a part of the story.
     constexpr double mostOfIt = 0.75;
     QString text;
+    QString blamed;
     for (std::size_t i = 0; i < chain.size(); ++i) {
-        const ChainLink& link = chain[i];
+        ChainLink link = chain[i];
         const bool isPart =
             i > 0 && toSeconds(link.time) < toSeconds(chain[i - 1].time) * chain[i - 1].culpritShare * mostOfIt;
         const bool isTimed = withTime && (i == 0 || isPart);
         const QString name = nameOf(trace, link.thread);
         if (i > 0) {
-            const bool hasNamesake = name == nameOf(trace, chain[i - 1].thread);
-            text += !text.endsWith(' ' + name) ? "; " + name + ' '
-                    : hasNamesake ? " (tid " + QString::number(valueOf(trace.thread(link.thread).tid)) + "), which "
-                                  : ", which ";
+            const QString known = chain[i - 1].culprit.thread == link.thread ? blamed : name;
+            text += text.endsWith(' ' + known) ? ", which " : "; " + known + ' ';
             text += isPart && !withTime ? "in part " : "";
         }
+        if (isThread(link.culprit.thread) && link.culprit.thread != link.thread && link.culprit.name == name)
+            link.culprit.name += " (tid " + QString::number(valueOf(trace.thread(link.culprit.thread).tid)) + ')';
+        blamed = link.culprit.name;
         // This says all that the links after it do.
         if (isThread(link.via))
             return text + phraseThrough(nameOf(trace, link.via), link, isTimed);
