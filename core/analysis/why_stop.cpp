@@ -78,7 +78,7 @@ Explanation explain(const Trace& trace, const StopCause& stop)
     }
     if (stop.cause == Spent::Safepoint) {
         first.thread = ThreadId::Unknown;
-        first.call = "reaching the safepoint";
+        first.call = "its safepoint";
         first.range = reachingSafepoint(*stop.stop);
         if (isThread(culprit))
             std::ranges::copy(chainFrom(trace, heldTimeOf(trace, culprit, std::array{first.range})),
@@ -87,7 +87,8 @@ Explanation explain(const Trace& trace, const StopCause& stop)
     if (isThread(result.chain.front().thread))
         result.thread = result.chain.front().thread;
     result.absorbRounding();
-    putIntoWords(trace, result);
+    const bool isOfOneThread = isThread(result.chain.front().thread) && stop.sufferer == Sufferer::OneThread;
+    putIntoWords(trace, result, isOfOneThread ? "" : "the JVM");
     return result;
 }
 

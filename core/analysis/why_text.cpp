@@ -146,12 +146,12 @@ QString chainPhrase(const Trace& trace, std::span<const ChainLink> chain, bool w
     return text;
 }
 
-void putIntoWords(const Trace& trace, Explanation& explanation)
+void putIntoWords(const Trace& trace, Explanation& explanation, const QString& victims)
 {
     if (explanation.chain.empty())
         return;
     const ChainLink& first = explanation.chain.front();
-    const QString name = isThread(first.thread) ? nameOf(trace, first.thread) : "it";
+    const QString name = victims.isEmpty() ? nameOf(trace, first.thread) : victims;
     const QString length = formatDuration(explanation.range.length());
     const bool isAll = first.time * 10 >= explanation.range.length() * 9;
     const QString opening = explanation.subject != name ? explanation.subject + " took " + length + ": "

@@ -14,7 +14,7 @@ QString linkPhrase(const ChainLink& link, bool withTime = true);
 /// The whole chain, to follow the victim's name: "waited for a lock held by index-writer, which slept in nanosleep".
 QString chainPhrase(const Trace& trace, std::span<const ChainLink> chain, bool withTime = true);
 
-/// Writes the sentence and the advice, from the rest.
-void putIntoWords(const Trace& trace, Explanation& explanation);
+/// Writes the sentence and the advice, from the rest. `victims` stands in for the first link's thread, as "GC workers".
+void putIntoWords(const Trace& trace, Explanation& explanation, const QString& victims = {});
 
 } // namespace stallview

@@ -215,7 +215,6 @@ private slots:
         SKIP_WITHOUT(folder);
         const TracePtr trace = test::load({folder});
         const Explanation why = explain(*trace, stopCauses(*trace, trace->span).at(0));
-        qInfo() << why.sentence << why.advice;
         QCOMPARE(causeName(why.cause()), cause);
         QCOMPARE(std::accumulate(why.timeByCause.begin(), why.timeByCause.end(), 0ns), why.range.length());
     }
