@@ -14,11 +14,11 @@ void addKnownTime(std::optional<Duration>& total, std::optional<Duration> part)
         total = saturatedSum(total.value_or(0ns), *part);
 }
 
-void noteGcReason(QStringList& reasons, const QString& reason)
+void noteGcReason(QStringList& reasons, const Jvm& jvm, JvmTextId reason)
 {
     constexpr qsizetype mostReasons = 16;
-    if (!reason.isEmpty() && reasons.size() < mostReasons && !reasons.contains(reason))
-        reasons.append(reason);
+    if (reason != JvmTextId::None && reasons.size() < mostReasons && !reasons.contains(jvm.text(reason)))
+        reasons.append(jvm.text(reason));
 }
 
 /// The position of a percentile among sorted values.
@@ -47,7 +47,7 @@ PauseTime pauseTimeOf(const JvmScope& scope)
     scope.forEach(jvm.collections, [&](const Collection& collection) {
         collects = true;
         addKnownTime(own.total, collection.pauseTotal);
-        own.longest = std::max(own.longest, collection.longestPause);
+        own.longest = std::max(own.longest, collection.longestPause.get());
     });
     // Where there was no collection, there was no pause.
     return jvm.recorded.collections && !collects ? PauseTime{0ns, 0ns, true} : own;
@@ -65,10 +65,10 @@ void addCollections(GcSummary& summary, CollectionGroups& groups, const JvmScope
         CollectionGroup& group = groups[{collection.kind, collection.cause}];
         ++group.count;
         addKnownTime(group.pauseTotal, collection.pauseTotal);
-        group.longestPause = std::max(group.longestPause, collection.longestPause);
+        group.longestPause = std::max(group.longestPause, collection.longestPause.get());
         statistics.add(collection.statistics);
-        noteGcReason(summary.compactReasons, collection.compactReason);
-        noteGcReason(summary.fixupReasons, collection.fixupReason);
+        noteGcReason(summary.compactReasons, jvm, collection.compactReason);
+        noteGcReason(summary.fixupReasons, jvm, collection.fixupReason);
         failures += collection.evacuationFailed ? 1 : 0;
     });
     if (jvm.recorded.evacuationFailures)

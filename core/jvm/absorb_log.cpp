@@ -1,5 +1,7 @@
 #include "core/jvm/merge.h"
 
+#include "core/model/pause_details.h"
+
 #include <unordered_map>
 #include <unordered_set>
 
@@ -184,6 +186,7 @@ void dropLoggedCollections(Jvm& flight, Jvm& log)
         if (!same)
             return false;
         same->statistics.fillFrom(logged.statistics);
+        same->spaces.fillFrom(logged.spaces);
         same->evacuationFailed |= logged.evacuationFailed;
         for (const auto size : {&Collection::usedBefore, &Collection::usedAfter, &Collection::committed})
             same->*size = same->*size ? same->*size : logged.*size;
@@ -255,6 +258,13 @@ void lendTids(const Jvm& flight, Jvm& log)
     }
 }
 
+void takePhases(GcPause& flown, JvmRecording& flight, const GcPause& logged, const Jvm& log)
+{
+    flown.firstPhase = logged.firstPhase;
+    flown.phaseCount = logged.phaseCount;
+    copyPhases(log, flown, flight);
+}
+
 } // namespace
 
 bool absorbLog(JvmRecording& flight, JvmRecording& log)
@@ -271,6 +281,9 @@ bool absorbLog(JvmRecording& flight, JvmRecording& log)
         pair.flight->name = pair.log->name;
         if (!pair.flight->cpuTimes)
             pair.flight->cpuTimes = pair.log->cpuTimes;
+        // A flight recording times its phases better, but leaves out the main ones of G1's young pauses.
+        if (timeInPhases(log.jvm.phasesIn(*pair.log)) / 2 > timeInPhases(flight.jvm.phasesIn(*pair.flight)))
+            takePhases(*pair.flight, flight, *pair.log, log.jvm);
         repeats.insert(pair.log);
     }
     if (log.jvm.timeBase == JvmTimeBase::None) {

@@ -30,11 +30,13 @@ private:
 };
 
 /// Unites the safepoints and pauses that overlap.
-void nestPausesInStops(Jvm& jvm)
+void nestPausesInStops(Jvm& jvm, Duration rounding)
 {
     std::vector<JvmStop> stops;
     stops.reserve(std::max(jvm.stops.size(), jvm.pauses.size()));
     auto safepoint = jvm.stops.begin();
+    // Where the last stop's safepoint ended by its own record.
+    Time safepointEnd;
     for (std::uint32_t pause = 0; safepoint != jvm.stops.end() || pause < jvm.pauses.size();) {
         const bool takesPause = safepoint == jvm.stops.end() ||
                                 (pause < jvm.pauses.size() && jvm.pauses[pause].range.begin < safepoint->range.begin);
@@ -44,10 +46,21 @@ void nestPausesInStops(Jvm& jvm)
         next.pauseCount = takesPause ? 1 : 0;
         pause += next.pauseCount;
         if (stops.empty() || next.range.begin >= stops.back().range.end) {
+            safepointEnd = next.range.end;
             stops.push_back(std::move(next));
             continue;
         }
         JvmStop& stop = stops.back();
+        // A pause that sticks out of its rounded safepoint does not make one of that and the next.
+        const Duration overhang = stop.range.end - next.range.begin;
+        if (next.isSafepoint && stop.isSafepoint && next.range.begin >= safepointEnd && overhang <= rounding) {
+            next.range = shifted(next.range, overhang);
+            safepointEnd = next.range.end - overhang;
+            stops.push_back(std::move(next));
+            continue;
+        }
+        if (next.isSafepoint)
+            safepointEnd = std::max(safepointEnd, next.range.end);
         if (!takesPause && (!stop.isSafepoint || next.range.end - stop.range.end > stop.range.length())) {
             stop.operation = next.operation;
             stop.timeToSafepoint = next.timeToSafepoint;
@@ -72,18 +85,65 @@ void numberRegions(JvmRecording& recording)
     }
 }
 
+/// JDK 8's logs have no ids. A collection there is of one pause, and has its length and nearly its begin.
+Collection* collectionLike(const GcPause& pause, std::vector<Collection>& collections, std::size_t& next)
+{
+    constexpr Duration reach = 50ms;
+    constexpr std::size_t mostCandidates = 256;
+    while (next < collections.size() && collections[next].range.begin < pause.range.begin - reach)
+        ++next;
+    for (std::size_t i = next; i < std::min(collections.size(), next + mostCandidates); ++i) {
+        Collection& candidate = collections[i];
+        if (candidate.range.begin > pause.range.begin + reach)
+            break;
+        if (!candidate.gcId && candidate.longestPause == pause.range.length()) {
+            next = i + 1;
+            return &candidate;
+        }
+    }
+    return nullptr;
+}
+
+/// Works out what follows from the sizes that the files give.
+void completeSpaces(Jvm& jvm)
+{
+    const auto complete = [](PackedBytes used, PackedBytes& young, PackedBytes& old) {
+        if (used && young && !old)
+            old = std::max<std::int64_t>(0, *used - *young);
+        else if (used && old && !young)
+            young = std::max<std::int64_t>(0, *used - *old);
+    };
+    const bool isG1 = jvm.collector == u"G1";
+    for (Collection& collection : jvm.collections) {
+        CollectionSpaces& spaces = collection.spaces;
+        complete(collection.usedBefore, spaces.young.before, spaces.old.before);
+        complete(collection.usedAfter, spaces.young.after, spaces.old.after);
+        collection.isMixed |= collection.kind == u"Mixed";
+        // Collecting the old generation hides what it gained, and G1 frees humongous objects in any collection.
+        const bool onlyAddsToOld = !collection.isGlobal && !collection.isMixed;
+        if (!onlyAddsToOld && isG1)
+            spaces.promoted = std::nullopt;
+        else if (onlyAddsToOld && !isG1 && !spaces.promoted && spaces.old.before &&
+                 spaces.old.after >= spaces.old.before)
+            spaces.promoted = *spaces.old.after - *spaces.old.before;
+    }
+}
+
 void describePauses(Jvm& jvm, const CollectionIndex& collections)
 {
     static const QString youngPause = "Pause Young";
     static const QString fullPause = "Pause Full";
     std::vector<bool> isSummed(jvm.collections.size());
+    std::size_t nextWithoutId = 0;
     for (GcPause& pause : jvm.pauses) {
-        Collection* collection = collections.find(pause.gcId);
+        Collection* collection =
+            pause.gcId ? collections.find(pause.gcId) : collectionLike(pause, jvm.collections, nextWithoutId);
         if (!collection)
             continue;
         if (pause.name == u"GC Pause")
             pause.name = collection->isGlobal ? fullPause : youngPause;
         const auto index = static_cast<std::size_t>(collection - jvm.collections.data());
+        pause.collection = static_cast<CollectionId>(index);
         if (!collection->pauseTotal || isSummed[index]) {
             isSummed[index] = true;
             collection->addPauseTime(pause.range.length(), pause.range.length());
@@ -163,6 +223,7 @@ template <class Event>
 Coverage coverageOf(const std::vector<Event>& events)
 {
     Coverage coverage;
+    coverage.reserve(events.size());
     for (const Event& event : events)
         coverage.add(event.range);
     return coverage;
@@ -186,7 +247,7 @@ void tidyRecording(JvmRecording& recording)
     std::erase_if(jvm.collections, [](const Collection& collection) { return collection.kind.isEmpty(); });
     forEachEventList([&](auto list) { sortByBegin(jvm.*list); });
     spaceApart(jvm.pauses);
-    nestPausesInStops(jvm);
+    nestPausesInStops(jvm, 2 * recording.resolution);
     numberRegions(recording);
     // The first sum of pacing reaches back to before the files begin.
     for (AllocationStall& stall : jvm.allocationStalls) {
@@ -209,6 +270,9 @@ Jvm finishJvm(JvmRecording recording)
     const CollectionIndex collections(jvm.collections);
     describePauses(jvm, collections);
     settleWhatIsRecorded(jvm, recording.source);
+    // OpenJ9 counts the nursery's empty half as used, so nothing follows from its total.
+    if (recording.source != JvmRecording::Source::VerboseGc)
+        completeSpaces(jvm);
     deriveIdleTime(jvm, collections);
     countUnloadedClasses(jvm);
     jvm.covered = {coverageOf(jvm.stops), coverageOf(jvm.pauses), coverageOfStalls(jvm.allocationStalls)};

@@ -13,6 +13,7 @@ inline constexpr Duration longestEvent = 24h * 30;
 inline constexpr std::int64_t largestHeap = std::int64_t{1} << 50;
 inline constexpr std::int64_t heaviestSample = std::int64_t{1} << 44;
 inline constexpr std::uint32_t regions = 1U << 18;
+inline constexpr std::size_t phasesPerPause = 250;
 inline constexpr std::size_t runsPerFile = 10'000;
 /// In characters. Longer names are cut.
 inline constexpr std::size_t textLength = 2'000;

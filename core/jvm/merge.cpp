@@ -26,6 +26,8 @@ void completeCollection(Collection& earlier, const Collection& later, bool isRep
     earlier.usedBefore = earlier.usedBefore ? earlier.usedBefore : later.usedBefore;
     earlier.usedAfter = later.usedAfter ? later.usedAfter : earlier.usedAfter;
     earlier.committed = later.committed ? later.committed : earlier.committed;
+    earlier.isMixed |= later.isMixed;
+    earlier.spaces.fillFrom(later.spaces);
     if (isRepeat) {
         earlier.pauseTotal = std::max(earlier.pauseTotal, later.pauseTotal);
         earlier.longestPause = std::max(earlier.longestPause, later.longestPause);
@@ -122,6 +124,14 @@ void followClockSteps(std::vector<JvmRecording>& recordings, std::vector<Diagnos
 }
 
 } // namespace
+
+void copyPhases(const Jvm& from, GcPause& pause, JvmRecording& into)
+{
+    const std::span<const PausePhase> phases = from.phasesIn(pause);
+    pause.firstPhase = static_cast<std::uint32_t>(into.jvm.pausePhases.size());
+    for (const PausePhase& phase : phases)
+        into.jvm.pausePhases.emplace_back(phase).name = into.intern(from.text(phase.name));
+}
 
 void mergeFacts(const JvmRecording& from, JvmRecording& into)
 {

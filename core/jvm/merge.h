@@ -8,6 +8,9 @@ namespace stallview {
 /// with its GC log. Each event counts once. The result is in order of time.
 std::vector<JvmRecording> mergeRecordings(std::vector<JvmRecording> recordings, std::vector<Diagnostic>& diagnostics);
 
+/// Copies the phases that the pause has in one JVM into the recording, and makes it point to those.
+void copyPhases(const Jvm& from, GcPause& pause, JvmRecording& into);
+
 /// Moves the events for which `wanted(list)(event)` holds into another recording, with their texts and threads.
 template <class Wanted>
 void moveEvents(JvmRecording& from, JvmRecording& into, Wanted wanted)
@@ -22,7 +25,11 @@ void moveEvents(JvmRecording& from, JvmRecording& into, Wanted wanted)
     const auto renumber = [&](auto& event) {
         const auto text = [&](auto&... ids) { ((ids = texts[indexOf(ids)]), ...); };
         using Event = std::remove_reference_t<decltype(event)>;
-        if constexpr (std::is_same_v<Event, WorkerPhase>)
+        if constexpr (std::is_same_v<Event, GcPause>)
+            copyPhases(from.jvm, event, into);
+        else if constexpr (std::is_same_v<Event, Collection>)
+            text(event.compactReason, event.fixupReason);
+        else if constexpr (std::is_same_v<Event, WorkerPhase>)
             text(event.name);
         else if constexpr (std::is_same_v<Event, RegionEvent>)
             text(event.type, event.previousType);

@@ -55,6 +55,9 @@ bool isJvmFile(const QString& path)
 Result<JvmReading> readJvmFile(QIODevice& file, const JvmReadOptions& options)
 {
     if (file.size() == 0) {
+        if (const auto* named = qobject_cast<const QFileDevice*>(&file); !named || !named->fileName().endsWith(u".jfr"))
+            return Error{"the file is empty. If it is a GC log, the JVM has written nothing to it yet, or it was just "
+                         "rotated"};
         return Error{"the file is empty. A JVM that was killed leaves its flight recording in the repository folder, "
                      "by default under the temporary folder; open that"};
     }

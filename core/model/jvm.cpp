@@ -44,6 +44,17 @@ void GcStatistics::fillFrom(const GcStatistics& other)
     }
 }
 
+void CollectionSpaces::fillFrom(const CollectionSpaces& other)
+{
+    const auto fill = [](PackedBytes& own, PackedBytes others) { own = own ? own : others; };
+    fill(young.before, other.young.before);
+    fill(young.after, other.young.after);
+    fill(old.before, other.old.before);
+    fill(old.after, other.old.after);
+    fill(metaspace, other.metaspace);
+    fill(promoted, other.promoted);
+}
+
 void Collection::addPauseTime(Duration time, Duration longest)
 {
     pauseTotal = saturatedSum(pauseTotal.value_or(0ns), time);
@@ -60,6 +71,12 @@ void Coverage::add(TimeRange range)
     }
     m_coveredBefore.push_back(m_ranges.empty() ? 0ns : m_coveredBefore.back() + m_ranges.back().length());
     m_ranges.push_back(range);
+}
+
+void Coverage::reserve(std::size_t ranges)
+{
+    m_ranges.reserve(ranges);
+    m_coveredBefore.reserve(ranges);
 }
 
 Duration Coverage::before(Time time) const
@@ -106,7 +123,7 @@ const GcPause* Jvm::longestPauseIn(const JvmStop& stop) const
 std::optional<GcId> Jvm::gcIdOf(const JvmStop& stop) const
 {
     const GcPause* longest = longestPauseIn(stop);
-    return longest ? longest->gcId : std::nullopt;
+    return longest ? longest->gcId.get() : std::nullopt;
 }
 
 QString Jvm::stopName(const JvmStop& stop) const

@@ -17,6 +17,7 @@ class Coverage {
 public:
     /// Ranges must come in order of their begin.
     void add(TimeRange range);
+    void reserve(std::size_t ranges);
     Duration within(TimeRange range) const { return before(range.end) - before(range.begin); }
     /// Sorted and apart.
     const std::vector<TimeRange>& ranges() const { return m_ranges; }
@@ -118,6 +119,8 @@ struct Jvm {
     /// Stops never overlap. Every pause lies in exactly one.
     std::vector<JvmStop> stops;
     std::vector<GcPause> pauses;
+    /// In no order but that of each pause's own; see phasesIn().
+    std::vector<PausePhase> pausePhases;
     /// Those of different threads overlap, and any may overlap a stop.
     std::vector<AllocationStall> allocationStalls;
     std::vector<Collection> collections;
@@ -175,6 +178,16 @@ struct Jvm {
     std::span<const GcPause> pausesIn(const JvmStop& stop) const
     {
         return std::span(pauses).subspan(stop.firstPause, stop.pauseCount);
+    }
+    /// In order of time, and each before its parts.
+    std::span<const PausePhase> phasesIn(const GcPause& pause) const
+    {
+        return std::span(pausePhases).subspan(pause.firstPhase, pause.phaseCount);
+    }
+    /// Null if the files do not tell of it.
+    const Collection* collectionOf(const GcPause& pause) const
+    {
+        return indexOf(pause.collection) < collections.size() ? &collections[indexOf(pause.collection)] : nullptr;
     }
     /// It gives the stop its name and its GC id. Null if the stop holds no pause.
     const GcPause* longestPauseIn(const JvmStop& stop) const;

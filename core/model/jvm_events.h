@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/ids.h"
+#include "core/model/packed_optional.h"
 #include "core/model/time.h"
 
 #include <QString>
@@ -39,13 +40,33 @@ struct GcCpuTimes {
     Duration real{};
 };
 
+/// A position in Jvm::collections.
+enum class CollectionId : std::uint32_t { Unknown = 0xffffffff };
+
+using PackedBytes = PackedOptional<std::int64_t>;
+
+/// A step of the collector's work within one pause.
+struct PausePhase {
+    /// From the pause's begin. Absent where a log gives only the length.
+    PackedOptional<Duration> offset;
+    Duration length{};
+    JvmTextId name = JvmTextId::None;
+    /// 0 for the outermost. Any other is a part of the last phase before it that has a lower level.
+    std::uint8_t level = 0;
+};
+
 /// A time for which the collector kept the application's threads stopped.
 struct GcPause {
     TimeRange range;
-    std::optional<GcId> gcId;
+    PackedOptional<GcId> gcId;
     /// "Pause Young (Normal)", "Pause Remark", "scavenge".
     QString name;
     std::optional<GcCpuTimes> cpuTimes;
+    /// See Jvm::phasesIn().
+    std::uint32_t firstPhase = 0;
+    std::uint32_t phaseCount = 0;
+    /// Set once the JVM is finished.
+    CollectionId collection = CollectionId::Unknown;
 };
 
 /// A time for which the application stood still, for whatever reason.
@@ -146,10 +167,30 @@ private:
     std::vector<std::pair<GcStatistic, std::int64_t>> m_values;
 };
 
+/// The bytes in use in one generation, around a collection.
+struct GenerationUse {
+    PackedBytes before;
+    PackedBytes after;
+};
+
+/// What a collection found outside the heap's total, and did to the generations.
+struct CollectionSpaces {
+    GenerationUse young;
+    /// With G1's humongous objects.
+    GenerationUse old;
+    /// In use afterwards. Before JDK 8, the permanent generation.
+    PackedBytes metaspace;
+    /// Moved from the young generation to the old. Absent where that cannot be told from the old one's own changes.
+    PackedBytes promoted;
+
+    /// Takes from the other only what is absent here.
+    void fillFrom(const CollectionSpaces& other);
+};
+
 /// One cycle of the collector, with its concurrent work. It may have several pauses, or share one.
 struct Collection {
     TimeRange range;
-    std::optional<GcId> gcId;
+    PackedOptional<GcId> gcId;
     /// The source's name for it: "G1New", "Young", "scavenge".
     QString kind;
     QString cause;
@@ -157,17 +198,19 @@ struct Collection {
     bool isGlobal = false;
     /// Whether it ran out of room for the objects that it was copying: "To-space exhausted", "promotion failed".
     bool evacuationFailed = false;
-    std::optional<Duration> pauseTotal;
-    std::optional<Duration> longestPause;
-    /// In bytes.
-    std::optional<std::int64_t> usedBefore;
-    std::optional<std::int64_t> usedAfter;
-    std::optional<std::int64_t> committed;
+    /// Whether G1 collected some old regions along with the young ones.
+    bool isMixed = false;
+    PackedOptional<Duration> pauseTotal;
+    PackedOptional<Duration> longestPause;
+    PackedBytes usedBefore;
+    PackedBytes usedAfter;
+    PackedBytes committed;
+    CollectionSpaces spaces;
     GcStatistics statistics;
     /// Why the heap was compacted, or why that was prevented.
-    QString compactReason;
+    JvmTextId compactReason = JvmTextId::None;
     /// Why the heap was fixed up for walking.
-    QString fixupReason;
+    JvmTextId fixupReason = JvmTextId::None;
 
     /// Adds to its total, of which `longest` was in one piece.
     void addPauseTime(Duration time, Duration longest);
@@ -195,7 +238,7 @@ struct HeapSample {
     Time time;
     /// In bytes.
     std::int64_t used = 0;
-    std::optional<std::int64_t> committed;
+    PackedBytes committed;
     When when = When::Periodic;
 };
 

@@ -122,17 +122,17 @@ JvmRows collectionRows(const GcSummary& summary)
     rows.columns.push_back({"fixup_reason", summary.fixupReasons.isEmpty() ? "" : "Heap fix-up reason"});
     rows.rowsOf = [](const JvmScope& scope, const JvmRows::Sink& sink) {
         scope.forEach(scope.jvm->collections, [&](const Collection& cycle) {
-            TableRow row =
-                gcEventRow(scope, cycle.range,
-                           {cellOf(cycle.gcId), cycle.kind, cellOf(cycle.pauseTotal), cellOf(cycle.longestPause),
-                            cellAs<Bytes>(cycle.usedBefore), cellAs<Bytes>(cycle.usedAfter),
-                            cellAs<Bytes>(cycle.committed), textCell(cycle.cause), cycle.isGlobal,
-                            scope.jvm->recorded.evacuationFailures ? Cell(cycle.evacuationFailed) : Cell()});
+            TableRow row = gcEventRow(scope, cycle.range,
+                                      {cellOf(cycle.gcId.get()), cycle.kind, cellOf(cycle.pauseTotal.get()),
+                                       cellOf(cycle.longestPause.get()), cellAs<Bytes>(cycle.usedBefore),
+                                       cellAs<Bytes>(cycle.usedAfter), cellAs<Bytes>(cycle.committed),
+                                       textCell(cycle.cause), cycle.isGlobal,
+                                       scope.jvm->recorded.evacuationFailures ? Cell(cycle.evacuationFailed) : Cell()});
             row.cells.reserve(row.cells.size() + gcStatisticCount + 3);
             for (const GcStatisticName& name : gcStatisticNames)
                 row.cells.push_back(gcStatisticCell(cycle.statistics, name));
-            row.cells.push_back(textCell(cycle.compactReason));
-            row.cells.push_back(textCell(cycle.fixupReason));
+            row.cells.push_back(textCell(scope.jvm->text(cycle.compactReason)));
+            row.cells.push_back(textCell(scope.jvm->text(cycle.fixupReason)));
             sink(std::move(row));
         });
     };
@@ -153,7 +153,7 @@ JvmRows gcPauseRows()
                         return pause.cpuTimes ? Cell(*pause.cpuTimes.*time) : Cell();
                     };
                     sink(gcEventRow(scope, pause.range,
-                                    {pause.range.clippedTo(scope.range).length(), cellOf(pause.gcId), pause.name,
+                                    {pause.range.clippedTo(scope.range).length(), cellOf(pause.gcId.get()), pause.name,
                                      cpu(&GcCpuTimes::user), cpu(&GcCpuTimes::system), cpu(&GcCpuTimes::real)}));
                 }
             }};

@@ -160,7 +160,7 @@ private slots:
         const Trace trace = withJvmContents({madeUpLog("openj9-global.xml")});
         const Jvm& jvm = *trace.jvms.front();
         const Collection& cycle = jvm.collections.front();
-        QCOMPARE(QStringList({cycle.cause, cycle.compactReason, cycle.fixupReason}),
+        QCOMPARE(QStringList({cycle.cause, jvm.text(cycle.compactReason), jvm.text(cycle.fixupReason)}),
                  QStringList({"explicit", "heap fragmented", "class unloading"}));
         QCOMPARE(cycle.usedBefore, 900);
         QCOMPARE(cycle.statistics.value(GcStatistic::WorkPacketOverflows), 2);

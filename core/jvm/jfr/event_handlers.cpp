@@ -66,6 +66,11 @@ std::optional<JfrEvents::Handler> JfrEvents::handlerFor(const std::string& type)
         {"jdk.GCPhaseParallel", {&JfrEvents::readWorkerPhase, true}},
         {"jdk.GCHeapSummary", {&JfrEvents::readHeapSummary}},
         {"jdk.GCHeapMemoryUsage", {&JfrEvents::readHeapUsage}},
+        {"jdk.G1HeapSummary", {&JfrEvents::readG1Spaces}},
+        {"jdk.PSHeapSummary", {&JfrEvents::readParallelSpaces}},
+        {"jdk.MetaspaceSummary", {&JfrEvents::readMetaspace}},
+        {"jdk.G1EvacuationOldStatistics", {&JfrEvents::readCopiesToOld}},
+        {"jdk.G1GarbageCollection", {&JfrEvents::readG1Collection}},
         {"jdk.ClassUnload", {&JfrEvents::readClassUnload}},
         {"jdk.G1HeapRegionInformation", {&JfrEvents::readRegion}},
         {"jdk.G1HeapRegionTypeChange", {&JfrEvents::readRegion}},
@@ -150,9 +155,8 @@ JvmThreadId JfrEvents::thread()
     return known.first->second;
 }
 
-Collection& JfrEvents::collection()
+Collection& JfrEvents::collection(GcId id)
 {
-    const GcId id = number32("gcId");
     return m_collections.try_emplace(id, Collection{.range = m_range, .gcId = id}).first->second;
 }
 
@@ -218,11 +222,6 @@ void JfrEvents::readCollection()
 void JfrEvents::readPause()
 {
     m_recording.jvm.pauses.push_back({m_range, number32("gcId"), m_recording.jvm.text(text("name"))});
-}
-
-void JfrEvents::readPausePhase()
-{
-    addPhaseTime(text("name"));
 }
 
 void JfrEvents::readCpuTimes()

@@ -191,6 +191,7 @@ JvmRecording JfrEvents::finish(JvmReading& reading)
     for (auto& entry : m_collections)
         jvm.collections.push_back(std::move(entry.second));
     addCpuTimes();
+    addPausePhases();
     noteWhatIsRecorded();
     return std::move(m_recording);
 }

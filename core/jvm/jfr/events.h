@@ -51,12 +51,18 @@ private:
         GcCpuTimes times;
     };
 
+    struct TimedPhase {
+        TimeRange range;
+        JvmTextId name = JvmTextId::None;
+    };
+
     static std::optional<Handler> handlerFor(const std::string& type);
     std::optional<Duration> lengthOf(std::optional<std::int64_t> ticks, Duration limit) const;
     Time originOf(const JfrHeader& header) const;
     void addSightings();
     void addStops();
     void addCpuTimes();
+    void addPausePhases();
     void noteWhatIsRecorded();
 
     std::int64_t number(std::string_view field, std::int64_t limit) const;
@@ -64,7 +70,10 @@ private:
     JvmTextId text(std::string_view field);
     JvmTextId method();
     JvmThreadId thread();
-    Collection& collection();
+    Collection& collection() { return collection(number32("gcId")); }
+    Collection& collection(GcId id);
+    /// Before or after, as the event says.
+    PackedBytes& sideOf(GenerationUse& use);
     void addPhaseTime(JvmTextId name);
 
     void readJvmInformation();
@@ -80,6 +89,11 @@ private:
     void readWorkerPhase();
     void readHeapSummary();
     void readHeapUsage();
+    void readG1Spaces();
+    void readParallelSpaces();
+    void readMetaspace();
+    void readCopiesToOld();
+    void readG1Collection();
     void readClassUnload();
     void readRegion();
     void readSafepointBegin();
@@ -101,6 +115,9 @@ private:
     std::map<GcId, Collection> m_collections;
     std::map<std::int64_t, Safepoint> m_safepoints;
     std::vector<PauseCpuTimes> m_cpuTimes;
+    std::vector<TimedPhase> m_pausePhases;
+    /// Shenandoah indents the names of its phases.
+    std::unordered_map<JvmTextId, JvmTextId> m_trimmedTexts;
     /// By the name of the type of event.
     std::unordered_map<std::string, Setting> m_settings;
     std::unordered_map<JvmTextId, std::optional<GcStatistic>> m_phaseStatistics;

@@ -42,6 +42,8 @@ private:
         std::int64_t lineNumber = 0;
         /// How many of its phases' brackets are open.
         int openPhases = 0;
+        /// The name of the outermost of those.
+        std::string phase;
         /// Whether it has told of a change in size, and so is not one of CMS's own pauses without details.
         bool showsCollecting = false;
     };
@@ -167,6 +169,8 @@ private:
             abandonRecord();
         }
         m_followsPause &= !isPause;
+        if (isPause && m_open.empty())
+            m_runs.dropPhases();
         m_open.push_back(record);
         text = rest;
         return true;
@@ -198,8 +202,10 @@ private:
         }
         OpenRecord& record = m_open.back();
         record.showsCollecting = record.showsCollecting || holdsText(text, "->");
-        if (!isWhole && (isJdk8Phase(text) || jdk8StampBefore(before).isTimed()))
-            ++record.openPhases;
+        if (isWhole && record.openPhases == 0)
+            readPart(record, jdk8BracketName(text), text);
+        if (!isWhole && (isJdk8Phase(text) || jdk8StampBefore(before).isTimed()) && record.openPhases++ == 0)
+            record.phase = jdk8BracketName(text);
         if (record.role != Jdk8Role::Young || record.dialect != Jdk8Dialect::Plain || text.starts_with("PS"))
             return;
         if (text.starts_with("1 ") && holdsText(text, "CMS-"))
@@ -212,8 +218,45 @@ private:
             notePromotionFailure(record, text);
     }
 
+    /// Takes the name and the last text of a bracket directly inside a record: a generation or a phase.
+    void readPart(OpenRecord& record, std::string_view name, std::string_view text)
+    {
+        if (const LoggedSpace space = spaceNamed(name); space != LoggedSpace::Other) {
+            // Serial and CMS give the young generation as it was before they went on to collect the whole heap.
+            if (space == LoggedSpace::Old && name != "ParOldGen" && name != "PSOldGen")
+                record.spaces.young.after = std::nullopt;
+            // By then the young collection may have promoted, too.
+            const bool followsYoung = record.spaces.young.before && !record.spaces.young.after;
+            readJdk8Space(name, text, record.spaces);
+            if (space == LoggedSpace::Old && followsYoung)
+                record.spaces.old.before = std::nullopt;
+        } else if (const std::optional<Duration> length = jdk8LengthAtEnd(text);
+                   length && isPauseRecord(record) && !name.empty() && !name.starts_with("Times") &&
+                   !name.starts_with("CMS-") && !name.starts_with("ASCMS-")) {
+            m_runs.notePhase({name, *length});
+        }
+    }
+
+    /// G1 writes its phases, generations and metaspace after the pause.
+    void readG1Detail(std::string_view text)
+    {
+        CollectionSpaces* spaces = m_runs.spacesOfLastCollection();
+        if (takeText(text, "Eden: ")) {
+            m_runs.noteCollector(QStringLiteral("G1"));
+            m_runs.givePhasesToLastPause();
+            if (spaces)
+                readJdk8YoungRegions(text, *spaces);
+        } else if (const std::optional<Jdk8Phase> phase = jdk8TablePhaseIn(text)) {
+            m_runs.notePhase(*phase);
+        } else if (spaces) {
+            readJdk8Space(jdk8BracketName(text), text, *spaces);
+        }
+    }
+
     void readDetailAfterPause(std::string_view text)
     {
+        if (m_followsPause && !text.starts_with("Times: "))
+            readG1Detail(text);
         if (text.starts_with("Times: ")) {
             if (const auto times = std::exchange(m_followsPause, false) ? jdk8CpuTimesIn(text) : std::nullopt)
                 m_runs.noteCpuTimesOfLastPause(*times);
@@ -263,7 +306,8 @@ private:
             return closeOutside(text);
         OpenRecord& record = m_open.back();
         if (record.openPhases > 0) {
-            --record.openPhases;
+            if (--record.openPhases == 0)
+                readPart(record, record.phase, text);
             return;
         }
         if (!length)

@@ -42,11 +42,14 @@ void Jdk8Runs::add(const Jdk8Record& record)
 
     Collection& collection = record.role <= Jdk8Role::Full ? addCollection(record, range) : cycleFor(record, range);
     collection.evacuationFailed |= record.evacuationFailed;
+    if (record.role <= Jdk8Role::Full)
+        collection.spaces = record.spaces;
     if (record.heap)
         run->noteHeap(collection, range, *record.heap);
     if (isPause) {
         collection.addPauseTime(length, length);
         jvm.pauses.push_back({range, std::nullopt, pauseNameOf(record)});
+        givePhasesToLastPause();
         m_pauseWithoutStop = range;
         return;
     }
@@ -98,6 +101,31 @@ void Jdk8Runs::noteHeapOfLastCollection(const HeapChange& heap)
     Collection& collection = m_run->recording.jvm.collections[*m_lastCollection];
     if (!collection.usedAfter)
         m_run->noteHeap(collection, collection.range, heap);
+}
+
+CollectionSpaces* Jdk8Runs::spacesOfLastCollection()
+{
+    return m_lastCollection ? &m_run->recording.jvm.collections[*m_lastCollection].spaces : nullptr;
+}
+
+void Jdk8Runs::notePhase(const Jdk8Phase& phase)
+{
+    if (phase.length > 0ns && m_phases.size() < jvm_limits::phasesPerPause)
+        m_phases.push_back({std::string(phase.name), phase.length, phase.level});
+}
+
+void Jdk8Runs::givePhasesToLastPause()
+{
+    if (m_phases.empty() || !m_run)
+        return m_phases.clear();
+    for (const NamedPhase& phase : m_phases) {
+        const auto name = m_phaseNames.try_emplace(phase.name);
+        if (name.second)
+            name.first->second = m_run->recording.intern(logString(phase.name));
+        m_loggedPhases.add(name.first->second, phase.length, std::nullopt, phase.level);
+    }
+    m_phases.clear();
+    m_loggedPhases.giveToLastPause(m_run->recording.jvm);
 }
 
 void Jdk8Runs::noteCpuTimesOfLastPause(const GcCpuTimes& times)
@@ -163,6 +191,8 @@ void Jdk8Runs::closeRun()
     if (!m_run)
         return;
     Jvm& jvm = m_run->recording.jvm;
+    if (jvm.collector.isEmpty())
+        jvm.collector = m_collector;
     // Stopped time can be printed without PrintGC. Only -Xloggc, which turns that on, writes a header.
     jvm.recorded.pauses = jvm.recorded.collections = m_hasHeader || !jvm.collections.empty();
     // G1 always tells of one. The others need PrintGCDetails, which also prints the CPU times.
@@ -176,6 +206,7 @@ void Jdk8Runs::closeRun()
     }
     m_hasRoom = addLogRecording(m_reading, std::move(m_run->recording));
     m_run.reset();
+    m_phaseNames.clear();
     m_unstamped = {};
     m_pauseWithoutStop.reset();
     m_cycle.reset();

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "core/jvm/logs/jdk8_details.h"
 #include "core/jvm/logs/jdk8_text.h"
+#include "core/jvm/logs/logged_phases.h"
 #include "core/jvm/logs/unstamped_stops.h"
+#include "core/model/text_map.h"
 
 #include <memory>
 
@@ -17,6 +20,7 @@ struct Jdk8Record {
     bool isStampedAtEnd = false;
     Duration length{};
     std::optional<HeapChange> heap;
+    CollectionSpaces spaces;
     bool evacuationFailed = false;
     /// G1 begins a concurrent cycle within a young pause.
     bool precedesCycle = false;
@@ -31,8 +35,14 @@ public:
     void noteHeader(bool startsRun);
     void noteCollector(const QString& name) { m_collector = name; }
     void add(const Jdk8Record& record);
-    /// These two follow a pause's record.
+    /// For the pause that is being read, or whose table is.
+    void notePhase(const Jdk8Phase& phase);
+    void givePhasesToLastPause();
+    void dropPhases() { m_phases.clear(); }
+    /// These follow a pause's record.
     void noteHeapOfLastCollection(const HeapChange& heap);
+    /// Null if there is none.
+    CollectionSpaces* spacesOfLastCollection();
     void noteCpuTimesOfLastPause(const GcCpuTimes& times);
     /// False if the line is not of Shenandoah's report on pacing, which follows a cycle and has no stamps.
     bool readPacing(std::string_view line);
@@ -51,6 +61,15 @@ private:
     JvmReading m_reading;
     std::unique_ptr<LogRun> m_run;
     UnstampedStops m_unstamped;
+    /// Their names are kept as text, since the first pause's come before its run begins.
+    struct NamedPhase {
+        std::string name;
+        Duration length{};
+        std::uint8_t level = 0;
+    };
+    std::vector<NamedPhase> m_phases;
+    TextMap<JvmTextId> m_phaseNames;
+    LoggedPhases m_loggedPhases;
     /// The last pause, until the line about its stop.
     std::optional<TimeRange> m_pauseWithoutStop;
     /// Positions among the run's collections.

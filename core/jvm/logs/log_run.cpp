@@ -16,6 +16,7 @@ void fitPausesIntoStops(Jvm& jvm, Duration slack)
         const Duration length = pause->range.length();
         const std::span<const JvmStop> near = eventsOverlapping(jvm.stops, widened(pause->range, slack));
         std::optional<Time> best;
+        Duration lowestCost = Duration::max();
         for (const JvmStop& stop : near.first(std::min(near.size(), mostCandidates))) {
             const Time earliest = std::max(taken, stop.range.begin + stop.timeToSafepoint.value_or(0ns));
             const Time latest = stop.range.end - length;
@@ -23,8 +24,12 @@ void fitPausesIntoStops(Jvm& jvm, Duration slack)
             if (earliest > latest + 2us)
                 continue;
             const Time begin = std::max(earliest, std::min(pause->range.begin, latest));
-            if (!best || std::chrono::abs(begin - pause->range.begin) < std::chrono::abs(*best - pause->range.begin))
+            // A short pause fits into the next, longer stop too. Its own is the one that it nearly fills.
+            const Duration cost = std::chrono::abs(begin - pause->range.begin) + std::min(latest - earliest, 2 * slack);
+            if (cost < lowestCost) {
                 best = begin;
+                lowestCost = cost;
+            }
         }
         // One that follows in the same safepoint needs its room.
         const auto next = pause + 1;
@@ -125,10 +130,12 @@ void LogRun::anticipate(const LogInput& log)
     if (done < std::max(sample, log.size() / 32))
         return;
     m_hasAnticipated = true;
-    forEachEventList([&](auto list) {
+    const auto reserve = [&](auto list) {
         auto& events = recording.jvm.*list;
         events.reserve(events.size() * static_cast<std::size_t>(log.size() / done + 1));
-    });
+    };
+    forEachEventList(reserve);
+    reserve(&Jvm::pausePhases);
 }
 
 bool addLogRecording(JvmReading& reading, JvmRecording recording)

@@ -141,6 +141,24 @@ std::optional<HeapChange> takeHeapChange(std::string_view& text)
     return change;
 }
 
+LoggedSpace spaceNamed(std::string_view name)
+{
+    if (name == "PSYoungGen" || name == "DefNew" || name == "ParNew" || name == "ASParNew")
+        return LoggedSpace::Young;
+    if (name == "ParOldGen" || name == "PSOldGen" || name == "Tenured" || name == "CMS" || name == "ASCMS")
+        return LoggedSpace::Old;
+    const bool isMetaspace = name == "Metaspace" || name == "PSPermGen" || name == "Perm" || name == "CMS Perm";
+    return isMetaspace ? LoggedSpace::Metaspace : LoggedSpace::Other;
+}
+
+void noteSpace(CollectionSpaces& spaces, LoggedSpace space, const HeapChange& change)
+{
+    if (space == LoggedSpace::Metaspace)
+        spaces.metaspace = change.after;
+    else if (space != LoggedSpace::Other)
+        (space == LoggedSpace::Young ? spaces.young : spaces.old) = {change.before, change.after};
+}
+
 std::optional<StoppedTime> takeStoppedTime(std::string_view& text)
 {
     std::string_view rest = text;

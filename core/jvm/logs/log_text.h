@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/jvm/limits.h"
+#include "core/model/jvm_events.h"
 
 #include <QString>
 
@@ -81,6 +82,12 @@ struct HeapChange {
 
 /// "13M->3M(128M)", "184.0M(3800.0M)->19.3M(3800.0M)" or "32M(25%)->40M(31%)".
 std::optional<HeapChange> takeHeapChange(std::string_view& text);
+
+enum class LoggedSpace : std::uint8_t { Other, Young, Old, Metaspace };
+
+/// From HotSpot's name for it in either grammar: "PSYoungGen", "Tenured".
+LoggedSpace spaceNamed(std::string_view name);
+void noteSpace(CollectionSpaces& spaces, LoggedSpace space, const HeapChange& change);
 
 struct StoppedTime {
     Duration total{};

@@ -34,7 +34,8 @@ private:
                 line.hasOurTag = true;
                 line.tags = text;
             }
-            m_hasLevel |= text.starts_with("info") || text.starts_with("debug") || text.starts_with("trace");
+            line.isDetail |= text.starts_with("debug") || text.starts_with("trace");
+            m_hasLevel |= line.isDetail || text.starts_with("info");
             return;
         }
         LogStamp& stamp = line.stamp;

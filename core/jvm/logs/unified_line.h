@@ -10,6 +10,8 @@ struct UnifiedLine {
     std::string_view message;
     /// Whether its tags begin with "gc" or "safepoint".
     bool hasOurTag = false;
+    /// Whether its level is debug or trace.
+    bool isDetail = false;
     /// Empty unless they do.
     std::string_view tags;
     /// The number of a line that has only one of the two decorators, which look alike.

@@ -1,6 +1,8 @@
 #include "core/jvm/logs/log_regions.h"
+#include "core/jvm/logs/logged_phases.h"
 #include "core/jvm/logs/readers.h"
 #include "core/jvm/logs/unified_line.h"
+#include "core/jvm/logs/unified_spaces.h"
 #include "core/jvm/logs/unified_stalls.h"
 #include "core/jvm/logs/unified_title.h"
 #include "core/model/text.h"
@@ -39,7 +41,7 @@ public:
         ++m_lines;
         std::string_view text = line.message;
         if (takeText(text, "GC("))
-            return readCollectionLine(text);
+            return readCollectionLine(text, line.isDetail);
         if (takeText(text, "G1HR"))
             return m_regions.read(text, m_now, m_run.recording);
         if (takeText(text, "Safepoint \""))
@@ -57,6 +59,11 @@ public:
             m_operation = logString(text);
         else if (takeText(text, "Version: "))
             jvm().version = "HotSpot " + logString(text.substr(0, text.find_first_of(" +-")));
+        else if (text.starts_with("Heap ") && !line.isDetail)
+            m_spaces.readHeader(text);
+        // Shenandoah writes this after a cycle, without its id.
+        else if (text.starts_with("Metaspace: ") && !jvm().collections.empty())
+            m_spaces.read(text, jvm().collections.back().spaces);
         else if (const QString collector = collectorIn(text); !collector.isEmpty()) {
             jvm().collector = collector;
             m_run.recording.startsRun = m_hasEvents = true;
@@ -152,7 +159,7 @@ private:
         return collection;
     }
 
-    const UnifiedTitle& titleOf(std::string_view text)
+    UnifiedTitle& titleOf(std::string_view text)
     {
         constexpr std::size_t mostTitles = 10'000;
         if (const auto known = m_titles.find(text); known != m_titles.end())
@@ -162,7 +169,7 @@ private:
         return m_titles.emplace(text, interpretTitle(logString(text))).first->second;
     }
 
-    bool readCollectionLine(std::string_view text)
+    bool readCollectionLine(std::string_view text, bool isDetail)
     {
         const std::optional<GcId> id = takeInteger(text);
         if (!id || !takeText(text, ") "))
@@ -174,6 +181,7 @@ private:
         }
         if (takeText(text, "G1HR"))
             return m_regions.read(text, m_now, m_run.recording);
+        const std::size_t indentation = text.find_first_not_of(' ');
         text = trimmedText(text);
         // Generational ZGC's "Y: ", "y: " and "O: ".
         if (text.size() > 3 && text[1] == ':' && text[2] == ' ')
@@ -200,9 +208,43 @@ private:
             text = title;
         if (text.starts_with("Concurrent Mark ("))
             text = text.substr(0, text.find(" ("));
-        if (text.ends_with(':'))
-            text.remove_suffix(1);
-        return readEvent(*id, titleOf(text), length, heap);
+        const bool isTableRow = text.ends_with(':');
+        UnifiedTitle& meaning = titleOf(text.substr(0, text.size() - (isTableRow ? 1 : 0)));
+        // G1 lists a young pause's phases in a table at its end. The others' lines come as each ends.
+        if (meaning.role == UnifiedTitle::Role::Phase && length && !isDetail &&
+            (isTableRow ? indentation == 2 : m_openPause.has_value()))
+            addPhase(*id, meaning, *length, isTimed() && !isTableRow ? std::optional(m_now) : std::nullopt);
+        return readEvent(*id, meaning, length, heap);
+    }
+
+    void addPhase(GcId id, UnifiedTitle& title, Duration length, std::optional<Time> end)
+    {
+        if (std::exchange(m_phasesOf, id) != id)
+            m_phases.clear();
+        if (title.phaseName == JvmTextId::None)
+            title.phaseName = m_run.recording.intern(title.name);
+        m_phases.add(title.phaseName, length, end);
+    }
+
+    /// The last column of a row of ZGC's table, which is the end of the cycle: "53M (42%)".
+    static std::optional<std::int64_t> lastSizeInRow(std::string_view text)
+    {
+        text = trimmedText(text.substr(0, text.rfind('(')));
+        std::string_view last = popWord(text);
+        return takeSize(last);
+    }
+
+    /// A pause's sizes come before the line that makes its collection, and wait for that.
+    CollectionSpaces& spacesOf(GcId id)
+    {
+        std::vector<Collection>& all = jvm().collections;
+        if (!all.empty() && all.back().gcId == id)
+            return all.back().spaces;
+        if (const auto open = m_openCollections.find(id); open != m_openCollections.end())
+            return all[open->second].spaces;
+        if (std::exchange(m_waitingSpacesOf, id) != id)
+            m_waitingSpaces = {};
+        return m_waitingSpaces;
     }
 
     /// A line that adds to what is known of a collection, and is no event itself.
@@ -211,10 +253,14 @@ private:
         if (takeText(text, "User="))
             return readCpuTimes(id, text);
         if (takeText(text, "Reclaimed: ")) {
-            // A row of ZGC's table. The last column is the end of the cycle: "53M (42%)".
-            text = trimmedText(text.substr(0, text.rfind('(')));
-            std::string_view last = popWord(text);
-            collection(id, {m_now, m_now}).statistics.add(GcStatistic::BytesReclaimed, takeSize(last));
+            collection(id, {m_now, m_now}).statistics.add(GcStatistic::BytesReclaimed, lastSizeInRow(text));
+        } else if (takeText(text, "Promoted: ")) {
+            if (const std::optional<std::int64_t> bytes = lastSizeInRow(text)) {
+                PackedBytes& promoted = spacesOf(id).promoted;
+                promoted = saturatedSum(promoted.value_or(0), *bytes);
+            }
+        } else if (UnifiedSpaces::mayRead(text)) {
+            m_spaces.read(text, spacesOf(id));
         } else if (text.starts_with("To-space exhausted") || text.starts_with("Promotion failed")) {
             Collection& failed = collection(id, {m_now, m_now});
             failed.evacuationFailed = true;
@@ -265,6 +311,11 @@ private:
         const TimeRange range = title.role == Role::Pause ? addPause(id, title, length.value_or(0ns))
                                                           : m_run.endingNow(isTimed() ? length.value_or(0ns) : 0ns);
         Collection& cycle = collection(id, range);
+        if (m_waitingSpacesOf == id)
+            cycle.spaces.fillFrom(m_waitingSpaces);
+        // The sizes around a pause that holds another are those of both.
+        if (title.role == Role::Pause && m_innerPauses > 0)
+            cycle.spaces = {};
         if (title.role == Role::ConcurrentPhase)
             addConcurrentPhase(cycle, title, range);
         if (heap)
@@ -327,6 +378,8 @@ private:
         if (m_openPause && (m_openPause->first == id || pauses.size() > m_openPause->second))
             m_openPause.reset();
         pauses.push_back({range, id, title.name});
+        if (m_phasesOf == id)
+            m_phases.giveToLastPause(jvm());
         m_regions.endPause(range.end, m_run.recording);
         return range;
     }
@@ -339,7 +392,7 @@ private:
             return;
         if (title.statistic)
             cycle.statistics.add(*title.statistic, range.length().count());
-        jvm().concurrentPhases.push_back({range, cycle.gcId, title.name});
+        jvm().concurrentPhases.push_back({range, cycle.gcId.get(), title.name});
     }
 
     bool readSafepoint(std::string_view text)
@@ -397,6 +450,11 @@ private:
 
     LogRun m_run;
     LogRegions m_regions;
+    UnifiedSpaces m_spaces;
+    LoggedPhases m_phases;
+    GcId m_phasesOf = 0;
+    CollectionSpaces m_waitingSpaces;
+    std::optional<GcId> m_waitingSpacesOf;
     Time m_now;
     Tid m_tid = Tid::Unknown;
     std::size_t m_lines = 0;

@@ -18,6 +18,8 @@ struct UnifiedTitle {
     /// Generational Shenandoah names no cycle, only the generation of its phases. This is the kind that follows.
     QString generationKind;
     std::optional<GcStatistic> statistic;
+    /// Of `name`, once it has named a phase of a pause.
+    JvmTextId phaseName = JvmTextId::None;
 };
 
 /// The kind of a cycle of generational Shenandoah that marks the old generation. It begins as a young one.

@@ -1,4 +1,5 @@
 #include "core/jvm/logs/log_run.h"
+#include "core/jvm/logs/logged_phases.h"
 #include "core/jvm/logs/readers.h"
 #include "core/jvm/logs/verbose_gc_statistics.h"
 #include "core/jvm/logs/xml_tags.h"
@@ -23,7 +24,7 @@ public:
     void read(const StatisticsElement& kind, const Element& element)
     {
         if (m_current)
-            kind.read(element, m_current->collection);
+            kind.read(element, m_current->collection, m_run);
     }
 
     JvmReading finish(bool endsInTag)
@@ -70,6 +71,7 @@ private:
         m_lastStop.reset();
         m_current = m_lastCollected = nullptr;
         m_work = {};
+        m_phases.clear();
         m_zoneChange = {};
         m_hasQuanta = m_isStopped = false;
     }
@@ -165,6 +167,7 @@ private:
         m_response.reset();
         m_work = {};
         m_cause.clear();
+        m_phases.clear();
     }
 
     void readResponse(const Element& element) { m_response = element.millis("timems"); }
@@ -181,6 +184,7 @@ private:
         if (work.leading) {
             Collection& collection = work.leading->collection;
             jvm().pauses.push_back({range, collection.gcId, collection.kind});
+            m_phases.giveToLastPause(jvm());
             // The application also stands still around the collector's work, at times for ten times as long.
             if (const Duration around = *length - work.byAll; around > 0ns) {
                 collection.addPauseTime(around, work.byLeading + around);
@@ -237,8 +241,22 @@ private:
 
     void readMemory(const Element& element)
     {
-        if (const auto when = std::exchange(m_when, std::nullopt))
-            addHeap(element.number("free"), element.number("total"), *when);
+        m_spacesWhen = std::exchange(m_when, std::nullopt);
+        if (m_spacesWhen)
+            addHeap(element.number("free"), element.number("total"), *m_spacesWhen);
+    }
+
+    void readTenure(const Element& element)
+    {
+        const std::optional<std::int64_t> free = element.number("free");
+        const std::optional<std::int64_t> total = element.number("total");
+        if (!m_current || !m_spacesWhen || !free || !total || *free > *total)
+            return;
+        GenerationUse& old = m_current->collection.spaces.old;
+        if (m_spacesWhen == HeapSample::When::AfterGc)
+            old.after = *total - *free;
+        else if (!old.before)
+            old.before = *total - *free;
     }
 
     void readConcurrentStart(const Element& element) { m_concurrentSince = enter(element); }
@@ -265,6 +283,13 @@ private:
             if (type == entry.first)
                 add(entry.second, length);
         }
+        if (type == u"scavenge" || type == u"copy forward")
+            jvm().recorded.evacuationFailures = true;
+        // A scavenge that promotes nothing leaves the element out.
+        if (PackedBytes& promoted = m_current->collection.spaces.promoted; type == u"scavenge" && !promoted)
+            promoted = 0;
+        if (m_isStopped && length)
+            m_phases.add(m_run.intern(element.text("type")), *length, m_now);
         if (type == u"syncgc" && length && m_now) {
             addPauseTime(*length, *length);
             jvm().pauses.push_back({{end - *length, end}, element.number("contextid"), "synchronous GC"});
@@ -286,7 +311,7 @@ private:
         add(GcStatistic::Fixups, 1);
         add(GcStatistic::FixupTime, element.millis("timems"));
         if (m_current)
-            m_current->collection.fixupReason = element.text("reason");
+            m_current->collection.fixupReason = m_run.intern(element.text("reason"));
     }
 
     /// Metronome's pauses are too many to log singly.
@@ -333,6 +358,9 @@ private:
     std::optional<Time> m_concurrentSince;
     std::optional<Duration> m_response;
     std::optional<HeapSample::When> m_when;
+    /// That of the open `mem-info`.
+    std::optional<HeapSample::When> m_spacesWhen;
+    LoggedPhases m_phases;
     std::optional<std::int64_t> m_largestHeap;
     Duration m_zoneChange{};
     QString m_cause;
@@ -347,6 +375,7 @@ std::span<const VerboseGcReader::Handler> VerboseGcReader::handlers()
     using R = VerboseGcReader;
     static constexpr Handler all[]{
         {"mem-info ", &R::readMemory},
+        {"mem type=\"tenure\"", &R::readTenure},
         {"exclusive-start ", &R::readStopStart},
         {"exclusive-end ", &R::readStopEnd},
         {"response-info ", &R::readResponse},

@@ -3,14 +3,14 @@
 namespace stallview {
 namespace {
 
-void readCompaction(const VerboseGcElement& element, Collection& collection)
+void readCompaction(const VerboseGcElement& element, Collection& collection, JvmRecording& run)
 {
+    collection.compactReason = run.intern(element.text("reason"));
     collection.statistics.add(GcStatistic::ObjectsMoved, element.number("movecount"));
     collection.statistics.add(GcStatistic::BytesMoved, element.number("movebytes"));
-    collection.compactReason = element.text("reason");
 }
 
-void readClassUnloading(const VerboseGcElement& element, Collection& collection)
+void readClassUnloading(const VerboseGcElement& element, Collection& collection, JvmRecording&)
 {
     GcStatistics& statistics = collection.statistics;
     statistics.add(GcStatistic::ClassLoaderCandidates, element.number("classloadercandidates"));
@@ -23,36 +23,45 @@ void readClassUnloading(const VerboseGcElement& element, Collection& collection)
     statistics.add(GcStatistic::UnloadPostTime, element.millis("postms"));
 }
 
-void readWarning(const VerboseGcElement& element, Collection& collection)
+void readWarning(const VerboseGcElement& element, Collection& collection, JvmRecording& run)
 {
     if (element.view("details") == u"work packet overflow") {
         collection.statistics.add(GcStatistic::WorkPacketOverflows, element.number("count"));
         collection.statistics.add(GcStatistic::PacketsAtOverflow, element.number("packetcount"));
     } else if (element.view("details").startsWith(u"compaction prevented")) {
-        collection.compactReason = element.text("details");
+        collection.compactReason = run.intern(element.text("details"));
+    } else if (element.view("details").contains(u"aborted") && element.view("details").endsWith(u"free space")) {
+        collection.evacuationFailed = true;
     }
 }
 
-void readExclusiveAccess(const VerboseGcElement& element, Collection& collection)
+void readExclusiveAccess(const VerboseGcElement& element, Collection& collection, JvmRecording&)
 {
     collection.statistics.add(GcStatistic::LongestExclusiveAccess, element.millis("maxTimeMs"));
 }
 
-void readOverflow(const VerboseGcElement& element, Collection& collection)
+void readOverflow(const VerboseGcElement& element, Collection& collection, JvmRecording&)
 {
     collection.statistics.add(GcStatistic::WorkPacketOverflows, element.number("packetCount"));
     collection.statistics.add(GcStatistic::DirectObjectOverflows, element.number("directObjectCount"));
 }
 
-void readNondeterministicSweep(const VerboseGcElement& element, Collection& collection)
+void readNondeterministicSweep(const VerboseGcElement& element, Collection& collection, JvmRecording&)
 {
     collection.statistics.add(GcStatistic::NondeterministicSweepRegions, element.number("totalRegions"));
     collection.statistics.add(GcStatistic::LongestNondeterministicSweep, element.millis("maxTimeMs"));
 }
 
-void readFinalization(const VerboseGcElement& element, Collection& collection)
+void readFinalization(const VerboseGcElement& element, Collection& collection, JvmRecording&)
 {
     collection.statistics.add(GcStatistic::FinalizersEnqueued, element.number("enqueued"));
+}
+
+void readPromotion(const VerboseGcElement& element, Collection& collection, JvmRecording&)
+{
+    PackedBytes& promoted = collection.spaces.promoted;
+    if (const std::optional<std::int64_t> bytes = element.number("bytes"))
+        promoted = saturatedSum(promoted.value_or(0), *bytes);
 }
 
 } // namespace
@@ -61,6 +70,7 @@ std::span<const StatisticsElement> statisticsElements()
 {
     static constexpr StatisticsElement all[]{
         {"finalization ", readFinalization},
+        {"memory-copied type=\"tenure\"", readPromotion},
         {"compact-info ", readCompaction},
         {"classunload-info ", readClassUnloading},
         {"warning ", readWarning},

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/jvm/recording.h"
+
+namespace stallview {
+
+/// The phases that a log tells of before it tells of their pause.
+class LoggedPhases {
+public:
+    /// `end` is absent where the line is not written at the phase's end.
+    void add(JvmTextId name, Duration length, std::optional<Time> end = std::nullopt, std::uint8_t level = 0);
+    /// Gives them to the JVM's last pause, unless they take longer than it does and so cannot be just its own.
+    void giveToLastPause(Jvm& jvm);
+    void clear() { m_waiting.clear(); }
+
+private:
+    struct Waiting {
+        PausePhase phase;
+        std::optional<Time> end;
+    };
+
+    std::vector<Waiting> m_waiting;
+};
+
+} // namespace stallview
