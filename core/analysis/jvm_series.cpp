@@ -77,6 +77,16 @@ std::vector<const HeapSample*> extremeHeapSamples(const JvmScope& scope, HeapSam
         });
 }
 
+std::vector<const Collection*> fullestCollections(const JvmScope& scope, PackedBytes (*usedIn)(const Collection&),
+                                                  std::size_t slices)
+{
+    return largestPerSlice(std::span(scope.jvm->collections), scope.range, slices, [&](const Collection& collection) {
+        const PackedBytes used = usedIn(collection);
+        return used && scope.holds(collection.range) ? std::optional(std::pair(collection.range.end, *used))
+                                                     : std::nullopt;
+    });
+}
+
 std::vector<StopBin> stopHistogram(const JvmScope& scope)
 {
     const std::span<const Duration> edges = lengthBinEdges();

@@ -15,6 +15,10 @@ std::vector<const AllocationStall*> longestStalls(const JvmScope& scope, std::si
 /// The same for the fullest heap before a collection, or the emptiest after one.
 std::vector<const HeapSample*> extremeHeapSamples(const JvmScope& scope, HeapSample::When when, std::size_t slices);
 
+/// The same for the collections that leave the most in a space.
+std::vector<const Collection*> fullestCollections(const JvmScope& scope, PackedBytes (*usedIn)(const Collection&),
+                                                  std::size_t slices);
+
 /// The stops and ZGC's stalls from `shortest` up to `limit`.
 struct StopBin {
     Duration shortest{};

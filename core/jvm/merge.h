@@ -38,7 +38,7 @@ void moveEvents(JvmRecording& from, JvmRecording& into, Wanted wanted)
         else if constexpr (std::is_same_v<Event, CompilationFailure>)
             text(event.message);
         else if constexpr (std::is_same_v<Event, Deoptimization>)
-            text(event.method, event.compiler, event.reason, event.action);
+            text(event.method, event.compiler, event.reason, event.action, event.stack);
         if constexpr (requires { event.thread; })
             event.thread = event.thread == JvmThreadId::Unknown ? event.thread : threads[indexOf(event.thread)];
     };

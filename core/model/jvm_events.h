@@ -53,6 +53,8 @@ struct PausePhase {
     JvmTextId name = JvmTextId::None;
     /// 0 for the outermost. Any other is a part of the last phase before it that has a lower level.
     std::uint8_t level = 0;
+    /// Whether the length is the mean of the workers' times in it, which need not be in one piece.
+    bool isWorkerMean = false;
 };
 
 /// A time for which the collector kept the application's threads stopped.
@@ -288,6 +290,8 @@ struct Deoptimization {
     JvmTextId action = JvmTextId::None;
     JvmThreadId thread = JvmThreadId::Unknown;
     std::optional<std::int32_t> line;
+    /// A frame a line, the innermost first.
+    JvmTextId stack = JvmTextId::None;
 };
 
 /// Totals since the JVM started. They are recorded even when single compilations are not.

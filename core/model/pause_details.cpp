@@ -6,10 +6,13 @@
 namespace stallview {
 namespace {
 
-void addByName(std::vector<PausePhase>& sums, JvmTextId name, Duration length)
+void addByName(std::vector<PausePhase>& sums, const PausePhase& phase)
 {
-    const auto known = std::ranges::find(sums, name, &PausePhase::name);
-    (known == sums.end() ? sums.emplace_back(PausePhase{.name = name}) : *known).length += length;
+    const auto known = std::ranges::find(sums, phase.name, &PausePhase::name);
+    if (known == sums.end())
+        sums.emplace_back(phase).offset = std::nullopt;
+    else
+        known->length += phase.length;
 }
 
 std::vector<PausePhase> meanWorkerPhases(const Jvm& jvm, TimeRange pause)
@@ -27,7 +30,7 @@ std::vector<PausePhase> meanWorkerPhases(const Jvm& jvm, TimeRange pause)
             continue;
         Time& until = busyUntil.try_emplace(phase->thread, pause.begin).first->second;
         if (const TimeRange fresh = phase->range.clippedTo({until, pause.end}); !fresh.empty()) {
-            addByName(means, phase->name, fresh.length());
+            addByName(means, {.length = fresh.length(), .name = phase->name, .isWorkerMean = true});
             until = fresh.end;
         }
     }
@@ -48,6 +51,11 @@ PauseCollection collectionAround(const Jvm& jvm, const GcPause& pause)
     const bool hasOtherPauses = collection->pauseTotal != collection->longestPause;
     return {collection->cause, collection->usedBefore, collection->usedAfter,
             hasOtherPauses || collection->range.length() > 2 * length + 3ms, collection->evacuationFailed};
+}
+
+QString phaseTitle(const Jvm& jvm, const PausePhase& phase)
+{
+    return phase.isWorkerMean ? jvm.text(phase.name) + " (workers' mean)" : jvm.text(phase.name);
 }
 
 Duration timeInPhases(std::span<const PausePhase> phases)
@@ -73,7 +81,7 @@ std::vector<PausePhase> longestPhases(std::span<const PausePhase> phases)
     std::vector<PausePhase> sums;
     for (const PausePhase& phase : phases) {
         if (phase.level == 0)
-            addByName(sums, phase.name, phase.length);
+            addByName(sums, phase);
     }
     std::ranges::stable_sort(sums, std::greater(), &PausePhase::length);
     return sums;

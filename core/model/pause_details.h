@@ -22,6 +22,9 @@ PauseCollection collectionAround(const Jvm& jvm, const GcPause& pause);
 /// mean time that a worker spent in each of its phases.
 std::vector<PausePhase> phasesOf(const Jvm& jvm, const GcPause& pause);
 
+/// Its name, marked if it is the workers' mean.
+QString phaseTitle(const Jvm& jvm, const PausePhase& phase);
+
 /// The time in the outermost of the phases.
 Duration timeInPhases(std::span<const PausePhase> phases);
 

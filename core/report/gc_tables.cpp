@@ -1,5 +1,7 @@
 #include "core/report/gc_tables.h"
 
+#include "core/model/pause_details.h"
+
 #include <array>
 
 namespace stallview {
@@ -104,7 +106,7 @@ Table collectionGroupsTable(const GcSummary& summary)
     return table;
 }
 
-JvmRows collectionRows(const GcSummary& summary)
+JvmRows collectionRows(const GcSummary& summary, const MemorySummary& memory)
 {
     JvmRows rows{gcEventColumns({{"gc_id", "GC"},
                                  {"kind", "Kind"},
@@ -120,6 +122,12 @@ JvmRows collectionRows(const GcSummary& summary)
         rows.columns.push_back({name.key, summary.statistics.value(name.statistic) ? name.title : ""});
     rows.columns.push_back({"compact_reason", summary.compactReasons.isEmpty() ? "" : "Compaction reason"});
     rows.columns.push_back({"fixup_reason", summary.fixupReasons.isEmpty() ? "" : "Heap fix-up reason"});
+    rows.columns.insert(rows.columns.end(), {{"young_before_bytes", ""},
+                                             {"young_after_bytes", memory.young.afterLast ? "Young after" : ""},
+                                             {"old_before_bytes", ""},
+                                             {"old_after_bytes", memory.old.afterLast ? "Old after" : ""},
+                                             {"metaspace_bytes", memory.metaspace.afterLast ? "Metaspace" : ""},
+                                             {"promoted_bytes", memory.promoted ? "Promoted" : ""}});
     rows.rowsOf = [](const JvmScope& scope, const JvmRows::Sink& sink) {
         scope.forEach(scope.jvm->collections, [&](const Collection& cycle) {
             TableRow row = gcEventRow(scope, cycle.range,
@@ -128,11 +136,15 @@ JvmRows collectionRows(const GcSummary& summary)
                                        cellAs<Bytes>(cycle.usedAfter), cellAs<Bytes>(cycle.committed),
                                        textCell(cycle.cause), cycle.isGlobal,
                                        scope.jvm->recorded.evacuationFailures ? Cell(cycle.evacuationFailed) : Cell()});
-            row.cells.reserve(row.cells.size() + gcStatisticCount + 3);
+            row.cells.reserve(row.cells.size() + gcStatisticCount + 9);
             for (const GcStatisticName& name : gcStatisticNames)
                 row.cells.push_back(gcStatisticCell(cycle.statistics, name));
             row.cells.push_back(textCell(scope.jvm->text(cycle.compactReason)));
             row.cells.push_back(textCell(scope.jvm->text(cycle.fixupReason)));
+            const CollectionSpaces& spaces = cycle.spaces;
+            for (const PackedBytes bytes : {spaces.young.before, spaces.young.after, spaces.old.before,
+                                            spaces.old.after, spaces.metaspace, spaces.promoted})
+                row.cells.push_back(cellAs<Bytes>(bytes));
             sink(std::move(row));
         });
     };
@@ -141,22 +153,30 @@ JvmRows collectionRows(const GcSummary& summary)
 
 JvmRows gcPauseRows()
 {
-    return {gcEventColumns({{"duration_ns", "Length"},
-                            {"gc_id", "GC"},
-                            {"name", "Pause"},
-                            {"user_ns", "User"},
-                            {"system_ns", "Sys"},
-                            {"real_ns", ""}}),
-            [](const JvmScope& scope, const JvmRows::Sink& sink) {
-                for (const GcPause& pause : eventsOverlapping(scope.jvm->pauses, scope.range)) {
-                    const auto cpu = [&](Duration GcCpuTimes::*time) {
-                        return pause.cpuTimes ? Cell(*pause.cpuTimes.*time) : Cell();
-                    };
-                    sink(gcEventRow(scope, pause.range,
-                                    {pause.range.clippedTo(scope.range).length(), cellOf(pause.gcId.get()), pause.name,
-                                     cpu(&GcCpuTimes::user), cpu(&GcCpuTimes::system), cpu(&GcCpuTimes::real)}));
-                }
-            }};
+    return {
+        gcEventColumns({{"duration_ns", "Length"},
+                        {"gc_id", "GC"},
+                        {"name", "Pause"},
+                        {"user_ns", "User"},
+                        {"system_ns", "Sys"},
+                        {"real_ns", ""},
+                        {"gc_cause", "Cause"},
+                        {"used_before_bytes", "Before"},
+                        {"used_after_bytes", "After"},
+                        {"part_of_cycle", ""}}),
+        [](const JvmScope& scope, const JvmRows::Sink& sink) {
+            for (const GcPause& pause : eventsOverlapping(scope.jvm->pauses, scope.range)) {
+                const auto cpu = [&](Duration GcCpuTimes::*time) {
+                    return pause.cpuTimes ? Cell(*pause.cpuTimes.*time) : Cell();
+                };
+                const PauseCollection cycle = collectionAround(*scope.jvm, pause);
+                sink(gcEventRow(scope, pause.range,
+                                {pause.range.clippedTo(scope.range).length(), cellOf(pause.gcId.get()), pause.name,
+                                 cpu(&GcCpuTimes::user), cpu(&GcCpuTimes::system), cpu(&GcCpuTimes::real),
+                                 textCell(cycle.cause), cellAs<Bytes>(cycle.usedBefore), cellAs<Bytes>(cycle.usedAfter),
+                                 scope.jvm->collectionOf(pause) ? Cell(cycle.isPartOfCycle) : Cell()}));
+            }
+        }};
 }
 
 JvmRows allocationStallRows()

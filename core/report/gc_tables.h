@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/gc_summary.h"
+#include "core/analysis/memory_summary.h"
 #include "core/report/jvm_rows.h"
 #include "core/report/table_writer.h"
 
@@ -13,8 +14,8 @@ inline const QString gcLogFlag = QStringLiteral("-Xlog:gc*,safepoint:file=gc.log
 std::vector<Figure> gcStatisticFigures(const GcSummary& summary);
 Table collectionGroupsTable(const GcSummary& summary);
 
-/// Of the statistics, only those that the summary has get a title.
-JvmRows collectionRows(const GcSummary& summary);
+/// Of the statistics and spaces, only those that the summaries have get a title.
+JvmRows collectionRows(const GcSummary& summary, const MemorySummary& memory = {});
 JvmRows gcPauseRows();
 JvmRows allocationStallRows();
 JvmRows safepointRows();

@@ -1,7 +1,10 @@
 #include "core/report/jit_tables.h"
 
+#include "core/analysis/deoptimization_sites.h"
 #include "core/model/text.h"
 
+#include <QJsonArray>
+#include <QJsonObject>
 #include <QRegularExpression>
 
 namespace stallview {
@@ -76,6 +79,35 @@ void methodHistoryOf(const JvmScope& scope, const QString& methodText, const Jvm
                      [](const auto& left, const auto& right) { return left.first < right.first; });
     for (auto& step : steps)
         sink(std::move(step.second));
+}
+
+/// "unstable_if ×3, class_check".
+Cell textCountsCell(const Jvm& jvm, const std::vector<TextCount>& counts)
+{
+    QJsonObject json;
+    QStringList words;
+    for (const TextCount& each : counts) {
+        json.insert(jvm.text(each.text), qint64{each.count});
+        words << jvm.text(each.text) + (counts.size() > 1 && each.count > 1 ? " ×" + formatCount(each.count) : "");
+    }
+    return Nested{json, words.join(", ")};
+}
+
+/// For people, the nearest callers in the commonest stack.
+Cell siteStacksCell(const Jvm& jvm, const std::vector<TextCount>& stacks)
+{
+    constexpr qsizetype callersShown = 3;
+    if (stacks.empty())
+        return {};
+    QJsonArray json;
+    for (const TextCount& stack : stacks) {
+        json << QJsonObject{{"count", qint64{stack.count}},
+                            {"frames", QJsonArray::fromStringList(jvm.text(stack.text).split('\n'))}};
+    }
+    QStringList callers = jvm.text(stacks.front().text).split('\n').mid(1, callersShown);
+    std::ranges::transform(callers, callers.begin(), shortMethodName);
+    const QString others = stacks.size() > 1 ? " (and " + counted(stacks.size() - 1, "other stack") + ')' : "";
+    return Nested{json, callers.join(" ← ") + others};
 }
 
 } // namespace
@@ -222,6 +254,28 @@ JvmRows deoptimizationRows(const QString& methodText)
                       placeOf(jvm, {one.time, one.time}, one.thread)});
             }
         }};
+}
+
+JvmRows deoptimizationSiteRows(const QString& methodText)
+{
+    return {{{"method", "Method"},
+             {"line", "Line"},
+             {"count", "Count"},
+             {"reasons", "Reason"},
+             {"actions", "Action"},
+             {"first_ns", "First"},
+             {"last_ns", "Last"},
+             {"stacks", "Called from"}},
+            [methodText](const JvmScope& scope, const JvmRows::Sink& sink) {
+                const Jvm& jvm = *scope.jvm;
+                for (const DeoptimizationSite& site : deoptimizationSites(scope, MethodFilter(jvm, methodText))) {
+                    const Deoptimization& first = *site.first;
+                    sink({{textCell(jvm.text(first.method)), cellAs<std::int64_t>(first.line), Count{site.count},
+                           textCountsCell(jvm, site.reasons), textCountsCell(jvm, site.actions),
+                           timeCell(jvm, first.time), timeCell(jvm, site.last->time), siteStacksCell(jvm, site.stacks)},
+                          placeOf(jvm, {first.time, first.time}, first.thread)});
+                }
+            }};
 }
 
 JvmRows methodHistoryRows(const QString& methodText)

@@ -21,6 +21,8 @@ Table compilersTable(const JitSummary& summary);
 JvmRows compilationRows(const QString& methodText);
 JvmRows compileFailureRows(const QString& methodText);
 JvmRows deoptimizationRows(const QString& methodText);
+/// By method and line, the commonest first. Its column "stacks" holds an array of objects with "count" and "frames".
+JvmRows deoptimizationSiteRows(const QString& methodText);
 /// Compilations, failures and deoptimisations in order of time: the way through the tiers.
 JvmRows methodHistoryRows(const QString& methodText);
 

@@ -1,5 +1,6 @@
 #include "core/report/pause_tables.h"
 
+#include "core/model/pause_details.h"
 #include "core/report/jvm_rows.h"
 #include "core/report/pause_text.h"
 #include "core/report/totals_tables.h"
@@ -49,8 +50,31 @@ enum class PauseColumn : std::uint8_t {
     CulpritTid,
     CulpritPid,
     Shares,
+    GcCause,
+    UsedBefore,
+    UsedAfter,
+    PartOfCycle,
+    LongestPhase,
+    LongestPhaseLength,
     Explanation
 };
+
+/// For the columns about the stop's longest pause.
+Cell gcPauseCell(const Jvm& jvm, const GcPause& pause, PauseColumn column)
+{
+    if (column == PauseColumn::LongestPhase || column == PauseColumn::LongestPhaseLength) {
+        const std::vector<PausePhase> phases = longestPhases(phasesOf(jvm, pause));
+        if (phases.empty())
+            return {};
+        return column == PauseColumn::LongestPhase ? Cell(phaseTitle(jvm, phases[0])) : Cell(phases[0].length);
+    }
+    const PauseCollection collection = collectionAround(jvm, pause);
+    if (column == PauseColumn::GcCause)
+        return textCell(collection.cause);
+    if (column == PauseColumn::PartOfCycle)
+        return jvm.collectionOf(pause) ? Cell(collection.isPartOfCycle) : Cell();
+    return cellAs<Bytes>(column == PauseColumn::UsedBefore ? collection.usedBefore : collection.usedAfter);
+}
 
 Cell pauseCell(const Trace& trace, const StopCause& each, std::size_t column)
 {
@@ -80,6 +104,15 @@ Cell pauseCell(const Trace& trace, const StopCause& each, std::size_t column)
         return culpritId(trace, each, &Thread::pid);
     case PauseColumn::Shares:
         return sharesCell(each);
+    case PauseColumn::GcCause:
+    case PauseColumn::UsedBefore:
+    case PauseColumn::UsedAfter:
+    case PauseColumn::PartOfCycle:
+    case PauseColumn::LongestPhase:
+    case PauseColumn::LongestPhaseLength: {
+        const GcPause* pause = each.jvm->longestPauseIn(stop);
+        return pause ? gcPauseCell(*each.jvm, *pause, static_cast<PauseColumn>(column)) : Cell();
+    }
     case PauseColumn::Explanation:
         break;
     }
@@ -90,6 +123,8 @@ Cell pauseCell(const Trace& trace, const StopCause& each, std::size_t column)
 
 std::vector<TableColumn> pauseColumns(const Trace& trace)
 {
+    const bool hasPhases = std::ranges::any_of(trace.jvms, [](const auto& jvm) { return !jvm->pausePhases.empty(); });
+    const bool hasSizes = std::ranges::any_of(trace.jvms, [](const auto& jvm) { return !jvm->heap.empty(); });
     return {{"begin_ns", "Begin"},
             {"end_ns", ""},
             {"duration_ns", "Length"},
@@ -102,6 +137,12 @@ std::vector<TableColumn> pauseColumns(const Trace& trace)
             {"culprit_tid", ""},
             {"culprit_pid", ""},
             {"shares", ""},
+            {"gc_cause", "GC cause"},
+            {"used_before_bytes", hasSizes ? "Heap before" : ""},
+            {"used_after_bytes", hasSizes ? "After" : ""},
+            {"part_of_cycle", ""},
+            {"longest_phase", hasPhases ? "Longest phase" : ""},
+            {"longest_phase_ns", ""},
             {"explanation", "Explanation"}};
 }
 

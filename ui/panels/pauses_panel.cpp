@@ -2,20 +2,36 @@
 
 #include "core/model/text.h"
 #include "core/report/gc_tables.h"
+#include "core/report/pause_phases.h"
 #include "core/report/pause_tables.h"
 #include "core/report/pause_text.h"
 #include "ui/panels/parts/share_table.h"
 #include "ui/theme.h"
 #include "ui/widgets.h"
 
+#include <QHeaderView>
 #include <QSplitter>
+#include <QTabBar>
 #include <QVBoxLayout>
 
 namespace stallview {
 namespace {
 
+/// Without a kernel trace, what the JVM itself tells of the stop.
+ShareBar barOfStopAlone(const Jvm& jvm, const JvmStop& stop)
+{
+    const auto shareOf = [&](Duration part) { return toSeconds(part) / toSeconds(std::max(stop.range.length(), 1ns)); };
+    const double reaching = shareOf(stop.timeToSafepoint.value_or(0ns));
+    const double paused = std::min(1 - reaching, shareOf(jvm.covered.pauses.within(stop.range)));
+    return {{theme().safepoint, reaching, spentTitle(Spent::Safepoint)},
+            {theme().pause, paused, "GC pause"},
+            {theme().mutedText, 1 - reaching - paused, "Other work of the VM"}};
+}
+
 ShareBar barOfStop(const StopCause& stop)
 {
+    if (stop.doubt == Doubt::NoKernelTrace)
+        return barOfStopAlone(*stop.jvm, *stop.stop);
     const Theme& colors = theme();
     const QColor waiting = colors.color(State::WaitCpu);
     ShareBar bar;
@@ -45,6 +61,14 @@ ShareBar barOfThread(const StateTotals& time)
             part(State::Unknown, time[State::Unknown], "Unknown")};
 }
 
+/// Without a kernel trace there are no culprits, and their width goes to what the collector says.
+QStringList shownPauseColumns(const Trace& trace)
+{
+    if (trace.cpus.empty())
+        return {"begin_ns", "duration_ns", "gc_id", "name", "gc_cause", "jvm"};
+    return {"begin_ns", "duration_ns", "gc_id", "cause", "culprit", "name", "jvm"};
+}
+
 } // namespace
 
 PausesPanel::PausesPanel(ViewState& view) : Panel(view, "Pauses", Qt::BottomDockWidgetArea)
@@ -57,6 +81,10 @@ QWidget* PausesPanel::createContent()
     m_stopsTable = new ShareTable(view(), "Pauses");
     m_stopsTable->setFirstSort("duration_ns");
     m_stopsTable->setBars("duration_ns", [this](std::size_t row) { return barOfStop((*m_stops)[row]); });
+    m_stopsTable->setBarLengths([this](std::size_t row) {
+        return toSeconds((*m_stops)[row].stop->range.length()) /
+               toSeconds(std::max(m_stops->front().stop->range.length(), 1ns));
+    });
     connect(m_stopsTable, &TableView::rowChosen, this, [this](std::size_t row) { explain(row, true); });
     connect(m_stopsTable->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& index) {
@@ -70,17 +98,37 @@ QWidget* PausesPanel::createContent()
     m_legend = new ShareLegend;
     m_threadsTable = new ShareTable(view(), "Threads of the pause");
     m_threadsTable->setBars("running_ns", [this](std::size_t row) { return barOfThread(m_threads[row].time); });
+    // What held a thread up is what the reader came for, so it takes as many lines as it needs.
+    m_threadsTable->setWordWrap(true);
+    m_threadsTable->verticalHeader()->setMinimumSectionSize(m_threadsTable->verticalHeader()->defaultSectionSize());
+    m_threadsTable->verticalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    connect(m_threadsTable->horizontalHeader(), &QHeaderView::sectionResized, m_threadsTable,
+            &QTableView::resizeRowsToContents, Qt::QueuedConnection);
+    m_phasesTable = new ShareTable(view(), "Phases of the pause");
+    m_phasesTable->setBars("duration_ns", [this](std::size_t row) {
+        const Share share = std::get<Share>(m_phasesTable->source().cellsOf(row).back());
+        return ShareBar{{theme().color(Category::GcPhase), share.value, "Of the stop"}};
+    });
+    m_collection = plainLabel({}, LabelRole::Muted);
+    m_collection->setObjectName("collection");
+    m_detailTabs = innerTabs("Details", {"Threads", "Phases"});
+    connect(m_detailTabs, &QTabBar::currentChanged, this, &PausesPanel::arrangeDetails);
+    auto* facts = new QHBoxLayout;
+    facts->addWidget(m_collection, 1);
+    facts->addWidget(m_detailTabs);
     auto* heading = new QVBoxLayout;
     heading->setContentsMargins(8, 5, 8, 1);
     heading->setSpacing(2);
     heading->addWidget(m_sentence);
     heading->addWidget(m_legend);
+    heading->addLayout(facts);
     auto* details = new QWidget;
     auto* column = new QVBoxLayout(details);
     column->setContentsMargins({});
     column->setSpacing(0);
     column->addLayout(heading);
     column->addWidget(m_threadsTable, 1);
+    column->addWidget(m_phasesTable, 1);
     column->addStretch();
 
     auto* splitter = new QSplitter;
@@ -120,8 +168,7 @@ void PausesPanel::refresh()
         // The old table reads the old trace until it is replaced.
         const TracePtr old = std::exchange(m_trace, trace);
         m_stops = stops;
-        m_stopsTable->setTable(
-            showingOnly(pausesTable(*trace, stops), {"duration_ns", "cause", "culprit", "name", "jvm"}));
+        m_stopsTable->setTable(showingOnly(pausesTable(*trace, stops), shownPauseColumns(*trace)));
         const QString unlisted = printable(unlistedPausesNote(*trace));
         m_unlisted->setText(unlisted);
         m_unlisted->setVisible(!unlisted.isEmpty());
@@ -166,6 +213,8 @@ void PausesPanel::explain(std::size_t row, bool raisesThreads)
     m_explained = stop.stop;
     m_sentence->setText(printable(explanationOf(*m_trace, stop)));
     m_legend->setBar(barOfStop(stop));
+    m_collection->setText(printable(stopCollectionText(*stop.jvm, *stop.stop)));
+    m_phasesTable->setTable(stopPhasesTable(*stop.jvm, *stop.stop));
     const auto split = [stop](const Trace& trace, TimeRange, const std::stop_token&) {
         std::vector<StopThread> threads = stopThreads(trace, stop);
         Table table = showingOnly(stopThreadsTable(trace, *stop.stop, threads), {"name", "running_ns", "held_up_by"});
@@ -179,10 +228,19 @@ void PausesPanel::explain(std::size_t row, bool raisesThreads)
     analyse(split, [this, stop, raisesThreads](std::pair<std::vector<StopThread>, Table> result) {
         m_threads = std::move(result.first);
         m_threadsTable->setTable(std::move(result.second));
-        m_threadsTable->setVisible(!m_threads.empty());
+        arrangeDetails();
         if (raisesThreads)
             raiseThreads(stop);
     });
+}
+
+void PausesPanel::arrangeDetails()
+{
+    const bool hasPhases = m_phasesTable->source().rowCount > 0;
+    const bool showsPhases = hasPhases && (m_threads.empty() || m_detailTabs->currentIndex() == 1);
+    m_detailTabs->setVisible(hasPhases && !m_threads.empty());
+    m_phasesTable->setVisible(showsPhases);
+    m_threadsTable->setVisible(!showsPhases && !m_threads.empty());
 }
 
 void PausesPanel::raiseThreads(const StopCause& stop)

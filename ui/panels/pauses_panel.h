@@ -23,11 +23,15 @@ private:
     void followCursor();
     std::optional<std::size_t> rowAtCursor() const;
     void explain(std::size_t row, bool raisesThreads);
+    void arrangeDetails();
     void raiseThreads(const StopCause& stop);
 
     ShareTable* m_stopsTable = nullptr;
     ShareTable* m_threadsTable = nullptr;
+    ShareTable* m_phasesTable = nullptr;
+    QTabBar* m_detailTabs = nullptr;
     QLabel* m_sentence = nullptr;
+    QLabel* m_collection = nullptr;
     QLabel* m_unlisted = nullptr;
     ShareLegend* m_legend = nullptr;
     /// Keeps alive what m_stops and its table point into.

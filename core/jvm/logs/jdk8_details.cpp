@@ -44,11 +44,15 @@ std::optional<Jdk8Phase> jdk8TablePhaseIn(std::string_view text)
     if (!isOuter && std::ranges::find(inner, name) == std::end(inner))
         return std::nullopt;
     text.remove_prefix(name.size());
-    if (!takeText(text, ": ") && !(takeText(text, " (ms): ") && takeThrough(text, "Avg: ")))
+    const bool isMean = takeText(text, " (ms): ") && takeThrough(text, "Avg: ");
+    if (!isMean && !takeText(text, ": "))
         return std::nullopt;
     text = trimmedText(text);
     const std::optional<Duration> length = takeLength(text, 1ms);
-    return length ? std::optional(Jdk8Phase{name, *length, static_cast<std::uint8_t>(isOuter ? 0 : 1)}) : std::nullopt;
+    if (!length)
+        return std::nullopt;
+    return Jdk8Phase{name,
+                     {.length = *length, .level = static_cast<std::uint8_t>(isOuter ? 0 : 1), .isWorkerMean = isMean}};
 }
 
 } // namespace stallview

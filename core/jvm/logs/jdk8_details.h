@@ -15,8 +15,8 @@ std::string_view jdk8BracketName(std::string_view text);
 
 struct Jdk8Phase {
     std::string_view name;
-    Duration length{};
-    std::uint8_t level = 0;
+    /// Without its name.
+    PausePhase phase;
 };
 
 /// A row of the table that follows one of G1's pauses. For the workers' phases it gives their mean.

@@ -233,7 +233,7 @@ private:
         } else if (const std::optional<Duration> length = jdk8LengthAtEnd(text);
                    length && isPauseRecord(record) && !name.empty() && !name.starts_with("Times") &&
                    !name.starts_with("CMS-") && !name.starts_with("ASCMS-")) {
-            m_runs.notePhase({name, *length});
+            m_runs.notePhase({name, {.length = *length}});
         }
     }
 

@@ -108,21 +108,22 @@ CollectionSpaces* Jdk8Runs::spacesOfLastCollection()
     return m_lastCollection ? &m_run->recording.jvm.collections[*m_lastCollection].spaces : nullptr;
 }
 
-void Jdk8Runs::notePhase(const Jdk8Phase& phase)
+void Jdk8Runs::notePhase(const Jdk8Phase& row)
 {
-    if (phase.length > 0ns && m_phases.size() < jvm_limits::phasesPerPause)
-        m_phases.push_back({std::string(phase.name), phase.length, phase.level});
+    if (row.phase.length > 0ns && m_phases.size() < jvm_limits::phasesPerPause)
+        m_phases.emplace_back(row.name, row.phase);
 }
 
 void Jdk8Runs::givePhasesToLastPause()
 {
     if (m_phases.empty() || !m_run)
         return m_phases.clear();
-    for (const NamedPhase& phase : m_phases) {
-        const auto name = m_phaseNames.try_emplace(phase.name);
+    for (auto& [text, phase] : m_phases) {
+        const auto name = m_phaseNames.try_emplace(text);
         if (name.second)
-            name.first->second = m_run->recording.intern(logString(phase.name));
-        m_loggedPhases.add(name.first->second, phase.length, std::nullopt, phase.level);
+            name.first->second = m_run->recording.intern(logString(text));
+        phase.name = name.first->second;
+        m_loggedPhases.add(phase);
     }
     m_phases.clear();
     m_loggedPhases.giveToLastPause(m_run->recording.jvm);

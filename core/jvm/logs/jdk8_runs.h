@@ -36,7 +36,7 @@ public:
     void noteCollector(const QString& name) { m_collector = name; }
     void add(const Jdk8Record& record);
     /// For the pause that is being read, or whose table is.
-    void notePhase(const Jdk8Phase& phase);
+    void notePhase(const Jdk8Phase& row);
     void givePhasesToLastPause();
     void dropPhases() { m_phases.clear(); }
     /// These follow a pause's record.
@@ -62,12 +62,7 @@ private:
     std::unique_ptr<LogRun> m_run;
     UnstampedStops m_unstamped;
     /// Their names are kept as text, since the first pause's come before its run begins.
-    struct NamedPhase {
-        std::string name;
-        Duration length{};
-        std::uint8_t level = 0;
-    };
-    std::vector<NamedPhase> m_phases;
+    std::vector<std::pair<std::string, PausePhase>> m_phases;
     TextMap<JvmTextId> m_phaseNames;
     LoggedPhases m_loggedPhases;
     /// The last pause, until the line about its stop.

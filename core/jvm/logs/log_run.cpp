@@ -5,11 +5,26 @@
 namespace stallview {
 namespace {
 
+/// A begin that is worked out from a rounded end may lie before that of a short event on the line above.
+template <class Event>
+void spaceApartAsLogged(std::vector<Event>& events, Duration slack)
+{
+    Time lastEnd = Time::min();
+    for (std::size_t i = 0; i < events.size(); ++i) {
+        TimeRange& range = events[i].range;
+        const bool endsLater = std::exchange(lastEnd, range.end) <= range.end;
+        const Duration lead = i > 0 ? events[i - 1].range.begin - range.begin : 0ns;
+        if (endsLater && lead > 0ns && lead <= slack)
+            range = shifted(range, lead);
+    }
+    spaceApart(events);
+}
+
 /// A pause's line and its safepoint's line are each rounded, so the pause may seem to stick out or lie beside it.
 void fitPausesIntoStops(Jvm& jvm, Duration slack)
 {
-    spaceApart(jvm.stops);
-    spaceApart(jvm.pauses);
+    spaceApartAsLogged(jvm.stops, slack);
+    spaceApartAsLogged(jvm.pauses, slack);
     Time taken = Time::min();
     for (auto pause = jvm.pauses.begin(); pause != jvm.pauses.end(); ++pause) {
         constexpr std::size_t mostCandidates = 64;

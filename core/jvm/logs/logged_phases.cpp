@@ -2,11 +2,11 @@
 
 namespace stallview {
 
-void LoggedPhases::add(JvmTextId name, Duration length, std::optional<Time> end, std::uint8_t level)
+void LoggedPhases::add(const PausePhase& phase, std::optional<Time> end)
 {
     // G1 rounds most of its phases to zero.
-    if (length > 0ns && m_waiting.size() < jvm_limits::phasesPerPause)
-        m_waiting.push_back({{.length = length, .name = name, .level = level}, end});
+    if (phase.length > 0ns && m_waiting.size() < jvm_limits::phasesPerPause)
+        m_waiting.push_back({phase, end});
 }
 
 void LoggedPhases::giveToLastPause(Jvm& jvm)

@@ -8,7 +8,7 @@ namespace stallview {
 class LoggedPhases {
 public:
     /// `end` is absent where the line is not written at the phase's end.
-    void add(JvmTextId name, Duration length, std::optional<Time> end = std::nullopt, std::uint8_t level = 0);
+    void add(const PausePhase& phase, std::optional<Time> end = std::nullopt);
     /// Gives them to the JVM's last pause, unless they take longer than it does and so cannot be just its own.
     void giveToLastPause(Jvm& jvm);
     void clear() { m_waiting.clear(); }

@@ -223,7 +223,7 @@ private:
             m_phases.clear();
         if (title.phaseName == JvmTextId::None)
             title.phaseName = m_run.recording.intern(title.name);
-        m_phases.add(title.phaseName, length, end);
+        m_phases.add({.length = length, .name = title.phaseName}, end);
     }
 
     /// The last column of a row of ZGC's table, which is the end of the cycle: "53M (42%)".

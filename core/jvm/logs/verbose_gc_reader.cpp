@@ -289,7 +289,7 @@ private:
         if (PackedBytes& promoted = m_current->collection.spaces.promoted; type == u"scavenge" && !promoted)
             promoted = 0;
         if (m_isStopped && length)
-            m_phases.add(m_run.intern(element.text("type")), *length, m_now);
+            m_phases.add({.length = *length, .name = m_run.intern(element.text("type"))}, m_now);
         if (type == u"syncgc" && length && m_now) {
             addPauseTime(*length, *length);
             jvm().pauses.push_back({{end - *length, end}, element.number("contextid"), "synchronous GC"});

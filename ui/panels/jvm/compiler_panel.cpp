@@ -10,7 +10,9 @@
 #include "ui/widgets.h"
 
 #include <QBoxLayout>
+#include <QJsonArray>
 #include <QLineEdit>
+#include <QPlainTextEdit>
 #include <QTabBar>
 
 namespace stallview {
@@ -38,6 +40,39 @@ void putShortNamesFirst(LazyTable& table)
     table.columns.front().key = "short_name";
 }
 
+std::size_t positionOfColumn(const LazyTable& table, const QString& key)
+{
+    return static_cast<std::size_t>(std::ranges::find(table.columns, key, &TableColumn::key) - table.columns.begin());
+}
+
+/// Leaves the width to the events. The chosen method stands above the table, so a row names only another.
+void narrowHistory(LazyTable& table, const QString& chosen)
+{
+    const std::size_t method = positionOfColumn(table, "method");
+    const std::size_t detail = positionOfColumn(table, "detail");
+    table.columns[method].title.clear();
+    table.columns[positionOfColumn(table, "compile_id")].title.clear();
+    table.cell = [cell = std::move(table.cell), method, detail, chosen](std::size_t row, std::size_t column) {
+        if (column != detail || cell(row, method) == Cell(chosen))
+            return cell(row, column);
+        return Cell(shortMethodName(cellText(cell(row, method), {})) + ": " + cellText(cell(row, detail), {}));
+    };
+}
+
+QString siteStacksText(const QJsonArray& stacks)
+{
+    constexpr qsizetype mostStacks = 20;
+    QStringList lines;
+    for (qsizetype i = 0; i < std::min(stacks.size(), mostStacks); ++i) {
+        lines << counted(stacks[i][u"count"].toInteger(), "time") + " in";
+        for (const QJsonValue frame : stacks[i][u"frames"].toArray())
+            lines << "    " + printable(frame.toString());
+    }
+    if (stacks.size() > mostStacks)
+        lines << "and " + counted(stacks.size() - mostStacks, "other stack");
+    return lines.join('\n');
+}
+
 LazyTable compilerTableFor(CompilerTab tab, const JitSummary& summary, const JvmScope& scope, const QString& search,
                            const QString& method)
 {
@@ -47,10 +82,12 @@ LazyTable compilerTableFor(CompilerTab tab, const JitSummary& summary, const Jvm
         return {methodHistoryRows({}).columns};
     const JvmRows rows = tab == CompilerTab::Compilations      ? compilationRows(search)
                          : tab == CompilerTab::Failures        ? compileFailureRows(search)
-                         : tab == CompilerTab::Deoptimizations ? deoptimizationRows(search)
+                         : tab == CompilerTab::Deoptimizations ? deoptimizationSiteRows(search)
                                                                : methodHistoryRows(method);
     LazyTable table = rows.table({&scope, 1});
-    if (tab != CompilerTab::History)
+    if (tab == CompilerTab::History)
+        narrowHistory(table, method);
+    else
         putShortNamesFirst(table);
     return table;
 }
@@ -94,6 +131,14 @@ QWidget* CompilerPanel::fillContent(QBoxLayout& lines)
     m_rowDetail->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_rowDetail->setContentsMargins(10, 4, 10, 6);
 
+    m_stacks = new QPlainTextEdit;
+    m_stacks->setAccessibleName("Stacks");
+    m_stacks->setReadOnly(true);
+    m_stacks->setTabChangesFocus(true);
+    m_stacks->setLineWrapMode(QPlainTextEdit::NoWrap);
+    m_stacks->setFrameShape(QFrame::NoFrame);
+    m_stacks->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+
     lines.addLayout(insetLines({m_notice, m_flag}));
     lines.addWidget(m_figures);
     lines.addWidget(m_chart, 2);
@@ -102,6 +147,7 @@ QWidget* CompilerPanel::fillContent(QBoxLayout& lines)
     lines.addLayout(insetLines({m_tableNote}));
     lines.addWidget(m_table, 4);
     lines.addWidget(m_rowDetail);
+    lines.addWidget(m_stacks, 3);
     connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& index) {
         if (index.isValid())
             spellOut(m_table->tableRow(index));
@@ -129,13 +175,16 @@ void CompilerPanel::spellOut(std::size_t row)
 {
     constexpr qsizetype longestShown = 200;
     const LazyTable& table = m_table->source();
-    if (table.columns.back().key != "method")
-        return;
-    const std::vector<Cell> cells = table.cellsOf(row);
-    QStringList lines{cellText(cells.back(), {}).left(longestShown)};
-    if (table.columns[1].key == "message")
-        lines << cellText(cells[1], {}).left(longestShown);
+    QStringList lines;
+    for (const char* key : {"method", "message", "detail"}) {
+        if (const std::size_t column = positionOfColumn(table, key); column < table.columns.size())
+            lines << cellText(table.cell(row, column), {}).left(longestShown);
+    }
     showLabelText(*m_rowDetail, lines.join('\n'));
+    const std::size_t column = positionOfColumn(table, "stacks");
+    const Cell stacks = column < table.columns.size() ? table.cell(row, column) : Cell();
+    m_stacks->setPlainText(siteStacksText(cellJson(stacks).toArray()));
+    m_stacks->setVisible(!m_stacks->document()->isEmpty());
 }
 
 bool CompilerPanel::canShow(const Jvm& jvm) const
@@ -202,6 +251,7 @@ void CompilerPanel::refreshJvm(const std::shared_ptr<const Jvm>& jvm)
             m_chart->replot(QCustomPlot::rpQueuedReplot);
             showLabelText(*m_tableNote, compilerTableNote(tab, found.summary.recorded, m_method));
             m_rowDetail->hide();
+            m_stacks->hide();
             m_table->setTable(std::move(found.table));
         });
 }

@@ -3,6 +3,7 @@
 #include "ui/panels/jvm/jvm_panel.h"
 
 class QLineEdit;
+class QPlainTextEdit;
 
 namespace stallview {
 
@@ -34,6 +35,7 @@ private:
     QLabel* m_tableNote = nullptr;
     TableView* m_table = nullptr;
     QLabel* m_rowDetail = nullptr;
+    QPlainTextEdit* m_stacks = nullptr;
     /// The method of the row that was last chosen, whose history is shown.
     QString m_method;
 };

@@ -2,6 +2,7 @@
 
 #include "core/model/text.h"
 #include "core/report/jvm_rows.h"
+#include "core/report/pause_phases.h"
 #include "ui/panels/jvm/jvm_panel.h"
 #include "ui/panels/parts/chart.h"
 #include "ui/theme.h"
@@ -34,8 +35,7 @@ void fitValueAxis(Chart& chart, Chart::Unit unit, double highest)
 
 QString stopText(const Jvm& jvm, const JvmStop& stop)
 {
-    const std::optional<GcId> id = jvm.gcIdOf(stop);
-    QString text = printable(jvm.stopName(stop)) + (id ? ", GC " + QString::number(*id) : QString()) + '\n' +
+    QString text = printable(stop.pauseCount > 0 ? stopCollectionText(jvm, stop) : jvm.stopName(stop)) + '\n' +
                    formatDuration(stop.range.length());
     if (stop.timeToSafepoint)
         text += ", of which " + formatDuration(*stop.timeToSafepoint) + " to stop the threads";
@@ -75,6 +75,21 @@ std::function<double(Time)> startDottedChart(Chart& chart, const JvmScope& scope
     return coordinate;
 }
 
+PackedBytes youngAfter(const Collection& collection)
+{
+    return collection.spaces.young.after;
+}
+
+PackedBytes oldAfter(const Collection& collection)
+{
+    return collection.spaces.old.after;
+}
+
+PackedBytes metaspaceAfter(const Collection& collection)
+{
+    return collection.spaces.metaspace;
+}
+
 } // namespace
 
 GcSeries::GcSeries(const JvmScope& scope)
@@ -82,7 +97,10 @@ GcSeries::GcSeries(const JvmScope& scope)
       stalls(longestStalls(scope, gcChartSlices)), histogram(stopHistogram(scope)),
       heapBefore(extremeHeapSamples(scope, HeapSample::When::BeforeGc, gcChartSlices)),
       heapAfter(extremeHeapSamples(scope, HeapSample::When::AfterGc, gcChartSlices)),
-      heapBetween(extremeHeapSamples(scope, HeapSample::When::Periodic, gcChartSlices))
+      heapBetween(extremeHeapSamples(scope, HeapSample::When::Periodic, gcChartSlices)),
+      young(fullestCollections(scope, youngAfter, gcChartSlices)),
+      old(fullestCollections(scope, oldAfter, gcChartSlices)),
+      metaspace(fullestCollections(scope, metaspaceAfter, gcChartSlices))
 {
 }
 
@@ -160,10 +178,16 @@ void plotStopHistogram(Chart& chart, const GcSeries& series)
     }
     chart.setLabelsBelow(labels);
     chart.xAxis->setRange(-0.2, static_cast<double>(bins.size()) + 0.2);
+    // On a linear scale, the one long stop that matters would vanish beside thousands of short ones.
+    constexpr std::int64_t mostOnLinearScale = 20;
+    const bool isLogarithmic = highest > mostOnLinearScale;
+    chart.yAxis->setScaleType(isLogarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
     fitValueAxis(chart, Chart::Unit::Count, static_cast<double>(highest));
+    if (isLogarithmic)
+        chart.yAxis->setRange(0.4, static_cast<double>(highest) * 1.5);
 }
 
-void plotHeapUse(Chart& chart, const GcSeries& series)
+void plotHeapUse(Chart& chart, const GcSeries& series, const LiveSet& live)
 {
     const std::function<double(Time)> coordinate = startDottedChart(chart, series.scope);
     const Jvm* jvm = series.scope.jvm;
@@ -192,6 +216,41 @@ void plotHeapUse(Chart& chart, const GcSeries& series)
     plot(series.heapAfter, "After", theme().heap)->setBrush(withAlpha(theme().heap, 0.18));
     if (series.heapAfter.empty())
         plot(series.heapBetween, "Used", theme().heap);
+    if (live.trend == LiveSet::Trend::Growing || live.trend == LiveSet::Trend::Shrinking) {
+        QCPGraph* trend = chart.addGraph();
+        trend->setName("Trend");
+        trend->setPen(QPen(theme().text, 1.5, Qt::DotLine));
+        const Time first = live.points.front()->range.end;
+        for (const Time time : {first, live.points.back()->range.end})
+            trend->addData(coordinate(time),
+                           live.line->firstBytes + live.line->bytesPerSecond * toSeconds(time - first));
+    }
+    chart.showLegend();
+    fitValueAxis(chart, Chart::Unit::Bytes, highest);
+}
+
+void plotGenerations(Chart& chart, const GcSeries& series)
+{
+    const std::function<double(Time)> coordinate = startDottedChart(chart, series.scope);
+    double highest = 1 << 20;
+    const auto plot = [&](const std::vector<const Collection*>& collections, auto usedIn, const QString& name,
+                          const QColor& color) {
+        QCPGraph* graph = addGcGraph(chart, name, color, collections.size());
+        for (const Collection* collection : collections) {
+            const auto used = static_cast<double>(*usedIn(*collection));
+            // By their begin, since the points count in the order of their keys.
+            graph->addData(coordinate(std::max(collection->range.begin, series.scope.range.begin)), used);
+            highest = std::max(highest, used);
+        }
+        chart.describePoints(graph, [=, jvm = series.scope.jvm](int index) {
+            const Collection& collection = *collections[static_cast<std::size_t>(index)];
+            return ChartPoint{name + ": " + formatBytes(*usedIn(collection)) + " after " + printable(collection.kind),
+                              placeOf(*jvm, collection.range)};
+        });
+    };
+    plot(series.young, youngAfter, "Young", theme().series(1));
+    plot(series.old, oldAfter, "Old", theme().heap);
+    plot(series.metaspace, metaspaceAfter, "Metaspace", theme().mutedText);
     chart.showLegend();
     fitValueAxis(chart, Chart::Unit::Bytes, highest);
 }

@@ -2,6 +2,7 @@
 
 #include "core/model/text.h"
 #include "core/report/gc_headline.h"
+#include "core/report/gc_memory.h"
 #include "core/report/gc_tables.h"
 #include "ui/panels/jvm/gc_charts.h"
 #include "ui/panels/parts/chart.h"
@@ -15,7 +16,7 @@
 namespace stallview {
 namespace {
 
-enum class GcTab : std::uint8_t { Kinds, Cycles, Statistics, Safepoints, Stalls };
+enum class GcTab : std::uint8_t { Kinds, Cycles, Statistics, Safepoints, Stalls, Memory };
 
 /// What the source carries comes first, and the rest is named as absent.
 Table gcStatisticsTable(const GcSummary& summary, Time origin)
@@ -37,13 +38,16 @@ Table gcStatisticsTable(const GcSummary& summary, Time origin)
     return table;
 }
 
-LazyTable gcTableFor(GcTab tab, const GcSummary& summary, const JvmScope& scope, Time origin)
+LazyTable gcTableFor(GcTab tab, const GcSummary& summary, const MemorySummary& memory, const JvmScope& scope,
+                     Time origin)
 {
+    if (tab == GcTab::Memory)
+        return lazyTable(spacesTable(memory));
     if (tab == GcTab::Kinds)
         return lazyTable(collectionGroupsTable(summary));
     if (tab == GcTab::Statistics)
         return lazyTable(gcStatisticsTable(summary, origin));
-    return (tab == GcTab::Cycles   ? collectionRows(summary)
+    return (tab == GcTab::Cycles   ? collectionRows(summary, memory)
             : tab == GcTab::Stalls ? allocationStallRows()
                                    : safepointRows())
         .table({&scope, 1});
@@ -61,8 +65,12 @@ QString gcScopeNote(const GcSummary& summary, bool isRange)
     return notes.join('\n');
 }
 
-QString gcTableNote(GcTab tab, const Jvm& jvm)
+QString gcTableNote(GcTab tab, const Jvm& jvm, const MemorySummary& memory)
 {
+    if (tab == GcTab::Memory) {
+        return liveSetSentence(memory.liveSet) +
+               (memory.promoted ? " Young collections promoted " + formatBytes(*memory.promoted) + '.' : QString());
+    }
     if (tab == GcTab::Safepoints && std::ranges::none_of(jvm.stops, &JvmStop::isSafepoint))
         return "No safepoints were recorded. -Xlog:safepoint does that.";
     if (tab == GcTab::Stalls && !jvm.recorded.allocationStalls)
@@ -84,10 +92,10 @@ QWidget* GcPanel::fillContent(QBoxLayout& lines)
     m_figuresNote = plainLabel({}, LabelRole::Muted);
     m_figuresNote->setAccessibleName("About the figures");
     m_figuresNote->setContentsMargins(12, 0, 10, 2);
-    m_chartTabs = innerTabs("Charts", {"Stops", "Histogram", "Heap"});
+    m_chartTabs = innerTabs("Charts", {"Stops", "Histogram", "Heap", "Generations"});
     m_charts = {new Chart(view(), "Stops over time"), new Chart(view(), "Stops by length"),
-                new Chart(view(), "Heap used")};
-    m_tableTabs = createViewTabs("Tables", {"Kinds", "Cycles", "Statistics", "Safepoints", "Stalls"});
+                new Chart(view(), "Heap used"), new Chart(view(), "After GC")};
+    m_tableTabs = createViewTabs("Tables", {"Kinds", "Cycles", "Statistics", "Safepoints", "Stalls", "Memory"});
     m_table = new TableView(view(), "Collections");
     m_tableNote = plainLabel({}, LabelRole::Muted);
 
@@ -114,10 +122,13 @@ void GcPanel::resizeEvent(QResizeEvent* event)
 
 void GcPanel::arrangeCharts()
 {
+    const std::size_t generations = m_charts.size() - 1;
+    m_chartTabs->setTabVisible(static_cast<int>(generations), m_hasGenerations);
     const bool hasRoomForAll = height() >= 52 * fontMetrics().height();
     m_chartTabs->setVisible(!hasRoomForAll);
     for (std::size_t i = 0; i < m_charts.size(); ++i)
-        m_charts.at(i)->setVisible(hasRoomForAll || static_cast<int>(i) == m_chartTabs->currentIndex());
+        m_charts.at(i)->setVisible(hasRoomForAll ? i != generations || m_hasGenerations
+                                                 : static_cast<int>(i) == m_chartTabs->currentIndex());
 }
 
 void GcPanel::showNothingRecorded()
@@ -145,6 +156,7 @@ void GcPanel::refreshJvm(const std::shared_ptr<const Jvm>& jvm)
 {
     struct Findings {
         GcSummary summary;
+        MemorySummary memory;
         GcSeries series;
         LazyTable table;
     };
@@ -152,18 +164,24 @@ void GcPanel::refreshJvm(const std::shared_ptr<const Jvm>& jvm)
     analyse(
         [tab, scope = scopeOf(*jvm)](const Trace& trace, TimeRange, const std::stop_token&) {
             GcSummary summary = summariseGc({&scope, 1});
-            LazyTable table = gcTableFor(tab, summary, scope, trace.span.begin);
-            return Findings{std::move(summary), GcSeries(scope), std::move(table)};
+            MemorySummary memory = summariseMemory(scope);
+            LazyTable table = gcTableFor(tab, summary, memory, scope, trace.span.begin);
+            return Findings{std::move(summary), std::move(memory), GcSeries(scope), std::move(table)};
         },
         [this, jvm, tab](Findings found) {
             showClockAndWarnings(*jvm, found.summary);
-            m_figures->setFigures(gcHeadline(found.summary));
+            std::vector<Figure> figures = gcHeadline(found.summary);
+            std::ranges::move(memoryHeadline(found.memory), std::back_inserter(figures));
+            m_figures->setFigures(figures);
             showLabelText(*m_figuresNote, gcScopeNote(found.summary, view().selectedRange() && jvm->clock.isPlaced()));
             plotStops(*m_charts[0], found.series);
             plotStopHistogram(*m_charts[1], found.series);
-            plotHeapUse(*m_charts[2], found.series);
+            plotHeapUse(*m_charts[2], found.series, found.memory.liveSet);
+            plotGenerations(*m_charts[3], found.series);
+            m_hasGenerations = found.memory.old.afterLast || found.memory.metaspace.afterLast;
+            arrangeCharts();
             m_jvm = jvm;
-            showLabelText(*m_tableNote, gcTableNote(tab, *jvm));
+            showLabelText(*m_tableNote, gcTableNote(tab, *jvm, found.memory));
             m_table->setTable(std::move(found.table));
         });
 }

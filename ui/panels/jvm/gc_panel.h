@@ -30,7 +30,8 @@ private:
     FigureStrip* m_figures = nullptr;
     QLabel* m_figuresNote = nullptr;
     QTabBar* m_chartTabs = nullptr;
-    std::array<Chart*, 3> m_charts{};
+    std::array<Chart*, 4> m_charts{};
+    bool m_hasGenerations = false;
     QTabBar* m_tableTabs = nullptr;
     TableView* m_table = nullptr;
     QLabel* m_tableNote = nullptr;

@@ -54,8 +54,14 @@ public:
         if (index.column() != m_table.barColumn())
             return;
         const int valueWidth = option.fontMetrics.horizontalAdvance("88.8 ms") + 2 * shareCellPadding;
-        paintShareBar(*painter, option.rect.adjusted(shareCellPadding, 5, -valueWidth, -5),
-                      m_table.m_barOf(m_table.tableRow(index)));
+        const std::size_t row = m_table.tableRow(index);
+        QRectF area = option.rect.adjusted(shareCellPadding, 5, -valueWidth, -5);
+        // A row of several lines has the same bar as the others.
+        const double excess = std::max(0.0, area.height() - option.fontMetrics.height() * 0.8) / 2;
+        area.adjust(0, excess, 0, -excess);
+        if (m_table.m_lengthOf)
+            area.setWidth(std::max(2.0, area.width() * m_table.m_lengthOf(row)));
+        paintShareBar(*painter, area, m_table.m_barOf(row));
     }
 
     bool helpEvent(QHelpEvent* event, QAbstractItemView* view, const QStyleOptionViewItem& option,

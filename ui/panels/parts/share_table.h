@@ -20,6 +20,8 @@ public:
 
     /// `barOf` gets a position in the table's rows.
     void setBars(const QString& columnKey, std::function<ShareBar(std::size_t row)> barOf);
+    /// Makes each bar take only this share of the column, so that the rows can be compared.
+    void setBarLengths(std::function<double(std::size_t row)> lengthOf) { m_lengthOf = std::move(lengthOf); }
 
 protected:
     int extraWidth(int column) const override;
@@ -31,6 +33,7 @@ private:
 
     QString m_barKey;
     std::function<ShareBar(std::size_t)> m_barOf;
+    std::function<double(std::size_t)> m_lengthOf;
 };
 
 /// Names the colours of a bar, with their shares, on one line.
