@@ -5,6 +5,7 @@
 #include "core/model/lane_set_builder.h"
 #include "core/model/memory_store.h"
 #include "core/model/name_table.h"
+#include "core/model/pause_details.h"
 #include "core/model/text.h"
 
 #include <map>
@@ -69,6 +70,32 @@ private:
         return {.key = "jvm/" + m_jvm.name + '/' + key, .title = title, .group = m_group, .levelsShown = 1};
     }
 
+    void describePause(const GcPause& pause, std::vector<Field>& fields)
+    {
+        constexpr std::size_t mostPhases = 3;
+        const PauseCollection collection = collectionAround(m_jvm, pause);
+        const auto& sizeNames = collection.isPartOfCycle ? m_cycleSizes : m_pauseSizes;
+        fields.insert(fields.end(), {Field::text(m_cause, m_names(collection.cause)),
+                                     Field::bytes(sizeNames[0], collection.usedBefore),
+                                     Field::bytes(sizeNames[1], collection.usedAfter)});
+        if (collection.evacuationFailed)
+            fields.push_back(Field::boolean(m_names("Evacuation failed"), true));
+        const std::vector<PausePhase> phases = longestPhases(phasesOf(m_jvm, pause));
+        for (const PausePhase& phase : std::span(phases).first(std::min(phases.size(), mostPhases)))
+            fields.push_back(Field::duration(m_names(phaseTitle(m_jvm, phase)), phase.length));
+    }
+
+    /// Those whose place in the pause is known.
+    void addPhases(SpanLaneBuilder& lane, const GcPause& pause)
+    {
+        for (const PausePhase& phase : m_jvm.phasesIn(pause)) {
+            const Time begin = pause.range.begin + phase.offset.value_or(0ns);
+            const TimeRange range = TimeRange{begin, begin + phase.length}.clippedTo(pause.range);
+            if (phase.offset && !range.empty())
+                lane.add({range, m_names(m_jvm.text(phase.name)), Category::GcPhase});
+        }
+    }
+
     void writeStops()
     {
         if (m_jvm.stops.empty())
@@ -80,16 +107,20 @@ private:
         const NameId reaching = m_names("Reaching the safepoint");
         const NameId timeToSafepoint = m_names("Time to safepoint");
         const NameId operation = m_names("Operation");
+        std::vector<Field> fields;
         for (const JvmStop& stop : m_jvm.stops) {
             const QString name = m_jvm.stopName(stop);
-            lane.add(
-                {stop.range, m_names(name), stop.pauseCount > 0 ? Category::GcPause : Category::Safepoint},
-                std::array{Field::integer(m_gc, m_jvm.gcIdOf(stop)),
-                           Field::duration(timeToSafepoint, stop.timeToSafepoint),
-                           Field::text(operation, stop.operation == name ? NameId::None : m_names(stop.operation))});
+            fields = {Field::integer(m_gc, m_jvm.gcIdOf(stop)), Field::duration(timeToSafepoint, stop.timeToSafepoint),
+                      Field::text(operation, stop.operation == name ? NameId::None : m_names(stop.operation))};
+            if (const GcPause* longest = m_jvm.longestPauseIn(stop))
+                describePause(*longest, fields);
+            lane.add({stop.range, m_names(name), stop.pauseCount > 0 ? Category::GcPause : Category::Safepoint},
+                     fields);
             const std::span<const GcPause> pauses = m_jvm.pausesIn(stop);
-            if (pauses.size() == 1 && pauses.front().range == stop.range)
+            if (pauses.size() == 1 && pauses.front().range == stop.range) {
+                addPhases(lane, pauses.front());
                 continue;
+            }
             const Time reached = std::min(stop.range.begin + stop.timeToSafepoint.value_or(0ns),
                                           pauses.empty() ? stop.range.end : pauses.front().range.begin);
             if (reached > stop.range.begin)
@@ -98,6 +129,7 @@ private:
                 if (!pause.range.empty())
                     lane.add({pause.range, m_names(pause.name), Category::GcPause},
                              std::array{Field::integer(m_gc, pause.gcId)});
+                addPhases(lane, pause);
             }
         }
     }
@@ -233,6 +265,9 @@ private:
     NameTable& m_names;
     LaneGroupId m_group;
     NameId m_gc = m_names("GC");
+    NameId m_cause = m_names("GC cause");
+    std::array<NameId, 2> m_pauseSizes{m_names("Heap before"), m_names("Heap after")};
+    std::array<NameId, 2> m_cycleSizes{m_names("Heap before its cycle"), m_names("Heap after its cycle")};
     NameId m_method = m_names("Method");
     NameId m_compileId = m_names("Compile id");
     NameId m_level = m_names("Level");

@@ -266,9 +266,20 @@ void JfrChunk::loadPools(FileBytes checkpoint)
             skipJfrValue(in, type, 0);
             if (pool && !in.failed())
                 (*pool)[key] = value.first(value.size() - in.remaining());
+            else if (!in.failed())
+                m_passedStacks.emplace_back(key, value.first(value.size() - in.remaining()));
         }
+        m_stackType = pool ? m_stackType : &type;
     }
     m_damaged |= in.failed();
+}
+
+void JfrChunk::recallStacks(const std::function<bool(std::uint64_t)>& isWanted)
+{
+    for (const auto& stack : std::exchange(m_passedStacks, {})) {
+        if (isWanted(stack.first))
+            m_pools[m_stackType][stack.first] = stack.second;
+    }
 }
 
 void JfrChunk::locate(const JfrRecord& record, JfrObject& object)

@@ -169,6 +169,8 @@ public:
     /// Loads the constant pools, and returns the events of the wanted types, less those that `takes` returns true for.
     std::vector<JfrRecord> scan(const std::vector<const JfrType*>& wanted,
                                 const std::function<bool(const JfrRecord&)>& takes = {});
+    /// After a scan() without keepStacks(), loads just the wanted stacks.
+    void recallStacks(const std::function<bool(std::uint64_t key)>& isWanted);
     bool isDamaged() const { return m_damaged; }
 
     /// For a reader that keeps the chunk and comes back to it: how many bytes may be decoded from now on.
@@ -196,6 +198,9 @@ private:
     std::unordered_map<const JfrType*, std::unordered_map<std::uint64_t, FileBytes>> m_pools;
     /// Bytes that may still be decoded. It keeps a few huge constants with many users from taking quadratic time.
     std::size_t m_budget;
+    /// Noting where they lie is far cheaper than a pool of them.
+    std::vector<std::pair<std::uint64_t, FileBytes>> m_passedStacks;
+    const JfrType* m_stackType = nullptr;
     bool m_keepsStacks = false;
     bool m_damaged = false;
 };

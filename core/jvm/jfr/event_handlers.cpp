@@ -364,9 +364,9 @@ void JfrEvents::readCompilationFailure()
 void JfrEvents::readDeoptimization()
 {
     const auto line = static_cast<std::int32_t>(m_event.integer("lineNumber").value_or(-1));
-    m_recording.jvm.deoptimizations.push_back({m_range.begin, number32("compileId"), method(), text("compiler"),
-                                               text("reason"), text("action"), thread(),
-                                               line > 0 ? std::optional(line) : std::nullopt});
+    m_recording.jvm.deoptimizations.push_back(
+        {m_range.begin, number32("compileId"), method(), text("compiler"), text("reason"), text("action"), thread(),
+         line > 0 ? std::optional(line) : std::nullopt, m_recording.intern(m_deoptimizedStacks->textOf(m_event))});
 }
 
 void JfrEvents::readCompilerStatistics()

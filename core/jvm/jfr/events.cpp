@@ -64,7 +64,10 @@ std::size_t JfrEvents::read(JfrChunk& chunk, const JfrHeader& header, std::size_
     m_pooledTexts.clear();
     m_threads.clear();
     std::size_t impossible = 0;
-    for (const JfrRecord& record : chunk.scan(wanted)) {
+    const std::vector<JfrRecord> records = chunk.scan(wanted);
+    JfrStackTexts deoptimizedStacks(chunk, records, "jdk.Deoptimization");
+    m_deoptimizedStacks = &deoptimizedStacks;
+    for (const JfrRecord& record : records) {
         if (m_options.stop.stop_requested())
             break;
         chunk.locate(record, m_event);
@@ -83,6 +86,7 @@ std::size_t JfrEvents::read(JfrChunk& chunk, const JfrHeader& header, std::size_
             addSightings();
     }
     m_chunk = nullptr;
+    m_deoptimizedStacks = nullptr;
     m_recording.jvm.chunks.push_back(
         {{}, offset, chunk.size(), header.startTicks, {begin, begin + header.duration}, chunk.isDamaged()});
     return impossible;

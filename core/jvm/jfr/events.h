@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/jvm/jfr/chunk.h"
+#include "core/jvm/jfr/stack_texts.h"
 #include "core/jvm/recording.h"
 
 #include <map>
@@ -128,6 +129,7 @@ private:
 
     // The chunk and event being read.
     JfrChunk* m_chunk = nullptr;
+    JfrStackTexts* m_deoptimizedStacks = nullptr;
     JfrObject m_event;
     TimeRange m_range;
     std::unordered_map<const JfrType*, std::unordered_map<std::int64_t, JvmTextId>> m_pooledTexts;
