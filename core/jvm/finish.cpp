@@ -30,13 +30,11 @@ private:
 };
 
 /// Unites the safepoints and pauses that overlap.
-void nestPausesInStops(Jvm& jvm, Duration rounding)
+void nestPausesInStops(Jvm& jvm)
 {
     std::vector<JvmStop> stops;
     stops.reserve(std::max(jvm.stops.size(), jvm.pauses.size()));
     auto safepoint = jvm.stops.begin();
-    // Where the last stop's safepoint ended by its own record.
-    Time safepointEnd;
     for (std::uint32_t pause = 0; safepoint != jvm.stops.end() || pause < jvm.pauses.size();) {
         const bool takesPause = safepoint == jvm.stops.end() ||
                                 (pause < jvm.pauses.size() && jvm.pauses[pause].range.begin < safepoint->range.begin);
@@ -46,21 +44,10 @@ void nestPausesInStops(Jvm& jvm, Duration rounding)
         next.pauseCount = takesPause ? 1 : 0;
         pause += next.pauseCount;
         if (stops.empty() || next.range.begin >= stops.back().range.end) {
-            safepointEnd = next.range.end;
             stops.push_back(std::move(next));
             continue;
         }
         JvmStop& stop = stops.back();
-        // A pause that sticks out of its rounded safepoint does not make one of that and the next.
-        const Duration overhang = stop.range.end - next.range.begin;
-        if (next.isSafepoint && stop.isSafepoint && next.range.begin >= safepointEnd && overhang <= rounding) {
-            next.range = shifted(next.range, overhang);
-            safepointEnd = next.range.end - overhang;
-            stops.push_back(std::move(next));
-            continue;
-        }
-        if (next.isSafepoint)
-            safepointEnd = std::max(safepointEnd, next.range.end);
         if (!takesPause && (!stop.isSafepoint || next.range.end - stop.range.end > stop.range.length())) {
             stop.operation = next.operation;
             stop.timeToSafepoint = next.timeToSafepoint;
@@ -247,7 +234,7 @@ void tidyRecording(JvmRecording& recording)
     std::erase_if(jvm.collections, [](const Collection& collection) { return collection.kind.isEmpty(); });
     forEachEventList([&](auto list) { sortByBegin(jvm.*list); });
     spaceApart(jvm.pauses);
-    nestPausesInStops(jvm, 2 * recording.resolution);
+    nestPausesInStops(jvm);
     numberRegions(recording);
     // The first sum of pacing reaches back to before the files begin.
     for (AllocationStall& stall : jvm.allocationStalls) {

@@ -36,6 +36,7 @@ std::vector<PausePhase> meanWorkerPhases(const Jvm& jvm, TimeRange pause)
     }
     for (PausePhase& mean : means)
         mean.length /= std::ssize(busyUntil);
+    std::ranges::stable_sort(means, std::greater(), &PausePhase::length);
     return means;
 }
 

@@ -194,9 +194,10 @@ private slots:
     /// The JVM measures the generations for its log and for its flight recording separately.
     void flightAndLogAgreeOnTheGenerations()
     {
-        const QString folder = test::recording("jvm-parallel");
-        if (folder.isEmpty())
+        const QString unpacked = test::unpacked(test::referencePath("stalls/jvm-parallel.tar.xz"));
+        if (unpacked.isEmpty())
             QSKIP("needs the reference data");
+        const QString folder = unpacked + "/jvm-parallel";
         const Trace flown = test::withJvmFiles({folder + "/app.jfr"});
         const Trace logged = test::withJvmFiles({folder + "/gc.log"});
         int compared = 0;
@@ -274,7 +275,8 @@ private slots:
             for (std::size_t i = 0; i < lengths.size(); ++i) {
                 QCOMPARE(jvm.stops[i].range.length().count(), lengths[i].count());
                 QCOMPARE(jvm.stops[i].pauseCount, 1U);
-                QCOMPARE(jvm.collectionOf(jvm.pauses[i]), &jvm.collections[i]);
+                const Collection* own = jvm.collectionOf(jvm.pauses[i]);
+                QVERIFY(own && own->gcId == jvm.pauses[i].gcId && own->pauseTotal == jvm.pauses[i].range.length());
             }
         }
     }

@@ -161,7 +161,8 @@ void Jdk8Runs::addStop(const LogStamp& stamp, const StoppedTime& stop)
     else if (pause && pause->length() <= stop.total + 1ms)
         m_unstamped.addPlaced(m_run->recording.jvm.stops, stop, pause->end);
     else
-        m_unstamped.add(stop);
+        return m_unstamped.add(stop);
+    m_run->noteOrderOfStop();
 }
 
 LogRun* Jdk8Runs::runAt(LogStamp stamp)

@@ -39,8 +39,11 @@ void fitPausesIntoStops(Jvm& jvm, Duration slack)
             if (earliest > latest + 2us)
                 continue;
             const Time begin = std::max(earliest, std::min(pause->range.begin, latest));
-            // A short pause fits into the next, longer stop too. Its own is the one that it nearly fills.
-            const Duration cost = std::chrono::abs(begin - pause->range.begin) + std::min(latest - earliest, 2 * slack);
+            // A short pause fits into other stops too. Its own is the one whose line is the next below it.
+            const auto number = static_cast<std::uint32_t>(pause - jvm.pauses.begin());
+            const bool isOwn =
+                stop.firstPause > number && (&stop == jvm.stops.data() || (&stop - 1)->firstPause <= number);
+            const Duration cost = std::chrono::abs(begin - pause->range.begin) + (isOwn ? 0ns : 4 * slack);
             if (cost < lowestCost) {
                 best = begin;
                 lowestCost = cost;
@@ -130,9 +133,16 @@ void LogRun::noteHeap(Collection& collection, TimeRange range, const HeapChange&
 bool LogRun::readStoppedTime(std::string_view text, const QString& operation)
 {
     const std::optional<StoppedTime> stop = takeStoppedTime(text);
-    if (stop && recording.jvm.timeBase != JvmTimeBase::None)
+    if (stop && recording.jvm.timeBase != JvmTimeBase::None) {
         recording.jvm.stops.push_back({endingNow(stop->total), stop->reaching, operation});
+        noteOrderOfStop();
+    }
     return stop.has_value();
+}
+
+void LogRun::noteOrderOfStop()
+{
+    recording.jvm.stops.back().firstPause = static_cast<std::uint32_t>(recording.jvm.pauses.size());
 }
 
 void LogRun::anticipate(const LogInput& log)

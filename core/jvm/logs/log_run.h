@@ -33,6 +33,9 @@ public:
     /// Reads the rest of a "Total time for which application threads were stopped: " line.
     bool readStoppedTime(std::string_view text, const QString& operation);
 
+    /// Notes in the last stop's `firstPause` how many pauses have their lines above its own.
+    void noteOrderOfStop();
+
     /// Makes room for the events still to come, judging by the start of a long log. Growing by steps takes longer.
     void anticipate(const LogInput& log);
 

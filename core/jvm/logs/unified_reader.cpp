@@ -410,6 +410,7 @@ private:
         noteVmThread();
         if (isTimed()) {
             jvm().stops.push_back({m_run.endingNow(*total), std::min(*reaching, *total), titleOf(operation).name});
+            m_run.noteOrderOfStop();
             m_sinceLast.push_back(*sinceLast);
         }
         return true;
