@@ -19,10 +19,10 @@ std::vector<GroupTotals> inTreeOrder(std::vector<GroupTotals> groups, const Proc
         onCpu[group.processes.front()] = group.time.onCpu();
     }
     std::vector<std::uint32_t> order = tree.depthFirst();
-    for (auto each = order.rbegin(); each != order.rend(); ++each) {
-        if (const std::uint32_t parent = processes[*each].parent; parent != ProcessTree::none)
-            onCpu[parent] += onCpu[*each];
-    }
+    std::for_each(order.rbegin(), order.rend(), [&](std::uint32_t process) {
+        if (const std::uint32_t parent = processes[process].parent; parent != ProcessTree::none)
+            onCpu[parent] += onCpu[process];
+    });
     std::ranges::stable_sort(order, std::greater(), [&](std::uint32_t process) { return onCpu[process]; });
     std::vector<GroupTotals> result;
     std::vector<std::int64_t> depths(processes.size());

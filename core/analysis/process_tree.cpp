@@ -133,10 +133,10 @@ std::vector<std::uint32_t> ProcessTree::depthFirst(const std::vector<std::uint32
     std::vector<std::uint32_t> firstChild(m_processes.size(), none);
     std::vector<std::uint32_t> nextSibling(m_processes.size(), none);
     std::uint32_t at = none;
-    for (auto each = order.rbegin(); each != order.rend(); ++each) {
-        const std::uint32_t parent = m_processes[*each].parent;
-        nextSibling[*each] = std::exchange(parent == none ? at : firstChild[parent], *each);
-    }
+    std::for_each(order.rbegin(), order.rend(), [&](std::uint32_t process) {
+        const std::uint32_t parent = m_processes[process].parent;
+        nextSibling[process] = std::exchange(parent == none ? at : firstChild[parent], process);
+    });
     std::vector<std::uint32_t> result;
     result.reserve(m_processes.size());
     while (at != none) {
