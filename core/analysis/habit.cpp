@@ -29,24 +29,29 @@ Duration RoughLengths::quantile(double share) const
 void Habit::add(const SlowCase& repeat)
 {
     m_lengths.add(repeat.range.length());
-    if (m_lastBegin && *m_lastBegin <= repeat.range.begin)
+    if (m_lastBegin && *m_lastBegin <= repeat.range.begin) {
         m_paces.add(repeat.range.begin - *m_lastBegin);
+        m_totalPace += repeat.range.begin - *m_lastBegin;
+    }
     m_lastBegin = repeat.range.begin;
     m_longest.offer(repeat);
 }
 
 std::vector<SlowCase> Habit::takeSlow(std::optional<Duration> floor)
 {
-    if (count() < fewestRepeats)
+    if (count() < m_fewest)
         return {};
     const Duration usual = m_lengths.quantile(0.5);
     const Duration most = m_lengths.quantile(0.9);
-    const Duration least =
-        std::max({10 * usual, 3 * most, floor.value_or(std::min(m_paces.quantile(0.5), noticeableDelay))});
+    const Duration pace = m_paces.quantile(0.5);
+    // Where repeats come in bursts, the median is that within a burst.
+    const Duration meanPace = m_totalPace / std::max<std::int64_t>(m_paces.count(), 1);
+    const Duration least = std::max({10 * usual, 3 * most, floor.value_or(std::min(meanPace, noticeableDelay))});
     std::vector<SlowCase> slow = m_longest.take();
     std::erase_if(slow, [&](const SlowCase& one) { return one.range.length() < least; });
     for (SlowCase& one : slow) {
         one.usual = usual;
+        one.pace = pace;
         one.breaksSteadyHabit = most <= 4 * usual;
         one.hasMore = slow.size() == mostCases;
     }

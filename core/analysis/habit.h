@@ -42,11 +42,15 @@ struct SlowCase {
     TimeRange range;
     ThreadId thread = ThreadId::Unknown;
     Kind kind = Kind::Round;
-    /// A span's.
+    /// A span's name or, for a round, the call in which the thread idles.
     NameId name = NameId::None;
     Duration usual{};
+    /// How long it usually is from one repeat to the next.
+    Duration pace{};
     /// Whether nearly all the other repeats are alike, so that even more work of its own is a surprise.
     bool breaksSteadyHabit = false;
+    /// Whether the longest sleep in it, if there is one, is in a call that most rounds make.
+    bool waitsInUsualCall = true;
     /// Whether its like were too many to keep.
     bool hasMore = false;
 
@@ -58,17 +62,21 @@ class Habit {
 public:
     static constexpr std::size_t mostCases = 48;
 
+    explicit Habit(std::int64_t fewest = fewestRepeats) : m_fewest(fewest) {}
+
     /// Repeats come in time order, thread by thread.
     void add(const SlowCase& repeat);
     std::int64_t count() const { return m_lengths.count(); }
     /// The repeats that took ten times the median, and stand well apart from nine in ten. They also took as long as
-    /// it usually is from one repeat to the next, or a noticeable delay, unless `floor` replaces that.
+    /// it is on average from one repeat to the next, or a noticeable delay, unless `floor` replaces that.
     /// The habit is spent afterwards.
     std::vector<SlowCase> takeSlow(std::optional<Duration> floor = std::nullopt);
 
 private:
+    std::int64_t m_fewest;
     RoughLengths m_lengths;
     RoughLengths m_paces;
+    Duration m_totalPace{};
     Longest<SlowCase> m_longest{mostCases};
     std::optional<Time> m_lastBegin;
 };

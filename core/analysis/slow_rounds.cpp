@@ -2,8 +2,6 @@
 
 #include "core/analysis/priority.h"
 
-#include <map>
-
 namespace stallview {
 namespace {
 
@@ -18,6 +16,20 @@ bool isInterruptible(const Activity& activity)
 bool isWaitForLock(const LockCall& call)
 {
     return call.kind == LockCall::Kind::MutexWait || call.kind == LockCall::Kind::FileRefused;
+}
+
+/// The call with the largest count times median length.
+std::optional<NameId> idleCallAmong(const std::map<NameId, RoughLengths>& sleeps)
+{
+    std::optional<NameId> idle;
+    Duration most{};
+    for (const auto& [call, lengths] : sleeps) {
+        if (lengths.count() >= fewestRepeats && lengths.count() * lengths.quantile(0.5) > most) {
+            idle = call;
+            most = lengths.count() * lengths.quantile(0.5);
+        }
+    }
+    return idle;
 }
 
 /// A sample will do, since a thread seldom changes its class.
@@ -43,27 +55,17 @@ SlowRounds::SlowRounds(const Trace& trace, TimeRange range, std::stop_token stop
     }
 }
 
-/// The interruptible call with the largest count times median length. Where calls were not recorded, it is any sleep.
-std::optional<NameId> SlowRounds::idleCallOf(ThreadId thread) const
+SlowRounds::Sleeps SlowRounds::sleepsOf(ThreadId thread) const
 {
-    std::map<NameId, RoughLengths> waits;
+    Sleeps sleeps;
     m_trace.thread(thread).states.forEach(m_range, [&](const Interval& interval) {
         if (interval.state() != State::Blocked)
             return true;
         if (const Activity activity = m_trace.activity(interval.label); isInterruptible(activity))
-            waits[activity.name].add(interval.range.length());
+            sleeps[activity.name].add(interval.range.length());
         return !m_stop.stop_requested();
     });
-    std::optional<NameId> idle;
-    Duration most{};
-    for (const auto& [call, lengths] : waits) {
-        if (const Duration weight = lengths.count() * lengths.quantile(0.5);
-            lengths.count() >= fewestRepeats && weight > most) {
-            idle = call;
-            most = weight;
-        }
-    }
-    return idle;
+    return sleeps;
 }
 
 /// Whether the sleep that follows `awake` only looks idle: it is a wait for a mutex, or a pause between tries at a
@@ -77,14 +79,13 @@ bool SlowRounds::waitsForLock(ThreadId thread, TimeRange awake, NameId call) con
     const Column<LockCall>& calls = m_trace.lockCalls;
     const std::size_t end = calls.firstFrom(awake.end + 1ns);
     for (std::size_t i = end; i-- > end - std::min(end, reach) && calls[i].time >= awake.begin;) {
-        if (calls[i].thread != thread || !isWaitForLock(calls[i])) {
-            if (calls[i].thread == thread && calls[i].isFutexWait())
-                return false;
+        if (calls[i].thread != thread)
             continue;
-        }
-        return calls[i].kind == LockCall::Kind::FileRefused
-                   ? m_trace.name(call).endsWith("sleep") || m_trace.name(call).contains("select")
-                   : m_trace.name(call).startsWith("futex");
+        const QString name = m_trace.name(call);
+        if (calls[i].isFutexWait())
+            return calls[i].kind == LockCall::Kind::MutexWait && name.startsWith("futex");
+        if (calls[i].kind != LockCall::Kind::Wake && calls[i].kind != LockCall::Kind::FileLock)
+            return name.contains("sleep") || name.contains("select");
     }
     return false;
 }
@@ -110,34 +111,49 @@ std::vector<SlowCase> SlowRounds::lateWakeUps(ThreadId thread) const
 
 SlowRounds::OfThread SlowRounds::of(ThreadId thread) const
 {
-    const Track& states = m_trace.thread(thread).states;
-    const std::optional<NameId> idleCall = idleCallOf(thread);
+    const Sleeps sleeps = sleepsOf(thread);
+    const std::optional<NameId> idleCall = idleCallAmong(sleeps);
+    const auto isUsual = [&](NameId call) {
+        return idleCall && 2 * sleeps.at(call).count() >= sleeps.at(*idleCall).count();
+    };
     Habit rounds;
     Longest<SlowCase> cpuWaits(Habit::mostCases);
-    std::optional<Time> roundBegin;
+    std::optional<SlowCase> round;
+    Duration longestSleep{};
     Time woken = m_range.begin;
-    states.forEach(m_range, [&](const Interval& interval) {
+    const auto sleep = [&](TimeRange range, NameId call) {
+        if (call == idleCall && !waitsForLock(thread, {woken, range.begin}, call)) {
+            if (round) {
+                round->range.end = range.begin;
+                rounds.add(*round);
+            }
+            round = SlowCase{{range.end, range.end}, thread, SlowCase::Kind::Round, call};
+            longestSleep = 0ns;
+        } else if (round && range.length() > longestSleep) {
+            longestSleep = range.length();
+            round->waitsInUsualCall = isUsual(call);
+        }
+    };
+    m_trace.thread(thread).states.forEach(m_range, [&](const Interval& interval) {
         if (interval.state() == State::Unknown) {
-            roundBegin.reset();
+            round.reset();
         } else if (interval.state() == State::WaitCpu) {
             if (const TimeRange wait = interval.range.clippedTo(m_range);
                 wait.length() >= noticeableDelay && m_trace.activity(interval.label).reason != Reason::None)
                 cpuWaits.offer({wait, thread, SlowCase::Kind::CpuWait});
         } else if (interval.state() == State::Blocked) {
-            const Activity activity = m_trace.activity(interval.label);
-            if (isInterruptible(activity) && activity.name == idleCall &&
-                !waitsForLock(thread, {woken, interval.range.begin}, activity.name)) {
-                if (roundBegin)
-                    rounds.add({{*roundBegin, interval.range.begin}, thread});
-                roundBegin = interval.range.end;
-            }
+            if (m_stop.stop_requested())
+                return false;
+            if (const Activity activity = m_trace.activity(interval.label); isInterruptible(activity))
+                sleep(interval.range, activity.name);
             woken = interval.range.end;
-            return !m_stop.stop_requested();
         }
         return true;
     });
 
     OfThread result{cpuWaits.take(), rounds.count() >= fewestRepeats};
+    for (SlowCase& wait : result.cases)
+        wait.hasMore = result.cases.size() == Habit::mostCases;
     std::ranges::copy(rounds.takeSlow(), std::back_inserter(result.cases));
     if (isMostlyRealTime(m_trace, thread, m_range))
         std::ranges::copy(lateWakeUps(thread), std::back_inserter(result.cases));

@@ -2,6 +2,7 @@
 
 #include "core/analysis/habit.h"
 
+#include <map>
 #include <stop_token>
 
 namespace stallview {
@@ -20,7 +21,10 @@ public:
     OfThread of(ThreadId thread) const;
 
 private:
-    std::optional<NameId> idleCallOf(ThreadId thread) const;
+    /// A thread's interruptible waits, by call. Where calls were not recorded, all are in one.
+    using Sleeps = std::map<NameId, RoughLengths>;
+
+    Sleeps sleepsOf(ThreadId thread) const;
     bool waitsForLock(ThreadId thread, TimeRange awake, NameId call) const;
     std::vector<SlowCase> lateWakeUps(ThreadId thread) const;
 

@@ -1,0 +1,73 @@
+#include "core/analysis/finding_text.h"
+
+#include "core/analysis/habit.h"
+#include "core/analysis/io_totals.h"
+#include "core/model/text.h"
+
+namespace stallview {
+
+std::vector<bool> tracerThreads(const Trace& trace)
+{
+    const std::vector<ThreadId> leaders = leadersOfThreads(trace);
+    std::vector<bool> areTracers(leaders.size());
+    for (std::size_t i = 0; i < leaders.size(); ++i) {
+        const QString& process = trace.thread(leaders[i]).name;
+        // LTTng-UST's threads in a program have its name and "-ust".
+        areTracers[i] = process == "lttng" || process.startsWith("lttng-") || process.startsWith("ltt-") ||
+                        process.startsWith("lt-lttng") || process == "perf" || process == "trace-cmd" ||
+                        trace.threads[i].name.endsWith("-ust");
+    }
+    return areTracers;
+}
+
+bool isTracerThread(const Trace& trace, ThreadId thread)
+{
+    return isThread(thread) && tracerThreads(trace)[indexOf(thread)];
+}
+
+QString blamedName(const Trace& trace, const Culprit& culprit)
+{
+    return isTracerThread(trace, culprit.thread) ? "the tracer's own " + culprit.name : culprit.name;
+}
+
+QString timesText(std::size_t count)
+{
+    return count == 1 ? QStringLiteral("once") : count == 2 ? QStringLiteral("twice") : counted(count, "time");
+}
+
+QString namesText(QStringList names)
+{
+    names.removeDuplicates();
+    if (names.size() > 3)
+        names = {names[0], names[1], counted(names.size() - 2, "other")};
+    const QString last = names.isEmpty() ? QString() : names.takeLast();
+    return names.isEmpty() ? last : names.join(", ") + " and " + last;
+}
+
+QStringList blindSpotsOf(const Trace& trace, bool hasHabits)
+{
+    if (!trace.hasKernelTrace())
+        return {"There is no kernel trace, so waits for a CPU or a disk are not seen. `stallview record` makes one."};
+    const Recorded recorded = trace.recordedEverywhere();
+    if (!recorded.switches)
+        return {"Scheduling was not recorded, so no thread's waits are seen. Record sched_switch and sched_waking."};
+    QStringList spots;
+    if (!hasHabits) {
+        spots << "No thread went back to one idle wait " + QString::number(fewestRepeats) +
+                     " times, so none has a habit to compare with. Record for longer, under load.";
+    }
+    if (trace.lostEvents == 0 && std::ranges::any_of(trace.cpus, [](const Cpu& cpu) { return !cpu.gaps.empty(); }))
+        spots << "Not every CPU was recorded throughout, and a stall in a gap is not seen.";
+    if (!recorded.wakeups)
+        spots << "Wake-ups were not recorded, so late ones and who caused them are not seen. Record sched_waking.";
+    if (!recorded.syscalls)
+        spots
+            << "System calls were not recorded, so a wait for a lock or an answer looks idle. Record --syscall --all.";
+    if (!recorded.irqs && !recorded.softirqs)
+        spots << "Interrupts were not recorded, so their time counts as the threads'. Record 'irq_*'.";
+    if (!trace.io.isRecordedAnywhere(&RecordedIo::issues))
+        spots << "No disk requests were recorded, so a full queue and who filled it are not seen. Record 'block_*'.";
+    return spots;
+}
+
+} // namespace stallview

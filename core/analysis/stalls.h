@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/analysis/explanation.h"
+#include "core/analysis/habit.h"
+
+namespace stallview {
+
+/// A slow case with its explanation.
+struct Stall {
+    SlowCase slow;
+    Explanation why;
+    /// The threads that stalled because they waited for this one.
+    std::vector<ThreadId> heldUp;
+};
+
+bool isKernelThread(const Trace& trace, ThreadId thread);
+
+/// Whether the thread was held up. If not, it may as well have had nothing to do, or more than usual.
+bool isRealStall(const Trace& trace, const Stall& stall);
+
+/// Leaves one stall of each chain, such as a client's and its server's.
+void joinChains(const Trace& trace, std::vector<Stall>& stalls);
+
+/// Groups them by victim, cause and culprit, and puts each group into words.
+std::vector<Finding> findingsOfStalls(const Trace& trace, std::vector<Stall> stalls);
+
+/// Whether at least half of the shorter range lies in the other.
+inline bool mostlyCoincide(TimeRange one, TimeRange other)
+{
+    return one.clippedTo(other).length() * 2 >= std::min(one.length(), other.length());
+}
+
+} // namespace stallview
