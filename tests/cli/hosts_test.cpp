@@ -20,8 +20,9 @@ private slots:
     {
         test::writePacketHost(m_top, "a", 1, 0s,
                               "0 0 run 10; 10ms 0 send 2 1+20 9; 13ms 1 receive 2 9+5 21; 20ms 0 end");
-        test::writePacketHost(m_top, "b", 2, 3s,
-                              "0 0 run 20; 11ms 1 receive 1 1+20 9; 12ms 0 send 1 9+5 21; 20ms 0 end");
+        test::writePacketHost(
+            m_top, "b", 2, 3s,
+            "0 0 run 20; 11ms 1 receive 1 1+20 9; 11500us 0 syscall_entry_sendto; 12ms 0 send 1 9+5 21; 20ms 0 end");
     }
 
     void infoHasEachHostsClock()
@@ -42,6 +43,12 @@ private slots:
         QVERIFY(clock["uncertainty_ns"].isNull());
         QCOMPARE(run({"info", "--host-offset", "2s"}).status, 2);
         QCOMPARE(run({"info", "--host-offset", "c=2s"}).status, 1);
+    }
+
+    void pathTakesTheThreadsHost()
+    {
+        QCOMPARE(run({"path", "--tid", "20", "--host", "b"}).json()[0]["host"].toString(), "b");
+        QCOMPARE(run({"path", "--tid", "20", "--host", "a"}).status, 1);
     }
 
     void networkListsConnections()

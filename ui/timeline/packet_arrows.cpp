@@ -67,9 +67,12 @@ void paintPacket(Canvas& canvas, const Scene& scene, std::span<const QRectF> are
 {
     constexpr double headLength = 8;
     const QLineF line(scene.scale.xOf(transfer.sent), from.y, scene.scale.xOf(transfer.time), to.y);
-    if (line.length() < headLength)
+    if (line.length() < headLength || areas.empty())
         return;
     const QColor color = mixed(scene.colors.color(Category::Network), scene.colors.text, 0.4);
+    // Between the areas lie headings, whose words must stay legible.
+    if (const QLineF shown = partWithin(line, areas.front() | areas.back()); shown.length() >= 1)
+        canvas.fillPolygon(strokeOf(shown, 1.2), withAlpha(color, 0.35));
     for (const QRectF& area : areas) {
         if (const QLineF part = partWithin(line, area); part.length() >= 1) {
             canvas.fillPolygon(strokeOf(part, 3), withAlpha(scene.colors.base, 0.5));

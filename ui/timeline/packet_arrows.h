@@ -16,7 +16,8 @@ struct ArrowEnd {
 using ArrowEndOfRow = std::function<std::optional<ArrowEnd>(RowId)>;
 
 /// Draws the packets between hosts, from the thread that sent each to the one that it woke, or else between their
-/// CPUs, within the areas. It draws none where they are too many to tell apart, and its cost goes with the width.
+/// CPUs, and only faintly between the areas. It draws none where they are too many to tell apart, and its cost goes
+/// with the width.
 void paintPacketArrows(Canvas& canvas, const Scene& scene, std::span<const QRectF> areas, const ArrowEndOfRow& endOf);
 
 } // namespace stallview
