@@ -28,7 +28,7 @@ struct SocketAddress {
     /// "10.7.0.2:6400" or "[::1]:80". Empty if it is unknown.
     QString text() const;
 
-    auto operator<=>(const SocketAddress&) const = default;
+    auto operator<=>(const SocketAddress&) const = default; // NOLINT(modernize-use-nullptr)
 };
 
 /// The packets between two ports, as one interface of one host sees them.

@@ -12,7 +12,7 @@ struct SegmentKey {
     std::uint32_t variant = 0;
     std::uint32_t sequence = 0;
 
-    auto operator<=>(const SegmentKey&) const = default;
+    auto operator<=>(const SegmentKey&) const = default; // NOLINT(modernize-use-nullptr)
 };
 
 /// A connection on one host. Events of sockets have the socket's address in the kernel, and nothing else.
@@ -25,7 +25,7 @@ struct FlowKey {
     Connection::Protocol protocol = Connection::Protocol::Tcp;
 
     bool isLoopback() const { return interface == "lo"; }
-    auto operator<=>(const FlowKey&) const = default;
+    auto operator<=>(const FlowKey&) const = default; // NOLINT(modernize-use-nullptr)
 };
 
 struct PacketHeaders {
