@@ -89,6 +89,7 @@ Explanation explain(const Trace& trace, const StopCause& stop)
     result.absorbRounding();
     const bool isOfOneThread = isThread(result.chain.front().thread) && stop.sufferer == Sufferer::OneThread;
     putIntoWords(trace, result, isOfOneThread ? "" : "the JVM");
+    result.sentence += remarkOnPhases(*stop.jvm, *stop.stop);
     return result;
 }
 

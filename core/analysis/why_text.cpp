@@ -1,6 +1,7 @@
 #include "core/analysis/why_text.h"
 
 #include "core/analysis/why_advice.h"
+#include "core/model/pause_details.h"
 #include "core/model/text.h"
 
 #include <cmath>
@@ -160,6 +161,18 @@ void putIntoWords(const Trace& trace, Explanation& explanation, const QString& v
     explanation.sentence = opening + name + ' ' + chainPhrase(trace, explanation.chain) + '.' +
                            (explanation.isEstimated ? " The times are estimates, from evenly spaced moments." : "");
     explanation.advice = adviceOn(trace, explanation.chain);
+}
+
+QString remarkOnPhases(const Jvm& jvm, const JvmStop& stop)
+{
+    constexpr Duration shortestLongStop = 10ms;
+    constexpr int leastPartOfStop = 4;
+    const GcPause* const pause = stop.range.length() >= shortestLongStop ? jvm.longestPauseIn(stop) : nullptr;
+    const std::vector<PausePhase> phases = pause ? longestPhases(phasesOf(jvm, *pause)) : std::vector<PausePhase>();
+    if (phases.empty() || phases.front().length < stop.range.length() / leastPartOfStop)
+        return {};
+    return " Its longest phase was " + phaseTitle(jvm, phases.front()) + ", at " +
+           formatDuration(phases.front().length) + '.';
 }
 
 } // namespace stallview

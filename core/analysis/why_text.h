@@ -4,6 +4,8 @@
 
 namespace stallview {
 
+struct JvmStop;
+
 /// For a heading or a legend: "CPU contention".
 QString causeTitle(Cause cause);
 
@@ -16,5 +18,8 @@ QString chainPhrase(const Trace& trace, std::span<const ChainLink> chain, bool w
 
 /// Writes the sentence and the advice, from the rest. `victims` stands in for the first link's thread, as "GC workers".
 void putIntoWords(const Trace& trace, Explanation& explanation, const QString& victims = {});
+
+/// " Its longest phase was Mark, at 612 ms.", to follow a sentence. Empty for a brief stop, or where none stands out.
+QString remarkOnPhases(const Jvm& jvm, const JvmStop& stop);
 
 } // namespace stallview

@@ -1,5 +1,6 @@
 #include "core/report/pause_text.h"
 
+#include "core/analysis/why_text.h"
 #include "core/model/text.h"
 
 #include <cmath>
@@ -282,7 +283,10 @@ QString culpritName(const Trace& trace, const StopCause& stop)
 
 QString explanationOf(const Trace& trace, const StopCause& stop)
 {
-    return explainCause(trace, stop) + remarkOnCpuTimes(stop);
+    // Where something held the stop up, the longest phase is only the one that it happened to hit.
+    const bool wasHeldUp = stop.cause != Spent::Work && stop.cause != Spent::Unknown;
+    return explainCause(trace, stop) + remarkOnCpuTimes(stop) +
+           (wasHeldUp ? QString() : remarkOnPhases(*stop.jvm, *stop.stop));
 }
 
 QStringList holdUpsOf(const Trace& trace, const JvmStop& stop, const StopThread& thread)

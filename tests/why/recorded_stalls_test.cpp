@@ -193,6 +193,7 @@ private slots:
             QCOMPARE(stops.at(0).cause == Spent::Memory, wasSwapped);
             QCOMPARE(why.cause() == Cause::Memory, wasSwapped);
             QCOMPARE(std::accumulate(why.timeByCause.begin(), why.timeByCause.end(), 0ns), why.range.length());
+            QVERIFY2(!wasSwapped || why.sentence.contains("Its longest phase was "), qPrintable(why.sentence));
             const Explanation caller = run->why(321, why.range);
             QCOMPARE(causeName(caller.cause()) + ' ' + caller.culprit().name, "gc " + why.subject);
         }
