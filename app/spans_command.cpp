@@ -1,5 +1,6 @@
 #include "app/span_patterns.h"
 #include "app/thread_options.h"
+#include "core/analysis/span_causes.h"
 #include "core/model/event_record.h"
 #include "core/model/text.h"
 #include "core/report/span_tables.h"
@@ -53,9 +54,16 @@ void listSlowestSpans(const Invocation& call, const SpanQuery& query)
             slowest.offer({found.span->range, found, depth});
         return true;
     });
-    TableWriter writer(call.out, call.format, spanColumns(), call.trace->span.begin);
-    for (const Ranked& each : slowest.take())
-        writer.add(spanRow(*call.trace, each.found, each.depth).cells);
+    std::vector<TableColumn> columns = spanColumns();
+    columns.insert(columns.end(), {{"cause", "Cause"}, {"culprit", "Culprit"}});
+    TableWriter writer(call.out, call.format, columns, call.trace->span.begin);
+    for (const Ranked& each : slowest.take()) {
+        const Explanation why = explainSpan(*call.trace, each.found).value_or(Explanation());
+        const QString culprit = why.culprit().name;
+        std::vector<Cell> cells = spanRow(*call.trace, each.found, each.depth).cells;
+        cells.insert(cells.end(), {causeName(why.cause()), culprit.isEmpty() ? Cell() : Cell(culprit)});
+        writer.add(cells);
+    }
 }
 
 void printSpanSummary(const Invocation& call, const SpanQuery& query)
@@ -98,7 +106,7 @@ const CommandRegistration spansCommand({
     .options = withThreadOptions({{"name", "Only these spans, such as 'shop:*'. May be repeated.", "GLOB"},
                                   {"summary", "A row for each name, with percentiles."},
                                   {"by", "The summary, split by the values of this field.", "FIELD"},
-                                  {"worst", "Only the N longest, the longest first.", "N"},
+                                  {"worst", "Only the N longest, the longest first, with their causes.", "N"},
                                   {"locks", "A row for each Java lock that threads waited for."},
                                   {"instants", "List marks and other events of no length too."}}),
     .misuse = misuseOfSpans,

@@ -105,6 +105,11 @@ private slots:
             for (const QJsonValue row : split)
                 QCOMPARE(row["count"].toInt(), kinds[row["value"].toString()]);
         }
+        QHash<QString, QString> culprits;
+        for (const QJsonValue row : rowsOf({"spans", "--name", "shop:request", "--worst", "8"}, folder))
+            culprits[row["culprit"].toString()] = row["cause"].toString();
+        QCOMPARE(culprits["thumbnailer"], "cpu-contention");
+        QCOMPARE(culprits["cache-refresh"], "lock");
         const QHash<QString, QJsonObject> summary = byKey(rowsOf({"spans", "--summary"}, folder), "name");
         const QList<QHash<QString, QString>> functions = truthLines(folder, "function");
         QCOMPARE(functions.size(), 8);

@@ -167,7 +167,7 @@ QWidget* SpansPanel::createContent()
     splitter->addWidget(m_groups);
     splitter->addWidget(m_scatter);
     splitter->addWidget(m_slowest);
-    splitter->setSizes({4500, 2000, 3500});
+    splitter->setSizes({4200, 1900, 3900});
     m_results = splitter;
     m_none = plainLabel({}, LabelRole::Muted);
     m_none->setObjectName("none");
