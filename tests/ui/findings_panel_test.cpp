@@ -1,5 +1,7 @@
 #include "core/analysis/findings.h"
+#include "core/analysis/pause_causes.h"
 #include "tests/support/kernel_script.h"
+#include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
 #include "tests/ui/window_helpers.h"
 #include "ui/cause_color.h"
@@ -134,6 +136,19 @@ private slots:
         QCOMPARE(server.front().findChild<QLabel*>("contrast")->text(),
                  "The slowest 1\u00a0% take 147 ms on average, against a median of 2.00 ms. The extra time: CPU "
                  "contention 100\u00a0%.");
+    }
+
+    void whyExplainsAPauseOnItsLane()
+    {
+        MainWindow window({.paths = {test::recording("jvm-g1")}});
+        QVERIFY(test::settle(window));
+        ViewState& view = window.view();
+        const StopCause longest = stopCauses(*view.trace(), view.analysedRange()).front();
+        const LaneId stops = view.trace()->laneGroups.back().lanes.front();
+        view.selectStateAt(RowId::ofSpans(stops), longest.stop->range.begin + 400ms);
+        test::press(window, Qt::Key_Y);
+        QTRY_COMPARE(view.raisedRows().title, "Pause Remark, 906 ms");
+        QVERIFY(view.raisedRows().finding.contains("noisy-neighbor"));
     }
 
     void noTwoCausesShareAColour()

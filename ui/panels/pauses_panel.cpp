@@ -1,10 +1,13 @@
 #include "ui/panels/pauses_panel.h"
 
+#include "core/analysis/why.h"
 #include "core/model/text.h"
 #include "core/report/gc_tables.h"
 #include "core/report/pause_phases.h"
 #include "core/report/pause_tables.h"
 #include "core/report/pause_text.h"
+#include "ui/cause_color.h"
+#include "ui/panels/parts/explanation_view.h"
 #include "ui/panels/parts/share_table.h"
 #include "ui/theme.h"
 #include "ui/widgets.h"
@@ -33,18 +36,19 @@ ShareBar barOfStop(const StopCause& stop)
     if (stop.doubt == Doubt::NoKernelTrace)
         return barOfStopAlone(*stop.jvm, *stop.stop);
     const Theme& colors = theme();
-    const QColor waiting = colors.color(State::WaitCpu);
+    const QColor waiting = causeColor(Cause::CpuContention);
     ShareBar bar;
     for (const auto& [spent, color] :
-         std::initializer_list<std::pair<Spent, QColor>>{{Spent::Work, colors.color(State::Running)},
+         std::initializer_list<std::pair<Spent, QColor>>{{Spent::Work, causeColor(Cause::OwnWork)},
                                                          {Spent::Contention, waiting},
                                                          {Spent::Stacked, mixed(waiting, colors.text, 0.3)},
-                                                         {Spent::Throttled, mixed(waiting, colors.pause, 0.6)},
+                                                         {Spent::Throttled, causeColor(Cause::Throttled)},
                                                          {Spent::Waking, mixed(waiting, colors.base, 0.55)},
                                                          {Spent::Safepoint, colors.safepoint},
+                                                         {Spent::Memory, causeColor(Cause::Memory)},
                                                          {Spent::Blocked, colors.color(State::Blocked)},
-                                                         {Spent::Interrupts, colors.color(State::Irq)},
-                                                         {Spent::Unknown, colors.color(State::Unknown)}})
+                                                         {Spent::Interrupts, causeColor(Cause::Interrupts)},
+                                                         {Spent::Unknown, causeColor(Cause::Unknown)}})
         bar.push_back({color, stop.share(spent), spentTitle(spent)});
     return bar;
 }
@@ -92,9 +96,6 @@ QWidget* PausesPanel::createContent()
                     explain(m_stopsTable->tableRow(index), false);
             });
 
-    m_sentence = plainLabel();
-    m_sentence->setObjectName("explanation");
-    m_sentence->setFont(scaledFont(1.05, QFont::DemiBold));
     m_legend = new ShareLegend;
     m_threadsTable = new ShareTable(view(), "Threads of the pause");
     m_threadsTable->setBars("running_ns", [this](std::size_t row) { return barOfThread(m_threads[row].time); });
@@ -117,9 +118,8 @@ QWidget* PausesPanel::createContent()
     facts->addWidget(m_collection, 1);
     facts->addWidget(m_detailTabs);
     auto* heading = new QVBoxLayout;
-    heading->setContentsMargins(8, 5, 8, 1);
+    heading->setContentsMargins(8, 0, 8, 1);
     heading->setSpacing(2);
-    heading->addWidget(m_sentence);
     heading->addWidget(m_legend);
     heading->addLayout(facts);
     auto* details = new QWidget;
@@ -130,10 +130,12 @@ QWidget* PausesPanel::createContent()
     column->addWidget(m_threadsTable, 1);
     column->addWidget(m_phasesTable, 1);
     column->addStretch();
+    m_explanation = new ExplanationView(view());
+    m_explanation->addDetail(details);
 
     auto* splitter = new QSplitter;
     splitter->addWidget(m_stopsTable);
-    splitter->addWidget(details);
+    splitter->addWidget(m_explanation);
     splitter->setSizes({5100, 4900});
     setMainControl(m_stopsTable);
 
@@ -211,10 +213,17 @@ void PausesPanel::explain(std::size_t row, bool raisesThreads)
         return;
     const StopCause& stop = (*m_stops)[row];
     m_explained = stop.stop;
-    m_sentence->setText(printable(explanationOf(*m_trace, stop)));
+    m_explanation->present(*m_trace, {.sentence = explanationOf(*m_trace, stop)});
+    // Without a kernel trace, the JVM's own shares stand in for those by cause.
+    m_legend->setVisible(stop.doubt == Doubt::NoKernelTrace);
     m_legend->setBar(barOfStop(stop));
     m_collection->setText(printable(stopCollectionText(*stop.jvm, *stop.stop)));
     m_phasesTable->setTable(stopPhasesTable(*stop.jvm, *stop.stop));
+    struct Details {
+        Explanation explanation;
+        std::vector<StopThread> threads;
+        Table table;
+    };
     const auto split = [stop](const Trace& trace, TimeRange, const std::stop_token&) {
         std::vector<StopThread> threads = stopThreads(trace, stop);
         Table table = showingOnly(stopThreadsTable(trace, *stop.stop, threads), {"name", "running_ns", "held_up_by"});
@@ -223,11 +232,14 @@ void PausesPanel::explain(std::size_t row, bool raisesThreads)
             table = showingOnly(std::move(table), {"name", "cause_share", "running_ns", "held_up_by"});
             table.columns[1].title = "Of " + wholePercent(stop.share(stop.cause));
         }
-        return std::pair(std::move(threads), std::move(table));
+        Explanation why = stop.doubt == Doubt::NoKernelTrace ? Explanation() : stallview::explain(trace, stop);
+        why.sentence = explanationOf(trace, stop);
+        return Details{std::move(why), std::move(threads), std::move(table)};
     };
-    analyse(split, [this, stop, raisesThreads](std::pair<std::vector<StopThread>, Table> result) {
-        m_threads = std::move(result.first);
-        m_threadsTable->setTable(std::move(result.second));
+    analyse(split, [this, stop, raisesThreads](Details result) {
+        m_explanation->present(*m_trace, result.explanation);
+        m_threads = std::move(result.threads);
+        m_threadsTable->setTable(std::move(result.table));
         arrangeDetails();
         if (raisesThreads)
             raiseThreads(stop);
@@ -253,6 +265,7 @@ void PausesPanel::raiseThreads(const StopCause& stop)
         if (std::ranges::find(rows.threads, each.thread) == rows.threads.end())
             rows.threads.push_back(each.thread);
     }
+    view().setOverlay({});
     view().setRaisedRows(std::move(rows));
 }
 

@@ -5,6 +5,7 @@
 
 namespace stallview {
 
+class ExplanationView;
 class ShareLegend;
 class ShareTable;
 
@@ -30,7 +31,7 @@ private:
     ShareTable* m_threadsTable = nullptr;
     ShareTable* m_phasesTable = nullptr;
     QTabBar* m_detailTabs = nullptr;
-    QLabel* m_sentence = nullptr;
+    ExplanationView* m_explanation = nullptr;
     QLabel* m_collection = nullptr;
     QLabel* m_unlisted = nullptr;
     ShareLegend* m_legend = nullptr;

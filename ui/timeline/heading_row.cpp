@@ -64,6 +64,21 @@ bool isHeatStrip(const Row& row)
     return row.isFoldedHeading && row.id.is(Heading::Cpus);
 }
 
+/// On two lines if one is too short, since the culprit comes last.
+void paintSentence(Canvas& canvas, const QRectF& box, const QString& sentence, const TextStyle& style)
+{
+    qsizetype cut = sentence.size();
+    while (cut > 0 && canvas.textWidth(sentence.left(cut), style.face) > box.width())
+        cut = sentence.lastIndexOf(' ', cut - 1);
+    if (cut <= 0 || cut == sentence.size()) {
+        canvas.text(box, sentence, style);
+        return;
+    }
+    const QRectF upper(box.left(), box.center().y() - metrics().line, box.width(), metrics().line);
+    canvas.text(upper, sentence.left(cut), style);
+    canvas.text(upper.translated(0, metrics().line), sentence.mid(cut + 1), style);
+}
+
 /// The title of some rows, which folds them.
 class HeadingRow final : public RowShape {
 public:
@@ -76,6 +91,8 @@ public:
             const int top = trace.hosts.size() > 1 ? metrics().heading() : 3;
             return {top + strip + 3, top, strip};
         }
+        if (row.id.is(Heading::Raised))
+            return plainRowSize(2 * metrics().line + 4 - metrics().row());
         return plainRowSize(row.indent == 0 ? metrics().heading() - metrics().row() : 0);
     }
 
@@ -144,8 +161,11 @@ public:
         if (hasSummary && !hasLineOfItsOwn)
             return;
         const double noteLeft = std::max(bar.left() + 4, nameEnd + 12);
-        canvas.text(QRectF(QPointF(noteLeft, area.top()), area.bottomRight() - QPointF(8, 0)), words.note,
-                    {Face::Small, words.warns ? colors.warning : colors.mutedText});
+        const QRectF note(QPointF(noteLeft, area.top()), area.bottomRight() - QPointF(8, 0));
+        if (row.id.is(Heading::Raised))
+            paintSentence(canvas, note, words.note, {Face::Small, colors.text});
+        else
+            canvas.text(note, words.note, {Face::Small, words.warns ? colors.warning : colors.mutedText});
     }
 
     void describe(Facts& facts, const RowModel& model, const Row& row) const override

@@ -56,7 +56,7 @@ void showKeys(const QMenuBar& menus, QWidget* parent)
         {"In a Panel",
          {{"Next, previous tab", "Ctrl+Tab, Ctrl+Shift+Tab"},
           {"Go to a row's place", "Enter"},
-          {"A finding's next, previous case", ".  or  ,"},
+          {"Step through a finding", "Comma, period"},
           {"Sort by another column", ">, <"},
           {"Reverse the order", "R"},
           {"Copy, save as CSV", "Ctrl+C, Ctrl+S"},
@@ -70,7 +70,7 @@ void showKeys(const QMenuBar& menus, QWidget* parent)
         if (KeyList keys = keysOf(*entry->menu()); !keys.empty())
             lists.emplace_back(entry->text().remove('&'), std::move(keys));
     }
-    constexpr int mostLines = 24;
+    constexpr int mostLines = 28;
     auto* columns = new QHBoxLayout;
     columns->setSpacing(36);
     QFormLayout* form = nullptr;
