@@ -138,9 +138,8 @@ Finding findingOf(const Trace& trace, const std::vector<Stall>& group)
     const Stall& worst = group.front();
     Finding finding{.victim = worst.why.subject, .worst = worst.why, .advice = worst.why.advice};
     // Threads that stall together stall once.
-    std::vector<SlowCase> cases;
-    for (const Stall& stall : group)
-        cases.push_back(stall.slow);
+    std::vector<SlowCase> cases(group.size());
+    std::ranges::transform(group, cases.begin(), &Stall::slow);
     std::ranges::sort(cases, {}, [](const SlowCase& one) { return one.range.begin; });
     for (const SlowCase& one : cases)
         appendJoined(finding.cases, one.range);
@@ -244,6 +243,7 @@ std::vector<Finding> findingsOfStalls(const Trace& trace, std::vector<Stall> sta
         groups[key].push_back(std::move(stall));
     }
     std::vector<Finding> findings;
+    findings.reserve(groups.size());
     for (const auto& [key, group] : groups)
         findings.push_back(findingOf(trace, group));
     return findings;
