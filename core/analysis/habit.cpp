@@ -46,12 +46,14 @@ std::vector<SlowCase> Habit::takeSlow(std::optional<Duration> floor)
     const Duration pace = m_paces.quantile(0.5);
     // Where repeats come in bursts, the median is that within a burst.
     const Duration meanPace = m_totalPace / std::max<std::int64_t>(m_paces.count(), 1);
-    const Duration least = std::max({10 * usual, 3 * most, floor.value_or(std::min(meanPace, noticeableDelay))});
+    const Duration least =
+        std::max({10 * usual, 3 * m_lengths.quantile(0.75), floor.value_or(std::min(meanPace, noticeableDelay))});
     std::vector<SlowCase> slow = m_longest.take();
     std::erase_if(slow, [&](const SlowCase& one) { return one.range.length() < least; });
     for (SlowCase& one : slow) {
         one.usual = usual;
         one.pace = pace;
+        one.isCommon = one.range.length() < 3 * most;
         one.breaksSteadyHabit = most <= 4 * usual;
         one.hasMore = slow.size() == mostCases;
     }

@@ -49,6 +49,8 @@ struct SlowCase {
     Duration pace{};
     /// Whether nearly all the other repeats are alike, so that even more work of its own is a surprise.
     bool breaksSteadyHabit = false;
+    /// Whether its like are more than a tenth of all, and so may be a kind of work.
+    bool isCommon = false;
     /// Whether the longest sleep in it, if there is one, is in a call that most rounds make.
     bool waitsInUsualCall = true;
     /// Whether its like were too many to keep.
@@ -67,7 +69,7 @@ public:
     /// Repeats come in time order, thread by thread.
     void add(const SlowCase& repeat);
     std::int64_t count() const { return m_lengths.count(); }
-    /// The repeats that took ten times the median, and stand well apart from nine in ten. They also took as long as
+    /// The repeats that took ten times the median, and stand well apart from three in four. They also took as long as
     /// it is on average from one repeat to the next, or a noticeable delay, unless `floor` replaces that.
     /// The habit is spent afterwards.
     std::vector<SlowCase> takeSlow(std::optional<Duration> floor = std::nullopt);

@@ -173,7 +173,8 @@ bool isRealStall(const Trace& trace, const Stall& stall)
 {
     const SlowCase& slow = stall.slow;
     const Cause cause = stall.why.cause();
-    if (stall.why.chain.empty())
+    if (stall.why.chain.empty() ||
+        (slow.isCommon && (isOwnDoing(cause) || waitsForAnswer(cause) || cause == Cause::Disk)))
         return false;
     if (slow.kind == SlowCase::Kind::Span)
         return true;

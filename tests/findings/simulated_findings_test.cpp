@@ -14,10 +14,11 @@ using namespace stallview;
 namespace {
 
 /// t10 serves 80 rounds on CPU 0, of about a hundredth of the scale. It idles between them, now and then for many
-/// times the scale. Two rounds are held for the scale by the cause, which is t20's doing where it is a thread's.
+/// times the scale. Some rounds, at first two, are held for the scale by the cause, which is t20's doing where it is a
+/// thread's.
 class SimulatedServer {
 public:
-    SimulatedServer(Duration scale, std::optional<Cause> cause, unsigned seed) : m_random(seed)
+    SimulatedServer(Duration scale, std::optional<Cause> cause, unsigned seed, int every = 25) : m_random(seed)
     {
         for (const char* step : {"0 run 10", "1 run 0", "0 syscall_entry_epoll_wait"})
             add(step);
@@ -29,7 +30,7 @@ public:
             for (const char* step : {"0 tick 10@0", "0 run 10", "0 syscall_exit_epoll_wait ret=1"})
                 add(step);
             pass(scale / 100);
-            if (cause && (round == 30 || round == 55))
+            if (cause && round > 10 && round % every == 5 % every)
                 hold(*cause, scale);
             add("0 syscall_entry_epoll_wait");
         }
@@ -134,6 +135,18 @@ private slots:
         for (std::size_t i = 0; i < 2; ++i)
             QCOMPARE(found.cases[i].clippedTo(server.planted()[i]).length(), length);
         QVERIFY(std::chrono::abs(found.lost - 2 * length) < length / 20);
+    }
+
+    void whatIsCommonCountsOnlyIfOthersCauseIt()
+    {
+        const TracePtr held = SimulatedServer(10ms, Cause::Lock, 1, 5).trace();
+        const Findings findings = findStalls(*held, held->span);
+        QCOMPARE(findings.list.size(), 1U);
+        QCOMPARE(findings.list.front().cases.size(), 13U);
+        for (const Cause own : {Cause::OwnWork, Cause::Disk}) {
+            const TracePtr working = SimulatedServer(10ms, own, 1, 5).trace();
+            QCOMPARE(findStalls(*working, working->span).list.size(), 0U);
+        }
     }
 
     void calmSchedulesHaveNone()
