@@ -104,7 +104,7 @@ QString contrastSentence(const SpanContrast& contrast)
 {
     constexpr qsizetype mostNamed = 4;
     constexpr double leastNamedShare = 0.05;
-    const QString lengths =
+    QString lengths =
         (contrast.slowCount == 1 ? "The slowest takes " + formatDuration(contrast.slowMean)
                                  : "The slowest 1\u00a0% take " + formatDuration(contrast.slowMean) + " on average") +
         ", against a median of " + formatDuration(contrast.median) + '.';

@@ -175,10 +175,12 @@ private slots:
 
         QTest::mouseClick(rows(), Qt::LeftButton, {}, point);
         QCOMPARE(selectedState(), wait);
-        Panel& panel = *m_window->workspace().panels().front();
+        Panel& panel = **std::ranges::find(m_window->workspace().panels(), QString("Selection"), &Panel::title);
+        m_window->workspace().bringForward(panel);
         QVERIFY(test::settle(panel));
         QCOMPARE(panel.findChild<FigureStrip*>()->text("woken_by"), trace().threadName(threadOf(230)));
 
+        timeline().setFocus();
         press(Qt::Key_Right);
         QCOMPARE(selectedState().begin, wait.end);
         press(Qt::Key_Left);

@@ -149,7 +149,7 @@ void FindingsPanel::describe(std::size_t row)
         return;
     const Finding& finding = m_listed[row];
     Explanation worst = finding.worst;
-    if (finding.cases.size() > 1)
+    if (finding.cases.size() > 1 && worst.sentence != finding.sentence)
         worst.sentence.prepend("The worst case: ");
     if (!finding.advice.isEmpty())
         worst.advice = finding.advice;

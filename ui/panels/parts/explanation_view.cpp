@@ -59,13 +59,21 @@ ShareBar barOfCauses(const Explanation& explanation)
     return bar;
 }
 
+/// A link of no thread, such as that of saturated CPUs, has no one to be said of.
+QString textOfLink(const Trace& trace, const ChainLink& link)
+{
+    if (isThread(link.thread))
+        return trace.threadName(link.thread) + ' ' + linkPhrase(link);
+    return causeTitle(link.cause) + " for " + formatDuration(link.time) +
+           (link.culprit.name.isEmpty() ? QString() : ": " + link.culprit.name);
+}
+
 std::vector<SentenceList::Item> itemsOfChain(const Trace& trace, const Explanation& explanation)
 {
     std::vector<SentenceList::Item> items;
     for (const ChainLink& link : explanation.chain) {
-        const QString who = isThread(link.thread) ? trace.threadName(link.thread) : explanation.subject;
         items.push_back({.color = causeColor(link.cause),
-                         .sentence = (items.empty() ? "" : "↳ ") + who + ' ' + linkPhrase(link),
+                         .sentence = (items.empty() ? "" : "↳ ") + textOfLink(trace, link),
                          .place = {link.range.empty() ? explanation.range : link.range, link.thread}});
     }
     return items;
