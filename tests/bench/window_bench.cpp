@@ -45,7 +45,8 @@ void measureLoading(const QString& name, const QString& folder)
     report("longest stall while loading, " + name, longestStallUntil([&] { return !window->isLoading(); }), 50ms);
 
     ViewState& view = window->view();
-    const Panel& totals = *window->workspace().panels().front();
+    Panel& totals = **std::ranges::find(window->workspace().panels(), QString("Selection"), &Panel::title);
+    window->workspace().bringForward(totals);
     const auto awaitTotals = [&] { longestStallUntil([&] { return totals.isUpToDate(); }); };
     awaitTotals();
     const Duration third = view.trace()->span.length() / 3;
