@@ -4,6 +4,7 @@
 #include "core/analysis/disk_culprit.h"
 #include "core/analysis/disk_queue.h"
 #include "core/analysis/hot_function.h"
+#include "core/analysis/java_hold_ups.h"
 #include "core/analysis/kernel_facts.h"
 #include "core/analysis/memory_waits.h"
 #include "core/model/jvm.h"
@@ -23,7 +24,10 @@ void keepOneKind(HeldTime& held)
     const Cause cause = held.holdUps.front().cause;
     if (cause == Cause::OwnWork || cause == Cause::Interrupts || cause == Cause::Memory)
         return;
-    held.keepLargest([](const HoldUp& holdUp) { return std::tuple(holdUp.call, holdUp.via, holdUp.unseen); });
+    held.keepLargest([](const HoldUp& holdUp) {
+        return std::tuple(holdUp.call, holdUp.via, holdUp.unseen,
+                          holdUp.javaWait.span ? holdUp.javaWait.span->name : NameId::None);
+    });
 }
 
 /// A wait that comes in pieces counts as one stretch.
@@ -185,7 +189,8 @@ ChainLink linkOf(const Trace& trace, HeldTime& held)
         break;
     case Cause::Gc:
         held.keepLargest(std::mem_fn(&HoldUp::stop));
-        link.culprit.name = nameOfStop(trace, held.holdUps.front().stop);
+        if (held.holdUps.front().stop)
+            link.culprit.name = nameOfStop(trace, held.holdUps.front().stop);
         link.culpritShare = shareOf(held.total(), link.time);
         break;
     default:
@@ -195,6 +200,7 @@ ChainLink linkOf(const Trace& trace, HeldTime& held)
     const Interval state = longestOf(held).state;
     if (state.state() == State::Blocked || state.state() == State::WaitCpu)
         link.stack = recordedStackOfWait(trace, held.thread, state.range);
+    nameJavaWait(trace, longestOf(held), link);
     return link;
 }
 

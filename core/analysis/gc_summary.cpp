@@ -112,7 +112,7 @@ void addPausesAndStops(GcSummary& summary, std::vector<Duration>& stopLengths, c
 void addStalls(GcSummary& summary, const JvmScope& scope)
 {
     if (!scope.jvm->recorded.allocationStalls) {
-        summary.lacksStalls |= scope.jvm->collector == u"ZGC" || scope.jvm->collector == u"Shenandoah";
+        summary.lacksStalls |= scope.jvm->copiesConcurrently();
         return;
     }
     StallTotals allocation = summary.allocationStalls.value_or(StallTotals());

@@ -1,6 +1,7 @@
 #include "core/analysis/held_time.h"
 
 #include "core/analysis/hot_function.h"
+#include "core/analysis/java_hold_ups.h"
 
 #include <cmath>
 
@@ -44,14 +45,17 @@ HeldTime heldTimeOf(const Trace& trace, ThreadId thread, std::span<const TimeRan
     HeldTime held{thread, {}, scale};
     HoldUpReader reader(trace, thread);
     const auto reads = [&](const TimeRange& range) { return reader.read(range, held.holdUps, mostHoldUps); };
-    if (std::ranges::all_of(ranges, reads))
+    if (std::ranges::all_of(ranges, reads)) {
+        addJavaEvidence(trace, held);
         return held;
+    }
     held.holdUps.clear();
     std::ranges::for_each(evenMoments(ranges, moments), reads);
     Duration total{};
     for (const TimeRange& range : ranges)
         total += range.length();
     held.scale *= double(total.count()) / double(moments);
+    addJavaEvidence(trace, held);
     return held;
 }
 

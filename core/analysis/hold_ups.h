@@ -3,6 +3,7 @@
 #include "core/analysis/charges.h"
 #include "core/analysis/explanation.h"
 #include "core/analysis/lock_holders.h"
+#include "core/analysis/spans.h"
 
 namespace stallview {
 
@@ -29,6 +30,9 @@ struct HoldUp {
     ConnectionId connection = ConnectionId::None;
     /// For Gc.
     const JvmStop* stop = nullptr;
+    /// The Java wait that it lies in, if any, and for a monitor the wait that names this stretch's owner.
+    FoundSpan javaWait;
+    FoundSpan javaHandOver;
 };
 
 /// Tells what held one thread. It is quickest when asked in time order.

@@ -67,17 +67,14 @@ LiveSet::Trend trendOf(const LiveSet::Line& line, std::span<const Collection* co
 
 LiveSet::Basis basisOf(const Collection& collection, const Jvm& jvm)
 {
-    static const QStringList fullKinds{"Full",        "G1Full", "SerialOld",
-                                       "ParallelOld", "global", "global garbage collect"};
-    if (!collection.usedAfter || !(collection.isGlobal || collection.isMixed))
+    if (!collection.usedAfter || !(collection.isGlobal || collection.type == GcType::Mixed))
         return LiveSet::Basis::None;
-    if (collection.isMixed)
+    if (collection.type == GcType::Mixed)
         return LiveSet::Basis::MixedCollections;
-    if (fullKinds.contains(collection.kind))
+    if (collection.isFull())
         return LiveSet::Basis::FullCollections;
     // G1's and CMS's cycles leave the young generation as it is, and G1's frees next to nothing.
-    const bool clearsAll = jvm.collector == u"ZGC" || jvm.collector == u"Shenandoah";
-    return clearsAll ? LiveSet::Basis::ConcurrentCycles : LiveSet::Basis::None;
+    return jvm.copiesConcurrently() ? LiveSet::Basis::ConcurrentCycles : LiveSet::Basis::None;
 }
 
 } // namespace

@@ -119,8 +119,9 @@ void centreOnSafepoints(ClockFit& line, std::span<const PausePair> pairs, const 
 std::optional<ClockFit> logOntoFlight(JvmRecording& flight, const JvmRecording& log)
 {
     const bool havePids = flight.jvm.pid != Tid::Unknown && log.jvm.pid != Tid::Unknown;
-    const bool haveCollectors = !flight.jvm.collector.isEmpty() && !log.jvm.collector.isEmpty();
-    if ((havePids && flight.jvm.pid != log.jvm.pid) || (haveCollectors && flight.jvm.collector != log.jvm.collector))
+    const bool haveCollectors = !flight.jvm.collectorName().isEmpty() && !log.jvm.collectorName().isEmpty();
+    if ((havePids && flight.jvm.pid != log.jvm.pid) ||
+        (haveCollectors && flight.jvm.collectorName() != log.jvm.collectorName()))
         return std::nullopt;
     const Time start = flight.origin.value_or(flight.window.begin);
     const bool hasTimeOfDay = log.jvm.timeBase == JvmTimeBase::Epoch;
@@ -157,10 +158,10 @@ std::optional<ClockFit> logOntoFlight(JvmRecording& flight, const JvmRecording& 
 }
 
 /// A flight recording has one name for G1's young and mixed collections, and one for all of Shenandoah's.
-bool logHasFinerKind(const Collection& flown, const Collection& logged)
+bool logHasFinerKind(Collector collector, const Collection& logged)
 {
-    return logged.kind == u"Mixed" ||
-           (flown.kind == u"Shenandoah" && !logged.kind.isEmpty() && logged.kind != unnamedCycleKind);
+    return logged.type == GcType::Mixed ||
+           (collector == Collector::Shenandoah && !logged.kind.isEmpty() && logged.type != GcType::Unnamed);
 }
 
 /// The flight recording's collections stay. They take what they lack from the log, and lend their names to its others.
@@ -192,8 +193,9 @@ void dropLoggedCollections(Jvm& flight, Jvm& log)
             same->*size = same->*size ? same->*size : logged.*size;
         if (same->kind.isEmpty()) {
             *same = logged;
-        } else if (logHasFinerKind(*same, logged)) {
+        } else if (logHasFinerKind(flight.collector, logged)) {
             same->kind = logged.kind;
+            same->type = logged.type;
             same->isGlobal = logged.isGlobal;
         } else if (!logged.kind.isEmpty()) {
             flightKinds[logged.kind] = same->kind;

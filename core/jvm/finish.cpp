@@ -100,14 +100,13 @@ void completeSpaces(Jvm& jvm)
         else if (used && old && !young)
             young = std::max<std::int64_t>(0, *used - *old);
     };
-    const bool isG1 = jvm.collector == u"G1";
+    const bool isG1 = jvm.collector == Collector::G1;
     for (Collection& collection : jvm.collections) {
         CollectionSpaces& spaces = collection.spaces;
         complete(collection.usedBefore, spaces.young.before, spaces.old.before);
         complete(collection.usedAfter, spaces.young.after, spaces.old.after);
-        collection.isMixed |= collection.kind == u"Mixed";
         // Collecting the old generation hides what it gained, and G1 frees humongous objects in any collection.
-        const bool onlyAddsToOld = !collection.isGlobal && !collection.isMixed;
+        const bool onlyAddsToOld = !collection.isGlobal && collection.type != GcType::Mixed;
         if (!onlyAddsToOld && isG1)
             spaces.promoted = std::nullopt;
         else if (onlyAddsToOld && !isG1 && !spaces.promoted && spaces.old.before &&
@@ -127,8 +126,10 @@ void describePauses(Jvm& jvm, const CollectionIndex& collections)
             pause.gcId ? collections.find(pause.gcId) : collectionLike(pause, jvm.collections, nextWithoutId);
         if (!collection)
             continue;
-        if (pause.name == u"GC Pause")
+        if (pause.type == GcType::Unnamed) {
             pause.name = collection->isGlobal ? fullPause : youngPause;
+            pause.type = collection->isGlobal ? GcType::Full : GcType::Young;
+        }
         const auto index = static_cast<std::size_t>(collection - jvm.collections.data());
         pause.collection = static_cast<CollectionId>(index);
         if (!collection->pauseTotal || isSummed[index]) {
@@ -196,13 +197,13 @@ void settleWhatIsRecorded(Jvm& jvm, JvmRecording::Source source)
     Jvm::Recorded& recorded = jvm.recorded;
     recorded.collections |= !jvm.collections.empty() || source == JvmRecording::Source::VerboseGc;
     // A collector that does all its copying in pauses never stalls a single thread.
-    static const QStringList pausing{"G1", "Parallel", "Serial", "CMS", "Epsilon"};
-    recorded.allocationStalls |= pausing.contains(jvm.collector) ||
-                                 (jvm.collector.isEmpty() && std::ranges::any_of(jvm.pauses, [](const GcPause& pause) {
-                                      return pause.name.startsWith(u"Pause Young");
-                                  }));
+    const auto isYoung = [](const GcPause& pause) {
+        return pause.type == GcType::Young || pause.type == GcType::Mixed;
+    };
+    recorded.allocationStalls |=
+        jvm.collector == Collector::Unknown ? std::ranges::any_of(jvm.pauses, isYoung) : !jvm.copiesConcurrently();
     // The others never report one.
-    recorded.evacuationFailures &= jvm.collector != u"ZGC" && jvm.collector != u"Shenandoah";
+    recorded.evacuationFailures &= !jvm.copiesConcurrently();
     recorded.evacuationFailures |= std::ranges::any_of(jvm.collections, &Collection::evacuationFailed);
 }
 

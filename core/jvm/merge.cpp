@@ -12,11 +12,13 @@ using Source = JvmRecording::Source;
 
 void completeCollection(Collection& earlier, const Collection& later, bool isRepeat)
 {
+    const bool wasMixed = earlier.type == GcType::Mixed;
     if (earlier.kind.isEmpty())
         earlier.range = later.range;
     else if (!later.kind.isEmpty())
         earlier.range = hullOf(earlier.range, later.range);
-    if (!later.kind.isEmpty() && (earlier.kind.isEmpty() || later.kind != unnamedCycleKind)) {
+    if (!later.kind.isEmpty() && (earlier.kind.isEmpty() || later.type != GcType::Unnamed)) {
+        earlier.type = later.type;
         earlier.kind = later.kind;
         earlier.isGlobal = later.isGlobal;
     }
@@ -26,7 +28,8 @@ void completeCollection(Collection& earlier, const Collection& later, bool isRep
     earlier.usedBefore = earlier.usedBefore ? earlier.usedBefore : later.usedBefore;
     earlier.usedAfter = later.usedAfter ? later.usedAfter : earlier.usedAfter;
     earlier.committed = later.committed ? later.committed : earlier.committed;
-    earlier.isMixed |= later.isMixed;
+    if (wasMixed || later.type == GcType::Mixed)
+        earlier.type = GcType::Mixed;
     earlier.spaces.fillFrom(later.spaces);
     if (isRepeat) {
         earlier.pauseTotal = std::max(earlier.pauseTotal, later.pauseTotal);
@@ -142,10 +145,11 @@ void mergeFacts(const JvmRecording& from, JvmRecording& into)
     }
     jvm.parts.insert(jvm.parts.end(), from.jvm.parts.begin(), from.jvm.parts.end());
     jvm.chunks.insert(jvm.chunks.end(), from.jvm.chunks.begin(), from.jvm.chunks.end());
-    for (QString Jvm::*text : {&Jvm::name, &Jvm::version, &Jvm::collector}) {
+    for (QString Jvm::*text : {&Jvm::name, &Jvm::version, &Jvm::gcPolicy}) {
         if ((jvm.*text).isEmpty())
             jvm.*text = from.jvm.*text;
     }
+    jvm.collector = jvm.collector == Collector::Unknown ? from.jvm.collector : jvm.collector;
     jvm.recorded.add(from.jvm.recorded);
     jvm.pid = jvm.pid == Tid::Unknown ? from.jvm.pid : jvm.pid;
     jvm.regionBytes = jvm.regionBytes ? jvm.regionBytes : from.jvm.regionBytes;

@@ -98,6 +98,7 @@ void forEachEventList(Visit visit)
     visit(&Jvm::workerPhases);
     visit(&Jvm::heap);
     visit(&Jvm::classUnloads);
+    visit(&Jvm::codeCacheFull);
     visit(&Jvm::regionEvents);
     visit(&Jvm::compilations);
     visit(&Jvm::compilationFailures);

@@ -1,6 +1,6 @@
 #include "core/load/loader.h"
 
-#include "core/jvm/lanes.h"
+#include "core/jvm/lanes/jvm_lanes.h"
 #include "core/load/attach_jvms.h"
 #include "core/load/file_names.h"
 #include "core/load/inputs.h"

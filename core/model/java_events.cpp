@@ -10,14 +10,14 @@ const JavaEventType* javaEventType(std::string_view name)
 {
     static constexpr JavaEventType types[]{
         {"jdk.JavaMonitorEnter", "Monitor", Category::Lock, "monitorClass"},
-        {"jdk.JavaMonitorWait", "Wait", Category::Sleep, "monitorClass"},
-        {"jdk.ThreadPark", "Park", Category::Sleep, "parkedClass"},
-        {"jdk.ThreadSleep", "Sleep", Category::Sleep, "time"},
-        {"jdk.SocketRead", "Socket read", Category::Network, "peer"},
-        {"jdk.SocketWrite", "Socket write", Category::Network, "peer"},
-        {"jdk.FileRead", "File read", Category::Disk, "path"},
-        {"jdk.FileWrite", "File write", Category::Disk, "path"},
-        {"jdk.FileForce", "File sync", Category::Disk, "path"},
+        {"jdk.JavaMonitorWait", "Wait", Category::Sleep, "monitorClass", "Object.wait"},
+        {"jdk.ThreadPark", "Park", Category::Sleep, "parkedClass", "LockSupport.park"},
+        {"jdk.ThreadSleep", "Sleep", Category::Sleep, "time", "Thread.sleep"},
+        {"jdk.SocketRead", "Socket read", Category::Network, "peer", "a socket read"},
+        {"jdk.SocketWrite", "Socket write", Category::Network, "peer", "a socket write"},
+        {"jdk.FileRead", "File read", Category::Disk, "path", "a file read"},
+        {"jdk.FileWrite", "File write", Category::Disk, "path", "a file write"},
+        {"jdk.FileForce", "File sync", Category::Disk, "path", "a file sync"},
         {"jdk.VirtualThreadPinned", "Pinned", Category::General, "pinnedReason"},
         {"jdk.MethodTrace", "Call", Category::General, "method"},
     };

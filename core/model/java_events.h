@@ -17,6 +17,8 @@ struct JavaEventType {
     Category category;
     /// The field that is written beside the title.
     std::string_view label;
+    /// To follow "waited in".
+    const char* call = "";
 };
 
 /// Null for any other type.

@@ -126,6 +126,12 @@ std::optional<GcId> Jvm::gcIdOf(const JvmStop& stop) const
     return longest ? longest->gcId.get() : std::nullopt;
 }
 
+QString Jvm::collectorName() const
+{
+    static constexpr std::array names{"", "Serial", "Parallel", "CMS", "G1", "ZGC", "Shenandoah", "Epsilon"};
+    return collector == Collector::Unknown ? gcPolicy : QString(names.at(indexOf(collector)));
+}
+
 QString Jvm::stopName(const JvmStop& stop) const
 {
     if (const GcPause* longest = longestPauseIn(stop))

@@ -12,6 +12,8 @@ namespace stallview {
 
 enum class JvmRole : std::uint8_t { Application, GcWorker, ConcurrentGc, Compiler, VmThread, VmService };
 
+enum class Collector : std::uint8_t { Unknown, Serial, Parallel, Cms, G1, Zgc, Shenandoah, Epsilon };
+
 /// The time that some ranges cover, counted once where they overlap. A query is two searches.
 class Coverage {
 public:
@@ -96,9 +98,11 @@ struct FlightEventSetting {
 struct Jvm {
     /// For people, and unique within the trace: "OrderService (pid 231)".
     QString name;
-    /// "OpenJDK 64-Bit Server VM 17.0.19" and "G1". Either may be empty.
+    /// "OpenJDK 64-Bit Server VM 17.0.19". May be empty.
     QString version;
-    QString collector;
+    /// HotSpot has a collector, and OpenJ9 a policy such as "gencon".
+    Collector collector = Collector::Unknown;
+    QString gcPolicy;
     QStringList files;
     std::vector<RecordingPart> parts;
     /// In any order, and with copies. distinctChunks() has each once.
@@ -140,6 +144,8 @@ struct Jvm {
     std::vector<CompilationFailure> compilationFailures;
     std::vector<Deoptimization> deoptimizations;
     std::vector<CompilerCounters> compilerCounters;
+    /// When a compiler found no room for its code.
+    std::vector<Time> codeCacheFull;
 
     /// What the recording was set to hold. Where a flag is false, having no such events says nothing.
     struct Recorded {
@@ -174,6 +180,11 @@ struct Jvm {
 
     QStringList texts{QString()};
 
+    /// "G1", "gencon", or empty.
+    QString collectorName() const;
+    /// Whether the collector copies while the application runs, and so stalls single threads instead of failing.
+    bool copiesConcurrently() const { return collector == Collector::Zgc || collector == Collector::Shenandoah; }
+    QString laneGroupKey() const { return "jvm/" + name; }
     QString text(JvmTextId id) const { return texts.value(static_cast<qsizetype>(id)); }
     std::span<const GcPause> pausesIn(const JvmStop& stop) const
     {

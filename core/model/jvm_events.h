@@ -57,6 +57,16 @@ struct PausePhase {
     bool isWorkerMean = false;
 };
 
+/// What a pause or a collection is, where the program must know. Their names are for people only.
+enum class GcType : std::uint8_t {
+    Other,
+    Young,
+    Mixed,
+    Full,
+    OldCycle, ///< a cycle of generational Shenandoah that marks the old generation
+    Unnamed,  ///< the source has not said, so its name is a stand-in
+};
+
 /// A time for which the collector kept the application's threads stopped.
 struct GcPause {
     TimeRange range;
@@ -64,6 +74,7 @@ struct GcPause {
     /// "Pause Young (Normal)", "Pause Remark", "scavenge".
     QString name;
     std::optional<GcCpuTimes> cpuTimes;
+    GcType type = GcType::Other;
     /// See Jvm::phasesIn().
     std::uint32_t firstPhase = 0;
     std::uint32_t phaseCount = 0;
@@ -200,8 +211,7 @@ struct Collection {
     bool isGlobal = false;
     /// Whether it ran out of room for the objects that it was copying: "To-space exhausted", "promotion failed".
     bool evacuationFailed = false;
-    /// Whether G1 collected some old regions along with the young ones.
-    bool isMixed = false;
+    GcType type = GcType::Other;
     PackedOptional<Duration> pauseTotal;
     PackedOptional<Duration> longestPause;
     PackedBytes usedBefore;
@@ -214,6 +224,7 @@ struct Collection {
     /// Why the heap was fixed up for walking.
     JvmTextId fixupReason = JvmTextId::None;
 
+    bool isFull() const { return type == GcType::Full; }
     /// Adds to its total, of which `longest` was in one piece.
     void addPauseTime(Duration time, Duration longest);
 };

@@ -82,12 +82,13 @@ Table jvmsTable(const Trace& trace)
                  {"end_ns", ""}}};
     for (const auto& jvm : trace.jvms) {
         const ClockFit& clock = jvm->clock;
-        table.rows.push_back({{static_cast<std::int64_t>(table.rows.size() + 1), jvm->name, textCell(jvm->version),
-                               textCell(jvm->collector), clockText(clock), cellOf(jvm->pid), cellOf(jvm->kernelPid),
-                               Nested{QJsonArray::fromStringList(jvm->files), jvm->files.join(", ")}, clock.isPlaced(),
-                               clockMethodName(clock.method), clock.offset, clock.rate,
-                               clock.rate == 0 ? Cell() : Cell(clock.pivot), cellOf(clock.uncertainty),
-                               clock.explanation, timeCell(*jvm, jvm->span.begin), timeCell(*jvm, jvm->span.end)}});
+        table.rows.push_back(
+            {{static_cast<std::int64_t>(table.rows.size() + 1), jvm->name, textCell(jvm->version),
+              textCell(jvm->collectorName()), clockText(clock), cellOf(jvm->pid), cellOf(jvm->kernelPid),
+              Nested{QJsonArray::fromStringList(jvm->files), jvm->files.join(", ")}, clock.isPlaced(),
+              clockMethodName(clock.method), clock.offset, clock.rate, clock.rate == 0 ? Cell() : Cell(clock.pivot),
+              cellOf(clock.uncertainty), clock.explanation, timeCell(*jvm, jvm->span.begin),
+              timeCell(*jvm, jvm->span.end)}});
     }
     return table;
 }

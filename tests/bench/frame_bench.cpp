@@ -1,4 +1,4 @@
-#include "core/jvm/lanes.h"
+#include "core/jvm/lanes/jvm_lanes.h"
 #include "core/load/warm_up.h"
 #include "core/model/text.h"
 #include "tests/bench/bench.h"

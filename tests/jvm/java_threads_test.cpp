@@ -1,5 +1,5 @@
 #include "core/jvm/jfr/stacks.h"
-#include "core/jvm/lanes.h"
+#include "core/jvm/lanes/jvm_lanes.h"
 #include "core/model/java_events.h"
 #include "core/report/field_cells.h"
 #include "core/report/span_label.h"

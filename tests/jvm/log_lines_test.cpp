@@ -109,7 +109,7 @@ QString figuresOfLog(const QByteArray& log)
     const Trace trace = withJvmContents({log});
     QStringList figures{QString::number(anyIsIncomplete(trace))};
     for (const auto& jvm : trace.jvms) {
-        figures << QString("%1 with %2 heap samples").arg(jvm->collector).arg(jvm->heap.size());
+        figures << QString("%1 with %2 heap samples").arg(jvm->collectorName()).arg(jvm->heap.size());
         for (const JvmStop& stop : jvm->stops)
             figures << QString("%1-%2 ").arg(toNs(stop.range.begin)).arg(toNs(stop.range.end)) + jvm->stopName(stop);
         for (const Collection& collection : jvm->collections)

@@ -53,7 +53,7 @@ QString digestOfLog(const QByteArray& log)
         lines << QString("%1 %2 %3 ").arg(toNs(range.begin)).arg(toNs(range.end)).arg(number) + name;
     };
     for (const auto& jvm : trace.jvms) {
-        add(jvm->span, jvm->collector, std::ssize(jvm->heap));
+        add(jvm->span, jvm->collectorName(), std::ssize(jvm->heap));
         for (const JvmStop& stop : jvm->stops)
             add(stop.range, jvm->stopName(stop), nsOf(stop.timeToSafepoint));
         for (const Collection& collection : jvm->collections)

@@ -1,4 +1,4 @@
-#include "core/jvm/lanes.h"
+#include "core/jvm/lanes/jvm_lanes.h"
 #include "core/model/lane_set_builder.h"
 #include "core/model/memory_store.h"
 #include "tests/support/synthetic_trace.h"

@@ -1,4 +1,4 @@
-#include "core/jvm/lanes.h"
+#include "core/jvm/lanes/jvm_lanes.h"
 #include "ui/timeline/picture.h"
 
 #include "tests/support/synthetic_trace.h"

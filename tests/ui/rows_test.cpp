@@ -1,4 +1,4 @@
-#include "core/jvm/lanes.h"
+#include "core/jvm/lanes/jvm_lanes.h"
 #include "tests/support/synthetic_trace.h"
 #include "tests/support/test_registry.h"
 #include "ui/timeline/row_shape.h"

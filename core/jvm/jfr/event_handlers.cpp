@@ -34,16 +34,20 @@ QString javaParameters(QStringView descriptor)
     return '(' + parameters.join(u", ") + ')';
 }
 
-QString collectorOfKind(const QString& kind)
+Collector collectorOfKind(const QString& kind)
 {
-    static const std::pair<QString, QString> collectors[]{
-        {"G1", "G1"}, {"Parallel", "Parallel"}, {"DefNew", "Serial"},          {"Shenandoah", "Shenandoah"},
-        {"Z", "ZGC"}, {"ParNew", "CMS"},        {"ConcurrentMarkSweep", "CMS"}};
+    static const std::pair<QString, Collector> collectors[]{{"G1", Collector::G1},
+                                                            {"Parallel", Collector::Parallel},
+                                                            {"DefNew", Collector::Serial},
+                                                            {"Shenandoah", Collector::Shenandoah},
+                                                            {"Z", Collector::Zgc},
+                                                            {"ParNew", Collector::Cms},
+                                                            {"ConcurrentMarkSweep", Collector::Cms}};
     for (const auto& entry : collectors) {
         if (kind.startsWith(entry.first))
             return entry.second;
     }
-    return {};
+    return Collector::Unknown;
 }
 
 } // namespace
@@ -71,6 +75,7 @@ std::optional<JfrEvents::Handler> JfrEvents::handlerFor(const std::string& type)
         {"jdk.MetaspaceSummary", {&JfrEvents::readMetaspace}},
         {"jdk.G1EvacuationOldStatistics", {&JfrEvents::readCopiesToOld}},
         {"jdk.G1GarbageCollection", {&JfrEvents::readG1Collection}},
+        {"jdk.CodeCacheFull", {&JfrEvents::readCodeCacheFull}},
         {"jdk.ClassUnload", {&JfrEvents::readClassUnload}},
         {"jdk.G1HeapRegionInformation", {&JfrEvents::readRegion}},
         {"jdk.G1HeapRegionTypeChange", {&JfrEvents::readRegion}},
@@ -213,15 +218,19 @@ void JfrEvents::readCollection()
         cycle.kind = "unknown";
     cycle.cause = m_recording.jvm.text(text("cause"));
     cycle.isGlobal = !partialKinds.contains(cycle.kind);
+    if (cycle.kind == u"G1Full" || cycle.kind == u"SerialOld" || cycle.kind == u"ParallelOld")
+        cycle.type = GcType::Full;
     cycle.pauseTotal = lengthOf(m_event.integer("sumOfPauses"), jvm_limits::longestEvent);
     cycle.longestPause = lengthOf(m_event.integer("longestPause"), jvm_limits::longestEvent);
-    if (m_recording.jvm.collector.isEmpty())
+    if (m_recording.jvm.collector == Collector::Unknown)
         m_recording.jvm.collector = collectorOfKind(cycle.kind);
 }
 
 void JfrEvents::readPause()
 {
-    m_recording.jvm.pauses.push_back({m_range, number32("gcId"), m_recording.jvm.text(text("name"))});
+    const QString name = m_recording.jvm.text(text("name"));
+    m_recording.jvm.pauses.push_back(
+        {m_range, number32("gcId"), name, std::nullopt, name == u"GC Pause" ? GcType::Unnamed : GcType::Other});
 }
 
 void JfrEvents::readCpuTimes()
@@ -282,6 +291,11 @@ void JfrEvents::readHeapUsage()
 {
     m_recording.jvm.heap.push_back(
         {m_range.begin, number("used", jvm_limits::largestHeap), number("committed", jvm_limits::largestHeap)});
+}
+
+void JfrEvents::readCodeCacheFull()
+{
+    m_recording.jvm.codeCacheFull.push_back(m_range.begin);
 }
 
 void JfrEvents::readClassUnload()

@@ -168,11 +168,11 @@ void JfrEvents::noteWhatIsRecorded()
                                  return one.pauseTotal > 0ns;
                              });
     recorded.pauses = holds("jdk.GCPhasePause", jvm.pauses) && !lacksPauses && !skipsShort("jdk.GCPhasePause");
-    recorded.allocationStalls =
-        !jvm.allocationStalls.empty() || (jvm.collector == u"ZGC" && m_settings["jdk.ZAllocationStall"].isEnabled);
+    recorded.allocationStalls = !jvm.allocationStalls.empty() ||
+                                (jvm.collector == Collector::Zgc && m_settings["jdk.ZAllocationStall"].isEnabled);
     recorded.evacuationFailures =
-        !jvm.collector.isEmpty() &&
-        m_settings[jvm.collector == u"G1" ? "jdk.EvacuationFailed" : "jdk.PromotionFailed"].isEnabled;
+        jvm.collector != Collector::Unknown &&
+        m_settings[jvm.collector == Collector::G1 ? "jdk.EvacuationFailed" : "jdk.PromotionFailed"].isEnabled;
     recorded.compilations = holds("jdk.Compilation", jvm.compilations);
     recorded.compilationThreshold = m_settings["jdk.Compilation"].threshold;
     recorded.compilationFailures = holds("jdk.CompilationFailure", jvm.compilationFailures);

@@ -96,6 +96,7 @@ private:
     void readCopiesToOld();
     void readG1Collection();
     void readClassUnload();
+    void readCodeCacheFull();
     void readRegion();
     void readSafepointBegin();
     void readSafepointSynchronization();

@@ -57,7 +57,8 @@ void JfrEvents::readCopiesToOld()
 
 void JfrEvents::readG1Collection()
 {
-    collection().isMixed = m_recording.jvm.text(text("type")) == u"Mixed";
+    if (m_recording.jvm.text(text("type")) == u"Mixed")
+        collection().type = GcType::Mixed;
 }
 
 void JfrEvents::readPausePhase()

@@ -101,11 +101,11 @@ private:
 
     void readFlags(std::string_view line)
     {
-        static const std::pair<std::string_view, QString> collectors[]{{"+UseG1GC", "G1"},
-                                                                       {"+UseParallel", "Parallel"},
-                                                                       {"+UseConcMarkSweepGC", "CMS"},
-                                                                       {"+UseSerialGC", "Serial"},
-                                                                       {"+UseShenandoahGC", "Shenandoah"}};
+        static const std::pair<std::string_view, Collector> collectors[]{{"+UseG1GC", Collector::G1},
+                                                                         {"+UseParallel", Collector::Parallel},
+                                                                         {"+UseConcMarkSweepGC", Collector::Cms},
+                                                                         {"+UseSerialGC", Collector::Serial},
+                                                                         {"+UseShenandoahGC", Collector::Shenandoah}};
         for (const auto& entry : collectors) {
             if (holdsText(line, entry.first))
                 m_runs.noteCollector(entry.second);
@@ -242,7 +242,7 @@ private:
     {
         CollectionSpaces* spaces = m_runs.spacesOfLastCollection();
         if (takeText(text, "Eden: ")) {
-            m_runs.noteCollector(QStringLiteral("G1"));
+            m_runs.noteCollector(Collector::G1);
             m_runs.givePhasesToLastPause();
             if (spaces)
                 readJdk8YoungRegions(text, *spaces);

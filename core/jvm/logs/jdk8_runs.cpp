@@ -9,6 +9,14 @@
 namespace stallview {
 namespace {
 
+GcType gcTypeOf(Jdk8Role role)
+{
+    return role == Jdk8Role::Young   ? GcType::Young
+           : role == Jdk8Role::Mixed ? GcType::Mixed
+           : role == Jdk8Role::Full  ? GcType::Full
+                                     : GcType::Other;
+}
+
 const QString& pauseNameOf(const Jdk8Record& record)
 {
     // In the order of Jdk8Role.
@@ -48,7 +56,7 @@ void Jdk8Runs::add(const Jdk8Record& record)
         run->noteHeap(collection, range, *record.heap);
     if (isPause) {
         collection.addPauseTime(length, length);
-        jvm.pauses.push_back({range, std::nullopt, pauseNameOf(record)});
+        jvm.pauses.push_back({range, std::nullopt, pauseNameOf(record), std::nullopt, gcTypeOf(record.role)});
         givePhasesToLastPause();
         m_pauseWithoutStop = range;
         return;
@@ -70,7 +78,8 @@ Collection& Jdk8Runs::addCollection(const Jdk8Record& record, TimeRange range)
     return collections.emplace_back(Collection{.range = range,
                                                .kind = kinds[indexOf(record.role)],
                                                .cause = *record.label,
-                                               .isGlobal = record.role == Jdk8Role::Full});
+                                               .isGlobal = record.role == Jdk8Role::Full,
+                                               .type = gcTypeOf(record.role)});
 }
 
 Collection& Jdk8Runs::cycleFor(const Jdk8Record& record, TimeRange range)
@@ -87,7 +96,8 @@ Collection& Jdk8Runs::cycleFor(const Jdk8Record& record, TimeRange range)
                              (label.startsWith(u"Pause Init Mark") && !followsReset);
     if (startsCycle || !m_cycle) {
         m_cycle = collections.size();
-        return collections.emplace_back(Collection{.range = range, .kind = unnamedCycleKind, .isGlobal = true});
+        return collections.emplace_back(
+            Collection{.range = range, .kind = unnamedCycleKind, .isGlobal = true, .type = GcType::Unnamed});
     }
     Collection& cycle = collections[*m_cycle];
     cycle.range = hullOf(cycle.range, range);
@@ -193,15 +203,15 @@ void Jdk8Runs::closeRun()
     if (!m_run)
         return;
     Jvm& jvm = m_run->recording.jvm;
-    if (jvm.collector.isEmpty())
+    if (jvm.collector == Collector::Unknown)
         jvm.collector = m_collector;
     // Stopped time can be printed without PrintGC. Only -Xloggc, which turns that on, writes a header.
     jvm.recorded.pauses = jvm.recorded.collections = m_hasHeader || !jvm.collections.empty();
     // G1 always tells of one. The others need PrintGCDetails, which also prints the CPU times.
     jvm.recorded.evacuationFailures =
-        jvm.recorded.pauses && (jvm.collector == u"G1" || std::ranges::any_of(jvm.pauses, [](const GcPause& pause) {
-                                    return pause.cpuTimes.has_value();
-                                }));
+        jvm.recorded.pauses &&
+        (jvm.collector == Collector::G1 ||
+         std::ranges::any_of(jvm.pauses, [](const GcPause& pause) { return pause.cpuTimes.has_value(); }));
     if (jvm.timeBase != JvmTimeBase::None) {
         // One that has lost its stop must not be overlaid by those that came before it.
         m_unstamped.finish(jvm.stops, m_pauseWithoutStop ? m_pauseWithoutStop->begin : m_run->recording.window.end);

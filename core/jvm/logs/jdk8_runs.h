@@ -33,7 +33,7 @@ public:
 
     /// For the version line at the head of a file, which a rotated file repeats.
     void noteHeader(bool startsRun);
-    void noteCollector(const QString& name) { m_collector = name; }
+    void noteCollector(Collector collector) { m_collector = collector; }
     void add(const Jdk8Record& record);
     /// For the pause that is being read, or whose table is.
     void notePhase(const Jdk8Phase& row);
@@ -70,7 +70,7 @@ private:
     /// Positions among the run's collections.
     std::optional<std::size_t> m_cycle;
     std::optional<std::size_t> m_lastCollection;
-    QString m_collector;
+    Collector m_collector = Collector::Unknown;
     bool m_hasRoom = true;
     bool m_hasHeader = false;
     bool m_startsRun = false;

@@ -26,7 +26,7 @@ public:
 
     bool continuesWith(const UnifiedLine& line) const
     {
-        return m_run.continuesWith(line.stamp) && !(m_hasEvents && !collectorIn(line.message).isEmpty());
+        return m_run.continuesWith(line.stamp) && !(m_hasEvents && collectorIn(line.message) != Collector::Unknown);
     }
     LogRun& logRun() { return m_run; }
     /// A damaged stamp looks like another run, but one of a single line.
@@ -64,7 +64,7 @@ public:
         // Shenandoah writes this after a cycle, without its id.
         else if (text.starts_with("Metaspace: ") && !jvm().collections.empty())
             m_spaces.read(text, jvm().collections.back().spaces);
-        else if (const QString collector = collectorIn(text); !collector.isEmpty()) {
+        else if (const Collector collector = collectorIn(text); collector != Collector::Unknown) {
             jvm().collector = collector;
             m_run.recording.startsRun = m_hasEvents = true;
         }
@@ -86,22 +86,22 @@ public:
         return std::move(m_run.recording);
     }
 
-    static QString collectorIn(std::string_view message)
+    static Collector collectorIn(std::string_view message)
     {
-        static const std::pair<std::string_view, QString> collectors[]{{"G1", "G1"},
-                                                                       {"Serial", "Serial"},
-                                                                       {"Parallel", "Parallel"},
-                                                                       {"Shenandoah", "Shenandoah"},
-                                                                       {"The Z Garbage Collector", "ZGC"},
-                                                                       {"Concurrent Mark Sweep", "CMS"},
-                                                                       {"Epsilon", "Epsilon"}};
+        static const std::pair<std::string_view, Collector> collectors[]{{"G1", Collector::G1},
+                                                                         {"Serial", Collector::Serial},
+                                                                         {"Parallel", Collector::Parallel},
+                                                                         {"Shenandoah", Collector::Shenandoah},
+                                                                         {"The Z Garbage Collector", Collector::Zgc},
+                                                                         {"Concurrent Mark Sweep", Collector::Cms},
+                                                                         {"Epsilon", Collector::Epsilon}};
         if (takeText(message, "Using ")) {
             for (const auto& entry : collectors) {
                 if (message == entry.first)
                     return entry.second;
             }
         }
-        return {};
+        return Collector::Unknown;
     }
 
 private:
@@ -114,31 +114,31 @@ private:
     }
 
     /// For a log that lacks its first lines. Only these three leave a sure sign.
-    QString evidentCollector()
+    Collector evidentCollector()
     {
         for (const Collection& collection : jvm().collections) {
             if (collection.kind.startsWith(u"ZGC"))
-                return "ZGC";
+                return Collector::Zgc;
             if (collection.cause.startsWith(u"G1 "))
-                return "G1";
+                return Collector::G1;
         }
         const auto isShenandoahs = [](const GcPause& pause) { return pause.name.startsWith(u"Pause Init Mark"); };
-        return std::ranges::any_of(jvm().pauses, isShenandoahs) ? "Shenandoah" : "";
+        return std::ranges::any_of(jvm().pauses, isShenandoahs) ? Collector::Shenandoah : Collector::Unknown;
     }
 
     /// A log does not say which tags it was asked for, but the lines of one tag vouch for each other.
     void noteWhatIsRecorded()
     {
-        if (jvm().collector.isEmpty())
+        if (jvm().collector == Collector::Unknown)
             jvm().collector = evidentCollector();
-        const bool isZgc = jvm().collector == u"ZGC";
+        const bool isZgc = jvm().collector == Collector::Zgc;
         Jvm::Recorded& recorded = jvm().recorded;
         // The line that names the collector has the tag "gc", as have all collections, and all pauses but ZGC's.
         recorded.collections = m_run.recording.startsRun;
         recorded.pauses = !jvm().pauses.empty() || (recorded.collections && !isZgc && jvm().collections.empty());
         recorded.allocationStalls |= isZgc;
         // A failed promotion has a tag of its own, which "gc*" brings along with the CPU times.
-        recorded.evacuationFailures = jvm().collector == u"G1" || m_hasCpuTimes;
+        recorded.evacuationFailures = jvm().collector == Collector::G1 || m_hasCpuTimes;
     }
 
     Collection& collection(GcId id, TimeRange range)
@@ -327,16 +327,19 @@ private:
     void nameCollection(Collection& cycle, GcId id, const UnifiedTitle& title)
     {
         if (title.kind.isEmpty()) {
-            if (!title.generationKind.isEmpty() && cycle.kind != oldCycleKind) {
+            if (!title.generationKind.isEmpty() && cycle.type != GcType::OldCycle) {
+                cycle.type = title.type;
                 cycle.kind = title.generationKind;
                 cycle.isGlobal = title.isGlobal;
             } else if (cycle.kind.isEmpty()) {
                 cycle.kind = unnamedCycleKind;
+                cycle.type = GcType::Unnamed;
             }
             return keepOpen(cycle, id);
         }
         const bool becameFull = m_upgradedToFull == id;
         cycle.kind = becameFull ? "Full" : title.kind;
+        cycle.type = becameFull ? GcType::Full : title.type;
         cycle.cause = title.cause;
         cycle.isGlobal = title.isGlobal || becameFull;
         cycle.evacuationFailed |= title.evacuationFailed;
@@ -364,7 +367,7 @@ private:
             return 0;
         const GcPause& last = pauses.back();
         const bool overlaps = isTimed() && beginsInside(last) && last.range.end > m_now - length + 2ms;
-        return overlaps || (title.kind == u"Young" && last.name == u"Pause Full") ? 1 : 0;
+        return overlaps || (title.type == GcType::Young && last.type == GcType::Full) ? 1 : 0;
     }
 
     TimeRange addPause(GcId id, const UnifiedTitle& title, Duration length)
@@ -377,7 +380,7 @@ private:
         const TimeRange range = isTimed() ? TimeRange{m_now - length, m_now - length + own} : m_run.endingNow(own);
         if (m_openPause && (m_openPause->first == id || pauses.size() > m_openPause->second))
             m_openPause.reset();
-        pauses.push_back({range, id, title.name});
+        pauses.push_back({range, id, title.name, std::nullopt, title.type});
         if (m_phasesOf == id)
             m_phases.giveToLastPause(jvm());
         m_regions.endPause(range.end, m_run.recording);
@@ -485,7 +488,7 @@ bool isUnifiedRecord(const UnifiedLine& line)
         (line.message.starts_with(stoppedTimeLabel) || line.message.starts_with(pacingHeading) ||
          (stall && stall->kind == AllocationStall::Kind::Pacing)))
         return false;
-    return line.hasOurTag || stall || !UnifiedRun::collectorIn(line.message).isEmpty() ||
+    return line.hasOurTag || stall || UnifiedRun::collectorIn(line.message) != Collector::Unknown ||
            std::any_of(std::begin(openings), std::end(openings),
                        [&](std::string_view opening) { return line.message.starts_with(opening); });
 }

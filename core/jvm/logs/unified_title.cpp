@@ -28,6 +28,7 @@ UnifiedTitle interpretTitle(const QString& text)
     const QString generation = generations.contains(parts.value(1)) ? parts[1] : QString();
     if (!generation.isEmpty()) {
         title.generationKind = "Concurrent " + generation;
+        title.type = generation == u"Old" ? GcType::OldCycle : GcType::Other;
         title.isGlobal = generation == u"Global";
     }
     if (head.startsWith(u"Pause ")) {
@@ -41,6 +42,9 @@ UnifiedTitle interpretTitle(const QString& text)
             title.cause = parts.value(hasStage ? 2 : 1);
             title.kind = parts.value(1) == u"Mixed" ? parts[1] : isYoung ? QString("Young") : head.section(' ', 1);
             title.isGlobal = head == u"Pause Full";
+            title.type = title.isGlobal                          ? GcType::Full
+                         : isYoung && parts.value(1) != u"Mixed" ? GcType::Young
+                                                                 : GcType::Mixed;
             title.evacuationFailed = parts.back().startsWith(u"Evacuation Failure");
         } else if (head == u"Pause Incremental GC" || head == u"Pause Full GC") {
             // GraalVM's native images.
@@ -50,6 +54,7 @@ UnifiedTitle interpretTitle(const QString& text)
             title.isGlobal = head == u"Pause Full GC";
         } else if (head == u"Pause Degenerated GC") {
             title.kind = generation.isEmpty() ? "Degenerated" : "Degenerated " + generation;
+            title.type = GcType::Other;
         }
     } else if (head.endsWith(u" Cycle") && head.startsWith(u"Concurrent")) {
         title.role = Role::Cycle;

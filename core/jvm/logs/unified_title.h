@@ -12,6 +12,7 @@ struct UnifiedTitle {
     QString name;
     /// Set when the line names its collection.
     QString kind;
+    GcType type = GcType::Other;
     QString cause;
     bool isGlobal = true;
     bool evacuationFailed = false;
@@ -21,9 +22,6 @@ struct UnifiedTitle {
     /// Of `name`, once it has named a phase of a pause.
     JvmTextId phaseName = JvmTextId::None;
 };
-
-/// The kind of a cycle of generational Shenandoah that marks the old generation. It begins as a young one.
-inline const QString oldCycleKind = QStringLiteral("Concurrent Old");
 
 UnifiedTitle interpretTitle(const QString& text);
 

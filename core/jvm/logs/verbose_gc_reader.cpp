@@ -111,6 +111,8 @@ private:
     {
         collection.kind = element.text("type");
         collection.isGlobal = collection.kind.startsWith(u"global");
+        const bool isFull = collection.kind == u"global" || collection.kind == u"global garbage collect";
+        collection.type = isFull ? GcType::Full : GcType::Other;
     }
 
     template <class Value>
@@ -142,7 +144,7 @@ private:
     }
 
     void readInitialized(const Element& element) { enter(element); }
-    void readPolicy(const Element& element) { jvm().collector = element.text("value").section(':', 1); }
+    void readPolicy(const Element& element) { jvm().gcPolicy = element.text("value").section(':', 1); }
     void readLargestHeap(const Element& element) { m_largestHeap = element.number("value"); }
     void readCommand(const Element& element) { jvm().name = programNameOf(element.text("name").section('=', 1)); }
     void readPid(const Element& element)

@@ -143,8 +143,8 @@ void GcPanel::showClockAndWarnings(const Jvm& jvm, const GcSummary& summary)
 {
     m_clock->setText("Clock: " + clockText(jvm.clock));
     m_clock->setToolTip(plainToolTip(
-        QStringList{printable(jvm.name), printable(jvm.version + ' ' + jvm.collector), jvm.clock.explanation}.join(
-            '\n')));
+        QStringList{printable(jvm.name), printable(jvm.version + ' ' + jvm.collectorName()), jvm.clock.explanation}
+            .join('\n')));
     QStringList warnings;
     if (!jvm.clock.isPlaced())
         warnings << jvm.clock.explanation + " The figures are of all that it recorded.";

@@ -1,4 +1,4 @@
-#include "core/jvm/lanes.h"
+#include "core/jvm/lanes/jvm_lanes.h"
 
 #include "core/jvm/jfr/application.h"
 #include "core/model/jvm.h"
@@ -15,13 +15,13 @@ namespace {
 
 LaneGroup groupFor(const Jvm& jvm)
 {
-    LaneGroup group{.key = "jvm/" + jvm.name, .title = "JVM · " + jvm.name, .explanation = jvm.clock.explanation};
+    LaneGroup group{.key = jvm.laneGroupKey(), .title = "JVM · " + jvm.name, .explanation = jvm.clock.explanation};
     if (!jvm.clock.isPlaced()) {
         group.note = "Not drawn, because its clock does not fit this trace. " + jvm.clock.explanation;
         group.warns = true;
         return group;
     }
-    QStringList facts{jvm.collector, jvm.version};
+    QStringList facts{jvm.collectorName(), jvm.version};
     if (jvm.clock.method == ClockFit::Method::Manual)
         facts << "placed by hand";
     else if (jvm.clock.uncertainty)
@@ -67,7 +67,7 @@ public:
 private:
     LaneInfo infoFor(const QString& key, const QString& title) const
     {
-        return {.key = "jvm/" + m_jvm.name + '/' + key, .title = title, .group = m_group, .levelsShown = 1};
+        return {.key = m_jvm.laneGroupKey() + '/' + key, .title = title, .group = m_group, .levelsShown = 1};
     }
 
     void describePause(const GcPause& pause, std::vector<Field>& fields)

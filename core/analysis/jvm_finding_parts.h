@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/analysis/explanation.h"
+#include "core/analysis/jvm_scope.h"
+
+#include <stop_token>
+
+namespace stallview {
+
+/// A finding of the JVM as a whole, whose worst case went on the one cause.
+Finding findingOfJvm(const Jvm& jvm, TimeRange worst, Cause cause, const QString& culprit, const QString& sentence,
+                     const QString& advice);
+
+/// The stops that were far too long or were held up, by cause and culprit.
+std::vector<Finding> slowStopFindings(const Trace& trace, std::span<const JvmScope> scopes, TimeRange range,
+                                      const std::stop_token& stop);
+
+} // namespace stallview

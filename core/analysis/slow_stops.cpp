@@ -1,0 +1,172 @@
+#include "core/analysis/finding_text.h"
+#include "core/analysis/habit.h"
+#include "core/analysis/jvm_finding_parts.h"
+#include "core/analysis/pause_causes.h"
+#include "core/analysis/why.h"
+#include "core/analysis/why_text.h"
+#include "core/model/text.h"
+
+#include <map>
+
+namespace stallview {
+namespace {
+
+/// Explaining is the costly part.
+constexpr std::size_t mostStopsExplained = 200;
+
+Duration medianGcStop(const JvmScope& scope)
+{
+    std::vector<Duration> lengths;
+    for (const JvmStop& stop : eventsOverlapping(scope.jvm->stops, scope.range)) {
+        if (stop.pauseCount > 0)
+            lengths.push_back(stop.range.length());
+    }
+    if (lengths.empty())
+        return {};
+    const auto middle = lengths.begin() + (std::ssize(lengths) - 1) / 2;
+    std::ranges::nth_element(lengths, middle);
+    return *middle;
+}
+
+/// The work of a stop is no fault in itself.
+bool isHeldUp(const StopCause& stop)
+{
+    return stop.cause != Spent::Work && stop.cause != Spent::Unknown;
+}
+
+/// The JVM's own threads spent more time in the kernel than in the collector, as they do on page faults or swap.
+const GcCpuTimes* highSystemTime(const StopCause& stop)
+{
+    const GcPause* const pause = stop.jvm->longestPauseIn(*stop.stop);
+    // The JVM counts in steps of 10 ms.
+    const bool isHigh =
+        pause && pause->cpuTimes && pause->cpuTimes->system >= 50ms && pause->cpuTimes->system > pause->cpuTimes->user;
+    return isHigh ? &*pause->cpuTimes : nullptr;
+}
+
+bool isRecordersOwn(const StopCause& stop)
+{
+    return stop.stop->pauseCount == 0 && stop.stop->operation.startsWith(u"JFR");
+}
+
+/// Time that the stop need not have taken. Zero if it does not stand out.
+Duration lostIn(const StopCause& stop, Duration usual, Duration leastTold)
+{
+    constexpr int timesUsual = 10;
+    const Duration length = stop.stop->range.length();
+    if (isHeldUp(stop)) {
+        const auto held = std::chrono::duration_cast<Duration>(length * stop.share(stop.cause));
+        return held >= leastTold / 2 ? held : 0ns;
+    }
+    // Full collections have a finding of their own, with what set them off.
+    const GcPause* const pause = stop.jvm->longestPauseIn(*stop.stop);
+    const Collection* const collection = pause ? stop.jvm->collectionOf(*pause) : nullptr;
+    if (highSystemTime(stop))
+        return length >= leastTold ? length : 0ns;
+    if (collection && collection->isFull())
+        return 0ns;
+    return length >= leastTold && length >= timesUsual * usual ? length - usual : 0ns;
+}
+
+QString whatHeld(const Trace& trace, const StopCause& stop, Explanation& why)
+{
+    const QString share = formatShare(stop.share(stop.cause));
+    if (stop.cause == Spent::Safepoint) {
+        const QString late = why.culprit().name;
+        return share + " of it passed in reaching the safepoint" + (late.isEmpty() ? "" : ", waiting for " + late);
+    }
+    if (stop.cause == Spent::Stacked)
+        return "GC threads queued behind each other on one CPU for " + share + " of it, while others were idle";
+    if (isHeldUp(stop)) {
+        for (ChainLink& link : why.chain)
+            link.culprit.name = blamedName(trace, link.culprit);
+        return "its threads " + chainPhrase(trace, why.chain, false);
+    }
+    if (const GcCpuTimes* times = highSystemTime(stop))
+        return "the JVM reports Sys=" + formatDuration(times->system) + " against User=" + formatDuration(times->user);
+    return stop.cause == Spent::Work ? "the time went on its own work" : "the recording does not show why";
+}
+
+QString adviceOnStop(const StopCause& stop, const Explanation& why)
+{
+    if (isRecordersOwn(stop))
+        return "The flight recording itself asked for this stop. Record periodic events less often.";
+    if (stop.cause == Spent::Safepoint)
+        return "Find the late thread's long loop with -XX:+SafepointTimeout, and try -XX:+UseCountedLoopSafepoints.";
+    if (stop.cause == Spent::Stacked)
+        return "Check the JVM's CPU affinity, and use no more -XX:ParallelGCThreads than it has CPUs.";
+    if (!isHeldUp(stop) && highSystemTime(stop))
+        return "Look for swap and transparent huge pages, and try -XX:+AlwaysPreTouch.";
+    return stop.cause == Spent::Work ? "Look at its phases in the Pauses panel." : why.advice;
+}
+
+/// The group comes with its longest stop first.
+Finding findingOfStops(const Trace& trace, const std::vector<StopCause>& group, Duration lost, bool hasMore)
+{
+    const StopCause& worst = group.front();
+    Finding finding{.victim = worst.jvm->name, .worst = explain(trace, worst), .lost = lost};
+    // Without a kernel trace the stop itself is all that is known.
+    if (finding.worst.cause() == Cause::Unknown || worst.cause == Spent::Work) {
+        finding.worst.chain = {{.range = finding.worst.range,
+                                .time = finding.worst.range.length(),
+                                .cause = Cause::Gc,
+                                .culprit = {finding.worst.subject}}};
+    }
+    for (const StopCause& stop : group)
+        finding.cases.push_back(stop.stop->range);
+    std::ranges::sort(finding.cases, {}, &TimeRange::begin);
+    Explanation told = finding.worst;
+    finding.sentence = worst.jvm->name + " stood still " + (hasMore ? "at least " : "") + timesText(group.size()) +
+                       (group.size() > 1 ? ", for up to " : ", for ") + formatDuration(worst.stop->range.length()) +
+                       ", in " + finding.worst.subject + (isRecordersOwn(worst) ? " (the recording's own)" : "") +
+                       ": " + whatHeld(trace, worst, told) + '.';
+    finding.advice = adviceOnStop(worst, finding.worst);
+    return finding;
+}
+
+} // namespace
+
+std::vector<Finding> slowStopFindings(const Trace& trace, std::span<const JvmScope> scopes, TimeRange range,
+                                      const std::stop_token& stop)
+{
+    std::map<const Jvm*, std::pair<Duration, Duration>> usualAndLeast;
+    for (const JvmScope& scope : scopes)
+        usualAndLeast[scope.jvm] = {medianGcStop(scope), leastWorthTelling(scope.range)};
+
+    struct Group {
+        std::vector<StopCause> stops;
+        Duration lost{};
+    };
+    std::map<std::tuple<QString, Spent, QString, bool>, Group> groups;
+    std::stop_source enough;
+    const std::stop_callback passOn(stop, [&] { enough.request_stop(); });
+    std::size_t explained = 0;
+    bool hasMore = false;
+    const auto weigh = [&](const StopCause& one) {
+        const auto limits = usualAndLeast.find(one.jvm);
+        const Duration lost =
+            limits == usualAndLeast.end() ? 0ns : lostIn(one, limits->second.first, limits->second.second);
+        if (++explained >= mostStopsExplained) {
+            hasMore = lost > 0ns;
+            enough.request_stop();
+        }
+        if (lost == 0ns)
+            return;
+        const ThreadId culprit = one.cause == Spent::Contention ? one.culpritThread() : ThreadId::Unknown;
+        const QString name = isThread(culprit) ? trace.thread(culprit).name
+                             : isHeldUp(one)   ? QString()
+                                               : one.jvm->stopName(*one.stop);
+        Group& group = groups[{one.jvm->name, one.cause, name, !isHeldUp(one) && highSystemTime(one)}];
+        group.stops.push_back(one);
+        group.lost += lost;
+    };
+    forEachStopCause(trace, range, weigh, enough.get_token());
+
+    std::vector<Finding> findings;
+    findings.reserve(groups.size());
+    for (const auto& [key, group] : groups)
+        findings.push_back(findingOfStops(trace, group.stops, group.lost, hasMore));
+    return findings;
+}
+
+} // namespace stallview
