@@ -2,6 +2,7 @@
 
 #include "core/analysis/finding_text.h"
 #include "core/analysis/in_parallel.h"
+#include "core/analysis/jvm_findings.h"
 #include "core/analysis/overloads.h"
 #include "core/analysis/priority.h"
 #include "core/analysis/slow_rounds.h"
@@ -117,6 +118,21 @@ bool isToldBy(const Finding& overload, const Finding& stall)
            std::ranges::any_of(stall.cases, [&](TimeRange range) { return range.overlaps(overload.worst.range); });
 }
 
+/// A thread that a stop held is no news beside the stop's own finding. A span is, since it tells what the users felt.
+void addJvmFindings(const Trace& trace, TimeRange range, Findings& findings, const std::stop_token& stop)
+{
+    std::vector<Finding> ofJvms = jvmFindings(trace, range, stop);
+    std::erase_if(findings.list, [&](const Finding& stall) {
+        const auto tellsIt = [&](const Finding& ofJvm) {
+            return std::ranges::any_of(ofJvm.cases, [&](TimeRange one) { return one.overlaps(stall.worst.range); });
+        };
+        return stall.worst.cause() == Cause::Gc && stall.worst.subject == trace.thread(stall.worst.thread).name &&
+               std::ranges::any_of(ofJvms, tellsIt);
+    });
+    std::ranges::move(ofJvms, std::back_inserter(findings.list));
+    findings.blindSpots << jvmBlindSpots(trace);
+}
+
 void keepWorst(Findings& findings)
 {
     std::vector<Finding>& list = findings.list;
@@ -169,6 +185,7 @@ Findings findStalls(const Trace& trace, TimeRange range, const std::stop_token& 
                std::ranges::any_of(findings.list, [&](const Finding& stall) { return isToldBy(overload, stall); });
     });
     std::ranges::move(overloads, std::back_inserter(findings.list));
+    addJvmFindings(trace, seen, findings, stop);
     keepWorst(findings);
     std::ranges::move(recordingGaps(trace, seen), std::back_inserter(findings.list));
     return findings;

@@ -220,7 +220,9 @@ void nameJavaWait(const Trace& trace, const HoldUp& holdUp, ChainLink& link)
     }
     const QString label = fieldNamed(trace, wait, QString::fromUtf8(type->label.data(), std::ssize(type->label))).text;
     if (link.cause == Cause::Lock || link.cause == Cause::PriorityInversion) {
-        link.object = shortClassName(label);
+        // The lock may be one inside another wait, as a socket has.
+        if (wait.span->category == Category::Lock)
+            link.object = shortClassName(label);
         // A virtual thread has a name, but no row.
         if (link.culprit.name.isEmpty() && link.cause == Cause::Lock && !isThread(holdUp.other))
             link.culprit.name = fieldNamed(trace, holdUp.javaHandOver, u"previousOwner").text;

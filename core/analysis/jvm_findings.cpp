@@ -84,7 +84,8 @@ void addStallFindings(const JvmScope& scope, std::vector<Finding>& findings)
     const Jvm& jvm = *scope.jvm;
     std::map<bool, std::vector<const AllocationStall*>> byPacing;
     scope.forEach(jvm.allocationStalls, [&](const AllocationStall& stall) {
-        byPacing[stall.kind == AllocationStall::Kind::Pacing].push_back(&stall);
+        if (stall.kind != AllocationStall::Kind::Relocation)
+            byPacing[stall.kind == AllocationStall::Kind::Pacing].push_back(&stall);
     });
     for (const auto& [isPacing, stalls] : byPacing) {
         Duration total{};

@@ -6,15 +6,17 @@
 #include "core/analysis/kernel_facts.h"
 #include "core/model/text.h"
 
+#include <cmath>
 #include <map>
+#include <set>
 
 namespace stallview {
 namespace {
 
-/// The range in equal slices, so that the work does not grow with the events.
-class Slices {
+/// The range in equal bins, so that the work does not grow with the events.
+class Bins {
 public:
-    explicit Slices(TimeRange range)
+    explicit Bins(TimeRange range)
     {
         constexpr std::int64_t fewest = 200;
         constexpr std::int64_t most = 2000;
@@ -36,7 +38,7 @@ public:
         return totals;
     }
 
-    /// The runs of slices that pass the test, but for those that are over too soon to be more than a burst.
+    /// The runs of bins that pass the test, but for those that are over too soon to be more than a burst.
     template <class Test>
     std::vector<TimeRange> stretchesWhere(Test test) const
     {
@@ -70,6 +72,13 @@ public:
     {
         ++m_byName.try_emplace(culprit.name, 0, culprit).first->second.first;
         ++m_total;
+    }
+
+    void add(const Suspects& others)
+    {
+        for (const auto& [name, tally] : others.m_byName)
+            m_byName.try_emplace(name, 0, tally.second).first->second.first += tally.first;
+        m_total += others.m_total;
     }
 
     /// Those with a fifth or more, the largest first.
@@ -143,54 +152,73 @@ struct CpuOverload {
     Suspects suspects;
 };
 
-/// `isOver(cpu, slice, totals)` judges a slice of one CPU, and `blame(cpu, time)` says who had it at a moment.
+/// The overloaded stretches of one host's CPUs that have the same chief suspect.
+struct OverloadedStretches {
+    std::vector<TimeRange> stretches;
+    std::set<CpuId> cpus;
+    Suspects suspects;
+
+    CpuOverload summed(const Trace& trace, std::size_t cpusOfHost)
+    {
+        CpuOverload overload{.suspects = suspects};
+        std::ranges::sort(stretches, {}, &TimeRange::begin);
+        double cpuSeconds = 0;
+        double seconds = 0;
+        for (const TimeRange stretch : stretches) {
+            appendJoined(overload.stretches, stretch);
+            cpuSeconds += toSeconds(stretch.length());
+        }
+        for (const TimeRange stretch : overload.stretches)
+            seconds += toSeconds(stretch.length());
+        // CPUs that take turns are not all overloaded.
+        const auto atOnce = static_cast<std::size_t>(std::lround(cpuSeconds / seconds));
+        overload.areSeveral = atOnce > 1;
+        overload.areAll = atOnce == cpusOfHost;
+        const QString host = trace.hosts.value(valueOf(trace.cpu(*cpus.begin()).host));
+        overload.cpus = cpus.size() == 1 ? trace.cpuName(*cpus.begin())
+                                         : counted(atOnce, "CPU") + (trace.hosts.size() > 1 ? " of " + host : "");
+        return overload;
+    }
+};
+
+/// `isOver(cpu, bin, totals)` judges a bin of one CPU, and `blame(cpu, time)` says who had it at a moment.
 template <class IsOver, class Blame>
 std::vector<CpuOverload> cpuOverloads(const Trace& trace, TimeRange range, IsOver isOver, Blame blame)
 {
-    const Slices slices(range);
-    std::vector<CpuOverload> overloads;
-    for (std::size_t first = 0, end = 0; first < trace.cpus.size(); first = end) {
-        const HostId host = trace.cpus[first].host;
-        CpuOverload overload;
-        std::vector<TimeRange> stretches;
-        std::size_t count = 0;
-        for (; end < trace.cpus.size() && trace.cpus[end].host == host; ++end) {
-            const Cpu& cpu = trace.cpus[end];
-            const std::vector<StateTotals> totals = slices.totalsOf(cpu.states);
-            const std::vector<TimeRange> own =
-                slices.stretchesWhere([&](std::size_t i) { return isOver(cpu, slices[i], totals[i]); });
-            for (const TimeRange stretch : own) {
-                for (std::size_t i = slices.indexAt(stretch.begin); i <= slices.indexAt(stretch.end - 1ns); ++i)
-                    forEachMoment(slices[i], [&](Time time) { blame(cpu, time, overload.suspects); });
-                stretches.push_back(stretch);
-            }
-            if (!own.empty() && ++count == 1)
-                overload.cpus = trace.cpuName(static_cast<CpuId>(end));
+    const Bins bins(range);
+    std::map<std::pair<HostId, QString>, OverloadedStretches> bySuspect;
+    for (std::size_t index = 0; index < trace.cpus.size(); ++index) {
+        const Cpu& cpu = trace.cpus[index];
+        const std::vector<StateTotals> totals = bins.totalsOf(cpu.states);
+        for (const TimeRange stretch :
+             bins.stretchesWhere([&](std::size_t i) { return isOver(cpu, bins[i], totals[i]); })) {
+            Suspects suspects;
+            for (std::size_t i = bins.indexAt(stretch.begin); i <= bins.indexAt(stretch.end - 1ns); ++i)
+                forEachMoment(bins[i], [&](Time time) { blame(cpu, time, suspects); });
+            const std::vector<Culprit> chief = suspects.chief();
+            OverloadedStretches& same = bySuspect[{cpu.host, chief.empty() ? QString() : chief.front().name}];
+            same.stretches.push_back(stretch);
+            same.cpus.insert(static_cast<CpuId>(index));
+            same.suspects.add(suspects);
         }
-        std::ranges::sort(stretches, {}, &TimeRange::begin);
-        for (const TimeRange stretch : stretches)
-            appendJoined(overload.stretches, stretch);
-        overload.areSeveral = count > 1;
-        overload.areAll = count == end - first;
-        if (overload.areSeveral)
-            overload.cpus =
-                counted(count, "CPU") + (trace.hosts.size() > 1 ? " of " + trace.hosts.value(valueOf(host)) : "");
-        if (count > 0)
-            overloads.push_back(std::move(overload));
     }
+    std::vector<CpuOverload> overloads;
+    overloads.reserve(bySuspect.size());
+    for (auto& [key, same] : bySuspect)
+        overloads.push_back(same.summed(trace, std::ranges::count(trace.cpus, key.first, &Cpu::host)));
     return overloads;
 }
 
-/// For each slice, the time that requests spent waiting for the disk to take them, added up.
-std::vector<Duration> queuedTimes(const Disk& disk, const Slices& slices, TimeRange range)
+/// For each bin, the time that requests spent waiting for the disk to take them, added up.
+std::vector<Duration> queuedTimes(const Disk& disk, const Bins& bins, TimeRange range)
 {
-    std::vector<Duration> queued(slices.count());
+    std::vector<Duration> queued(bins.count());
     forEachRequestIn(disk, range, [&](const DiskRequest& request) {
         if (!request.isTimed() || request.issued == DiskRequest::unseen)
             return;
         const TimeRange wait = TimeRange{request.queued, request.issued}.clippedTo(range);
-        for (std::size_t i = slices.indexAt(wait.begin); i < slices.count() && slices[i].begin < wait.end; ++i)
-            queued[i] += wait.clippedTo(slices[i]).length();
+        for (std::size_t i = bins.indexAt(wait.begin); i < bins.count() && bins[i].begin < wait.end; ++i)
+            queued[i] += wait.clippedTo(bins[i]).length();
     });
     return queued;
 }
@@ -199,12 +227,12 @@ std::vector<Duration> queuedTimes(const Disk& disk, const Slices& slices, TimeRa
 
 std::vector<Finding> saturatedCpus(const Trace& trace, TimeRange range)
 {
-    const auto isSaturated = [&](const Cpu& cpu, TimeRange slice, const StateTotals& totals) {
+    const auto isSaturated = [&](const Cpu& cpu, TimeRange bin, const StateTotals& totals) {
         int balance = 0;
         // A CPU that was taken offline seems to go on running the thread that did it.
-        if (totals.onCpu() * 20 >= slice.length() * 19 &&
-            !culpritOf(trace, cpu.threadAt(slice.begin)).name.startsWith("cpuhp/")) {
-            forEachMoment(slice, [&](Time time) {
+        if (totals.onCpu() * 20 >= bin.length() * 19 &&
+            !culpritOf(trace, cpu.threadAt(bin.begin)).name.startsWith("cpuhp/")) {
+            forEachMoment(bin, [&](Time time) {
                 const CpuQueue* const queue = cpu.queue.latestAt(time);
                 balance += queue && queue->waitingThreads > 0 ? 1 : -1;
             });
@@ -230,8 +258,8 @@ std::vector<Finding> saturatedCpus(const Trace& trace, TimeRange range)
 
 std::vector<Finding> interruptStorms(const Trace& trace, TimeRange range)
 {
-    const auto isStorm = [](const Cpu&, TimeRange slice, const StateTotals& totals) {
-        return (totals[State::Irq] + totals[State::Softirq]) * 2 > slice.length();
+    const auto isStorm = [](const Cpu&, TimeRange bin, const StateTotals& totals) {
+        return (totals[State::Irq] + totals[State::Softirq]) * 2 > bin.length();
     };
     const auto blame = [&](const Cpu& cpu, Time time, Suspects& suspects) {
         const std::optional<Interval> now = cpu.states.at(time);
@@ -254,13 +282,13 @@ std::vector<Finding> fullDiskQueues(const Trace& trace, TimeRange range)
 {
     // Depth alone says little, since some disks serve hundreds at once. What they have not yet taken does.
     constexpr int fewestQueued = 2;
-    const Slices slices(range);
+    const Bins bins(range);
     std::vector<Finding> findings;
     for (std::size_t i = 0; i < trace.io.disks.size(); ++i) {
         const auto disk = static_cast<DiskId>(i);
-        const std::vector<Duration> queued = queuedTimes(trace.io.disk(disk), slices, range);
-        const std::vector<TimeRange> stretches = slices.stretchesWhere(
-            [&](std::size_t slice) { return queued[slice] >= fewestQueued * slices[slice].length(); });
+        const std::vector<Duration> queued = queuedTimes(trace.io.disk(disk), bins, range);
+        const std::vector<TimeRange> stretches =
+            bins.stretchesWhere([&](std::size_t bin) { return queued[bin] >= fewestQueued * bins[bin].length(); });
         if (stretches.empty())
             continue;
         std::vector<Culprit> culprits;

@@ -23,7 +23,7 @@ public:
     constexpr operator std::optional<T>() const { return get(); }
 
     /// As with std::optional, absent is less than any value.
-    constexpr auto operator<=>(const PackedOptional&) const = default;
+    constexpr auto operator<=>(const PackedOptional&) const = default; // NOLINT(modernize-use-nullptr)
 
 private:
     static constexpr std::int64_t absent = std::numeric_limits<std::int64_t>::min();

@@ -13,7 +13,7 @@ struct ModulePart {
     std::uint64_t begin = 0;
     std::uint64_t end = 0;
 
-    auto operator<=>(const ModulePart&) const = default;
+    auto operator<=>(const ModulePart&) const = default; // NOLINT(modernize-use-nullptr)
 };
 
 /// A program or library as the recording says that it was loaded.

@@ -96,7 +96,7 @@ private slots:
         QCOMPARE(test::runStallview({"path", chain}).status, 2);
         QCOMPARE(test::runStallview({"path", "--tid", "x", chain}).status, 2);
         QCOMPARE(test::runStallview({"path", "--tid", "99999", chain}).status, 1);
-        QCOMPARE(test::runStallview({"latency", "--kind", "disk", chain}).status, 2);
+        QCOMPARE(test::runStallview({"latency", "--kind", "tape", chain}).status, 2);
     }
 };
 

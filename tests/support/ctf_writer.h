@@ -42,7 +42,6 @@ public:
     /// The time counts from the origin. The events of a CPU come in time order.
     void add(std::int64_t ns, int cpu, const QByteArray& name, const Fields& fields);
     /// Adds the steps of a script for one trace; see kernel_script.h.
-    void addScript(const QString& script);
     /// Closes the CPU's packet. The next begins only with its first event.
     void flush(std::int64_t ns, int cpu);
     /// Closes the CPU's packet with a loss that ends at the time.

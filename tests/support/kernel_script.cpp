@@ -139,14 +139,6 @@ QStringList writeScriptInUnit(const QString& folder, const QString& script, Dura
 
 } // namespace
 
-void CtfWriter::addScript(const QString& script)
-{
-    const std::vector<ScriptPart> parts = parseScript(script, 1ns);
-    ScriptPlayer player(*this, 1ns, {});
-    for (const ScriptStep& step : parts.front().steps)
-        player.play(step);
-}
-
 QStringList writeScript(const QString& folder, const QString& script, const CtfWriter::Options& options,
                         const std::map<int, QString>& names)
 {

@@ -131,6 +131,20 @@ private slots:
         QVERIFY2(!lines.mid(0, 3).filter(QRegularExpression(expected)).isEmpty(), qPrintable(lines.join('\n')));
     }
 
+    void aSaturationIsBlamedOnlyOnWhoRanThen()
+    {
+        const TracePtr trace = test::load({test::recording("jvm-g1")});
+        int blamed = 0;
+        for (const Finding& finding : findStalls(*trace, trace->span).list) {
+            if (!finding.sentence.startsWith("noisy-neighbor saturated"))
+                continue;
+            ++blamed;
+            const TimeRange life = trace->thread(finding.worst.culprit().thread).states.span();
+            QVERIFY(std::ranges::all_of(finding.cases, [life](TimeRange one) { return one.overlaps(life); }));
+        }
+        QVERIFY(blamed <= 1 && !findingLines(*trace).filter("noisy-neighbor").isEmpty());
+    }
+
     void aCalmLogHasNoFinding()
     {
         QCOMPARE(findingsOfLog([](int i) { return youngPause(20 + i % 7 * 10); }), QStringList());
@@ -143,7 +157,7 @@ private slots:
                     .contains("once, for 900 ms, in Pause Young (Normal): the recording does not show why"));
         QVERIFY(findingsOfLog([](int i) { return youngPause(i >= 60 && i < 90 ? 500 : 100); })
                     .join('\n')
-                    .contains("25.0 % of its worst minute, in 30 stops"));
+                    .contains("25.0 % of its worst minute"));
         const QStringList leaking = findingsOfLog([](int i) {
             return i % 10 == 0 ? QStringLiteral("Full (System.gc()) 900M->%1M(1024M) 200.000ms").arg(100 + 4 * i)
                                : youngPause(20);

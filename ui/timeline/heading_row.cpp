@@ -99,8 +99,8 @@ public:
     RowCaption caption(const RowModel& model, const Row& row) const override
     {
         const Trace& trace = model.trace();
-        const auto onHost = [&](const QString& name) {
-            return trace.hosts.size() > 1 ? printable(trace.hosts.value(row.id.index)) + " · " + name : name;
+        const auto onHost = [&](const QString& name, std::uint32_t host) {
+            return trace.hosts.size() > 1 ? printable(trace.hosts.value(host)) + " · " + name : name;
         };
         switch (row.id.heading) {
         case Heading::Bookmarks:
@@ -115,15 +115,18 @@ public:
         }
         case Heading::Group: {
             const LaneGroup& group = trace.laneGroups[row.id.index];
-            return {printable(group.title), {}, printable(group.note), group.warns};
+            return {group.host ? onHost(printable(group.title), valueOf(*group.host)) : printable(group.title),
+                    {},
+                    printable(group.note),
+                    group.warns};
         }
         case Heading::Cpus:
             if (const auto host = static_cast<HostId>(row.id.index); host != HostId{})
-                return {onHost("CPUs"), formatCount(row.count), "Clock: " + hostClockText(trace, host),
+                return {onHost("CPUs", row.id.index), formatCount(row.count), "Clock: " + hostClockText(trace, host),
                         isClockInDoubt(trace, host)};
             return {onHost("CPUs"), formatCount(row.count)};
         case Heading::Threads:
-            return {onHost("Threads"), formatCount(row.count), threadsNote(row, model)};
+            return {onHost("Threads", row.id.index), formatCount(row.count), threadsNote(row, model)};
         case Heading::NeverRan:
             return {trace.loadedUntil ? "Not run so far" : "Not seen running", {}, counted(row.count, "thread")};
         case Heading::Process:

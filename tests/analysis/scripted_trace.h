@@ -1,3 +1,0 @@
-#pragma once
-
-#include "tests/support/kernel_script.h"
