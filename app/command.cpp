@@ -4,7 +4,7 @@
 
 #include <cstdio>
 
-namespace stallview {
+namespace stallview::app {
 namespace {
 
 std::vector<Command>& registeredCommands()
@@ -27,7 +27,7 @@ const std::vector<Command>& commands()
     return registeredCommands();
 }
 
-void report(const QString& message)
+void tellUser(const QString& message)
 {
     QStringList lines;
     for (const QString& line : message.split('\n'))
@@ -37,7 +37,7 @@ void report(const QString& message)
 
 ExitStatus fail(ExitStatus status, const QString& message)
 {
-    report(message);
+    tellUser(message);
     return status;
 }
 
@@ -53,4 +53,4 @@ QString misusedNumber(const QCommandLineParser& arguments, const QStringList& op
     return {};
 }
 
-} // namespace stallview
+} // namespace stallview::app

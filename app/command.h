@@ -10,7 +10,7 @@
 #include <functional>
 #include <map>
 
-namespace stallview {
+namespace stallview::app {
 
 enum class ExitStatus : std::uint8_t { Done = 0, UnusableInput = 1, WrongUsage = 2 };
 
@@ -20,12 +20,15 @@ struct Invocation {
     TracePtr trace;
     /// --from and --to, clipped to the trace. Without --to it holds the last event too.
     TimeRange range;
-    Format format;
-    FileOutput& out;
+    report::Format format;
+    files::FileOutput& out;
     int jobs;
 
-    void print(const Table& table) const { writeTable(out, format, table, trace->span.begin); }
-    void print(const std::vector<Figure>& figures) const { writeFigures(out, format, figures, trace->span.begin); }
+    void print(const report::Table& table) const { report::writeTable(out, format, table, trace->extent.begin); }
+    void print(const std::vector<report::Figure>& figures) const
+    {
+        report::writeFigures(out, format, figures, trace->extent.begin);
+    }
 };
 
 /// The values that options take, by the option's long name.
@@ -59,10 +62,10 @@ struct CommandRegistration {
 const std::vector<Command>& commands();
 
 /// Prints "stallview: MESSAGE" to standard error, safe for a terminal.
-void report(const QString& message);
+void tellUser(const QString& message);
 ExitStatus fail(ExitStatus status, const QString& message);
 
 /// For Command::misuse: complains when one of the options is given but is no whole number from 0 up.
 QString misusedNumber(const QCommandLineParser& arguments, const QStringList& options);
 
-} // namespace stallview
+} // namespace stallview::app

@@ -5,7 +5,7 @@
 
 #include <cstdio>
 
-namespace stallview {
+namespace stallview::app {
 
 void printCompletions(const Command* command)
 {
@@ -25,4 +25,4 @@ void printCompletions(const Command* command)
     }
 }
 
-} // namespace stallview
+} // namespace stallview::app

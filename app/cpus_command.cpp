@@ -1,7 +1,7 @@
 #include "app/command.h"
 #include "core/report/totals_tables.h"
 
-namespace stallview {
+namespace stallview::app {
 namespace {
 
 const CommandRegistration cpusCommand({
@@ -9,10 +9,10 @@ const CommandRegistration cpusCommand({
     .summary = "Time per state of each CPU.",
     .run =
         [](const Invocation& call) {
-            call.print(cpusTable(*call.trace, call.range));
+            call.print(report::cpusTable(*call.trace, call.range));
             return ExitStatus::Done;
         },
 });
 
 } // namespace
-} // namespace stallview
+} // namespace stallview::app

@@ -5,7 +5,7 @@
 
 #include <csignal>
 
-namespace stallview {
+namespace stallview::app {
 namespace {
 
 QString misuseOfEvents(const QCommandLineParser& arguments)
@@ -25,11 +25,12 @@ EventFilter eventFilterFrom(const QCommandLineParser& arguments)
     return filter;
 }
 
-std::optional<Error> listEvents(const Invocation& call, const EventReader& reader, EventQuery query, std::size_t limit)
+std::optional<Error> listEvents(const Invocation& call, const load::EventReader& reader, EventQuery query,
+                                std::size_t limit)
 {
     // A reader such as head may leave early. SIGPIPE would end the program before it removes its temporary files.
     std::signal(SIGPIPE, SIG_IGN);
-    EventWriter writer(call.out, call.format, *call.trace);
+    report::EventWriter writer(call.out, call.format, *call.trace);
     if (limit == 0)
         return std::nullopt;
     query.style = writer.style();
@@ -39,37 +40,37 @@ std::optional<Error> listEvents(const Invocation& call, const EventReader& reade
                        }});
 }
 
-std::optional<Error> countEvents(const Invocation& call, const EventReader& reader, const EventQuery& query,
+std::optional<Error> countEvents(const Invocation& call, const load::EventReader& reader, const EventQuery& query,
                                  std::size_t limit)
 {
     const Result<std::vector<EventCount>> counts = reader.count(query);
     if (!counts)
         return counts.error();
-    Table table = eventCountsTable(*counts);
+    report::Table table = report::eventCountsTable(*counts);
     table.rows.resize(std::min(table.rows.size(), limit));
     call.print(table);
     return std::nullopt;
 }
 
 /// Unlike the invocation's range, it is not clipped to the trace, outside which a JVM's events may lie.
-TimeRange rangeOfEvents(const Invocation& call, const EventReader& reader)
+TimeRange rangeOfEvents(const Invocation& call, const load::EventReader& reader)
 {
     const TimeRange all = reader.summary().range;
     const auto given = [&](const QString& option) {
-        return parseTime(call.arguments.value(option), call.trace->span.begin);
+        return parseTime(call.arguments.value(option), call.trace->extent.begin);
     };
     return TimeRange{given("from").value_or(all.begin), given("to").value_or(all.end)}.clippedTo(all);
 }
 
 ExitStatus printEvents(const Invocation& call)
 {
-    if (!hasEventsToList(*call.trace))
+    if (!load::hasEventsToList(*call.trace))
         return fail(ExitStatus::UnusableInput, "events needs an LTTng trace or a JFR recording, and a GC log has none");
-    const Result<EventReader> reader = EventReader::open(call.trace);
+    const Result<load::EventReader> reader = load::EventReader::open(call.trace);
     if (!reader)
         return fail(ExitStatus::UnusableInput, reader.error().message);
     if (const QString warning = reader->warning(); !warning.isEmpty())
-        report("warning: " + warning);
+        tellUser("warning: " + warning);
     const EventQuery query{
         .range = rangeOfEvents(call, *reader), .filter = eventFilterFrom(call.arguments), .jobs = call.jobs};
     const std::size_t limit = call.arguments.isSet("limit") ? call.arguments.value("limit").toULongLong() : SIZE_MAX;
@@ -92,4 +93,4 @@ const CommandRegistration eventsCommand({
 });
 
 } // namespace
-} // namespace stallview
+} // namespace stallview::app

@@ -3,20 +3,20 @@
 #include "core/load/bookmarks.h"
 #include "ui/timeline/picture.h"
 
-namespace stallview {
+namespace stallview::app {
 namespace {
 
 QString misusedExportOption(const QCommandLineParser& arguments)
 {
     const QString problem = misusedPictureOption(arguments);
-    return problem.isEmpty() ? misusedBoundedNumber(arguments, "rows", 1, TimelinePicture::mostRows) : problem;
+    return problem.isEmpty() ? misusedBoundedNumber(arguments, "rows", 1, ui::TimelinePicture::mostRows) : problem;
 }
 
 ExitStatus runExport(const Invocation& call)
 {
     const QCommandLineParser& arguments = call.arguments;
-    prepareLook();
-    ViewState view;
+    ui::prepareLook();
+    ui::ViewState view;
     view.setTrace(call.trace);
     if (!call.range.empty())
         view.zoomTo(call.range);
@@ -24,32 +24,33 @@ ExitStatus runExport(const Invocation& call)
     if (!arguments.isSet("filter") && (arguments.isSet("from") || arguments.isSet("to")))
         view.setActiveRange(call.range);
     view.setColorsCpusByThread(arguments.isSet("color-by-thread"));
-    const FoundBookmarks found = readBookmarks(*call.trace);
+    const load::FoundBookmarks found = load::readBookmarks(*call.trace);
     view.setBookmarks(found.bookmarks);
     for (const QString& problem : found.problems)
-        report("warning: " + problem);
+        tellUser("warning: " + problem);
 
-    const RowModel model(view);
-    const TimelinePicture picture(view, model, pictureTheme(arguments), arguments.value("width").toInt(),
-                                  {model.rows()}, arguments.value("rows").toUInt());
+    const ui::RowModel model(view);
+    const ui::TimelinePicture picture(view, model, pictureTheme(arguments), arguments.value("width").toInt(),
+                                      {model.rows()}, arguments.value("rows").toUInt());
     if (const std::optional<Error> error = picture.save(arguments.value("output"), arguments.value("scale").toInt()))
         return fail(ExitStatus::UnusableInput, error->message);
     if (picture.rowsLeftOut() > 0 && !arguments.isSet("rows"))
-        report(QStringLiteral("warning: the last %1 rows are left out; narrow them with --filter")
-                   .arg(picture.rowsLeftOut()));
+        tellUser(QStringLiteral("warning: the last %1 rows are left out; narrow them with --filter")
+                     .arg(picture.rowsLeftOut()));
     return ExitStatus::Done;
 }
 
 const CommandRegistration exportCommand({
     .name = "export",
     .summary = "Save the timeline as a PNG, SVG or PDF picture.",
-    .options =
-        pictureOptions() +
-        QList<QCommandLineOption>{
-            {"filter", "Only threads with this in their name, or with this tid or pid. Commas part several.", "TEXT"},
-            {"rows", "Draw at most this many rows (default: 500).", "N", QString::number(TimelinePicture::mostRows)},
-            {"color-by-thread", "Colour the CPUs by thread instead of by state."},
-        },
+    .options = pictureOptions() +
+               QList<QCommandLineOption>{
+                   {"filter", "Only threads with this in their name, or with this tid or pid. Commas part several.",
+                    "TEXT"},
+                   {"rows", "Draw at most this many rows (default: 500).", "N",
+                    QString::number(ui::TimelinePicture::mostRows)},
+                   {"color-by-thread", "Colour the CPUs by thread instead of by state."},
+               },
     .choices = {{"theme", {"light", "dark"}}},
     .misuse = misusedExportOption,
     .run = runExport,
@@ -57,4 +58,4 @@ const CommandRegistration exportCommand({
 });
 
 } // namespace
-} // namespace stallview
+} // namespace stallview::app

@@ -2,19 +2,19 @@
 #include "core/analysis/findings.h"
 #include "core/report/finding_tables.h"
 
-namespace stallview {
+namespace stallview::app {
 namespace {
 
 ExitStatus printFindings(const Invocation& call)
 {
-    const Findings findings = findStalls(*call.trace, call.range);
-    if (call.format == Format::Text) {
-        call.out.write(findingsText(*call.trace, findings).toUtf8());
+    const analysis::Findings findings = analysis::findStalls(*call.trace, call.range);
+    if (call.format == report::Format::Text) {
+        call.out.write(report::findingsText(*call.trace, findings).toUtf8());
         return ExitStatus::Done;
     }
     for (const QString& blindSpot : findings.blindSpots)
-        report("note: " + blindSpot);
-    call.print(findingsTable(*call.trace, findings));
+        tellUser("note: " + blindSpot);
+    call.print(report::findingsTable(*call.trace, findings));
     return ExitStatus::Done;
 }
 
@@ -26,4 +26,4 @@ const CommandRegistration findingsCommand({
 });
 
 } // namespace
-} // namespace stallview
+} // namespace stallview::app

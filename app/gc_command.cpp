@@ -4,40 +4,44 @@
 #include "core/report/gc_tables.h"
 #include "core/report/pause_phases.h"
 
-namespace stallview {
+namespace stallview::app {
 namespace {
 
 const QStringList gcRowKinds{"collections", "pauses", "safepoints", "phases", "stalls", "pause-phases"};
 
-void printGc(const Invocation& call, std::span<const JvmScope> scopes)
+void printGc(const Invocation& call, std::span<const analysis::JvmScope> scopes)
 {
-    const GcSummary summary = summariseGc(scopes);
+    const analysis::GcSummary summary = analysis::summariseGc(scopes);
     // Several JVMs' heaps are not one heap.
-    const MemorySummary memory = scopes.size() == 1 ? summariseMemory(scopes.front()) : MemorySummary();
+    const analysis::MemorySummary memory =
+        scopes.size() == 1 ? analysis::summariseMemory(scopes.front()) : analysis::MemorySummary();
     if (call.arguments.isSet("rows")) {
-        const std::array rows{collectionRows(summary, memory), gcPauseRows(),         safepointRows(),
-                              concurrentPhaseRows(),           allocationStallRows(), pausePhaseRows()};
+        const std::array rows{
+            report::collectionRows(summary, memory), report::gcPauseRows(),         report::safepointRows(),
+            report::concurrentPhaseRows(),           report::allocationStallRows(), report::pausePhaseRows()};
         return printJvmRows(call, rows.at(gcRowKinds.indexOf(call.arguments.value("rows"))), scopes);
     }
-    std::vector<Figure> figures = call.format == Format::Text ? gcFiguresForPeople(summary) : gcFigures(summary);
+    std::vector<report::Figure> figures =
+        call.format == report::Format::Text ? report::gcFiguresForPeople(summary) : report::gcFigures(summary);
     QStringList absent;
-    for (Figure& figure : gcStatisticFigures(summary)) {
+    for (report::Figure& figure : report::gcStatisticFigures(summary)) {
         if (std::holds_alternative<std::monostate>(figure.value))
             absent << std::exchange(figure.name.title, {});
         figures.push_back(std::move(figure));
     }
-    std::ranges::move(memoryFigures(memory), std::back_inserter(figures));
-    const Time origin = call.trace->span.begin;
-    figures.push_back({{"by_kind", "By kind and cause"}, nestedTable(collectionGroupsTable(summary), origin)});
-    figures.push_back({{"jvms", "JVMs"}, nestedTable(jvmsTable(*call.trace), origin)});
+    std::ranges::move(report::memoryFigures(memory), std::back_inserter(figures));
+    const Time origin = call.trace->extent.begin;
+    figures.push_back(
+        {{"by_kind", "By kind and cause"}, report::nestedTable(report::collectionGroupsTable(summary), origin)});
+    figures.push_back({{"jvms", "JVMs"}, report::nestedTable(report::jvmsTable(*call.trace), origin)});
     call.print(figures);
-    if (call.format != Format::Text)
+    if (call.format != report::Format::Text)
         return;
-    QStringList notes = gcWarnings(summary);
+    QStringList notes = report::gcWarnings(summary);
     if (scopes.size() > 1)
         notes << "For the generations and the live set, pick one JVM with --jvm.";
     else if (summary.collections > 0)
-        notes << liveSetSentence(memory.liveSet);
+        notes << report::liveSetSentence(memory.liveSet);
     if (!absent.isEmpty())
         notes << QString::number(absent.size()) + " more statistics are not in this recording.";
     if (!notes.isEmpty())
@@ -52,9 +56,9 @@ const CommandRegistration gcCommand({
     .misuse = [](const QCommandLineParser& arguments) { return misusedJvmOptions(arguments, gcRowKinds); },
     .run =
         [](const Invocation& call) {
-            return withJvms(call, [&](std::span<const JvmScope> scopes) { printGc(call, scopes); });
+            return withJvms(call, [&](std::span<const analysis::JvmScope> scopes) { printGc(call, scopes); });
         },
 });
 
 } // namespace
-} // namespace stallview
+} // namespace stallview::app

@@ -6,10 +6,10 @@
 #include <QDateTime>
 #include <QJsonArray>
 
-namespace stallview {
+namespace stallview::app {
 namespace {
 
-Nested diagnosticsCell(const Trace& trace, bool warnings)
+report::Nested diagnosticsCell(const Trace& trace, bool warnings)
 {
     QJsonArray messages;
     QStringList lines;
@@ -25,9 +25,9 @@ Nested diagnosticsCell(const Trace& trace, bool warnings)
     return {messages, lines.isEmpty() ? "none" : lines.join('\n')};
 }
 
-Table gapsTable(const Trace& trace)
+report::Table gapsTable(const Trace& trace)
 {
-    Table table{{{"cpu", "CPU"}, {"host", "Host"}, {"begin_ns", "Begin"}, {"end_ns", "End"}}};
+    report::Table table{{{"cpu", "CPU"}, {"host", "Host"}, {"begin_ns", "Begin"}, {"end_ns", "End"}}};
     for (const Cpu& cpu : trace.cpus) {
         for (const TimeRange gap : cpu.gaps)
             table.rows.push_back(
@@ -36,12 +36,12 @@ Table gapsTable(const Trace& trace)
     return table;
 }
 
-Nested clocksCell(const Trace& trace)
+report::Nested clocksCell(const Trace& trace)
 {
-    Nested cell = nestedTable(hostClocksTable(trace), trace.span.begin);
+    report::Nested cell = report::nestedTable(report::hostClocksTable(trace), trace.extent.begin);
     QStringList lines;
     for (qsizetype i = 0; i < trace.hosts.size(); ++i)
-        lines << printable(trace.hosts[i]) + ": " + hostClockText(trace, static_cast<HostId>(i));
+        lines << printable(trace.hosts[i]) + ": " + report::hostClockText(trace, static_cast<HostId>(i));
     cell.text = lines.join('\n');
     return cell;
 }
@@ -50,30 +50,31 @@ ExitStatus printInfo(const Invocation& call)
 {
     const Trace& trace = *call.trace;
     const QString start =
-        QDateTime::fromMSecsSinceEpoch(toNs(trace.span.begin) / 1'000'000).toUTC().toString(Qt::ISODateWithMs);
+        QDateTime::fromMSecsSinceEpoch(toNs(trace.extent.begin) / 1'000'000).toUTC().toString(Qt::ISODateWithMs);
     // Figures without a title are left out of the table for people.
     const auto ifTraced = [&](const QString& title) { return trace.eventSource ? title : QString(); };
     const bool hasAdvice = !std::ranges::all_of(trace.diagnostics, &Diagnostic::isWarning);
-    const QStringList jvmContents = describeJvmContents(trace);
-    call.print(std::vector<Figure>{
+    const QStringList jvmContents = report::describeJvmContents(trace);
+    call.print(std::vector<report::Figure>{
         {{"title", "Trace"}, trace.title},
         {{"hosts", ifTraced("Hosts")}, trace.hosts.join(", ")},
         {{"begin", "Begins"}, start},
-        {{"begin_ns", ""}, trace.span.begin},
-        {{"end_ns", ""}, trace.span.end},
-        {{"duration_ns", "Length"}, trace.span.length()},
-        {{"events", ifTraced("Events")}, Count{std::int64_t(trace.events)}},
+        {{"begin_ns", ""}, trace.extent.begin},
+        {{"end_ns", ""}, trace.extent.end},
+        {{"duration_ns", "Length"}, trace.extent.length()},
+        {{"events", ifTraced("Events")}, report::Count{std::int64_t(trace.events)}},
         {{"lost_events", trace.countsLostEvents ? "Lost events" : ""},
-         trace.countsLostEvents ? Cell(Count{std::int64_t(trace.lostEvents)}) : Cell()},
-        {{"cpus", ifTraced("CPUs")}, Count{std::ssize(trace.cpus)}},
-        {{"threads", trace.threads.empty() ? ifTraced("Threads") : "Threads"}, Count{std::ssize(trace.threads)}},
-        {{"jvms", "JVMs"}, Count{std::ssize(trace.jvms)}},
-        {{"gaps", ""}, nestedTable(gapsTable(trace), trace.span.begin)},
+         trace.countsLostEvents ? report::Cell(report::Count{std::int64_t(trace.lostEvents)}) : report::Cell()},
+        {{"cpus", ifTraced("CPUs")}, report::Count{std::ssize(trace.cpus)}},
+        {{"threads", trace.threads.empty() ? ifTraced("Threads") : "Threads"},
+         report::Count{std::ssize(trace.threads)}},
+        {{"jvms", "JVMs"}, report::Count{std::ssize(trace.jvms)}},
+        {{"gaps", ""}, report::nestedTable(gapsTable(trace), trace.extent.begin)},
         {{"clocks", trace.hosts.size() > 1 ? "Clocks" : ""}, clocksCell(trace)},
         {{"warnings", "Warnings"}, diagnosticsCell(trace, true)},
         {{"not_recorded", hasAdvice ? "Not recorded" : ifTraced("Not recorded")}, diagnosticsCell(trace, false)},
         {{"jvm_contents", jvmContents.isEmpty() ? "" : "In the JVM files"},
-         Nested{QJsonArray::fromStringList(jvmContents), jvmContents.join('\n')}},
+         report::Nested{QJsonArray::fromStringList(jvmContents), jvmContents.join('\n')}},
     });
     return ExitStatus::Done;
 }
@@ -86,4 +87,4 @@ const CommandRegistration infoCommand({
 });
 
 } // namespace
-} // namespace stallview
+} // namespace stallview::app

@@ -1,14 +1,17 @@
 #include "app/thread_options.h"
 #include "core/report/io_tables.h"
 
-namespace stallview {
+namespace stallview::app {
 namespace {
 
 /// Null if there is no such table.
-const ResourceTable* ioTableAskedFor(const QCommandLineParser& arguments)
+const report::ResourceTable* ioTableAskedFor(const QCommandLineParser& arguments)
 {
     const QString by = arguments.value("by");
-    return by == "disk" ? &ioByDisk : by == "process" ? &ioByProcess : by == "file" ? &ioByFile : nullptr;
+    return by == "disk"      ? &report::ioByDisk
+           : by == "process" ? &report::ioByProcess
+           : by == "file"    ? &report::ioByFile
+                             : nullptr;
 }
 
 QString misuseOfIo(const QCommandLineParser& arguments)
@@ -24,16 +27,17 @@ QString misuseOfIo(const QCommandLineParser& arguments)
 
 ExitStatus printIo(const Invocation& call)
 {
-    const Result<ThreadChoice> threads = threadChoiceOf(call);
+    const Result<analysis::ThreadChoice> threads = threadChoiceOf(call);
     if (!threads)
         return fail(ExitStatus::UnusableInput, threads.error().message);
-    const ResourceTable& source = *ioTableAskedFor(call.arguments);
-    for (const NotRecorded& lack : source.notRecorded(*call.trace))
-        report("warning: " + lack.what + ". To record: " + lack.command());
-    Table table = source.make(*call.trace, call.range, *threads, {});
+    const report::ResourceTable& source = *ioTableAskedFor(call.arguments);
+    for (const report::NotRecorded& lack : source.notRecorded(*call.trace))
+        tellUser("warning: " + lack.what + ". To record: " + lack.command());
+    report::Table table = source.make(*call.trace, call.range, *threads, {});
     if (call.arguments.value("sort") == "waited") {
-        const auto column = std::ranges::find(table.columns, "waited_ns", &TableColumn::key) - table.columns.begin();
-        std::ranges::stable_sort(table.rows, std::greater(), [&](const TableRow& row) {
+        const auto column =
+            std::ranges::find(table.columns, "waited_ns", &report::TableColumn::key) - table.columns.begin();
+        std::ranges::stable_sort(table.rows, std::greater(), [&](const report::TableRow& row) {
             const auto* waited = std::get_if<Duration>(&row.cells[column]);
             return waited ? *waited : -1ns;
         });
@@ -54,4 +58,4 @@ const CommandRegistration ioCommand({
 });
 
 } // namespace
-} // namespace stallview
+} // namespace stallview::app

@@ -2,7 +2,7 @@
 
 #include "core/report/gc_tables.h"
 
-namespace stallview {
+namespace stallview::app {
 
 QList<QCommandLineOption> jvmOptions(const QStringList& rowKinds)
 {
@@ -19,28 +19,28 @@ QString misusedJvmOptions(const QCommandLineParser& arguments, const QStringList
     return misusedNumber(arguments, {"jvm"});
 }
 
-ExitStatus withJvms(const Invocation& call, const std::function<void(std::span<const JvmScope>)>& print)
+ExitStatus withJvms(const Invocation& call, const std::function<void(std::span<const analysis::JvmScope>)>& print)
 {
     if (call.trace->jvms.empty()) {
         return fail(ExitStatus::UnusableInput,
                     "there is no JVM here. Name a flight recording or GC log too; record them with "
                     "-XX:StartFlightRecording:filename=app.jfr  and " +
-                        gcLogFlag);
+                        report::gcLogFlag);
     }
     const auto chosen = call.arguments.isSet("jvm")
                             ? std::optional<std::size_t>(call.arguments.value("jvm").toULongLong() - 1)
                             : std::nullopt;
-    const std::vector<JvmScope> scopes = jvmScopes(*call.trace, call.range, chosen);
+    const std::vector<analysis::JvmScope> scopes = analysis::jvmScopes(*call.trace, call.range, chosen);
     if (scopes.empty())
         return fail(ExitStatus::WrongUsage, QString("--jvm takes a number from 1 to %1").arg(call.trace->jvms.size()));
     print(scopes);
     return ExitStatus::Done;
 }
 
-void printJvmRows(const Invocation& call, const JvmRows& rows, std::span<const JvmScope> scopes)
+void printJvmRows(const Invocation& call, const report::JvmRows& rows, std::span<const analysis::JvmScope> scopes)
 {
-    TableWriter writer(call.out, call.format, rows.columnsFor(scopes), call.trace->span.begin);
-    rows.forEach(scopes, [&](const TableRow& row) { writer.add(row.cells); });
+    report::TableWriter writer(call.out, call.format, rows.columnsFor(scopes), call.trace->extent.begin);
+    rows.forEach(scopes, [&](const report::TableRow& row) { writer.add(row.cells); });
 }
 
-} // namespace stallview
+} // namespace stallview::app

@@ -2,15 +2,15 @@
 #include "core/report/latency_tables.h"
 #include "core/report/span_tables.h"
 
-namespace stallview {
+namespace stallview::app {
 namespace {
 
-std::vector<LatencyKind> kindsAskedFor(const QCommandLineParser& arguments)
+std::vector<analysis::LatencyKind> kindsAskedFor(const QCommandLineParser& arguments)
 {
-    std::vector<LatencyKind> kinds;
-    std::ranges::copy_if(latencyKinds, std::back_inserter(kinds), [&](LatencyKind kind) {
-        return arguments.isSet("kind") ? arguments.value("kind") == latencyKindName(kind)
-                                       : infoOf(kind).listed == LatencyKindInfo::Listed::Always;
+    std::vector<analysis::LatencyKind> kinds;
+    std::ranges::copy_if(analysis::latencyKinds, std::back_inserter(kinds), [&](analysis::LatencyKind kind) {
+        return arguments.isSet("kind") ? arguments.value("kind") == report::latencyKindName(kind)
+                                       : analysis::infoOf(kind).listed == analysis::LatencyKindInfo::Listed::Always;
     });
     return kinds;
 }
@@ -18,8 +18,8 @@ std::vector<LatencyKind> kindsAskedFor(const QCommandLineParser& arguments)
 QStringList latencyKindNames()
 {
     QStringList names;
-    for (const LatencyKind kind : latencyKinds)
-        names << latencyKindName(kind);
+    for (const analysis::LatencyKind kind : analysis::latencyKinds)
+        names << report::latencyKindName(kind);
     names.removeDuplicates();
     return names;
 }
@@ -41,32 +41,33 @@ QString misuseOfLatency(const QCommandLineParser& arguments)
     return misusedNumber(arguments, {"worst", "tid"});
 }
 
-void warnOfMissingEvents(const Trace& trace, LatencyKind kind)
+void warnOfMissingEvents(const Trace& trace, analysis::LatencyKind kind)
 {
-    const QString missing = eventsMissingFor(kind, trace);
-    if (!missing.isEmpty() && kind != LatencyKind::SoftirqRaise)
-        report("warning: the trace lacks the events for " + latencyKindName(kind) +
-               " latencies; record them with: lttng enable-event --kernel " + missing);
-    if (kind == LatencyKind::Span && !hasProgramSpans(trace))
-        report("warning: " + noSpansNotice);
+    const QString missing = report::eventsMissingFor(kind, trace);
+    if (!missing.isEmpty() && kind != analysis::LatencyKind::SoftirqRaise)
+        tellUser("warning: the trace lacks the events for " + report::latencyKindName(kind) +
+                 " latencies; record them with: lttng enable-event --kernel " + missing);
+    if (kind == analysis::LatencyKind::Span && !analysis::hasProgramSpans(trace))
+        tellUser("warning: " + report::noSpansNotice);
 }
 
 ExitStatus printLatencies(const Invocation& call)
 {
     const Trace& trace = *call.trace;
-    const Result<ThreadChoice> threads = threadChoiceOf(call);
+    const Result<analysis::ThreadChoice> threads = threadChoiceOf(call);
     if (!threads)
         return fail(ExitStatus::UnusableInput, threads.error().message);
-    const LatencyFilter filter{*threads, call.arguments.isSet("real-time")};
-    Table all;
-    for (const LatencyKind kind : kindsAskedFor(call.arguments)) {
+    const analysis::LatencyFilter filter{*threads, call.arguments.isSet("real-time")};
+    report::Table all;
+    for (const analysis::LatencyKind kind : kindsAskedFor(call.arguments)) {
         warnOfMissingEvents(trace, kind);
-        const Latencies found = latencies(trace, kind, call.range, call.arguments.value("worst").toUInt(), filter);
-        for (const QString& omission : latencyOmissions(trace, found, call.range, filter))
-            report("warning: " + latencyKindName(kind) + " latencies: " + omission);
-        Table table = call.arguments.isSet("worst")     ? worstCasesTable(trace, kind, found.all.worst)
-                      : call.arguments.isSet("summary") ? latencySummaryTable(found)
-                                                        : latencyTable(trace, found);
+        const analysis::Latencies found =
+            analysis::latencies(trace, kind, call.range, call.arguments.value("worst").toUInt(), filter);
+        for (const QString& omission : report::latencyOmissions(trace, found, call.range, filter))
+            tellUser("warning: " + report::latencyKindName(kind) + " latencies: " + omission);
+        report::Table table = call.arguments.isSet("worst")     ? report::worstCasesTable(trace, kind, found.all.worst)
+                              : call.arguments.isSet("summary") ? report::latencySummaryTable(found)
+                                                                : report::latencyTable(trace, found);
         // The first kind is a wait, if any is, and its table has the most to show.
         if (all.columns.empty())
             all.columns = table.columns;
@@ -90,4 +91,4 @@ const CommandRegistration latencyCommand({
 });
 
 } // namespace
-} // namespace stallview
+} // namespace stallview::app

@@ -5,7 +5,7 @@
 
 #include <QFileInfo>
 
-namespace stallview {
+namespace stallview::app {
 
 QList<QCommandLineOption> loadOptions()
 {
@@ -28,11 +28,11 @@ QList<QCommandLineOption> windowOptions()
                          << QCommandLineOption({"v", "version"}, "Show the version.");
 }
 
-Result<LoadRequest> loadRequestFrom(const QCommandLineParser& arguments)
+Result<load::LoadRequest> loadRequestFrom(const QCommandLineParser& arguments)
 {
-    LoadRequest request{.paths = arguments.positionalArguments(),
-                        .jobs = arguments.value("jobs").toInt(),
-                        .useCache = !arguments.isSet("no-cache")};
+    load::LoadRequest request{.paths = arguments.positionalArguments(),
+                              .jobs = arguments.value("jobs").toInt(),
+                              .useCache = !arguments.isSet("no-cache")};
     if (arguments.isSet("jobs") && request.jobs < 1)
         return Error{QStringLiteral("--jobs takes a whole number from 1 up, not \"%1\"").arg(arguments.value("jobs"))};
     if (arguments.isSet("jvm-offset")) {
@@ -48,13 +48,13 @@ Result<LoadRequest> loadRequestFrom(const QCommandLineParser& arguments)
         request.tracking.hostOffsets[host] = *offset;
     }
     for (const QString& text : arguments.values("pair")) {
-        const std::optional<EventPair> pair = EventPair::parse(text);
+        const std::optional<trackers::EventPair> pair = trackers::EventPair::parse(text);
         if (!pair)
             return Error{QStringLiteral("--pair takes BEGIN,END or BEGIN,END,ID, not \"%1\"").arg(text)};
         request.tracking.pairs.push_back(*pair);
     }
     for (const QString& text : arguments.values("plot")) {
-        const std::optional<PlottedField> plot = PlottedField::parse(text);
+        const std::optional<trackers::PlottedField> plot = trackers::PlottedField::parse(text);
         if (!plot)
             return Error{QStringLiteral("--plot takes EVENT,FIELD, not \"%1\"").arg(text)};
         request.tracking.plots.push_back(*plot);
@@ -67,4 +67,4 @@ Result<LoadRequest> loadRequestFrom(const QCommandLineParser& arguments)
     return request;
 }
 
-} // namespace stallview
+} // namespace stallview::app

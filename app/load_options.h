@@ -4,7 +4,7 @@
 
 #include <QCommandLineParser>
 
-namespace stallview {
+namespace stallview::app {
 
 /// The options that the window and the commands share.
 QList<QCommandLineOption> loadOptions();
@@ -12,6 +12,6 @@ QList<QCommandLineOption> loadOptions();
 QList<QCommandLineOption> windowOptions();
 
 /// The error is a wrong usage.
-Result<LoadRequest> loadRequestFrom(const QCommandLineParser& arguments);
+Result<load::LoadRequest> loadRequestFrom(const QCommandLineParser& arguments);
 
-} // namespace stallview
+} // namespace stallview::app

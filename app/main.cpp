@@ -13,6 +13,7 @@
 #include <cstdio>
 
 using namespace stallview;
+using namespace stallview::app;
 
 namespace {
 
@@ -44,7 +45,7 @@ ExitStatus runWithoutCommand(int argc, char** argv)
         if (parser.isSet("help") || parser.isSet("version"))
             return ExitStatus::Done;
     }
-    const Result<LoadRequest> request = loadRequestFrom(parser);
+    const Result<load::LoadRequest> request = loadRequestFrom(parser);
     if (!request)
         return fail(ExitStatus::WrongUsage, request.error().message);
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
@@ -57,7 +58,7 @@ ExitStatus runWithoutCommand(int argc, char** argv)
                         "\nSee: stallview --help");
     }
     const QApplication application(argc, argv);
-    return static_cast<ExitStatus>(runWindow(*request));
+    return static_cast<ExitStatus>(ui::runWindow(*request));
 }
 
 ExitStatus runWithCommand(const Command& command, int argc, char** argv)
@@ -101,8 +102,8 @@ ExitStatus runProgram(int argc, char** argv)
 
 int main(int argc, char** argv)
 {
-    if (isDecoderWorker(argc, argv))
-        return runDecoderWorker();
+    if (ctf::isDecoderWorker(argc, argv))
+        return ctf::runDecoderWorker();
     installSignalHandlers();
     QCoreApplication::setApplicationName("stallview");
     QCoreApplication::setApplicationVersion(STALLVIEW_VERSION);

@@ -1,17 +1,17 @@
 #include "app/thread_options.h"
 #include "core/report/memory_table.h"
 
-namespace stallview {
+namespace stallview::app {
 namespace {
 
 ExitStatus printMemory(const Invocation& call)
 {
-    const Result<ThreadChoice> threads = threadChoiceOf(call);
+    const Result<analysis::ThreadChoice> threads = threadChoiceOf(call);
     if (!threads)
         return fail(ExitStatus::UnusableInput, threads.error().message);
-    for (const NotRecorded& lack : memoryOfProcesses.notRecorded(*call.trace))
-        report("warning: " + lack.what + ". To record: " + lack.command());
-    call.print(memoryOfProcesses.make(*call.trace, call.range, *threads, {}));
+    for (const report::NotRecorded& lack : report::memoryOfProcesses.notRecorded(*call.trace))
+        tellUser("warning: " + lack.what + ". To record: " + lack.command());
+    call.print(report::memoryOfProcesses.make(*call.trace, call.range, *threads, {}));
     return ExitStatus::Done;
 }
 
@@ -24,4 +24,4 @@ const CommandRegistration memoryCommand({
 });
 
 } // namespace
-} // namespace stallview
+} // namespace stallview::app

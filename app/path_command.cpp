@@ -1,7 +1,7 @@
 #include "app/command.h"
 #include "core/report/path_tables.h"
 
-namespace stallview {
+namespace stallview::app {
 namespace {
 
 ExitStatus printPath(const Invocation& call)
@@ -17,23 +17,26 @@ ExitStatus printPath(const Invocation& call)
         return fail(ExitStatus::UnusableInput,
                     "the trace has no thread with tid " + tid + (wantedHost.isEmpty() ? "" : " on " + wantedHost));
     if (!trace.recordedFor(threads.front()).wakeups)
-        report("warning: the trace has no sched_waking events, so the path cannot leave the thread");
+        tellUser("warning: the trace has no sched_waking events, so the path cannot leave the thread");
     const HostId host = trace.thread(threads.front()).host;
     if (std::erase_if(threads, [&](ThreadId id) { return trace.thread(id).host != host; }) > 0)
-        report("warning: several hosts have a tid " + tid + "; this is the one on " + trace.hosts.value(valueOf(host)) +
-               ". --host chooses another");
+        tellUser("warning: several hosts have a tid " + tid + "; this is the one on " +
+                 trace.hosts.value(valueOf(host)) + ". --host chooses another");
 
     // A reused tid has several threads, one after another.
     const bool wantsTotals = call.arguments.isSet("totals");
-    TableWriter writer(call.out, call.format, wantsTotals ? pathTotalsTable(trace, {}).columns : pathColumns(),
-                       trace.span.begin);
+    report::TableWriter writer(call.out, call.format,
+                               wantsTotals ? report::pathTotalsTable(trace, {}).columns : report::pathColumns(),
+                               trace.extent.begin);
     for (const ThreadId thread : threads) {
         if (wantsTotals) {
-            for (const TableRow& row : pathTotalsTable(trace, summarisePath(trace, thread, call.range)).rows)
+            for (const report::TableRow& row :
+                 report::pathTotalsTable(trace, analysis::summarisePath(trace, thread, call.range)).rows)
                 writer.add(row.cells);
         } else {
-            walkCriticalPath(trace, thread, call.range,
-                             [&](const PathSegment& segment) { writer.add(pathRow(trace, segment).cells); });
+            analysis::walkCriticalPath(trace, thread, call.range, [&](const analysis::PathSegment& segment) {
+                writer.add(report::pathRow(trace, segment).cells);
+            });
         }
     }
     return ExitStatus::Done;
@@ -53,4 +56,4 @@ const CommandRegistration pathCommand({
 });
 
 } // namespace
-} // namespace stallview
+} // namespace stallview::app

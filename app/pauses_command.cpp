@@ -2,25 +2,26 @@
 #include "core/report/pause_tables.h"
 #include "core/report/pause_text.h"
 
-namespace stallview {
+namespace stallview::app {
 namespace {
 
 ExitStatus printPauses(const Invocation& call)
 {
     const Trace& trace = *call.trace;
     if (trace.jvms.empty())
-        report("warning: there is no JVM recording; name a JFR file or a GC log too");
-    if (const QString note = unlistedPausesNote(trace); !note.isEmpty())
-        report("warning: " + note);
+        tellUser("warning: there is no JVM recording; name a JFR file or a GC log too");
+    if (const QString note = report::unlistedPausesNote(trace); !note.isEmpty())
+        tellUser("warning: " + note);
     const bool wantsThreads = call.arguments.isSet("threads");
-    const std::vector<TableColumn> columns =
-        wantsThreads ? stopThreadsTable(trace, {}, {}).columns : pauseColumns(trace);
-    TableWriter writer(call.out, call.format, columns, trace.span.begin);
-    forEachStopCause(trace, call.range, [&](const StopCause& stop) {
+    const std::vector<report::TableColumn> columns =
+        wantsThreads ? report::stopThreadsTable(trace, {}, {}).columns : report::pauseColumns(trace);
+    report::TableWriter writer(call.out, call.format, columns, trace.extent.begin);
+    analysis::forEachStopCause(trace, call.range, [&](const analysis::StopCause& stop) {
         if (!wantsThreads) {
-            writer.add(pauseCells(trace, stop, columns, call.format == Format::Text));
-        } else if (const std::vector<StopThread> threads = stopThreads(trace, stop); !threads.empty()) {
-            for (const TableRow& row : stopThreadsTable(trace, *stop.stop, threads).rows)
+            writer.add(report::pauseCells(trace, stop, columns, call.format == report::Format::Text));
+        } else if (const std::vector<analysis::StopThread> threads = analysis::stopThreads(trace, stop);
+                   !threads.empty()) {
+            for (const report::TableRow& row : report::stopThreadsTable(trace, *stop.stop, threads).rows)
                 writer.add(row.cells);
         }
     });
@@ -35,4 +36,4 @@ const CommandRegistration pausesCommand({
 });
 
 } // namespace
-} // namespace stallview
+} // namespace stallview::app

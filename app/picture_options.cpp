@@ -3,7 +3,7 @@
 #include "ui/save_file.h"
 #include "ui/timeline/picture.h"
 
-namespace stallview {
+namespace stallview::app {
 
 QList<QCommandLineOption> pictureOptions()
 {
@@ -25,18 +25,18 @@ QString misusedBoundedNumber(const QCommandLineParser& arguments, const QString&
 
 QString misusedPictureOption(const QCommandLineParser& arguments)
 {
-    if (!pictureFormatOf(arguments.value("output")))
+    if (!ui::pictureFormatOf(arguments.value("output")))
         return "name the picture with -o, ending in .png, .svg or .pdf";
     if (arguments.value("theme") != "light" && arguments.value("theme") != "dark")
         return "--theme takes light or dark";
     const QString ofWidth =
-        misusedBoundedNumber(arguments, "width", TimelinePicture::leastWidth, TimelinePicture::mostWidth);
+        misusedBoundedNumber(arguments, "width", ui::TimelinePicture::leastWidth, ui::TimelinePicture::mostWidth);
     return ofWidth.isEmpty() ? misusedBoundedNumber(arguments, "scale", 1, 2) : ofWidth;
 }
 
-const Theme& pictureTheme(const QCommandLineParser& arguments)
+const ui::Theme& pictureTheme(const QCommandLineParser& arguments)
 {
-    return arguments.value("theme") == "dark" ? Theme::dark() : Theme::light();
+    return arguments.value("theme") == "dark" ? ui::Theme::dark() : ui::Theme::light();
 }
 
-} // namespace stallview
+} // namespace stallview::app

@@ -4,7 +4,7 @@
 
 #include <QCommandLineParser>
 
-namespace stallview {
+namespace stallview::app {
 
 /// -o, --width, --scale and --theme.
 QList<QCommandLineOption> pictureOptions();
@@ -12,6 +12,6 @@ QList<QCommandLineOption> pictureOptions();
 QString misusedPictureOption(const QCommandLineParser& arguments);
 /// Complains unless the option is a whole number from `least` to `most`.
 QString misusedBoundedNumber(const QCommandLineParser& arguments, const QString& option, int least, int most);
-const Theme& pictureTheme(const QCommandLineParser& arguments);
+const ui::Theme& pictureTheme(const QCommandLineParser& arguments);
 
-} // namespace stallview
+} // namespace stallview::app

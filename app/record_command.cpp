@@ -7,7 +7,7 @@
 
 #include <cstdio>
 
-namespace stallview {
+namespace stallview::app {
 namespace {
 
 QString misuseOfRecord(const QCommandLineParser& arguments)
@@ -17,9 +17,9 @@ QString misuseOfRecord(const QCommandLineParser& arguments)
     return arguments.isSet("output") && arguments.value("output").isEmpty() ? "-o takes a folder" : "";
 }
 
-ExitStatus printRecordingScript(const RecordRequest& request)
+ExitStatus printRecordingScript(const record::RecordRequest& request)
 {
-    const Result<QStringList> lines = scriptFor(request);
+    const Result<QStringList> lines = record::scriptFor(request);
     if (!lines)
         return fail(ExitStatus::UnusableInput, lines.error().message);
     std::puts(qUtf8Printable(lines->join('\n')));
@@ -31,19 +31,20 @@ ExitStatus runRecord(const QCommandLineParser& arguments)
     const QString folder = arguments.isSet("output")
                                ? arguments.value("output")
                                : "trace-" + QDateTime::currentDateTime().toString("yyyyMMdd-HHmmss");
-    const RecordRequest request{.folder = QDir::cleanPath(QDir::current().absoluteFilePath(folder)),
-                                .command = arguments.positionalArguments(),
-                                .withJfr = !arguments.isSet("no-jfr"),
-                                .pages = arguments.isSet("pages") ? PageEvents::With : PageEvents::Without};
+    const record::RecordRequest request{.folder = QDir::cleanPath(QDir::current().absoluteFilePath(folder)),
+                                        .command = arguments.positionalArguments(),
+                                        .withJfr = !arguments.isSet("no-jfr"),
+                                        .pages = arguments.isSet("pages") ? record::PageEvents::With
+                                                                          : record::PageEvents::Without};
     if (arguments.isSet("print"))
         return printRecordingScript(request);
-    if (const std::optional<Error> error = record(request, report))
+    if (const std::optional<Error> error = record::record(request, tellUser))
         return fail(ExitStatus::UnusableInput, error->message);
 
-    const QString path = shellQuoted(folder.startsWith('-') ? "./" + folder : folder);
+    const QString path = record::shellQuoted(folder.startsWith('-') ? "./" + folder : folder);
     if (qEnvironmentVariableIsSet("SUDO_USER"))
-        report("the recording belongs to root. To make it yours: sudo chown -R $USER: " + path);
-    report("recorded. To look at it: stallview " + path);
+        tellUser("the recording belongs to root. To make it yours: sudo chown -R $USER: " + path);
+    tellUser("recorded. To look at it: stallview " + path);
     return ExitStatus::Done;
 }
 
@@ -60,4 +61,4 @@ const CommandRegistration recordCommand({
 });
 
 } // namespace
-} // namespace stallview
+} // namespace stallview::app

@@ -9,10 +9,11 @@
 
 #include <unistd.h>
 
-namespace stallview {
+namespace stallview::app {
 namespace {
 
-const QMap<QString, Format> formatsByName{{"table", Format::Text}, {"csv", Format::Csv}, {"json", Format::Json}};
+const QMap<QString, report::Format> formatsByName{
+    {"table", report::Format::Text}, {"csv", report::Format::Csv}, {"json", report::Format::Json}};
 
 /// Those among its choices for --format that the command writes itself.
 QStringList ownFormats(const Command& command)
@@ -39,7 +40,7 @@ QList<QCommandLineOption> outputOptions(const Command& command)
     };
 }
 
-std::optional<Format> formatNamed(const QString& name)
+std::optional<report::Format> formatNamed(const QString& name)
 {
     const auto found = formatsByName.find(name);
     return found == formatsByName.end() ? std::nullopt : std::optional(*found);
@@ -60,20 +61,20 @@ QString misuseOfCommonOptions(const Command& command, const QCommandLineParser& 
     return {};
 }
 
-Result<TracePtr> loadWithProgressBar(const LoadRequest& request)
+Result<TracePtr> loadWithProgressBar(const load::LoadRequest& request)
 {
     if (!isatty(STDERR_FILENO))
-        return loadTrace(request);
+        return load::loadTrace(request);
     constexpr int width = 30;
     const auto draw = [](double done) {
         std::fprintf(stderr, "\rLoading [%-*s] %3.0f %%", width, QByteArray(int(done * width), '#').data(), done * 100);
     };
-    Result<TracePtr> trace = loadTrace(request, {.progress = draw});
+    Result<TracePtr> trace = load::loadTrace(request, {.progress = draw});
     std::fputs("\r\x1b[K", stderr);
     return trace;
 }
 
-ExitStatus runOnTrace(const Command& command, const QCommandLineParser& parser, const LoadRequest& request)
+ExitStatus runOnTrace(const Command& command, const QCommandLineParser& parser, const load::LoadRequest& request)
 {
     const Result<TracePtr> loaded = loadWithProgressBar(request);
     if (!loaded)
@@ -82,22 +83,22 @@ ExitStatus runOnTrace(const Command& command, const QCommandLineParser& parser, 
     const Trace& trace = **loaded;
     for (const Diagnostic& diagnostic : trace.diagnostics) {
         if (diagnostic.isWarning())
-            report("warning: " + printable(diagnostic.message));
+            tellUser("warning: " + printable(diagnostic.message));
     }
 
-    const std::optional<Time> from = parseTime(parser.value("from"), trace.span.begin);
-    const std::optional<Time> to = parseTime(parser.value("to"), trace.span.begin);
+    const std::optional<Time> from = parseTime(parser.value("from"), trace.extent.begin);
+    const std::optional<Time> to = parseTime(parser.value("to"), trace.extent.begin);
     if (from && to && *to < *from)
         return fail(ExitStatus::WrongUsage, "--to lies before --from");
-    const TimeRange everything{trace.span.begin, trace.span.end + 1ns};
+    const TimeRange everything{trace.extent.begin, trace.extent.end + 1ns};
     const TimeRange range =
         TimeRange{from.value_or(everything.begin), to.value_or(everything.end)}.clippedTo(everything);
     if (range.empty())
-        report("warning: the range holds nothing of the trace, which is " + formatDuration(trace.span.length()) +
-               " long");
+        tellUser("warning: the range holds nothing of the trace, which is " + formatDuration(trace.extent.length()) +
+                 " long");
 
-    FileOutput out(STDOUT_FILENO);
-    const Format format = formatNamed(parser.value("format")).value_or(Format::Text);
+    files::FileOutput out(STDOUT_FILENO);
+    const report::Format format = formatNamed(parser.value("format")).value_or(report::Format::Text);
     ExitStatus status = ExitStatus::Done;
     const auto run = [&] { status = command.run({parser, *loaded, range, format, out, request.jobs}); };
     if (const std::optional<Error> error = catchOutOfMemory(run))
@@ -144,10 +145,10 @@ ExitStatus runCommand(const Command& command, const QStringList& arguments)
         return command.runWithoutTrace(parser);
     if (const QString what = misuseOfCommonOptions(command, parser); !what.isEmpty())
         return misuse(what);
-    Result<LoadRequest> request = loadRequestFrom(parser);
+    Result<load::LoadRequest> request = loadRequestFrom(parser);
     if (request)
         request->wantsJvmLanes = command.paints || command.usesLanes;
     return request ? runOnTrace(command, parser, *request) : misuse(request.error().message);
 }
 
-} // namespace stallview
+} // namespace stallview::app

@@ -2,7 +2,7 @@
 
 #include "app/command.h"
 
-namespace stallview {
+namespace stallview::app {
 
 /// What --format takes.
 QStringList formatNames();
@@ -12,4 +12,4 @@ QList<QCommandLineOption> optionsOf(const Command& command);
 /// Parses the arguments, which begin with the program's name, loads the trace and runs the command.
 ExitStatus runCommand(const Command& command, const QStringList& arguments);
 
-} // namespace stallview
+} // namespace stallview::app

@@ -3,7 +3,7 @@
 
 #include <cstdio>
 
-namespace stallview {
+namespace stallview::app {
 namespace {
 
 const CommandRegistration sampleCommand({
@@ -11,7 +11,7 @@ const CommandRegistration sampleCommand({
     .summary = "Print the path of the sample recording.",
     .runWithoutTrace =
         [](const QCommandLineParser&) {
-            const QString path = samplePath();
+            const QString path = ui::samplePath();
             if (path.isEmpty())
                 return fail(ExitStatus::UnusableInput, "cannot write the sample to the cache folder");
             std::puts(qUtf8Printable(path));
@@ -21,4 +21,4 @@ const CommandRegistration sampleCommand({
 });
 
 } // namespace
-} // namespace stallview
+} // namespace stallview::app

@@ -12,7 +12,7 @@
 #include <semaphore.h>
 #include <unistd.h>
 
-namespace stallview {
+namespace stallview::app {
 namespace {
 
 struct sigaction earlierBusAction;
@@ -21,14 +21,14 @@ std::atomic<int> endingSignal;
 
 void onBusError(int, siginfo_t* fault, void*)
 {
-    const MappingFault outcome = handleMappingFault(fault->si_addr);
-    if (outcome == MappingFault::Fatal) {
+    const load::MappingFault outcome = load::handleMappingFault(fault->si_addr);
+    if (outcome == load::MappingFault::Fatal) {
         constexpr std::string_view message =
             "stallview: the cache file was cut or became unreadable while in use. Run the command again.\n";
         std::ignore = write(STDERR_FILENO, message.data(), message.size());
         _exit(1);
     }
-    if (outcome == MappingFault::Elsewhere) {
+    if (outcome == load::MappingFault::Elsewhere) {
         sigaction(SIGBUS, &earlierBusAction, nullptr);
         raise(SIGBUS);
     }
@@ -52,7 +52,7 @@ void removeUnpackedOnEndingSignals()
     std::thread([] {
         while (sem_wait(&endingSignalArrived) != 0) {
         }
-        UnpackFolder::removeAllBeforeExit();
+        load::UnpackFolder::removeAllBeforeExit();
         std::signal(endingSignal, SIG_DFL);
         std::raise(endingSignal);
     }).detach();
@@ -72,7 +72,7 @@ void installSignalHandlers()
     action.sa_flags = SA_SIGINFO;
     sigaction(SIGBUS, &action, &earlierBusAction);
     // Not at once: the thread would take the signals that `record` waits for, and makes every allocation lock.
-    UnpackFolder::callBeforeFirst(removeUnpackedOnEndingSignals);
+    load::UnpackFolder::callBeforeFirst(removeUnpackedOnEndingSignals);
 }
 
-} // namespace stallview
+} // namespace stallview::app

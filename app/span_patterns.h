@@ -4,7 +4,7 @@
 
 #include <QCommandLineParser>
 
-namespace stallview {
+namespace stallview::app {
 
 /// The span names that the option gives. A C++ function's name can hold commas, so each value is also taken whole.
 inline QStringList spanPatternsOf(const QCommandLineParser& arguments, const QString& option)
@@ -13,4 +13,4 @@ inline QStringList spanPatternsOf(const QCommandLineParser& arguments, const QSt
     return values + namePatterns(values.join(','));
 }
 
-} // namespace stallview
+} // namespace stallview::app

@@ -5,7 +5,7 @@
 #include "core/model/text.h"
 #include "core/report/span_tables.h"
 
-namespace stallview {
+namespace stallview::app {
 namespace {
 
 QString misuseOfSpans(const QCommandLineParser& arguments)
@@ -24,73 +24,75 @@ QString misuseOfSpans(const QCommandLineParser& arguments)
     return misusedNumber(arguments, {"tid", "worst"});
 }
 
-void listSpans(const Invocation& call, const SpanQuery& query)
+void listSpans(const Invocation& call, const analysis::SpanQuery& query)
 {
     const bool wantsInstants = call.arguments.isSet("instants");
     std::int64_t listed = 0;
     std::int64_t leftOut = 0;
-    TableWriter writer(call.out, call.format, spanColumns(), call.trace->span.begin);
-    forEachSpanInOrder(*call.trace, query, [&](const FoundSpan& found, std::size_t depth) {
+    report::TableWriter writer(call.out, call.format, report::spanColumns(), call.trace->extent.begin);
+    analysis::forEachSpanInOrder(*call.trace, query, [&](const analysis::FoundSpan& found, std::size_t depth) {
         const bool isWanted = wantsInstants || !found.isInstant;
         ++(isWanted ? listed : leftOut);
         if (isWanted)
-            writer.add(spanRow(*call.trace, found, depth).cells);
+            writer.add(report::spanRow(*call.trace, found, depth).cells);
         return !call.out.hasFailed();
     });
     if (listed == 0 && leftOut > 0)
-        report("warning: no spans, but " + counted(leftOut, "instant") + "; --instants lists those");
+        tellUser("warning: no spans, but " + counted(leftOut, "instant") + "; --instants lists those");
 }
 
-void listSlowestSpans(const Invocation& call, const SpanQuery& query)
+void listSlowestSpans(const Invocation& call, const analysis::SpanQuery& query)
 {
     struct Ranked {
         TimeRange range;
-        FoundSpan found;
+        analysis::FoundSpan found;
         std::size_t depth;
     };
-    Longest<Ranked> slowest(call.arguments.value("worst").toUInt());
-    forEachSpanInOrder(*call.trace, query, [&](const FoundSpan& found, std::size_t depth) {
+    analysis::Longest<Ranked> slowest(call.arguments.value("worst").toUInt());
+    analysis::forEachSpanInOrder(*call.trace, query, [&](const analysis::FoundSpan& found, std::size_t depth) {
         if (found.isTimed())
             slowest.offer({found.span->range, found, depth});
         return true;
     });
-    std::vector<TableColumn> columns = spanColumns();
+    std::vector<report::TableColumn> columns = report::spanColumns();
     columns.insert(columns.end(), {{"cause", "Cause"}, {"culprit", "Culprit"}});
-    TableWriter writer(call.out, call.format, columns, call.trace->span.begin);
+    report::TableWriter writer(call.out, call.format, columns, call.trace->extent.begin);
     for (const Ranked& each : slowest.take()) {
-        const Explanation why = explainSpan(*call.trace, each.found).value_or(Explanation());
+        const analysis::Explanation why =
+            analysis::explainSpan(*call.trace, each.found).value_or(analysis::Explanation());
         const QString culprit = why.culprit().name;
-        std::vector<Cell> cells = spanRow(*call.trace, each.found, each.depth).cells;
-        cells.insert(cells.end(), {causeName(why.cause()), culprit.isEmpty() ? Cell() : Cell(culprit)});
+        std::vector<report::Cell> cells = report::spanRow(*call.trace, each.found, each.depth).cells;
+        cells.insert(cells.end(),
+                     {analysis::causeName(why.cause()), culprit.isEmpty() ? report::Cell() : report::Cell(culprit)});
         writer.add(cells);
     }
 }
 
-void printSpanSummary(const Invocation& call, const SpanQuery& query)
+void printSpanSummary(const Invocation& call, const analysis::SpanQuery& query)
 {
     const QString field = call.arguments.value("by");
-    const SpanSummary summary = summariseSpans(*call.trace, query, field);
-    const auto isSplit = [](const SpanGroup& group) { return !group.key.field.isEmpty(); };
+    const analysis::SpanSummary summary = analysis::summariseSpans(*call.trace, query, field);
+    const auto isSplit = [](const analysis::SpanGroup& group) { return !group.key.field.isEmpty(); };
     if (!summary.unsplitNames.isEmpty()) {
-        report("warning: not split, since " + field + " has more than " + QString::number(mostSplitValues) +
-               " values there: " + summary.unsplitNames.join(", "));
+        tellUser("warning: not split, since " + field + " has more than " + QString::number(analysis::mostSplitValues) +
+                 " values there: " + summary.unsplitNames.join(", "));
     } else if (!field.isEmpty() && std::ranges::none_of(summary.groups, isSplit)) {
-        report("warning: no span has a field " + field +
-               (summary.splittingFields.isEmpty() ? QString() : "; try " + summary.splittingFields.join(", ")));
+        tellUser("warning: no span has a field " + field +
+                 (summary.splittingFields.isEmpty() ? QString() : "; try " + summary.splittingFields.join(", ")));
     }
-    call.print(spanSummaryTable(*call.trace, summary));
+    call.print(report::spanSummaryTable(*call.trace, summary));
 }
 
 ExitStatus printSpans(const Invocation& call)
 {
-    const Result<ThreadChoice> threads = threadChoiceOf(call);
+    const Result<analysis::ThreadChoice> threads = threadChoiceOf(call);
     if (!threads)
         return fail(ExitStatus::UnusableInput, threads.error().message);
-    if (std::ranges::none_of(call.trace->lanes, holdsProgramSpans))
-        report("warning: " + noSpansNotice);
-    const SpanQuery query{call.range, spanPatternsOf(call.arguments, "name"), *threads};
+    if (std::ranges::none_of(call.trace->lanes, analysis::holdsProgramSpans))
+        tellUser("warning: " + report::noSpansNotice);
+    const analysis::SpanQuery query{call.range, spanPatternsOf(call.arguments, "name"), *threads};
     if (call.arguments.isSet("locks"))
-        call.print(locksTable(*call.trace, contendedLocks(*call.trace, call.range, *threads)));
+        call.print(report::locksTable(*call.trace, analysis::contendedLocks(*call.trace, call.range, *threads)));
     else if (call.arguments.isSet("summary") || call.arguments.isSet("by"))
         printSpanSummary(call, query);
     else if (call.arguments.isSet("worst"))
@@ -115,4 +117,4 @@ const CommandRegistration spansCommand({
 });
 
 } // namespace
-} // namespace stallview
+} // namespace stallview::app

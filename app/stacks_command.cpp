@@ -4,19 +4,20 @@
 #include "core/report/stack_tables.h"
 #include "ui/panels/stacks/flame_picture.h"
 
-namespace stallview {
+namespace stallview::app {
 namespace {
 
 QStringList kindNames()
 {
     QStringList names;
-    for (const StackKind kind : stackKinds)
-        names << stackKindText(kind).name;
+    for (const analysis::StackKind kind : analysis::stackKinds)
+        names << report::stackKindText(kind).name;
     return names;
 }
 
-const QStringList unitNames{stackUnitName(SampleSet::Unit::Samples), stackUnitName(SampleSet::Unit::Nanoseconds),
-                            stackUnitName(SampleSet::Unit::Bytes)};
+const QStringList unitNames{report::stackUnitName(SampleSet::Unit::Samples),
+                            report::stackUnitName(SampleSet::Unit::Nanoseconds),
+                            report::stackUnitName(SampleSet::Unit::Bytes)};
 
 QString misuseOfStacks(const QCommandLineParser& arguments)
 {
@@ -35,25 +36,27 @@ QString misuseOfStacks(const QCommandLineParser& arguments)
 }
 
 /// Says what there is besides, or instead.
-Result<StackMeasure> chooseMeasure(const Trace& trace, const QCommandLineParser& arguments)
+Result<analysis::StackMeasure> chooseMeasure(const Trace& trace, const QCommandLineParser& arguments)
 {
-    const std::vector<StackMeasure> recorded = recordedMeasures(trace);
-    const StackKind kind = arguments.isSet("kind") ? stackKinds.at(kindNames().indexOf(arguments.value("kind")))
-                           : recorded.empty()      ? StackKind::Cpu
-                                                   : recorded.front().kind;
-    std::optional<StackMeasure> chosen;
+    const std::vector<analysis::StackMeasure> recorded = analysis::recordedMeasures(trace);
+    const analysis::StackKind kind = arguments.isSet("kind")
+                                         ? analysis::stackKinds.at(kindNames().indexOf(arguments.value("kind")))
+                                     : recorded.empty() ? analysis::StackKind::Cpu
+                                                        : recorded.front().kind;
+    std::optional<analysis::StackMeasure> chosen;
     QStringList otherUnits;
     QStringList otherKinds;
-    for (const StackMeasure measure : recorded) {
+    for (const analysis::StackMeasure measure : recorded) {
         if (measure.kind != kind)
-            otherKinds << stackKindText(measure.kind).name;
-        else if (!chosen && (!arguments.isSet("unit") || arguments.value("unit") == stackUnitName(measure.unit)))
+            otherKinds << report::stackKindText(measure.kind).name;
+        else if (!chosen &&
+                 (!arguments.isSet("unit") || arguments.value("unit") == report::stackUnitName(measure.unit)))
             chosen = measure;
         else
-            otherUnits << "--unit " + stackUnitName(measure.unit);
+            otherUnits << "--unit " + report::stackUnitName(measure.unit);
     }
     otherKinds.removeDuplicates();
-    const StackKindText& text = stackKindText(kind);
+    const report::StackKindText& text = report::stackKindText(kind);
     if (!chosen && !otherUnits.isEmpty())
         return Error{"the recording has its " + text.noun + " only for " + otherUnits.join(" or ")};
     if (!chosen) {
@@ -62,29 +65,31 @@ Result<StackMeasure> chooseMeasure(const Trace& trace, const QCommandLineParser&
                      "; record them with:\n" + text.howToRecord};
     }
     if (!otherUnits.isEmpty() && !arguments.isSet("unit"))
-        report("warning: stacks in another unit are left out; see them with " + otherUnits.join(" or "));
+        tellUser("warning: stacks in another unit are left out; see them with " + otherUnits.join(" or "));
     if (!otherKinds.isEmpty() && !arguments.isSet("kind"))
-        report("showing --kind " + text.name + "; the recording also has " + otherKinds.join(", "));
+        tellUser("showing --kind " + text.name + "; the recording also has " + otherKinds.join(", "));
     return *chosen;
 }
 
-ExitStatus saveFlameGraph(const Invocation& call, const StackQuery& query, StackProfile profile)
+ExitStatus saveFlameGraph(const Invocation& call, const analysis::StackQuery& query, analysis::StackProfile profile)
 {
     const QCommandLineParser& arguments = call.arguments;
-    prepareLook();
-    const QStringList scope = stackScope(*call.trace, query, arguments.value("filter")) << stackOmissions(profile);
-    const FlameGraph graph(call.trace, query.measure, std::make_shared<const CallTree>(std::move(profile.tree)));
-    const FlameSearch search = graph.search(arguments.value("search"));
-    const FlamePicture picture{graph,
-                               search,
-                               pictureTheme(arguments),
-                               FlameZoom::of(graph.node(CallTree::root)),
-                               arguments.value("width").toInt(),
-                               scope};
+    ui::prepareLook();
+    const QStringList scope = ui::stackScope(*call.trace, query, arguments.value("filter"))
+                              << report::stackOmissions(profile);
+    const ui::FlameGraph graph(call.trace, query.measure,
+                               std::make_shared<const analysis::CallTree>(std::move(profile.tree)));
+    const ui::FlameSearch search = graph.search(arguments.value("search"));
+    const ui::FlamePicture picture{graph,
+                                   search,
+                                   pictureTheme(arguments),
+                                   ui::FlameZoom::of(graph.node(analysis::CallTree::root)),
+                                   arguments.value("width").toInt(),
+                                   scope};
     if (const std::optional<Error> error = picture.save(arguments.value("output"), arguments.value("scale").toInt()))
         return fail(ExitStatus::UnusableInput, error->message);
     if (picture.rowsLeftOut() > 0)
-        report("warning: the picture leaves out the deepest " + counted(picture.rowsLeftOut(), "level"));
+        tellUser("warning: the picture leaves out the deepest " + counted(picture.rowsLeftOut(), "level"));
     return ExitStatus::Done;
 }
 
@@ -92,33 +97,34 @@ ExitStatus runStacks(const Invocation& call)
 {
     const Trace& trace = *call.trace;
     const QCommandLineParser& arguments = call.arguments;
-    const Result<StackMeasure> measure = chooseMeasure(trace, arguments);
+    const Result<analysis::StackMeasure> measure = chooseMeasure(trace, arguments);
     if (!measure)
         return fail(ExitStatus::UnusableInput, measure.error().message);
-    StackQuery query{*measure, call.range, ThreadFilter(arguments.value("filter"))};
+    analysis::StackQuery query{*measure, call.range, analysis::ThreadFilter(arguments.value("filter"))};
     if (arguments.isSet("tid")) {
         query.tid = static_cast<Tid>(arguments.value("tid").toInt());
         if (trace.threadsWithTid(*query.tid).empty())
             return fail(ExitStatus::UnusableInput, "the trace has no thread with tid " + arguments.value("tid"));
     }
-    StackProfile profile = stackProfile(trace, query);
-    const CallTree& tree = profile.tree;
+    analysis::StackProfile profile = analysis::stackProfile(trace, query);
+    const analysis::CallTree& tree = profile.tree;
     if (profile.incompleteCalls > 0)
-        report("warning: " + stackOmissions(profile));
+        tellUser("warning: " + report::stackOmissions(profile));
     if (tree.total() == 0)
-        report("warning: this range and these threads have no " + stackKindText(measure->kind).noun);
+        tellUser("warning: this range and these threads have no " + report::stackKindText(measure->kind).noun);
 
     if (arguments.isSet("output"))
         return saveFlameGraph(call, query, std::move(profile));
     if (arguments.value("format") == "folded") {
-        writeFoldedStacks(call.out, trace, tree);
+        report::writeFoldedStacks(call.out, trace, tree);
     } else if (arguments.isSet("summary")) {
-        const LazyTable table = functionsTable(trace, functionTotals(tree), *measure, tree.total());
-        TableWriter writer(call.out, call.format, table.columns, trace.span.begin);
+        const report::LazyTable table =
+            report::functionsTable(trace, analysis::functionTotals(tree), *measure, tree.total());
+        report::TableWriter writer(call.out, call.format, table.columns, trace.extent.begin);
         for (std::size_t row = 0; row < table.rowCount; ++row)
             writer.add(table.cellsOf(row));
     } else {
-        writeStacks(call.out, call.format, trace, tree, measure->unit);
+        report::writeStacks(call.out, call.format, trace, tree, measure->unit);
     }
     return ExitStatus::Done;
 }
@@ -145,4 +151,4 @@ const CommandRegistration stacksCommand({
 });
 
 } // namespace
-} // namespace stallview
+} // namespace stallview::app

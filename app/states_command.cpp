@@ -1,6 +1,6 @@
 #include "app/command.h"
 
-namespace stallview {
+namespace stallview::app {
 namespace {
 
 QString misuseOfStates(const QCommandLineParser& arguments)
@@ -31,7 +31,7 @@ std::vector<HostTrack> tracksAskedFor(const Invocation& call)
     return tracks;
 }
 
-void writeStates(TableWriter& writer, const Invocation& call, const HostTrack& each)
+void writeStates(report::TableWriter& writer, const Invocation& call, const HostTrack& each)
 {
     const Trace& trace = *call.trace;
     std::optional<Interval> held;
@@ -62,14 +62,14 @@ ExitStatus printStates(const Invocation& call)
         return fail(ExitStatus::UnusableInput, call.arguments.isSet("tid")
                                                    ? "the trace has no thread with tid " + call.arguments.value("tid")
                                                    : "the trace has no CPU " + call.arguments.value("cpu"));
-    TableWriter writer(call.out, call.format,
-                       {{"begin_ns", "Begin"},
-                        {"end_ns", "End"},
-                        {"duration_ns", "Length"},
-                        {"state", "State"},
-                        {"detail", "Detail"},
-                        {"host", call.trace->hosts.size() > 1 ? "Host" : ""}},
-                       call.trace->span.begin);
+    report::TableWriter writer(call.out, call.format,
+                               {{"begin_ns", "Begin"},
+                                {"end_ns", "End"},
+                                {"duration_ns", "Length"},
+                                {"state", "State"},
+                                {"detail", "Detail"},
+                                {"host", call.trace->hosts.size() > 1 ? "Host" : ""}},
+                               call.trace->extent.begin);
     for (const HostTrack& each : tracks)
         writeStates(writer, call, each);
     return ExitStatus::Done;
@@ -84,4 +84,4 @@ const CommandRegistration statesCommand({
 });
 
 } // namespace
-} // namespace stallview
+} // namespace stallview::app

@@ -1,6 +1,6 @@
 #include "app/thread_options.h"
 
-namespace stallview {
+namespace stallview::app {
 
 QList<QCommandLineOption> withThreadOptions(QList<QCommandLineOption> options)
 {
@@ -12,10 +12,10 @@ QList<QCommandLineOption> withThreadOptions(QList<QCommandLineOption> options)
     return options;
 }
 
-Result<ThreadChoice> threadChoiceOf(const Invocation& call)
+Result<analysis::ThreadChoice> threadChoiceOf(const Invocation& call)
 {
     const Trace& trace = *call.trace;
-    ThreadChoice choice{ThreadFilter(call.arguments.value("filter"))};
+    analysis::ThreadChoice choice{analysis::ThreadFilter(call.arguments.value("filter"))};
     if (call.arguments.isSet("tid")) {
         choice.tid = static_cast<Tid>(call.arguments.value("tid").toInt());
         if (trace.threadsWithTid(*choice.tid).empty())
@@ -25,8 +25,8 @@ Result<ThreadChoice> threadChoiceOf(const Invocation& call)
     for (std::size_t i = 0; i < trace.threads.size() && !isAnyChosen; ++i)
         isAnyChosen = choice.passes(trace, static_cast<ThreadId>(i));
     if (!isAnyChosen)
-        report("warning: no thread passes --filter " + call.arguments.value("filter"));
+        tellUser("warning: no thread passes --filter " + call.arguments.value("filter"));
     return choice;
 }
 
-} // namespace stallview
+} // namespace stallview::app

@@ -1,7 +1,7 @@
 #include "app/thread_options.h"
 #include "core/report/totals_tables.h"
 
-namespace stallview {
+namespace stallview::app {
 namespace {
 
 /// "thread", then in the order of ThreadGrouping.
@@ -16,12 +16,13 @@ QString misuseOfThreads(const QCommandLineParser& arguments)
 
 ExitStatus printThreads(const Invocation& call)
 {
-    const Result<ThreadChoice> threads = threadChoiceOf(call);
+    const Result<analysis::ThreadChoice> threads = threadChoiceOf(call);
     if (!threads)
         return fail(ExitStatus::UnusableInput, threads.error().message);
     const qsizetype by = groupings.indexOf(call.arguments.value("by"));
-    call.print(by == 0 ? threadsTable(*call.trace, call.range, *threads)
-                       : groupTotalsTable(*call.trace, call.range, static_cast<ThreadGrouping>(by - 1), *threads));
+    call.print(by == 0 ? report::threadsTable(*call.trace, call.range, *threads)
+                       : report::groupTotalsTable(*call.trace, call.range,
+                                                  static_cast<analysis::ThreadGrouping>(by - 1), *threads));
     return ExitStatus::Done;
 }
 
@@ -38,4 +39,4 @@ const CommandRegistration threadsCommand({
 });
 
 } // namespace
-} // namespace stallview
+} // namespace stallview::app

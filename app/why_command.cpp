@@ -6,7 +6,7 @@
 #include "core/model/event_record.h"
 #include "core/report/why_tables.h"
 
-namespace stallview {
+namespace stallview::app {
 namespace {
 
 constexpr std::size_t defaultWorst = 10;
@@ -28,25 +28,26 @@ struct Question {
     QString subject;
 };
 
-std::vector<Question> slowestSpans(const Invocation& call, const ThreadChoice& threads)
+std::vector<Question> slowestSpans(const Invocation& call, const analysis::ThreadChoice& threads)
 {
-    Longest<Question> slowest(call.arguments.isSet("worst") ? call.arguments.value("worst").toUInt() : defaultWorst);
-    forEachSpan(*call.trace, {call.range, spanPatternsOf(call.arguments, "span"), threads},
-                [&](const FoundSpan& found) {
-                    if (found.isTimed() && isThread(found.thread) && !found.span->range.empty())
-                        slowest.offer({found.span->range, found.thread, call.trace->name(found.span->name)});
-                });
+    analysis::Longest<Question> slowest(call.arguments.isSet("worst") ? call.arguments.value("worst").toUInt()
+                                                                      : defaultWorst);
+    analysis::forEachSpan(*call.trace, {call.range, spanPatternsOf(call.arguments, "span"), threads},
+                          [&](const analysis::FoundSpan& found) {
+                              if (found.isTimed() && isThread(found.thread) && !found.span->range.empty())
+                                  slowest.offer({found.span->range, found.thread, call.trace->name(found.span->name)});
+                          });
     return slowest.take();
 }
 
 /// A tid can be that of several threads: one after another, or on several hosts.
-std::vector<Question> livesInRange(const Invocation& call, const ThreadChoice& threads)
+std::vector<Question> livesInRange(const Invocation& call, const analysis::ThreadChoice& threads)
 {
     const Trace& trace = *call.trace;
-    Longest<Question> lives(trace.threads.size());
+    analysis::Longest<Question> lives(trace.threads.size());
     for (const ThreadId id : trace.threadsWithTid(threads.tid.value_or(Tid::Unknown))) {
         const Thread& thread = trace.thread(id);
-        const TimeRange range = call.range.clippedTo(thread.hasStates() ? thread.states.span() : trace.span);
+        const TimeRange range = call.range.clippedTo(thread.hasStates() ? thread.states.extent() : trace.extent);
         if (!range.empty() && threads.passes(trace, id))
             lives.offer({range, id});
     }
@@ -55,17 +56,18 @@ std::vector<Question> livesInRange(const Invocation& call, const ThreadChoice& t
 
 ExitStatus printWhy(const Invocation& call)
 {
-    const Result<ThreadChoice> threads = threadChoiceOf(call);
+    const Result<analysis::ThreadChoice> threads = threadChoiceOf(call);
     if (!threads)
         return fail(ExitStatus::UnusableInput, threads.error().message);
     const bool wantsSpans = call.arguments.isSet("span");
     const std::vector<Question> questions = wantsSpans ? slowestSpans(call, *threads) : livesInRange(call, *threads);
     if (questions.empty())
-        report(wantsSpans ? "warning: no whole span of a thread matches; the spans command lists them"
-                          : "warning: no such thread lived in that range");
-    TableWriter writer(call.out, call.format, whyColumns(), call.trace->span.begin);
+        tellUser(wantsSpans ? "warning: no whole span of a thread matches; the spans command lists them"
+                            : "warning: no such thread lived in that range");
+    report::TableWriter writer(call.out, call.format, report::whyColumns(), call.trace->extent.begin);
     for (const Question& each : questions)
-        writer.add(whyRow(*call.trace, explain(*call.trace, each.thread, each.range, each.subject)).cells);
+        writer.add(
+            report::whyRow(*call.trace, analysis::explain(*call.trace, each.thread, each.range, each.subject)).cells);
     return ExitStatus::Done;
 }
 
@@ -80,4 +82,4 @@ const CommandRegistration whyCommand({
 });
 
 } // namespace
-} // namespace stallview
+} // namespace stallview::app

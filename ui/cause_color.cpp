@@ -1,39 +1,39 @@
 #include "ui/cause_color.h"
 
-namespace stallview {
+namespace stallview::ui {
 
-QColor causeColor(Cause cause, const Theme& colors)
+QColor causeColor(analysis::Cause cause, const Theme& colors)
 {
     const QColor waiting = colors.color(State::WaitCpu);
     switch (cause) {
-    case Cause::OwnWork:
+    case analysis::Cause::OwnWork:
         return colors.color(State::Running);
-    case Cause::CpuContention:
+    case analysis::Cause::CpuContention:
         return waiting;
-    case Cause::Throttled:
+    case analysis::Cause::Throttled:
         return mixed(waiting, colors.pause, 0.6);
-    case Cause::Interrupts:
+    case analysis::Cause::Interrupts:
         return colors.color(State::Irq);
-    case Cause::Lock:
+    case analysis::Cause::Lock:
         return colors.lock;
-    case Cause::PriorityInversion:
+    case analysis::Cause::PriorityInversion:
         return mixed(colors.lock, colors.text, 0.4);
-    case Cause::Peer:
+    case analysis::Cause::Peer:
         return mixed(colors.network, colors.text, 0.4);
-    case Cause::Disk:
+    case analysis::Cause::Disk:
         return colors.disk;
-    case Cause::Memory:
+    case analysis::Cause::Memory:
         return colors.heap;
-    case Cause::Network:
+    case analysis::Cause::Network:
         return colors.network;
-    case Cause::Sleep:
+    case analysis::Cause::Sleep:
         return colors.sleep;
-    case Cause::Gc:
+    case analysis::Cause::Gc:
         return colors.pause;
-    case Cause::Unknown:
+    case analysis::Cause::Unknown:
         break;
     }
     return mixed(colors.base, colors.mutedText, 0.5);
 }
 
-} // namespace stallview
+} // namespace stallview::ui

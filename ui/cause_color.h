@@ -3,9 +3,9 @@
 #include "core/analysis/explanation.h"
 #include "ui/theme.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 /// That of the state or span which shows the cause on the timeline, where there is one.
-QColor causeColor(Cause cause, const Theme& colors = theme());
+QColor causeColor(analysis::Cause cause, const Theme& colors = theme());
 
-} // namespace stallview
+} // namespace stallview::ui

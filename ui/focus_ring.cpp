@@ -5,7 +5,7 @@
 #include <QAbstractScrollArea>
 #include <QPainter>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 class FocusRing final : public QWidget {
@@ -57,4 +57,4 @@ void addFocusRing(QWidget& widget)
     new FocusRing(widget);
 }
 
-} // namespace stallview
+} // namespace stallview::ui

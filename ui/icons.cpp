@@ -7,7 +7,7 @@
 #include <QPainter>
 #include <QSvgRenderer>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 class ThemedIconEngine final : public QIconEngine {
@@ -43,4 +43,4 @@ QIcon themedIcon(const QString& name)
     return file.open(QIODevice::ReadOnly) ? QIcon(new ThemedIconEngine(file.readAll())) : QIcon();
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -2,9 +2,9 @@
 
 #include <QIcon>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// The icon resources/icons/NAME.svg, always in the colour of the current theme's text.
 QIcon themedIcon(const QString& name);
 
-} // namespace stallview
+} // namespace stallview::ui

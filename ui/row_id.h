@@ -4,7 +4,7 @@
 
 #include <compare>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// What a heading stands over.
 enum class Heading : std::uint8_t {
@@ -56,4 +56,4 @@ struct RowId {
     auto operator<=>(const RowId&) const = default; // NOLINT(modernize-use-nullptr): compares with 0
 };
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 template <class Test>
@@ -74,7 +74,7 @@ std::optional<TimeRange> itemAt(const Trace& trace, RowId row, Time time)
 std::optional<TimeRange> itemAfter(const Trace& trace, RowId row, Time time)
 {
     if (const Track* track = trackOf(trace, row))
-        return itemAt(trace, row, std::max(time, track->span().begin));
+        return itemAt(trace, row, std::max(time, track->extent().begin));
     Time nearest = Time::max();
     for (const SpanLevel& level : levelsOf(trace, row)) {
         if (const std::size_t next = level.firstNotOver(time); next < level.spans.size())
@@ -86,7 +86,7 @@ std::optional<TimeRange> itemAfter(const Trace& trace, RowId row, Time time)
 std::optional<TimeRange> itemBefore(const Trace& trace, RowId row, Time time)
 {
     if (const Track* track = trackOf(trace, row))
-        return itemAt(trace, row, std::min(time, track->span().end) - 1ns);
+        return itemAt(trace, row, std::min(time, track->extent().end) - 1ns);
     Time nearest = Time::min();
     for (const SpanLevel& level : levelsOf(trace, row)) {
         const std::size_t next = level.spans.partitionPoint(
@@ -100,7 +100,7 @@ std::optional<TimeRange> itemBefore(const Trace& trace, RowId row, Time time)
 std::optional<Turn> turnAt(const Cpu& cpu, Time time)
 {
     const std::size_t next = cpu.turns.firstFrom(time + 1ns);
-    const Time end = next < cpu.turns.size() ? cpu.turns[next].time : cpu.states.span().end;
+    const Time end = next < cpu.turns.size() ? cpu.turns[next].time : cpu.states.extent().end;
     if (next == 0 || time >= end)
         return std::nullopt;
     return Turn{{cpu.turns[next - 1].time, end}, cpu.turns[next - 1].thread};
@@ -130,4 +130,4 @@ const SchedMark* wakeAround(const Thread& thread, Time time)
     return nullptr;
 }
 
-} // namespace stallview
+} // namespace stallview::ui

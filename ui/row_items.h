@@ -5,7 +5,7 @@
 
 // What lies at a time in a row of the timeline. Each look-up takes logarithmic time.
 
-namespace stallview {
+namespace stallview::ui {
 
 /// The states of a CPU's or thread's row; null for any other row.
 const Track* trackOf(const Trace& trace, RowId row);
@@ -39,4 +39,4 @@ const SchedMark* latestPlacement(const Thread& thread, Time time);
 /// The wake-up that ends the blocked state at the time, or that led to the waiting or running one. May be null.
 const SchedMark* wakeAround(const Thread& thread, Time time);
 
-} // namespace stallview
+} // namespace stallview::ui

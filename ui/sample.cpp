@@ -7,7 +7,7 @@
 #include <QResource>
 #include <QStandardPaths>
 
-namespace stallview {
+namespace stallview::ui {
 
 QString samplePath()
 {
@@ -18,7 +18,7 @@ QString samplePath()
     if (QFile present(path); present.open(QIODevice::ReadOnly) && present.readAll() == sample)
         return path;
     folder.mkpath(".");
-    return saveFile(path, [&](QIODevice& out) { out.write(sample); }) ? QString() : path;
+    return files::saveFile(path, [&](QIODevice& out) { out.write(sample); }) ? QString() : path;
 }
 
-} // namespace stallview
+} // namespace stallview::ui

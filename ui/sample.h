@@ -2,10 +2,10 @@
 
 #include <QString>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// The sample recording, an archive that is part of the program. This writes it to the user's cache folder if it is
 /// not there yet. Empty if that folder cannot be written.
 QString samplePath();
 
-} // namespace stallview
+} // namespace stallview::ui

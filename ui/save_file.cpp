@@ -11,7 +11,7 @@
 #include <QRegularExpression>
 #include <QSvgGenerator>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 constexpr int pictureDpi = 96;
@@ -58,13 +58,13 @@ std::optional<Error> savePicture(const QString& path, QSize size, double scale,
         return Error{"cannot write " + path + ": a picture's name ends in .png, .svg or .pdf"};
     if (*format != PictureFormat::Png) {
         const auto write = *format == PictureFormat::Svg ? writeSvg : writePdf;
-        return saveFile(path, [&](QIODevice& out) { write(out, size, paint); });
+        return files::saveFile(path, [&](QIODevice& out) { write(out, size, paint); });
     }
     // QPainter draws nothing beyond 32,767 pixels.
     const QSize pixels = size * scale;
     if (std::max(pixels.width(), pixels.height()) > 32'000 || qint64{pixels.width()} * pixels.height() > 200'000'000)
         return Error{"cannot write " + path + ": the picture is too large for a PNG; take fewer rows, SVG or PDF"};
-    return saveFile(path, [&](FileOutput& out) {
+    return files::saveFile(path, [&](files::FileOutput& out) {
         QImage image(pixels, QImage::Format_RGB32);
         if (image.isNull())
             throw std::bad_alloc();
@@ -108,4 +108,4 @@ void reportFailure(QWidget* parent, const std::optional<Error>& error)
     box.exec();
 }
 
-} // namespace stallview
+} // namespace stallview::ui

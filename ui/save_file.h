@@ -10,7 +10,7 @@
 class QPaintDevice;
 class QWidget;
 
-namespace stallview {
+namespace stallview::ui {
 
 enum class PictureFormat : std::uint8_t { Png, Svg, Pdf };
 
@@ -27,4 +27,4 @@ QString askWhereToSave(QWidget* parent, const QString& name, const QStringList& 
 /// Shows the error, if there is one.
 void reportFailure(QWidget* parent, const std::optional<Error>& error);
 
-} // namespace stallview
+} // namespace stallview::ui

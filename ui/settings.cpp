@@ -5,7 +5,7 @@
 #include <QDir>
 #include <QFileInfo>
 
-namespace stallview {
+namespace stallview::ui {
 
 QList<QStringList> recentTraces()
 {
@@ -47,4 +47,4 @@ QString shortName(const QStringList& paths)
     return printable(names.join(", "));
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -2,7 +2,7 @@
 
 #include <QSettings>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// ~/.config/stallview/stallview.conf
 inline QSettings userSettings()
@@ -18,4 +18,4 @@ void clearRecentTraces();
 /// The last part of each path: "jvm-g1, gc.log".
 QString shortName(const QStringList& paths);
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -7,7 +7,7 @@
 #include <QStyleHints>
 #include <QToolTip>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 bool systemIsDark()
@@ -240,4 +240,4 @@ void prepareLook()
     }
 }
 
-} // namespace stallview
+} // namespace stallview::ui

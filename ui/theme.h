@@ -7,7 +7,7 @@
 #include <QFont>
 #include <QObject>
 
-namespace stallview {
+namespace stallview::ui {
 
 struct Theme {
     bool isDark = false;
@@ -88,4 +88,4 @@ private:
 /// Sets the style and font. Call it once, before any widget or picture is made.
 void prepareLook();
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -4,7 +4,7 @@
 
 #include <QDateTime>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 QDateTime wallClock(Time time, TimeMode mode)
@@ -30,4 +30,4 @@ QString formatDate(Time time, TimeMode mode)
     return wallClock(time, mode).toString("yyyy-MM-dd HH:mm:ss t");
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -4,7 +4,7 @@
 
 #include <QString>
 
-namespace stallview {
+namespace stallview::ui {
 
 enum class TimeMode : std::uint8_t { Relative, Local, Utc };
 
@@ -14,4 +14,4 @@ QString formatTime(Time time, Time origin, TimeMode mode, int decimals = 9);
 /// "2025-03-01 14:03:22 UTC". The date is local for TimeMode::Local only.
 QString formatDate(Time time, TimeMode mode);
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 /// The position that a lane or group has in the other list, by its key.
@@ -23,7 +23,7 @@ std::optional<RowId> rowAfter(RowId row, const Trace& before, const Trace& after
     std::optional<std::uint32_t> index = row.index;
     if (row.shape == RowId::Shape::Thread || row.is(Heading::Process) || row.is(Heading::Name)) {
         if (row.index >= after.threads.size() ||
-            after.threads[row.index].states.span().begin != before.threads[row.index].states.span().begin)
+            after.threads[row.index].states.extent().begin != before.threads[row.index].states.extent().begin)
             index.reset();
     } else if (row.shape == RowId::Shape::Cpu) {
         if (row.index >= after.cpus.size() || after.cpus[row.index].number != before.cpus[row.index].number)
@@ -50,7 +50,7 @@ TimeRange fitInto(TimeRange wanted, TimeRange span)
 void ViewState::setTrace(TracePtr trace)
 {
     m_trace = std::move(trace);
-    m_visible = m_trace ? fitInto(m_trace->span, m_trace->span) : TimeRange();
+    m_visible = m_trace ? fitInto(m_trace->extent, m_trace->extent) : TimeRange();
     m_earlierViews.clear();
     m_laterViews.clear();
     m_sinceGesture.invalidate();
@@ -87,15 +87,15 @@ void ViewState::updateTrace(TracePtr trace)
         m_selectedState.reset();
     if (m_selectedState)
         follow(m_selectedState->row);
-    const bool showedAll = m_visible.length() >= before->span.length();
-    m_visible = fitInto(showedAll ? m_trace->span : m_visible, m_trace->span);
+    const bool showedAll = m_visible.length() >= before->extent.length();
+    m_visible = fitInto(showedAll ? m_trace->extent : m_visible, m_trace->extent);
     emit traceChanged(true);
     emit visibleRangeChanged();
 }
 
 void ViewState::show(TimeRange range)
 {
-    m_visible = fitInto(range, m_trace->span);
+    m_visible = fitInto(range, m_trace->extent);
     emit visibleRangeChanged();
 }
 
@@ -108,7 +108,7 @@ void ViewState::rememberView()
 void ViewState::setVisibleRange(TimeRange range)
 {
     constexpr int pauseBetweenGesturesMs = 600;
-    if (!m_trace || fitInto(range, m_trace->span) == m_visible)
+    if (!m_trace || fitInto(range, m_trace->extent) == m_visible)
         return;
     if (!m_sinceGesture.isValid() || m_sinceGesture.hasExpired(pauseBetweenGesturesMs))
         rememberView();
@@ -154,7 +154,8 @@ void ViewState::setSelectedRange(std::optional<TimeRange> range)
 
 TimeRange ViewState::analysedRange() const
 {
-    return m_selectedRange.value_or(m_trace ? TimeRange{m_trace->span.begin, m_trace->span.end + 1ns} : TimeRange());
+    return m_selectedRange.value_or(m_trace ? TimeRange{m_trace->extent.begin, m_trace->extent.end + 1ns}
+                                            : TimeRange());
 }
 
 void ViewState::setSelectedState(const std::optional<SelectedState>& state)
@@ -186,13 +187,13 @@ void ViewState::setTimeCursor(std::optional<Time> time)
         emit timeCursorChanged();
 }
 
-void ViewState::jumpTo(const Place& place)
+void ViewState::jumpTo(const report::Place& place)
 {
     if (!m_trace)
         return;
     if (place.range) {
         // A JVM's events and a bookmark can lie anywhere.
-        const auto inTrace = [this](Time time) { return std::clamp(time, m_trace->span.begin, m_trace->span.end); };
+        const auto inTrace = [this](Time time) { return std::clamp(time, m_trace->extent.begin, m_trace->extent.end); };
         const TimeRange range{inTrace(place.range->begin), inTrace(place.range->end)};
         const bool isPoint = range.length() <= 1ns;
         const Duration margin = isPoint ? m_visible.length() / 2 : std::max(range.length() / 4, shortestView);
@@ -275,7 +276,7 @@ void ViewState::setFindingMarks(std::vector<FindingMark> marks)
     emit findingMarksChanged();
 }
 
-void ViewState::setHighlights(Highlights highlights)
+void ViewState::setHighlights(analysis::Highlights highlights)
 {
     m_highlights = std::move(highlights);
     emit highlightsChanged();
@@ -299,7 +300,7 @@ void ViewState::setColorsCpusByThread(bool on)
         emit cpuColorsChanged();
 }
 
-void ViewState::setBookmarks(std::vector<Bookmark> bookmarks)
+void ViewState::setBookmarks(std::vector<load::Bookmark> bookmarks)
 {
     m_bookmarks = std::move(bookmarks);
     emit bookmarksChanged();
@@ -311,4 +312,4 @@ void ViewState::setTimeMode(TimeMode mode)
         emit timeModeChanged();
 }
 
-} // namespace stallview
+} // namespace stallview::ui

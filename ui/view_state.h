@@ -11,7 +11,7 @@
 #include <QElapsedTimer>
 #include <QObject>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// The row that the user is on and, if there is one, the state or span picked in it.
 struct SelectedState {
@@ -41,7 +41,7 @@ struct RaisedRows {
 /// One case of a finding, on the overview.
 struct FindingMark {
     TimeRange range;
-    Cause cause = Cause::Unknown;
+    analysis::Cause cause = analysis::Cause::Unknown;
 };
 
 enum class ThreadOrder : std::uint8_t { Busiest, LongestWait, Pid };
@@ -64,7 +64,7 @@ public:
     /// A later snapshot or a reload of the same recording: the view stays.
     void updateTrace(TracePtr trace);
     /// The trace's start, from which times count.
-    Time origin() const { return m_trace ? m_trace->span.begin : Time(); }
+    Time origin() const { return m_trace ? m_trace->extent.begin : Time(); }
 
     TimeRange visibleRange() const { return m_visible; }
     /// For continuous panning and zooming: a whole gesture is one step of the history.
@@ -97,7 +97,7 @@ public:
 
     /// Zooms to the place's range, puts the time cursor at its begin, and shows and selects its row. A range of
     /// 1 ns or less is a point in time and keeps the zoom. The selected range stays, and so do the panels' rows.
-    void jumpTo(const Place& place);
+    void jumpTo(const report::Place& place);
     /// Drops the selections, the time cursor, the overlay, the highlights and the raised rows.
     void clearSelection();
 
@@ -120,8 +120,8 @@ public:
     void setOverlay(std::vector<OverlaySegment> path);
 
     /// What the timeline and the overview mark. A new set replaces the one before.
-    const Highlights& highlights() const { return m_highlights; }
-    void setHighlights(Highlights highlights);
+    const analysis::Highlights& highlights() const { return m_highlights; }
+    void setHighlights(analysis::Highlights highlights);
 
     /// Those of the worst finding first.
     const std::vector<FindingMark>& findingMarks() const { return m_findingMarks; }
@@ -137,8 +137,8 @@ public:
     void setColorsCpusByThread(bool on);
 
     /// In time order.
-    const std::vector<Bookmark>& bookmarks() const { return m_bookmarks; }
-    void setBookmarks(std::vector<Bookmark> bookmarks);
+    const std::vector<load::Bookmark>& bookmarks() const { return m_bookmarks; }
+    void setBookmarks(std::vector<load::Bookmark> bookmarks);
 
     TimeMode timeMode() const { return m_timeMode; }
     void setTimeMode(TimeMode mode);
@@ -163,9 +163,9 @@ signals:
     void bookmarksChanged();
     void timeModeChanged();
     /// The timeline unfolds the row and scrolls to it.
-    void rowWanted(stallview::RowId row);
+    void rowWanted(stallview::ui::RowId row);
     /// The window explains the place.
-    void whyWanted(const stallview::Place& place);
+    void whyWanted(const stallview::report::Place& place);
 
 private:
     void show(TimeRange range);
@@ -186,13 +186,13 @@ private:
     std::vector<RowId> m_pinned;
     RaisedRows m_raised;
     std::vector<OverlaySegment> m_overlay;
-    Highlights m_highlights;
+    analysis::Highlights m_highlights;
     std::vector<FindingMark> m_findingMarks;
-    std::vector<Bookmark> m_bookmarks;
+    std::vector<load::Bookmark> m_bookmarks;
     ThreadOrder m_threadOrder = ThreadOrder::Busiest;
     RowHeight m_rowHeight = RowHeight::Normal;
     bool m_colorsCpusByThread = false;
     TimeMode m_timeMode = TimeMode::Relative;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -11,7 +11,7 @@
 #include <QToolButton>
 #include <QToolTip>
 
-namespace stallview {
+namespace stallview::ui {
 
 QLabel* plainLabel(const QString& text, LabelRole role)
 {
@@ -86,4 +86,4 @@ void CommandBox::setCommand(const QString& command)
         setHidden(command.isEmpty());
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -4,7 +4,7 @@
 #include <QLabel>
 #include <QTabBar>
 
-namespace stallview {
+namespace stallview::ui {
 
 enum class LabelRole : std::uint8_t { Body, Muted, Warning, Heading, Title };
 
@@ -28,4 +28,4 @@ private:
     QLabel* m_text;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -1,6 +1,6 @@
 #include "core/analysis/blocked_stack.h"
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 StackId sampledStack(const Trace& trace, ThreadId thread, Time time)
@@ -73,4 +73,4 @@ std::vector<NameId> blockedStack(const Trace& trace, ThreadId thread, TimeRange 
     return calls;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <tuple>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 std::vector<CallTree::Index> outermostCalls(const CallTree& tree, NameId function)
@@ -190,4 +190,4 @@ std::vector<CallTree::Index> nodesBehind(const CallTree& tree, FunctionFocus foc
     return found;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

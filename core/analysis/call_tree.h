@@ -10,7 +10,7 @@
 
 // Stacks can be thousands of frames deep, so nothing here calls itself.
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// Call stacks merged from the root in, with what each cost.
 struct CallTree {
@@ -109,4 +109,4 @@ CallTree focusedTree(const CallTree& tree, FunctionFocus focus);
 /// The nodes of the whole tree whose totals make up that of the focused tree's node at the path.
 std::vector<CallTree::Index> nodesBehind(const CallTree& tree, FunctionFocus focus, std::span<const NameId> path);
 
-} // namespace stallview
+} // namespace stallview::analysis

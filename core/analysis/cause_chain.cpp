@@ -9,7 +9,7 @@
 #include "core/analysis/memory_waits.h"
 #include "core/model/jvm.h"
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 double shareOf(Duration part, Duration whole)
@@ -231,4 +231,4 @@ std::vector<ChainLink> chainFrom(const Trace& trace, HeldTime held, const std::s
     return chain;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

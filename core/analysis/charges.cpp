@@ -3,7 +3,7 @@
 #include "core/analysis/cpu_waits.h"
 #include "core/analysis/memory_waits.h"
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 Charge chargeOfWait(ThreadId thread, const CpuWait& wait)
@@ -94,4 +94,4 @@ std::map<ThreadId, ThreadId> groupHolders(const Trace& trace, const std::map<Thr
     return groups;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

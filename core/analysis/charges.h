@@ -6,7 +6,7 @@
 
 // How a thread spent its time, as far as the scheduler tells. A JVM's stops and "Why?" are both explained from this.
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// What time went on. Stacked and Safepoint are for stops only. All but Waking can be a stop's cause.
 enum class Spent : std::uint8_t {
@@ -71,4 +71,4 @@ std::vector<std::pair<Key, Amount>> largestFirst(const std::map<Key, Amount>& sh
 std::map<ThreadId, ThreadId> groupHolders(const Trace& trace, const std::map<ThreadId, double>& shareByHolder,
                                           const std::function<bool(ThreadId)>& isVictimsOwn);
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -4,7 +4,7 @@
 
 #include <unordered_map>
 
-namespace stallview {
+namespace stallview::analysis {
 
 std::vector<ConnectionTotals> connectionTotals(const Trace& trace, TimeRange range, const ThreadChoice& threads,
                                                const std::stop_token& stop)
@@ -39,4 +39,4 @@ std::vector<ConnectionTotals> connectionTotals(const Trace& trace, TimeRange ran
     return all;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

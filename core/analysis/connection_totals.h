@@ -4,7 +4,7 @@
 
 #include <stop_token>
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// What one process sent and received on one connection.
 struct ConnectionTotals {
@@ -23,4 +23,4 @@ struct ConnectionTotals {
 std::vector<ConnectionTotals> connectionTotals(const Trace& trace, TimeRange range, const ThreadChoice& threads,
                                                const std::stop_token& stop = {});
 
-} // namespace stallview
+} // namespace stallview::analysis

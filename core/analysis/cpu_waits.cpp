@@ -3,7 +3,7 @@
 #include <map>
 #include <tuple>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 /// Far more than leaving the deepest idle state takes, and a quarter of the usual period of a CPU quota.
@@ -175,4 +175,4 @@ std::vector<CpuHolder> cpuHolders(const Trace& trace, ThreadId thread, TimeRange
     return holders;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

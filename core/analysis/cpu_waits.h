@@ -2,7 +2,7 @@
 
 #include "core/analysis/critical_path.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// A part of a thread's wait, with the CPU that it was queued on and what that ran meanwhile.
 struct CpuWait {
@@ -39,4 +39,4 @@ std::vector<CpuHolder> cpuHolders(const Trace& trace, ThreadId thread, TimeRange
 /// Calls `visit(range, thread)` for each turn on the CPU, clipped to the range and covering it.
 void forEachTurn(const Cpu& cpu, TimeRange range, const std::function<void(TimeRange, ThreadId)>& visit);
 
-} // namespace stallview
+} // namespace stallview::analysis

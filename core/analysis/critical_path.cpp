@@ -4,7 +4,7 @@
 
 #include <unordered_map>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 ThreadId wakingThread(const SchedMark* wake)
@@ -14,7 +14,7 @@ ThreadId wakingThread(const SchedMark* wake)
 
 ThreadId forkingThread(const Trace& trace, const Thread& child)
 {
-    const std::optional<Interval> first = child.states.at(child.states.span().begin);
+    const std::optional<Interval> first = child.states.at(child.states.extent().begin);
     if (!first || trace.activity(first->label).reason != Reason::Forked)
         return ThreadId::Unknown;
     const Time woken = first->state() == State::Blocked ? first->range.end : first->range.begin;
@@ -95,7 +95,7 @@ private:
         TimeRange& rest = m_stack.back().wait.range;
         PathSegment next = m_stack.back().wait;
         ThreadId awaited = ThreadId::Unknown;
-        if (const Time birth = thread.states.span().begin; rest.begin < birth) {
+        if (const Time birth = thread.states.extent().begin; rest.begin < birth) {
             next.range.end = std::min(rest.end, birth);
             awaited = forkingThread(m_trace, thread);
         } else {
@@ -216,13 +216,13 @@ void walkCriticalPath(const Trace& trace, ThreadId thread, TimeRange range,
                       const std::function<void(const PathSegment&)>& visit, const std::stop_token& stop,
                       const std::function<bool(ThreadId)>& follows)
 {
-    PathWalker(trace, visit, follows).walk(thread, range.clippedTo(trace.thread(thread).states.span()), stop);
+    PathWalker(trace, visit, follows).walk(thread, range.clippedTo(trace.thread(thread).states.extent()), stop);
 }
 
 PathSummary summarisePath(const Trace& trace, ThreadId thread, TimeRange range, PathLimits limits,
                           const std::stop_token& stop)
 {
-    PathSummary summary{range.clippedTo(trace.thread(thread).states.span())};
+    PathSummary summary{range.clippedTo(trace.thread(thread).states.extent())};
     Longest<PathSegment> longest(limits.segments);
     std::unordered_map<ThreadId, std::vector<PathTotal>> byThread;
     std::vector<PathTotal>* totals = nullptr;
@@ -263,4 +263,4 @@ PathSummary summarisePath(const Trace& trace, ThreadId thread, TimeRange range, 
     return summary;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

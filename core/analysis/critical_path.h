@@ -5,7 +5,7 @@
 #include <functional>
 #include <stop_token>
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// A stretch of one thread's time in one state.
 struct PathSegment {
@@ -74,4 +74,4 @@ struct PathSummary {
 PathSummary summarisePath(const Trace& trace, ThreadId thread, TimeRange range, PathLimits limits = {},
                           const std::stop_token& stop = {});
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 std::vector<TextCount> commonestTexts(const std::vector<const Deoptimization*>& events, JvmTextId Deoptimization::*text)
@@ -39,4 +39,4 @@ std::vector<DeoptimizationSite> deoptimizationSites(const JvmScope& scope, const
     return sites;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

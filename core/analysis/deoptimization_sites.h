@@ -2,7 +2,7 @@
 
 #include "core/analysis/jit_summary.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// How often a text occurred.
 struct TextCount {
@@ -25,4 +25,4 @@ struct DeoptimizationSite {
 /// Of deoptimizedCode(). The commonest first.
 std::vector<DeoptimizationSite> deoptimizationSites(const JvmScope& scope, const MethodFilter& isWanted);
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -7,7 +7,7 @@
 
 #include <set>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 /// Amounts by the name of a process, so that the jobs of a parallel build count together.
@@ -89,7 +89,7 @@ std::optional<Culprit> bufferedWriter(const Trace& trace, DiskId disk, ThreadId 
         }
         if (writers.total() >= writtenBack * clearMajority)
             return writers.above(writers.total() * clearMajority);
-        if (back >= oldestDirtyPage || range.begin <= trace.span.begin)
+        if (back >= oldestDirtyPage || range.begin <= trace.extent.begin)
             return std::nullopt;
     }
 }
@@ -129,4 +129,4 @@ std::optional<QueueFiller> queueFiller(const Trace& trace, DiskId disk, ThreadId
     return writer ? std::optional(QueueFiller{*writer, true}) : std::nullopt;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -4,7 +4,7 @@
 
 #include <span>
 
-namespace stallview {
+namespace stallview::analysis {
 
 struct QueueFiller {
     Culprit culprit;
@@ -16,4 +16,4 @@ struct QueueFiller {
 std::optional<QueueFiller> queueFiller(const Trace& trace, DiskId disk, ThreadId victim,
                                        std::span<const TimeRange> waits);
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -4,7 +4,7 @@
 
 #include <map>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 /// The last request on the host to be completed in the range or at its end that passes the test.
@@ -91,4 +91,4 @@ QString diskName(const Trace& trace, DiskId id)
     return trace.hosts.size() > 1 ? trace.hosts.value(valueOf(disk.host)) + ' ' + disk.name : disk.name;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -2,7 +2,7 @@
 
 #include "core/model/trace.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// Calls `visit(request)` for each request of the disk that was queued, in flight or completed in the range.
 template <class Visit>
@@ -50,4 +50,4 @@ std::optional<DiskWait> diskOfWait(const Trace& trace, ThreadId thread, TimeRang
 /// "vda", after the host's name when there are several.
 QString diskName(const Trace& trace, DiskId disk);
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -1,6 +1,6 @@
 #include "core/analysis/event_rate.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 std::vector<EventRate> eventRates(const Trace& trace, std::span<const Time> edges)
 {
@@ -9,7 +9,7 @@ std::vector<EventRate> eventRates(const Trace& trace, std::span<const Time> edge
     if (times.size() == 0 || edges.empty())
         return rates;
     const auto timeOf = [&](std::size_t i) {
-        return i < times.size() ? times[i] : trace.loadedUntil.value_or(trace.span.end);
+        return i < times.size() ? times[i] : trace.loadedUntil.value_or(trace.extent.end);
     };
     const auto eventsBefore = [&](std::size_t i) {
         return std::min<std::uint64_t>(i * Trace::eventTimeStep, trace.events);
@@ -32,4 +32,4 @@ std::vector<EventRate> eventRates(const Trace& trace, std::span<const Time> edge
     return rates;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -4,7 +4,7 @@
 
 #include <span>
 
-namespace stallview {
+namespace stallview::analysis {
 
 struct EventRate {
     TimeRange range;
@@ -18,4 +18,4 @@ struct EventRate {
 /// are few.
 std::vector<EventRate> eventRates(const Trace& trace, std::span<const Time> edges);
 
-} // namespace stallview
+} // namespace stallview::analysis

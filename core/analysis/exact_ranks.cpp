@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace stallview {
+namespace stallview::analysis {
 
 void ExactRanks::startCounting()
 {
@@ -32,4 +32,4 @@ Duration ExactRanks::at(std::int64_t rank)
     return m_listed[rank];
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// Durations from which any rank can be read exactly. Once there are many, the short ones are only counted by value,
 /// so memory grows with the long ones alone, and few of those fit into a trace.
@@ -34,4 +34,4 @@ private:
     std::vector<Duration> m_listed;
 };
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -1,6 +1,6 @@
 #include "core/analysis/explanation.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 QString causeName(Cause cause)
 {
@@ -16,4 +16,4 @@ void Explanation::absorbRounding()
         range.length() - std::accumulate(timeByCause.begin(), timeByCause.end(), 0ns);
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

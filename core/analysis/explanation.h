@@ -2,7 +2,7 @@
 
 #include "core/model/trace.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// What a thread's time went on.
 enum class Cause : std::uint8_t {
@@ -116,4 +116,4 @@ struct Findings {
     QStringList blindSpots;
 };
 
-} // namespace stallview
+} // namespace stallview::analysis

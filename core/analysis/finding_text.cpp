@@ -4,7 +4,7 @@
 #include "core/analysis/io_totals.h"
 #include "core/model/text.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 std::vector<bool> tracerThreads(const Trace& trace)
 {
@@ -70,4 +70,4 @@ QStringList blindSpotsOf(const Trace& trace, bool hasHabits)
     return spots;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -2,7 +2,7 @@
 
 #include "core/analysis/explanation.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// By thread, whether it belongs to LTTng, perf or trace-cmd.
 std::vector<bool> tracerThreads(const Trace& trace);
@@ -20,4 +20,4 @@ QString namesText(QStringList names);
 /// What findings cannot be made from this recording, and what to record for them.
 QStringList blindSpotsOf(const Trace& trace, bool hasHabits);
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -15,7 +15,7 @@
 #include <map>
 #include <mutex>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 constexpr std::size_t mostFindings = 8;
@@ -148,7 +148,7 @@ void keepWorst(Findings& findings)
 
 Findings findStalls(const Trace& trace, TimeRange range, const std::stop_token& stop)
 {
-    const TimeRange seen = range.clippedTo({trace.span.begin, trace.loadedUntil.value_or(trace.span.end + 1ns)});
+    const TimeRange seen = range.clippedTo({trace.extent.begin, trace.loadedUntil.value_or(trace.extent.end + 1ns)});
     if (seen.empty())
         return {};
     std::vector<Finding> overloads = saturatedCpus(trace, seen);
@@ -191,4 +191,4 @@ Findings findStalls(const Trace& trace, TimeRange range, const std::stop_token& 
     return findings;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

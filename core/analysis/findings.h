@@ -4,7 +4,7 @@
 
 #include <stop_token>
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// What stands out in the range, with no hint from the user. After a stop request the result is of no use.
 Findings findStalls(const Trace& trace, TimeRange range, const std::stop_token& stop = {});
@@ -12,4 +12,4 @@ Findings findStalls(const Trace& trace, TimeRange range, const std::stop_token& 
 /// What to show in place of an empty list.
 inline constexpr const char* nothingStandsOut = "Nothing stands out.";
 
-} // namespace stallview
+} // namespace stallview::analysis

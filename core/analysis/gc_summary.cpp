@@ -5,7 +5,7 @@
 #include <cmath>
 #include <map>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 void addKnownTime(std::optional<Duration>& total, std::optional<Duration> part)
@@ -207,7 +207,7 @@ GcSummary summariseGc(std::span<const JvmScope> scopes)
 {
     // Files say nothing about a time that they do not cover.
     std::vector<JvmScope> covering(scopes.begin(), scopes.end());
-    std::erase_if(covering, [](const JvmScope& scope) { return !scope.holds(scope.jvm->span); });
+    std::erase_if(covering, [](const JvmScope& scope) { return !scope.holds(scope.jvm->extent); });
 
     GcSummary summary{.pausesRecorded = !covering.empty()};
     CollectionGroups groups;
@@ -230,7 +230,7 @@ GcSummary summariseGc(std::span<const JvmScope> scopes)
         lacksPauseTime |= !paused.total;
         isTimed &= jvm.timeBase != JvmTimeBase::None;
 
-        const Duration observed = jvm.span.clippedTo(scope.range).length();
+        const Duration observed = jvm.extent.clippedTo(scope.range).length();
         covered = saturatedSum(covered, observed);
         if (paused.total) {
             unpaused.add(*paused.total, observed);
@@ -270,4 +270,4 @@ GcSummary summariseGc(std::span<const JvmScope> scopes)
     return summary;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -2,7 +2,7 @@
 
 #include "core/analysis/jvm_scope.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 struct CollectionGroup {
     QString kind;
@@ -78,4 +78,4 @@ Duration stalledIn(const AllocationStall& stall, TimeRange range);
 
 GcSummary summariseGc(std::span<const JvmScope> scopes);
 
-} // namespace stallview
+} // namespace stallview::analysis

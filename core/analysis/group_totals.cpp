@@ -6,7 +6,7 @@
 
 #include <map>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 std::vector<GroupTotals> inTreeOrder(std::vector<GroupTotals> groups, const ProcessTree& tree)
@@ -82,4 +82,4 @@ std::vector<GroupTotals> groupTotals(const Trace& trace, const ProcessTree& tree
     return groups;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

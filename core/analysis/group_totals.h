@@ -3,7 +3,7 @@
 #include "core/analysis/process_tree.h"
 #include "core/analysis/thread_choice.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// What threads are added up by. Tree is Process, in the order of the process tree.
 enum class ThreadGrouping : std::uint8_t { Process, Name, Tree, Container };
@@ -27,4 +27,4 @@ struct GroupTotals {
 std::vector<GroupTotals> groupTotals(const Trace& trace, const ProcessTree& tree, TimeRange range,
                                      ThreadGrouping grouping, const ThreadChoice& threads = {});
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-namespace stallview {
+namespace stallview::analysis {
 
 void RoughLengths::add(Duration length)
 {
@@ -60,4 +60,4 @@ std::vector<SlowCase> Habit::takeSlow(std::optional<Duration> floor)
     return slow;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

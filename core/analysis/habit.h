@@ -3,7 +3,7 @@
 #include "core/analysis/longest.h"
 #include "core/model/trace.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// Counts lengths in a fixed space, in bins that are an eighth of their length wide at most.
 class RoughLengths {
@@ -83,4 +83,4 @@ private:
     std::optional<Time> m_lastBegin;
 };
 
-} // namespace stallview
+} // namespace stallview::analysis

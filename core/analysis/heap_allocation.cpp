@@ -1,6 +1,6 @@
 #include "core/analysis/heap_allocation.h"
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 struct Allocation {
@@ -50,11 +50,11 @@ std::optional<double> allocationRateOf(const JvmScope& scope)
         add(allocation);
         counted.add(allocation.range);
     }
-    const HeapSample* earlier = nullptr;
-    for (const HeapSample& sample : scope.jvm->heap) {
-        if (sample.when == HeapSample::When::Periodic)
+    const HeapReading* earlier = nullptr;
+    for (const HeapReading& sample : scope.jvm->heap) {
+        if (sample.when == HeapReading::When::Periodic)
             continue;
-        if (earlier && sample.when == HeapSample::When::BeforeGc && sample.used >= earlier->used) {
+        if (earlier && sample.when == HeapReading::When::BeforeGc && sample.used >= earlier->used) {
             const TimeRange between{earlier->time, sample.time};
             if (counted.within(between) * 2 < between.length())
                 add({between, static_cast<double>(sample.used - earlier->used)});
@@ -64,4 +64,4 @@ std::optional<double> allocationRateOf(const JvmScope& scope)
     return time > 0ns ? std::optional(bytes / toSeconds(time)) : std::nullopt;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -1,6 +1,6 @@
 #include "core/analysis/heap_regions.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 HeapRegions::HeapRegions(const Jvm& jvm) : m_regions(jvm.regionCount)
 {
@@ -127,4 +127,4 @@ std::vector<HeapStep> heapSteps(const Jvm& jvm, TimeRange range)
     return steps;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

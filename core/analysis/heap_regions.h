@@ -2,7 +2,7 @@
 
 #include "core/model/jvm.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// One region at one moment. A value is absent where the recording does not say.
 struct HeapTile {
@@ -67,4 +67,4 @@ struct HeapStep {
 /// Those in the range, in order of time.
 std::vector<HeapStep> heapSteps(const Jvm& jvm, TimeRange range);
 
-} // namespace stallview
+} // namespace stallview::analysis

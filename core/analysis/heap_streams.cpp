@@ -2,7 +2,7 @@
 
 #include "core/model/text.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 std::vector<HeapStream> heapStreams(const HeapRegions& regions)
 {
@@ -145,4 +145,4 @@ HeapHistory heapHistory(const HeapRegions& regions, const HeapStream& stream, Ti
     return history;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -2,7 +2,7 @@
 
 #include "core/analysis/heap_regions.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// One number for each tile, and how to show it. The terms are GCspy's.
 struct HeapStream {
@@ -79,4 +79,4 @@ struct HeapHistory {
 HeapHistory heapHistory(const HeapRegions& regions, const HeapStream& stream, TimeRange range, std::size_t columns,
                         std::size_t mostRows);
 
-} // namespace stallview
+} // namespace stallview::analysis

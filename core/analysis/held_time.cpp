@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-namespace stallview {
+namespace stallview::analysis {
 
 Duration HeldTime::scaled(Duration time) const
 {
@@ -59,4 +59,4 @@ HeldTime heldTimeOf(const Trace& trace, ThreadId thread, std::span<const TimeRan
     return held;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -2,7 +2,7 @@
 
 #include "core/analysis/hold_ups.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// What held one thread during some ranges.
 struct HeldTime {
@@ -35,4 +35,4 @@ struct HeldTime {
 /// its time does not grow with theirs.
 HeldTime heldTimeOf(const Trace& trace, ThreadId thread, std::span<const TimeRange> ranges, double scale = 1);
 
-} // namespace stallview
+} // namespace stallview::analysis

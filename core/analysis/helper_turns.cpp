@@ -2,7 +2,7 @@
 
 #include "core/analysis/kernel_facts.h"
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 /// When the thread was last woken up to the range's end, or else the range's begin.
@@ -76,4 +76,4 @@ std::vector<PathStay> helperTurnsIn(const Trace& trace, const PathSegment& block
         {waker, {isAwaitedThroughout ? blocked.range.begin : lastWokenIn(helper, blocked.range), blocked.range.end}}};
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -1,6 +1,6 @@
 #include "core/analysis/highlights.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 Highlights::Highlights(QString label, std::vector<Highlight> highlights) : m_label(std::move(label))
 {
@@ -19,4 +19,4 @@ std::span<const TimeRange> Highlights::on(ThreadId thread) const
     return found == m_byThread.end() ? std::span<const TimeRange>() : found->second;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -8,7 +8,7 @@
 #include <span>
 #include <unordered_map>
 
-namespace stallview {
+namespace stallview::analysis {
 
 struct Highlight {
     /// An empty one is an instant, and counts as 1 ns.
@@ -37,4 +37,4 @@ private:
     std::unordered_map<ThreadId, std::vector<TimeRange>> m_byThread;
 };
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -7,7 +7,7 @@
 #include "core/analysis/wait_pieces.h"
 #include "core/model/jvm.h"
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 /// The system calls whose name tells something of a wait in them.
@@ -95,7 +95,7 @@ bool HoldUpReader::read(TimeRange range, std::vector<HoldUp>& into, std::size_t 
     m_limit = limit;
     m_state = {};
     const Thread& thread = m_trace.thread(m_thread);
-    const TimeRange seen = thread.hasStates() ? range.clippedTo(thread.states.span()) : TimeRange();
+    const TimeRange seen = thread.hasStates() ? range.clippedTo(thread.states.extent()) : TimeRange();
     if (seen.empty()) {
         add({.unseen = thread.hasStates() ? Unseen::Events : Unseen::Scheduling}, range);
         return true;
@@ -338,4 +338,4 @@ HoldUp HoldUpReader::causeOfEnd(const PathSegment& last) const
     return holdUp;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

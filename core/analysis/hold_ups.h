@@ -4,10 +4,9 @@
 #include "core/analysis/explanation.h"
 #include "core/analysis/lock_holders.h"
 #include "core/analysis/spans.h"
+#include "core/model/jvm_events.h"
 
-namespace stallview {
-
-struct JvmStop;
+namespace stallview::analysis {
 
 /// A stretch of a thread's time with one cause.
 struct HoldUp {
@@ -77,4 +76,4 @@ private:
     std::size_t m_limit = 0;
 };
 
-} // namespace stallview
+} // namespace stallview::analysis

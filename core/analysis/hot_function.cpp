@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 std::optional<HotFunction> bySamples(const Trace& trace, const SampleSet& set, ThreadId thread, TimeRange range)
@@ -97,4 +97,4 @@ std::vector<TimeRange> evenMoments(std::span<const TimeRange> ranges, std::int64
     return moments;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

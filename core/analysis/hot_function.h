@@ -4,7 +4,7 @@
 
 #include <span>
 
-namespace stallview {
+namespace stallview::analysis {
 
 struct HotFunction {
     NameId name = NameId::None;
@@ -20,4 +20,4 @@ std::optional<HotFunction> hottestFunction(const Trace& trace, ThreadId thread, 
 /// So many moments, evenly spaced over ranges that are in order and apart. Each is a nanosecond long.
 std::vector<TimeRange> evenMoments(std::span<const TimeRange> ranges, std::int64_t count);
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -6,7 +6,7 @@
 #include <future>
 #include <vector>
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// Calls `work(index)` for each index below the count, on all cores, and waits. An exception comes out here.
 template <class Work>
@@ -25,4 +25,4 @@ void forEachInParallel(std::size_t count, Work work)
         other.get();
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

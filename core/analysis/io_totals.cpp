@@ -3,7 +3,7 @@
 #include <map>
 #include <unordered_map>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 /// Asks the filter once for each thread.
@@ -122,7 +122,7 @@ std::vector<FileUse> fileUse(const Trace& trace, TimeRange range, const ThreadCh
         return use;
     };
     // A call that ends after the range may have waited in it.
-    const TimeRange fromBegin{range.begin, std::min(range.end, trace.span.end) + trace.io.longestSleepingCall + 1ns};
+    const TimeRange fromBegin{range.begin, std::min(range.end, trace.extent.end) + trace.io.longestSleepingCall + 1ns};
     forEachEndingIn(trace.io.fileCalls, fromBegin, stop, [&](const FileCall& call) {
         const bool hasSlept = call.wait == FileCall::Wait::Slept && call.entered < range.end;
         if (!chosen.has(call.thread) || (call.time >= range.end && !hasSlept))
@@ -203,4 +203,4 @@ std::vector<ThreadId> leadersOfThreads(const Trace& trace)
     return leaders;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -4,7 +4,7 @@
 
 #include <stop_token>
 
-namespace stallview {
+namespace stallview::analysis {
 
 struct Traffic {
     std::int64_t readBytes = 0;
@@ -60,4 +60,4 @@ DiskTotals diskTotals(const Trace& trace, DiskId disk, TimeRange range, const Th
 /// For each thread, the main thread of its process, or the first that is known of it.
 std::vector<ThreadId> leadersOfThreads(const Trace& trace);
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -3,7 +3,7 @@
 #include "core/model/java_events.h"
 #include "core/model/jvm.h"
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 const Jvm* jvmOfMember(const Trace& trace, ThreadId thread)
@@ -236,4 +236,4 @@ void nameJavaWait(const Trace& trace, const HoldUp& holdUp, ChainLink& link)
         link.object = label;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -2,7 +2,7 @@
 
 #include "core/analysis/held_time.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// Adds what the thread's JVM recorded: its waits, its allocation stalls and, where the kernel tells nothing, the
 /// stops. Virtual threads share a row, so for them the hold-ups must cover exactly one span, which tells whose they
@@ -12,4 +12,4 @@ void addJavaEvidence(const Trace& trace, HeldTime& held);
 /// Gives the link the lock's class, the peer or the path, and the stack, if a Java wait is behind the hold-up.
 void nameJavaWait(const Trace& trace, const HoldUp& holdUp, ChainLink& link);
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 void addCompilerCounters(std::optional<CompilerCounters>& sum, const JvmScope& scope)
@@ -118,4 +118,4 @@ JitSummary summariseJit(std::span<const JvmScope> scopes, const QString& methodT
     return summary;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

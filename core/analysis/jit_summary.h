@@ -4,7 +4,7 @@
 
 #include <map>
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// Picks methods by a part of their name, whatever its case. An empty text picks all.
 class MethodFilter {
@@ -67,4 +67,4 @@ struct DeoptimizedCode {
 /// Those in a wanted method, or in code that was inlined into one. In order of time.
 std::vector<DeoptimizedCode> deoptimizedCode(const JvmScope& scope, const MethodFilter& isWanted);
 
-} // namespace stallview
+} // namespace stallview::analysis

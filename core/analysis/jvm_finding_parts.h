@@ -5,7 +5,7 @@
 
 #include <stop_token>
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// A finding of the JVM as a whole, whose worst case went on the one cause.
 Finding findingOfJvm(const Jvm& jvm, TimeRange worst, Cause cause, const QString& culprit, const QString& sentence,
@@ -15,4 +15,4 @@ Finding findingOfJvm(const Jvm& jvm, TimeRange worst, Cause cause, const QString
 std::vector<Finding> slowStopFindings(const Trace& trace, std::span<const JvmScope> scopes, TimeRange range,
                                       const std::stop_token& stop);
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -11,7 +11,7 @@
 #include <map>
 #include <set>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 QString howOftenAndLong(std::size_t count, Duration longest)
@@ -121,7 +121,7 @@ void addWorstMinute(const JvmScope& scope, std::vector<Finding>& findings)
     constexpr Duration minute = 1min;
     constexpr double mostStopped = 0.1;
     const Jvm& jvm = *scope.jvm;
-    const TimeRange all = scope.range.clippedTo(jvm.span);
+    const TimeRange all = scope.range.clippedTo(jvm.extent);
     if (all.length() < minute || jvm.timeBase == JvmTimeBase::None)
         return;
     TimeRange worst;
@@ -232,4 +232,4 @@ QStringList jvmBlindSpots(const Trace& trace)
     return spots;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -4,7 +4,7 @@
 
 #include <stop_token>
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// The ills of the trace's JVMs in the range, in no order: stops that something held up, long and full collections,
 /// allocation stalls, failed evacuations, a bad minute, a growing live set, and trouble in the compiler.
@@ -13,4 +13,4 @@ std::vector<Finding> jvmFindings(const Trace& trace, TimeRange range, const std:
 /// What their files cannot show, and how to record it.
 QStringList jvmBlindSpots(const Trace& trace);
 
-} // namespace stallview
+} // namespace stallview::analysis

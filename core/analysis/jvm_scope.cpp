@@ -1,6 +1,6 @@
 #include "core/analysis/jvm_scope.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 std::vector<JvmScope> jvmScopes(const Trace& trace, TimeRange range, std::optional<std::size_t> chosen)
 {
@@ -15,4 +15,4 @@ std::vector<JvmScope> jvmScopes(const Trace& trace, TimeRange range, std::option
     return scopes;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

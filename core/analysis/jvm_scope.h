@@ -3,7 +3,7 @@
 #include "core/model/jvm.h"
 #include "core/model/trace.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// A JVM, and the part of it that is asked about.
 struct JvmScope {
@@ -26,4 +26,4 @@ struct JvmScope {
 /// The chosen JVM, or all. Those that do not fit a kernel trace are left out as long as others do.
 std::vector<JvmScope> jvmScopes(const Trace& trace, TimeRange range, std::optional<std::size_t> chosen = std::nullopt);
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -3,30 +3,30 @@
 #include "core/analysis/jit_summary.h"
 #include "core/analysis/length_bins.h"
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
-Duration sliceLengthOf(TimeRange range, std::size_t slices)
+Duration binLengthOf(TimeRange range, std::size_t bins)
 {
-    return range.length() / static_cast<std::int64_t>(slices) + 1ns;
+    return range.length() / static_cast<std::int64_t>(bins) + 1ns;
 }
 
 /// `measure(event)` gives the event's time and size, or nothing to leave it out.
 template <class Event, class Measure>
-std::vector<const Event*> largestPerSlice(std::span<const Event> events, TimeRange range, std::size_t slices,
-                                          Measure measure)
+std::vector<const Event*> largestPerBin(std::span<const Event> events, TimeRange range, std::size_t bins,
+                                        Measure measure)
 {
-    const Duration length = events.size() > slices ? sliceLengthOf(range, slices) : 1ns;
+    const Duration length = events.size() > bins ? binLengthOf(range, bins) : 1ns;
     std::vector<const Event*> kept;
-    std::int64_t slice = 0;
+    std::int64_t bin = 0;
     std::int64_t largest = 0;
     for (const Event& event : events) {
         const std::optional<std::pair<Time, std::int64_t>> measured = measure(event);
         if (!measured)
             continue;
-        const bool isNewSlice =
-            std::exchange(slice, (measured->first - range.begin) / length) != (measured->first - range.begin) / length;
-        if (kept.empty() || isNewSlice)
+        const bool isNewBin =
+            std::exchange(bin, (measured->first - range.begin) / length) != (measured->first - range.begin) / length;
+        if (kept.empty() || isNewBin)
             kept.push_back(&event);
         else if (measured->second <= largest)
             continue;
@@ -36,51 +36,48 @@ std::vector<const Event*> largestPerSlice(std::span<const Event> events, TimeRan
     return kept;
 }
 
-std::vector<const JvmStop*> longestStops(const JvmScope& scope, bool holdPauses, std::size_t slices)
+std::vector<const JvmStop*> longestStops(const JvmScope& scope, bool holdPauses, std::size_t bins)
 {
-    return largestPerSlice(eventsOverlapping(scope.jvm->stops, scope.range), scope.range, slices,
-                           [&](const JvmStop& stop) {
-                               return (stop.pauseCount > 0) == holdPauses
-                                          ? std::optional(std::pair(stop.range.begin, stop.range.length().count()))
-                                          : std::nullopt;
-                           });
+    return largestPerBin(eventsOverlapping(scope.jvm->stops, scope.range), scope.range, bins, [&](const JvmStop& stop) {
+        return (stop.pauseCount > 0) == holdPauses
+                   ? std::optional(std::pair(stop.range.begin, stop.range.length().count()))
+                   : std::nullopt;
+    });
 }
 
 } // namespace
 
-std::vector<const JvmStop*> longestGcStops(const JvmScope& scope, std::size_t slices)
+std::vector<const JvmStop*> longestGcStops(const JvmScope& scope, std::size_t bins)
 {
-    return longestStops(scope, true, slices);
+    return longestStops(scope, true, bins);
 }
 
-std::vector<const JvmStop*> longestOtherStops(const JvmScope& scope, std::size_t slices)
+std::vector<const JvmStop*> longestOtherStops(const JvmScope& scope, std::size_t bins)
 {
-    return longestStops(scope, false, slices);
+    return longestStops(scope, false, bins);
 }
 
-std::vector<const AllocationStall*> longestStalls(const JvmScope& scope, std::size_t slices)
+std::vector<const AllocationStall*> longestStalls(const JvmScope& scope, std::size_t bins)
 {
-    return largestPerSlice(
-        std::span(scope.jvm->allocationStalls), scope.range, slices, [&](const AllocationStall& stall) {
-            return scope.holds(stall.range) ? std::optional(std::pair(std::max(stall.range.begin, scope.range.begin),
-                                                                      stall.length().count()))
-                                            : std::nullopt;
-        });
+    return largestPerBin(std::span(scope.jvm->allocationStalls), scope.range, bins, [&](const AllocationStall& stall) {
+        return scope.holds(stall.range)
+                   ? std::optional(std::pair(std::max(stall.range.begin, scope.range.begin), stall.length().count()))
+                   : std::nullopt;
+    });
 }
 
-std::vector<const HeapSample*> extremeHeapSamples(const JvmScope& scope, HeapSample::When when, std::size_t slices)
+std::vector<const HeapReading*> extremeHeapReadings(const JvmScope& scope, HeapReading::When when, std::size_t bins)
 {
-    const std::int64_t sign = when == HeapSample::When::AfterGc ? -1 : 1;
-    return largestPerSlice(
-        eventsDuring(scope.jvm->heap, scope.range), scope.range, slices, [&](const HeapSample& sample) {
-            return sample.when == when ? std::optional(std::pair(sample.time, sign * sample.used)) : std::nullopt;
-        });
+    const std::int64_t sign = when == HeapReading::When::AfterGc ? -1 : 1;
+    return largestPerBin(eventsDuring(scope.jvm->heap, scope.range), scope.range, bins, [&](const HeapReading& sample) {
+        return sample.when == when ? std::optional(std::pair(sample.time, sign * sample.used)) : std::nullopt;
+    });
 }
 
 std::vector<const Collection*> fullestCollections(const JvmScope& scope, PackedBytes (*usedIn)(const Collection&),
-                                                  std::size_t slices)
+                                                  std::size_t bins)
 {
-    return largestPerSlice(std::span(scope.jvm->collections), scope.range, slices, [&](const Collection& collection) {
+    return largestPerBin(std::span(scope.jvm->collections), scope.range, bins, [&](const Collection& collection) {
         const PackedBytes used = usedIn(collection);
         return used && scope.holds(collection.range) ? std::optional(std::pair(collection.range.end, *used))
                                                      : std::nullopt;
@@ -113,12 +110,12 @@ std::vector<StopBin> stopHistogram(const JvmScope& scope)
     return bins;
 }
 
-std::vector<CompileSlice> compileActivity(const JvmScope& scope, const QString& methodText, std::size_t slices)
+std::vector<CompileBin> compileActivity(const JvmScope& scope, const QString& methodText, std::size_t bins)
 {
     constexpr int topLevel = 4;
-    const Duration length = sliceLengthOf(scope.range, slices);
-    std::vector<CompileSlice> activity(slices);
-    for (std::size_t i = 0; i < slices; ++i)
+    const Duration length = binLengthOf(scope.range, bins);
+    std::vector<CompileBin> activity(bins);
+    for (std::size_t i = 0; i < bins; ++i)
         activity[i].range = {scope.range.begin + length * static_cast<std::int64_t>(i),
                              scope.range.begin + length * static_cast<std::int64_t>(i + 1)};
     const MethodFilter isWanted(*scope.jvm, methodText);
@@ -133,9 +130,9 @@ std::vector<CompileSlice> compileActivity(const JvmScope& scope, const QString& 
         ++activity[last].finished;
         activity[last].codeBytesSoFar += compilation.codeBytes;
     });
-    for (std::size_t i = 1; i < slices; ++i)
+    for (std::size_t i = 1; i < bins; ++i)
         activity[i].codeBytesSoFar += activity[i - 1].codeBytesSoFar;
     return activity;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

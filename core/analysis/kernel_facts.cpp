@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 bool hasEventEndingIn(const Trace& trace, QLatin1String end)
@@ -40,4 +40,4 @@ bool seesTimers(const Trace& trace)
            hasEventEndingIn(trace, QLatin1String("local_timer_entry"));
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

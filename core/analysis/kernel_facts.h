@@ -2,7 +2,7 @@
 
 #include "core/model/trace.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// Whether it is one of the kernel's threads that work for others, such as a kworker, a journal's or an interrupt's.
 bool isKernelHelper(const Trace& trace, ThreadId thread);
@@ -13,4 +13,4 @@ bool areOfOneProcess(const Trace& trace, ThreadId one, ThreadId other);
 /// Without timers' events, a timer's wake-up looks like one by the thread that it interrupted.
 bool seesTimers(const Trace& trace);
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 /// Gives the subject under which a case is totalled. LTTng has one event for all the calls that it has no name for,
@@ -80,4 +80,4 @@ std::vector<LatencyCase> latencyScatter(const Trace& trace, LatencyKind kind, Ti
     return scatter.take();
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

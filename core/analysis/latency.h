@@ -7,7 +7,7 @@
 #include <functional>
 #include <stop_token>
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// A new kind needs a place in the list below, and an entry with its scan in latency_cases.cpp.
 enum class LatencyKind : std::uint8_t { Wakeup, CpuWait, Syscall, Irq, Softirq, SoftirqRaise, Timer, Span, Disk };
@@ -83,4 +83,4 @@ std::vector<LatencyCase> latencyScatter(const Trace& trace, LatencyKind kind, Ti
 /// The name of the thread, system call, interrupt, span or disk.
 QString latencySubjectName(const Trace& trace, LatencyKind kind, std::uint32_t subject);
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -5,7 +5,7 @@
 
 #include <bit>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 /// A wait without a reason comes from the statedump, which does not say when it began.
@@ -278,7 +278,7 @@ std::optional<LatencyCase> longestCutWait(const Trace& trace, LatencyKind kind, 
                                           const LatencyFilter& filter)
 {
     std::optional<LatencyCase> longest;
-    const TimeRange seen = range.clippedTo(trace.span);
+    const TimeRange seen = range.clippedTo(trace.extent);
     const bool isOfWaits = kind == LatencyKind::Wakeup || kind == LatencyKind::CpuWait;
     for (std::size_t i = 0; isOfWaits && !seen.empty() && i < trace.threads.size(); ++i) {
         for (const Time edge : {seen.begin, seen.end - 1ns}) {
@@ -306,4 +306,4 @@ QString latencySubjectName(const Trace& trace, LatencyKind kind, std::uint32_t s
     return name == NameId::None ? QStringLiteral("unknown") : trace.name(name);
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

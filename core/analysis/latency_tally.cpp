@@ -4,7 +4,7 @@
 
 #include <bit>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 /// Four to each doubling of the length.
@@ -102,4 +102,4 @@ std::vector<LatencyCase> LatencyScatter::take()
     return std::move(m_points);
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

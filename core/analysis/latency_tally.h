@@ -4,7 +4,7 @@
 #include "core/analysis/longest.h"
 #include "core/model/ids.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// One wait, system call or span of a thread, or one interrupt on a CPU.
 struct LatencyCase {
@@ -82,4 +82,4 @@ private:
     std::vector<LatencyCase> m_points;
 };
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace stallview {
+namespace stallview::analysis {
 
 std::span<const Duration> lengthBinEdges()
 {
@@ -17,4 +17,4 @@ std::span<const Duration> lengthBinEdges()
     return edges;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

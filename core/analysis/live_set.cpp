@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 /// Student's t for a two-sided 95 % interval, or a little more.
@@ -104,4 +104,4 @@ LiveSet liveSetOf(const JvmScope& scope)
     return live;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -2,7 +2,7 @@
 
 #include "core/analysis/jvm_scope.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// How the memory that the program holds on to changes, judged by what the heap holds after the collections that
 /// clear the old generation. After a young one it also holds the old generation's garbage, which always grows.
@@ -43,4 +43,4 @@ struct LiveSet {
 
 LiveSet liveSetOf(const JvmScope& scope);
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 constexpr auto monitorEvent = "jdk.JavaMonitorEnter";
@@ -126,4 +126,4 @@ std::vector<ContendedLock> contendedLocks(const Trace& trace, TimeRange range, c
     return locks;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -2,7 +2,7 @@
 
 #include "core/analysis/spans.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// Who had a lock for a part of the time that others waited for it.
 struct LockHolder {
@@ -31,4 +31,4 @@ struct ContendedLock {
 std::vector<ContendedLock> contendedLocks(const Trace& trace, TimeRange range, const ThreadChoice& threads,
                                           const std::stop_token& stop = {});
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -5,7 +5,7 @@
 
 #include <map>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 using Kind = LockCall::Kind;
@@ -101,7 +101,7 @@ ThreadId holderOfFile(const Trace& trace, const LockCall& firstRefusal, const Re
     std::erase_if(others, [&](const auto& other) {
         const Dealings& dealings = other.second;
         const bool cameLater = !dealings.before && dealings.during;
-        const bool wasGone = trace.thread(other.first).states.span().end < last.refused->time;
+        const bool wasGone = trace.thread(other.first).states.extent().end < last.refused->time;
         return dealings.wasRefused || cameLater || wasGone || !(dealings.before || dealings.atTheEnd);
     });
     for (const auto sign : {&Dealings::atTheEnd, &Dealings::before}) {
@@ -177,4 +177,4 @@ std::optional<PolledLock> polledLockFrom(const Trace& trace, const PathSegment& 
                       trying && trying->state() == State::Syscall ? trace.activity(trying->label).name : NameId::None};
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -2,7 +2,7 @@
 
 #include "core/analysis/critical_path.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// The futex call in which the thread is blocked for this whole wait. Null if the trace does not have its arguments.
 const LockCall* futexWaitOf(const Trace& trace, const PathSegment& blocked);
@@ -36,4 +36,4 @@ struct PolledLock {
 /// What is left of such a wait from this whole sleep on, if it is one of its sleeps.
 std::optional<PolledLock> polledLockFrom(const Trace& trace, const PathSegment& sleep);
 
-} // namespace stallview
+} // namespace stallview::analysis

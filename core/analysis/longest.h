@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// Keeps the longest of any number of items that have a member `range`.
 template <class Item>
@@ -41,4 +41,4 @@ private:
     std::vector<Item> m_heap;
 };
 
-} // namespace stallview
+} // namespace stallview::analysis

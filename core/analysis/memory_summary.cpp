@@ -1,6 +1,6 @@
 #include "core/analysis/memory_summary.h"
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 void addSpaceUse(SpaceSummary& space, GenerationUse use)
@@ -26,10 +26,10 @@ MemorySummary summariseMemory(const JvmScope& scope)
         if (spaces.promoted)
             summary.promoted = saturatedSum(summary.promoted.value_or(0), *spaces.promoted);
     });
-    const Duration observed = scope.jvm->span.clippedTo(scope.range).length();
+    const Duration observed = scope.jvm->extent.clippedTo(scope.range).length();
     if (summary.promoted && observed > 1ns && scope.jvm->timeBase != JvmTimeBase::None)
         summary.promotionRate = static_cast<double>(*summary.promoted) / toSeconds(observed);
     return summary;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

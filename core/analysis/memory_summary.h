@@ -2,7 +2,7 @@
 
 #include "core/analysis/live_set.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// In bytes.
 struct SpaceSummary {
@@ -26,4 +26,4 @@ struct MemorySummary {
 
 MemorySummary summariseMemory(const JvmScope& scope);
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -5,7 +5,7 @@
 
 #include <map>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 void addEvent(ProcessMemory& process, const MemoryEvent& event)
@@ -37,7 +37,7 @@ std::vector<ProcessMemory> memoryByProcess(const Trace& trace, TimeRange range, 
                                            const std::stop_token& stop)
 {
     // The trace's last event lies at the end of its span.
-    const Time end = range.end == trace.span.end ? Time::max() : range.end;
+    const Time end = range.end == trace.extent.end ? Time::max() : range.end;
     const std::vector<ThreadId> leaders = leadersOfThreads(trace);
     std::map<ThreadId, ProcessMemory> byLeader;
     std::vector<ProcessMemory*> byThread(leaders.size());
@@ -76,8 +76,8 @@ bool arePagesKnown(const Trace& trace, ThreadId leader, TimeRange range)
     const RecordedMemory& recorded = trace.memory.recordedOn(thread.host);
     // Its pages can be freed after its death, but none are allocated before its birth.
     if (thread.hasStates() && thread.tid == thread.pid)
-        range.begin = std::max(range.begin, thread.states.span().begin);
+        range.begin = std::max(range.begin, thread.states.extent().begin);
     return recorded.pages && std::ranges::none_of(recorded.gaps, [&](TimeRange gap) { return gap.overlaps(range); });
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -5,7 +5,7 @@
 
 #include <stop_token>
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// What the chosen threads of a process did with memory in a range.
 struct ProcessMemory {
@@ -33,4 +33,4 @@ std::vector<ProcessMemory> memoryByProcess(const Trace& trace, TimeRange range, 
 /// Whether all of the process's page events in the range were recorded.
 bool arePagesKnown(const Trace& trace, ThreadId leader, TimeRange range);
 
-} // namespace stallview
+} // namespace stallview::analysis

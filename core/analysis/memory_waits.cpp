@@ -1,6 +1,6 @@
 #include "core/analysis/memory_waits.h"
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 /// Without fault events: a program blocks uninterruptibly outside a system call only in a fault. A kernel thread does
@@ -14,7 +14,7 @@ bool looksLikeMajorFault(const Trace& trace, const Thread& thread, const Interva
         return false;
     const SchedMark* wake = thread.markAt(SchedMark::Kind::Wake, blocked.range.end);
     // A call whose entry was lost looks like none.
-    const StateTotals before = thread.states.totals({thread.states.span().begin, blocked.range.begin});
+    const StateTotals before = thread.states.totals({thread.states.extent().begin, blocked.range.begin});
     const bool hasLostEvents = std::ranges::any_of(trace.cpus, [&](const Cpu& cpu) {
         const auto next = std::ranges::upper_bound(cpu.gaps, blocked.range.begin, {}, &TimeRange::begin);
         return cpu.host == thread.host && next != cpu.gaps.begin() &&
@@ -65,4 +65,4 @@ std::optional<MemoryWait> memoryWaitAt(const Trace& trace, ThreadId thread, Time
     return {};
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -2,7 +2,7 @@
 
 #include "core/model/trace.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 struct MemoryWait {
     MemoryStall kind = MemoryStall::MajorFault;
@@ -25,4 +25,4 @@ std::optional<MemoryWait> memoryWaitAt(const Trace& trace, ThreadId thread, Time
 /// The lane of the thread's stalls, or None.
 LaneId memoryStallLane(const Trace& trace, ThreadId thread);
 
-} // namespace stallview
+} // namespace stallview::analysis

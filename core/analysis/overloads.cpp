@@ -10,7 +10,7 @@
 #include <map>
 #include <set>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 /// The range in equal bins, so that the work does not grow with the events.
@@ -368,4 +368,4 @@ std::vector<Finding> recordingGaps(const Trace& trace, TimeRange range)
     return {finding};
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -2,7 +2,7 @@
 
 #include "core/analysis/explanation.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 // Plain facts, which need no habit to break. Their victim is no thread, and the time lost is how long they lasted.
 
@@ -17,4 +17,4 @@ std::vector<Finding> forkStorms(const Trace& trace, TimeRange range);
 /// At most one, with no time lost: the program did not stall, but a stall there is not seen.
 std::vector<Finding> recordingGaps(const Trace& trace, TimeRange range);
 
-} // namespace stallview
+} // namespace stallview::analysis

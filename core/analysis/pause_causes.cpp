@@ -5,7 +5,7 @@
 #include <deque>
 #include <set>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 /// With more unknown than this, the unseen part could hide another story.
@@ -52,7 +52,8 @@ Charge culpritKey(const std::map<ThreadId, ThreadId>& groups, const Charge& char
     return {.name = charge.name, .file = charge.file};
 }
 
-void findSufferer(StopCause& result, const JvmProcess& process, const StopCrew& crew, const ChargeShares& charges)
+void findVictim(StopCause& result, const JvmProcess& process, const StopParticipants& participants,
+                const ChargeShares& charges)
 {
     constexpr double nearlyAll = 0.8;
     std::map<ThreadId, double> byThread;
@@ -61,26 +62,27 @@ void findSufferer(StopCause& result, const JvmProcess& process, const StopCrew& 
     for (const auto& [charge, share] : charges) {
         byThread[charge.thread] += share;
         ofWorkers += process.isWorker(charge.thread) ? share : 0;
-        ofLeader += charge.thread == crew.leader ? share : 0;
+        ofLeader += charge.thread == participants.leader ? share : 0;
     }
     const auto [thread, share] = largestFirst(byThread).front();
     const double enough = nearlyAll * result.share(result.cause);
-    result.sufferer = share >= enough                  ? Sufferer::OneThread
-                      : ofWorkers >= enough            ? Sufferer::Workers
-                      : ofWorkers + ofLeader >= enough ? Sufferer::Crew
-                                                       : Sufferer::Several;
-    result.sufferingThread = thread;
+    result.victim = share >= enough                  ? Victim::OneThread
+                    : ofWorkers >= enough            ? Victim::Workers
+                    : ofWorkers + ofLeader >= enough ? Victim::Participants
+                                                     : Victim::Several;
+    result.victimThread = thread;
 }
 
-void findCulprit(StopCause& result, const JvmProcess& process, const StopCrew& crew, ChargeShares charges)
+void findCulprit(StopCause& result, const JvmProcess& process, const StopParticipants& participants,
+                 ChargeShares charges)
 {
     std::erase_if(charges, [&](const auto& entry) { return entry.first.spent != result.cause; });
     if (charges.empty())
         return;
-    findSufferer(result, process, crew, charges);
+    findVictim(result, process, participants, charges);
     // The leader only waits for the others to stop.
     if (result.cause == Spent::Safepoint)
-        std::erase_if(charges, [&](const auto& entry) { return entry.first.thread == crew.leader; });
+        std::erase_if(charges, [&](const auto& entry) { return entry.first.thread == participants.leader; });
     const std::map<ThreadId, ThreadId> groups = holderGroups(process, charges);
     std::map<Charge, double> byCulprit;
     for (const auto& [charge, share] : charges)
@@ -101,7 +103,7 @@ void findCulprit(StopCause& result, const JvmProcess& process, const StopCrew& c
     result.culprit = largestFirst(charges).front().first;
     std::set<Tid> processes;
     for (const auto& other : others) {
-        if (!isThread(other.first) || other.first == crew.leader || process.isWorker(other.first))
+        if (!isThread(other.first) || other.first == participants.leader || process.isWorker(other.first))
             continue;
         result.outsiders.push_back(other.first);
         const Thread& thread = process.trace().thread(other.first);
@@ -111,13 +113,13 @@ void findCulprit(StopCause& result, const JvmProcess& process, const StopCrew& c
         result.namesakes = processes.size() - 1;
 }
 
-Doubt doubtAbout(const Trace& trace, const Jvm& jvm)
+UnknownReason unknownReasonFor(const Trace& trace, const Jvm& jvm)
 {
     if (!trace.hasKernelTrace())
-        return Doubt::NoKernelTrace;
+        return UnknownReason::NoKernelTrace;
     if (!(jvm.clock.isPlaced() ? trace.recordedOn(jvm.host) : trace.recordedAnywhere()).switches)
-        return Doubt::NoSwitches;
-    return jvm.clock.isPlaced() ? Doubt::None : Doubt::NotPlaced;
+        return UnknownReason::NoSwitches;
+    return jvm.clock.isPlaced() ? UnknownReason::None : UnknownReason::NotPlaced;
 }
 
 /// Charges the stop as far as the JVM's own files do: they tell how long the threads took to stop.
@@ -136,19 +138,21 @@ StopCause causeOf(const JvmProcess& process, const JvmStop& stop)
 {
     const Trace& trace = process.trace();
     const Jvm& jvm = process.jvm();
-    StopCause result{&jvm, &stop, Spent::Unknown, doubtAbout(trace, jvm)};
+    StopCause result{&jvm, &stop, Spent::Unknown, unknownReasonFor(trace, jvm)};
     // The JVM's times could then belong to quite another stretch of the trace.
-    if (result.doubt == Doubt::None && stop.range.length() <= 2 * jvm.clock.uncertainty.value_or(0ns))
-        result.doubt = Doubt::TooShort;
-    const StopCrew crew = result.doubt == Doubt::None ? process.crewOf(stop) : StopCrew();
-    if (!isThread(crew.leader)) {
-        result.doubt = result.doubt == Doubt::None ? Doubt::NoThreads : result.doubt;
+    if (result.unknownReason == UnknownReason::None && stop.range.length() <= 2 * jvm.clock.uncertainty.value_or(0ns))
+        result.unknownReason = UnknownReason::TooShort;
+    const StopParticipants participants =
+        result.unknownReason == UnknownReason::None ? process.participantsOf(stop) : StopParticipants();
+    if (!isThread(participants.leader)) {
+        result.unknownReason =
+            result.unknownReason == UnknownReason::None ? UnknownReason::NoThreads : result.unknownReason;
         result.shares[indexOf(Spent::Unknown)] = 1;
         takeTheJvmsWord(result);
         return result;
     }
 
-    ChargeShares account = accountFor(process, stop, crew);
+    ChargeShares account = accountFor(process, stop, participants);
     double movedUnseen = 0;
     for (const auto& [charge, share] : account) {
         result.shares[indexOf(charge.spent)] += share;
@@ -156,14 +160,14 @@ StopCause causeOf(const JvmProcess& process, const JvmStop& stop)
     }
     result.cause = verdictOn(result);
     if (result.cause != Spent::Unknown) {
-        findCulprit(result, process, crew, std::move(account));
+        findCulprit(result, process, participants, std::move(account));
         return result;
     }
-    const double outside = 1 - toSeconds(stop.range.clippedTo(trace.span).length()) / toSeconds(stop.range.length());
-    result.doubt = outside > mostUnknownShare                       ? Doubt::OutsideTrace
-                   : movedUnseen * 2 > result.share(Spent::Unknown) ? Doubt::NoMigrations
-                   : trace.recordedOn(jvm.host).wakeups             ? Doubt::EventsLost
-                                                                    : Doubt::NoWakeups;
+    const double outside = 1 - toSeconds(stop.range.clippedTo(trace.extent).length()) / toSeconds(stop.range.length());
+    result.unknownReason = outside > mostUnknownShare                       ? UnknownReason::OutsideTrace
+                           : movedUnseen * 2 > result.share(Spent::Unknown) ? UnknownReason::NoMigrations
+                           : trace.recordedOn(jvm.host).wakeups             ? UnknownReason::EventsLost
+                                                                            : UnknownReason::NoWakeups;
     if (result.share(Spent::Unknown) > mostOfTheStop)
         takeTheJvmsWord(result);
     return result;
@@ -209,13 +213,13 @@ std::vector<StopCause> stopCauses(const Trace& trace, TimeRange range, const std
 std::vector<StopThread> stopThreads(const Trace& trace, const StopCause& cause)
 {
     const TimeRange range = cause.stop->range;
-    if (doubtAbout(trace, *cause.jvm) != Doubt::None || range.empty())
+    if (unknownReasonFor(trace, *cause.jvm) != UnknownReason::None || range.empty())
         return {};
     const JvmProcess process(trace, *cause.jvm);
-    const StopCrew crew = process.crewOf(*cause.stop);
+    const StopParticipants participants = process.participantsOf(*cause.stop);
     std::map<ThreadId, double> causeShares;
-    if (cause.doubt == Doubt::None) {
-        for (const auto& [charge, share] : accountFor(process, *cause.stop, crew))
+    if (cause.unknownReason == UnknownReason::None) {
+        for (const auto& [charge, share] : accountFor(process, *cause.stop, participants))
             causeShares[charge.thread] += charge.spent == cause.cause ? share : 0;
     }
     std::vector<StopThread> threads;
@@ -224,15 +228,16 @@ std::vector<StopThread> stopThreads(const Trace& trace, const StopCause& cause)
             return;
         const StateTotals time = trace.thread(thread).states.totals(range);
         if (part != StopThread::Part::Worker || time.onCpu() + time[State::WaitCpu] > 0ns || causeShares[thread] > 0)
-            threads.push_back({thread, part, time, accountFor(trace, thread, range),
-                               cause.doubt == Doubt::None ? std::optional(causeShares[thread]) : std::nullopt});
+            threads.push_back(
+                {thread, part, time, accountFor(trace, thread, range),
+                 cause.unknownReason == UnknownReason::None ? std::optional(causeShares[thread]) : std::nullopt});
     };
-    add(crew.leader, StopThread::Part::Leader);
+    add(participants.leader, StopThread::Part::Leader);
     if (cause.cause == Spent::Safepoint)
         add(cause.culpritThread(), StopThread::Part::Straggler);
     else if (reachingSafepoint(*cause.stop).length() * 10 >= range.length())
-        add(crew.straggler, StopThread::Part::Straggler);
-    for (const ThreadId worker : crew.workers)
+        add(participants.straggler, StopThread::Part::Straggler);
+    for (const ThreadId worker : participants.workers)
         add(worker, StopThread::Part::Worker);
     constexpr double leastListedShare = 0.005;
     for (const auto& [thread, share] : largestFirst(causeShares)) {
@@ -242,4 +247,4 @@ std::vector<StopThread> stopThreads(const Trace& trace, const StopCause& cause)
     return threads;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -5,10 +5,10 @@
 #include <functional>
 #include <stop_token>
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// Why the kernel trace does not tell a stop's cause. The JVM's own files may still do so.
-enum class Doubt : std::uint8_t {
+enum class UnknownReason : std::uint8_t {
     None,
     NoKernelTrace,
     NotPlaced,
@@ -22,14 +22,14 @@ enum class Doubt : std::uint8_t {
 };
 
 /// Whose time a cause took.
-enum class Sufferer : std::uint8_t { Several, Crew, Workers, OneThread };
+enum class Victim : std::uint8_t { Several, Participants, Workers, OneThread };
 
 struct StopCause {
     const Jvm* jvm = nullptr;
     const JvmStop* stop = nullptr;
     /// Never Spent::Waking.
     Spent cause = Spent::Unknown;
-    Doubt doubt = Doubt::None;
+    UnknownReason unknownReason = UnknownReason::None;
     /// By Spent. They add up to one.
     std::array<double, spentCount> shares{};
 
@@ -39,9 +39,9 @@ struct StopCause {
     double culpritShare = 0;
     /// For contention: how many more processes of the same name are counted with the culprit's.
     std::size_t namesakes = 0;
-    Sufferer sufferer = Sufferer::Several;
-    ThreadId sufferingThread = ThreadId::Unknown;
-    /// The threads to blame that are outside the crew, the worst first.
+    Victim victim = Victim::Several;
+    ThreadId victimThread = ThreadId::Unknown;
+    /// The threads to blame that are no participants, the worst first.
     std::vector<ThreadId> outsiders;
 
     double share(Spent spent) const { return shares[indexOf(spent)]; }
@@ -70,4 +70,4 @@ struct StopThread {
 /// The leader, the straggler if it mattered, the workers that were awake, and any other that the cause held up.
 std::vector<StopThread> stopThreads(const Trace& trace, const StopCause& cause);
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -1,6 +1,6 @@
 #include "core/analysis/priority.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 std::optional<Priority> priorityAt(const Trace& trace, ThreadId thread, Time time)
 {
@@ -24,4 +24,4 @@ QString priorityText(Priority priority)
     return value < 0 ? "RT " + QString::number(-1 - value) : "nice " + QString::number(value - 20);
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -2,7 +2,7 @@
 
 #include "core/model/trace.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// As top shows it: 20 plus the nice value, or minus one minus the real-time priority. Lower is more urgent.
 enum class Priority : std::int32_t {};
@@ -18,4 +18,4 @@ inline bool isRealTime(std::optional<Priority> priority)
 /// "RT 80", "nice 0" or "deadline".
 QString priorityText(Priority priority);
 
-} // namespace stallview
+} // namespace stallview::analysis

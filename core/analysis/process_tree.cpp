@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 template <class Number>
@@ -46,7 +46,7 @@ void ProcessTree::groupThreads(const Trace& trace)
             } else if (thread.tid == thread.pid) {
                 // A second leader, born after the first one died, is a new process with a reused pid.
                 const Thread& leader = trace.thread(m_processes[*known].leader);
-                if (leader.tid == leader.pid && leader.states.span().end <= thread.states.span().begin)
+                if (leader.tid == leader.pid && leader.states.extent().end <= thread.states.extent().begin)
                     *known = fresh;
             }
             index = *known;
@@ -66,7 +66,7 @@ void ProcessTree::findParents(const Trace& trace)
     // A parent that is older than the trace may be mentioned only after its child.
     for (std::size_t i = trace.threads.size(); i-- > 0;) {
         const Thread& thread = trace.threads[i];
-        if (!thread.hasStates() || thread.states.span().begin <= trace.span.begin)
+        if (!thread.hasStates() || thread.states.extent().begin <= trace.extent.begin)
             bearers[keyOnHost(thread.host, thread.tid)] = m_processOf[i];
     }
     for (std::size_t i = 0; i < trace.threads.size(); ++i) {
@@ -165,4 +165,4 @@ bool hasContainers(const Trace& trace)
                                [](const Thread& thread) { return thread.pidNamespace > PidNamespace::Root; });
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -2,7 +2,7 @@
 
 #include "core/model/trace.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// The processes of a trace, with their parents and containers. A pid that was used again makes several.
 class ProcessTree {
@@ -56,4 +56,4 @@ private:
 /// Whether a thread is known to be in a pid namespace other than the root.
 bool hasContainers(const Trace& trace);
 
-} // namespace stallview
+} // namespace stallview::analysis

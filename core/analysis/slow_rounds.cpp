@@ -2,7 +2,7 @@
 
 #include "core/analysis/priority.h"
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 /// Waking a CPU from a deep sleep can take this long, so a shorter delay tells of no fault.
@@ -36,7 +36,7 @@ std::optional<NameId> idleCallAmong(const std::map<NameId, RoughLengths>& sleeps
 bool isMostlyRealTime(const Trace& trace, ThreadId thread, TimeRange range)
 {
     constexpr int samples = 5;
-    const TimeRange life = trace.thread(thread).states.span().clippedTo(range);
+    const TimeRange life = trace.thread(thread).states.extent().clippedTo(range);
     int count = 0;
     for (int i = 1; i <= samples; ++i)
         count += isRealTime(priorityAt(trace, thread, life.begin + life.length() / samples * i)) ? 1 : 0;
@@ -160,4 +160,4 @@ SlowRounds::OfThread SlowRounds::of(ThreadId thread) const
     return result;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

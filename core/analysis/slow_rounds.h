@@ -5,7 +5,7 @@
 #include <map>
 #include <stop_token>
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// Finds where a thread broke its own habit, from its states alone. Any number of threads may use it at once.
 class SlowRounds {
@@ -35,4 +35,4 @@ private:
     std::vector<bool> m_meetsLocks;
 };
 
-} // namespace stallview
+} // namespace stallview::analysis

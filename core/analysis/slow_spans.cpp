@@ -5,7 +5,7 @@
 #include <cmath>
 #include <map>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 /// These bound the memory. Names beyond the first are not looked at.
@@ -109,7 +109,7 @@ void forEachPieceOfWork(const Trace& trace, TimeRange range, const std::stop_tok
             continue;
         for (std::uint32_t level = 0; level < lane.spans()->levels.size(); ++level) {
             lane.spans()->levels[level].forEach(range, [&](const Span& span) {
-                if (span.category == Category::General && span.extent == Span::Extent::Whole && !span.range.empty())
+                if (span.category == Category::General && span.ends == Span::Ends::Whole && !span.range.empty())
                     visit(FoundSpan{&span, static_cast<LaneId>(i), level, lane.info.thread});
             });
         }
@@ -140,4 +140,4 @@ std::vector<SlowCase> slowSpans(const Trace& trace, TimeRange range, const std::
     return slow;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

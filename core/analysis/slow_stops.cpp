@@ -8,7 +8,7 @@
 
 #include <map>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 /// Explaining is the costly part.
@@ -169,4 +169,4 @@ std::vector<Finding> slowStopFindings(const Trace& trace, std::span<const JvmSco
     return findings;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

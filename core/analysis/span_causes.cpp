@@ -8,7 +8,7 @@
 #include <cmath>
 #include <map>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 constexpr std::size_t mostSampledSpans = 40;
@@ -129,4 +129,4 @@ QString contrastSentence(const SpanContrast& contrast)
     return lengths + " The extra time" + (contrast.isSampled ? ", in a sample: " : ": ") + parts.join(", ") + '.';
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

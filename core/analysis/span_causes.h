@@ -3,7 +3,7 @@
 #include "core/analysis/explanation.h"
 #include "core/analysis/span_summary.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// Nothing for a span that is on no thread.
 std::optional<Explanation> explainSpan(const Trace& trace, const FoundSpan& found, const std::stop_token& stop = {});
@@ -25,4 +25,4 @@ std::optional<SpanContrast> contrastSpans(const Trace& trace, const SpanQuery& q
 
 QString contrastSentence(const SpanContrast& contrast);
 
-} // namespace stallview
+} // namespace stallview::analysis

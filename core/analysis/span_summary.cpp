@@ -5,7 +5,7 @@
 #include <map>
 #include <unordered_map>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 /// The position of the value, which is added if it is new.
@@ -174,4 +174,4 @@ SpanGroupDetail spanGroupDetail(const Trace& trace, const SpanQuery& query, cons
     return detail;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

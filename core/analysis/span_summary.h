@@ -2,7 +2,7 @@
 
 #include "core/analysis/spans.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// A field with more values than this, among the spans of one name, does not split them.
 inline constexpr std::size_t mostSplitValues = 50;
@@ -55,4 +55,4 @@ struct SpanGroupDetail {
 SpanGroupDetail spanGroupDetail(const Trace& trace, const SpanQuery& query, const SpanGroupKey& group,
                                 std::size_t slowest, const std::stop_token& stop = {});
 
-} // namespace stallview
+} // namespace stallview::analysis

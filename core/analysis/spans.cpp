@@ -7,7 +7,7 @@
 #include <queue>
 #include <utility>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 /// Matches each name against the patterns only once.
@@ -47,7 +47,7 @@ struct LevelCursor {
     {
         const Span& span = (*spans)[next];
         const bool isInstant =
-            span.range.empty() && span.extent == Span::Extent::Whole && lane->info.content != LaneInfo::Content::Calls;
+            span.range.empty() && span.ends == Span::Ends::Whole && lane->info.content != LaneInfo::Content::Calls;
         return {&span, id, level, lane->info.thread, isInstant};
     }
 };
@@ -210,4 +210,4 @@ NameId SameNames::first(NameId id)
     return *known;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

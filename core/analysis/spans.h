@@ -8,7 +8,7 @@
 #include <functional>
 #include <stop_token>
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// Which of the program's spans and function calls are wanted: those that reach into the range, and are taken whole.
 struct SpanQuery {
@@ -28,7 +28,7 @@ struct FoundSpan {
     bool isInstant = false;
 
     /// Whether it has a known length, and so counts in statistics.
-    bool isTimed() const { return !isInstant && span->extent == Span::Extent::Whole; }
+    bool isTimed() const { return !isInstant && span->ends == Span::Ends::Whole; }
     LatencyCase asCase(std::uint32_t subject = 0) const
     {
         return {span->range, subject, thread, CpuId::Unknown, lane, level};
@@ -88,4 +88,4 @@ private:
     QHash<QString, NameId> m_byText;
 };
 
-} // namespace stallview
+} // namespace stallview::analysis

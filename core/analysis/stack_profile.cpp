@@ -4,7 +4,7 @@
 
 #include <limits>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 using Index = CallTree::Index;
@@ -129,11 +129,11 @@ StackProfile profileOfCalls(const Trace& trace, const StackQuery& query, const s
     forEachCall(trace, query, stop, [&](ThreadId, const Span& span, const Call& caller) {
         const Index node = builder.child(caller.node, span.name);
         const std::int64_t length = span.range.clippedTo(query.range).length().count();
-        if (span.extent == Span::Extent::Whole)
+        if (span.ends == Span::Ends::Whole)
             builder.add(node, length, 1);
         else
             ++incomplete;
-        if (caller.span && caller.span->extent == Span::Extent::Whole)
+        if (caller.span && caller.span->ends == Span::Ends::Whole)
             builder.add(caller.node, -length);
         return node;
     });
@@ -246,4 +246,4 @@ std::vector<Highlight> timesInNodes(const Trace& trace, const StackQuery& query,
     return times;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -6,7 +6,7 @@
 
 #include <stop_token>
 
-namespace stallview {
+namespace stallview::analysis {
 
 enum class StackKind : std::uint8_t { Cpu, OffCpu, Calls, Allocation, Lock, Unfreed };
 
@@ -46,4 +46,4 @@ StackProfile stackProfile(const Trace& trace, const StackQuery& query, const std
 std::vector<Highlight> timesInNodes(const Trace& trace, const StackQuery& query, const CallTree& tree,
                                     std::span<const CallTree::Index> nodes, const std::stop_token& stop = {});
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -10,7 +10,7 @@
 #include <map>
 #include <utility>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 bool isOwnDoing(Cause cause)
@@ -35,7 +35,7 @@ bool leadsTo(const Stall& stall, ThreadId thread)
 bool isLastingPeer(const Trace& trace, const Stall& stall)
 {
     const ThreadId peer = stall.why.culprit().thread;
-    return isThread(peer) && trace.thread(peer).states.span().length() >= 2 * stall.slow.range.length();
+    return isThread(peer) && trace.thread(peer).states.extent().length() >= 2 * stall.slow.range.length();
 }
 
 /// A program whose threads wait for each other's CPUs is only busy.
@@ -250,4 +250,4 @@ std::vector<Finding> findingsOfStalls(const Trace& trace, std::vector<Stall> sta
     return findings;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

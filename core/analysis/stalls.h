@@ -3,7 +3,7 @@
 #include "core/analysis/explanation.h"
 #include "core/analysis/habit.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// A slow case with its explanation.
 struct Stall {
@@ -30,4 +30,4 @@ inline bool mostlyCoincide(TimeRange one, TimeRange other)
     return one.clippedTo(other).length() * 2 >= std::min(one.length(), other.length());
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

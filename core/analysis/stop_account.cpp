@@ -1,6 +1,6 @@
 #include "core/analysis/stop_account.h"
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 struct StopStretch : ChargedStretch {
@@ -28,14 +28,14 @@ void extendLane(StopLane& lane, const Trace& trace, ThreadId thread, TimeRange r
 
 class StopAccountant {
 public:
-    StopAccountant(const JvmProcess& process, const JvmStop& stop, const StopCrew& crew)
-        : m_process(process), m_trace(process.trace()), m_stop(stop), m_crew(crew)
+    StopAccountant(const JvmProcess& process, const JvmStop& stop, const StopParticipants& participants)
+        : m_process(process), m_trace(process.trace()), m_stop(stop), m_participants(participants)
     {
     }
 
     ChargeShares account()
     {
-        const TimeRange seen = m_stop.range.clippedTo(m_trace.thread(m_crew.leader).states.span());
+        const TimeRange seen = m_stop.range.clippedTo(m_trace.thread(m_participants.leader).states.extent());
         add({}, m_stop.range.length() - seen.length());
         const Time reached = reachingSafepoint(m_stop).end;
         addReaching(seen.clippedTo({seen.begin, reached}));
@@ -53,7 +53,7 @@ private:
     /// The leader's critical path, as far as it stays within the JVM.
     void walkLeader(TimeRange range, const std::function<void(const PathSegment&)>& visit) const
     {
-        walkCriticalPath(m_trace, m_crew.leader, range, visit, {},
+        walkCriticalPath(m_trace, m_participants.leader, range, visit, {},
                          [this](ThreadId thread) { return m_process.contains(thread); });
     }
 
@@ -64,16 +64,16 @@ private:
         walkLeader(range, [&](PathSegment segment) {
             const bool naps =
                 isAsleep(m_trace.activity(segment.label)) && !(segment.wake && segment.wake->waker == Waker::Thread);
-            if (segment.thread == m_crew.leader && (naps || isOnCpu(segment.state()))) {
-                if (isThread(m_crew.straggler)) {
-                    const TimeRange life = m_trace.thread(m_crew.straggler).states.span();
-                    const TimeRange late = segment.range.clippedTo({life.begin, m_crew.stragglerArrival});
-                    extendLane(lane, m_trace, m_crew.straggler, late, [](const Interval&) { return true; });
+            if (segment.thread == m_participants.leader && (naps || isOnCpu(segment.state()))) {
+                if (isThread(m_participants.straggler)) {
+                    const TimeRange life = m_trace.thread(m_participants.straggler).states.extent();
+                    const TimeRange late = segment.range.clippedTo({life.begin, m_participants.stragglerArrival});
+                    extendLane(lane, m_trace, m_participants.straggler, late, [](const Interval&) { return true; });
                     segment.range.begin += late.length();
                 }
                 const bool isKnown =
                     !naps || (m_trace.recordedFor(segment.thread).wakeups && !isAnyCpuUnknown(segment.range));
-                add({isKnown ? Spent::Safepoint : Spent::Unknown, m_crew.leader}, segment.range.length());
+                add({isKnown ? Spent::Safepoint : Spent::Unknown, m_participants.leader}, segment.range.length());
             } else {
                 extendLane(lane, m_trace, segment);
             }
@@ -108,10 +108,11 @@ private:
     {
         std::vector<StopLane> lanes(1);
         walkLeader(range, [&](const PathSegment& segment) {
-            const bool isIndirect = segment.thread != m_crew.leader || isAsleep(m_trace.activity(segment.label));
+            const bool isIndirect =
+                segment.thread != m_participants.leader || isAsleep(m_trace.activity(segment.label));
             extendLane(lanes.front(), m_trace, segment, isIndirect && m_trace.recordedFor(segment.thread).wakeups);
         });
-        for (const ThreadId worker : m_crew.workers) {
+        for (const ThreadId worker : m_participants.workers) {
             if (StopLane lane = workerLane(worker, range); !lane.empty())
                 lanes.push_back(std::move(lane));
         }
@@ -150,9 +151,9 @@ private:
             awake.erase(awake.begin() + 1, awake.end());
     }
 
-    bool isInCrew(ThreadId thread) const { return thread == m_crew.leader || m_process.isWorker(thread); }
+    bool takesPart(ThreadId thread) const { return thread == m_participants.leader || m_process.isWorker(thread); }
 
-    /// Each CPU that the crew had or could have used takes an equal share. Returns until when that held.
+    /// Each CPU that the participants had or could have used takes an equal share. Returns until when that held.
     Time addMoment(const std::vector<const StopStretch*>& awake, TimeRange moment)
     {
         std::vector<Charge> charges;
@@ -165,7 +166,7 @@ private:
                 return moment.end;
             }
             const bool isSecond = std::ranges::find(claimed, stretch->cpu) != claimed.end();
-            if (charge.spent == Spent::Contention && (isSecond || isInCrew(charge.other))) {
+            if (charge.spent == Spent::Contention && (isSecond || takesPart(charge.other))) {
                 queuedBehind.push_back(charge);
             } else {
                 charges.push_back(charge);
@@ -176,7 +177,7 @@ private:
         if (!queuedBehind.empty())
             moment.end = chargeOtherCpus(charges, queuedBehind, claimed, moment);
         if (charges.empty())
-            charges.push_back({awake.empty() ? Spent::Unknown : Spent::Work, m_crew.leader});
+            charges.push_back({awake.empty() ? Spent::Unknown : Spent::Work, m_participants.leader});
         for (const Charge& charge : charges)
             add(charge, moment.length(), charges.size());
         return moment.end;
@@ -198,9 +199,9 @@ private:
                 moment.end = std::min(moment.end, cpu.turns[next].time);
             if (holder == ThreadId::Idle) {
                 charges.push_back(queued.back());
-                charges.back().spent = isInCrew(queued.back().other) ? Spent::Stacked : Spent::Contention;
+                charges.back().spent = takesPart(queued.back().other) ? Spent::Stacked : Spent::Contention;
                 queued.pop_back();
-            } else if (isThread(holder) && !isInCrew(holder)) {
+            } else if (isThread(holder) && !takesPart(holder)) {
                 holders.push_back(holder);
             }
         }
@@ -212,15 +213,15 @@ private:
     const JvmProcess& m_process;
     const Trace& m_trace;
     const JvmStop& m_stop;
-    const StopCrew& m_crew;
+    const StopParticipants& m_participants;
     ChargeShares m_account;
 };
 
 } // namespace
 
-ChargeShares accountFor(const JvmProcess& process, const JvmStop& stop, const StopCrew& crew)
+ChargeShares accountFor(const JvmProcess& process, const JvmStop& stop, const StopParticipants& participants)
 {
-    return StopAccountant(process, stop, crew).account();
+    return StopAccountant(process, stop, participants).account();
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

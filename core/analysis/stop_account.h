@@ -1,11 +1,11 @@
 #pragma once
 
 #include "core/analysis/charges.h"
-#include "core/analysis/stop_crew.h"
+#include "core/analysis/stop_participants.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
-/// Shares out each moment of the stop among the threads that it then waited for. The crew must have a leader.
-ChargeShares accountFor(const JvmProcess& process, const JvmStop& stop, const StopCrew& crew);
+/// Shares out each moment of the stop among the threads that it then waited for. One of them must lead.
+ChargeShares accountFor(const JvmProcess& process, const JvmStop& stop, const StopParticipants& participants);
 
-} // namespace stallview
+} // namespace stallview::analysis

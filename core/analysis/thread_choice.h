@@ -2,7 +2,7 @@
 
 #include "core/analysis/thread_filter.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// The threads that pass the filter and, if one is given, have the tid.
 struct ThreadChoice {
@@ -16,4 +16,4 @@ struct ThreadChoice {
     }
 };
 
-} // namespace stallview
+} // namespace stallview::analysis

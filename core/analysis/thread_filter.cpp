@@ -4,7 +4,7 @@
 
 #include <mutex>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 constexpr QLatin1String treePrefix("tree:");
@@ -87,4 +87,4 @@ bool ThreadFilter::isInTree(const Trace& trace, ThreadId id) const
     return holds[indexOf(id)];
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

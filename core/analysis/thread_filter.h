@@ -4,7 +4,7 @@
 
 #include <QStringMatcher>
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// What the user typed to choose threads: parts of names, tids or pids, apart by commas. With none, all pass.
 /// After "tree:", a term takes in the whole process of each thread that it matches, and all its descendants.
@@ -33,4 +33,4 @@ private:
     std::shared_ptr<Trees> m_trees;
 };
 
-} // namespace stallview
+} // namespace stallview::analysis

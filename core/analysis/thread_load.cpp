@@ -1,6 +1,6 @@
 #include "core/analysis/thread_load.h"
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 constexpr std::size_t loadLayers = ThreadLoad::inSpans + 1;
@@ -140,7 +140,7 @@ ThreadLoadIndex::ThreadLoadIndex(TracePtr trace, std::vector<ThreadId> threads, 
     constexpr std::size_t itemsPerCell = 64;
     constexpr std::size_t fewestCells = 2048;
     constexpr std::size_t mostCells = 1U << 18U;
-    const TimeRange span = m_trace->span;
+    const TimeRange span = m_trace->extent;
     const std::size_t cells = std::clamp(itemsOfThreads(*m_trace, threads) / itemsPerCell, fewestCells, mostCells);
     m_cell = span.length() / static_cast<std::int64_t>(cells) + 1ns;
     std::vector<Time> edges{span.begin};
@@ -169,14 +169,14 @@ ThreadLoadIndex::ThreadLoadIndex(TracePtr trace, std::vector<ThreadId> threads, 
 
 std::size_t ThreadLoadIndex::pageAt(Time time) const
 {
-    const TimeRange span = m_trace->span;
+    const TimeRange span = m_trace->extent;
     const Duration page = span.length() / std::ssize(m_pages) + 1ns;
     return static_cast<std::size_t>((std::clamp(time, span.begin, span.end) - span.begin) / page);
 }
 
 ThreadLoadIndex::Sums ThreadLoadIndex::sumsUntil(Time time) const
 {
-    const Duration offset = std::max(time - m_trace->span.begin, 0ns);
+    const Duration offset = std::max(time - m_trace->extent.begin, 0ns);
     const auto cell = static_cast<std::size_t>(offset / m_cell);
     if (cell + 1 >= m_before.size())
         return m_before.back();
@@ -213,4 +213,4 @@ std::vector<ThreadLoad> ThreadLoadIndex::loads(std::span<const Time> edges) cons
     return result;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -5,7 +5,7 @@
 #include <span>
 #include <stop_token>
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// What some threads were doing in a stretch of time, as a mean number of threads.
 struct ThreadLoad {
@@ -49,4 +49,4 @@ private:
     std::vector<std::vector<ThreadId>> m_pages;
 };
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -1,13 +1,13 @@
 #include "core/analysis/totals.h"
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 /// For a thread without states, whose life is not known: whether it did anything in the range, if it ever did.
 bool showsIn(const Trace& trace, const Thread& thread, TimeRange range)
 {
     // An instant at the trace's end is part of it.
-    range.end += range.end == trace.span.end ? 1ns : 0ns;
+    range.end += range.end == trace.extent.end ? 1ns : 0ns;
     return thread.lanes.empty() || std::ranges::any_of(thread.lanes, [&](LaneId id) {
                const SpanLane* lane = trace.lane(id).spans();
                return !lane || std::ranges::any_of(lane->outermostFrom(0), [&](const SpanLevel& level) {
@@ -26,7 +26,7 @@ std::vector<ThreadTotals> threadTotals(const Trace& trace, TimeRange range)
         if (!trace.threads[i].hasStates()) {
             if (showsIn(trace, trace.threads[i], range))
                 result.push_back({static_cast<ThreadId>(i)});
-        } else if (states.span().overlaps(range) || range.contains(states.span().begin))
+        } else if (states.extent().overlaps(range) || range.contains(states.extent().begin))
             result.push_back({static_cast<ThreadId>(i), states.totals(range)});
     }
     std::ranges::stable_sort(result, std::greater(), [](const ThreadTotals& each) { return each.time.onCpu(); });
@@ -42,4 +42,4 @@ std::vector<StateTotals> cpuTotals(const Trace& trace, TimeRange range)
     return result;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

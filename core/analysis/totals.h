@@ -2,7 +2,7 @@
 
 #include "core/model/trace.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 struct ThreadTotals {
     ThreadId thread = ThreadId::Unknown;
@@ -15,4 +15,4 @@ std::vector<ThreadTotals> threadTotals(const Trace& trace, TimeRange range);
 /// Time per state of each CPU, by CpuId.
 std::vector<StateTotals> cpuTotals(const Trace& trace, TimeRange range);
 
-} // namespace stallview
+} // namespace stallview::analysis

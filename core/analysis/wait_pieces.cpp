@@ -2,7 +2,7 @@
 
 #include "core/analysis/lock_holders.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 std::optional<Interlude> interludeFrom(const Trace& trace, ThreadId thread, Time time,
                                        const std::function<bool(NameId)>& allowsCall)
@@ -12,7 +12,7 @@ std::optional<Interlude> interludeFrom(const Trace& trace, ThreadId thread, Time
     Interlude interlude;
     std::vector<NameId> calls;
     int intervals = 0;
-    states.forEach({time, states.span().end}, [&](const Interval& interval) {
+    states.forEach({time, states.extent().end}, [&](const Interval& interval) {
         if (interval.state() == State::Blocked && interval.range.end > time) {
             interlude.next = segmentOf(trace, thread, interval, interval.range);
             return false;
@@ -47,4 +47,4 @@ std::optional<Interlude> interludeAfterPiece(const Trace& trace, const PathSegme
     return isSame ? interlude : std::nullopt;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -2,7 +2,7 @@
 
 #include "core/analysis/critical_path.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// What a thread did from some time until it next blocked.
 struct Interlude {
@@ -20,4 +20,4 @@ std::optional<Interlude> interludeFrom(const Trace& trace, ThreadId thread, Time
 /// What follows this whole wait, if that leads straight back into the same call on the same file or futex.
 std::optional<Interlude> interludeAfterPiece(const Trace& trace, const PathSegment& piece);
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -3,7 +3,7 @@
 #include "core/analysis/cause_chain.h"
 #include "core/analysis/why_text.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 Explanation explain(const Trace& trace, ThreadId thread, TimeRange range, const QString& subject,
                     const std::stop_token& stop)
@@ -20,4 +20,4 @@ Explanation explain(const Trace& trace, ThreadId thread, TimeRange range, const 
     return result;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

@@ -4,7 +4,7 @@
 
 #include <stop_token>
 
-namespace stallview {
+namespace stallview::analysis {
 
 struct StopCause;
 
@@ -17,4 +17,4 @@ Explanation explain(const Trace& trace, ThreadId thread, TimeRange range, const 
 /// trace.
 Explanation explain(const Trace& trace, const StopCause& stop);
 
-} // namespace stallview
+} // namespace stallview::analysis

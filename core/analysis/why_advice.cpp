@@ -1,6 +1,6 @@
 #include "core/analysis/why_advice.h"
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 QString whatToRecord(Unseen unseen)
@@ -80,4 +80,4 @@ QString adviceOn(const Trace& trace, std::span<const ChainLink> chain)
     }
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

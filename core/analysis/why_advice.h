@@ -4,9 +4,9 @@
 
 #include <span>
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// What to try against the root of the chain, or what to record to know more. May be empty.
 QString adviceOn(const Trace& trace, std::span<const ChainLink> chain);
 
-} // namespace stallview
+} // namespace stallview::analysis

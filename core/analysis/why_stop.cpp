@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 Cause causeOf(Spent spent)
@@ -16,18 +16,18 @@ Cause causeOf(Spent spent)
     return causes[indexOf(spent)];
 }
 
-Unseen unseenOf(Doubt doubt)
+Unseen unseenOf(UnknownReason reason)
 {
-    switch (doubt) {
-    case Doubt::NoKernelTrace:
-    case Doubt::NoSwitches:
+    switch (reason) {
+    case UnknownReason::NoKernelTrace:
+    case UnknownReason::NoSwitches:
         return Unseen::Scheduling;
-    case Doubt::OutsideTrace:
-    case Doubt::EventsLost:
+    case UnknownReason::OutsideTrace:
+    case UnknownReason::EventsLost:
         return Unseen::Events;
-    case Doubt::NoWakeups:
+    case UnknownReason::NoWakeups:
         return Unseen::Wakeups;
-    case Doubt::NoMigrations:
+    case UnknownReason::NoMigrations:
         return Unseen::Migrations;
     default:
         return Unseen::Nothing;
@@ -35,7 +35,7 @@ Unseen unseenOf(Doubt doubt)
 }
 
 /// The chain of the thread that suffered most, for those of its states that had the stop's cause.
-std::vector<ChainLink> chainOfSufferer(const Trace& trace, const StopCause& stop)
+std::vector<ChainLink> chainOfVictim(const Trace& trace, const StopCause& stop)
 {
     if (!isThread(stop.culprit.thread))
         return {};
@@ -54,15 +54,17 @@ Explanation explain(const Trace& trace, const StopCause& stop)
 {
     const TimeRange range = stop.stop->range;
     const auto timeOf = [&](double share) { return Duration(std::llround(share * double(range.length().count()))); };
-    Explanation result{stop.sufferingThread, range, stop.jvm->stopName(*stop.stop)};
+    Explanation result{stop.victimThread, range, stop.jvm->stopName(*stop.stop)};
     for (std::size_t i = 0; i < spentCount; ++i)
         result.timeByCause[indexOf(causeOf(static_cast<Spent>(i)))] += timeOf(stop.shares[i]);
 
     if (stop.cause != Spent::Safepoint)
-        result.chain = chainOfSufferer(trace, stop);
+        result.chain = chainOfVictim(trace, stop);
     if (result.chain.empty())
-        result.chain.push_back(
-            {.thread = result.thread, .range = range, .cause = causeOf(stop.cause), .unseen = unseenOf(stop.doubt)});
+        result.chain.push_back({.thread = result.thread,
+                                .range = range,
+                                .cause = causeOf(stop.cause),
+                                .unseen = unseenOf(stop.unknownReason)});
     // The stop's own account knows of all its threads, and of when each was waited for.
     ChainLink& first = result.chain.front();
     first.time = timeOf(stop.cause == Spent::Blocked ? stop.culpritShare : stop.share(stop.cause));
@@ -87,10 +89,10 @@ Explanation explain(const Trace& trace, const StopCause& stop)
     if (isThread(result.chain.front().thread))
         result.thread = result.chain.front().thread;
     result.absorbRounding();
-    const bool isOfOneThread = isThread(result.chain.front().thread) && stop.sufferer == Sufferer::OneThread;
+    const bool isOfOneThread = isThread(result.chain.front().thread) && stop.victim == Victim::OneThread;
     putIntoWords(trace, result, isOfOneThread ? "" : "the JVM");
     result.sentence += remarkOnPhases(*stop.jvm, *stop.stop);
     return result;
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

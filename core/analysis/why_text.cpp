@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 QString after(const char* words, const QString& text)
@@ -175,4 +175,4 @@ QString remarkOnPhases(const Jvm& jvm, const JvmStop& stop)
            formatDuration(phases.front().length) + '.';
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

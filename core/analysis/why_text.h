@@ -1,10 +1,9 @@
 #pragma once
 
 #include "core/analysis/explanation.h"
+#include "core/model/jvm_events.h"
 
-namespace stallview {
-
-struct JvmStop;
+namespace stallview::analysis {
 
 /// For a heading or a legend: "CPU contention".
 QString causeTitle(Cause cause);
@@ -22,4 +21,4 @@ void putIntoWords(const Trace& trace, Explanation& explanation, const QString& v
 /// " Its longest phase was Mark, at 612 ms.", to follow a sentence. Empty for a brief stop, or where none stands out.
 QString remarkOnPhases(const Jvm& jvm, const JvmStop& stop);
 
-} // namespace stallview
+} // namespace stallview::analysis

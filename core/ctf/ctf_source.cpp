@@ -24,7 +24,7 @@ std::vector<RecordingPart> partsOf(const Recording& recording, const std::vector
     return parts;
 }
 
-class CtfSource : public TraceSource {
+class CtfSource : public source::TraceSource {
 public:
     explicit CtfSource(TraceFileSet folders, std::set<QString> damagedFiles = {})
         : m_folders(std::move(folders)), m_damagedFiles(std::move(damagedFiles))
@@ -39,8 +39,8 @@ public:
         return all;
     }
 
-    Result<SourceLoad> load(std::shared_ptr<ChunkStore> store, const SourceOptions& options,
-                            const SourceObserver& observer, const std::stop_token& stop) const override
+    Result<source::SourceLoad> load(std::shared_ptr<ChunkStore> store, const source::SourceOptions& options,
+                                    const source::SourceObserver& observer, const std::stop_token& stop) const override
     {
         Result<Recording> recording = openRecording(m_folders.traces, m_folders.selection, stop);
         if (!recording)
@@ -65,7 +65,7 @@ public:
         read->trace.parts = parts;
         read->trace.network.clocks = *clocks;
         read->trace.eventSource = std::make_shared<const CtfSource>(m_folders, std::move(read->damagedFiles));
-        return SourceLoad{std::move(read->trace), read->isRepeatable};
+        return source::SourceLoad{std::move(read->trace), read->isRepeatable};
     }
 
     Result<std::shared_ptr<const EventDecoder>> openEvents(TracePtr trace, const std::stop_token& stop) const override
@@ -91,13 +91,13 @@ bool beginsLikeStream(const QString& path)
     return magic == "\xc1\x1f\xfc\xc1" || magic == "\xc1\xfc\x1f\xc1";
 }
 
-std::shared_ptr<const TraceSource> openFolders(TraceFileSet folders)
+std::shared_ptr<const source::TraceSource> openFolders(TraceFileSet folders)
 {
     return std::make_shared<const CtfSource>(std::move(folders));
 }
 
 } // namespace
 
-const TraceFormat commonTraceFormat{.recognises = beginsLikeStream, .open = openFolders, .isFolder = true};
+const source::TraceFormat commonTraceFormat{.recognises = beginsLikeStream, .open = openFolders, .isFolder = true};
 
 } // namespace stallview::ctf

@@ -5,6 +5,6 @@
 namespace stallview::ctf {
 
 /// The Common Trace Format, which LTTng writes.
-extern const TraceFormat commonTraceFormat;
+extern const source::TraceFormat commonTraceFormat;
 
 } // namespace stallview::ctf

@@ -12,11 +12,11 @@ namespace {
 
 /// Opening a job costs about as much as decoding one megabyte.
 constexpr qint64 jobBytes = 16 << 20;
-constexpr std::size_t slicesPerJob = 256;
+constexpr std::size_t packetRunsPerJob = 256;
 /// Enough for each worker to decode a whole job ahead of the merge.
 constexpr std::size_t bufferedBytesPerWorker = 28 << 20;
 constexpr int maxWorkers = 256;
-/// Past this, a slice that fails is given up whole instead of packet by packet.
+/// Past this, a packet run that fails is given up whole instead of packet by packet.
 constexpr int maxCarefulFailures = 400;
 
 std::size_t bytesIn(const Batch& batch)
@@ -37,62 +37,62 @@ Error tooFewFiles()
 DecoderPool::DecoderPool(const Recording& recording, const std::vector<StreamRange>& streams,
                          const DecodeOptions& options)
     : m_recording(recording), m_streams(streams), m_options(options),
-      m_seats(std::min(options.jobs > 0 ? options.jobs : QThread::idealThreadCount(), maxWorkers))
+      m_workers(std::min(options.jobs > 0 ? options.jobs : QThread::idealThreadCount(), maxWorkers))
 {
-    for (const PlannedSlice& slice : planSlices(streams, int(m_seats.size())))
-        enqueue({slice});
+    for (const PlannedPacketRun& packetRun : planPacketRuns(streams, int(m_workers.size())))
+        enqueue({packetRun});
     dispatchRound();
 }
 
-const StreamPacket& DecoderPool::firstPacketOf(const PlannedSlice& slice) const
+const StreamPacket& DecoderPool::firstPacketOf(const PlannedPacketRun& packetRun) const
 {
-    return m_streams[slice.stream].stream->packets[slice.firstPacket];
+    return m_streams[packetRun.stream].stream->packets[packetRun.firstPacket];
 }
 
 void DecoderPool::enqueue(const Assignment& assignment)
 {
-    m_pending.emplace(firstPacketOf(assignment.slice).time.begin, assignment);
+    m_pending.emplace(firstPacketOf(assignment.packetRun).time.begin, assignment);
 }
 
-/// Hands out the earliest slices: a job's worth a worker, and all that the merge needs beside them.
+/// Hands out the earliest packet runs: a job's worth a worker, and all that the merge needs beside them.
 void DecoderPool::dispatchRound()
 {
     std::vector<Assignment> round;
     qint64 bytes = 0;
     Time firstEnd = Time::max();
-    while (!m_pending.empty() && round.size() < slicesPerJob * m_seats.size() &&
-           (bytes < jobBytes * qint64(m_seats.size()) || m_pending.begin()->first < firstEnd)) {
-        const PlannedSlice& slice = round.emplace_back(m_pending.extract(m_pending.begin()).mapped()).slice;
-        bytes += slice.bytes;
-        firstEnd = std::min(firstEnd, m_streams[slice.stream].stream->packets[slice.endPacket - 1].time.end);
+    while (!m_pending.empty() && round.size() < packetRunsPerJob * m_workers.size() &&
+           (bytes < jobBytes * qint64(m_workers.size()) || m_pending.begin()->first < firstEnd)) {
+        const PlannedPacketRun& packetRun = round.emplace_back(m_pending.extract(m_pending.begin()).mapped()).packetRun;
+        bytes += packetRun.bytes;
+        firstEnd = std::min(firstEnd, m_streams[packetRun.stream].stream->packets[packetRun.endPacket - 1].time.end);
     }
-    std::ranges::stable_sort(round, std::greater(), [](const Assignment& each) { return each.slice.bytes; });
+    std::ranges::stable_sort(round, std::greater(), [](const Assignment& each) { return each.packetRun.bytes; });
 
-    std::map<std::pair<Seat*, std::uint32_t>, std::vector<Assignment>> jobs;
+    std::map<std::pair<PoolWorker*, std::uint32_t>, std::vector<Assignment>> jobs;
     for (const Assignment& assignment : round) {
-        Seat& seat = *std::ranges::min_element(m_seats, {}, &Seat::bytesToDo);
-        seat.bytesToDo += assignment.slice.bytes;
+        PoolWorker& worker = *std::ranges::min_element(m_workers, {}, &PoolWorker::bytesToDo);
+        worker.bytesToDo += assignment.packetRun.bytes;
         if (assignment.isSuspect)
-            sendJob(seat, {assignment});
+            sendJob(worker, {assignment});
         else
-            jobs[{&seat, m_streams[assignment.slice.stream].source}].push_back(assignment);
+            jobs[{&worker, m_streams[assignment.packetRun.stream].source}].push_back(assignment);
     }
     for (const auto& [key, assignments] : jobs)
         sendJob(*key.first, assignments);
 }
 
-void DecoderPool::sendJob(Seat& seat, const std::vector<Assignment>& assignments)
+void DecoderPool::sendJob(PoolWorker& worker, const std::vector<Assignment>& assignments)
 {
-    if (!seat.process) {
+    if (!worker.process) {
         Result<std::unique_ptr<WorkerProcess>> started = WorkerProcess::start();
         if (!started) {
             m_error = started.error();
             return;
         }
-        seat.process = std::move(*started);
+        worker.process = std::move(*started);
     }
-    Job job{.source = m_streams[assignments.front().slice.stream].source, .payloads = m_options.payloads};
-    if (seat.knownSources.insert(job.source).second) {
+    Job job{.source = m_streams[assignments.front().packetRun.stream].source, .payloads = m_options.payloads};
+    if (worker.knownSources.insert(job.source).second) {
         job.metadataText = m_recording.sources[job.source].metadataText;
         job.clock = m_recording.sources[job.source].metadata.clock;
         job.request = m_options.request;
@@ -100,18 +100,18 @@ void DecoderPool::sendJob(Seat& seat, const std::vector<Assignment>& assignments
             job.tracked = m_options.tracked[job.source];
     }
     for (Assignment assignment : assignments) {
-        const PlannedSlice& planned = assignment.slice;
+        const PlannedPacketRun& planned = assignment.packetRun;
         const Stream& stream = *m_streams[planned.stream].stream;
-        job.slices.push_back({m_nextSliceId++,
-                              stream.files[firstPacketOf(planned).file].path,
-                              planned.isWholeFile,
-                              inbox(planned.stream, planned.firstPacket).deliveredEvents,
-                              {stream.packets.begin() + qsizetype(planned.firstPacket),
-                               stream.packets.begin() + qsizetype(planned.endPacket)}});
-        assignment.job = job.slices.front().id;
-        seat.slices.emplace(job.slices.back().id, assignment);
+        job.packetRuns.push_back({m_nextPacketRunId++,
+                                  stream.files[firstPacketOf(planned).file].path,
+                                  planned.isWholeFile,
+                                  inbox(planned.stream, planned.firstPacket).deliveredEvents,
+                                  {stream.packets.begin() + qsizetype(planned.firstPacket),
+                                   stream.packets.begin() + qsizetype(planned.endPacket)}});
+        assignment.job = job.packetRuns.front().id;
+        worker.packetRuns.emplace(job.packetRuns.back().id, assignment);
     }
-    seat.process->send(job);
+    worker.process->send(job);
 }
 
 void DecoderPool::recycle(Batch batch)
@@ -124,35 +124,35 @@ void DecoderPool::recycle(Batch batch)
 
 bool DecoderPool::isBacklogged() const
 {
-    return m_bufferedBytes > bufferedBytesPerWorker * m_seats.size();
+    return m_bufferedBytes > bufferedBytesPerWorker * m_workers.size();
 }
 
 void DecoderPool::service()
 {
-    for (Seat& seat : m_seats) {
+    for (PoolWorker& worker : m_workers) {
         if (!isBacklogged())
-            receiveFrom(seat);
+            receiveFrom(worker);
     }
-    const auto isIdle = [](const Seat& seat) { return seat.bytesToDo == 0; };
-    if (!m_pending.empty() && !isBacklogged() && std::ranges::any_of(m_seats, isIdle))
+    const auto isIdle = [](const PoolWorker& worker) { return worker.bytesToDo == 0; };
+    if (!m_pending.empty() && !isBacklogged() && std::ranges::any_of(m_workers, isIdle))
         dispatchRound();
 }
 
 void DecoderPool::waitFor(std::size_t stream, std::size_t packet)
 {
-    const auto awaited = std::ranges::find_if(m_seats, [&](const Seat& seat) {
-        return std::ranges::any_of(seat.slices, [&](const auto& entry) {
-            const PlannedSlice& slice = entry.second.slice;
-            return slice.stream == stream && slice.firstPacket <= packet && packet < slice.endPacket;
+    const auto awaited = std::ranges::find_if(m_workers, [&](const PoolWorker& worker) {
+        return std::ranges::any_of(worker.packetRuns, [&](const auto& entry) {
+            const PlannedPacketRun& packetRun = entry.second.packetRun;
+            return packetRun.stream == stream && packetRun.firstPacket <= packet && packet < packetRun.endPacket;
         });
     });
-    if (awaited == m_seats.end())
+    if (awaited == m_workers.end())
         return dispatchRound();
 
     std::vector<pollfd> channels;
-    for (const Seat& seat : m_seats) {
-        if (seat.process && (&seat == &*awaited || !isBacklogged()))
-            channels.insert(channels.end(), {seat.process->readable(), seat.process->writable()});
+    for (const PoolWorker& worker : m_workers) {
+        if (worker.process && (&worker == &*awaited || !isBacklogged()))
+            channels.insert(channels.end(), {worker.process->readable(), worker.process->writable()});
     }
     constexpr std::chrono::milliseconds moment = 20ms;
     poll(channels.data(), channels.size(), moment.count());
@@ -166,33 +166,33 @@ void DecoderPool::waitFor(std::size_t stream, std::size_t packet)
     service();
 }
 
-void DecoderPool::receiveFrom(Seat& seat)
+void DecoderPool::receiveFrom(PoolWorker& worker)
 {
-    if (!seat.process)
+    if (!worker.process)
         return;
-    seat.process->flush();
+    worker.process->flush();
     // A pipe's worth at most, or a quick worker would keep the merge from running.
     for (int reports = 0; reports < 16; ++reports) {
-        const WorkerProcess::Reception reception = seat.process->receive(m_incoming);
+        const WorkerProcess::Reception reception = worker.process->receive(m_incoming);
         if (reception == WorkerProcess::Reception::Closed)
-            replaceWorker(seat);
+            replaceWorker(worker);
         if (reception != WorkerProcess::Reception::Report)
             return;
-        seat.silentSince.reset();
-        takeReport(seat, seat.process->report());
+        worker.silentSince.reset();
+        takeReport(worker, worker.process->report());
     }
 }
 
-void DecoderPool::takeReport(Seat& seat, const Report& report)
+void DecoderPool::takeReport(PoolWorker& worker, const Report& report)
 {
     if (report.kind == Report::Kind::Decoding || report.kind == Report::Kind::Opening) {
-        seat.announced = report;
+        worker.announced = report;
         return;
     }
-    seat.announced.reset();
-    Assignment& assignment = seat.slices.at(report.slice);
-    PlannedSlice& slice = assignment.slice;
-    PacketInbox& packet = inbox(slice.stream, slice.firstPacket);
+    worker.announced.reset();
+    Assignment& assignment = worker.packetRuns.at(report.packetRun);
+    PlannedPacketRun& packetRun = assignment.packetRun;
+    PacketInbox& packet = inbox(packetRun.stream, packetRun.firstPacket);
     if (!m_incoming.events.empty()) {
         packet.deliveredEvents += report.passedEvents;
         m_bufferedBytes += bytesIn(m_incoming);
@@ -209,37 +209,37 @@ void DecoderPool::takeReport(Seat& seat, const Report& report)
     }
     if (report.kind == Report::Kind::PacketEnd) {
         packet.isComplete = true;
-        seat.bytesToDo -= firstPacketOf(slice).size;
-        slice.bytes -= firstPacketOf(slice).size;
-        ++slice.firstPacket;
+        worker.bytesToDo -= firstPacketOf(packetRun).size;
+        packetRun.bytes -= firstPacketOf(packetRun).size;
+        ++packetRun.firstPacket;
     } else if (report.kind == Report::Kind::Failed) {
-        seat.bytesToDo -= slice.bytes;
+        worker.bytesToDo -= packetRun.bytes;
         retry(assignment, report.failure);
     }
-    if (report.kind == Report::Kind::Failed || slice.firstPacket == slice.endPacket)
-        seat.slices.erase(report.slice);
+    if (report.kind == Report::Kind::Failed || packetRun.firstPacket == packetRun.endPacket)
+        worker.packetRuns.erase(report.packetRun);
 }
 
-void DecoderPool::replaceWorker(Seat& seat)
+void DecoderPool::replaceWorker(PoolWorker& worker)
 {
-    const int status = seat.process->end();
-    const Seat former = std::exchange(seat, {});
+    const int status = worker.process->end();
+    const PoolWorker former = std::exchange(worker, {});
     ++m_deaths;
     if (WIFEXITED(status) && WEXITSTATUS(status) == exitWithoutCtfPlugin)
         m_error = Error{"babeltrace2's CTF plug-in is missing. Install the package libbabeltrace2-0."};
     else if (!former.announced && ++m_blamelessDeaths > 8)
         m_error = Error{"The decoder processes keep dying before they read anything. Is the machine out of memory?"};
-    for (const auto& [id, assignment] : former.slices) {
+    for (const auto& [id, assignment] : former.packetRuns) {
         const bool isOpening = former.announced && former.announced->kind == Report::Kind::Opening;
-        const bool isToBlame = former.announced && former.announced->slice == (isOpening ? assignment.job : id);
+        const bool isToBlame = former.announced && former.announced->packetRun == (isOpening ? assignment.job : id);
         retry(assignment, isToBlame ? std::optional(Failure{Failure::Cause::DecoderDied}) : std::nullopt);
     }
 }
 
-/// The failure is given if this slice is to blame.
+/// The failure is given if this packet run is to blame.
 void DecoderPool::retry(const Assignment& assignment, std::optional<Failure> failure)
 {
-    PlannedSlice rest = assignment.slice;
+    PlannedPacketRun rest = assignment.packetRun;
     // Alone, a packet takes fewer files, so that is worth a try however often it happens.
     const bool lacksFiles = failure && failure->error == EMFILE;
     if (failure && (assignment.isSuspect || (!lacksFiles && ++m_failures > maxCarefulFailures))) {
@@ -255,8 +255,8 @@ void DecoderPool::retry(const Assignment& assignment, std::optional<Failure> fai
         enqueue({{rest.stream, rest.firstPacket, rest.firstPacket + 1, firstPacketOf(rest).size}, true});
         ++rest.firstPacket;
     }
-    for (const PlannedSlice& slice : cutIntoSlices(*m_streams[rest.stream].stream, rest))
-        enqueue({slice, assignment.isSuspect});
+    for (const PlannedPacketRun& packetRun : cutIntoPacketRuns(*m_streams[rest.stream].stream, rest))
+        enqueue({packetRun, assignment.isSuspect});
 }
 
 } // namespace stallview::ctf

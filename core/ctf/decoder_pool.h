@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ctf/slice_plan.h"
+#include "core/ctf/packet_run_plan.h"
 #include "core/ctf/worker_process.h"
 
 #include <deque>
@@ -53,17 +53,17 @@ public:
 private:
     struct Assignment {
         /// The packets that are still to come.
-        PlannedSlice slice;
-        /// Whether it is the one packet at which a slice failed. It gets a job of its own, and if that fails too,
+        PlannedPacketRun packetRun;
+        /// Whether it is the one packet at which a packet run failed. It gets a job of its own, and if that fails too,
         /// it is given up.
         bool isSuspect = false;
-        /// The id of the first slice of its job.
+        /// The id of the first packet run of its job.
         std::uint32_t job = 0;
     };
 
-    struct Seat {
+    struct PoolWorker {
         std::unique_ptr<WorkerProcess> process;
-        std::map<std::uint32_t, Assignment> slices;
+        std::map<std::uint32_t, Assignment> packetRuns;
         std::set<std::uint32_t> knownSources;
         qint64 bytesToDo = 0;
         std::optional<Report> announced;
@@ -71,26 +71,26 @@ private:
         std::optional<Duration> silentSince;
     };
 
-    const StreamPacket& firstPacketOf(const PlannedSlice& slice) const;
+    const StreamPacket& firstPacketOf(const PlannedPacketRun& packetRun) const;
     void enqueue(const Assignment& assignment);
     void dispatchRound();
-    void sendJob(Seat& seat, const std::vector<Assignment>& assignments);
+    void sendJob(PoolWorker& worker, const std::vector<Assignment>& assignments);
     bool isBacklogged() const;
-    void receiveFrom(Seat& seat);
-    void takeReport(Seat& seat, const Report& report);
-    void replaceWorker(Seat& seat);
+    void receiveFrom(PoolWorker& worker);
+    void takeReport(PoolWorker& worker, const Report& report);
+    void replaceWorker(PoolWorker& worker);
     void retry(const Assignment& assignment, std::optional<Failure> failure);
 
     const Recording& m_recording;
     const std::vector<StreamRange>& m_streams;
     DecodeOptions m_options;
-    std::vector<Seat> m_seats;
+    std::vector<PoolWorker> m_workers;
     std::multimap<Time, Assignment> m_pending;
     std::map<std::pair<std::size_t, std::size_t>, PacketInbox> m_inboxes;
     std::vector<Batch> m_spareBatches;
     Batch m_incoming;
     std::size_t m_bufferedBytes = 0;
-    std::uint32_t m_nextSliceId = 0;
+    std::uint32_t m_nextPacketRunId = 0;
     int m_failures = 0;
     int m_deaths = 0;
     int m_blamelessDeaths = 0;

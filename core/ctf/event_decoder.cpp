@@ -42,7 +42,8 @@ CtfEventDecoder::CtfEventDecoder(TracePtr trace, Recording recording, std::set<Q
             types.push_back({QString::fromStdString(event.name),
                              numbers.try_emplace(event.name, std::uint32_t(numbers.size())).first->second});
     }
-    m_summary = {{m_trace->span.begin, m_trace->span.end + 1ns}, m_trace->eventCounts, std::uint32_t(numbers.size())};
+    m_summary = {
+        {m_trace->extent.begin, m_trace->extent.end + 1ns}, m_trace->eventCounts, std::uint32_t(numbers.size())};
 }
 
 /// The recording without the streams that cannot hold a match.
@@ -76,11 +77,11 @@ std::optional<Error> CtfEventDecoder::read(const EventQuery& query, const EventV
     auto request = std::make_shared<EventRequest>(EventRequest{range, query.filter, query.style});
     request->takesTidFromContext = !m_trace->recordedAnywhere().switches;
     if (query.filter.tid)
-        request->turns = turnsOfTid(*m_trace, *query.filter.tid, range);
+        request->turns = source::turnsOfTid(*m_trace, *query.filter.tid, range);
     const Recording recording = streamsFor(query.filter);
     EventMerger merger(recording, range, {.jobs = query.jobs, .request = request}, stop);
 
-    TurnFollower turns(*m_trace, range.begin);
+    source::TurnFollower turns(*m_trace, range.begin);
     EventRecord record;
     std::size_t sinceNotice = 0;
     for (auto item = merger.next(); item.event && item.event->time < range.end; item = merger.next()) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/ctf/decoder_pool.h"
+#include "core/ctf/packet_run_plan.h"
 #include "core/ctf/packets/stream_gaps.h"
-#include "core/ctf/slice_plan.h"
 
 #include <stop_token>
 

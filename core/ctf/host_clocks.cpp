@@ -20,14 +20,14 @@ public:
 
     std::size_t hostsWithHeaders() const { return m_hosts.size(); }
 
-    Result<std::vector<Crossing>> read(int jobs, const std::stop_token& stop) const
+    Result<std::vector<source::Crossing>> read(int jobs, const std::stop_token& stop) const
     {
-        std::map<kernel::FlowKey, ConnectionId> connections;
-        std::vector<kernel::SeenSegment> sends;
-        std::vector<kernel::SeenSegment> arrivals;
+        std::map<trackers::FlowKey, ConnectionId> connections;
+        std::vector<trackers::SeenSegment> sends;
+        std::vector<trackers::SeenSegment> arrivals;
         EventMerger merger(m_recording, allTime, {.jobs = jobs, .tracked = m_tracked}, stop);
         for (EventMerger::Item item = merger.next(); item.event; item = merger.next()) {
-            const std::optional<kernel::PacketFields>& fields = m_fields[item.source][item.event->type];
+            const std::optional<trackers::PacketFields>& fields = m_fields[item.source][item.event->type];
             if (!fields)
                 continue;
             const HostId host = m_recording.sources[item.source].host;
@@ -44,9 +44,9 @@ public:
         if (const std::optional<Error>& error = merger.pool().error())
             return *error;
 
-        std::vector<Crossing> crossings;
-        kernel::SegmentMatcher(std::move(sends), std::move(arrivals))
-            .forEachCertainPair([&](const kernel::SeenSegment& sent, const kernel::SeenSegment& arrived) {
+        std::vector<source::Crossing> crossings;
+        trackers::SegmentMatcher(std::move(sends), std::move(arrivals))
+            .forEachCertainPair([&](const trackers::SeenSegment& sent, const trackers::SeenSegment& arrived) {
                 crossings.push_back({sent.host, arrived.host, sent.time, arrived.time});
             });
         return crossings;
@@ -63,7 +63,7 @@ private:
         auto& fields = m_fields.emplace_back(types.size());
         TrackedFields& tracked = m_tracked.emplace_back(types.size());
         for (std::size_t i = 0; i < types.size(); ++i) {
-            if (!kernel::PacketFields::hasHeaders(types[i]))
+            if (!trackers::PacketFields::hasHeaders(types[i]))
                 continue;
             kernel::Subscription events(types[i], origin, types, noHandlers);
             fields[i].emplace(events);
@@ -76,12 +76,12 @@ private:
 
     Recording m_recording;
     /// By source and type.
-    std::vector<std::vector<std::optional<kernel::PacketFields>>> m_fields;
+    std::vector<std::vector<std::optional<trackers::PacketFields>>> m_fields;
     std::vector<TrackedFields> m_tracked;
     std::set<HostId> m_hosts;
 };
 
-Result<std::map<HostId, Duration>> manualOffsets(const Recording& recording, const TrackerSettings& settings)
+Result<std::map<HostId, Duration>> manualOffsets(const Recording& recording, const trackers::TrackerSettings& settings)
 {
     QStringList names;
     for (const kernel::HostSetup& host : recording.hosts)
@@ -105,14 +105,14 @@ Result<std::map<HostId, Duration>> manualOffsets(const Recording& recording, con
 
 } // namespace
 
-Result<std::vector<HostClock>> findHostClocks(const Recording& recording, const SourceOptions& options,
+Result<std::vector<HostClock>> findHostClocks(const Recording& recording, const source::SourceOptions& options,
                                               const std::stop_token& stop)
 {
     const Result<std::map<HostId, Duration>> manual = manualOffsets(recording, options.tracking);
     if (!manual)
         return manual.error();
     const std::size_t hosts = recording.hosts.size();
-    Result<std::vector<Crossing>> crossings = std::vector<Crossing>();
+    Result<std::vector<source::Crossing>> crossings = std::vector<source::Crossing>();
     if (manual->size() + 1 < hosts) {
         const SegmentReader reader(recording);
         const std::size_t needed = recording.unlessLinked && manual->empty() ? hosts : 2;
@@ -125,7 +125,7 @@ Result<std::vector<HostClock>> findHostClocks(const Recording& recording, const 
     std::vector<TimeRange> recorded(hosts);
     for (const Source& source : recording.sources)
         recorded[indexOf(source.host)] = recorded[indexOf(source.host)].united(source.time);
-    std::vector<HostClock> clocks = fitHostClocks(recorded, std::move(*crossings), *manual);
+    std::vector<HostClock> clocks = source::fitHostClocks(recorded, std::move(*crossings), *manual);
     if (recording.unlessLinked && std::ranges::count(clocks, HostClock::Method::None, &HostClock::method) > 0)
         return *recording.unlessLinked;
     return clocks;

@@ -38,7 +38,7 @@ public:
         : m_trace(trace), m_recording(recording), m_merger(merger)
     {
         for (const Gap& gap : gaps) {
-            if (const TimeRange inside = gap.range.clippedTo(trace.span); !inside.empty())
+            if (const TimeRange inside = gap.range.clippedTo(trace.extent); !inside.empty())
                 m_gaps.try_emplace({gap.stream, gap.cause}, GapSummary{inside}).first->second.total += inside.length();
         }
     }
@@ -100,7 +100,7 @@ private:
         if (const auto found = m_gaps.find({stream, cause}); found != m_gaps.end()) {
             const GapSummary& gaps = found->second;
             diagnostic.message += "; " + formatDuration(gaps.total) + " are not covered, from " +
-                                  formatSeconds(gaps.first.begin - m_trace.span.begin) + " s on";
+                                  formatSeconds(gaps.first.begin - m_trace.extent.begin) + " s on";
             diagnostic.range = gaps.first;
         }
         diagnostic.message += '.';

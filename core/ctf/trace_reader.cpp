@@ -15,7 +15,7 @@ enum class ChannelRole : std::uint8_t { None, Details, Switches };
 class TraceReader {
 public:
     TraceReader(const Recording& recording, std::shared_ptr<ChunkStore> store, const DecodeOptions& options,
-                const ReadObserver& observer, const std::stop_token& stop, const TrackerSettings& settings)
+                const ReadObserver& observer, const std::stop_token& stop, const trackers::TrackerSettings& settings)
         : m_recording(recording), m_observer(observer), m_stop(stop),
           m_builder(std::move(store)), m_trackers{m_builder.live(), settings},
           m_merger(recording, allTime, declareTypes(options), stop), m_events(recording, m_merger, m_builder)
@@ -143,7 +143,7 @@ private:
     const ReadObserver& m_observer;
     const std::stop_token& m_stop;
     kernel::TraceBuilder m_builder;
-    kernel::Trackers m_trackers;
+    trackers::Trackers m_trackers;
     /// By source.
     std::vector<std::vector<kernel::EventType>> m_types;
     std::vector<std::size_t> m_typeNumbers;
@@ -161,7 +161,7 @@ private:
 
 Result<ReadResult> readTrace(const Recording& recording, std::shared_ptr<ChunkStore> store,
                              const DecodeOptions& options, const ReadObserver& observer, const std::stop_token& stop,
-                             const TrackerSettings& settings)
+                             const trackers::TrackerSettings& settings)
 {
     return TraceReader(recording, std::move(store), options, observer, stop, settings).read();
 }

@@ -28,6 +28,6 @@ struct ReadResult {
 /// Decodes the whole recording and works out its states.
 Result<ReadResult> readTrace(const Recording& recording, std::shared_ptr<ChunkStore> store,
                              const DecodeOptions& options, const ReadObserver& observer, const std::stop_token& stop,
-                             const TrackerSettings& settings = {});
+                             const trackers::TrackerSettings& settings = {});
 
 } // namespace stallview::ctf

@@ -23,10 +23,10 @@ Result<std::unique_ptr<WorkerProcess>> WorkerProcess::start()
     std::array reports{-1, -1};
     const bool hasChannels =
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, jobs.data()) == 0 && pipe2(reports.data(), O_CLOEXEC) == 0;
-    const FileDescriptor childIn(jobs[0]);
-    const FileDescriptor childOut(reports[1]);
-    worker->m_in = FileDescriptor(jobs[1]);
-    worker->m_out = FileDescriptor(reports[0]);
+    const files::FileDescriptor childIn(jobs[0]);
+    const files::FileDescriptor childOut(reports[1]);
+    worker->m_in = files::FileDescriptor(jobs[1]);
+    worker->m_out = files::FileDescriptor(reports[0]);
     if (!hasChannels)
         return Error{"Cannot start a decoder: " + qt_error_string(errno)};
     fcntl(reports[0], F_SETFL, O_NONBLOCK);

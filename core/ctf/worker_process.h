@@ -44,8 +44,8 @@ private:
 
     QTemporaryDir m_folder{QDir::tempPath() + "/stallview-decoder"};
     pid_t m_pid = 0;
-    FileDescriptor m_in;
-    FileDescriptor m_out;
+    files::FileDescriptor m_in;
+    files::FileDescriptor m_out;
     QByteArray m_unsent;
     Report m_report;
     Batch m_batch;

@@ -6,7 +6,7 @@
 
 #include <sys/uio.h>
 
-namespace stallview {
+namespace stallview::files {
 
 bool FileDescriptor::readAll(void* data, std::size_t size) const
 {
@@ -42,4 +42,4 @@ bool FileDescriptor::writeAll(std::initializer_list<std::span<const std::byte>> 
     return true;
 }
 
-} // namespace stallview
+} // namespace stallview::files

@@ -6,7 +6,7 @@
 
 #include <unistd.h>
 
-namespace stallview {
+namespace stallview::files {
 
 /// Owns a descriptor. Qt's pipes buffer and copy every byte, which at 200 MB a second costs a tenth of a load.
 class FileDescriptor {
@@ -34,4 +34,4 @@ private:
     int m_descriptor;
 };
 
-} // namespace stallview
+} // namespace stallview::files

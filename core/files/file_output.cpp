@@ -5,7 +5,7 @@
 
 #include <unistd.h>
 
-namespace stallview {
+namespace stallview::files {
 
 FileOutput::FileOutput(int descriptor) : m_descriptor(descriptor)
 {
@@ -48,4 +48,4 @@ void FileOutput::writeThrough(QByteArrayView bytes)
     }
 }
 
-} // namespace stallview
+} // namespace stallview::files

@@ -2,7 +2,7 @@
 
 #include <QIODevice>
 
-namespace stallview {
+namespace stallview::files {
 
 /// Writes to a descriptor and remembers the first failure. A QFile forgets one at its next write, and takes a write
 /// that got halfway for a success.
@@ -34,4 +34,4 @@ private:
     bool m_hasReaderLeft = false;
 };
 
-} // namespace stallview
+} // namespace stallview::files

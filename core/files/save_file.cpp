@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-namespace stallview {
+namespace stallview::files {
 namespace {
 
 using WriteContent = std::function<void(FileOutput&)>;
@@ -65,4 +65,4 @@ std::optional<Error> saveFile(const QString& path, const std::function<void(File
     return error ? std::optional(Error{"cannot write " + path + ": " + error->message}) : std::nullopt;
 }
 
-} // namespace stallview
+} // namespace stallview::files

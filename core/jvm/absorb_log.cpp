@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 /// One pause as the flight recording and as the log have it.
@@ -310,7 +310,7 @@ bool absorbLog(JvmRecording& flight, JvmRecording& log)
 
     moveEvents(log, flight, [&](auto list) {
         using Event = typename std::remove_reference_t<decltype(flight.jvm.*list)>::value_type;
-        const bool isRepeated = std::is_same_v<Event, HeapSample> || std::is_same_v<Event, ConcurrentPhase>;
+        const bool isRepeated = std::is_same_v<Event, HeapReading> || std::is_same_v<Event, ConcurrentPhase>;
         const TimeRange known = isRepeated && !(flight.jvm.*list).empty() ? flight.window : TimeRange();
         return [known](const Event& event) { return !known.contains(extentOf(event).end); };
     });
@@ -319,4 +319,4 @@ bool absorbLog(JvmRecording& flight, JvmRecording& log)
     return true;
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

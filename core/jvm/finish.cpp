@@ -2,7 +2,7 @@
 
 #include <map>
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 /// Finds collections by id.
@@ -248,12 +248,12 @@ void tidyRecording(JvmRecording& recording)
 Jvm finishJvm(JvmRecording recording)
 {
     Jvm jvm = std::move(recording.jvm);
-    jvm.span = recording.window;
+    jvm.extent = recording.window;
     forEachEventList([&](auto list) {
         for (const auto& event : jvm.*list)
-            jvm.span = hullOf(jvm.span, extentOf(event));
+            jvm.extent = hullOf(jvm.extent, extentOf(event));
     });
-    jvm.span.end += 1ns;
+    jvm.extent.end += 1ns;
 
     const CollectionIndex collections(jvm.collections);
     describePauses(jvm, collections);
@@ -267,4 +267,4 @@ Jvm finishJvm(JvmRecording recording)
     return jvm;
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -2,7 +2,7 @@
 
 #include <QHash>
 
-namespace stallview {
+namespace stallview::jvm {
 
 std::optional<GcStatistic> statisticOfPhase(const QString& name)
 {
@@ -41,4 +41,4 @@ std::optional<GcStatistic> statisticOfPhase(const QString& name)
     return found == statistics.constEnd() ? std::nullopt : std::optional(*found);
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

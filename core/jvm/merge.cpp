@@ -1,11 +1,11 @@
 #include "core/jvm/merge.h"
 
-#include "core/jvm/kinship.h"
+#include "core/jvm/run_match.h"
 #include "core/model/text.h"
 
 #include <unordered_map>
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 using Source = JvmRecording::Source;
@@ -195,4 +195,4 @@ std::vector<JvmRecording> mergeRecordings(std::vector<JvmRecording> recordings, 
     return merged;
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -2,7 +2,7 @@
 
 #include "core/jvm/recording.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// Joins the recordings that tell of the same run of a JVM: chunks, rotated files, copies, and a flight recording
 /// with its GC log. Each event counts once. The result is in order of time.
@@ -49,8 +49,8 @@ void moveEvents(JvmRecording& from, JvmRecording& into, Wanted wanted)
                 renumber((into.jvm.*list).emplace_back(std::move(event)));
         }
     });
-    for (const Sighting& sighting : from.sightings)
-        renumber(into.sightings.emplace_back(sighting));
+    for (const ClockReading& clockReading : from.clockReadings)
+        renumber(into.clockReadings.emplace_back(clockReading));
 }
 
 /// Takes over the files and the window, and whatever else `into` does not know about the JVM.
@@ -59,4 +59,4 @@ void mergeFacts(const JvmRecording& from, JvmRecording& into);
 /// If the GC log is of the flight recording's JVM, adds what only the log has to the recording and returns true.
 bool absorbLog(JvmRecording& flight, JvmRecording& log);
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -3,7 +3,7 @@
 #include "core/jvm/limits.h"
 #include "core/model/text.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 JvmTextId JvmRecording::intern(const QString& text)
 {
@@ -143,7 +143,7 @@ void retime(JvmRecording& recording, const ClockFit& fit)
         }
     };
     forEachEventList([&](auto list) { moveAll(recording.jvm.*list); });
-    moveAll(recording.sightings);
+    moveAll(recording.clockReadings);
     moveAll(recording.jvm.chunks);
     for (RecordingPart& part : recording.jvm.parts) {
         move(part.placed.begin);
@@ -155,4 +155,4 @@ void retime(JvmRecording& recording, const ClockFit& fit)
         move(*recording.origin);
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -8,10 +8,10 @@
 
 #include <stop_token>
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// A moment at which a thread read the clock, and so was on a CPU.
-struct Sighting {
+struct ClockReading {
     Time time;
     JvmThreadId thread = JvmThreadId::Unknown;
 };
@@ -47,7 +47,7 @@ struct JvmRecording {
     bool mayDrift = false;
     /// Whether region numbers are addresses divided by the region size.
     bool regionsByAddress = false;
-    std::vector<Sighting> sightings;
+    std::vector<ClockReading> clockReadings;
 
     /// JvmTextId::None once the run has more text than the limit.
     JvmTextId intern(const QString& text);
@@ -65,8 +65,8 @@ private:
 inline const QString unnamedCycleKind = QStringLiteral("Concurrent Cycle");
 
 struct JvmReadOptions {
-    /// Sightings are gathered only for this time of day.
-    TimeRange sightingsDuring;
+    /// Clock readings are gathered only for this time of day.
+    TimeRange clockReadingsDuring;
     std::stop_token stop;
 };
 
@@ -161,4 +161,4 @@ void spaceApart(std::vector<Event>& events)
 /// Moves every time in the recording by the fit's offset and rate.
 void retime(JvmRecording& recording, const ClockFit& fit);
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -4,7 +4,7 @@
 #include <QRegularExpression>
 #include <QSet>
 
-namespace stallview {
+namespace stallview::jvm {
 
 bool RotatedName::differsOnlyInDigits(const RotatedName& other) const
 {
@@ -37,4 +37,4 @@ std::vector<RotatedName> rotatedNamesOf(const QStringList& paths)
     return names;
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// What a log's path says about the set of rotated files that it belongs to.
 struct RotatedName {
@@ -22,4 +22,4 @@ struct RotatedName {
 
 std::vector<RotatedName> rotatedNamesOf(const QStringList& paths);
 
-} // namespace stallview
+} // namespace stallview::jvm

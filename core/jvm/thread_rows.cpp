@@ -2,7 +2,7 @@
 
 #include "core/jvm/recording.h"
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 GroupMember memberFor(ThreadId thread, JvmRole role)
@@ -47,7 +47,7 @@ ThreadId JvmThreadRows::find(Tid tid, const QString& name, Time time)
     for (auto [same, end] = m_kernelThreads.equal_range(tid); same != end; ++same) {
         Thread& thread = m_trace.threads[indexOf(same->second)];
         const bool isNamesake = name.startsWith(thread.name);
-        if (!isNamesake && !thread.states.span().contains(time))
+        if (!isNamesake && !thread.states.extent().contains(time))
             continue;
         // The kernel keeps only the start of a name.
         if (isNamesake)
@@ -91,4 +91,4 @@ LaneInfo threadLaneInfo(const Trace& trace, const JvmOnTimeline& jvm, ThreadId i
     return {.key = key, .title = title, .thread = id, .group = jvm.group, .levelsShown = 1};
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

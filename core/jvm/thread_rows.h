@@ -5,7 +5,7 @@
 
 #include <map>
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// Finds one JVM's threads among the trace's. One that the kernel does not show is added, with no states.
 class JvmThreadRows {
@@ -42,4 +42,4 @@ struct JvmOnTimeline {
 
 LaneInfo threadLaneInfo(const Trace& trace, const JvmOnTimeline& jvm, ThreadId id, const QString& title);
 
-} // namespace stallview
+} // namespace stallview::jvm

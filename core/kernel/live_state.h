@@ -26,7 +26,7 @@ struct OpenSyscall {
 };
 
 /// A system call whose exit some kernels never report. It counts only if that exit comes.
-struct DoubtedSyscall {
+struct UnconfirmedSyscall {
     NameId name = NameId::None;
     Time since;
     /// Whether it is the clone from which a new thread returns.
@@ -65,7 +65,7 @@ struct LiveThread {
     HostId host;
     TrackBuilder states;
     OpenSyscall syscall;
-    DoubtedSyscall doubtedSyscall;
+    UnconfirmedSyscall unconfirmedSyscall;
     /// Where it runs, waits or last ran.
     LiveCpu* cpu = nullptr;
     int priority = 0;

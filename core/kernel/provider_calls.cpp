@@ -19,7 +19,7 @@ void StateProvider::onSyscallEntry(LiveCpu& cpu, const SyscallEntry& event, Prep
     if (type.isSigreturn || (type.mayHideSigreturn && maybeSigreturn(event.number))) [[unlikely]] {
         if (cpu.current) {
             cpu.current->syscall = {};
-            cpu.current->doubtedSyscall = {call.name, m_now};
+            cpu.current->unconfirmedSyscall = {call.name, m_now};
         } else {
             cpu.withoutThread = {State::Running};
         }
@@ -39,7 +39,7 @@ void StateProvider::onSyscallEntry(LiveCpu& cpu, const SyscallEntry& event, Prep
         return;
     }
     thread->syscall = call;
-    thread->doubtedSyscall.name = NameId::None;
+    thread->unconfirmedSyscall.name = NameId::None;
     if (movesData(call.fileEffect) || call.fileEffect == FileEffect::Control)
         m_trace.io.enterCall(thread->id, m_now, m_files, thread->pid, call.descriptor,
                              call.fileEffect == FileEffect::Copy ? event.number : Event::absent);
@@ -63,7 +63,7 @@ void StateProvider::onSyscallExit(LiveCpu& cpu, const SyscallExit& event, const 
         cpu.withoutThread = {State::Running};
         return refresh(cpu, Edge::None);
     }
-    if (thread->doubtedSyscall.name != NameId::None) [[unlikely]]
+    if (thread->unconfirmedSyscall.name != NameId::None) [[unlikely]]
         confirmSyscall(cpu, type);
     const OpenSyscall call = std::exchange(thread->syscall, {});
     thread->earlyWake.reset();
@@ -81,7 +81,7 @@ void StateProvider::onSyscallExit(LiveCpu& cpu, const SyscallExit& event, const 
 void StateProvider::confirmSyscall(LiveCpu& cpu, const PreparedType& exit)
 {
     LiveThread& thread = *cpu.current;
-    const DoubtedSyscall call = std::exchange(thread.doubtedSyscall, {});
+    const UnconfirmedSyscall call = std::exchange(thread.unconfirmedSyscall, {});
     // A call that seccomp refuses has an exit and no entry.
     if (exit.subject != call.name && exit.subject != NameId::None && exit.subject != m_unknownCallName)
         return;

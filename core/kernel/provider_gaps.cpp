@@ -66,7 +66,7 @@ void StateProvider::forgetThread(LiveThread& thread, Time from)
 {
     leaveQueue(thread);
     thread.syscall = {};
-    thread.doubtedSyscall = {};
+    thread.unconfirmedSyscall = {};
     thread.earlyWake.reset();
     thread.preemptedSoftirq.reset();
     if (thread.state() != State::Unknown)

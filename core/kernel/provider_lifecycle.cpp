@@ -26,7 +26,7 @@ void StateProvider::onFork(LiveCpu& cpu, const Fork& event, const char* name)
         if (m_childrenReportExit)
             child.syscall = {parent->syscall.name};
         else
-            child.doubtedSyscall = {parent->syscall.name, m_now, true};
+            child.unconfirmedSyscall = {parent->syscall.name, m_now, true};
         if (child.pid == child.tid)
             m_files.fork(parent->pid, child.pid);
     }

@@ -25,7 +25,7 @@ void addDiagnostics(Trace& trace, const QString& host, const Anomalies& anomalie
     for (const TimeRange stop : anomalies.stops)
         trace.diagnostics.push_back({Diagnostic::Kind::Lost,
                                      where + "Tracing was stopped for " + formatDuration(stop.length()) + ", from " +
-                                         formatSeconds(stop.begin - trace.span.begin) + " s on.",
+                                         formatSeconds(stop.begin - trace.extent.begin) + " s on.",
                                      {},
                                      stop});
     note(anomalies.unknownPrevStates,
@@ -129,7 +129,7 @@ Trace TraceBuilder::snapshot(Time expectedEnd)
 {
     Trace trace = assemble(false);
     trace.loadedUntil = m_now;
-    trace.span.end = std::max(m_now, expectedEnd);
+    trace.extent.end = std::max(m_now, expectedEnd);
     return trace;
 }
 
@@ -154,7 +154,7 @@ Trace TraceBuilder::assemble(bool isFinal)
         return isFinal ? builder.finish(end, *m_store) : builder.snapshot(end);
     };
     Trace trace;
-    trace.span = {m_live.begin, m_now};
+    trace.extent = {m_live.begin, m_now};
     trace.hosts = m_hostNames;
     for (std::size_t i = 0; m_showsCpus && i < m_live.cpus.size(); ++i) {
         LiveCpu& cpu = m_live.cpus[i];
@@ -162,7 +162,7 @@ Trace TraceBuilder::assemble(bool isFinal)
         trace.cpus.push_back({cpu.number, cpu.host, track(cpu.states, isSettled ? m_now : cpu.unconfirmedSince()),
                               column(cpu.turns), column(cpu.queueHistory), cpu.gaps});
         if (!cpu.gaps.empty())
-            trace.cpus.back().gaps.back() = cpu.gaps.back().clippedTo(trace.span);
+            trace.cpus.back().gaps.back() = cpu.gaps.back().clippedTo(trace.extent);
     }
     trace.threads.reserve(m_live.threads.size());
     for (LiveThread& thread : m_live.threads) {

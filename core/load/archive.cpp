@@ -12,7 +12,7 @@
 #include <memory>
 #include <vector>
 
-namespace stallview {
+namespace stallview::load {
 namespace {
 
 constexpr int maxArchiveEntries = 100'000;
@@ -181,4 +181,4 @@ Unpacked unpackArchive(const QString& path, const QString& folder, Portion porti
     return Unpacker(path, folder, portion, stop).unpack();
 }
 
-} // namespace stallview
+} // namespace stallview::load

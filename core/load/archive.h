@@ -5,7 +5,7 @@
 #include <optional>
 #include <stop_token>
 
-namespace stallview {
+namespace stallview::load {
 
 /// By content: tar or zip, or any file compressed with gzip, xz, bzip2, zstd or lz4.
 bool isArchive(const QString& path);
@@ -34,4 +34,4 @@ struct Unpacked {
 /// Writes the archive's regular files into the folder, and nothing anywhere else.
 Unpacked unpackArchive(const QString& path, const QString& folder, Portion portion, const std::stop_token& stop);
 
-} // namespace stallview
+} // namespace stallview::load

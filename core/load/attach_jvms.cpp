@@ -9,7 +9,7 @@
 #include <QFile>
 #include <QFileInfo>
 
-namespace stallview {
+namespace stallview::load {
 namespace {
 
 /// Without a kernel trace the JVMs that know the time of day set the clock, or else all start together.
@@ -24,25 +24,25 @@ void placeAlone(Jvm& jvm, bool othersHaveTimeOfDay)
         jvm.clock.method = ClockFit::Method::Unplaced;
 }
 
-void placeJvm(Trace& trace, JvmRecording& recording, std::optional<Duration> offset, bool anyHasTimeOfDay)
+void placeJvm(Trace& trace, jvm::JvmRecording& recording, std::optional<Duration> offset, bool anyHasTimeOfDay)
 {
     const bool isTimed = recording.jvm.timeBase != JvmTimeBase::None;
     if (isTimed && trace.events > 0)
-        return placeOnTrace(trace, recording, offset);
+        return jvm::placeOnTrace(trace, recording, offset);
     placeAlone(recording.jvm, anyHasTimeOfDay);
     if (isTimed && offset) {
-        recording.jvm.clock = manualClock(*offset);
-        retime(recording, recording.jvm.clock);
+        recording.jvm.clock = jvm::manualClock(*offset);
+        jvm::retime(recording, recording.jvm.clock);
     }
 }
 
 /// A JVM that does not name itself goes by its file, and by its folder too where the others' lie elsewhere.
-void nameByFiles(std::vector<JvmRecording>& recordings)
+void nameByFiles(std::vector<jvm::JvmRecording>& recordings)
 {
-    const bool shareFolder = std::ranges::all_of(recordings, [&](const JvmRecording& recording) {
+    const bool shareFolder = std::ranges::all_of(recordings, [&](const jvm::JvmRecording& recording) {
         return QFileInfo(recording.path).path() == QFileInfo(recordings.front().path).path();
     });
-    for (JvmRecording& recording : recordings) {
+    for (jvm::JvmRecording& recording : recordings) {
         if (recording.jvm.name.isEmpty())
             recording.jvm.name = recording.path.section('/', shareFolder ? -1 : -2);
     }
@@ -77,12 +77,12 @@ std::optional<Error> attachJvms(Trace& trace, const QStringList& files, std::opt
                                 const std::stop_token& stop, const UserPath& userPath)
 {
     const bool hasEvents = trace.events > 0;
-    const JvmReadOptions options{hasEvents && !offset ? widened(trace.span, 2s) : TimeRange(), stop};
-    std::vector<JvmRecording> recordings;
+    const jvm::JvmReadOptions options{hasEvents && !offset ? jvm::widened(trace.extent, 2s) : TimeRange(), stop};
+    std::vector<jvm::JvmRecording> recordings;
     QStringList refusals;
     for (const QString& path : files) {
         QFile file(path);
-        Result<JvmReading> reading =
+        Result<jvm::JvmReading> reading =
             file.open(QIODevice::ReadOnly) ? readJvmFile(file, options) : Error{file.errorString()};
         if (stop.stop_requested())
             return Error::cancelled();
@@ -94,7 +94,7 @@ std::optional<Error> attachJvms(Trace& trace, const QStringList& files, std::opt
             diagnostic.message = path + ": " + diagnostic.message;
             trace.diagnostics.push_back(std::move(diagnostic));
         }
-        for (JvmRecording& recording : reading->recordings) {
+        for (jvm::JvmRecording& recording : reading->recordings) {
             recording.path = userPath ? userPath(path) : path;
             recording.jvm.files = QStringList{path};
             for (FlightChunk& chunk : recording.jvm.chunks)
@@ -108,30 +108,31 @@ std::optional<Error> attachJvms(Trace& trace, const QStringList& files, std::opt
     for (const QString& refusal : std::as_const(refusals))
         trace.diagnostics.push_back({Diagnostic::Kind::Skipped, refusal});
 
-    recordings = mergeRecordings(std::move(recordings), trace.diagnostics);
+    recordings = jvm::mergeRecordings(std::move(recordings), trace.diagnostics);
     nameByFiles(recordings);
-    const bool anyHasTimeOfDay = std::any_of(recordings.begin(), recordings.end(), [](const JvmRecording& recording) {
-        return recording.jvm.timeBase == JvmTimeBase::Epoch || recording.jvm.timeBase == JvmTimeBase::LocalTime;
-    });
+    const bool anyHasTimeOfDay =
+        std::any_of(recordings.begin(), recordings.end(), [](const jvm::JvmRecording& recording) {
+            return recording.jvm.timeBase == JvmTimeBase::Epoch || recording.jvm.timeBase == JvmTimeBase::LocalTime;
+        });
     if (offset)
         offset = std::clamp(*offset, -jvm_limits::latestTime, jvm_limits::latestTime);
     QHash<QString, int> nameUses;
     TimeRange placedSpan;
-    for (JvmRecording& recording : recordings) {
+    for (jvm::JvmRecording& recording : recordings) {
         if (stop.stop_requested())
             return Error::cancelled();
-        tidyRecording(recording);
+        jvm::tidyRecording(recording);
         placeJvm(trace, recording, offset, anyHasTimeOfDay);
-        Jvm jvm = finishJvm(std::move(recording));
+        Jvm jvm = jvm::finishJvm(std::move(recording));
         jvm.name = uniqueJvmName(jvm, nameUses);
         addClockDiagnostic(trace, jvm);
         if (jvm.clock.isPlaced())
-            placedSpan = placedSpan.united(jvm.span);
+            placedSpan = placedSpan.united(jvm.extent);
         trace.jvms.push_back(std::make_shared<const Jvm>(std::move(jvm)));
     }
     if (!hasEvents)
-        trace.span = placedSpan.empty() ? trace.jvms.front()->span : placedSpan;
+        trace.extent = placedSpan.empty() ? trace.jvms.front()->extent : placedSpan;
     return std::nullopt;
 }
 
-} // namespace stallview
+} // namespace stallview::load

@@ -6,7 +6,7 @@
 #include <functional>
 #include <stop_token>
 
-namespace stallview {
+namespace stallview::load {
 
 /// For a file that was unpacked to another place, the path that it would have beside its archive.
 using UserPath = std::function<QString(const QString&)>;
@@ -17,4 +17,4 @@ using UserPath = std::function<QString(const QString&)>;
 std::optional<Error> attachJvms(Trace& trace, const QStringList& files, std::optional<Duration> offset,
                                 const std::stop_token& stop, const UserPath& userPath = {});
 
-} // namespace stallview
+} // namespace stallview::load

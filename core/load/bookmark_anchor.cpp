@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-namespace stallview {
+namespace stallview::load {
 namespace {
 
 /// Zero if they touch.
@@ -47,7 +47,8 @@ bool hasLandmark(const std::vector<Landmark>& all, const Landmark& wanted)
 
 bool belongsTo(const BookmarkAnchor& anchor, const RecordingPart& part)
 {
-    if (distanceBetween(hullOf(anchor.range, {anchor.nearest, anchor.nearest}), widened(part.recorded, 3ms)) > 0ns)
+    if (distanceBetween(jvm::hullOf(anchor.range, {anchor.nearest, anchor.nearest}), jvm::widened(part.recorded, 3ms)) >
+        0ns)
         return false;
     if (anchor.landmarks.empty())
         return anchor.id == part.id;
@@ -82,7 +83,7 @@ bool isOnTimeline(const Jvm& jvm, const Trace& trace)
 {
     // Where nothing could be placed, the first JVM lends the timeline its span.
     return jvm.clock.isPlaced() ||
-           (!trace.hasKernelTrace() && &jvm == trace.jvms.front().get() && jvm.span == trace.span);
+           (!trace.hasKernelTrace() && &jvm == trace.jvms.front().get() && jvm.extent == trace.extent);
 }
 
 std::vector<PartGroup> partGroupsOf(const Trace& trace)
@@ -116,7 +117,7 @@ std::vector<BookmarkAnchor> anchorsFor(TimeRange range, std::span<const PartGrou
     const auto distanceTo = [&](const PartGroup& group) {
         TimeRange covered = group.empty() ? TimeRange() : group.front().placed;
         for (const RecordingPart& part : group)
-            covered = hullOf(covered, part.placed);
+            covered = jvm::hullOf(covered, part.placed);
         return group.empty() ? Duration::max() : distanceBetween(range, covered);
     };
     Duration least = Duration::max();
@@ -154,4 +155,4 @@ std::optional<TimeRange> locate(std::span<const BookmarkAnchor> anchors, std::sp
     return std::nullopt;
 }
 
-} // namespace stallview
+} // namespace stallview::load

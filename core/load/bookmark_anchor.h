@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-namespace stallview {
+namespace stallview::load {
 
 /// The year 2116. Up to here, a difference of two times cannot overflow.
 inline constexpr Duration furthestAnchorTime{(std::int64_t{1} << 62) - 1};
@@ -38,4 +38,4 @@ std::vector<BookmarkAnchor> anchorsFor(TimeRange range, std::span<const PartGrou
 /// The range on the timeline, by the first anchor that belongs to one of the parts.
 std::optional<TimeRange> locate(std::span<const BookmarkAnchor> anchors, std::span<const PartGroup> groups);
 
-} // namespace stallview
+} // namespace stallview::load

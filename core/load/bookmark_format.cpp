@@ -4,7 +4,7 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 
-namespace stallview {
+namespace stallview::load {
 namespace {
 
 constexpr int bookmarkFormatVersion = 2;
@@ -120,4 +120,4 @@ QByteArray serializeBookmarks(const StoredBookmarks& stored)
     return QJsonDocument(file).toJson(QJsonDocument::Compact) + '\n';
 }
 
-} // namespace stallview
+} // namespace stallview::load

@@ -5,7 +5,7 @@
 
 #include <QByteArray>
 
-namespace stallview {
+namespace stallview::load {
 
 struct StoredBookmark {
     QString note;
@@ -31,4 +31,4 @@ Result<Bookmarks> parseFormat1Bookmarks(const QByteArray& bytes);
 
 QByteArray serializeBookmarks(const StoredBookmarks& stored);
 
-} // namespace stallview
+} // namespace stallview::load

@@ -12,7 +12,7 @@
 
 #include <tuple>
 
-namespace stallview {
+namespace stallview::load {
 namespace {
 
 QDir bookmarkFolder()
@@ -93,7 +93,7 @@ std::vector<Format1Bookmark> format1BookmarksOf(const Trace& trace, QStringList&
         }
         for (const auto& [stored, note] : *read) {
             const TimeRange range = converted(stored, file.stored, file.placed);
-            const bool isInside = range.begin >= trace.span.begin && range.end <= trace.span.end;
+            const bool isInside = range.begin >= trace.extent.begin && range.end <= trace.extent.end;
             found.push_back({format1Key(file.name, {stored, note}),
                              {range, note},
                              anchorsFor(range, file.groups),
@@ -141,7 +141,7 @@ std::optional<Error> changeBookmarks(const Trace& trace, const std::function<voi
     const QByteArray bytes = serializeBookmarks(*stored);
     if (const Result<StoredBookmarks> readBack = parseBookmarks(bytes); !readBack)
         return failure("the file would not open again, because " + readBack.error().message);
-    return saveFile(path, [&](QIODevice& out) { out.write(bytes); });
+    return files::saveFile(path, [&](QIODevice& out) { out.write(bytes); });
 }
 
 } // namespace
@@ -170,7 +170,7 @@ FoundBookmarks readBookmarks(const Trace& trace)
             found.bookmarks.push_back({*range, bookmark.note});
     }
     sortAndDropRepeats(found.bookmarks);
-    found.doubtful = unclaimedDuring(trace.span, *stored);
+    found.doubtful = unclaimedDuring(trace.extent, *stored);
     for (const Format1Bookmark& entry : old) {
         if (entry.isShared)
             found.doubtful.push_back(entry.bookmark);
@@ -199,4 +199,4 @@ std::optional<Error> removeBookmark(const Trace& trace, const Bookmark& bookmark
     });
 }
 
-} // namespace stallview
+} // namespace stallview::load

@@ -2,13 +2,12 @@
 
 #include "core/model/result.h"
 #include "core/model/time.h"
+#include "core/model/trace.h"
 
 #include <optional>
 #include <vector>
 
-namespace stallview {
-
-struct Trace;
+namespace stallview::load {
 
 struct Bookmark {
     /// On the timeline. Empty for a point in time.
@@ -39,4 +38,4 @@ FoundBookmarks readBookmarks(const Trace& trace);
 [[nodiscard]] std::optional<Error> addBookmark(const Trace& trace, const Bookmark& bookmark);
 [[nodiscard]] std::optional<Error> removeBookmark(const Trace& trace, const Bookmark& bookmark);
 
-} // namespace stallview
+} // namespace stallview::load

@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-namespace stallview {
+namespace stallview::load {
 namespace {
 
 template <class T>
@@ -218,4 +218,4 @@ std::optional<Trace> readCacheDirectory(const QByteArray& directory, std::span<c
     return reader.isSoundAndDone() ? std::optional(std::move(trace)) : std::nullopt;
 }
 
-} // namespace stallview
+} // namespace stallview::load

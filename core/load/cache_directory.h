@@ -4,7 +4,7 @@
 
 #include <functional>
 
-namespace stallview {
+namespace stallview::load {
 
 // A cache file is the chunks of a trace's columns, then this directory of everything else.
 
@@ -13,4 +13,4 @@ QByteArray writeCacheDirectory(const Trace& trace, const std::function<qint64(co
 /// The trace's columns point into the chunks. Nothing if the directory is not sound.
 std::optional<Trace> readCacheDirectory(const QByteArray& directory, std::span<const std::byte> chunks);
 
-} // namespace stallview
+} // namespace stallview::load

@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-namespace stallview {
+namespace stallview::load {
 
 /// An entry of a list that the signal handler walks, so it is reused but never freed.
 struct GuardedRange {
@@ -76,4 +76,4 @@ CacheLossWatch::~CacheLossWatch()
     lossEvent.compare_exchange_strong(own, -1);
 }
 
-} // namespace stallview
+} // namespace stallview::load

@@ -9,7 +9,7 @@
 
 // Reading a mapped cache file that was cut, or whose disk fails, raises SIGBUS.
 
-namespace stallview {
+namespace stallview::load {
 
 struct GuardedRange;
 
@@ -42,8 +42,8 @@ public:
     Q_DISABLE_COPY_MOVE(CacheLossWatch)
 
 private:
-    FileDescriptor m_event;
+    files::FileDescriptor m_event;
     QSocketNotifier m_notifier;
 };
 
-} // namespace stallview
+} // namespace stallview::load

@@ -2,7 +2,7 @@
 
 #include "core/jvm/jfr/event_decoder.h"
 
-namespace stallview {
+namespace stallview::load {
 namespace {
 
 constexpr std::size_t pageRows = EventIndex::pageRows;
@@ -46,7 +46,7 @@ std::optional<EventIndex> indexAmongKernelPages(const EventReader& reader, const
 {
     const Trace& trace = reader.trace();
     const Column<Time>& kernelPages = trace.eventTimes;
-    EventIndex index{.lastRowTime = trace.span.end, .counts = reader.summary().counts};
+    EventIndex index{.lastRowTime = trace.extent.end, .counts = reader.summary().counts};
     std::size_t nextPage = 0;
     std::uint64_t flightRows = 0;
     // Among events of one time, the kernel's come first.
@@ -57,7 +57,7 @@ std::optional<EventIndex> indexAmongKernelPages(const EventReader& reader, const
     bool isTooLong = false;
     const auto take = [&](const EventRecord& event) {
         addKernelPagesUpTo(event.time);
-        if (nextPage == 0 || event.time >= trace.span.end) {
+        if (nextPage == 0 || event.time >= trace.extent.end) {
             const std::uint64_t row = (nextPage == 0 ? 0 : trace.events) + flightRows;
             if (index.pages.empty() || row - index.pages.back().firstRow >= pageRows)
                 index.pages.push_back({event.time, row});
@@ -91,9 +91,9 @@ std::size_t EventIndex::pageOf(std::uint64_t row) const
 
 std::optional<EventIndex> indexOfAllEvents(const Trace& trace)
 {
-    if (hasFlightEvents(trace))
+    if (jvm::hasFlightEvents(trace))
         return std::nullopt;
-    EventIndex index{.rows = trace.events, .lastRowTime = trace.span.end, .counts = trace.eventCounts};
+    EventIndex index{.rows = trace.events, .lastRowTime = trace.extent.end, .counts = trace.eventCounts};
     for (std::size_t page = 0; page < trace.eventTimes.size(); ++page)
         index.pages.push_back({trace.eventTimes[page], page * pageRows});
     return index;
@@ -102,7 +102,7 @@ std::optional<EventIndex> indexOfAllEvents(const Trace& trace)
 Result<EventIndex> searchEvents(const EventReader& reader, const EventFilter& filter,
                                 const std::function<void(const EventIndex&)>& publish, const std::stop_token& stop)
 {
-    if (filter == EventFilter() && reader.trace().hasKernelTrace() && hasFlightEvents(reader.trace())) {
+    if (filter == EventFilter() && reader.trace().hasKernelTrace() && jvm::hasFlightEvents(reader.trace())) {
         if (std::optional<EventIndex> all = indexAmongKernelPages(reader, stop))
             return std::move(*all);
     }
@@ -207,4 +207,4 @@ Result<EventBlock> readRowsAround(const EventReader& reader, const EventIndex& i
     return readRows(reader, index, index.firstRowOf(firstPage - before), index.firstRowOf(endPage + after), stop);
 }
 
-} // namespace stallview
+} // namespace stallview::load

@@ -2,7 +2,7 @@
 
 #include "core/load/event_reader.h"
 
-namespace stallview {
+namespace stallview::load {
 
 /// Events in FieldStyle::Text that follow one another among the rows of an index.
 struct EventBlock {
@@ -59,4 +59,4 @@ Result<EventBlock> readRows(const EventReader& reader, const EventIndex& index, 
 Result<EventBlock> readRowsAround(const EventReader& reader, const EventIndex& index, std::uint64_t first,
                                   std::uint64_t end, const std::stop_token& stop);
 
-} // namespace stallview
+} // namespace stallview::load

@@ -3,11 +3,11 @@
 #include "core/jvm/jfr/event_decoder.h"
 #include "core/model/text.h"
 
-namespace stallview {
+namespace stallview::load {
 
 bool hasEventsToList(const Trace& trace)
 {
-    return trace.eventSource || hasFlightEvents(trace);
+    return trace.eventSource || jvm::hasFlightEvents(trace);
 }
 
 void EventCounter::add(const EventRecord& event)
@@ -31,8 +31,8 @@ Result<EventReader> EventReader::open(TracePtr trace, const std::stop_token& sto
     Result<std::shared_ptr<const EventDecoder>> decoder = std::shared_ptr<const EventDecoder>();
     if (trace->eventSource)
         decoder = trace->eventSource->openEvents(trace, stop);
-    if (decoder && hasFlightEvents(*trace))
-        decoder = openFlightEvents(trace, *decoder, stop);
+    if (decoder && jvm::hasFlightEvents(*trace))
+        decoder = jvm::openFlightEvents(trace, *decoder, stop);
     if (!decoder)
         return decoder.error();
     return EventReader(std::move(trace), std::move(*decoder));
@@ -68,4 +68,4 @@ Result<std::vector<EventCount>> EventReader::count(const EventQuery& query, cons
     return counter.counts();
 }
 
-} // namespace stallview
+} // namespace stallview::load

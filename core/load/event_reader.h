@@ -2,7 +2,7 @@
 
 #include "core/model/event_source.h"
 
-namespace stallview {
+namespace stallview::load {
 
 /// False for GC logs alone.
 bool hasEventsToList(const Trace& trace);
@@ -46,4 +46,4 @@ private:
     std::shared_ptr<const EventDecoder> m_decoder;
 };
 
-} // namespace stallview
+} // namespace stallview::load

@@ -6,7 +6,7 @@
 
 #include <dirent.h>
 
-namespace stallview {
+namespace stallview::load {
 
 QString absolutePath(const QString& path)
 {
@@ -27,4 +27,4 @@ std::optional<QByteArrayList> namesIn(const QString& folder, qsizetype atMost)
     return names;
 }
 
-} // namespace stallview
+} // namespace stallview::load

@@ -7,7 +7,7 @@
 
 // Qt takes a path that begins with a colon for one of its resources, and cannot see names that are not UTF-8.
 
-namespace stallview {
+namespace stallview::load {
 
 /// Clean, and from the root.
 QString absolutePath(const QString& path);
@@ -16,4 +16,4 @@ QString absolutePath(const QString& path);
 /// It stops after `atMost` names.
 std::optional<QByteArrayList> namesIn(const QString& folder, qsizetype atMost);
 
-} // namespace stallview
+} // namespace stallview::load

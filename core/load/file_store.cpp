@@ -7,7 +7,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-namespace stallview {
+namespace stallview::load {
 namespace {
 
 constexpr std::size_t segmentBytes = 32 << 20;
@@ -129,4 +129,4 @@ std::uint64_t FileStore::checksum() const
     return XXH3_64bits_digest(m_hash);
 }
 
-} // namespace stallview
+} // namespace stallview::load

@@ -11,7 +11,7 @@
 
 struct XXH3_state_s;
 
-namespace stallview {
+namespace stallview::load {
 
 /// Keeps chunks in a file that has no name yet, and reads them through a mapping, so that a trace larger than memory
 /// costs only page cache. When the file cannot be made or the disk fills up, the rest stays in memory.
@@ -57,4 +57,4 @@ private:
     std::future<void> m_write;
 };
 
-} // namespace stallview
+} // namespace stallview::load

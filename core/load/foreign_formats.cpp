@@ -3,7 +3,7 @@
 #include <QFile>
 #include <QRegularExpression>
 
-namespace stallview {
+namespace stallview::load {
 namespace {
 
 /// Perfetto's files have no magic number. They are protobuf records, each a byte 10, a length and that many bytes.
@@ -54,4 +54,4 @@ QString refusalOfForeignTrace(const QString& path)
     return text.contains(perf) ? "this is the text of perf script" + convert : QString();
 }
 
-} // namespace stallview
+} // namespace stallview::load

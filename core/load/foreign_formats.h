@@ -2,10 +2,10 @@
 
 #include <QString>
 
-namespace stallview {
+namespace stallview::load {
 
 /// For a file of another tracer, such as perf or ftrace: what it is, that it is not read, and what to do instead.
 /// Empty for any other file. Judges by the start of the content.
 QString refusalOfForeignTrace(const QString& path);
 
-} // namespace stallview
+} // namespace stallview::load

@@ -6,7 +6,7 @@
 #include <QRegularExpression>
 #include <QSet>
 
-namespace stallview {
+namespace stallview::load {
 namespace {
 
 QString format1Title(const QString& path)
@@ -65,7 +65,7 @@ private:
     void addTimeline()
     {
         const bool isShared = std::ranges::all_of(m_trace.jvms, [](const auto& jvm) { return isUndated(*jvm); });
-        add({m_trace.identity, m_groups, m_trace.span, m_trace.span, isShared});
+        add({m_trace.identity, m_groups, m_trace.extent, m_trace.extent, isShared});
     }
 
     /// Any set of the hosts may have been open. Of more than ten, it tries all and each alone.
@@ -109,7 +109,7 @@ private:
         };
         // A drifting clock's times were rounded.
         for (const Duration rounding : {0ns, -1ns, 1ns})
-            addBeginning({unshifted(jvm.span.begin) + rounding, unshifted(jvm.span.end)}, jvm.span);
+            addBeginning({unshifted(jvm.extent.begin) + rounding, unshifted(jvm.extent.end)}, jvm.extent);
         // Rotated files have many names, and so many beginnings that only the oldest are tried.
         constexpr std::size_t mostParts = 32;
         for (const RecordingPart& part : std::span(jvm.parts).first(std::min(jvm.parts.size(), mostParts)))
@@ -130,4 +130,4 @@ std::vector<Format1File> format1FilesOf(const Trace& trace, const QStringList& n
     return names.isEmpty() ? std::vector<Format1File>() : Format1Search(trace, names).run();
 }
 
-} // namespace stallview
+} // namespace stallview::load

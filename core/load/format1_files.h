@@ -5,7 +5,7 @@
 // Format 1 had a file for whatever was opened together, named by a hash: of the hosts' UUIDs or, without a kernel
 // trace, of the first moment and the first path's name. A hash cannot be undone, so the names are tried.
 
-namespace stallview {
+namespace stallview::load {
 
 /// A name under which format 1 may have filed bookmarks of what is open now.
 struct Format1File {
@@ -24,4 +24,4 @@ struct Format1File {
 /// Those of the names that fit the trace, the likeliest first.
 std::vector<Format1File> format1FilesOf(const Trace& trace, const QStringList& names);
 
-} // namespace stallview
+} // namespace stallview::load

@@ -16,7 +16,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-namespace stallview {
+namespace stallview::load {
 namespace {
 
 constexpr int maxFolderDepth = 32;
@@ -76,14 +76,14 @@ private:
     }
 
     /// Null for a file that is no trace, nor part of one.
-    const TraceFormat* formatOf(const QString& file) const
+    const source::TraceFormat* formatOf(const QString& file) const
     {
         const auto found =
-            std::ranges::find_if(m_formats, [&](const TraceFormat* each) { return each->recognises(file); });
+            std::ranges::find_if(m_formats, [&](const source::TraceFormat* each) { return each->recognises(file); });
         return found == m_formats.end() ? nullptr : *found;
     }
 
-    void addTrace(const TraceFormat* format, TraceFiles trace)
+    void addTrace(const source::TraceFormat* format, TraceFiles trace)
     {
         ++m_found;
         if (!format->isFolder && !isFirstSight(trace.path))
@@ -108,7 +108,7 @@ private:
             return Error{path + ": neither a folder, a regular file nor a pipe."};
         if (const QString why = whyUnreadable(path); !why.isEmpty())
             return Error{path + ": " + why};
-        const TraceFormat* format = formatOf(path);
+        const source::TraceFormat* format = formatOf(path);
         if (format ? format->isFolder : info.fileName() == "metadata")
             return addFolder(info.path());
         if (format) {
@@ -265,7 +265,7 @@ private:
             m_inputs.diagnostics.push_back({Diagnostic::Kind::Skipped, unpacked.error->message});
         if (isRead)
             return;
-        const TraceFormat* format = first.isEmpty() ? nullptr : formatOf(first);
+        const source::TraceFormat* format = first.isEmpty() ? nullptr : formatOf(first);
         if (holdsJvmFile || isNamedLikeArchive(path) || (format && !format->isFolder))
             m_archivesSeen << path;
         else if (format)
@@ -362,7 +362,7 @@ private:
         for (const QString& file : files) {
             if (m_stop.stop_requested())
                 return;
-            if (const TraceFormat* format = formatOf(file); format && format->isFolder) {
+            if (const source::TraceFormat* format = formatOf(file); format && format->isFolder) {
                 hasStream = true;
                 streams << file;
             } else if (format) {
@@ -382,7 +382,7 @@ private:
             }
         }
         if (isTrace) {
-            addTrace(*std::ranges::find_if(m_formats, &TraceFormat::isFolder), {folder, streams});
+            addTrace(*std::ranges::find_if(m_formats, &source::TraceFormat::isFolder), {folder, streams});
         } else if (hasStream) {
             skip(folder, "has stream files but no metadata file, without which they cannot be read. Copy the whole "
                          "folder that LTTng wrote.");
@@ -405,7 +405,7 @@ private:
 
 } // namespace
 
-std::shared_ptr<const TraceSource> Inputs::source() const
+std::shared_ptr<const source::TraceSource> Inputs::source() const
 {
     return format ? format->open({traces, pathsWithTraces > 1 ? TraceSelection::Named : TraceSelection::Found})
                   : nullptr;
@@ -434,4 +434,4 @@ Result<Inputs> findInputs(const QStringList& paths, const std::stop_token& stop,
     return InputFinder(formats, stop).find(paths);
 }
 
-} // namespace stallview
+} // namespace stallview::load

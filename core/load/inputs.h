@@ -5,13 +5,13 @@
 
 #include <map>
 
-namespace stallview {
+namespace stallview::load {
 
 /// What the user's paths hold.
 struct Inputs {
     std::vector<TraceFiles> traces;
     /// That of all the traces. Null if there are none.
-    const TraceFormat* format = nullptr;
+    const source::TraceFormat* format = nullptr;
     QStringList jvmFiles;
     /// How many of the paths hold a trace.
     int pathsWithTraces = 0;
@@ -24,7 +24,7 @@ struct Inputs {
     std::map<QString, QString, std::greater<>> standIns;
 
     /// Null without traces.
-    std::shared_ptr<const TraceSource> source() const;
+    std::shared_ptr<const source::TraceSource> source() const;
     bool isStandIn(const QString& path) const;
     /// The text with unpacked files named by their archive, as in "/a/b.zip/kernel", which can be opened again.
     QString asUserKnowsIt(QString text) const;
@@ -35,4 +35,4 @@ struct Inputs {
 /// Searches folders and unpacks archives. Fails for a path that holds nothing to show.
 Result<Inputs> findInputs(const QStringList& paths, const std::stop_token& stop, TraceFormats formats = traceFormats());
 
-} // namespace stallview
+} // namespace stallview::load

@@ -8,7 +8,7 @@
 #include <QVersionNumber>
 #include <QtEndian>
 
-namespace stallview {
+namespace stallview::load {
 namespace {
 
 /// Null for any other file.
@@ -20,17 +20,17 @@ QVersionNumber jfrVersionOf(QIODevice& file)
     return QVersionNumber(qFromBigEndian<quint16>(start.data() + 4), qFromBigEndian<quint16>(start.data() + 6));
 }
 
-Result<JvmReading> readLog(QIODevice& file, const std::stop_token& stop)
+Result<jvm::JvmReading> readLog(QIODevice& file, const std::stop_token& stop)
 {
-    const std::optional<LogFormat> format = logFormatOf(file, stop);
+    const std::optional<jvm::LogFormat> format = jvm::logFormatOf(file, stop);
     if (!format)
         return Error{"this is no flight recording, HotSpot GC log or OpenJ9 verbose GC log"};
     if (!format->refusal.isEmpty())
         return Error{format->refusal};
     file.seek(0);
-    LogInput log(file, stop);
-    JvmReading reading = readGcLog(log);
-    for (JvmRecording& recording : reading.recordings)
+    jvm::LogInput log(file, stop);
+    jvm::JvmReading reading = jvm::readGcLog(log);
+    for (jvm::JvmRecording& recording : reading.recordings)
         recording.jvm.recorded.isIncomplete |= log.hasZeros() || log.wasCut();
     if (log.hasZeros())
         reading.warn("the log is damaged: zero bytes stand in place of some of its text");
@@ -49,10 +49,10 @@ bool isJvmFile(const QString& path)
     // What a killed JVM leaves has no content to judge by.
     if (file.size() == 0)
         return path.endsWith(u".jfr");
-    return !jfrVersionOf(file).isNull() || logFormatOf(file, {});
+    return !jfrVersionOf(file).isNull() || jvm::logFormatOf(file, {});
 }
 
-Result<JvmReading> readJvmFile(QIODevice& file, const JvmReadOptions& options)
+Result<jvm::JvmReading> readJvmFile(QIODevice& file, const jvm::JvmReadOptions& options)
 {
     if (file.size() == 0) {
         if (const auto* named = qobject_cast<const QFileDevice*>(&file); !named || !named->fileName().endsWith(u".jfr"))
@@ -67,10 +67,10 @@ Result<JvmReading> readJvmFile(QIODevice& file, const JvmReadOptions& options)
                      ", and only 2.x is read. Record with "
                      "-XX:StartFlightRecording on OpenJDK 8u262, 11 or later"};
     }
-    Result<JvmReading> reading = jfr.isNull() ? readLog(file, options.stop) : readJfr(file, options);
+    Result<jvm::JvmReading> reading = jfr.isNull() ? readLog(file, options.stop) : jvm::readJfr(file, options);
     if (reading && reading->recordings.empty())
         return Error{reading->diagnostics.empty() ? "it holds no JVM events" : reading->diagnostics.front().message};
     return reading;
 }
 
-} // namespace stallview
+} // namespace stallview::load

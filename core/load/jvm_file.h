@@ -5,13 +5,13 @@
 
 #include <QIODevice>
 
-namespace stallview {
+namespace stallview::load {
 
 /// Judges by the content. Also true for JVM formats that are known but not read, so that the error can
 /// say what to record instead.
 bool isJvmFile(const QString& path);
 
 /// Tells the format from the content and calls its reader. The error does not name the file.
-Result<JvmReading> readJvmFile(QIODevice& file, const JvmReadOptions& options = {});
+Result<jvm::JvmReading> readJvmFile(QIODevice& file, const jvm::JvmReadOptions& options = {});
 
-} // namespace stallview
+} // namespace stallview::load

@@ -12,7 +12,7 @@
 
 #include <system_error>
 
-namespace stallview {
+namespace stallview::load {
 namespace {
 
 QString identityOf(const Trace& trace)
@@ -58,9 +58,10 @@ public:
                 return forUser(kernel ? *error : kernel.error());
         }
         if (trace.identity.isEmpty())
-            trace.identity = identityFrom({QString::number(toNs(trace.span.begin)), titleOf(m_request.paths.front())});
+            trace.identity =
+                identityFrom({QString::number(toNs(trace.extent.begin)), titleOf(m_request.paths.front())});
         if (m_request.wantsJvmLanes && !trace.jvms.empty())
-            addJvmLanes(trace, std::make_shared<FileStore>(QDir::tempPath()), m_stop);
+            jvm::addJvmLanes(trace, std::make_shared<FileStore>(QDir::tempPath()), m_stop);
         return named(std::move(trace));
     }
 
@@ -71,15 +72,15 @@ private:
         // An archive's files are new at each opening, and unpacking them takes longer than decoding.
         const bool isUnpacked =
             std::ranges::any_of(files.traces, [&](const TraceFiles& trace) { return m_inputs.isStandIn(trace.path); });
-        TrackerSettings tracking = m_request.tracking;
-        tracking.symbolFiles = std::make_shared<SymbolFiles>(m_request.symbolFolders, m_request.paths, m_stop);
+        trackers::TrackerSettings tracking = m_request.tracking;
+        tracking.symbolFiles = std::make_shared<symbols::SymbolFiles>(m_request.symbolFolders, m_request.paths, m_stop);
         std::optional<StateCache> cache;
         if (m_request.useCache && !isUnpacked) {
             std::optional<Trace> cached = cache.emplace(files, tracking.key()).read(m_stop);
             if (cached && tracking.symbolFiles->findsTheSame(cached->symbolSearches))
                 return std::move(*cached);
         }
-        SourceObserver observer{m_observer.progress};
+        source::SourceObserver observer{m_observer.progress};
         if (m_observer.snapshot) {
             observer.snapshot = [&](Trace partial) {
                 partial.identity = identityOf(partial);
@@ -87,7 +88,7 @@ private:
             };
         }
         const auto store = cache ? cache->newStore() : std::make_shared<FileStore>(QDir::tempPath());
-        Result<SourceLoad> loaded = m_source->load(store, {m_request.jobs, tracking}, observer, m_stop);
+        Result<source::SourceLoad> loaded = m_source->load(store, {m_request.jobs, tracking}, observer, m_stop);
         if (!loaded)
             return loaded.error();
         loaded->trace.identity = identityOf(loaded->trace);
@@ -130,7 +131,7 @@ private:
     Inputs m_inputs;
     const LoadObserver& m_observer;
     const std::stop_token& m_stop;
-    std::shared_ptr<const TraceSource> m_source;
+    std::shared_ptr<const source::TraceSource> m_source;
 };
 
 Result<TracePtr> loadUnlessStopped(const LoadRequest& request, const LoadObserver& observer,
@@ -160,4 +161,4 @@ Result<TracePtr> loadTrace(const LoadRequest& request, const LoadObserver& obser
     return trace;
 }
 
-} // namespace stallview
+} // namespace stallview::load

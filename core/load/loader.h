@@ -7,7 +7,7 @@
 #include <functional>
 #include <stop_token>
 
-namespace stallview {
+namespace stallview::load {
 
 struct LoadRequest {
     /// Trace folders, metadata files, JVM files or archives of them.
@@ -19,7 +19,7 @@ struct LoadRequest {
     std::optional<Duration> jvmOffset;
     /// Tables of a JVM's own events do without, and load a little sooner.
     bool wantsJvmLanes = true;
-    TrackerSettings tracking;
+    trackers::TrackerSettings tracking;
     /// Where else to look for the traced programs, their debug files, kallsyms and maps.
     QStringList symbolFolders;
 };
@@ -36,4 +36,4 @@ struct LoadObserver {
 Result<TracePtr> loadTrace(const LoadRequest& request, const LoadObserver& observer = {},
                            const std::stop_token& stop = {});
 
-} // namespace stallview
+} // namespace stallview::load

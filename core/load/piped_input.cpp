@@ -16,27 +16,27 @@
 #include <poll.h>
 #include <sys/stat.h>
 
-namespace stallview {
+namespace stallview::load {
 namespace {
 
 struct PipeCopy {
-    FileDescriptor file;
+    files::FileDescriptor file;
     bool isWhole = false;
     /// Once bytes are lost, the rest of the pipe is of no use.
     std::optional<Error> error;
 };
 
-FileDescriptor namelessFile()
+files::FileDescriptor namelessFile()
 {
     QByteArray name = QFile::encodeName(QDir::tempPath() + "/stallview-pipe.XXXXXX");
-    FileDescriptor file(mkostemp(name.data(), O_CLOEXEC));
+    files::FileDescriptor file(mkostemp(name.data(), O_CLOEXEC));
     if (file.get() >= 0)
         unlink(name.data());
     return file;
 }
 
 /// Returns early, with the copy neither whole nor failed, when the stop is requested.
-void drain(const FileDescriptor& pipe, PipeCopy& copy, const std::stop_token& stop)
+void drain(const files::FileDescriptor& pipe, PipeCopy& copy, const std::stop_token& stop)
 {
     std::vector<std::byte> buffer(1 << 18);
     qint64 room = roomIn(QDir::tempPath());
@@ -73,8 +73,8 @@ Result<QString> copyOfPipe(const QString& path, const std::stop_token& stop)
     const std::lock_guard lock(mutex);
     PipeCopy& copy = copies[path];
     if (!copy.isWhole && !copy.error) {
-        const FileDescriptor pipe(path == standardInputPath
-                                      ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+        const files::FileDescriptor pipe(
+            path == standardInputPath ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                       : open(QFile::encodeName(path).constData(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
         if (pipe.get() < 0)
             return Error{"cannot be read (" + qt_error_string(errno) + ")."};
@@ -93,4 +93,4 @@ Result<QString> copyOfPipe(const QString& path, const std::stop_token& stop)
     return "/proc/self/fd/" + QString::number(copy.file.get());
 }
 
-} // namespace stallview
+} // namespace stallview::load

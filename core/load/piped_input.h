@@ -4,7 +4,7 @@
 
 #include <stop_token>
 
-namespace stallview {
+namespace stallview::load {
 
 /// The path that stands for standard input.
 inline const QString standardInputPath = QStringLiteral("-");
@@ -19,4 +19,4 @@ bool isPiped(const QString& path);
 /// The error does not name the pipe.
 Result<QString> copyOfPipe(const QString& path, const std::stop_token& stop);
 
-} // namespace stallview
+} // namespace stallview::load

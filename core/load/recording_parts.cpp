@@ -2,7 +2,7 @@
 
 #include <QCryptographicHash>
 
-namespace stallview {
+namespace stallview::load {
 namespace {
 
 std::vector<Landmark> landmarksOf(const Jvm& jvm)
@@ -23,8 +23,8 @@ std::vector<Landmark> landmarksOf(const Jvm& jvm)
     };
     append(jvm.pauses, addLength);
     append(jvm.stops, addLength);
-    append(jvm.heap, [&](const HeapSample& sample) {
-        if (sample.when == HeapSample::When::AfterGc)
+    append(jvm.heap, [&](const HeapReading& sample) {
+        if (sample.when == HeapReading::When::AfterGc)
             landmarks.push_back({sample.time, sample.used});
     });
     return landmarks;
@@ -38,15 +38,15 @@ QString identityFrom(QStringList words)
     return QCryptographicHash::hash(words.join('\n').toUtf8(), QCryptographicHash::Sha256).toHex().left(32);
 }
 
-RecordingPart partOf(const JvmRecording& recording)
+RecordingPart partOf(const jvm::JvmRecording& recording)
 {
     const Jvm& jvm = recording.jvm;
-    const bool isFlight = recording.source == JvmRecording::Source::Jfr;
+    const bool isFlight = recording.source == jvm::JvmRecording::Source::Jfr;
     RecordingPart part{.kind = isFlight ? RecordingPart::Kind::Jfr : RecordingPart::Kind::Log,
                        .recorded = recording.window};
-    forEachEventList([&](auto list) {
+    jvm::forEachEventList([&](auto list) {
         for (const auto& event : jvm.*list)
-            part.recorded = hullOf(part.recorded, extentOf(event));
+            part.recorded = jvm::hullOf(part.recorded, jvm::extentOf(event));
     });
     part.placed = part.recorded;
 
@@ -63,4 +63,4 @@ RecordingPart partOf(const JvmRecording& recording)
     return part;
 }
 
-} // namespace stallview
+} // namespace stallview::load

@@ -3,12 +3,12 @@
 #include "core/jvm/recording.h"
 #include "core/model/recording_part.h"
 
-namespace stallview {
+namespace stallview::load {
 
 /// A hash of the words in any order, safe as a file name.
 QString identityFrom(QStringList words);
 
 /// For a recording as its reader leaves it, before anything shifts its times.
-RecordingPart partOf(const JvmRecording& recording);
+RecordingPart partOf(const jvm::JvmRecording& recording);
 
-} // namespace stallview
+} // namespace stallview::load

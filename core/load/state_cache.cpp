@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <xxhash.h>
 
-namespace stallview {
+namespace stallview::load {
 namespace {
 
 constexpr qint64 defaultCacheMegabytes = 20 << 10;
@@ -193,4 +193,4 @@ void StateCache::write(const Trace& trace, FileStore& store) const
         CheckStamp(m_path, entry.handle()).put();
 }
 
-} // namespace stallview
+} // namespace stallview::load

@@ -6,7 +6,7 @@
 
 #include <stop_token>
 
-namespace stallview {
+namespace stallview::load {
 
 /// The cache entry of one set of trace files. Nothing here fails: without an entry, the trace is just read again.
 class StateCache {
@@ -29,4 +29,4 @@ private:
     std::uint64_t m_key = 0;
 };
 
-} // namespace stallview
+} // namespace stallview::load

@@ -10,7 +10,7 @@
 
 #include <arpa/inet.h>
 
-namespace stallview {
+namespace stallview::load {
 namespace {
 
 bool isInterrupt(State state)
@@ -185,4 +185,4 @@ QString SyscallDetails::text() const
     return outputs.isEmpty() ? line : line + "  ·  returned " + outputs;
 }
 
-} // namespace stallview
+} // namespace stallview::load

@@ -2,7 +2,7 @@
 
 #include "core/load/event_reader.h"
 
-namespace stallview {
+namespace stallview::load {
 
 /// One system call, as far as its thread's states tell.
 struct SyscallPlace {
@@ -41,4 +41,4 @@ struct SyscallDetails {
 Result<SyscallDetails> readSyscall(const EventReader& reader, const SyscallPlace& call,
                                    const std::stop_token& stop = {});
 
-} // namespace stallview
+} // namespace stallview::load

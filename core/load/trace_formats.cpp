@@ -4,7 +4,7 @@
 
 #include <array>
 
-namespace stallview {
+namespace stallview::load {
 
 TraceFormats traceFormats()
 {
@@ -12,4 +12,4 @@ TraceFormats traceFormats()
     return formats;
 }
 
-} // namespace stallview
+} // namespace stallview::load

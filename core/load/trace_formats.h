@@ -4,11 +4,11 @@
 
 #include <span>
 
-namespace stallview {
+namespace stallview::load {
 
-using TraceFormats = std::span<const TraceFormat* const>;
+using TraceFormats = std::span<const source::TraceFormat* const>;
 
 /// Every format of trace that can be opened.
 TraceFormats traceFormats();
 
-} // namespace stallview
+} // namespace stallview::load

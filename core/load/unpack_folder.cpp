@@ -5,7 +5,7 @@
 #include <mutex>
 #include <utility>
 
-namespace stallview {
+namespace stallview::load {
 namespace {
 
 struct LiveFolders {
@@ -68,4 +68,4 @@ void UnpackFolder::removeAllBeforeExit()
     }
 }
 
-} // namespace stallview
+} // namespace stallview::load

@@ -2,7 +2,7 @@
 
 #include <QTemporaryDir>
 
-namespace stallview {
+namespace stallview::load {
 
 /// A temporary folder for an archive's files. These can be large, so the program removes it on a signal too.
 class UnpackFolder : public QTemporaryDir {
@@ -20,4 +20,4 @@ public:
 /// How much may be written to the folder's disk: nine tenths of what is free.
 qint64 roomIn(const QString& folder);
 
-} // namespace stallview
+} // namespace stallview::load

@@ -4,7 +4,7 @@
 
 #include <unistd.h>
 
-namespace stallview {
+namespace stallview::load {
 
 void warmUp(const Trace& trace, const std::stop_token& stop)
 {
@@ -18,4 +18,4 @@ void warmUp(const Trace& trace, const std::stop_token& stop)
     });
 }
 
-} // namespace stallview
+} // namespace stallview::load

@@ -94,7 +94,7 @@ struct FlightEventSetting {
 };
 
 /// One run of one JVM, from all the files that tell of it. Every vector of events is sorted by begin or time, and
-/// is on the trace's clock if clock.isPlaced(). Events may lie outside Trace::span.
+/// is on the trace's clock if clock.isPlaced(). Events may lie outside Trace::extent.
 struct Jvm {
     /// For people, and unique within the trace: "OrderService (pid 231)".
     QString name;
@@ -115,7 +115,7 @@ struct Jvm {
     JvmTimeBase timeBase = JvmTimeBase::Epoch;
     ClockFit clock;
     /// What the files cover. It holds every event.
-    TimeRange span;
+    TimeRange extent;
 
     /// With a kernel trace: every thread of the process, even those that no JVM file names.
     std::vector<JvmThread> threads;
@@ -131,7 +131,7 @@ struct Jvm {
     /// They may nest, and a young and an old collection's may overlap.
     std::vector<ConcurrentPhase> concurrentPhases;
     std::vector<WorkerPhase> workerPhases;
-    std::vector<HeapSample> heap;
+    std::vector<HeapReading> heap;
     std::vector<Time> classUnloads;
 
     std::vector<RegionEvent> regionEvents;
@@ -214,7 +214,7 @@ struct Jvm {
     /// The threads with the role that are in the kernel trace.
     std::vector<ThreadId> kernelThreads(JvmRole role) const;
     /// The part of this JVM that a range of the trace stands for: all of it, when it could not be placed.
-    TimeRange scope(TimeRange range) const { return clock.isPlaced() ? range : span; }
+    TimeRange scope(TimeRange range) const { return clock.isPlaced() ? range : extent; }
 };
 
 /// "GC worker", "compiler".

@@ -245,7 +245,7 @@ struct WorkerPhase {
     JvmThreadId thread = JvmThreadId::Unknown;
 };
 
-struct HeapSample {
+struct HeapReading {
     enum class When : std::uint8_t { BeforeGc, AfterGc, Periodic };
 
     Time time;

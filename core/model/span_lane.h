@@ -11,12 +11,12 @@ namespace stallview {
 /// A named stretch of time. An empty range is an instant.
 struct Span {
     /// Where an end was lost or lies outside the recording, the range holds only what is known.
-    enum class Extent : std::uint8_t { Whole, BeginMissing, EndMissing };
+    enum class Ends : std::uint8_t { Whole, BeginMissing, EndMissing };
 
     TimeRange range;
     NameId name = NameId::None;
     Category category = Category::General;
-    Extent extent = Extent::Whole;
+    Ends ends = Ends::Whole;
     /// Its stretch of SpanLane::fields, which the builder sets.
     std::uint16_t fieldCount = 0;
     std::uint32_t firstField = 0;

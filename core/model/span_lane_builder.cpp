@@ -23,14 +23,14 @@ void SpanLaneBuilder::begin(Span span, std::span<const Field> fields)
     m_open.push_back(span);
 }
 
-void SpanLaneBuilder::end(Time time, std::span<const Field> fields, Span::Extent extent)
+void SpanLaneBuilder::end(Time time, std::span<const Field> fields, Span::Ends ends)
 {
     if (m_open.empty())
         return;
     Span span = m_open.back();
     m_open.pop_back();
     span.range.end = time;
-    span.extent = std::max(span.extent, extent);
+    span.ends = std::max(span.ends, ends);
     m_openFields.insert(m_openFields.end(), fields.begin(), fields.end());
     put(m_open.size(), span, std::span(m_openFields).subspan(span.firstField));
     m_openFields.resize(span.firstField);

@@ -18,7 +18,7 @@ public:
     /// Opens a span inside those that are open. Its range's end is ignored.
     void begin(Span span, std::span<const Field> fields = {});
     /// Closes the innermost open span, if there is one, and gives it more fields.
-    void end(Time time, std::span<const Field> fields = {}, Span::Extent extent = Span::Extent::Whole);
+    void end(Time time, std::span<const Field> fields = {}, Span::Ends ends = Span::Ends::Whole);
     /// Adds a span around all so far, which go one level deeper. None may be open.
     void enclose(Span span);
     /// From the outermost in.

@@ -147,7 +147,7 @@ struct Trace {
     std::vector<RecordingPart> parts;
 
     /// From the first event to the last. While loading, the end is an estimate.
-    TimeRange span;
+    TimeRange extent;
     /// Set while loading: nothing is known yet from here on.
     std::optional<Time> loadedUntil;
 

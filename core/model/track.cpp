@@ -25,7 +25,7 @@ std::size_t Track::blockAt(Time time, std::size_t from) const
 StateTotals Track::totals(TimeRange range) const
 {
     StateTotals result;
-    if (m_parts.tail && range.begin <= span().begin && range.end >= span().end) {
+    if (m_parts.tail && range.begin <= extent().begin && range.end >= extent().end) {
         // The whole track is asked for most, and needs none of its blocks, which may be on disk.
         result = m_parts.tail->before;
         for (std::size_t entry = 0; entry < m_parts.tailEntries; ++entry)
@@ -43,7 +43,7 @@ void Track::bucketTotals(std::span<const Time> edges, std::span<StateTotals> tot
         std::ranges::fill(totals, StateTotals());
         return;
     }
-    const TimeRange life = span();
+    const TimeRange life = extent();
 
     // The blocks of a big track are far apart in memory: find a batch and fetch it before reading any.
     constexpr std::size_t batch = 16;
@@ -102,7 +102,7 @@ std::optional<Interval> Track::at(Time time) const
 
 std::size_t Track::intervalsAtMost(TimeRange range) const
 {
-    if (!m_parts.tail || !range.overlaps(span()))
+    if (!m_parts.tail || !range.overlaps(extent()))
         return 0;
     const std::size_t first = blockAt(range.begin - 1ns);
     const std::size_t last = blockAt(range.end, first);

@@ -53,7 +53,7 @@ public:
     const Parts& parts() const { return m_parts; }
 
     /// A thread's life within the trace, or the whole trace for a CPU. In a partial snapshot it may end early.
-    TimeRange span() const { return {m_parts.begin, m_parts.last.range.end}; }
+    TimeRange extent() const { return {m_parts.begin, m_parts.last.range.end}; }
 
     /// The exact time per state in the range, in logarithmic time.
     StateTotals totals(TimeRange range) const;

@@ -5,7 +5,7 @@
 
 #include <QFileInfo>
 
-namespace stallview {
+namespace stallview::record {
 namespace {
 
 /// Quoted only where needed, which keeps the usual line readable.
@@ -39,4 +39,4 @@ Result<QString> javaOptionsForRecording(const QString& folder)
     return (qEnvironmentVariable(javaOptionsVariable) + ' ' + shellLine(options)).trimmed();
 }
 
-} // namespace stallview
+} // namespace stallview::record

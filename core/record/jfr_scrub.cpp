@@ -7,24 +7,24 @@
 
 #include <algorithm>
 
-namespace stallview {
+namespace stallview::record {
 namespace {
 
 /// The characters of the names and values. HotSpot writes these strings in place, as a tag, a length and bytes.
-std::vector<FileBytes> environmentTexts(JfrChunk& chunk)
+std::vector<jvm::FileBytes> environmentTexts(jvm::JfrChunk& chunk)
 {
-    std::vector<const JfrType*> wanted;
+    std::vector<const jvm::JfrType*> wanted;
     for (const auto& entry : *chunk.types()) {
         if (entry.second.name == "jdk.InitialEnvironmentVariable")
             wanted.push_back(&entry.second);
     }
-    std::vector<FileBytes> texts;
-    JfrObject event;
-    for (const JfrRecord& record : chunk.scan(wanted)) {
+    std::vector<jvm::FileBytes> texts;
+    jvm::JfrObject event;
+    for (const jvm::JfrRecord& record : chunk.scan(wanted)) {
         chunk.locate(record, event);
         for (const char* field : {"key", "value"}) {
             if (const std::optional<std::size_t> index = event.find(field)) {
-                JfrCursor in(event.fields[*index]);
+                jvm::JfrCursor in(event.fields[*index]);
                 in.byte();
                 texts.push_back(in.take(in.count()));
             }
@@ -36,11 +36,11 @@ std::vector<FileBytes> environmentTexts(JfrChunk& chunk)
 /// Lengths stay, so every offset in the file does too.
 bool scrubChunks(QFile& device)
 {
-    JfrFile file(device);
-    for (std::size_t offset = 0; const std::optional<JfrHeader> header = file.headerAt(offset);) {
-        const FileBytes bytes = file.readChunk(offset, *header);
-        JfrChunk chunk(bytes, *header, nullptr);
-        for (const FileBytes text : chunk.types() ? environmentTexts(chunk) : std::vector<FileBytes>()) {
+    jvm::JfrFile file(device);
+    for (std::size_t offset = 0; const std::optional<jvm::JfrHeader> header = file.headerAt(offset);) {
+        const jvm::FileBytes bytes = file.readChunk(offset, *header);
+        jvm::JfrChunk chunk(bytes, *header, nullptr);
+        for (const jvm::FileBytes text : chunk.types() ? environmentTexts(chunk) : std::vector<jvm::FileBytes>()) {
             if (!device.seek(qint64(offset) + (text.data() - bytes.data())) ||
                 device.write(QByteArray(std::ssize(text), '*')) != std::ssize(text))
                 return false;
@@ -65,4 +65,4 @@ std::optional<Error> scrubEnvironment(const QString& folder)
     return {};
 }
 
-} // namespace stallview
+} // namespace stallview::record

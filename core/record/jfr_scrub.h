@@ -4,10 +4,10 @@
 
 #include <optional>
 
-namespace stallview {
+namespace stallview::record {
 
 /// Overwrites the environment variables in the JFR files that a recording has left in its folder.
 /// Our settings ask for none, but all of a JVM's recordings share their events, so another one can bring them in.
 std::optional<Error> scrubEnvironment(const QString& folder);
 
-} // namespace stallview
+} // namespace stallview::record

@@ -11,7 +11,7 @@
 
 #include <unistd.h>
 
-namespace stallview {
+namespace stallview::record {
 namespace {
 
 /// One command a group. LTTng accepts a name that the kernel lacks, so x86's can be asked for anywhere.
@@ -85,4 +85,4 @@ QString shellLine(const QStringList& words)
     return quoted.join(' ');
 }
 
-} // namespace stallview
+} // namespace stallview::record

@@ -2,7 +2,7 @@
 
 #include <QStringList>
 
-namespace stallview {
+namespace stallview::record {
 
 /// The arguments of `lttng` for each step of a session that records all that Stallview uses.
 struct LttngCommands {
@@ -30,4 +30,4 @@ QStringList recordingScript(const QString& session, const QString& folder, const
 QString shellQuoted(const QString& word);
 QString shellLine(const QStringList& words);
 
-} // namespace stallview
+} // namespace stallview::record

@@ -8,7 +8,7 @@
 #include <grp.h>
 #include <unistd.h>
 
-namespace stallview {
+namespace stallview::record {
 namespace {
 
 bool succeeds(QProcess& process)
@@ -126,4 +126,4 @@ Result<QStringList> LttngSession::run(const QStringList& arguments) const
     return Error{"lttng " + shellLine(arguments) + " failed: " + complaintOf(lttng)};
 }
 
-} // namespace stallview
+} // namespace stallview::record

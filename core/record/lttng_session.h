@@ -8,7 +8,7 @@
 
 #include <optional>
 
-namespace stallview {
+namespace stallview::record {
 
 /// A kernel tracing session that ends with this object at the latest, or with this process if that is killed.
 class LttngSession {
@@ -36,4 +36,4 @@ private:
     QProcess m_guard;
 };
 
-} // namespace stallview
+} // namespace stallview::record

@@ -19,7 +19,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-namespace stallview {
+namespace stallview::record {
 namespace {
 
 /// Random, because containers that share a session daemon can share a process id too.
@@ -153,4 +153,4 @@ std::optional<Error> record(const RecordRequest& request, const std::function<vo
     return {};
 }
 
-} // namespace stallview
+} // namespace stallview::record

@@ -6,7 +6,7 @@
 #include <functional>
 #include <optional>
 
-namespace stallview {
+namespace stallview::record {
 
 struct RecordRequest {
     /// An absolute path that is new, or an empty folder.
@@ -23,4 +23,4 @@ Result<QStringList> scriptFor(const RecordRequest& request);
 /// Traces the kernel while the command runs, or until a signal asks to stop. `tell` gets notes for the user.
 std::optional<Error> record(const RecordRequest& request, const std::function<void(const QString&)>& tell);
 
-} // namespace stallview
+} // namespace stallview::record

@@ -2,7 +2,7 @@
 
 #include <sys/wait.h>
 
-namespace stallview {
+namespace stallview::record {
 
 StopSignals::StopSignals()
 {
@@ -59,4 +59,4 @@ std::optional<int> StopSignals::waitFor(pid_t child)
     return ended;
 }
 
-} // namespace stallview
+} // namespace stallview::record

@@ -5,7 +5,7 @@
 #include <csignal>
 #include <optional>
 
-namespace stallview {
+namespace stallview::record {
 
 /// Holds back Ctrl+C, Ctrl+\, SIGTERM and SIGHUP while it lives, so that they can be acted on in order.
 /// For a program of one thread.
@@ -30,4 +30,4 @@ private:
     sigset_t m_originalMask{};
 };
 
-} // namespace stallview
+} // namespace stallview::record

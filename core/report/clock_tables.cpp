@@ -2,7 +2,7 @@
 
 #include "core/model/text.h"
 
-namespace stallview {
+namespace stallview::report {
 namespace {
 
 using HostMethod = HostClock::Method;
@@ -102,4 +102,4 @@ bool isClockInDoubt(const Trace& trace, HostId host)
            (clock.method == HostMethod::Packets && !clock.uncertainty);
 }
 
-} // namespace stallview
+} // namespace stallview::report

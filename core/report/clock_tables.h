@@ -3,7 +3,7 @@
 #include "core/model/trace.h"
 #include "core/report/table.h"
 
-namespace stallview {
+namespace stallview::report {
 
 /// A row for each host.
 Table hostClocksTable(const Trace& trace);
@@ -15,4 +15,4 @@ QString hostClockExplanation(const Trace& trace, HostId host);
 /// Whether its times may be any distance from the first host's.
 bool isClockInDoubt(const Trace& trace, HostId host);
 
-} // namespace stallview
+} // namespace stallview::report

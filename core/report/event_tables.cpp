@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-namespace stallview {
+namespace stallview::report {
 namespace {
 
 std::optional<QString> hostNameOf(const Trace& trace, const EventRecord& event)
@@ -53,7 +53,7 @@ EventWriter::EventWriter(QIODevice& out, Format format, const Trace& trace)
                                      {"fields", "Fields"}};
     if (format == Format::Csv)
         columns.insert(columns.end(), {{"context", ""}, {"labels", ""}});
-    m_table.emplace(out, format, std::move(columns), trace.span.begin);
+    m_table.emplace(out, format, std::move(columns), trace.extent.begin);
 }
 
 EventWriter::~EventWriter()
@@ -102,4 +102,4 @@ void EventWriter::addJson(const EventRecord& event)
     m_out.write(m_line.data(), qint64(m_line.size()));
 }
 
-} // namespace stallview
+} // namespace stallview::report

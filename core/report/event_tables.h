@@ -4,7 +4,7 @@
 #include "core/model/trace.h"
 #include "core/report/table_writer.h"
 
-namespace stallview {
+namespace stallview::report {
 
 /// The fields for people, with the context after a bar. The record must be in FieldStyle::Text.
 QString fieldsText(const EventRecord& event);
@@ -37,4 +37,4 @@ private:
     bool m_hasRows = false;
 };
 
-} // namespace stallview
+} // namespace stallview::report

@@ -1,6 +1,6 @@
 #include "core/report/field_cells.h"
 
-namespace stallview {
+namespace stallview::report {
 
 Cell cellOf(const Field& field, const Lane& lane, const Trace& trace)
 {
@@ -41,4 +41,4 @@ Cell cellOf(double value, CounterStyle::Unit unit)
     return fitsInteger && value == std::floor(value) ? Cell(Count{std::llround(value)}) : Cell(value);
 }
 
-} // namespace stallview
+} // namespace stallview::report

@@ -3,9 +3,9 @@
 #include "core/analysis/findings.h"
 #include "core/model/text.h"
 
-namespace stallview {
+namespace stallview::report {
 
-Table findingsTable(const Trace& trace, const Findings& findings)
+Table findingsTable(const Trace& trace, const analysis::Findings& findings)
 {
     const auto tidCell = [&](ThreadId thread) { return isThread(thread) ? cellOf(trace.thread(thread).tid) : Cell(); };
     const auto textCell = [](const QString& text) { return text.isEmpty() ? Cell() : Cell(text); };
@@ -21,10 +21,10 @@ Table findingsTable(const Trace& trace, const Findings& findings)
                  {"explanation", "Finding"},
                  {"advice", "Next"}},
                 {}};
-    for (const Finding& finding : findings.list) {
-        const Explanation& worst = finding.worst;
+    for (const analysis::Finding& finding : findings.list) {
+        const analysis::Explanation& worst = finding.worst;
         table.rows.push_back(
-            {{causeName(worst.cause()), finding.victim, tidCell(worst.thread), textCell(worst.culprit().name),
+            {{analysis::causeName(worst.cause()), finding.victim, tidCell(worst.thread), textCell(worst.culprit().name),
               tidCell(worst.culprit().thread), worst.range.begin, worst.range.end, Count{std::ssize(finding.cases)},
               finding.lost, finding.sentence, textCell(finding.advice)},
              {worst.range, worst.thread}});
@@ -32,17 +32,17 @@ Table findingsTable(const Trace& trace, const Findings& findings)
     return table;
 }
 
-QString findingsText(const Trace& trace, const Findings& findings)
+QString findingsText(const Trace& trace, const analysis::Findings& findings)
 {
-    QString text = findings.list.empty() ? QString(nothingStandsOut) + '\n' : QString();
+    QString text = findings.list.empty() ? QString(analysis::nothingStandsOut) + '\n' : QString();
     int number = 0;
-    for (const Finding& finding : findings.list) {
-        const Explanation& worst = finding.worst;
+    for (const analysis::Finding& finding : findings.list) {
+        const analysis::Explanation& worst = finding.worst;
         text += (number > 0 ? "\n" : "") + QString::number(number + 1) + ". " + printable(finding.sentence) + '\n';
         ++number;
         if (!worst.range.empty()) {
-            text += "   Worst: " + cellText(worst.range.begin, trace.span.begin) + " to " +
-                    cellText(worst.range.end, trace.span.begin) +
+            text += "   Worst: " + cellText(worst.range.begin, trace.extent.begin) + " to " +
+                    cellText(worst.range.end, trace.extent.begin) +
                     (isThread(worst.thread) ? ", " + printable(trace.threadName(worst.thread)) : QString()) + '\n';
         }
         if (!finding.advice.isEmpty())
@@ -55,4 +55,4 @@ QString findingsText(const Trace& trace, const Findings& findings)
     return text;
 }
 
-} // namespace stallview
+} // namespace stallview::report

@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-namespace stallview {
+namespace stallview::report {
 namespace {
 
 /// The figures that can only be too low where events are missing.
@@ -29,14 +29,14 @@ QString figureText(const Figure& figure, bool isIncomplete)
 
 } // namespace
 
-std::vector<Figure> gcFigures(const GcSummary& summary)
+std::vector<Figure> gcFigures(const analysis::GcSummary& summary)
 {
     const auto ifKnown = [](bool isKnown, const Cell& value) { return isKnown ? value : Cell(); };
     const auto shareCell = [](std::optional<double> share) { return share ? Cell(Share{*share}) : Cell(); };
     const bool hasSafepoints = summary.safepoints > 0;
     const bool hasStalls = summary.allocationStalls.has_value();
-    const StallTotals stalls = summary.allocationStalls.value_or(StallTotals());
-    const StallTotals& relocations = summary.relocationStalls;
+    const analysis::StallTotals stalls = summary.allocationStalls.value_or(analysis::StallTotals());
+    const analysis::StallTotals& relocations = summary.relocationStalls;
     const bool relocates = relocations.count > 0;
     const auto rate =
         summary.allocationRate ? Cell(Bytes{std::llround(std::min(*summary.allocationRate, 1e18))}) : Cell();
@@ -74,7 +74,7 @@ std::vector<Figure> gcFigures(const GcSummary& summary)
     };
 }
 
-std::vector<Figure> gcFiguresForPeople(const GcSummary& summary)
+std::vector<Figure> gcFiguresForPeople(const analysis::GcSummary& summary)
 {
     static const QStringList neverZero{"allocation_stalls", "collections", "pauses", "safepoints"};
     std::vector<Figure> figures = gcFigures(summary);
@@ -86,7 +86,7 @@ std::vector<Figure> gcFiguresForPeople(const GcSummary& summary)
     return figures;
 }
 
-std::vector<Figure> gcHeadline(const GcSummary& summary)
+std::vector<Figure> gcHeadline(const analysis::GcSummary& summary)
 {
     const bool stalls = summary.allocationStalls && summary.allocationStalls->count > 0;
     QStringList keys;
@@ -113,7 +113,7 @@ std::vector<Figure> gcHeadline(const GcSummary& summary)
     return figures;
 }
 
-QStringList gcWarnings(const GcSummary& summary)
+QStringList gcWarnings(const analysis::GcSummary& summary)
 {
     if (summary.observed == 0ns && !summary.collectionsRecorded && !summary.longestStop)
         return {"The JVM's files do not cover this time."};
@@ -129,4 +129,4 @@ QStringList gcWarnings(const GcSummary& summary)
     return warnings;
 }
 
-} // namespace stallview
+} // namespace stallview::report

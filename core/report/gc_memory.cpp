@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-namespace stallview {
+namespace stallview::report {
 namespace {
 
 std::int64_t wholeBytes(double bytes)
@@ -14,20 +14,20 @@ std::int64_t wholeBytes(double bytes)
     return std::llround(std::clamp(bytes, -1e18, 1e18));
 }
 
-QString trendName(LiveSet::Trend trend)
+QString trendName(analysis::LiveSet::Trend trend)
 {
     static constexpr std::array names{"", "unclear", "growing", "levelled off", "shrinking"};
     return names.at(indexOf(trend));
 }
 
-QString basisNoun(LiveSet::Basis basis)
+QString basisNoun(analysis::LiveSet::Basis basis)
 {
     static constexpr std::array nouns{"", "full collection", "concurrent cycle", "mixed phase"};
     return nouns.at(indexOf(basis));
 }
 
 /// "2.0 MiB ± 310 KiB a minute", in a unit of time that the points cover.
-QString slopeText(const LiveSet::Line& line, Duration covered)
+QString slopeText(const analysis::LiveSet::Line& line, Duration covered)
 {
     const auto [unit, name] = covered >= 1h     ? std::pair(3600.0, " an hour")
                               : covered >= 1min ? std::pair(60.0, " a minute")
@@ -38,9 +38,9 @@ QString slopeText(const LiveSet::Line& line, Duration covered)
 
 } // namespace
 
-std::vector<Figure> memoryFigures(const MemorySummary& memory)
+std::vector<Figure> memoryFigures(const analysis::MemorySummary& memory)
 {
-    const LiveSet& live = memory.liveSet;
+    const analysis::LiveSet& live = memory.liveSet;
     const bool hasPoints = !live.points.empty();
     std::vector<Figure> figures{
         {{"young_peak_bytes", "Young generation's peak"}, cellAs<Bytes>(memory.young.peak)},
@@ -66,7 +66,7 @@ std::vector<Figure> memoryFigures(const MemorySummary& memory)
     return figures;
 }
 
-std::vector<Figure> memoryHeadline(const MemorySummary& memory)
+std::vector<Figure> memoryHeadline(const analysis::MemorySummary& memory)
 {
     std::vector<Figure> figures = memoryFigures(memory);
     std::erase_if(figures, [](const Figure& figure) {
@@ -75,13 +75,13 @@ std::vector<Figure> memoryHeadline(const MemorySummary& memory)
     return figures;
 }
 
-Table spacesTable(const MemorySummary& memory)
+Table spacesTable(const analysis::MemorySummary& memory)
 {
     Table table{{{"space", "Space"},
                  {"peak_bytes", "Peak"},
                  {"after_first_bytes", "After first GC"},
                  {"after_last_bytes", "After last"}}};
-    const auto add = [&](const QString& name, const SpaceSummary& space) {
+    const auto add = [&](const QString& name, const analysis::SpaceSummary& space) {
         if (space.peak)
             table.rows.push_back(
                 {{name, cellAs<Bytes>(space.peak), cellAs<Bytes>(space.afterFirst), cellAs<Bytes>(space.afterLast)}});
@@ -93,29 +93,30 @@ Table spacesTable(const MemorySummary& memory)
     return table;
 }
 
-QString liveSetSentence(const LiveSet& live)
+QString liveSetSentence(const analysis::LiveSet& live)
 {
     if (live.points.empty())
         return "The live set is unknown: no collection here cleared the old generation and gave the heap's size.";
     const QString evidence = counted(live.points.size(), basisNoun(live.basis));
-    const QString bound = live.basis == LiveSet::Basis::FullCollections ? "" : "at most ";
+    const QString bound = live.basis == analysis::LiveSet::Basis::FullCollections ? "" : "at most ";
     const QString size = "The live set was last " + bound + formatBytes(*live.points.back()->usedAfter) + ". ";
     if (!live.line) {
-        return size + (live.points.size() < LiveSet::fewestPoints
+        return size + (live.points.size() < analysis::LiveSet::fewestPoints
                            ? QString("A trend takes %1, and this has %2.")
-                                 .arg(counted(LiveSet::fewestPoints, basisNoun(live.basis)))
+                                 .arg(counted(analysis::LiveSet::fewestPoints, basisNoun(live.basis)))
                                  .arg(live.points.size())
                            : "A trend takes timestamps.");
     }
     const Duration covered = live.points.back()->range.end - live.points.front()->range.end;
     const QString over = size + "Over " + evidence + " in " + formatDuration(covered) + " it ";
     const QString slope = slopeText(*live.line, covered) + " (95 % confidence)";
-    if (live.trend == LiveSet::Trend::Unclear)
+    if (live.trend == analysis::LiveSet::Trend::Unclear)
         return over + "shows no clear trend: " + (live.line->bytesPerSecond < 0 ? "−" : "+") + slope + '.';
-    if (live.trend == LiveSet::Trend::Shrinking)
+    if (live.trend == analysis::LiveSet::Trend::Shrinking)
         return over + "shrank by " + slope + '.';
     return over + "grew by " + slope +
-           (live.trend == LiveSet::Trend::Growing ? ", and it kept growing." : ", but not clearly in the later half.");
+           (live.trend == analysis::LiveSet::Trend::Growing ? ", and it kept growing."
+                                                            : ", but not clearly in the later half.");
 }
 
-} // namespace stallview
+} // namespace stallview::report

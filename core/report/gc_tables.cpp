@@ -4,7 +4,7 @@
 
 #include <array>
 
-namespace stallview {
+namespace stallview::report {
 namespace {
 
 struct GcStatisticName {
@@ -68,7 +68,7 @@ std::vector<TableColumn> gcEventColumns(const std::vector<TableColumn>& others)
     return columns;
 }
 
-TableRow gcEventRow(const JvmScope& scope, TimeRange range, std::initializer_list<Cell> others,
+TableRow gcEventRow(const analysis::JvmScope& scope, TimeRange range, std::initializer_list<Cell> others,
                     JvmThreadId thread = JvmThreadId::Unknown)
 {
     const TimeRange clipped = range.clippedTo(scope.range);
@@ -80,7 +80,7 @@ TableRow gcEventRow(const JvmScope& scope, TimeRange range, std::initializer_lis
 
 } // namespace
 
-std::vector<Figure> gcStatisticFigures(const GcSummary& summary)
+std::vector<Figure> gcStatisticFigures(const analysis::GcSummary& summary)
 {
     std::vector<Figure> figures;
     for (const GcStatisticName& name : gcStatisticNames) {
@@ -93,20 +93,20 @@ std::vector<Figure> gcStatisticFigures(const GcSummary& summary)
     return figures;
 }
 
-Table collectionGroupsTable(const GcSummary& summary)
+Table collectionGroupsTable(const analysis::GcSummary& summary)
 {
     Table table{{{"kind", "Kind"},
                  {"cause", "Cause"},
                  {"count", "Count"},
                  {"pause_total_ns", "Paused"},
                  {"pause_max_ns", "Longest"}}};
-    for (const CollectionGroup& group : summary.groups)
+    for (const analysis::CollectionGroup& group : summary.groups)
         table.rows.push_back({{group.kind, textCell(group.cause), Count{group.count}, cellOf(group.pauseTotal),
                                cellOf(group.longestPause)}});
     return table;
 }
 
-JvmRows collectionRows(const GcSummary& summary, const MemorySummary& memory)
+JvmRows collectionRows(const analysis::GcSummary& summary, const analysis::MemorySummary& memory)
 {
     JvmRows rows{gcEventColumns({{"gc_id", "GC"},
                                  {"kind", "Kind"},
@@ -128,7 +128,7 @@ JvmRows collectionRows(const GcSummary& summary, const MemorySummary& memory)
                                              {"old_after_bytes", memory.old.afterLast ? "Old after" : ""},
                                              {"metaspace_bytes", memory.metaspace.afterLast ? "Metaspace" : ""},
                                              {"promoted_bytes", memory.promoted ? "Promoted" : ""}});
-    rows.rowsOf = [](const JvmScope& scope, const JvmRows::Sink& sink) {
+    rows.rowsOf = [](const analysis::JvmScope& scope, const JvmRows::Sink& sink) {
         scope.forEach(scope.jvm->collections, [&](const Collection& cycle) {
             TableRow row = gcEventRow(scope, cycle.range,
                                       {cellOf(cycle.gcId.get()), cycle.kind, cellOf(cycle.pauseTotal.get()),
@@ -164,7 +164,7 @@ JvmRows gcPauseRows()
                         {"used_before_bytes", "Before"},
                         {"used_after_bytes", "After"},
                         {"part_of_cycle", ""}}),
-        [](const JvmScope& scope, const JvmRows::Sink& sink) {
+        [](const analysis::JvmScope& scope, const JvmRows::Sink& sink) {
             for (const GcPause& pause : eventsOverlapping(scope.jvm->pauses, scope.range)) {
                 const auto cpu = [&](Duration GcCpuTimes::*time) {
                     return pause.cpuTimes ? Cell(*pause.cpuTimes.*time) : Cell();
@@ -182,11 +182,11 @@ JvmRows gcPauseRows()
 JvmRows allocationStallRows()
 {
     return {gcEventColumns({{"duration_ns", "Length"}, {"thread", "Thread"}, {"tid", ""}, {"kind", "Kind"}}),
-            [](const JvmScope& scope, const JvmRows::Sink& sink) {
+            [](const analysis::JvmScope& scope, const JvmRows::Sink& sink) {
                 scope.forEach(scope.jvm->allocationStalls, [&](const AllocationStall& stall) {
                     const JvmThread* thread = scope.jvm->thread(stall.thread);
                     sink(gcEventRow(scope, stall.range,
-                                    {stalledIn(stall, scope.range), thread ? textCell(thread->name) : Cell(),
+                                    {analysis::stalledIn(stall, scope.range), thread ? textCell(thread->name) : Cell(),
                                      thread ? cellOf(thread->osTid) : Cell(), stallKindName(stall.kind)},
                                     stall.thread));
                 });
@@ -199,7 +199,7 @@ JvmRows safepointRows()
                             {"time_to_safepoint_ns", "To stop"},
                             {"operation", "Operation"},
                             {"pauses", "GC pauses"}}),
-            [](const JvmScope& scope, const JvmRows::Sink& sink) {
+            [](const analysis::JvmScope& scope, const JvmRows::Sink& sink) {
                 for (const JvmStop& stop : eventsOverlapping(scope.jvm->stops, scope.range)) {
                     if (stop.isSafepoint) {
                         sink(gcEventRow(scope, stop.range,
@@ -213,7 +213,7 @@ JvmRows safepointRows()
 JvmRows concurrentPhaseRows()
 {
     return {gcEventColumns({{"duration_ns", "Length"}, {"gc_id", "GC"}, {"name", "Phase"}}),
-            [](const JvmScope& scope, const JvmRows::Sink& sink) {
+            [](const analysis::JvmScope& scope, const JvmRows::Sink& sink) {
                 scope.forEach(scope.jvm->concurrentPhases, [&](const ConcurrentPhase& phase) {
                     sink(gcEventRow(scope, phase.range,
                                     {phase.range.clippedTo(scope.range).length(), cellOf(phase.gcId), phase.name},
@@ -222,4 +222,4 @@ JvmRows concurrentPhaseRows()
             }};
 }
 
-} // namespace stallview
+} // namespace stallview::report

@@ -5,20 +5,20 @@
 #include "core/report/jvm_rows.h"
 #include "core/report/table_writer.h"
 
-namespace stallview {
+namespace stallview::report {
 
 /// Has HotSpot write a GC log with all that is read from one, apart from heap regions.
 inline const QString gcLogFlag = QStringLiteral("-Xlog:gc*,safepoint:file=gc.log:time,uptime,pid,tid,level,tags");
 
 /// The collector's own statistics, all of them. Those that the source does not carry are absent.
-std::vector<Figure> gcStatisticFigures(const GcSummary& summary);
-Table collectionGroupsTable(const GcSummary& summary);
+std::vector<Figure> gcStatisticFigures(const analysis::GcSummary& summary);
+Table collectionGroupsTable(const analysis::GcSummary& summary);
 
 /// Of the statistics and spaces, only those that the summaries have get a title.
-JvmRows collectionRows(const GcSummary& summary, const MemorySummary& memory = {});
+JvmRows collectionRows(const analysis::GcSummary& summary, const analysis::MemorySummary& memory = {});
 JvmRows gcPauseRows();
 JvmRows allocationStallRows();
 JvmRows safepointRows();
 JvmRows concurrentPhaseRows();
 
-} // namespace stallview
+} // namespace stallview::report

@@ -7,7 +7,7 @@
 #include <QJsonArray>
 #include <QJsonObject>
 
-namespace stallview {
+namespace stallview::report {
 namespace {
 
 /// "packer 93.1 %, jbd2/vdg-8 4.2 %".
@@ -15,10 +15,10 @@ Cell askersCell(const Trace& trace, DiskId disk, TimeRange range)
 {
     constexpr qsizetype mostNamed = 3;
     constexpr double leastNamedShare = 0.02;
-    const std::vector<ThreadId> leaders = leadersOfThreads(trace);
+    const std::vector<ThreadId> leaders = analysis::leadersOfThreads(trace);
     QJsonArray objects;
     QStringList texts;
-    for (const QueueShare& part : queueShares(trace, disk, range)) {
+    for (const analysis::QueueShare& part : analysis::queueShares(trace, disk, range)) {
         if (texts.size() == mostNamed || part.share < leastNamedShare)
             break;
         const Thread* process = isThread(part.thread) ? &trace.thread(leaders[indexOf(part.thread)]) : nullptr;
@@ -30,14 +30,14 @@ Cell askersCell(const Trace& trace, DiskId disk, TimeRange range)
     return onlyIf(!texts.isEmpty(), Nested{objects, texts.join(", ")});
 }
 
-TableRow diskRow(const Trace& trace, DiskId id, TimeRange range, const DiskTotals& totals, bool isKnown)
+TableRow diskRow(const Trace& trace, DiskId id, TimeRange range, const analysis::DiskTotals& totals, bool isKnown)
 {
     const Disk& disk = trace.io.disk(id);
-    const Traffic& traffic = totals.traffic;
+    const analysis::Traffic& traffic = totals.traffic;
     const CounterTotals depth =
         disk.depthLane == LaneId::None ? CounterTotals() : trace.lane(disk.depthLane).counter()->totals(range);
     const std::optional<DiskRequest>& slowest = totals.slowest;
-    return {{Nested{disk.name, diskName(trace, id)}, trace.hosts.value(valueOf(disk.host)),
+    return {{Nested{disk.name, analysis::diskName(trace, id)}, trace.hosts.value(valueOf(disk.host)),
              onlyIf(isKnown, Bytes{traffic.readBytes}), onlyIf(isKnown, Bytes{traffic.writeBytes}),
              onlyIf(isKnown, Count{traffic.reads}), onlyIf(isKnown, Count{traffic.writes}),
              onlyIf(isKnown, Count{traffic.syncs}), slowest ? Cell(totals.latencies / totals.timed) : Cell(),
@@ -47,7 +47,7 @@ TableRow diskRow(const Trace& trace, DiskId id, TimeRange range, const DiskTotal
             slowest ? Place{.range = slowest->range(), .thread = slowest->asker} : Place()};
 }
 
-Table diskTable(const Trace& trace, TimeRange range, const ThreadChoice& threads, const std::stop_token& stop)
+Table diskTable(const Trace& trace, TimeRange range, const analysis::ThreadChoice& threads, const std::stop_token& stop)
 {
     Table table{{{"name", "Disk"},
                  {"host", ""},
@@ -61,9 +61,9 @@ Table diskTable(const Trace& trace, TimeRange range, const ThreadChoice& threads
                  {"queue_mean", "Mean queue"},
                  {"queue_max", "Max queue"},
                  {"filled_by", "Queue filled by"}}};
-    std::vector<std::pair<DiskId, DiskTotals>> disks;
+    std::vector<std::pair<DiskId, analysis::DiskTotals>> disks;
     for (std::size_t i = 0; i < trace.io.disks.size() && !stop.stop_requested(); ++i)
-        disks.emplace_back(static_cast<DiskId>(i), diskTotals(trace, static_cast<DiskId>(i), range, threads));
+        disks.emplace_back(static_cast<DiskId>(i), analysis::diskTotals(trace, static_cast<DiskId>(i), range, threads));
     std::ranges::stable_sort(disks, std::greater(), [](const auto& disk) { return disk.second.traffic.bytes(); });
     for (const auto& [id, totals] : disks) {
         const bool isKnown = threads.isEveryThread() || trace.io.recordedOn(trace.io.disk(id).host).askers;
@@ -87,7 +87,7 @@ Table useTable(const Trace& trace, std::vector<TableColumn> columns)
     return {std::move(columns)};
 }
 
-TableRow useRow(const Trace& trace, const FileUse& use, std::vector<Cell> cells)
+TableRow useRow(const Trace& trace, const analysis::FileUse& use, std::vector<Cell> cells)
 {
     const bool hasThread = isThread(use.thread);
     const HostId host = hasThread ? trace.thread(use.thread).host : HostId{};
@@ -103,11 +103,12 @@ TableRow useRow(const Trace& trace, const FileUse& use, std::vector<Cell> cells)
     return {std::move(cells), {.range = use.example, .thread = use.exampleThread}};
 }
 
-Table processTable(const Trace& trace, TimeRange range, const ThreadChoice& threads, const std::stop_token& stop)
+Table processTable(const Trace& trace, TimeRange range, const analysis::ThreadChoice& threads,
+                   const std::stop_token& stop)
 {
     Table table = useTable(trace, {{"name", "Process"}, {"pid", "PID"}});
-    const std::vector<ThreadId> leaders = leadersOfThreads(trace);
-    for (const FileUse& use : useByProcess(trace, fileUse(trace, range, threads, stop))) {
+    const std::vector<ThreadId> leaders = analysis::leadersOfThreads(trace);
+    for (const analysis::FileUse& use : analysis::useByProcess(trace, analysis::fileUse(trace, range, threads, stop))) {
         if (isThread(use.thread)) {
             const Thread& process = trace.thread(leaders[indexOf(use.thread)]);
             table.rows.push_back(useRow(trace, use, {process.name, cellOf(process.pid)}));
@@ -118,11 +119,11 @@ Table processTable(const Trace& trace, TimeRange range, const ThreadChoice& thre
     return table;
 }
 
-Table fileTable(const Trace& trace, TimeRange range, const ThreadChoice& threads, const std::stop_token& stop)
+Table fileTable(const Trace& trace, TimeRange range, const analysis::ThreadChoice& threads, const std::stop_token& stop)
 {
     Table table = useTable(trace, {{"name", "File"}, {"process", "Mostly by"}});
-    const std::vector<ThreadId> leaders = leadersOfThreads(trace);
-    for (const FileUse& use : useByFile(trace, fileUse(trace, range, threads, stop))) {
+    const std::vector<ThreadId> leaders = analysis::leadersOfThreads(trace);
+    for (const analysis::FileUse& use : analysis::useByFile(trace, analysis::fileUse(trace, range, threads, stop))) {
         if (use.file != NameId::None)
             table.rows.push_back(
                 useRow(trace, use, {trace.name(use.file), trace.thread(leaders[indexOf(use.thread)]).name}));
@@ -181,4 +182,4 @@ const ResourceTable ioByProcess{"Processes",
 const ResourceTable ioByFile{"Files", "The calls on each file that the trace names, and the disk requests made in them",
                              fileTable, hasFileCalls, notRecordedOfCalls};
 
-} // namespace stallview
+} // namespace stallview::report

@@ -2,10 +2,10 @@
 
 #include "core/report/resource_table.h"
 
-namespace stallview {
+namespace stallview::report {
 
 extern const ResourceTable ioByDisk;
 extern const ResourceTable ioByProcess;
 extern const ResourceTable ioByFile;
 
-} // namespace stallview
+} // namespace stallview::report

@@ -7,7 +7,7 @@
 #include <QJsonObject>
 #include <QRegularExpression>
 
-namespace stallview {
+namespace stallview::report {
 namespace {
 
 Table compileTotalsTable(const TableColumn& group)
@@ -21,19 +21,19 @@ Table compileTotalsTable(const TableColumn& group)
              {"failed", "Gave up"}}};
 }
 
-TableRow compileTotalsRow(const Cell& group, const CompileTotals& totals)
+TableRow compileTotalsRow(const Cell& group, const analysis::CompileTotals& totals)
 {
     return {{group, Count{totals.compilations}, totals.time, Bytes{totals.codeBytes}, Bytes{totals.inlinedBytes},
              Count{totals.osr}, Count{totals.failed}}};
 }
 
-Place placeOfFailure(const Jvm& jvm, const FailedCompilation& failed)
+Place placeOfFailure(const Jvm& jvm, const analysis::FailedCompilation& failed)
 {
     return failed.compilation ? placeOf(jvm, failed.compilation->range, failed.compilation->thread)
                               : placeOf(jvm, {failed.time(), failed.time()}, failed.failure->thread);
 }
 
-std::int64_t compileIdOf(const FailedCompilation& failed)
+std::int64_t compileIdOf(const analysis::FailedCompilation& failed)
 {
     return failed.failure ? failed.failure->compileId : failed.compilation->compileId;
 }
@@ -43,10 +43,10 @@ Cell levelCell(const Compilation* compilation)
     return compilation ? Cell(std::int64_t{compilation->level}) : Cell();
 }
 
-void methodHistoryOf(const JvmScope& scope, const QString& methodText, const JvmRows::Sink& sink)
+void methodHistoryOf(const analysis::JvmScope& scope, const QString& methodText, const JvmRows::Sink& sink)
 {
     const Jvm& jvm = *scope.jvm;
-    const MethodFilter isWanted(jvm, methodText);
+    const analysis::MethodFilter isWanted(jvm, methodText);
     std::vector<std::pair<Time, TableRow>> steps;
     const auto add = [&](Time time, const QString& event, const Cell& level, const QString& detail, std::int64_t id,
                          JvmTextId method, const Place& place) {
@@ -61,11 +61,11 @@ void methodHistoryOf(const JvmScope& scope, const QString& methodText, const Jvm
                 placeOf(jvm, one.range, one.thread));
         }
     });
-    for (const FailedCompilation& one : failedCompilations(scope, isWanted)) {
+    for (const analysis::FailedCompilation& one : analysis::failedCompilations(scope, isWanted)) {
         add(one.time(), "failed", levelCell(one.compilation), one.failure ? jvm.text(one.failure->message) : QString(),
             compileIdOf(one), one.method(), placeOfFailure(jvm, one));
     }
-    for (const DeoptimizedCode& code : deoptimizedCode(scope, isWanted)) {
+    for (const analysis::DeoptimizedCode& code : analysis::deoptimizedCode(scope, isWanted)) {
         const Deoptimization& one = *code.event;
         QString detail = jvm.text(one.reason) + ", " + jvm.text(one.action);
         if (code.compiledMethod != JvmTextId::None && code.compiledMethod != one.method) {
@@ -82,11 +82,11 @@ void methodHistoryOf(const JvmScope& scope, const QString& methodText, const Jvm
 }
 
 /// "unstable_if ×3, class_check".
-Cell textCountsCell(const Jvm& jvm, const std::vector<TextCount>& counts)
+Cell textCountsCell(const Jvm& jvm, const std::vector<analysis::TextCount>& counts)
 {
     QJsonObject json;
     QStringList words;
-    for (const TextCount& each : counts) {
+    for (const analysis::TextCount& each : counts) {
         json.insert(jvm.text(each.text), qint64{each.count});
         words << jvm.text(each.text) + (counts.size() > 1 && each.count > 1 ? " ×" + formatCount(each.count) : "");
     }
@@ -94,13 +94,13 @@ Cell textCountsCell(const Jvm& jvm, const std::vector<TextCount>& counts)
 }
 
 /// For people, the nearest callers in the commonest stack.
-Cell siteStacksCell(const Jvm& jvm, const std::vector<TextCount>& stacks)
+Cell siteStacksCell(const Jvm& jvm, const std::vector<analysis::TextCount>& stacks)
 {
     constexpr qsizetype callersShown = 3;
     if (stacks.empty())
         return {};
     QJsonArray json;
-    for (const TextCount& stack : stacks) {
+    for (const analysis::TextCount& stack : stacks) {
         json << QJsonObject{{"count", qint64{stack.count}},
                             {"frames", QJsonArray::fromStringList(jvm.text(stack.text).split('\n'))}};
     }
@@ -129,13 +129,13 @@ QString missingCompilerEvents(const Jvm::Recorded& recorded)
     return recorded.compilationFailures ? "" : "No failure messages were recorded.";
 }
 
-std::vector<Figure> jitFigures(const JitSummary& summary)
+std::vector<Figure> jitFigures(const analysis::JitSummary& summary)
 {
     const Jvm::Recorded& recorded = summary.recorded;
     const auto figure = [](bool isRecorded, const char* key, const char* title, const Cell& value) {
         return isRecorded ? Figure{{key, title}, value} : Figure{{key, ""}, Cell()};
     };
-    const CompileTotals& total = summary.total;
+    const analysis::CompileTotals& total = summary.total;
     return {
         figure(recorded.compilations, "compilations", "Compilations", Count{total.compilations}),
         figure(recorded.compilations, "failed", "Gave up", Count{total.failed}),
@@ -153,7 +153,7 @@ std::vector<Figure> jitFigures(const JitSummary& summary)
     };
 }
 
-std::vector<Figure> compilerCounterFigures(const JitSummary& summary)
+std::vector<Figure> compilerCounterFigures(const analysis::JitSummary& summary)
 {
     const CompilerCounters counters = summary.counters.value_or(CompilerCounters());
     std::vector<Figure> figures{
@@ -169,7 +169,7 @@ std::vector<Figure> compilerCounterFigures(const JitSummary& summary)
     return figures;
 }
 
-Table compileLevelsTable(const JitSummary& summary)
+Table compileLevelsTable(const analysis::JitSummary& summary)
 {
     Table table = compileTotalsTable({"level", "Level"});
     for (const auto& entry : summary.byLevel)
@@ -177,7 +177,7 @@ Table compileLevelsTable(const JitSummary& summary)
     return table;
 }
 
-Table compilersTable(const JitSummary& summary)
+Table compilersTable(const analysis::JitSummary& summary)
 {
     Table table = compileTotalsTable({"compiler", "Compiler"});
     for (const auto& entry : summary.byCompiler)
@@ -198,9 +198,9 @@ JvmRows compilationRows(const QString& methodText)
              {"compile_id", "Id"},
              {"begin_ns", "Begin"},
              {"end_ns", ""}},
-            [methodText](const JvmScope& scope, const JvmRows::Sink& sink) {
+            [methodText](const analysis::JvmScope& scope, const JvmRows::Sink& sink) {
                 const Jvm& jvm = *scope.jvm;
-                const MethodFilter isWanted(jvm, methodText);
+                const analysis::MethodFilter isWanted(jvm, methodText);
                 scope.forEach(jvm.compilations, [&](const Compilation& one) {
                     if (!isWanted(one.method))
                         return;
@@ -221,9 +221,10 @@ JvmRows compileFailureRows(const QString& methodText)
              {"compile_id", "Id"},
              {"level", "Level"},
              {"time_ns", "Time"}},
-            [methodText](const JvmScope& scope, const JvmRows::Sink& sink) {
+            [methodText](const analysis::JvmScope& scope, const JvmRows::Sink& sink) {
                 const Jvm& jvm = *scope.jvm;
-                for (const FailedCompilation& one : failedCompilations(scope, MethodFilter(jvm, methodText))) {
+                for (const analysis::FailedCompilation& one :
+                     analysis::failedCompilations(scope, analysis::MethodFilter(jvm, methodText))) {
                     sink({{textCell(jvm.text(one.method())),
                            one.failure ? textCell(jvm.text(one.failure->message)) : Cell(),
                            one.compilation ? Cell(one.compilation->succeeded) : Cell(), compileIdOf(one),
@@ -244,9 +245,10 @@ JvmRows deoptimizationRows(const QString& methodText)
          {"compile_id", "Id"},
          {"compiler", "Compiler"},
          {"time_ns", "Time"}},
-        [methodText](const JvmScope& scope, const JvmRows::Sink& sink) {
+        [methodText](const analysis::JvmScope& scope, const JvmRows::Sink& sink) {
             const Jvm& jvm = *scope.jvm;
-            for (const DeoptimizedCode& code : deoptimizedCode(scope, MethodFilter(jvm, methodText))) {
+            for (const analysis::DeoptimizedCode& code :
+                 analysis::deoptimizedCode(scope, analysis::MethodFilter(jvm, methodText))) {
                 const Deoptimization& one = *code.event;
                 sink({{textCell(jvm.text(one.method)), textCell(jvm.text(one.reason)), textCell(jvm.text(one.action)),
                        cellAs<std::int64_t>(one.line), textCell(jvm.text(code.compiledMethod)),
@@ -266,9 +268,10 @@ JvmRows deoptimizationSiteRows(const QString& methodText)
              {"first_ns", "First"},
              {"last_ns", "Last"},
              {"stacks", "Called from"}},
-            [methodText](const JvmScope& scope, const JvmRows::Sink& sink) {
+            [methodText](const analysis::JvmScope& scope, const JvmRows::Sink& sink) {
                 const Jvm& jvm = *scope.jvm;
-                for (const DeoptimizationSite& site : deoptimizationSites(scope, MethodFilter(jvm, methodText))) {
+                for (const analysis::DeoptimizationSite& site :
+                     analysis::deoptimizationSites(scope, analysis::MethodFilter(jvm, methodText))) {
                     const Deoptimization& first = *site.first;
                     sink({{textCell(jvm.text(first.method)), cellAs<std::int64_t>(first.line), Count{site.count},
                            textCountsCell(jvm, site.reasons), textCountsCell(jvm, site.actions),
@@ -280,14 +283,15 @@ JvmRows deoptimizationSiteRows(const QString& methodText)
 
 JvmRows methodHistoryRows(const QString& methodText)
 {
-    return {
-        {{"time_ns", "Time"},
-         {"event", "Event"},
-         {"level", "Level"},
-         {"detail", "Detail"},
-         {"compile_id", "Id"},
-         {"method", "Method"}},
-        [methodText](const JvmScope& scope, const JvmRows::Sink& sink) { methodHistoryOf(scope, methodText, sink); }};
+    return {{{"time_ns", "Time"},
+             {"event", "Event"},
+             {"level", "Level"},
+             {"detail", "Detail"},
+             {"compile_id", "Id"},
+             {"method", "Method"}},
+            [methodText](const analysis::JvmScope& scope, const JvmRows::Sink& sink) {
+                methodHistoryOf(scope, methodText, sink);
+            }};
 }
 
-} // namespace stallview
+} // namespace stallview::report

@@ -4,7 +4,7 @@
 #include "core/report/jvm_rows.h"
 #include "core/report/table_writer.h"
 
-namespace stallview {
+namespace stallview::report {
 
 /// The flag that records every compilation and failure on JDK 17 and later.
 QString compilationRecordingFlag();
@@ -12,10 +12,10 @@ QString compilationRecordingFlag();
 QString missingCompilerEvents(const Jvm::Recorded& recorded);
 
 /// A count of events that were not recorded is absent, and has no title.
-std::vector<Figure> jitFigures(const JitSummary& summary);
-std::vector<Figure> compilerCounterFigures(const JitSummary& summary);
-Table compileLevelsTable(const JitSummary& summary);
-Table compilersTable(const JitSummary& summary);
+std::vector<Figure> jitFigures(const analysis::JitSummary& summary);
+std::vector<Figure> compilerCounterFigures(const analysis::JitSummary& summary);
+Table compileLevelsTable(const analysis::JitSummary& summary);
+Table compilersTable(const analysis::JitSummary& summary);
 
 // Each has only the methods whose name holds the text.
 JvmRows compilationRows(const QString& methodText);
@@ -26,4 +26,4 @@ JvmRows deoptimizationSiteRows(const QString& methodText);
 /// Compilations, failures and deoptimisations in order of time: the way through the tiers.
 JvmRows methodHistoryRows(const QString& methodText);
 
-} // namespace stallview
+} // namespace stallview::report

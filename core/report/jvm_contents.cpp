@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace stallview {
+namespace stallview::report {
 namespace {
 
 QString describeContents(const Jvm& jvm)
@@ -31,7 +31,7 @@ QString describeContents(const Jvm& jvm)
     QString text = jvm.name + ':';
     if (!held.isEmpty()) {
         text += (jvm.recorded.isIncomplete ? " at least " : " ") + held.join(", ");
-        text += jvm.timeBase == JvmTimeBase::None ? "." : ", in " + formatDuration(jvm.span.length()) + '.';
+        text += jvm.timeBase == JvmTimeBase::None ? "." : ", in " + formatDuration(jvm.extent.length()) + '.';
     }
     return absent.isEmpty() ? text : text + " Not recorded: " + absent.join(", ") + '.';
 }
@@ -46,4 +46,4 @@ QStringList describeJvmContents(const Trace& trace)
     return lines;
 }
 
-} // namespace stallview
+} // namespace stallview::report

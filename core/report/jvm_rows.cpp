@@ -4,18 +4,18 @@
 
 #include <QJsonArray>
 
-namespace stallview {
+namespace stallview::report {
 
-std::vector<TableColumn> JvmRows::columnsFor(std::span<const JvmScope> scopes) const
+std::vector<TableColumn> JvmRows::columnsFor(std::span<const analysis::JvmScope> scopes) const
 {
     std::vector<TableColumn> all = columns;
     all.push_back({"jvm", scopes.size() > 1 ? "JVM" : ""});
     return all;
 }
 
-void JvmRows::forEach(std::span<const JvmScope> scopes, const Sink& sink) const
+void JvmRows::forEach(std::span<const analysis::JvmScope> scopes, const Sink& sink) const
 {
-    for (const JvmScope& scope : scopes) {
+    for (const analysis::JvmScope& scope : scopes) {
         rowsOf(scope, [&](TableRow row) {
             row.cells.reserve(row.cells.size() + 1);
             row.cells.emplace_back(scope.jvm->name);
@@ -24,7 +24,7 @@ void JvmRows::forEach(std::span<const JvmScope> scopes, const Sink& sink) const
     }
 }
 
-LazyTable JvmRows::table(std::span<const JvmScope> scopes) const
+LazyTable JvmRows::table(std::span<const analysis::JvmScope> scopes) const
 {
     return packedTable(columnsFor(scopes), [&](const Sink& sink) { forEach(scopes, sink); });
 }
@@ -87,10 +87,10 @@ Table jvmsTable(const Trace& trace)
               textCell(jvm->collectorName()), clockText(clock), cellOf(jvm->pid), cellOf(jvm->kernelPid),
               Nested{QJsonArray::fromStringList(jvm->files), jvm->files.join(", ")}, clock.isPlaced(),
               clockMethodName(clock.method), clock.offset, clock.rate, clock.rate == 0 ? Cell() : Cell(clock.pivot),
-              cellOf(clock.uncertainty), clock.explanation, timeCell(*jvm, jvm->span.begin),
-              timeCell(*jvm, jvm->span.end)}});
+              cellOf(clock.uncertainty), clock.explanation, timeCell(*jvm, jvm->extent.begin),
+              timeCell(*jvm, jvm->extent.end)}});
     }
     return table;
 }
 
-} // namespace stallview
+} // namespace stallview::report

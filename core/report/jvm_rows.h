@@ -5,19 +5,19 @@
 
 #include <functional>
 
-namespace stallview {
+namespace stallview::report {
 
 /// A table of JVM events that makes its rows one at a time, because there may be a million.
 struct JvmRows {
     using Sink = RowSink;
 
     std::vector<TableColumn> columns;
-    std::function<void(const JvmScope&, const Sink&)> rowsOf;
+    std::function<void(const analysis::JvmScope&, const Sink&)> rowsOf;
 
     /// With a last column that names the JVM, for people only if there are several.
-    std::vector<TableColumn> columnsFor(std::span<const JvmScope> scopes) const;
-    void forEach(std::span<const JvmScope> scopes, const Sink& sink) const;
-    LazyTable table(std::span<const JvmScope> scopes) const;
+    std::vector<TableColumn> columnsFor(std::span<const analysis::JvmScope> scopes) const;
+    void forEach(std::span<const analysis::JvmScope> scopes, const Sink& sink) const;
+    LazyTable table(std::span<const analysis::JvmScope> scopes) const;
 };
 
 /// Absent when empty.
@@ -37,4 +37,4 @@ QString clockText(const ClockFit& clock);
 /// One row a JVM: what it is, and how its clock was fitted.
 Table jvmsTable(const Trace& trace);
 
-} // namespace stallview
+} // namespace stallview::report

@@ -5,7 +5,7 @@
 #include <deque>
 #include <memory>
 
-namespace stallview {
+namespace stallview::report {
 namespace {
 
 /// Keeps rows by column. A column that has no values takes no room, and each text is held once.
@@ -111,4 +111,4 @@ LazyTable showingOnly(LazyTable table, const QStringList& keys)
     return table;
 }
 
-} // namespace stallview
+} // namespace stallview::report

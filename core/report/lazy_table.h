@@ -4,7 +4,7 @@
 
 #include <functional>
 
-namespace stallview {
+namespace stallview::report {
 
 /// A table whose cells are made when they are asked for, so that a million rows need not be held as cells.
 struct LazyTable {
@@ -25,4 +25,4 @@ LazyTable packedTable(std::vector<TableColumn> columns, const std::function<void
 /// As for a Table.
 LazyTable showingOnly(LazyTable table, const QStringList& keys);
 
-} // namespace stallview
+} // namespace stallview::report

@@ -2,14 +2,14 @@
 
 #include "core/analysis/memory_totals.h"
 
-namespace stallview {
+namespace stallview::report {
 namespace {
 
-TableRow memoryRow(const Trace& trace, const ProcessMemory& process, TimeRange range)
+TableRow memoryRow(const Trace& trace, const analysis::ProcessMemory& process, TimeRange range)
 {
     const Thread& leader = trace.thread(process.leader);
     const RecordedMemory& recorded = trace.memory.recordedOn(leader.host);
-    const bool hasPages = arePagesKnown(trace, process.leader, range);
+    const bool hasPages = analysis::arePagesKnown(trace, process.leader, range);
     const bool hasMajorFaults = recorded.faults && trace.recordedOn(leader.host).switches && !process.hasDoubtfulFaults;
     const auto stalled = [&](MemoryStall kind) { return process.stalled[indexOf(kind)]; };
     return {{leader.name, cellOf(leader.pid), trace.hosts.value(valueOf(leader.host)),
@@ -21,7 +21,8 @@ TableRow memoryRow(const Trace& trace, const ProcessMemory& process, TimeRange r
             {.range = process.example, .thread = process.exampleThread}};
 }
 
-Table memoryTable(const Trace& trace, TimeRange range, const ThreadChoice& threads, const std::stop_token& stop)
+Table memoryTable(const Trace& trace, TimeRange range, const analysis::ThreadChoice& threads,
+                  const std::stop_token& stop)
 {
     Table table{{{"name", "Process"},
                  {"pid", "PID"},
@@ -33,7 +34,7 @@ Table memoryTable(const Trace& trace, TimeRange range, const ThreadChoice& threa
                  {"major_fault_ns", "In major faults"},
                  {"reclaim_ns", "In reclaim"},
                  {"compaction_ns", "In compaction"}}};
-    for (const ProcessMemory& process : memoryByProcess(trace, range, threads, stop))
+    for (const analysis::ProcessMemory& process : analysis::memoryByProcess(trace, range, threads, stop))
         table.rows.push_back(memoryRow(trace, process, range));
     return table;
 }
@@ -63,4 +64,4 @@ const ResourceTable memoryOfProcesses{
     "Memory", "Each process's page faults, the growth of its pages, and its threads' stalls for memory", memoryTable,
     [](const Trace& trace) { return !trace.memory.events.empty() || trace.memory.hasStalls; }, notRecordedOfMemory};
 
-} // namespace stallview
+} // namespace stallview::report

@@ -2,8 +2,8 @@
 
 #include "core/report/resource_table.h"
 
-namespace stallview {
+namespace stallview::report {
 
 extern const ResourceTable memoryOfProcesses;
 
-} // namespace stallview
+} // namespace stallview::report

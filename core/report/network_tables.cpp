@@ -2,10 +2,11 @@
 
 #include "core/analysis/connection_totals.h"
 
-namespace stallview {
+namespace stallview::report {
 namespace {
 
-Table connectionsTable(const Trace& trace, TimeRange range, const ThreadChoice& threads, const std::stop_token& stop)
+Table connectionsTable(const Trace& trace, TimeRange range, const analysis::ThreadChoice& threads,
+                       const std::stop_token& stop)
 {
     Table table{{{"name", "Process"},
                  {"pid", "PID"},
@@ -18,7 +19,7 @@ Table connectionsTable(const Trace& trace, TimeRange range, const ThreadChoice& 
                  {"sent_bytes", "Sent"},
                  {"received_packets", "Packets in"},
                  {"sent_packets", "Packets out"}}};
-    for (const ConnectionTotals& totals : connectionTotals(trace, range, threads, stop)) {
+    for (const analysis::ConnectionTotals& totals : analysis::connectionTotals(trace, range, threads, stop)) {
         const Connection& connection = trace.network.connection(totals.connection);
         const Thread* process = isThread(totals.process) ? &trace.thread(totals.process) : nullptr;
         const auto figure = [&]<class Unit>(Unit, const std::array<std::int64_t, 2>& sums, PacketDirection direction) {
@@ -63,4 +64,4 @@ const ResourceTable connectionsByProcess{
     "Network", "TCP and UDP data without headers, for the process that last sent on the connection or was woken by it",
     connectionsTable, hasConnections, packetsNotRecorded};
 
-} // namespace stallview
+} // namespace stallview::report

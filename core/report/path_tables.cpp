@@ -5,16 +5,16 @@
 #include <map>
 #include <set>
 
-namespace stallview {
+namespace stallview::report {
 namespace {
 
-Cell awaitedCell(const Trace& trace, const PathSegment& segment)
+Cell awaitedCell(const Trace& trace, const analysis::PathSegment& segment)
 {
     const QString name = awaitedName(trace, segment);
     return name.isEmpty() ? Cell() : Cell(name);
 }
 
-QString doingOf(const Trace& trace, const PathSegment& segment)
+QString doingOf(const Trace& trace, const analysis::PathSegment& segment)
 {
     static constexpr std::array doings{"in an unknown state", "running",           "in system calls", "under IRQs",
                                        "under softirqs",      "waiting for a CPU", "blocked",         "idle"};
@@ -48,7 +48,7 @@ QString namesakesText(const Trace& trace, const std::set<ThreadId>& threads)
 
 } // namespace
 
-QString awaitedName(const Trace& trace, const PathSegment& segment)
+QString awaitedName(const Trace& trace, const analysis::PathSegment& segment)
 {
     if (!segment.wake || segment.wake->waker == Waker::Unknown)
         return {};
@@ -56,7 +56,7 @@ QString awaitedName(const Trace& trace, const PathSegment& segment)
     return (isNamedInterrupt ? "interrupt " : "") + trace.wakerName(*segment.wake);
 }
 
-QString segmentDetail(const Trace& trace, const PathSegment& segment)
+QString segmentDetail(const Trace& trace, const analysis::PathSegment& segment)
 {
     QString detail = trace.detail(segment.label);
     if (segment.file != NameId::None)
@@ -71,7 +71,7 @@ std::vector<TableColumn> pathColumns()
             {"state", "State"},    {"detail", "Detail"}, {"waited_for", ""},        {"host", ""}};
 }
 
-TableRow pathRow(const Trace& trace, const PathSegment& segment)
+TableRow pathRow(const Trace& trace, const analysis::PathSegment& segment)
 {
     const Thread& thread = trace.thread(segment.thread);
     return {{segment.range.begin, segment.range.end, segment.range.length(), cellOf(thread.tid), thread.name,
@@ -80,24 +80,25 @@ TableRow pathRow(const Trace& trace, const PathSegment& segment)
             {segment.range, segment.thread}};
 }
 
-std::vector<PathSegment> firstSegments(const Trace& trace, ThreadId thread, TimeRange range, const RowOrder& order,
-                                       std::size_t most, const std::stop_token& stop)
+std::vector<analysis::PathSegment> firstSegments(const Trace& trace, ThreadId thread, TimeRange range,
+                                                 const RowOrder& order, std::size_t most, const std::stop_token& stop)
 {
     const std::vector<TableColumn> columns = pathColumns();
     const std::size_t column = std::ranges::find(columns, order.columnKey, &TableColumn::key) - columns.begin();
-    FirstRows<PathSegment> first(most, order.direction,
-                                 [&](const PathSegment& segment) { return pathRow(trace, segment).cells.at(column); });
-    walkCriticalPath(
-        trace, thread, range, [&](const PathSegment& segment) { first.offer(segment); }, stop);
+    FirstRows<analysis::PathSegment> first(most, order.direction, [&](const analysis::PathSegment& segment) {
+        return pathRow(trace, segment).cells.at(column);
+    });
+    analysis::walkCriticalPath(
+        trace, thread, range, [&](const analysis::PathSegment& segment) { first.offer(segment); }, stop);
     return first.take();
 }
 
-QString pathSentence(const Trace& trace, const PathSummary& path)
+QString pathSentence(const Trace& trace, const analysis::PathSummary& path)
 {
     if (path.totals.empty())
         return {};
     std::map<QString, Namesakes> byName;
-    for (const PathTotal& total : path.totals) {
+    for (const analysis::PathTotal& total : path.totals) {
         Namesakes& group = byName[trace.thread(total.longest.thread).name];
         group.time += total.time;
         group.threads.insert(total.longest.thread);
@@ -119,7 +120,7 @@ QString pathSentence(const Trace& trace, const PathSummary& path)
            '.';
 }
 
-Table pathTotalsTable(const Trace& trace, const PathSummary& path)
+Table pathTotalsTable(const Trace& trace, const analysis::PathSummary& path)
 {
     Table table{{{"tid", "TID"},
                  {"name", "Thread"},
@@ -128,8 +129,8 @@ Table pathTotalsTable(const Trace& trace, const PathSummary& path)
                  {"total_ns", "Time"},
                  {"share", "Share"},
                  {"segments", "Segments"}}};
-    for (const PathTotal& total : path.totals) {
-        const PathSegment& longest = total.longest;
+    for (const analysis::PathTotal& total : path.totals) {
+        const analysis::PathSegment& longest = total.longest;
         const Thread& thread = trace.thread(longest.thread);
         table.rows.push_back(
             {{cellOf(thread.tid), thread.name, stateName(longest.state()), awaitedCell(trace, longest), total.time,
@@ -139,4 +140,4 @@ Table pathTotalsTable(const Trace& trace, const PathSummary& path)
     return table;
 }
 
-} // namespace stallview
+} // namespace stallview::report

@@ -3,7 +3,7 @@
 #include "core/model/pause_details.h"
 #include "core/model/text.h"
 
-namespace stallview {
+namespace stallview::report {
 namespace {
 
 /// All of the pause where the phase's place in it is unknown.
@@ -25,7 +25,7 @@ JvmRows pausePhaseRows()
              {"level", "Level"},
              {"name", "Phase"},
              {"worker_mean", "Workers' mean"}},
-            [](const JvmScope& scope, const JvmRows::Sink& sink) {
+            [](const analysis::JvmScope& scope, const JvmRows::Sink& sink) {
                 const Jvm& jvm = *scope.jvm;
                 for (const GcPause& pause : eventsOverlapping(jvm.pauses, scope.range)) {
                     for (const PausePhase& phase : phasesOf(jvm, pause)) {
@@ -85,4 +85,4 @@ QString stopCollectionText(const Jvm& jvm, const JvmStop& stop)
     return facts.join("  ·  ");
 }
 
-} // namespace stallview
+} // namespace stallview::report

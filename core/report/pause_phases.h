@@ -3,7 +3,7 @@
 #include "core/model/jvm.h"
 #include "core/report/jvm_rows.h"
 
-namespace stallview {
+namespace stallview::report {
 
 /// A row for each phase of each pause.
 JvmRows pausePhaseRows();
@@ -15,4 +15,4 @@ Table stopPhasesTable(const Jvm& jvm, const JvmStop& stop);
 /// "GC 7  ·  Pause Young  ·  G1 Evacuation Pause  ·  heap 17 MiB → 7 MiB". Empty for a stop without a pause.
 QString stopCollectionText(const Jvm& jvm, const JvmStop& stop);
 
-} // namespace stallview
+} // namespace stallview::report

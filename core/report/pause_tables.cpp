@@ -7,31 +7,31 @@
 
 #include <QJsonObject>
 
-namespace stallview {
+namespace stallview::report {
 namespace {
 
-Nested sharesCell(const std::array<double, spentCount>& shares)
+Nested sharesCell(const std::array<double, analysis::spentCount>& shares)
 {
     QJsonObject json;
-    for (std::size_t i = 0; i < spentCount; ++i)
-        json.insert(causeName(static_cast<Spent>(i)), shares[i]);
+    for (std::size_t i = 0; i < analysis::spentCount; ++i)
+        json.insert(causeName(static_cast<analysis::Spent>(i)), shares[i]);
     return {json, {}};
 }
 
-Cell sharesCell(const StopCause& stop)
+Cell sharesCell(const analysis::StopCause& stop)
 {
-    if (stop.share(Spent::Unknown) < 1)
+    if (stop.share(analysis::Spent::Unknown) < 1)
         return sharesCell(stop.shares);
     // Without a kernel trace, that may be each of a million stops.
     static const Nested allUnknown = [] {
-        std::array<double, spentCount> shares{};
-        shares[indexOf(Spent::Unknown)] = 1;
+        std::array<double, analysis::spentCount> shares{};
+        shares[indexOf(analysis::Spent::Unknown)] = 1;
         return sharesCell(shares);
     }();
     return allUnknown;
 }
 
-Cell culpritId(const Trace& trace, const StopCause& stop, Tid Thread::*id)
+Cell culpritId(const Trace& trace, const analysis::StopCause& stop, Tid Thread::*id)
 {
     return isThread(stop.culpritThread()) ? cellOf(trace.thread(stop.culpritThread()).*id) : Cell();
 }
@@ -76,7 +76,7 @@ Cell gcPauseCell(const Jvm& jvm, const GcPause& pause, PauseColumn column)
     return cellAs<Bytes>(column == PauseColumn::UsedBefore ? collection.usedBefore : collection.usedAfter);
 }
 
-Cell pauseCell(const Trace& trace, const StopCause& each, std::size_t column)
+Cell pauseCell(const Trace& trace, const analysis::StopCause& each, std::size_t column)
 {
     const JvmStop& stop = *each.stop;
     switch (static_cast<PauseColumn>(column)) {
@@ -146,8 +146,8 @@ std::vector<TableColumn> pauseColumns(const Trace& trace)
             {"explanation", "Explanation"}};
 }
 
-std::vector<Cell> pauseCells(const Trace& trace, const StopCause& stop, const std::vector<TableColumn>& columns,
-                             bool isForPeople)
+std::vector<Cell> pauseCells(const Trace& trace, const analysis::StopCause& stop,
+                             const std::vector<TableColumn>& columns, bool isForPeople)
 {
     std::vector<Cell> cells;
     cells.reserve(columns.size());
@@ -156,14 +156,14 @@ std::vector<Cell> pauseCells(const Trace& trace, const StopCause& stop, const st
     return cells;
 }
 
-LazyTable pausesTable(const Trace& trace, const std::shared_ptr<const std::vector<StopCause>>& stops)
+LazyTable pausesTable(const Trace& trace, const std::shared_ptr<const std::vector<analysis::StopCause>>& stops)
 {
     return {pauseColumns(trace), stops->size(),
             [&trace, stops](std::size_t row, std::size_t column) { return pauseCell(trace, (*stops)[row], column); },
             [stops](std::size_t row) { return placeOf(*(*stops)[row].jvm, (*stops)[row].stop->range); }};
 }
 
-Table stopThreadsTable(const Trace& trace, const JvmStop& stop, const std::vector<StopThread>& threads)
+Table stopThreadsTable(const Trace& trace, const JvmStop& stop, const std::vector<analysis::StopThread>& threads)
 {
     static constexpr std::array parts{"leader", "late for the safepoint", "GC worker", "waited for"};
     Table table{{{"stop_begin_ns", "Stop"},
@@ -177,7 +177,7 @@ Table stopThreadsTable(const Trace& trace, const JvmStop& stop, const std::vecto
                  {"unknown_ns", "Unknown"},
                  {"held_up_by", "Held up by"},
                  {"cause_share", ""}}};
-    for (const StopThread& each : threads) {
+    for (const analysis::StopThread& each : threads) {
         const Thread& thread = trace.thread(each.thread);
         const StateTotals& time = each.time;
         const Recorded recorded = trace.recordedFor(each.thread);
@@ -192,4 +192,4 @@ Table stopThreadsTable(const Trace& trace, const JvmStop& stop, const std::vecto
     return table;
 }
 
-} // namespace stallview
+} // namespace stallview::report

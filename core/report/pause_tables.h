@@ -5,16 +5,16 @@
 
 #include <memory>
 
-namespace stallview {
+namespace stallview::report {
 
 std::vector<TableColumn> pauseColumns(const Trace& trace);
 /// For people, the cells of columns without a title are left absent.
-std::vector<Cell> pauseCells(const Trace& trace, const StopCause& stop, const std::vector<TableColumn>& columns,
-                             bool isForPeople);
+std::vector<Cell> pauseCells(const Trace& trace, const analysis::StopCause& stop,
+                             const std::vector<TableColumn>& columns, bool isForPeople);
 /// A row for each stop, in the same order. The trace must outlive the table's use.
-LazyTable pausesTable(const Trace& trace, const std::shared_ptr<const std::vector<StopCause>>& stops);
+LazyTable pausesTable(const Trace& trace, const std::shared_ptr<const std::vector<analysis::StopCause>>& stops);
 
 /// A row for each thread, in the same order.
-Table stopThreadsTable(const Trace& trace, const JvmStop& stop, const std::vector<StopThread>& threads);
+Table stopThreadsTable(const Trace& trace, const JvmStop& stop, const std::vector<analysis::StopThread>& threads);
 
-} // namespace stallview
+} // namespace stallview::report

@@ -5,7 +5,7 @@
 
 #include <stop_token>
 
-namespace stallview {
+namespace stallview::report {
 
 inline Cell onlyIf(bool isKnown, const Cell& cell)
 {
@@ -28,11 +28,11 @@ struct ResourceTable {
     const char* title;
     /// What its figures count.
     const char* meaning;
-    Table (*make)(const Trace&, TimeRange, const ThreadChoice&, const std::stop_token&);
+    Table (*make)(const Trace&, TimeRange, const analysis::ThreadChoice&, const std::stop_token&);
     /// Whether the recording has anything for it, in any range. It must be quick.
     bool (*appliesTo)(const Trace&);
     /// Optional. The most important first.
     std::vector<NotRecorded> (*notRecorded)(const Trace&) = nullptr;
 };
 
-} // namespace stallview
+} // namespace stallview::report

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-namespace stallview {
+namespace stallview::report {
 namespace {
 
 /// Holds any 64-bit integer exactly.
@@ -66,4 +66,4 @@ std::vector<std::uint32_t> sortedRows(const LazyTable& table, std::size_t column
     return order;
 }
 
-} // namespace stallview
+} // namespace stallview::report

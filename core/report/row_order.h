@@ -2,7 +2,7 @@
 
 #include "core/report/lazy_table.h"
 
-namespace stallview {
+namespace stallview::report {
 
 /// Which column rows are sorted by, and which way.
 struct RowOrder {
@@ -51,4 +51,4 @@ private:
     std::vector<Item> m_items;
 };
 
-} // namespace stallview
+} // namespace stallview::report

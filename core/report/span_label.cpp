@@ -3,7 +3,7 @@
 #include "core/model/java_events.h"
 #include "core/report/field_cells.h"
 
-namespace stallview {
+namespace stallview::report {
 
 QString spanLabel(const Span& span, const Lane& lane, const Trace& trace)
 {
@@ -24,4 +24,4 @@ QString spanLabel(const Span& span, const Lane& lane, const Trace& trace)
     return text;
 }
 
-} // namespace stallview
+} // namespace stallview::report

@@ -2,9 +2,9 @@
 
 #include "core/model/trace.h"
 
-namespace stallview {
+namespace stallview::report {
 
 /// A span's name and the fields that label it, in brief: "Monitor  Inventory".
 QString spanLabel(const Span& span, const Lane& lane, const Trace& trace);
 
-} // namespace stallview
+} // namespace stallview::report

@@ -7,35 +7,35 @@
 #include <QJsonArray>
 #include <QJsonObject>
 
-namespace stallview {
+namespace stallview::report {
 namespace {
 
-Cell valueCell(const Trace& trace, const FieldValue& value)
+Cell valueCell(const Trace& trace, const analysis::FieldValue& value)
 {
     return value.type == Field::Type::Text ? Cell(value.text)
                                            : cellOf(Field{.type = value.type, .bits = value.bits}, Lane(), trace);
 }
 
-QString extentName(const FoundSpan& found)
+QString extentName(const analysis::FoundSpan& found)
 {
-    if (found.span->extent == Span::Extent::Whole)
+    if (found.span->ends == Span::Ends::Whole)
         return found.isInstant ? "instant" : "whole";
-    return found.span->extent == Span::Extent::BeginMissing ? "begin-missing" : "end-missing";
+    return found.span->ends == Span::Ends::BeginMissing ? "begin-missing" : "end-missing";
 }
 
 /// For people it also tells of a missing end, since their tables have no column for that.
-Nested fieldsCell(const Trace& trace, const FoundSpan& found)
+Nested fieldsCell(const Trace& trace, const analysis::FoundSpan& found)
 {
     const Lane& lane = trace.lane(found.lane);
     QJsonObject object;
     QStringList texts;
-    if (found.span->extent != Span::Extent::Whole)
+    if (found.span->ends != Span::Ends::Whole)
         texts << extentName(found).replace('-', ' ') + " (" + formatDuration(found.span->range.length()) + " seen)";
     for (const Field& field : lane.spans()->fieldsOf(*found.span)) {
         const Cell cell = cellOf(field, lane, trace);
         object.insert(trace.name(field.name), cellJson(cell));
         if (field.type != Field::Type::Absent)
-            texts << trace.name(field.name) + '=' + cellText(cell, trace.span.begin);
+            texts << trace.name(field.name) + '=' + cellText(cell, trace.extent.begin);
     }
     return {object, texts.join(", ")};
 }
@@ -44,20 +44,20 @@ const std::vector<TableColumn> lengthColumns{{"min_ns", "Min"},    {"p50_ns", "M
                                              {"p99_ns", "p99"},    {"max_ns", "Max"},    {"mean_ns", "Mean"},
                                              {"total_ns", "Total"}};
 
-void appendLengths(std::vector<Cell>& cells, const LatencyStatistics& of)
+void appendLengths(std::vector<Cell>& cells, const analysis::LatencyStatistics& of)
 {
     for (const Duration length : {of.min, of.p50, of.p90, of.p99, of.max, of.mean(), of.total})
         cells.push_back(of.count > 0 ? Cell(length) : Cell());
 }
 
 /// Absent where no holder is known.
-Cell lockHoldersCell(const Trace& trace, const ContendedLock& lock)
+Cell lockHoldersCell(const Trace& trace, const analysis::ContendedLock& lock)
 {
     constexpr qsizetype mostNamed = 3;
     constexpr double leastNamedShare = 0.02;
     QJsonArray objects;
     QStringList texts;
-    for (const LockHolder& holder : lock.holders) {
+    for (const analysis::LockHolder& holder : lock.holders) {
         const double share = toSeconds(holder.waitedFor) / toSeconds(lock.waits.total);
         if (holder.owner.type == Field::Type::Absent || texts.size() == mostNamed ||
             (!texts.isEmpty() && share < leastNamedShare))
@@ -78,19 +78,19 @@ Cell tidCell(const Trace& trace, ThreadId thread)
     return isThread(thread) ? cellOf(trace.thread(thread).tid) : Cell();
 }
 
-Place placeOf(const FoundSpan& found)
+Place placeOf(const analysis::FoundSpan& found)
 {
     return {found.span->range, found.thread, CpuId::Unknown, found.lane, found.level};
 }
 
-QString spanGroupTitle(const Trace& trace, const SpanGroupKey& group)
+QString spanGroupTitle(const Trace& trace, const analysis::SpanGroupKey& group)
 {
     if (group.field.isEmpty())
         return group.name;
-    return group.name + ", " + group.field + '=' + cellText(valueCell(trace, group.value), trace.span.begin);
+    return group.name + ", " + group.field + '=' + cellText(valueCell(trace, group.value), trace.extent.begin);
 }
 
-QString lockTitle(const Trace& trace, const ContendedLock& lock)
+QString lockTitle(const Trace& trace, const analysis::ContendedLock& lock)
 {
     return shortClassName(lock.className) + " at " + cellText(valueCell(trace, lock.address), {});
 }
@@ -102,30 +102,30 @@ std::vector<TableColumn> spanColumns()
             {"depth", "Depth"},    {"extent", ""},       {"fields", "Fields"}};
 }
 
-TableRow spanRow(const Trace& trace, const FoundSpan& found, std::optional<std::size_t> depth)
+TableRow spanRow(const Trace& trace, const analysis::FoundSpan& found, std::optional<std::size_t> depth)
 {
     const Span& span = *found.span;
-    return {{span.extent == Span::Extent::BeginMissing ? Cell() : Cell(span.range.begin),
-             span.extent == Span::Extent::EndMissing ? Cell() : Cell(span.range.end),
-             span.extent == Span::Extent::Whole ? Cell(span.range.length()) : Cell(), tidCell(trace, found.thread),
+    return {{span.ends == Span::Ends::BeginMissing ? Cell() : Cell(span.range.begin),
+             span.ends == Span::Ends::EndMissing ? Cell() : Cell(span.range.end),
+             span.ends == Span::Ends::Whole ? Cell(span.range.length()) : Cell(), tidCell(trace, found.thread),
              isThread(found.thread) ? Cell(trace.thread(found.thread).name) : Cell(), trace.name(span.name),
              depth ? Cell(static_cast<std::int64_t>(*depth)) : Cell(), extentName(found), fieldsCell(trace, found)},
             placeOf(found)};
 }
 
-Table spansTable(const Trace& trace, std::span<const FoundSpan> spans)
+Table spansTable(const Trace& trace, std::span<const analysis::FoundSpan> spans)
 {
     Table table{spanColumns()};
-    for (const FoundSpan& found : spans)
+    for (const analysis::FoundSpan& found : spans)
         table.rows.push_back(spanRow(trace, found, std::nullopt));
     return table;
 }
 
-Table spanSummaryTable(const Trace& trace, const SpanSummary& summary)
+Table spanSummaryTable(const Trace& trace, const analysis::SpanSummary& summary)
 {
     QString field;
     bool hasIncomplete = false;
-    for (const SpanGroup& group : summary.groups) {
+    for (const analysis::SpanGroup& group : summary.groups) {
         field = field.isEmpty() ? group.key.field : field;
         hasIncomplete = hasIncomplete || group.incomplete > 0;
     }
@@ -134,7 +134,7 @@ Table spanSummaryTable(const Trace& trace, const SpanSummary& summary)
                  {"count", "Count"},
                  {"incomplete", hasIncomplete ? "Incomplete" : ""}}};
     table.columns.insert(table.columns.end(), lengthColumns.begin(), lengthColumns.end());
-    for (const SpanGroup& group : summary.groups) {
+    for (const analysis::SpanGroup& group : summary.groups) {
         table.rows.push_back({{group.key.name, valueCell(trace, group.key.value), Count{group.statistics.count},
                                Count{group.incomplete}},
                               placeOf(group.example)});
@@ -143,7 +143,7 @@ Table spanSummaryTable(const Trace& trace, const SpanSummary& summary)
     return table;
 }
 
-Table locksTable(const Trace& trace, const std::vector<ContendedLock>& locks)
+Table locksTable(const Trace& trace, const std::vector<analysis::ContendedLock>& locks)
 {
     Table table{{{"class", "Class"},
                  {"address", "Address"},
@@ -152,15 +152,15 @@ Table locksTable(const Trace& trace, const std::vector<ContendedLock>& locks)
                  {"threads", "Threads"},
                  {"count", "Waits"}}};
     table.columns.insert(table.columns.end(), lengthColumns.begin(), lengthColumns.end());
-    for (const ContendedLock& lock : locks) {
+    for (const analysis::ContendedLock& lock : locks) {
         table.rows.push_back(
             {{lock.className.isEmpty() ? Cell() : Cell(lock.className), valueCell(trace, lock.address),
-              QString(lock.kind == ContendedLock::Kind::Monitor ? "monitor" : "lock"), lockHoldersCell(trace, lock),
-              Count{std::int64_t(lock.waitingThreads)}, Count{lock.waits.count}},
+              QString(lock.kind == analysis::ContendedLock::Kind::Monitor ? "monitor" : "lock"),
+              lockHoldersCell(trace, lock), Count{std::int64_t(lock.waitingThreads)}, Count{lock.waits.count}},
              placeOf(lock.longestFirst.front())});
         appendLengths(table.rows.back().cells, lock.waits);
     }
     return table;
 }
 
-} // namespace stallview
+} // namespace stallview::report

@@ -5,17 +5,17 @@
 #include <QJsonArray>
 #include <QRegularExpression>
 
-namespace stallview {
+namespace stallview::report {
 namespace {
 
-std::vector<CallTree::Index> stacksBySelfValue(const CallTree& tree)
+std::vector<analysis::CallTree::Index> stacksBySelfValue(const analysis::CallTree& tree)
 {
-    std::vector<CallTree::Index> stacks;
-    for (CallTree::Index i = 0; i < tree.size(); ++i) {
+    std::vector<analysis::CallTree::Index> stacks;
+    for (analysis::CallTree::Index i = 0; i < tree.size(); ++i) {
         if (tree[i].self > 0)
             stacks.push_back(i);
     }
-    std::ranges::stable_sort(stacks, std::greater(), [&](CallTree::Index i) { return tree[i].self; });
+    std::ranges::stable_sort(stacks, std::greater(), [&](analysis::CallTree::Index i) { return tree[i].self; });
     return stacks;
 }
 
@@ -32,10 +32,10 @@ Share shareOf(std::int64_t value, std::int64_t whole)
 
 } // namespace
 
-const StackKindText& stackKindText(StackKind kind)
+const StackKindText& stackKindText(analysis::StackKind kind)
 {
     static const QString profile = "java -XX:StartFlightRecording:settings=profile,filename=app.jfr ...";
-    static const std::array<StackKindText, stackKinds.size()> texts{{
+    static const std::array<StackKindText, analysis::stackKinds.size()> texts{{
         {"cpu", "CPU", "CPU samples", profile},
         {"off-cpu", "Off-CPU", "stacks of waiting threads",
          "lttng enable-channel --kernel stacks\n"
@@ -74,7 +74,7 @@ QString stackValueText(SampleSet::Unit unit, std::int64_t value)
     return unit == SampleSet::Unit::Samples ? counted(value, "sample") : cellText(stackValueCell(unit, value), {});
 }
 
-Share shareOfTree(const CallTree& tree, std::int64_t value)
+Share shareOfTree(const analysis::CallTree& tree, std::int64_t value)
 {
     return shareOf(value, tree.total());
 }
@@ -105,7 +105,7 @@ QString briefStackText(const Trace& trace, std::span<const NameId> frames, std::
     return names.isEmpty() ? QStringLiteral("[no stack]") : names.join(" ← ");
 }
 
-QString stackOmissions(const StackProfile& profile)
+QString stackOmissions(const analysis::StackProfile& profile)
 {
     if (profile.incompleteCalls == 0)
         return {};
@@ -113,12 +113,13 @@ QString stackOmissions(const StackProfile& profile)
            (profile.incompleteCalls == 1 ? "is" : "are") + " not counted";
 }
 
-void writeStacks(QIODevice& out, Format format, const Trace& trace, const CallTree& tree, SampleSet::Unit unit)
+void writeStacks(QIODevice& out, Format format, const Trace& trace, const analysis::CallTree& tree,
+                 SampleSet::Unit unit)
 {
     // Enough to get past the kernel's frames to the program's.
     constexpr std::size_t framesForPeople = 20;
     TableWriter writer(out, format, {{"value", "Value"}, {"unit", {}}, {"share", "Share"}, {"frames", "Stack"}}, {});
-    for (const CallTree::Index node : stacksBySelfValue(tree)) {
+    for (const analysis::CallTree::Index node : stacksBySelfValue(tree)) {
         const std::vector<NameId> frames = tree.pathTo(node);
         Nested stack;
         if (format == Format::Text) {
@@ -134,10 +135,10 @@ void writeStacks(QIODevice& out, Format format, const Trace& trace, const CallTr
     }
 }
 
-void writeFoldedStacks(QIODevice& out, const Trace& trace, const CallTree& tree)
+void writeFoldedStacks(QIODevice& out, const Trace& trace, const analysis::CallTree& tree)
 {
     std::unordered_map<NameId, QByteArray> encoded;
-    for (const CallTree::Index node : stacksBySelfValue(tree)) {
+    for (const analysis::CallTree::Index node : stacksBySelfValue(tree)) {
         QByteArray line;
         for (const NameId frame : tree.pathTo(node)) {
             QByteArray& name = encoded[frame];
@@ -150,10 +151,10 @@ void writeFoldedStacks(QIODevice& out, const Trace& trace, const CallTree& tree)
     }
 }
 
-LazyTable functionsTable(const Trace& trace, std::span<const FunctionTotals> functions, StackMeasure measure,
-                         std::int64_t whole)
+LazyTable functionsTable(const Trace& trace, std::span<const analysis::FunctionTotals> functions,
+                         analysis::StackMeasure measure, std::int64_t whole)
 {
-    const bool hasCalls = measure.kind == StackKind::Calls;
+    const bool hasCalls = measure.kind == analysis::StackKind::Calls;
     return packedTable({{"name", "Function"},
                         {"self", "Self"},
                         {"self_share", "Share"},
@@ -161,7 +162,7 @@ LazyTable functionsTable(const Trace& trace, std::span<const FunctionTotals> fun
                         {"calls", hasCalls ? "Calls" : ""},
                         {"unit", {}}},
                        [&](const RowSink& add) {
-                           for (const FunctionTotals& function : functions) {
+                           for (const analysis::FunctionTotals& function : functions) {
                                add({{nameOrUnknown(trace, function.frame), stackValueCell(measure.unit, function.self),
                                      shareOf(function.self, whole), stackValueCell(measure.unit, function.total),
                                      hasCalls ? Cell(Count{function.calls}) : Cell(), stackUnitName(measure.unit)}});
@@ -169,4 +170,4 @@ LazyTable functionsTable(const Trace& trace, std::span<const FunctionTotals> fun
                        });
 }
 
-} // namespace stallview
+} // namespace stallview::report

@@ -4,7 +4,7 @@
 #include "core/report/lazy_table.h"
 #include "core/report/table_writer.h"
 
-namespace stallview {
+namespace stallview::report {
 
 struct StackKindText {
     /// For --kind: "off-cpu".
@@ -17,13 +17,13 @@ struct StackKindText {
     QString howToRecord;
 };
 
-const StackKindText& stackKindText(StackKind kind);
+const StackKindText& stackKindText(analysis::StackKind kind);
 /// "samples", "ns" or "bytes".
 QString stackUnitName(SampleSet::Unit unit);
 Cell stackValueCell(SampleSet::Unit unit, std::int64_t value);
 /// "12 samples", "4.20 ms", "1.5 MiB".
 QString stackValueText(SampleSet::Unit unit, std::int64_t value);
-Share shareOfTree(const CallTree& tree, std::int64_t value);
+Share shareOfTree(const analysis::CallTree& tree, std::int64_t value);
 
 /// Safe on a label or a terminal, and cut where nobody would read on.
 QString frameText(const Trace& trace, NameId frame);
@@ -32,15 +32,16 @@ QString withoutPackage(const QString& frame);
 /// The innermost frames on one line: "read ← load ← main".
 QString briefStackText(const Trace& trace, std::span<const NameId> frames, std::size_t most);
 /// Empty if nothing is left out.
-QString stackOmissions(const StackProfile& profile);
+QString stackOmissions(const analysis::StackProfile& profile);
 
 /// A row for each stack with a value of its own, the largest first.
-void writeStacks(QIODevice& out, Format format, const Trace& trace, const CallTree& tree, SampleSet::Unit unit);
+void writeStacks(QIODevice& out, Format format, const Trace& trace, const analysis::CallTree& tree,
+                 SampleSet::Unit unit);
 /// The same as lines of "main;load;read 12", which other flame graph tools read.
-void writeFoldedStacks(QIODevice& out, const Trace& trace, const CallTree& tree);
+void writeFoldedStacks(QIODevice& out, const Trace& trace, const analysis::CallTree& tree);
 
 /// Shares are of `whole`.
-LazyTable functionsTable(const Trace& trace, std::span<const FunctionTotals> functions, StackMeasure measure,
-                         std::int64_t whole);
+LazyTable functionsTable(const Trace& trace, std::span<const analysis::FunctionTotals> functions,
+                         analysis::StackMeasure measure, std::int64_t whole);
 
-} // namespace stallview
+} // namespace stallview::report

@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-namespace stallview {
+namespace stallview::report {
 namespace {
 
 struct CellAsText {
@@ -76,4 +76,4 @@ bool isNumeric(const Cell& cell)
            !std::holds_alternative<QString>(cell) && !std::holds_alternative<Nested>(cell);
 }
 
-} // namespace stallview
+} // namespace stallview::report

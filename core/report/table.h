@@ -12,7 +12,7 @@
 #include <variant>
 #include <vector>
 
-namespace stallview {
+namespace stallview::report {
 
 /// A number to be read with thousands separators. A plain integer in a cell is an id.
 struct Count {
@@ -90,4 +90,4 @@ QString cellText(const Cell& cell, Time origin);
 QJsonValue cellJson(const Cell& cell);
 bool isNumeric(const Cell& cell);
 
-} // namespace stallview
+} // namespace stallview::report

@@ -10,7 +10,7 @@
 #include <array>
 #include <charconv>
 
-namespace stallview {
+namespace stallview::report {
 namespace {
 
 constexpr std::size_t heldTextRows = 10'000;
@@ -210,4 +210,4 @@ Nested nestedTable(const Table& table, Time origin)
     return {rows, table.rows.empty() ? "none" : QString::fromUtf8(text.data())};
 }
 
-} // namespace stallview
+} // namespace stallview::report

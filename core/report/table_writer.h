@@ -5,7 +5,7 @@
 #include <QHash>
 #include <QIODevice>
 
-namespace stallview {
+namespace stallview::report {
 
 enum class Format : std::uint8_t { Text, Csv, Json };
 
@@ -60,4 +60,4 @@ void writeFigures(QIODevice& out, Format format, const std::vector<Figure>& figu
 /// The table as a cell, to nest it in a summary.
 Nested nestedTable(const Table& table, Time origin);
 
-} // namespace stallview
+} // namespace stallview::report

@@ -4,7 +4,7 @@
 
 #include <unordered_map>
 
-namespace stallview {
+namespace stallview::report {
 namespace {
 
 /// By state and position.
@@ -40,7 +40,7 @@ private:
 template <class Wanted>
 void searchTrack(const Track& track, Place place, SearchHits& hits, Wanted isWanted)
 {
-    track.forEach(track.span(), [&](const Interval& interval) {
+    track.forEach(track.extent(), [&](const Interval& interval) {
         if (interval.range.empty())
             return true;
         if (isWanted(interval)) {
@@ -96,7 +96,8 @@ void searchLane(const Trace& trace, LaneId id, const SearchQuery& query, SearchH
 
 } // namespace
 
-SearchQuery::SearchQuery(const QString& typed, ThreadFilter filter) : text(typed.trimmed()), threads(std::move(filter))
+SearchQuery::SearchQuery(const QString& typed, analysis::ThreadFilter filter)
+    : text(typed.trimmed()), threads(std::move(filter))
 {
     static const QStringList prefixes{"state:", "span:", "event:", "field:"};
     if (const qsizetype found = prefixes.indexOf(text.left(text.indexOf(':') + 1).toLower()); found >= 0) {
@@ -124,9 +125,9 @@ void SearchHits::sort()
     }
 }
 
-Highlights SearchHits::highlights(const QString& label) const
+analysis::Highlights SearchHits::highlights(const QString& label) const
 {
-    std::vector<Highlight> marks;
+    std::vector<analysis::Highlight> marks;
     marks.reserve(m_places.size());
     for (const Place& place : m_places)
         marks.push_back({*place.range, place.thread});
@@ -157,4 +158,4 @@ std::optional<EventFilter> searchedEvents(const SearchQuery& query, const std::v
     return filter.names.isEmpty() ? std::nullopt : std::optional(filter);
 }
 
-} // namespace stallview
+} // namespace stallview::report

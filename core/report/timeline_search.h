@@ -5,20 +5,20 @@
 #include "core/model/event_source.h"
 #include "core/report/table.h"
 
-namespace stallview {
+namespace stallview::report {
 
 /// What the user looks for: a text in either case, perhaps after "state:", "span:", "event:" or "field:".
 struct SearchQuery {
     enum class Scope : std::uint8_t { Everything, States, Spans, EventNames, EventFields };
 
-    explicit SearchQuery(const QString& typed, ThreadFilter filter = ThreadFilter());
+    explicit SearchQuery(const QString& typed, analysis::ThreadFilter filter = analysis::ThreadFilter());
 
     bool looksAt(Scope wanted) const { return scope == Scope::Everything || scope == wanted; }
     bool matches(const QString& words) const { return words.contains(text, Qt::CaseInsensitive); }
 
     Scope scope = Scope::Everything;
     QString text;
-    ThreadFilter threads;
+    analysis::ThreadFilter threads;
 };
 
 /// The places found, of which only the earliest are kept past a limit.
@@ -35,7 +35,7 @@ public:
     const std::vector<Place>& places() const { return m_places; }
     /// Set if there are too many: from this time on, some are left out.
     const std::optional<Time>& cutAt() const { return m_cutAt; }
-    Highlights highlights(const QString& label) const;
+    analysis::Highlights highlights(const QString& label) const;
 
 private:
     std::size_t m_limit;
@@ -50,4 +50,4 @@ void searchStatesAndSpans(const Trace& trace, const SearchQuery& query, SearchHi
 /// Which events the query wants, of those counted. Nothing if there are none, and so nothing to decode.
 std::optional<EventFilter> searchedEvents(const SearchQuery& query, const std::vector<EventCount>& counts);
 
-} // namespace stallview
+} // namespace stallview::report

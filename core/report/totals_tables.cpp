@@ -5,7 +5,7 @@
 #include <QJsonArray>
 #include <QJsonObject>
 
-namespace stallview {
+namespace stallview::report {
 namespace {
 
 void addStateColumns(Table& table, const Trace& trace, std::span<const State> states)
@@ -37,28 +37,28 @@ void addStateCells(TableRow& row, std::span<const State> states, const StateTota
 /// What the table of a grouping says of one group, before its times.
 class GroupCells {
 public:
-    GroupCells(const Trace& trace, const ProcessTree& tree, ThreadGrouping grouping)
+    GroupCells(const Trace& trace, const analysis::ProcessTree& tree, analysis::ThreadGrouping grouping)
         : m_trace(trace), m_tree(tree), m_grouping(grouping)
     {
     }
 
     std::vector<TableColumn> columns() const
     {
-        const bool showsInner = hasContainers(m_trace);
+        const bool showsInner = analysis::hasContainers(m_trace);
         switch (m_grouping) {
-        case ThreadGrouping::Name:
+        case analysis::ThreadGrouping::Name:
             return {{"pid", ""}, {"name", "Name"}, {"processes", "Processes"}};
-        case ThreadGrouping::Container:
+        case analysis::ThreadGrouping::Container:
             return {{"pid_namespace", "Namespace"},
                     {"pid", "PID"},
                     {"name", "Container"},
                     {"processes", "Processes"},
                     {"namespace_pids", showsInner ? "Inner PIDs" : ""}};
-        case ThreadGrouping::Process:
-        case ThreadGrouping::Tree:
+        case analysis::ThreadGrouping::Process:
+        case analysis::ThreadGrouping::Tree:
             break;
         }
-        const bool isTree = m_grouping == ThreadGrouping::Tree;
+        const bool isTree = m_grouping == analysis::ThreadGrouping::Tree;
         std::vector<TableColumn> result{{"pid", "PID"},
                                         {"parent_pid", "Parent"},
                                         {"namespace_pid", showsInner ? "Inner PID" : ""},
@@ -68,17 +68,17 @@ public:
         return result;
     }
 
-    std::vector<Cell> cells(const GroupTotals& group) const
+    std::vector<Cell> cells(const analysis::GroupTotals& group) const
     {
         const std::uint32_t first = group.processes.front();
-        if (m_grouping == ThreadGrouping::Container)
+        if (m_grouping == analysis::ThreadGrouping::Container)
             return ofContainer(group);
-        if (m_grouping == ThreadGrouping::Name)
+        if (m_grouping == analysis::ThreadGrouping::Name)
             return {group.processes.size() == 1 ? cellOf(leaderOf(first).pid) : Cell(),
                     m_trace.thread(group.busiest).name, Count{std::ssize(group.processes)}};
         std::vector<Cell> result{cellOf(leaderOf(first).pid), cellOf(parentPid(first)), cellOf(innerPid(first)),
                                  m_tree.name(m_trace, first)};
-        if (m_grouping == ThreadGrouping::Tree) {
+        if (m_grouping == analysis::ThreadGrouping::Tree) {
             constexpr std::int64_t deepestIndent = 16;
             const QString& name = m_tree.name(m_trace, first);
             const QString indent = QString("  ").repeated(std::clamp<std::int64_t>(group.depth - 1, 0, deepestIndent));
@@ -101,17 +101,17 @@ private:
     Tid parentPid(std::uint32_t process) const
     {
         const std::uint32_t parent = m_tree.processes()[process].parent;
-        return parent == ProcessTree::none ? Tid::Unknown : leaderOf(parent).pid;
+        return parent == analysis::ProcessTree::none ? Tid::Unknown : leaderOf(parent).pid;
     }
 
-    std::vector<Cell> ofContainer(const GroupTotals& group) const
+    std::vector<Cell> ofContainer(const analysis::GroupTotals& group) const
     {
         constexpr qsizetype mostInText = 4;
         const Count processes{std::ssize(group.processes)};
         const std::uint32_t index = m_tree.processes()[group.processes.front()].container;
-        if (index == ProcessTree::none)
+        if (index == analysis::ProcessTree::none)
             return {Cell(), Cell(), QString("(unknown)"), processes, Cell()};
-        const ProcessTree::Container& container = m_tree.containers()[index];
+        const analysis::ProcessTree::Container& container = m_tree.containers()[index];
         if (container.inode == PidNamespace::Root)
             return {Cell(), Cell(), QString("(host)"), processes, Cell()};
         QJsonArray pids;
@@ -128,8 +128,8 @@ private:
     }
 
     const Trace& m_trace;
-    const ProcessTree& m_tree;
-    ThreadGrouping m_grouping;
+    const analysis::ProcessTree& m_tree;
+    analysis::ThreadGrouping m_grouping;
 };
 
 } // namespace
@@ -142,12 +142,12 @@ QString stateTitle(State state, const Recorded& recorded)
     return includesWaiting ? "Blocked or wait CPU" : titles.at(indexOf(state));
 }
 
-Table threadsTable(const Trace& trace, TimeRange range, const ThreadChoice& threads)
+Table threadsTable(const Trace& trace, TimeRange range, const analysis::ThreadChoice& threads)
 {
     Table table{{{"tid", "TID"}, {"pid", "PID"}, {"name", "Thread"}}};
     addStateColumns(table, trace, threadStates);
-    table.columns.push_back({"namespace_tid", hasContainers(trace) ? "Inner TID" : ""});
-    for (const ThreadTotals& totals : threadTotals(trace, range)) {
+    table.columns.push_back({"namespace_tid", analysis::hasContainers(trace) ? "Inner TID" : ""});
+    for (const analysis::ThreadTotals& totals : analysis::threadTotals(trace, range)) {
         if (!threads.passes(trace, totals.thread))
             continue;
         const Thread& thread = trace.thread(totals.thread);
@@ -159,15 +159,16 @@ Table threadsTable(const Trace& trace, TimeRange range, const ThreadChoice& thre
     return table;
 }
 
-Table groupTotalsTable(const Trace& trace, TimeRange range, ThreadGrouping grouping, const ThreadChoice& threads)
+Table groupTotalsTable(const Trace& trace, TimeRange range, analysis::ThreadGrouping grouping,
+                       const analysis::ThreadChoice& threads)
 {
-    const ProcessTree tree(trace);
+    const analysis::ProcessTree tree(trace);
     const GroupCells names(trace, tree, grouping);
     Table table{names.columns()};
     table.columns.push_back({"threads", "Threads"});
     table.columns.push_back({"cpu_share", trace.recordedAnywhere().switches ? "Of CPU time" : ""});
     addStateColumns(table, trace, threadStates);
-    for (const GroupTotals& group : groupTotals(trace, tree, range, grouping, threads)) {
+    for (const analysis::GroupTotals& group : analysis::groupTotals(trace, tree, range, grouping, threads)) {
         TableRow row{names.cells(group), {.thread = group.busiest}};
         row.cells.emplace_back(Count{group.threads});
         row.cells.push_back(group.cpuShare ? Cell(Share{*group.cpuShare}) : Cell());
@@ -181,7 +182,7 @@ Table cpusTable(const Trace& trace, TimeRange range)
 {
     Table table{{{"cpu", "CPU"}}};
     addStateColumns(table, trace, cpuStates);
-    const std::vector<StateTotals> totals = cpuTotals(trace, range);
+    const std::vector<StateTotals> totals = analysis::cpuTotals(trace, range);
     for (std::size_t i = 0; i < totals.size(); ++i) {
         TableRow row{{std::int64_t{trace.cpus[i].number}}, {.cpu = static_cast<CpuId>(i)}};
         addStateCells(row, cpuStates, totals[i], trace, trace.cpus[i].host);
@@ -190,4 +191,4 @@ Table cpusTable(const Trace& trace, TimeRange range)
     return table;
 }
 
-} // namespace stallview
+} // namespace stallview::report

@@ -8,23 +8,23 @@
 #include <QJsonArray>
 #include <QJsonObject>
 
-namespace stallview {
+namespace stallview::report {
 namespace {
 
-Nested sharesCell(const Explanation& explanation)
+Nested sharesCell(const analysis::Explanation& explanation)
 {
     QJsonObject json;
     QStringList texts;
-    for (std::size_t i = 0; i < causeCount && !explanation.range.empty(); ++i) {
+    for (std::size_t i = 0; i < analysis::causeCount && !explanation.range.empty(); ++i) {
         const double share = toSeconds(explanation.timeByCause[i]) / toSeconds(explanation.range.length());
-        json[causeName(static_cast<Cause>(i))] = share;
+        json[analysis::causeName(static_cast<analysis::Cause>(i))] = share;
         if (share > 0)
-            texts << causeName(static_cast<Cause>(i)) + ' ' + formatShare(share);
+            texts << analysis::causeName(static_cast<analysis::Cause>(i)) + ' ' + formatShare(share);
     }
     return {json, texts.join(", ")};
 }
 
-QJsonObject linkJson(const Trace& trace, const ChainLink& link)
+QJsonObject linkJson(const Trace& trace, const analysis::ChainLink& link)
 {
     QJsonArray stack;
     for (const NameId frame : trace.stacks.frames(link.stack))
@@ -37,7 +37,7 @@ QJsonObject linkJson(const Trace& trace, const ChainLink& link)
             {"begin_ns", cellJson(link.range.begin)},
             {"end_ns", cellJson(link.range.end)},
             {"time_ns", cellJson(link.time)},
-            {"cause", causeName(link.cause)},
+            {"cause", analysis::causeName(link.cause)},
             {"culprit", cellJson(textCell(link.culprit.name))},
             {"culprit_tid", cellJson(tidCell(trace, link.culprit.thread))},
             {"call", cellJson(textCell(link.call))},
@@ -46,13 +46,13 @@ QJsonObject linkJson(const Trace& trace, const ChainLink& link)
             {"stack", stack}};
 }
 
-Nested chainCell(const Trace& trace, const Explanation& explanation)
+Nested chainCell(const Trace& trace, const analysis::Explanation& explanation)
 {
     QJsonArray json;
     QStringList texts;
-    for (const ChainLink& link : explanation.chain) {
+    for (const analysis::ChainLink& link : explanation.chain) {
         json.append(linkJson(trace, link));
-        texts << trace.threadName(link.thread) + ' ' + linkPhrase(link);
+        texts << trace.threadName(link.thread) + ' ' + analysis::linkPhrase(link);
     }
     return {json, texts.join("; ")};
 }
@@ -68,14 +68,14 @@ std::vector<TableColumn> whyColumns()
             {"chain", ""}};
 }
 
-TableRow whyRow(const Trace& trace, const Explanation& explanation)
+TableRow whyRow(const Trace& trace, const analysis::Explanation& explanation)
 {
-    const Culprit culprit = explanation.culprit();
+    const analysis::Culprit culprit = explanation.culprit();
     return {{explanation.range.begin, explanation.range.end, explanation.range.length(),
-             tidCell(trace, explanation.thread), explanation.subject, causeName(explanation.cause()),
+             tidCell(trace, explanation.thread), explanation.subject, analysis::causeName(explanation.cause()),
              textCell(culprit.name), tidCell(trace, culprit.thread), explanation.sentence, textCell(explanation.advice),
              explanation.isEstimated, sharesCell(explanation), chainCell(trace, explanation)},
             {explanation.range, explanation.thread}};
 }
 
-} // namespace stallview
+} // namespace stallview::report

@@ -3,9 +3,9 @@
 #include "core/analysis/explanation.h"
 #include "core/report/table.h"
 
-namespace stallview {
+namespace stallview::report {
 
 std::vector<TableColumn> whyColumns();
-TableRow whyRow(const Trace& trace, const Explanation& explanation);
+TableRow whyRow(const Trace& trace, const analysis::Explanation& explanation);
 
-} // namespace stallview
+} // namespace stallview::report

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-namespace stallview {
+namespace stallview::source {
 namespace {
 
 /// Enough to narrow any drift down to less than a nanosecond a day.
@@ -293,4 +293,4 @@ std::vector<HostClock> fitHostClocks(std::span<const TimeRange> recorded, std::v
     return HostFitter(recorded, std::move(crossings)).fit(manual);
 }
 
-} // namespace stallview
+} // namespace stallview::source

@@ -5,7 +5,7 @@
 #include <map>
 #include <span>
 
-namespace stallview {
+namespace stallview::source {
 
 /// A packet between two hosts, with each time on its host's own clock.
 struct Crossing {
@@ -23,4 +23,4 @@ inline constexpr double steepestHostDrift = 1e-3;
 std::vector<HostClock> fitHostClocks(std::span<const TimeRange> recorded, std::vector<Crossing> crossings,
                                      const std::map<HostId, Duration>& manual = {});
 
-} // namespace stallview
+} // namespace stallview::source

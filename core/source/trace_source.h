@@ -4,12 +4,12 @@
 #include "core/model/trace_files.h"
 #include "core/trackers/tracker_settings.h"
 
-namespace stallview {
+namespace stallview::source {
 
 struct SourceOptions {
     /// Decoders; 0 means one a core.
     int jobs = 0;
-    TrackerSettings tracking;
+    trackers::TrackerSettings tracking;
 };
 
 /// Both are optional, and are called on the loading thread.
@@ -46,4 +46,4 @@ struct TraceFormat {
     bool isFolder = false;
 };
 
-} // namespace stallview
+} // namespace stallview::source

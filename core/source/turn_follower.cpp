@@ -2,7 +2,7 @@
 
 #include "core/kernel/event_views.h"
 
-namespace stallview {
+namespace stallview::source {
 
 TurnFollower::TurnFollower(const Trace& trace, Time begin) : m_trace(trace), m_cpuByNumber(trace.hosts.size())
 {
@@ -67,4 +67,4 @@ std::vector<TimeRange> turnsOfTid(const Trace& trace, Tid tid, TimeRange range)
     return joined;
 }
 
-} // namespace stallview
+} // namespace stallview::source

@@ -6,7 +6,7 @@
 
 #include <map>
 
-namespace stallview {
+namespace stallview::source {
 
 /// Tells the CPU and thread of events that come in time order.
 class TurnFollower {
@@ -28,4 +28,4 @@ private:
 /// When the tid had a CPU within the range, with both ends of each turn. Sorted and apart.
 std::vector<TimeRange> turnsOfTid(const Trace& trace, Tid tid, TimeRange range);
 
-} // namespace stallview
+} // namespace stallview::source

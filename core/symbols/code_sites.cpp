@@ -1,6 +1,6 @@
 #include "core/symbols/code_sites.h"
 
-namespace stallview {
+namespace stallview::symbols {
 namespace {
 
 /// A `maps` file without a pid is the process's if the thread has the program's name, or runs in code that the
@@ -160,4 +160,4 @@ CodePlace CodeSites::placeOf(SiteId id)
                      : m_symbolizer.inKernel(site.address);
 }
 
-} // namespace stallview
+} // namespace stallview::symbols

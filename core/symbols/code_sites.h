@@ -6,7 +6,7 @@
 #include <span>
 #include <unordered_map>
 
-namespace stallview {
+namespace stallview::symbols {
 
 /// An address in one process, or in the kernel, while one module lay there.
 enum class SiteId : std::uint32_t {};
@@ -67,4 +67,4 @@ private:
     SitesByAddress m_kernelSites;
 };
 
-} // namespace stallview
+} // namespace stallview::symbols

@@ -6,7 +6,7 @@
 
 #include <cxxabi.h>
 
-namespace stallview {
+namespace stallview::symbols {
 namespace {
 
 /// A mangled name refers back to its own parts ("S3_", "T_"), so a short one can stand for terabytes. No part is
@@ -40,4 +40,4 @@ std::string demangled(const std::string& symbol)
     return text ? text.get() : symbol;
 }
 
-} // namespace stallview
+} // namespace stallview::symbols

@@ -9,7 +9,7 @@
 #include <elfutils/libdwfl.h>
 #include <unistd.h>
 
-namespace stallview {
+namespace stallview::symbols {
 namespace {
 
 /// A name is cut here, since every symbol of a file could point at one huge text.
@@ -123,4 +123,4 @@ Result<ElfFile> readElfFile(const QString& path)
     return file;
 }
 
-} // namespace stallview
+} // namespace stallview::symbols

@@ -3,7 +3,7 @@
 #include "core/model/result.h"
 #include "core/symbols/module.h"
 
-namespace stallview {
+namespace stallview::symbols {
 
 /// What an ELF program, library or debug file says of itself. Addresses count from its base.
 struct ElfFile {
@@ -22,4 +22,4 @@ struct ElfFile {
 /// Reads this one file, and never asks a debuginfod server. An error is the rest of a sentence about the file.
 Result<ElfFile> readElfFile(const QString& path);
 
-} // namespace stallview
+} // namespace stallview::symbols

@@ -6,7 +6,7 @@
 
 #include <optional>
 
-namespace stallview {
+namespace stallview::symbols {
 
 /// A stretch of a module, counted from its base.
 struct ModulePart {
@@ -36,4 +36,4 @@ struct LoadedModule {
     QString fileName() const { return path.section('/', -1); }
 };
 
-} // namespace stallview
+} // namespace stallview::symbols

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-namespace stallview {
+namespace stallview::symbols {
 namespace {
 
 constexpr int mostFilesPerFolder = 500'000;
@@ -136,4 +136,4 @@ std::optional<Error> openSymbolFile(const QString& path, QFile& file)
     return Error{"is not a regular file"};
 }
 
-} // namespace stallview
+} // namespace stallview::symbols

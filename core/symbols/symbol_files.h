@@ -10,7 +10,7 @@
 #include <optional>
 #include <stop_token>
 
-namespace stallview {
+namespace stallview::symbols {
 
 /// Finds the files that names may come from, and remembers each search so that a cache can repeat it.
 class SymbolFiles {
@@ -48,4 +48,4 @@ private:
 /// Opens it for reading without waiting, if it is a regular file. An error is the rest of a sentence about the file.
 std::optional<Error> openSymbolFile(const QString& path, QFile& file);
 
-} // namespace stallview
+} // namespace stallview::symbols

@@ -5,7 +5,7 @@
 #include <QRegularExpression>
 #include <QTextStream>
 
-namespace stallview {
+namespace stallview::symbols {
 namespace {
 
 constexpr qint64 largestSymbolList = 256 << 20;
@@ -113,4 +113,4 @@ Result<ProcessMaps> readProcessMaps(const QString& path)
     return maps;
 }
 
-} // namespace stallview
+} // namespace stallview::symbols

@@ -5,7 +5,7 @@
 
 // Text files that tell what lies at an address. An error is the rest of a sentence about the file.
 
-namespace stallview {
+namespace stallview::symbols {
 
 /// A copy of /proc/kallsyms, or what `nm` prints. Neither gives sizes, so a function ends where the next symbol begins.
 Result<SymbolTable> readSymbolList(const QString& path);
@@ -20,4 +20,4 @@ struct ProcessMaps {
 
 Result<ProcessMaps> readProcessMaps(const QString& path);
 
-} // namespace stallview
+} // namespace stallview::symbols

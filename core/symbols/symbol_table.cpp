@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-namespace stallview {
+namespace stallview::symbols {
 
 SymbolTable::SymbolTable(std::vector<Symbol> symbols) : m_symbols(std::move(symbols))
 {
@@ -28,4 +28,4 @@ const Symbol* SymbolTable::holding(CodeAddress address) const
     return address - symbol.begin < std::max<std::uint64_t>(symbol.size, 1) ? &symbol : nullptr;
 }
 
-} // namespace stallview
+} // namespace stallview::symbols

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace stallview {
+namespace stallview::symbols {
 
 using CodeAddress = std::uint64_t;
 
@@ -33,4 +33,4 @@ private:
     std::vector<Symbol> m_symbols;
 };
 
-} // namespace stallview
+} // namespace stallview::symbols

@@ -8,7 +8,7 @@
 
 #include <sys/stat.h>
 
-namespace stallview {
+namespace stallview::symbols {
 namespace {
 
 using SearchScope = SymbolSearch::Scope;
@@ -246,4 +246,4 @@ std::vector<Diagnostic> Symbolizer::diagnostics() const
     return all;
 }
 
-} // namespace stallview
+} // namespace stallview::symbols

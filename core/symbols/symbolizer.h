@@ -6,7 +6,7 @@
 #include "core/symbols/symbol_files.h"
 #include "core/symbols/symbol_lists.h"
 
-namespace stallview {
+namespace stallview::symbols {
 
 /// How an address was recorded.
 enum class AddressRole : std::uint8_t {
@@ -84,4 +84,4 @@ private:
     bool m_lacksModules = false;
 };
 
-} // namespace stallview
+} // namespace stallview::symbols

@@ -2,20 +2,20 @@
 
 #include <algorithm>
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 namespace {
 
-bool isFromKernel(const Subscription& events)
+bool isFromKernel(const kernel::Subscription& events)
 {
-    const EventOrigin& origin = events.origin();
-    return events.type().kind != EventKind::User &&
-           (origin.hasSwitches || events.type().kind != EventKind::Other ||
-            events.type().tracepoints == Tracepoints::Kernel || origin.fact("domain") == "kernel");
+    const kernel::EventOrigin& origin = events.origin();
+    return events.type().kind != kernel::EventKind::User &&
+           (origin.hasSwitches || events.type().kind != kernel::EventKind::Other ||
+            events.type().tracepoints == kernel::Tracepoints::Kernel || origin.fact("domain") == "kernel");
 }
 
 } // namespace
 
-bool areApplicationEvents(const Subscription& events)
+bool areApplicationEvents(const kernel::Subscription& events)
 {
     constexpr std::array<std::string_view, 6> others{
         "lttng_ust_statedump:", "lttng_ust_lib:",         "lttng_ust_dl:",
@@ -26,10 +26,10 @@ bool areApplicationEvents(const Subscription& events)
     return std::ranges::none_of(others, [&](std::string_view provider) { return name.starts_with(provider); });
 }
 
-bool areKernelEventsWithoutStates(const Subscription& events)
+bool areKernelEventsWithoutStates(const kernel::Subscription& events)
 {
     return !events.origin().hasSwitches && isFromKernel(events) && !areApplicationEvents(events) &&
            !events.type().name.starts_with("lttng_statedump_");
 }
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -1,6 +1,6 @@
 #include "core/trackers/block_queue.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 namespace {
 
 constexpr std::uint32_t sectorBytes = 512;
@@ -234,4 +234,4 @@ DepthEvidence BlockQueue::takeEvidence(Duration longest)
     return std::move(m_depth);
 }
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

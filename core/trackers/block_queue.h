@@ -5,7 +5,7 @@
 #include <map>
 #include <optional>
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
 /// What the events of the block layer have in common.
 struct BlockEvent {
@@ -82,4 +82,4 @@ private:
     DepthEvidence m_depth;
 };
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

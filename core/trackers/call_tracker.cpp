@@ -2,7 +2,7 @@
 
 #include "core/model/text.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 namespace {
 
 constexpr std::size_t deepestCall = 100'000;
@@ -12,7 +12,7 @@ constexpr std::size_t farthestCaller = 64;
 
 } // namespace
 
-CallTracker::CallTracker(LiveTrace& trace, CodeTracker& code) : Tracker(trace), m_code(code)
+CallTracker::CallTracker(kernel::LiveTrace& trace, CodeTracker& code) : kernel::Tracker(trace), m_code(code)
 {
     code.execListeners.emplace_back([this](HostId host, Tid pid, Time) {
         for (std::size_t i = 0; i < m_threads.size(); ++i) {
@@ -24,28 +24,28 @@ CallTracker::CallTracker(LiveTrace& trace, CodeTracker& code) : Tracker(trace), 
     });
 }
 
-void CallTracker::subscribe(Subscription& events)
+void CallTracker::subscribe(kernel::Subscription& events)
 {
     const std::string& name = events.type().name;
     const std::string provider = name.substr(0, name.find(':'));
     if (provider != "lttng_ust_cyg_profile" && provider != "lttng_ust_cyg_profile_fast")
         return;
-    const FieldKey function = events.integer("addr");
-    const FieldKey returnAddress = events.integer("call_site");
+    const kernel::FieldKey function = events.integer("addr");
+    const kernel::FieldKey returnAddress = events.integer("call_site");
     const std::string exit = provider + ":func_exit";
     if (name == exit) {
-        events.onEach([=, this](const TrackedEvent& event) {
+        events.onEach([=, this](const kernel::TrackedEvent& event) {
             leave(event, {event.bits(function), event.bits(returnAddress)});
         });
     } else if (name == provider + ":func_entry") {
-        const bool hasExits = std::ranges::count(events.siblings(), exit, &EventType::name) > 0;
-        events.onEach([=, this](const TrackedEvent& event) {
+        const bool hasExits = std::ranges::count(events.siblings(), exit, &kernel::EventType::name) > 0;
+        events.onEach([=, this](const kernel::TrackedEvent& event) {
             enter(event, {event.bits(function), event.bits(returnAddress)}, hasExits);
         });
     }
 }
 
-CallTracker::ThreadCalls* CallTracker::callsOf(const TrackedEvent& event)
+CallTracker::ThreadCalls* CallTracker::callsOf(const kernel::TrackedEvent& event)
 {
     if (!isThread(event.thread)) {
         ++m_withoutThread;
@@ -65,18 +65,18 @@ CallTracker::ThreadCalls* CallTracker::callsOf(const TrackedEvent& event)
     return &calls;
 }
 
-bool CallTracker::isInGap(const TrackedEvent& event) const
+bool CallTracker::isInGap(const kernel::TrackedEvent& event) const
 {
     const auto lost = m_lostUntil.find(event.host);
     return lost != m_lostUntil.end() && event.time < lost->second;
 }
 
-SiteId CallTracker::siteOf(const TrackedEvent& event, CodeAddress function)
+symbols::SiteId CallTracker::siteOf(const kernel::TrackedEvent& event, symbols::CodeAddress function)
 {
-    return m_code.sitesOn(event.host).inProcess(event.pid, function, AddressRole::Entry);
+    return m_code.sitesOn(event.host).inProcess(event.pid, function, symbols::AddressRole::Entry);
 }
 
-void CallTracker::enter(const TrackedEvent& event, Call call, bool hasExits)
+void CallTracker::enter(const kernel::TrackedEvent& event, Call call, bool hasExits)
 {
     ThreadCalls* const calls = callsOf(event);
     if (!calls)
@@ -88,7 +88,7 @@ void CallTracker::enter(const TrackedEvent& event, Call call, bool hasExits)
     }
     if (call.returnAddress != 0 && calls->open.size() > 1)
         abandon(*calls, depthOfCaller(event, *calls, call.returnAddress), calls->lastAt);
-    const SiteId site = siteOf(event, call.function);
+    const symbols::SiteId site = siteOf(event, call.function);
     calls->lane->begin({{event.time, event.time}, m_code.nameOf(event.host, site)});
     calls->open.push_back({call, site});
     calls->lastAt = event.time;
@@ -97,17 +97,19 @@ void CallTracker::enter(const TrackedEvent& event, Call call, bool hasExits)
 }
 
 /// After a longjmp, the next call comes from a function that is not the innermost open one.
-std::size_t CallTracker::depthOfCaller(const TrackedEvent& event, const ThreadCalls& calls, CodeAddress returnAddress)
+std::size_t CallTracker::depthOfCaller(const kernel::TrackedEvent& event, const ThreadCalls& calls,
+                                       symbols::CodeAddress returnAddress)
 {
     const std::vector<OpenCall>& open = calls.open;
     // An inlined function reports the return address of the one that it is inlined into.
     if (returnAddress == open.back().returnAddress)
         return open.size();
-    const CodeRange innermost = m_code.functionAround(event.host, open.back().site);
+    const symbols::CodeRange innermost = m_code.functionAround(event.host, open.back().site);
     if (innermost.size == 0 || innermost.holds(returnAddress - 1))
         return open.size();
-    const SiteId site = m_code.sitesOn(event.host).inProcess(event.pid, returnAddress, AddressRole::Return);
-    const CodeAddress caller = m_code.functionAround(event.host, site).begin;
+    const symbols::SiteId site =
+        m_code.sitesOn(event.host).inProcess(event.pid, returnAddress, symbols::AddressRole::Return);
+    const symbols::CodeAddress caller = m_code.functionAround(event.host, site).begin;
     for (std::size_t depth = open.size(); caller != 0 && depth > 0 && open.size() - depth < farthestCaller; --depth) {
         if (open[depth - 1].function != caller)
             continue;
@@ -118,7 +120,7 @@ std::size_t CallTracker::depthOfCaller(const TrackedEvent& event, const ThreadCa
     return open.size();
 }
 
-void CallTracker::leave(const TrackedEvent& event, Call call)
+void CallTracker::leave(const kernel::TrackedEvent& event, Call call)
 {
     ThreadCalls* const calls = callsOf(event);
     if (!calls)
@@ -147,12 +149,12 @@ void CallTracker::leave(const TrackedEvent& event, Call call)
     calls->lastAt = event.time;
 }
 
-void CallTracker::leaveUnentered(const TrackedEvent& event, ThreadCalls& calls, Call call)
+void CallTracker::leaveUnentered(const kernel::TrackedEvent& event, ThreadCalls& calls, Call call)
 {
     Span span{.range = {event.time, event.time},
               .name = call.function == 0 ? m_trace.words.name("[unknown function]")
                                          : m_code.nameOf(event.host, siteOf(event, call.function)),
-              .extent = Span::Extent::BeginMissing};
+              .ends = Span::Ends::BeginMissing};
     if (calls.enclosingLeft > 0) {
         // It was entered before the recording began.
         --calls.enclosingLeft;
@@ -167,12 +169,12 @@ void CallTracker::leaveUnentered(const TrackedEvent& event, ThreadCalls& calls, 
 void CallTracker::abandon(ThreadCalls& calls, std::size_t depth, Time knownUntil)
 {
     for (; calls.open.size() > depth; calls.open.pop_back()) {
-        calls.lane->end(knownUntil, {}, Span::Extent::EndMissing);
+        calls.lane->end(knownUntil, {}, Span::Ends::EndMissing);
         calls.tooDeep = 0;
     }
 }
 
-void CallTracker::noteGap(const EventGap& gap)
+void CallTracker::noteGap(const kernel::EventGap& gap)
 {
     // Any thread may have moved to the CPU that lost events.
     Time& until = m_lostUntil.try_emplace(gap.host, gap.range.end).first->second;
@@ -212,4 +214,4 @@ void CallTracker::finish(Time end)
                                             " deep, left out: " + formatCount(qint64(m_tooDeep)) + '.'});
 }
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

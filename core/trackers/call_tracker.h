@@ -2,15 +2,15 @@
 
 #include "core/trackers/code_tracker.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
 /// Turns the events of LTTng's function tracing into a lane of nested calls under each thread.
-class CallTracker : public Tracker {
+class CallTracker : public kernel::Tracker {
 public:
-    CallTracker(LiveTrace& trace, CodeTracker& code);
+    CallTracker(kernel::LiveTrace& trace, CodeTracker& code);
 
-    void subscribe(Subscription& events) override;
-    void noteGap(const EventGap& gap) override;
+    void subscribe(kernel::Subscription& events) override;
+    void noteGap(const kernel::EventGap& gap) override;
     void finish(Time end) override;
 
     /// The traced calls that the thread is in now.
@@ -19,11 +19,11 @@ public:
 private:
     /// What an entry or exit says. The fast form has no return address, and no function on exits; those are zero.
     struct Call {
-        CodeAddress function = 0;
-        CodeAddress returnAddress = 0;
+        symbols::CodeAddress function = 0;
+        symbols::CodeAddress returnAddress = 0;
     };
     struct OpenCall : Call {
-        SiteId site{};
+        symbols::SiteId site{};
         /// Made when it is first asked for.
         SiteStack stack = SiteStack::None;
     };
@@ -38,13 +38,14 @@ private:
         int enclosingLeft = 0;
     };
 
-    ThreadCalls* callsOf(const TrackedEvent& event);
-    bool isInGap(const TrackedEvent& event) const;
-    SiteId siteOf(const TrackedEvent& event, CodeAddress function);
-    void enter(const TrackedEvent& event, Call call, bool hasExits);
-    void leave(const TrackedEvent& event, Call call);
-    void leaveUnentered(const TrackedEvent& event, ThreadCalls& calls, Call call);
-    std::size_t depthOfCaller(const TrackedEvent& event, const ThreadCalls& calls, CodeAddress returnAddress);
+    ThreadCalls* callsOf(const kernel::TrackedEvent& event);
+    bool isInGap(const kernel::TrackedEvent& event) const;
+    symbols::SiteId siteOf(const kernel::TrackedEvent& event, symbols::CodeAddress function);
+    void enter(const kernel::TrackedEvent& event, Call call, bool hasExits);
+    void leave(const kernel::TrackedEvent& event, Call call);
+    void leaveUnentered(const kernel::TrackedEvent& event, ThreadCalls& calls, Call call);
+    std::size_t depthOfCaller(const kernel::TrackedEvent& event, const ThreadCalls& calls,
+                              symbols::CodeAddress returnAddress);
     /// Ends the calls beyond the depth, whose exits will not come.
     static void abandon(ThreadCalls& calls, std::size_t depth, Time knownUntil);
 
@@ -56,4 +57,4 @@ private:
     std::uint64_t m_tooDeep = 0;
 };
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -1,6 +1,6 @@
 #include "core/trackers/code_tracker.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 namespace {
 
 bool isInterruptEntry(std::string_view function)
@@ -11,7 +11,7 @@ bool isInterruptEntry(std::string_view function)
 
 } // namespace
 
-void CodeTracker::subscribe(Subscription& events)
+void CodeTracker::subscribe(kernel::Subscription& events)
 {
     const std::size_t host = indexOf(events.origin().host);
     m_hosts.resize(std::max(m_hosts.size(), host + 1));
@@ -20,34 +20,34 @@ void CodeTracker::subscribe(Subscription& events)
         m_hosts[host].folders += events.origin().folders;
 
     const std::string_view name = events.type().name;
-    if (const std::size_t colon = name.find(':'); events.type().kind == EventKind::User)
+    if (const std::size_t colon = name.find(':'); events.type().kind == kernel::EventKind::User)
         subscribeToModules(events, name.substr(0, colon), name.substr(colon + 1));
     else
         subscribeToProcesses(events);
 }
 
-void CodeTracker::subscribeToModules(Subscription& events, std::string_view provider, std::string_view what)
+void CodeTracker::subscribeToModules(kernel::Subscription& events, std::string_view provider, std::string_view what)
 {
     const bool isDump = provider == "lttng_ust_statedump";
     if (!isDump && provider != "lttng_ust_lib" && provider != "lttng_ust_dl")
         return;
-    const FieldKey base = events.integer("baddr");
+    const kernel::FieldKey base = events.integer("baddr");
     if (what == "bin_info" || what == "load" || what == "dlopen" || what == "dlmopen") {
-        const FieldKey size = events.integer("memsz");
-        const FieldKey path = events.text("path");
-        const FieldKey hasBuildId = events.integer("has_build_id");
-        events.onEach([=, this](const TrackedEvent& event) {
-            const LoadedModule module{.path = QString::fromStdString(std::string(event.text(path))),
-                                      .base = event.bits(base),
-                                      .size = event.bits(size),
-                                      .awaitsBuildId = event.bits(hasBuildId) != 0};
+        const kernel::FieldKey size = events.integer("memsz");
+        const kernel::FieldKey path = events.text("path");
+        const kernel::FieldKey hasBuildId = events.integer("has_build_id");
+        events.onEach([=, this](const kernel::TrackedEvent& event) {
+            const symbols::LoadedModule module{.path = QString::fromStdString(std::string(event.text(path))),
+                                               .base = event.bits(base),
+                                               .size = event.bits(size),
+                                               .awaitsBuildId = event.bits(hasBuildId) != 0};
             // Each program that starts makes a statedump, which alone shows an exec without a kernel trace.
             if (sitesOn(event.host).load(event.pid, module) && isDump)
                 tellOfExec(event);
         });
     } else if (what == "build_id") {
-        const FieldKey id = events.array("build_id");
-        events.onEach([=, this](const TrackedEvent& event) {
+        const kernel::FieldKey id = events.array("build_id");
+        events.onEach([=, this](const kernel::TrackedEvent& event) {
             QByteArray bytes;
             for (std::size_t i = 0; i < event.array(id).size(); ++i)
                 bytes += static_cast<char>(event.array(id)[i]);
@@ -56,42 +56,42 @@ void CodeTracker::subscribeToModules(Subscription& events, std::string_view prov
     } else if (what == "unload") {
         // A dlclose only counts down the users of a library.
         events.onEach(
-            [=, this](const TrackedEvent& event) { sitesOn(event.host).unload(event.pid, event.bits(base)); });
+            [=, this](const kernel::TrackedEvent& event) { sitesOn(event.host).unload(event.pid, event.bits(base)); });
     }
 }
 
-void CodeTracker::subscribeToProcesses(Subscription& events)
+void CodeTracker::subscribeToProcesses(kernel::Subscription& events)
 {
-    if (events.type().kind == EventKind::Exec) {
-        events.onEach([this](const TrackedEvent& event) {
+    if (events.type().kind == kernel::EventKind::Exec) {
+        events.onEach([this](const kernel::TrackedEvent& event) {
             if (event.pid == Tid::Unknown)
                 return;
             sitesOn(event.host).forget(event.pid);
             tellOfExec(event);
         });
-    } else if (events.type().kind == EventKind::Fork) {
-        const FieldKey tid = events.integer("child_tid");
-        const FieldKey pid = events.integer("child_pid");
-        events.onEach([=, this](const TrackedEvent& event) {
+    } else if (events.type().kind == kernel::EventKind::Fork) {
+        const kernel::FieldKey tid = events.integer("child_tid");
+        const kernel::FieldKey pid = events.integer("child_pid");
+        events.onEach([=, this](const kernel::TrackedEvent& event) {
             if (event.has(tid) && event.integer(tid) == event.integer(pid))
                 sitesOn(event.host).fork(event.pid, static_cast<Tid>(event.integer(pid)));
         });
     }
 }
 
-void CodeTracker::tellOfExec(const TrackedEvent& event)
+void CodeTracker::tellOfExec(const kernel::TrackedEvent& event)
 {
     for (const auto& listener : execListeners)
         listener(event.host, event.pid, event.time);
 }
 
-CodeSites& CodeTracker::sitesOn(HostId host)
+symbols::CodeSites& CodeTracker::sitesOn(HostId host)
 {
     HostCode& code = m_hosts[indexOf(host)];
-    return code.sites ? *code.sites : code.sites.emplace(Symbolizer(m_files, code.folders));
+    return code.sites ? *code.sites : code.sites.emplace(symbols::Symbolizer(m_files, code.folders));
 }
 
-CodeTracker::KnownSite& CodeTracker::known(HostId host, SiteId site)
+CodeTracker::KnownSite& CodeTracker::known(HostId host, symbols::SiteId site)
 {
     std::vector<KnownSite>& all = m_hosts[indexOf(host)].known;
     if (indexOf(site) >= all.size())
@@ -99,27 +99,27 @@ CodeTracker::KnownSite& CodeTracker::known(HostId host, SiteId site)
     return all[indexOf(site)];
 }
 
-NameId CodeTracker::nameOf(HostId host, SiteId site)
+NameId CodeTracker::nameOf(HostId host, symbols::SiteId site)
 {
     KnownSite& entry = known(host, site);
     if (entry.name == NameId::None) {
-        CodeSites& sites = sitesOn(host);
+        symbols::CodeSites& sites = sitesOn(host);
         entry.isProvisional = !sites.isSettled(site);
-        entry.name = entry.isProvisional ? m_trace.words.provisionalName(hexAddress(sites.addressOf(site)))
+        entry.name = entry.isProvisional ? m_trace.words.provisionalName(symbols::hexAddress(sites.addressOf(site)))
                                          : m_trace.words.name(sites.placeOf(site).name);
     }
     return entry.name;
 }
 
-CodeRange CodeTracker::functionAround(HostId host, SiteId site)
+symbols::CodeRange CodeTracker::functionAround(HostId host, symbols::SiteId site)
 {
     KnownSite& entry = known(host, site);
     if (!entry.function && sitesOn(host).isSettled(site))
         entry.function = sitesOn(host).placeOf(site).function;
-    return entry.function.value_or(CodeRange());
+    return entry.function.value_or(symbols::CodeRange());
 }
 
-SiteStack CodeTracker::call(SiteStack caller, HostId host, SiteId site)
+SiteStack CodeTracker::call(SiteStack caller, HostId host, symbols::SiteId site)
 {
     const auto [entry, isNew] = m_stacksByHost[indexOf(host)].try_emplace(
         std::uint64_t{valueOf(caller)} << 32U | valueOf(site), static_cast<SiteStack>(m_links.size()));
@@ -134,7 +134,7 @@ const CodeTracker::NamedStack& CodeTracker::namesOf(SiteStack stack)
     while (m_named.size() <= indexOf(stack)) {
         const StackLink& link = m_links[m_named.size()];
         NamedStack next = m_named[indexOf(link.caller)];
-        const CodePlace place = sitesOn(link.host).placeOf(link.site);
+        const symbols::CodePlace place = sitesOn(link.host).placeOf(link.site);
         if (isInterruptEntry(place.name))
             next.interrupted = next.whole;
         // The tracer is called by its probes, which are often unloaded before kallsyms is copied.
@@ -164,10 +164,10 @@ void CodeTracker::report()
             continue;
         for (std::size_t i = 0; i < host.known.size(); ++i) {
             if (host.known[i].isProvisional)
-                m_trace.words.settleName(host.known[i].name, host.sites->placeOf(static_cast<SiteId>(i)).name);
+                m_trace.words.settleName(host.known[i].name, host.sites->placeOf(static_cast<symbols::SiteId>(i)).name);
         }
         std::ranges::move(host.sites->symbolizer().diagnostics(), std::back_inserter(m_trace.diagnostics));
     }
 }
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -3,27 +3,27 @@
 #include "core/kernel/tracker.h"
 #include "core/symbols/code_sites.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
 /// A call stack of addresses, which have no names yet.
 enum class SiteStack : std::uint32_t { None };
 
 /// Follows the programs and libraries that processes load, and names addresses for the trackers that come after it.
-class CodeTracker : public Tracker {
+class CodeTracker : public kernel::Tracker {
 public:
-    CodeTracker(LiveTrace& trace, SymbolFiles& files) : Tracker(trace), m_files(files) {}
+    CodeTracker(kernel::LiveTrace& trace, symbols::SymbolFiles& files) : kernel::Tracker(trace), m_files(files) {}
 
-    void subscribe(Subscription& events) override;
+    void subscribe(kernel::Subscription& events) override;
     /// Names what had to wait for the end, and says what has no names. Call it after the trackers that use this one.
     void report();
 
-    CodeSites& sitesOn(HostId host);
+    symbols::CodeSites& sitesOn(HostId host);
     /// The text of the name may change until report(), since a statedump can come late.
-    NameId nameOf(HostId host, SiteId site);
+    NameId nameOf(HostId host, symbols::SiteId site);
     /// Zeros unless the function is known by now.
-    CodeRange functionAround(HostId host, SiteId site);
+    symbols::CodeRange functionAround(HostId host, symbols::SiteId site);
 
-    SiteStack call(SiteStack caller, HostId host, SiteId site);
+    SiteStack call(SiteStack caller, HostId host, symbols::SiteId site);
     /// Only after the last event. It leaves out the tracer's own frames.
     StackId named(SiteStack stack);
     /// Likewise, and without the frames of the interrupt that recorded it.
@@ -36,17 +36,17 @@ private:
     struct KnownSite {
         NameId name = NameId::None;
         bool isProvisional = false;
-        std::optional<CodeRange> function;
+        std::optional<symbols::CodeRange> function;
     };
     struct HostCode {
         QStringList folders;
-        std::optional<CodeSites> sites;
+        std::optional<symbols::CodeSites> sites;
         std::vector<KnownSite> known;
     };
     struct StackLink {
         SiteStack caller = SiteStack::None;
         HostId host{};
-        SiteId site{};
+        symbols::SiteId site{};
     };
     struct NamedStack {
         StackId whole = StackId::None;
@@ -56,17 +56,17 @@ private:
         std::optional<StackId> interrupted;
     };
 
-    void subscribeToModules(Subscription& events, std::string_view provider, std::string_view what);
-    void subscribeToProcesses(Subscription& events);
-    void tellOfExec(const TrackedEvent& event);
-    KnownSite& known(HostId host, SiteId site);
+    void subscribeToModules(kernel::Subscription& events, std::string_view provider, std::string_view what);
+    void subscribeToProcesses(kernel::Subscription& events);
+    void tellOfExec(const kernel::TrackedEvent& event);
+    KnownSite& known(HostId host, symbols::SiteId site);
     const NamedStack& namesOf(SiteStack stack);
 
-    SymbolFiles& m_files;
+    symbols::SymbolFiles& m_files;
     std::deque<HostCode> m_hosts;
     std::vector<StackLink> m_links{1};
     std::vector<std::unordered_map<std::uint64_t, SiteStack>> m_stacksByHost;
     std::vector<NamedStack> m_named{1};
 };
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -2,7 +2,7 @@
 
 #include "core/trackers/rate_counter.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 namespace {
 
 bool movesBytes(const Column<DiskRequest>& requests, DiskRequest::Kind kind)
@@ -64,7 +64,7 @@ void writeDepth(CounterLaneBuilder& lane, DepthEvidence depth, TimeRange span)
     lane.set(span.end, lane.value());
 }
 
-void writeLatencies(CounterLaneBuilder& lane, const Column<DiskRequest>& requests, Vocabulary& words)
+void writeLatencies(CounterLaneBuilder& lane, const Column<DiskRequest>& requests, kernel::Vocabulary& words)
 {
     const NameId asker = words.name("Asked by");
     for (std::size_t i = 0; i < requests.size(); ++i) {
@@ -76,7 +76,8 @@ void writeLatencies(CounterLaneBuilder& lane, const Column<DiskRequest>& request
 
 } // namespace
 
-void addDiskLanes(LiveTrace& trace, LiveDisk& live, DepthEvidence depth, const std::vector<TimeRange>& gaps, Time end)
+void addDiskLanes(kernel::LiveTrace& trace, kernel::LiveDisk& live, DepthEvidence depth,
+                  const std::vector<TimeRange>& gaps, Time end)
 {
     using Unit = CounterStyle::Unit;
     Disk& disk = live.disk;
@@ -104,4 +105,4 @@ void addDiskLanes(LiveTrace& trace, LiveDisk& live, DepthEvidence depth, const s
         requests, trace.words);
 }
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -2,7 +2,7 @@
 
 #include "core/trackers/disk_lanes.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 namespace {
 
 /// What the field rwbs says.
@@ -36,9 +36,10 @@ DiskRequest::Kind kindOf(Operation operation, bool isEmpty, bool isAtDriver)
 }
 
 /// The block layer's own workers, such as kworker/2:1H, only pass on what others have asked for.
-bool isDispatcher(const LiveThread& thread)
+bool isDispatcher(const kernel::LiveThread& thread)
 {
-    return thread.service != Service::None || (thread.rawName.starts_with("kworker/") && thread.rawName.ends_with('H'));
+    return thread.service != kernel::Service::None ||
+           (thread.rawName.starts_with("kworker/") && thread.rawName.ends_with('H'));
 }
 
 } // namespace
@@ -51,14 +52,14 @@ QString DiskTracker::Host::nameOf(std::uint32_t device) const
                                : QStringLiteral("%1:%2").arg(device >> minorBits).arg(device % (1U << minorBits));
 }
 
-void DiskTracker::subscribe(Subscription& events)
+void DiskTracker::subscribe(kernel::Subscription& events)
 {
     static const std::map<std::string_view, Step> steps{{"block_bio_queue", Step::QueueBio},
                                                         {"block_rq_insert", Step::Insert},
                                                         {"block_rq_issue", Step::Issue},
                                                         {"block_rq_requeue", Step::Requeue},
                                                         {"block_rq_complete", Step::Complete}};
-    if (events.type().kind == EventKind::User)
+    if (events.type().kind == kernel::EventKind::User)
         return;
     noteRecordedCalls(events);
     std::string_view name = events.type().name;
@@ -66,9 +67,9 @@ void DiskTracker::subscribe(Subscription& events)
     if (const auto step = steps.find(name); step != steps.end()) {
         subscribeToStep(events, step->second);
     } else if (name == "lttng_statedump_block_device") {
-        const FieldKey device = events.integer("dev");
-        const FieldKey diskName = events.text("diskname");
-        events.onEach([=, this](const TrackedEvent& event) {
+        const kernel::FieldKey device = events.integer("dev");
+        const kernel::FieldKey diskName = events.text("diskname");
+        events.onEach([=, this](const kernel::TrackedEvent& event) {
             Host& host = m_hosts[event.host];
             const auto number = static_cast<std::uint32_t>(event.bits(device));
             if (const std::string_view text = event.text(diskName); !text.empty())
@@ -77,33 +78,34 @@ void DiskTracker::subscribe(Subscription& events)
     }
 }
 
-void DiskTracker::noteRecordedCalls(const Subscription& events)
+void DiskTracker::noteRecordedCalls(const kernel::Subscription& events)
 {
-    const EventType& type = events.type();
+    const kernel::EventType& type = events.type();
     // Only context switches tell which thread makes a call.
-    if (type.kind != EventKind::SyscallEntry || !events.origin().hasSwitches)
+    if (type.kind != kernel::EventKind::SyscallEntry || !events.origin().hasSwitches)
         return;
     RecordedIo& recorded = m_trace.io.recordedOn(events.origin().host);
-    recorded.reads |= type.fileEffect == FileEffect::Read;
-    recorded.writes |= type.fileEffect == FileEffect::Write;
-    recorded.syncs |= type.fileEffect == FileEffect::Sync;
+    recorded.reads |= type.fileEffect == kernel::FileEffect::Read;
+    recorded.writes |= type.fileEffect == kernel::FileEffect::Write;
+    recorded.syncs |= type.fileEffect == kernel::FileEffect::Sync;
 }
 
-void DiskTracker::subscribeToStep(Subscription& events, Step step)
+void DiskTracker::subscribeToStep(kernel::Subscription& events, Step step)
 {
-    const FieldKey device = events.integer("dev");
-    const FieldKey sector = events.integer("sector");
-    const FieldKey sectors = events.integer("nr_sector");
-    const FieldKey flags = events.integer("rwbs");
-    const FieldKey letters = events.text("rwbs");
-    if (device == FieldKey::None || sector == FieldKey::None || sectors == FieldKey::None || flags == letters)
+    const kernel::FieldKey device = events.integer("dev");
+    const kernel::FieldKey sector = events.integer("sector");
+    const kernel::FieldKey sectors = events.integer("nr_sector");
+    const kernel::FieldKey flags = events.integer("rwbs");
+    const kernel::FieldKey letters = events.text("rwbs");
+    if (device == kernel::FieldKey::None || sector == kernel::FieldKey::None || sectors == kernel::FieldKey::None ||
+        flags == letters)
         return;
     RecordedIo& recorded = m_trace.io.recordedOn(events.origin().host);
     recorded.completions |= step == Step::Complete;
     recorded.issues |= step == Step::Issue;
     recorded.askers |= step == Step::QueueBio || step == Step::Insert;
     m_hosts[events.origin().host].recordsBios |= step == Step::QueueBio;
-    events.onEach([=, this](const TrackedEvent& tracked) {
+    events.onEach([=, this](const kernel::TrackedEvent& tracked) {
         BlockEvent event{.time = tracked.time,
                          .sector = tracked.bits(sector),
                          .sectors = static_cast<std::uint32_t>(tracked.bits(sectors))};
@@ -117,15 +119,15 @@ void DiskTracker::subscribeToStep(Subscription& events, Step step)
 
 /// Any thread may issue the requests that wait in a queue, so an issue names the asker only where an insertion would
 /// have been seen.
-void DiskTracker::findAsker(const TrackedEvent& tracked, BlockEvent& event)
+void DiskTracker::findAsker(const kernel::TrackedEvent& tracked, BlockEvent& event)
 {
     if (!isThread(tracked.thread) || tracked.isInInterrupt || !m_trace.io.recordedOn(tracked.host).askers)
         return;
-    const LiveThread& thread = m_trace.thread(tracked.thread);
+    const kernel::LiveThread& thread = m_trace.thread(tracked.thread);
     if (isDispatcher(thread))
         return;
     event.thread = thread.id;
-    if (movesData(thread.syscall.fileEffect))
+    if (kernel::movesData(thread.syscall.fileEffect))
         event.file = m_trace.io.fileOfCall(thread.id);
 }
 
@@ -162,7 +164,7 @@ void DiskTracker::take(Step step, HostId hostId, std::uint32_t number, const Blo
     }
 }
 
-void DiskTracker::noteGap(const EventGap& gap)
+void DiskTracker::noteGap(const kernel::EventGap& gap)
 {
     Host& host = m_hosts[gap.host];
     appendJoined(host.gaps, gap.range);
@@ -190,4 +192,4 @@ void DiskTracker::finish(Time end)
     }
 }
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -3,15 +3,15 @@
 #include "core/kernel/tracker.h"
 #include "core/trackers/block_queue.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
 /// Follows the requests of each disk, and notes in Trace::io what was recorded of disks and files.
-class DiskTracker : public Tracker {
+class DiskTracker : public kernel::Tracker {
 public:
-    using Tracker::Tracker;
+    using kernel::Tracker::Tracker;
 
-    void subscribe(Subscription& events) override;
-    void noteGap(const EventGap& gap) override;
+    void subscribe(kernel::Subscription& events) override;
+    void noteGap(const kernel::EventGap& gap) override;
     void finish(Time end) override;
 
 private:
@@ -20,7 +20,7 @@ private:
     struct Device {
         BlockQueue queue;
         /// Null until it has had a request.
-        LiveDisk* live = nullptr;
+        kernel::LiveDisk* live = nullptr;
     };
     struct Host {
         /// Both by the kernel's device number.
@@ -32,12 +32,12 @@ private:
         QString nameOf(std::uint32_t device) const;
     };
 
-    void noteRecordedCalls(const Subscription& events);
-    void subscribeToStep(Subscription& events, Step step);
-    void findAsker(const TrackedEvent& tracked, BlockEvent& event);
+    void noteRecordedCalls(const kernel::Subscription& events);
+    void subscribeToStep(kernel::Subscription& events, Step step);
+    void findAsker(const kernel::TrackedEvent& tracked, BlockEvent& event);
     void take(Step step, HostId host, std::uint32_t number, const BlockEvent& event);
 
     std::map<HostId, Host> m_hosts;
 };
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

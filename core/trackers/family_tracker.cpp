@@ -1,29 +1,29 @@
 #include "core/trackers/family_tracker.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
-void FamilyTracker::subscribe(Subscription& events)
+void FamilyTracker::subscribe(kernel::Subscription& events)
 {
-    const EventKind kind = events.type().kind;
-    if (kind == EventKind::Fork)
+    const kernel::EventKind kind = events.type().kind;
+    if (kind == kernel::EventKind::Fork)
         subscribeToForks(events);
-    else if (kind == EventKind::DumpThread || kind == EventKind::DumpPidNs)
+    else if (kind == kernel::EventKind::DumpThread || kind == kernel::EventKind::DumpPidNs)
         subscribeToStatedump(events);
 }
 
-void FamilyTracker::subscribeToForks(Subscription& events)
+void FamilyTracker::subscribeToForks(kernel::Subscription& events)
 {
     // In the kernel's own tracepoint, a "pid" is a thread's.
-    const FieldKey childTid = events.integer("child_tid");
-    const FieldKey child = childTid != FieldKey::None ? childTid : events.integer("child_pid");
-    const FieldKey parentPid = events.integer("parent_pid");
-    const FieldKey forker = parentPid != FieldKey::None ? parentPid : events.integer("parent_tid");
-    const FieldKey inode = events.integer("child_ns_inum");
-    events.onEach([=, this](const TrackedEvent& event) {
+    const kernel::FieldKey childTid = events.integer("child_tid");
+    const kernel::FieldKey child = childTid != kernel::FieldKey::None ? childTid : events.integer("child_pid");
+    const kernel::FieldKey parentPid = events.integer("parent_pid");
+    const kernel::FieldKey forker = parentPid != kernel::FieldKey::None ? parentPid : events.integer("parent_tid");
+    const kernel::FieldKey inode = events.integer("child_ns_inum");
+    events.onEach([=, this](const kernel::TrackedEvent& event) {
         // The states have just added it.
         if (m_trace.threads.empty() || valueOf(m_trace.threads.back().tid) != event.integer(child))
             return;
-        LiveThread& thread = m_trace.threads.back();
+        kernel::LiveThread& thread = m_trace.threads.back();
         thread.parent = event.has(forker) ? static_cast<Tid>(event.integer(forker)) : event.pid;
         if (thread.namespaceTid != Tid::Unknown)
             thread.pidNamespace = static_cast<PidNamespace>(event.bits(inode));
@@ -32,14 +32,14 @@ void FamilyTracker::subscribeToForks(Subscription& events)
     });
 }
 
-void FamilyTracker::subscribeToStatedump(Subscription& events)
+void FamilyTracker::subscribeToStatedump(kernel::Subscription& events)
 {
-    const FieldKey tid = events.integer("tid");
-    const FieldKey parent = events.integer("ppid");
-    const FieldKey level = events.integer("ns_level");
-    const FieldKey inode = events.integer("ns_inum");
-    events.onEach([=, this](const TrackedEvent& event) {
-        LiveThread* thread = find(event.host, event.integer(tid));
+    const kernel::FieldKey tid = events.integer("tid");
+    const kernel::FieldKey parent = events.integer("ppid");
+    const kernel::FieldKey level = events.integer("ns_level");
+    const kernel::FieldKey inode = events.integer("ns_inum");
+    events.onEach([=, this](const kernel::TrackedEvent& event) {
+        kernel::LiveThread* thread = find(event.host, event.integer(tid));
         if (!thread)
             return;
         // A fork tells who made it, even if init has adopted it since.
@@ -55,11 +55,11 @@ void FamilyTracker::subscribeToStatedump(Subscription& events)
     });
 }
 
-LiveThread* FamilyTracker::find(HostId host, std::int64_t tid)
+kernel::LiveThread* FamilyTracker::find(HostId host, std::int64_t tid)
 {
     for (; m_listed < m_trace.threads.size(); ++m_listed) {
-        LiveThread& thread = m_trace.threads[m_listed];
-        LiveThread*& listed = m_threads[thread.host][thread.tid];
+        kernel::LiveThread& thread = m_trace.threads[m_listed];
+        kernel::LiveThread*& listed = m_threads[thread.host][thread.tid];
         // The tid of a thread that only user-space events tell of may be that of another namespace.
         if (!listed || thread.hasStates || !listed->hasStates)
             listed = &thread;
@@ -68,4 +68,4 @@ LiveThread* FamilyTracker::find(HostId host, std::int64_t tid)
     return found == m_threads[host].end() ? nullptr : found->second;
 }
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

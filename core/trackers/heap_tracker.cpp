@@ -1,6 +1,6 @@
 #include "core/trackers/heap_tracker.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 namespace {
 
 /// No address space holds more, so such a size is damage, and sums of the others cannot overflow soon.
@@ -8,8 +8,8 @@ constexpr std::uint64_t largestAllocation = std::uint64_t{1} << 47U;
 
 } // namespace
 
-HeapTracker::HeapTracker(LiveTrace& trace, CodeTracker& code, CallTracker& calls)
-    : Tracker(trace), m_code(code), m_calls(calls)
+HeapTracker::HeapTracker(kernel::LiveTrace& trace, CodeTracker& code, CallTracker& calls)
+    : kernel::Tracker(trace), m_code(code), m_calls(calls)
 {
     code.execListeners.emplace_back([this](HostId host, Tid pid, Time time) {
         if (const auto heap = m_heaps.find({host, pid}); heap != m_heaps.end() && heap->second.bytes) {
@@ -19,26 +19,27 @@ HeapTracker::HeapTracker(LiveTrace& trace, CodeTracker& code, CallTracker& calls
     });
 }
 
-void HeapTracker::subscribe(Subscription& events)
+void HeapTracker::subscribe(kernel::Subscription& events)
 {
     constexpr std::string_view provider = "lttng_ust_libc:";
     if (!events.type().name.starts_with(provider))
         return;
     const std::string call = events.type().name.substr(provider.size());
-    const bool hasFrees = std::ranges::count(events.siblings(), "lttng_ust_libc:free", &EventType::name) > 0;
-    const FieldKey pointer = events.integer(call == "posix_memalign" ? "out_ptr" : "ptr");
+    const bool hasFrees = std::ranges::count(events.siblings(), "lttng_ust_libc:free", &kernel::EventType::name) > 0;
+    const kernel::FieldKey pointer = events.integer(call == "posix_memalign" ? "out_ptr" : "ptr");
     if (call == "free") {
-        events.onEach(
-            [=, this](const TrackedEvent& event) { release(event, heapOf(event, true), event.bits(pointer), false); });
+        events.onEach([=, this](const kernel::TrackedEvent& event) {
+            release(event, heapOf(event, true), event.bits(pointer), false);
+        });
         return;
     }
-    const FieldKey size = events.integer("size");
-    const FieldKey count = events.integer("nmemb");
-    const FieldKey oldPointer = events.integer("in_ptr");
-    const FieldKey error = events.integer("result");
+    const kernel::FieldKey size = events.integer("size");
+    const kernel::FieldKey count = events.integer("nmemb");
+    const kernel::FieldKey oldPointer = events.integer("in_ptr");
+    const kernel::FieldKey error = events.integer("result");
     // The wrapper puts its caller's address in this context.
-    const FieldKey caller = events.integer("context.ip");
-    events.onEach([=, this](const TrackedEvent& event) {
+    const kernel::FieldKey caller = events.integer("context.ip");
+    events.onEach([=, this](const kernel::TrackedEvent& event) {
         Heap& heap = heapOf(event, hasFrees);
         const std::uint64_t bytes = event.bits(size) * (event.has(count) ? event.bits(count) : 1);
         const bool succeeded = event.bits(pointer) != 0 && event.bits(error) == 0;
@@ -50,7 +51,7 @@ void HeapTracker::subscribe(Subscription& events)
     });
 }
 
-HeapTracker::Heap& HeapTracker::heapOf(const TrackedEvent& event, bool hasFrees)
+HeapTracker::Heap& HeapTracker::heapOf(const kernel::TrackedEvent& event, bool hasFrees)
 {
     Heap& heap = m_heaps[{event.host, event.pid}];
     if (!heap.bytes && hasFrees) {
@@ -68,19 +69,19 @@ HeapTracker::Heap& HeapTracker::heapOf(const TrackedEvent& event, bool hasFrees)
     return heap;
 }
 
-bool HeapTracker::isInGap(const TrackedEvent& event) const
+bool HeapTracker::isInGap(const kernel::TrackedEvent& event) const
 {
     const auto lost = m_lostUntil.find(event.host);
     return lost != m_lostUntil.end() && event.time < lost->second;
 }
 
-void HeapTracker::allocate(const TrackedEvent& event, Heap& heap, std::uint64_t pointer, std::uint64_t size,
-                           CodeAddress caller)
+void HeapTracker::allocate(const kernel::TrackedEvent& event, Heap& heap, std::uint64_t pointer, std::uint64_t size,
+                           symbols::CodeAddress caller)
 {
     SiteStack stack = m_calls.stackOf(event.thread);
     if (stack == SiteStack::None && caller != 0)
         stack = m_code.call(stack, event.host,
-                            m_code.sitesOn(event.host).inProcess(event.pid, caller, AddressRole::Return));
+                            m_code.sitesOn(event.host).inProcess(event.pid, caller, symbols::AddressRole::Return));
     const SiteSample allocation{event.time, static_cast<std::int64_t>(size), event.thread, stack};
     m_allocations.add(allocation);
     if (!heap.bytes || isInGap(event))
@@ -90,7 +91,7 @@ void HeapTracker::allocate(const TrackedEvent& event, Heap& heap, std::uint64_t 
     entry->second = {allocation, !isNew};
 }
 
-void HeapTracker::release(const TrackedEvent& event, Heap& heap, std::uint64_t pointer, bool isRealloc)
+void HeapTracker::release(const kernel::TrackedEvent& event, Heap& heap, std::uint64_t pointer, bool isRealloc)
 {
     const auto found = heap.blocks.find(pointer);
     if (found == heap.blocks.end())
@@ -103,7 +104,7 @@ void HeapTracker::release(const TrackedEvent& event, Heap& heap, std::uint64_t p
     heap.blocks.erase(found);
 }
 
-void HeapTracker::noteGap(const EventGap& gap)
+void HeapTracker::noteGap(const kernel::EventGap& gap)
 {
     Time& until = m_lostUntil.try_emplace(gap.host, gap.range.end).first->second;
     until = std::max(until, gap.range.end);
@@ -135,8 +136,8 @@ void HeapTracker::finish(Time /*end*/)
     if (std::ranges::none_of(m_heaps, [](const auto& entry) { return entry.second.bytes != nullptr; }))
         return;
     std::ranges::stable_sort(held, {}, &Sample::time);
-    LiveSamples& unfreed =
-        m_trace.sampleSets.emplace_back(LiveSamples{SampleSet::Kind::Unfreed, SampleSet::Unit::Bytes});
+    kernel::LiveSamples& unfreed =
+        m_trace.sampleSets.emplace_back(kernel::LiveSamples{SampleSet::Kind::Unfreed, SampleSet::Unit::Bytes});
     for (const Sample& sample : held)
         unfreed.samples.append(sample, m_trace.store);
     if (!m_lostUntil.empty())
@@ -145,4 +146,4 @@ void HeapTracker::finish(Time /*end*/)
                                        "and only allocations after the last can count as never freed."});
 }
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -3,15 +3,15 @@
 #include "core/trackers/call_tracker.h"
 #include "core/trackers/site_samples.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
 /// From LTTng's libc wrapper: each process's heap, its allocations, and those that it never freed.
-class HeapTracker : public Tracker {
+class HeapTracker : public kernel::Tracker {
 public:
-    HeapTracker(LiveTrace& trace, CodeTracker& code, CallTracker& calls);
+    HeapTracker(kernel::LiveTrace& trace, CodeTracker& code, CallTracker& calls);
 
-    void subscribe(Subscription& events) override;
-    void noteGap(const EventGap& gap) override;
+    void subscribe(kernel::Subscription& events) override;
+    void noteGap(const kernel::EventGap& gap) override;
     void finish(Time end) override;
 
 private:
@@ -26,10 +26,11 @@ private:
         std::unordered_map<std::uint64_t, Block> blocks;
     };
 
-    Heap& heapOf(const TrackedEvent& event, bool hasFrees);
-    bool isInGap(const TrackedEvent& event) const;
-    void allocate(const TrackedEvent& event, Heap& heap, std::uint64_t pointer, std::uint64_t size, CodeAddress caller);
-    static void release(const TrackedEvent& event, Heap& heap, std::uint64_t pointer, bool isRealloc);
+    Heap& heapOf(const kernel::TrackedEvent& event, bool hasFrees);
+    bool isInGap(const kernel::TrackedEvent& event) const;
+    void allocate(const kernel::TrackedEvent& event, Heap& heap, std::uint64_t pointer, std::uint64_t size,
+                  symbols::CodeAddress caller);
+    static void release(const kernel::TrackedEvent& event, Heap& heap, std::uint64_t pointer, bool isRealloc);
 
     CodeTracker& m_code;
     CallTracker& m_calls;
@@ -38,4 +39,4 @@ private:
     SiteSamples m_allocations{m_trace};
 };
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

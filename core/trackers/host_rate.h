@@ -3,7 +3,7 @@
 #include "core/kernel/tracker.h"
 #include "core/trackers/rate_counter.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
 /// A rate of memory events among a host's resources. It has a lane from its first event on.
 class HostRate {
@@ -11,7 +11,7 @@ public:
     HostRate(const char* key, const char* title) : m_key(key), m_title(title) {}
 
     /// `gaps` is the host's so far.
-    void count(LiveTrace& trace, const TrackedEvent& event, const std::vector<TimeRange>& gaps)
+    void count(kernel::LiveTrace& trace, const kernel::TrackedEvent& event, const std::vector<TimeRange>& gaps)
     {
         if (!m_counter) {
             m_counter.emplace(trace,
@@ -43,4 +43,4 @@ private:
     std::optional<RateCounter> m_counter;
 };
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -1,20 +1,20 @@
 #include "core/trackers/interrupt_tracker.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
-void InterruptTracker::subscribe(Subscription& events)
+void InterruptTracker::subscribe(kernel::Subscription& events)
 {
-    const EventKind kind = events.type().kind;
-    const bool isEntry = kind == EventKind::IrqEntry || kind == EventKind::SoftirqEntry;
-    if (isEntry || kind == EventKind::IrqExit || kind == EventKind::SoftirqExit)
-        events.onEach([=, this](const TrackedEvent& event) { follow(event, isEntry); });
+    const kernel::EventKind kind = events.type().kind;
+    const bool isEntry = kind == kernel::EventKind::IrqEntry || kind == kernel::EventKind::SoftirqEntry;
+    if (isEntry || kind == kernel::EventKind::IrqExit || kind == kernel::EventKind::SoftirqExit)
+        events.onEach([=, this](const kernel::TrackedEvent& event) { follow(event, isEntry); });
 }
 
-void InterruptTracker::follow(const TrackedEvent& event, bool isEntry)
+void InterruptTracker::follow(const kernel::TrackedEvent& event, bool isEntry)
 {
     if (event.cpu == CpuId::Unknown)
         return;
-    const LiveCpu& live = m_trace.cpus[indexOf(event.cpu)];
+    const kernel::LiveCpu& live = m_trace.cpus[indexOf(event.cpu)];
     if (event.time < live.gapUntil || (isEntry && live.interrupts.empty()))
         return;
     m_cpus.resize(m_trace.cpus.size());
@@ -24,7 +24,7 @@ void InterruptTracker::follow(const TrackedEvent& event, bool isEntry)
     const std::size_t outer = live.interrupts.size() - (isEntry ? 1 : 0);
     const auto isOuter = [&](const Served& served) {
         return served.span->span.range.begin >= live.turnSince &&
-               std::ranges::any_of(std::span(live.interrupts).first(outer), [&](const Interrupt& each) {
+               std::ranges::any_of(std::span(live.interrupts).first(outer), [&](const kernel::Interrupt& each) {
                    return each.state == served.state && each.name == served.name;
                });
     };
@@ -38,19 +38,19 @@ void InterruptTracker::follow(const TrackedEvent& event, bool isEntry)
         return;
     if (cpu.name == NameId::None)
         cpu.name = m_trace.words.name("CPU " + std::to_string(live.number));
-    const Interrupt& interrupt = live.interrupts.back();
+    const kernel::Interrupt& interrupt = live.interrupts.back();
     Source& source = sourceOf(event.host, interrupt);
     source.waiting.push_back({{{event.time, event.time}, cpu.name}});
     cpu.served.push_back({&source, &source.waiting.back(), interrupt.state, interrupt.name});
 }
 
-InterruptTracker::Source& InterruptTracker::sourceOf(HostId host, const Interrupt& interrupt)
+InterruptTracker::Source& InterruptTracker::sourceOf(HostId host, const kernel::Interrupt& interrupt)
 {
     Source& source = m_sources[{host, interrupt.state, interrupt.number, interrupt.name}];
     if (source.lane)
         return source;
     const bool isSoft = interrupt.state == State::Softirq;
-    const bool hasNumber = interrupt.number != Event::absent;
+    const bool hasNumber = interrupt.number != kernel::Event::absent;
     const QString number = QString::number(interrupt.number);
     const QString name = m_trace.words.text(interrupt.name);
     // The rows stand in the order of their keys: devices by number, the CPUs' own interrupts, and softirqs.
@@ -74,16 +74,16 @@ void InterruptTracker::closeInnermost(CpuState& cpu, std::optional<Time> end)
     if (end)
         served.span->span.range.end = *end;
     else
-        served.span->span.extent = Span::Extent::EndMissing;
+        served.span->span.ends = Span::Ends::EndMissing;
     for (auto& waiting = served.source->waiting; !waiting.empty() && !waiting.front().isOpen; waiting.pop_front())
         served.source->lane->add(waiting.front().span);
 }
 
-void InterruptTracker::noteGap(const EventGap& gap)
+void InterruptTracker::noteGap(const kernel::EventGap& gap)
 {
     for (std::size_t i = 0; i < m_cpus.size(); ++i) {
-        const LiveCpu& live = m_trace.cpus[i];
-        while (live.host == gap.host && (gap.cpu == Event::absent || gap.cpu == live.number) &&
+        const kernel::LiveCpu& live = m_trace.cpus[i];
+        while (live.host == gap.host && (gap.cpu == kernel::Event::absent || gap.cpu == live.number) &&
                !m_cpus[i].served.empty())
             closeInnermost(m_cpus[i], std::nullopt);
     }
@@ -97,4 +97,4 @@ void InterruptTracker::finish(Time /*end*/)
     }
 }
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -4,16 +4,16 @@
 
 #include <deque>
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
 /// Gives each IRQ and softirq a lane, with a span for each time that a CPU served it. It follows what the states have
 /// made of the events, and so decodes nothing.
-class InterruptTracker : public Tracker {
+class InterruptTracker : public kernel::Tracker {
 public:
-    using Tracker::Tracker;
+    using kernel::Tracker::Tracker;
 
-    void subscribe(Subscription& events) override;
-    void noteGap(const EventGap& gap) override;
+    void subscribe(kernel::Subscription& events) override;
+    void noteGap(const kernel::EventGap& gap) override;
     void finish(Time end) override;
 
 private:
@@ -41,8 +41,8 @@ private:
         std::vector<Served> served;
     };
 
-    void follow(const TrackedEvent& event, bool isEntry);
-    Source& sourceOf(HostId host, const Interrupt& interrupt);
+    void follow(const kernel::TrackedEvent& event, bool isEntry);
+    Source& sourceOf(HostId host, const kernel::Interrupt& interrupt);
     /// Without an end, all that is known is that it began.
     static void closeInnermost(CpuState& cpu, std::optional<Time> end);
 
@@ -51,4 +51,4 @@ private:
     std::vector<CpuState> m_cpus;
 };
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

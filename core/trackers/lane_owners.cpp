@@ -1,6 +1,6 @@
 #include "core/trackers/lane_owners.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 namespace {
 
 LaneInfo laneOfKind(LaneOwners::Kind kind)
@@ -14,12 +14,12 @@ LaneInfo laneOfKind(LaneOwners::Kind kind)
     return lanes.at(indexOf(kind));
 }
 
-QString groupKeyOf(const TrackedEvent& event)
+QString groupKeyOf(const kernel::TrackedEvent& event)
 {
     return QStringLiteral("events/%1/%2").arg(valueOf(event.host)).arg(valueOf(event.pid));
 }
 
-LaneGroup groupOf(const TrackedEvent& event, const EventOrigin& origin)
+LaneGroup groupOf(const kernel::TrackedEvent& event, const kernel::EventOrigin& origin)
 {
     LaneGroup group{.key = groupKeyOf(event), .title = "Events", .note = "of no known thread", .host = event.host};
     if (event.pid != Tid::Unknown) {
@@ -32,7 +32,8 @@ LaneGroup groupOf(const TrackedEvent& event, const EventOrigin& origin)
 
 } // namespace
 
-SpanLaneBuilder& LaneOwners::laneFor(const TrackedEvent& event, const EventOrigin& origin, Kind kind, NameId name)
+SpanLaneBuilder& LaneOwners::laneFor(const kernel::TrackedEvent& event, const kernel::EventOrigin& origin, Kind kind,
+                                     NameId name)
 {
     if (!isThread(event.thread))
         return rowFor(event, origin, kind, name);
@@ -48,7 +49,8 @@ SpanLaneBuilder& LaneOwners::laneFor(const TrackedEvent& event, const EventOrigi
     return *lane;
 }
 
-SpanLaneBuilder& LaneOwners::rowFor(const TrackedEvent& event, const EventOrigin& origin, Kind kind, NameId name)
+SpanLaneBuilder& LaneOwners::rowFor(const kernel::TrackedEvent& event, const kernel::EventOrigin& origin, Kind kind,
+                                    NameId name)
 {
     const auto [group, isNew] = m_groups.try_emplace({event.host, event.pid});
     if (isNew)
@@ -64,4 +66,4 @@ SpanLaneBuilder& LaneOwners::rowFor(const TrackedEvent& event, const EventOrigin
     return *lane;
 }
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

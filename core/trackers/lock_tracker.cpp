@@ -3,7 +3,7 @@
 #include <cerrno>
 #include <linux/futex.h>
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 namespace {
 
 /// F_SETLK and F_SETLKW, their 64-bit forms, and those for open file descriptions.
@@ -40,48 +40,48 @@ std::optional<LockCall::Kind> kindOfFutexCall(std::uint64_t operation, std::uint
 
 } // namespace
 
-void LockTracker::subscribe(Subscription& events)
+void LockTracker::subscribe(kernel::Subscription& events)
 {
-    const EventType& type = events.type();
-    const bool isEntry = type.kind == EventKind::SyscallEntry;
-    if (!events.origin().hasSwitches || (!isEntry && type.kind != EventKind::SyscallExit))
+    const kernel::EventType& type = events.type();
+    const bool isEntry = type.kind == kernel::EventKind::SyscallEntry;
+    if (!events.origin().hasSwitches || (!isEntry && type.kind != kernel::EventKind::SyscallExit))
         return;
     if (isEntry && (type.subject == "futex" || type.subject == "futex_time64" || type.subject == "futex_time32")) {
-        const FieldKey address = events.integer("uaddr");
-        const FieldKey operation = events.integer("op");
-        const FieldKey value = events.integer("val");
-        events.onEach([=, this](const TrackedEvent& event) {
+        const kernel::FieldKey address = events.integer("uaddr");
+        const kernel::FieldKey operation = events.integer("op");
+        const kernel::FieldKey value = events.integer("val");
+        events.onEach([=, this](const kernel::TrackedEvent& event) {
             if (event.has(address) && event.has(operation) && isThread(event.thread))
                 noteFutex(event, event.bits(address), event.bits(operation), std::uint32_t(event.bits(value)));
         });
-    } else if (isEntry && type.fileEffect == FileEffect::Control) {
-        const FieldKey command = events.integer("cmd");
-        events.onEach([=, this, isFlock = type.subject == "flock"](const TrackedEvent& event) {
+    } else if (isEntry && type.fileEffect == kernel::FileEffect::Control) {
+        const kernel::FieldKey command = events.integer("cmd");
+        events.onEach([=, this, isFlock = type.subject == "flock"](const kernel::TrackedEvent& event) {
             if (isThread(event.thread) && (isFlock || setsLock(event.integer(command))))
                 m_locking.insert(event.thread);
         });
-    } else if (type.fileEffect == FileEffect::Control) {
-        const FieldKey result = events.integer("ret");
-        events.onEach([=, this](const TrackedEvent& event) {
+    } else if (type.fileEffect == kernel::FileEffect::Control) {
+        const kernel::FieldKey result = events.integer("ret");
+        events.onEach([=, this](const kernel::TrackedEvent& event) {
             if (m_locking.erase(event.thread) > 0 && event.has(result))
                 leaveFileCall(event, event.integer(result));
         });
     }
 }
 
-void LockTracker::noteGap(const EventGap& /*gap*/)
+void LockTracker::noteGap(const kernel::EventGap& /*gap*/)
 {
     m_locking.clear();
 }
 
-void LockTracker::noteFutex(const TrackedEvent& event, std::uint64_t address, std::uint64_t operation,
+void LockTracker::noteFutex(const kernel::TrackedEvent& event, std::uint64_t address, std::uint64_t operation,
                             std::uint32_t value)
 {
     if (const std::optional<LockCall::Kind> kind = kindOfFutexCall(operation, value))
         m_trace.lockCalls.append({event.time, address, event.thread, *kind}, m_trace.store);
 }
 
-void LockTracker::leaveFileCall(const TrackedEvent& event, std::int64_t result)
+void LockTracker::leaveFileCall(const kernel::TrackedEvent& event, std::int64_t result)
 {
     if (result != 0 && result != -EAGAIN && result != -EACCES)
         return;
@@ -90,4 +90,4 @@ void LockTracker::leaveFileCall(const TrackedEvent& event, std::int64_t result)
                              m_trace.store);
 }
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
 /// When some of one origin's events were lost, so far.
 class Losses {
 public:
-    void add(const EventGap& gap)
+    void add(const kernel::EventGap& gap)
     {
         appendJoined(m_ranges, gap.range);
         Time& until = m_untilByCpu.try_emplace(gap.cpu, gap.range.end).first->second;
@@ -19,7 +19,7 @@ public:
     /// Where the last gap ends, which may lie ahead.
     Time until() const { return m_ranges.empty() ? Time::min() : m_ranges.back().end; }
     /// Likewise for the CPU with that number.
-    Time untilOn(int cpu) const { return std::max(untilOnly(cpu), untilOnly(Event::absent)); }
+    Time untilOn(int cpu) const { return std::max(untilOnly(cpu), untilOnly(kernel::Event::absent)); }
     /// The first moment, from the time on, that lies in a gap.
     Time firstFrom(Time time) const
     {
@@ -38,4 +38,4 @@ private:
     std::map<int, Time> m_untilByCpu;
 };
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -3,9 +3,9 @@
 #include "core/trackers/application_events.h"
 #include "core/trackers/payload_fields.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
-void MarkTracker::subscribe(Subscription& events)
+void MarkTracker::subscribe(kernel::Subscription& events)
 {
     const bool isApplication = areApplicationEvents(events);
     const PairTracker::Use use = m_pairs.useOf(events.type());
@@ -15,11 +15,11 @@ void MarkTracker::subscribe(Subscription& events)
     PayloadFields payload = isApplication ? PayloadFields(events, m_trace.words) : PayloadFields();
     payload.chooseLabel();
     const NameId name = m_trace.words.name(events.type().name);
-    const EventOrigin* const origin = &events.origin();
-    const bool needsContext = events.type().kind == EventKind::User && !origin->hasSwitches;
+    const kernel::EventOrigin* const origin = &events.origin();
+    const bool needsContext = events.type().kind == kernel::EventKind::User && !origin->hasSwitches;
     const LaneOwners::Kind kind = isApplication ? LaneOwners::Kind::Marks : LaneOwners::Kind::KernelEvents;
 
-    events.onEach([=, this](const TrackedEvent& event) {
+    events.onEach([=, this](const kernel::TrackedEvent& event) {
         if ((use == PairTracker::Use::OnThreads && isThread(event.thread)) || (!isApplication && origin->hasSwitches))
             return;
         m_lacksThreadContext |= needsContext && !isThread(event.thread);
@@ -39,4 +39,4 @@ void MarkTracker::finish(Time /*end*/)
                                        "lttng add-context --userspace --type=vtid --type=vpid --type=procname"});
 }
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -3,18 +3,18 @@
 #include "core/trackers/lane_owners.h"
 #include "core/trackers/pair_tracker.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
 /// Shows as an instant each event of the program that is in no span. Without context switches, the kernel's too.
-class MarkTracker : public Tracker {
+class MarkTracker : public kernel::Tracker {
 public:
     /// The pairs must get their subscriptions first.
-    MarkTracker(LiveTrace& trace, LaneOwners& owners, const PairTracker& pairs)
-        : Tracker(trace), m_owners(owners), m_pairs(pairs)
+    MarkTracker(kernel::LiveTrace& trace, LaneOwners& owners, const PairTracker& pairs)
+        : kernel::Tracker(trace), m_owners(owners), m_pairs(pairs)
     {
     }
 
-    void subscribe(Subscription& events) override;
+    void subscribe(kernel::Subscription& events) override;
     void finish(Time end) override;
 
 private:
@@ -24,4 +24,4 @@ private:
     bool m_lacksThreadContext = false;
 };
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -1,24 +1,25 @@
 #include "core/trackers/memory_stall_tracker.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 namespace {
 
-bool isUserFault(const EventType& type)
+bool isUserFault(const kernel::EventType& type)
 {
-    return type.kind == EventKind::Other && type.name.ends_with("page_fault_user");
+    return type.kind == kernel::EventKind::Other && type.name.ends_with("page_fault_user");
 }
 
-bool declares(const Subscription& events, std::string_view ending)
+bool declares(const kernel::Subscription& events, std::string_view ending)
 {
-    return std::ranges::any_of(events.siblings(), [&](const EventType& type) { return type.name.ends_with(ending); });
+    return std::ranges::any_of(events.siblings(),
+                               [&](const kernel::EventType& type) { return type.name.ends_with(ending); });
 }
 
 /// Whoever records these common and unrelated calls has asked for all.
-bool recordsAllCalls(const Subscription& events)
+bool recordsAllCalls(const kernel::Subscription& events)
 {
     const auto has = [&](std::string_view call) {
-        return std::ranges::any_of(events.siblings(), [&](const EventType& type) {
-            return type.kind == EventKind::SyscallEntry && type.subject == call;
+        return std::ranges::any_of(events.siblings(), [&](const kernel::EventType& type) {
+            return type.kind == kernel::EventKind::SyscallEntry && type.subject == call;
         });
     };
     return declares(events, "raw_syscalls:sys_enter") ||
@@ -27,49 +28,49 @@ bool recordsAllCalls(const Subscription& events)
 
 } // namespace
 
-void MemoryStallTracker::subscribe(Subscription& events)
+void MemoryStallTracker::subscribe(kernel::Subscription& events)
 {
-    const EventType& type = events.type();
-    if (type.kind == EventKind::User)
+    const kernel::EventType& type = events.type();
+    if (type.kind == kernel::EventKind::User)
         return;
     const HostId host = events.origin().host;
-    if (type.kind == EventKind::Switch)
+    if (type.kind == kernel::EventKind::Switch)
         m_trace.memory.recordedOn(host).allCalls |= recordsAllCalls(events);
-    m_hosts[host].showsInterrupts |= type.kind == EventKind::IrqEntry;
+    m_hosts[host].showsInterrupts |= type.kind == kernel::EventKind::IrqEntry;
     subscribeToFaults(events);
     subscribeToStalls(events);
 }
 
-void MemoryStallTracker::subscribeToFaults(Subscription& events)
+void MemoryStallTracker::subscribeToFaults(kernel::Subscription& events)
 {
-    const EventType& type = events.type();
+    const kernel::EventType& type = events.type();
     const bool isUser = isUserFault(type);
     if (isUser || type.name.ends_with("page_fault_kernel")) {
         m_trace.memory.recordedOn(events.origin().host).faults |= isUser;
-        return events.onEach([=, this](const TrackedEvent& event) { noteFault(event, isUser); });
+        return events.onEach([=, this](const kernel::TrackedEvent& event) { noteFault(event, isUser); });
     }
     // The rest are frequent, and cost nothing where there are no faults to follow.
-    const auto ifFaults = [&](EventKind kind) {
+    const auto ifFaults = [&](kernel::EventKind kind) {
         return type.kind == kind && std::ranges::any_of(events.siblings(), isUserFault);
     };
-    if (ifFaults(EventKind::Switch)) {
-        events.onEach([this](const TrackedEvent& event) { noteSwitch(event); });
-    } else if (ifFaults(EventKind::SyscallEntry)) {
-        events.onEach([this](const TrackedEvent& event) {
+    if (ifFaults(kernel::EventKind::Switch)) {
+        events.onEach([this](const kernel::TrackedEvent& event) { noteSwitch(event); });
+    } else if (ifFaults(kernel::EventKind::SyscallEntry)) {
+        events.onEach([this](const kernel::TrackedEvent& event) {
             if (ThreadState* thread = stateOf(event))
                 thread->fault = ThreadState::Fault::None;
         });
-    } else if (ifFaults(EventKind::Waking) || ifFaults(EventKind::Wakeup)) {
-        const FieldKey tid = events.integer(type.tracepoints == Tracepoints::Lttng ? "tid" : "pid");
+    } else if (ifFaults(kernel::EventKind::Waking) || ifFaults(kernel::EventKind::Wakeup)) {
+        const kernel::FieldKey tid = events.integer(type.tracepoints == kernel::Tracepoints::Lttng ? "tid" : "pid");
         // sched_wakeup may run on the sleeper's CPU, and so does not tell who woke it.
-        const bool namesWaker = type.kind == EventKind::Waking;
-        events.onEach([=, this](const TrackedEvent& event) {
+        const bool namesWaker = type.kind == kernel::EventKind::Waking;
+        events.onEach([=, this](const kernel::TrackedEvent& event) {
             endSleep(event, static_cast<Tid>(event.integer(tid)), namesWaker);
         });
     }
 }
 
-void MemoryStallTracker::subscribeToStalls(Subscription& events)
+void MemoryStallTracker::subscribeToStalls(kernel::Subscription& events)
 {
     struct Rule {
         std::string_view begin;
@@ -91,24 +92,24 @@ void MemoryStallTracker::subscribeToStalls(Subscription& events)
             continue;
         RecordedMemory& recorded = m_trace.memory.recordedOn(events.origin().host);
         (rule.kind == MemoryStall::Compaction ? recorded.compaction : recorded.reclaim) = true;
-        events.onEach([=, this](const TrackedEvent& event) {
+        events.onEach([=, this](const kernel::TrackedEvent& event) {
             ThreadState* thread = stateOf(event);
             if (thread && begins)
                 thread->stall = {rule.kind, event.time, rule.isCertain};
             else if (thread && thread->stall && thread->stall->kind == rule.kind)
-                closeStall(event.thread, event.time, Span::Extent::Whole);
+                closeStall(event.thread, event.time, Span::Ends::Whole);
         });
     }
 }
 
-MemoryStallTracker::ThreadState* MemoryStallTracker::stateOf(const TrackedEvent& event)
+MemoryStallTracker::ThreadState* MemoryStallTracker::stateOf(const kernel::TrackedEvent& event)
 {
     const std::vector<TimeRange>& gaps = m_hosts[event.host].gaps;
     return isThread(event.thread) && (gaps.empty() || event.time >= gaps.back().end) ? &m_threads[event.thread]
                                                                                      : nullptr;
 }
 
-void MemoryStallTracker::noteFault(const TrackedEvent& event, bool isInUserMode)
+void MemoryStallTracker::noteFault(const kernel::TrackedEvent& event, bool isInUserMode)
 {
     Host& host = m_hosts[event.host];
     host.faults.count(m_trace, event, host.gaps);
@@ -121,21 +122,22 @@ void MemoryStallTracker::noteFault(const TrackedEvent& event, bool isInUserMode)
     }
 }
 
-void MemoryStallTracker::noteSwitch(const TrackedEvent& event)
+void MemoryStallTracker::noteSwitch(const kernel::TrackedEvent& event)
 {
-    if (const LiveThread* next = event.cpu == CpuId::Unknown ? nullptr : m_trace.cpus[indexOf(event.cpu)].current)
+    if (const kernel::LiveThread* next =
+            event.cpu == CpuId::Unknown ? nullptr : m_trace.cpus[indexOf(event.cpu)].current)
         endSleep(event, next->tid, false);
     ThreadState* thread = stateOf(event);
     if (!thread || thread->fault == ThreadState::Fault::None || (thread->stall && thread->stall->isCertain))
         return;
-    const LiveThread& leaving = m_trace.thread(event.thread);
+    const kernel::LiveThread& leaving = m_trace.thread(event.thread);
     if (m_trace.words.activity(leaving.states.label()).reason == Reason::Uninterruptible && !leaving.isExiting) {
         thread->stall = {MemoryStall::MajorFault, event.time};
         m_hosts[event.host].sleepers[leaving.tid] = leaving.id;
     }
 }
 
-void MemoryStallTracker::endSleep(const TrackedEvent& event, Tid sleeper, bool namesWaker)
+void MemoryStallTracker::endSleep(const kernel::TrackedEvent& event, Tid sleeper, bool namesWaker)
 {
     Host& host = m_hosts[event.host];
     const auto found = host.sleepers.extract(sleeper);
@@ -156,10 +158,10 @@ void MemoryStallTracker::endSleep(const TrackedEvent& event, Tid sleeper, bool n
         if (isSure)
             host.majorFaults.count(m_trace, event, host.gaps);
     }
-    closeStall(id, event.time, Span::Extent::Whole);
+    closeStall(id, event.time, Span::Ends::Whole);
 }
 
-void MemoryStallTracker::closeStall(ThreadId id, Time end, Span::Extent extent)
+void MemoryStallTracker::closeStall(ThreadId id, Time end, Span::Ends extent)
 {
     ThreadState& thread = m_threads[id];
     const Stall stall = *std::exchange(thread.stall, std::nullopt);
@@ -191,10 +193,10 @@ void MemoryStallTracker::interrupt(HostId host, Time time)
     }
     std::ranges::sort(stalled);
     for (const ThreadId id : stalled)
-        closeStall(id, time, Span::Extent::EndMissing);
+        closeStall(id, time, Span::Ends::EndMissing);
 }
 
-void MemoryStallTracker::noteGap(const EventGap& gap)
+void MemoryStallTracker::noteGap(const kernel::EventGap& gap)
 {
     Host& host = m_hosts[gap.host];
     if (host.gaps.empty() || gap.range.begin >= host.gaps.back().end)
@@ -213,4 +215,4 @@ void MemoryStallTracker::finish(Time end)
     }
 }
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

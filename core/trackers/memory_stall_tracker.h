@@ -4,18 +4,18 @@
 
 #include <unordered_map>
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
 /// Counts page faults, and writes a lane of stalls for each thread that had major faults, reclaim or compaction.
 ///
 /// No event says that a fault was major. It is one if the thread then sleeps uninterruptibly before its next system
 /// call, unless a thread of its own process ends that sleep, as happens for the lock on their address space.
-class MemoryStallTracker : public Tracker {
+class MemoryStallTracker : public kernel::Tracker {
 public:
-    using Tracker::Tracker;
+    using kernel::Tracker::Tracker;
 
-    void subscribe(Subscription& events) override;
-    void noteGap(const EventGap& gap) override;
+    void subscribe(kernel::Subscription& events) override;
+    void noteGap(const kernel::EventGap& gap) override;
     void finish(Time end) override;
 
 private:
@@ -44,18 +44,18 @@ private:
         std::unordered_map<Tid, ThreadId> sleepers;
     };
 
-    void subscribeToFaults(Subscription& events);
-    void subscribeToStalls(Subscription& events);
+    void subscribeToFaults(kernel::Subscription& events);
+    void subscribeToStalls(kernel::Subscription& events);
     /// Null if the thread is not known, or events are being lost.
-    ThreadState* stateOf(const TrackedEvent& event);
-    void noteFault(const TrackedEvent& event, bool isInUserMode);
-    void noteSwitch(const TrackedEvent& event);
-    void endSleep(const TrackedEvent& event, Tid sleeper, bool namesWaker);
-    void closeStall(ThreadId thread, Time end, Span::Extent extent);
+    ThreadState* stateOf(const kernel::TrackedEvent& event);
+    void noteFault(const kernel::TrackedEvent& event, bool isInUserMode);
+    void noteSwitch(const kernel::TrackedEvent& event);
+    void endSleep(const kernel::TrackedEvent& event, Tid sleeper, bool namesWaker);
+    void closeStall(ThreadId thread, Time end, Span::Ends extent);
     void interrupt(HostId host, Time time);
 
     std::unordered_map<ThreadId, ThreadState> m_threads;
     std::map<HostId, Host> m_hosts;
 };
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 namespace {
 
 /// A host with many containers has an interface for each.
@@ -12,37 +12,39 @@ constexpr std::size_t mostInterfaceLanes = 64;
 /// NAPI hands over at most so many packets at once.
 constexpr std::size_t largestBatch = 64;
 
-bool servesTheKernel(const LiveThread& thread)
+bool servesTheKernel(const kernel::LiveThread& thread)
 {
-    return thread.service != Service::None || thread.rawName.starts_with("kworker/");
+    return thread.service != kernel::Service::None || thread.rawName.starts_with("kworker/");
 }
 
 } // namespace
 
-void NetworkTracker::subscribe(Subscription& events)
+void NetworkTracker::subscribe(kernel::Subscription& events)
 {
-    const auto hasKind = [&](EventKind kind) {
-        return std::ranges::find(events.siblings(), kind, &EventType::kind) != events.siblings().end();
+    const auto hasKind = [&](kernel::EventKind kind) {
+        return std::ranges::find(events.siblings(), kind, &kernel::EventType::kind) != events.siblings().end();
     };
-    const EventKind kind = events.type().kind;
+    const kernel::EventKind kind = events.type().kind;
     if (PacketFields::directionOf(events.type())) {
         if (PacketFields::hasHeaders(events.type()))
             m_hostsWithHeaders.insert(events.origin().host);
         const PacketFields fields(events);
         if (fields.hasAddresses())
             m_trace.network.recorded.push_back({events.origin().host, fields.direction()});
-        events.onEach([this, fields, showsSoftirqs = hasKind(EventKind::SoftirqEntry)](const TrackedEvent& event) {
+        events.onEach([this, fields,
+                       showsSoftirqs = hasKind(kernel::EventKind::SoftirqEntry)](const kernel::TrackedEvent& event) {
             countBytes(event, fields);
             if (event.cpu != CpuId::Unknown)
                 follow(event, fields, showsSoftirqs);
         });
         return;
     }
-    const bool isWake = kind == EventKind::Waking || (kind == EventKind::Wakeup && !hasKind(EventKind::Waking));
-    if ((!isWake && kind != EventKind::SoftirqExit) ||
+    const bool isWake =
+        kind == kernel::EventKind::Waking || (kind == kernel::EventKind::Wakeup && !hasKind(kernel::EventKind::Waking));
+    if ((!isWake && kind != kernel::EventKind::SoftirqExit) ||
         std::ranges::none_of(events.siblings(), PacketFields::hasHeaders))
         return;
-    events.onEach([this, isWake](const TrackedEvent& event) {
+    events.onEach([this, isWake](const kernel::TrackedEvent& event) {
         if (indexOf(event.cpu) >= m_deliveries.size() || m_deliveries[indexOf(event.cpu)].arrivals.empty())
             return;
         if (isWake)
@@ -52,7 +54,7 @@ void NetworkTracker::subscribe(Subscription& events)
     });
 }
 
-void NetworkTracker::noteGap(const EventGap& gap)
+void NetworkTracker::noteGap(const kernel::EventGap& gap)
 {
     HostInterfaces& host = m_interfaces[gap.host];
     appendJoined(host.gaps, gap.range);
@@ -61,8 +63,8 @@ void NetworkTracker::noteGap(const EventGap& gap)
             lane.noteGap(gap.range);
     }
     for (std::size_t i = 0; i < m_deliveries.size(); ++i) {
-        const LiveCpu& cpu = m_trace.cpus[i];
-        if (cpu.host == gap.host && (gap.cpu == Event::absent || gap.cpu == cpu.number))
+        const kernel::LiveCpu& cpu = m_trace.cpus[i];
+        if (cpu.host == gap.host && (gap.cpu == kernel::Event::absent || gap.cpu == cpu.number))
             m_deliveries[i].arrivals.clear();
     }
 }
@@ -79,7 +81,7 @@ void NetworkTracker::finish(Time end)
     pairConnections();
 }
 
-void NetworkTracker::countBytes(const TrackedEvent& event, const PacketFields& fields)
+void NetworkTracker::countBytes(const kernel::TrackedEvent& event, const PacketFields& fields)
 {
     const std::string_view name = fields.interface(event);
     if (name.empty())
@@ -107,7 +109,7 @@ void NetworkTracker::countBytes(const TrackedEvent& event, const PacketFields& f
     lane->second.add(event.time, static_cast<double>(fields.length(event)));
 }
 
-void NetworkTracker::follow(const TrackedEvent& event, const PacketFields& fields, bool showsSoftirqs)
+void NetworkTracker::follow(const kernel::TrackedEvent& event, const PacketFields& fields, bool showsSoftirqs)
 {
     const bool isSent = fields.direction() == PacketDirection::Sent;
     const std::optional<PacketHeaders> headers = fields.headers(event, event.host);
@@ -162,15 +164,15 @@ void NetworkTracker::use(Flow& flow, ThreadId thread)
 }
 
 /// Acknowledgements, retransmissions and data that had to wait go out from a softirq, under any thread.
-ThreadId NetworkTracker::senderOf(const TrackedEvent& event, bool showsSoftirqs) const
+ThreadId NetworkTracker::senderOf(const kernel::TrackedEvent& event, bool showsSoftirqs) const
 {
     if (!isThread(event.thread) || event.isInInterrupt || m_trace.cpus[indexOf(event.cpu)].isInTimer)
         return ThreadId::Unknown;
-    const LiveThread& thread = m_trace.thread(event.thread);
+    const kernel::LiveThread& thread = m_trace.thread(event.thread);
     return !servesTheKernel(thread) && (showsSoftirqs || thread.syscall.maySend) ? thread.id : ThreadId::Unknown;
 }
 
-void NetworkTracker::deliver(const TrackedEvent& event, const Arrival& arrival)
+void NetworkTracker::deliver(const kernel::TrackedEvent& event, const Arrival& arrival)
 {
     m_deliveries.resize(std::max(m_deliveries.size(), indexOf(event.cpu) + 1));
     Delivery& delivery = m_deliveries[indexOf(event.cpu)];
@@ -186,11 +188,11 @@ void NetworkTracker::deliver(const TrackedEvent& event, const Arrival& arrival)
     delivery.arrivals.push_back(arrival);
 }
 
-void NetworkTracker::wake(const TrackedEvent& event)
+void NetworkTracker::wake(const kernel::TrackedEvent& event)
 {
-    const LiveCpu& cpu = m_trace.cpus[indexOf(event.cpu)];
+    const kernel::LiveCpu& cpu = m_trace.cpus[indexOf(event.cpu)];
     Delivery& delivery = m_deliveries[indexOf(event.cpu)];
-    const bool isDelivering = cpu.interrupts.empty() ? cpu.current && cpu.current->service == Service::Irq
+    const bool isDelivering = cpu.interrupts.empty() ? cpu.current && cpu.current->service == kernel::Service::Irq
                                                      : cpu.interrupts.back().state == State::Softirq;
     if (!isDelivering || cpu.isInTimer || delivery.under != event.thread || !isThread(event.woken) ||
         servesTheKernel(m_trace.thread(event.woken)))
@@ -241,7 +243,7 @@ void NetworkTracker::pairConnections()
 
 void NetworkTracker::pairSegments()
 {
-    NetworkBuilder& network = m_trace.network;
+    kernel::NetworkBuilder& network = m_trace.network;
     std::uint64_t early = 0;
     Duration earliest{};
     const SegmentMatcher matcher(std::move(m_sends), std::move(m_arrivals));
@@ -265,4 +267,4 @@ void NetworkTracker::pairSegments()
                                                  formatCount(qint64(early)) + '.'});
 }
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -5,16 +5,16 @@
 
 #include <set>
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
 /// Follows packets: each interface's throughput, the connections and their threads, which packet woke which thread,
 /// and where another host sent it.
-class NetworkTracker : public Tracker {
+class NetworkTracker : public kernel::Tracker {
 public:
-    using Tracker::Tracker;
+    using kernel::Tracker::Tracker;
 
-    void subscribe(Subscription& events) override;
-    void noteGap(const EventGap& gap) override;
+    void subscribe(kernel::Subscription& events) override;
+    void noteGap(const kernel::EventGap& gap) override;
     void finish(Time end) override;
 
 private:
@@ -48,13 +48,13 @@ private:
         bool hasTooMany = false;
     };
 
-    void countBytes(const TrackedEvent& event, const PacketFields& fields);
-    void follow(const TrackedEvent& event, const PacketFields& fields, bool showsSoftirqs);
+    void countBytes(const kernel::TrackedEvent& event, const PacketFields& fields);
+    void follow(const kernel::TrackedEvent& event, const PacketFields& fields, bool showsSoftirqs);
     Flow& flowOf(const FlowKey& key);
     void use(Flow& flow, ThreadId thread);
-    ThreadId senderOf(const TrackedEvent& event, bool showsSoftirqs) const;
-    void deliver(const TrackedEvent& event, const Arrival& arrival);
-    void wake(const TrackedEvent& event);
+    ThreadId senderOf(const kernel::TrackedEvent& event, bool showsSoftirqs) const;
+    void deliver(const kernel::TrackedEvent& event, const Arrival& arrival);
+    void wake(const kernel::TrackedEvent& event);
     const Arrival* arrivalFor(const Delivery& delivery, ThreadId woken) const;
     void pairSegments();
     void pairConnections();
@@ -69,4 +69,4 @@ private:
     std::vector<SeenSegment> m_arrivals;
 };
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

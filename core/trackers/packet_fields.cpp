@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 namespace {
 
 constexpr std::uint64_t finFlag = 0x01;
 constexpr std::uint64_t synFlag = 0x02;
 constexpr std::uint64_t ackFlag = 0x10;
 
-std::uint32_t wordOf(const EventValues& event, FieldKey key)
+std::uint32_t wordOf(const kernel::EventValues& event, kernel::FieldKey key)
 {
     return static_cast<std::uint32_t>(event.bits(key));
 }
@@ -19,7 +19,7 @@ std::uint32_t variantWithoutData(std::uint32_t window, bool isFin)
     return (isFin ? 2U : 1U) << 16U | window;
 }
 
-SocketAddress addressOf(SocketAddress::Family family, IntegerArray parts, std::uint64_t port)
+SocketAddress addressOf(SocketAddress::Family family, kernel::IntegerArray parts, std::uint64_t port)
 {
     SocketAddress address{.port = static_cast<std::uint16_t>(port), .family = family};
     // LTTng writes IPv4 as four bytes, and IPv6 as eight pairs.
@@ -31,9 +31,9 @@ SocketAddress addressOf(SocketAddress::Family family, IntegerArray parts, std::u
 
 } // namespace
 
-std::optional<PacketDirection> PacketFields::directionOf(const EventType& type)
+std::optional<PacketDirection> PacketFields::directionOf(const kernel::EventType& type)
 {
-    if (type.kind == EventKind::User)
+    if (type.kind == kernel::EventKind::User)
         return std::nullopt;
     if (type.name.ends_with("net_dev_queue") || type.name == "inet_sock_local_out")
         return PacketDirection::Sent;
@@ -42,13 +42,14 @@ std::optional<PacketDirection> PacketFields::directionOf(const EventType& type)
     return std::nullopt;
 }
 
-bool PacketFields::hasHeaders(const EventType& type)
+bool PacketFields::hasHeaders(const kernel::EventType& type)
 {
-    return directionOf(type) &&
-           std::ranges::any_of(type.fields, [](const EventField& field) { return field.name.ends_with("ack_seq"); });
+    return directionOf(type) && std::ranges::any_of(type.fields, [](const kernel::EventField& field) {
+               return field.name.ends_with("ack_seq");
+           });
 }
 
-PacketFields::PacketFields(Subscription& events)
+PacketFields::PacketFields(kernel::Subscription& events)
     : m_direction(directionOf(events.type()).value_or(PacketDirection::Received)), m_interface(events.text("name")),
       m_length(events.integer("len")), m_versions{wantInternet(events, SocketAddress::Family::Ipv4),
                                                   wantInternet(events, SocketAddress::Family::Ipv6)},
@@ -56,7 +57,7 @@ PacketFields::PacketFields(Subscription& events)
 {
 }
 
-PacketFields::Transport PacketFields::wantTransport(Subscription& events, const std::string& prefix)
+PacketFields::Transport PacketFields::wantTransport(kernel::Subscription& events, const std::string& prefix)
 {
     const auto want = [&](const char* name) { return events.integer(prefix + name); };
     return {want("source_port"),
@@ -68,7 +69,7 @@ PacketFields::Transport PacketFields::wantTransport(Subscription& events, const 
             want(prefix.empty() ? "window" : "window_size")};
 }
 
-PacketFields::Internet PacketFields::wantInternet(Subscription& events, SocketAddress::Family family)
+PacketFields::Internet PacketFields::wantInternet(kernel::Subscription& events, SocketAddress::Family family)
 {
     const bool isIpv4 = family == SocketAddress::Family::Ipv4;
     const std::string prefix = isIpv4 ? "network_header.ipv4." : "network_header.ipv6.";
@@ -81,7 +82,7 @@ PacketFields::Internet PacketFields::wantInternet(Subscription& events, SocketAd
             wantTransport(events, prefix + "transport_header.udp.")};
 }
 
-std::optional<PacketHeaders> PacketFields::headers(const EventValues& event, HostId host) const
+std::optional<PacketHeaders> PacketFields::headers(const kernel::EventValues& event, HostId host) const
 {
     // These do not say how long the segment is, but its flags mostly tell whether it has data.
     if (event.has(m_ofSocket.sequence) && wordOf(event, m_ofSocket.acknowledged) != 0)
@@ -97,7 +98,8 @@ std::optional<PacketHeaders> PacketFields::headers(const EventValues& event, Hos
     return std::nullopt;
 }
 
-PacketHeaders PacketFields::read(const EventValues& event, HostId host, const Internet& internet, bool isTcp) const
+PacketHeaders PacketFields::read(const kernel::EventValues& event, HostId host, const Internet& internet,
+                                 bool isTcp) const
 {
     constexpr std::uint32_t udpHeaderWords = 2;
     const Transport& transport = isTcp ? internet.tcp : internet.udp;
@@ -126,4 +128,4 @@ PacketHeaders PacketFields::read(const EventValues& event, HostId host, const In
     return headers;
 }
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -3,7 +3,7 @@
 #include "core/kernel/tracker.h"
 #include "core/model/network.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
 /// What tells a TCP segment from all others. Addresses and ports are no part of it, since NAT changes them.
 struct SegmentKey {
@@ -39,40 +39,40 @@ struct PacketHeaders {
 class PacketFields {
 public:
     /// Nothing if its events are not of packets.
-    static std::optional<PacketDirection> directionOf(const EventType& type);
-    static bool hasHeaders(const EventType& type);
+    static std::optional<PacketDirection> directionOf(const kernel::EventType& type);
+    static bool hasHeaders(const kernel::EventType& type);
 
     /// For a type that has a direction.
-    explicit PacketFields(Subscription& events);
+    explicit PacketFields(kernel::Subscription& events);
 
     PacketDirection direction() const { return m_direction; }
-    bool hasAddresses() const { return m_versions.front().source != FieldKey::None; }
+    bool hasAddresses() const { return m_versions.front().source != kernel::FieldKey::None; }
     /// Empty for an event of a socket.
-    std::string_view interface(const EventValues& event) const { return event.text(m_interface); }
-    std::uint64_t length(const EventValues& event) const { return event.bits(m_length); }
+    std::string_view interface(const kernel::EventValues& event) const { return event.text(m_interface); }
+    std::uint64_t length(const kernel::EventValues& event) const { return event.bits(m_length); }
     /// Nothing unless it is TCP or UDP, and its headers were recorded.
-    std::optional<PacketHeaders> headers(const EventValues& event, HostId host) const;
+    std::optional<PacketHeaders> headers(const kernel::EventValues& event, HostId host) const;
 
 private:
     struct Transport {
-        FieldKey sourcePort, destinationPort, sequence, acknowledged, headerWords, flags, window;
+        kernel::FieldKey sourcePort, destinationPort, sequence, acknowledged, headerWords, flags, window;
     };
     struct Internet {
         SocketAddress::Family family;
-        FieldKey source, destination, length, headerWords;
+        kernel::FieldKey source, destination, length, headerWords;
         Transport tcp, udp;
     };
 
-    static Transport wantTransport(Subscription& events, const std::string& prefix);
-    static Internet wantInternet(Subscription& events, SocketAddress::Family family);
-    PacketHeaders read(const EventValues& event, HostId host, const Internet& internet, bool isTcp) const;
+    static Transport wantTransport(kernel::Subscription& events, const std::string& prefix);
+    static Internet wantInternet(kernel::Subscription& events, SocketAddress::Family family);
+    PacketHeaders read(const kernel::EventValues& event, HostId host, const Internet& internet, bool isTcp) const;
 
     PacketDirection m_direction;
-    FieldKey m_interface;
-    FieldKey m_length;
+    kernel::FieldKey m_interface;
+    kernel::FieldKey m_length;
     std::array<Internet, 2> m_versions;
-    FieldKey m_socket;
+    kernel::FieldKey m_socket;
     Transport m_ofSocket;
 };
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 namespace {
 
 /// More than any kernel allocates at once, and what MemoryEvent::pages holds.
@@ -11,7 +11,7 @@ constexpr std::size_t mostLanes = 8;
 constexpr std::int64_t leastPagesForLane = 256;
 
 struct Process {
-    const LiveThread* leader = nullptr;
+    const kernel::LiveThread* leader = nullptr;
     /// From when on its pages are not known.
     Time lostAt = Time::max();
     std::int64_t pages = 0;
@@ -20,11 +20,11 @@ struct Process {
 };
 
 /// The process of each thread. A pid that is used again is another process.
-std::vector<Process*> processesOfThreads(LiveTrace& trace, std::deque<Process>& processes)
+std::vector<Process*> processesOfThreads(kernel::LiveTrace& trace, std::deque<Process>& processes)
 {
     std::map<std::pair<HostId, Tid>, Process*> latest;
     std::vector<Process*> byThread;
-    for (LiveThread& thread : trace.threads) {
+    for (kernel::LiveThread& thread : trace.threads) {
         const bool leads = thread.tid == thread.pid || thread.pid == Tid::Unknown;
         Process*& process = latest[{thread.host, leads ? thread.tid : thread.pid}];
         if (!process || (leads && process->leader->tid == thread.tid)) {
@@ -39,7 +39,7 @@ std::vector<Process*> processesOfThreads(LiveTrace& trace, std::deque<Process>& 
     return byThread;
 }
 
-void addLanes(LiveTrace& trace, std::deque<Process>& processes)
+void addLanes(kernel::LiveTrace& trace, std::deque<Process>& processes)
 {
     std::vector<Process*> largest;
     for (Process& process : processes) {
@@ -49,7 +49,7 @@ void addLanes(LiveTrace& trace, std::deque<Process>& processes)
     std::ranges::stable_sort(largest, std::greater(), &Process::peak);
     std::map<HostId, std::size_t> counts;
     for (Process* process : largest) {
-        const LiveThread& leader = *process->leader;
+        const kernel::LiveThread& leader = *process->leader;
         const std::size_t rank = counts[leader.host]++;
         if (rank >= mostLanes)
             continue;
@@ -64,20 +64,20 @@ void addLanes(LiveTrace& trace, std::deque<Process>& processes)
 
 } // namespace
 
-void PageTracker::subscribe(Subscription& events)
+void PageTracker::subscribe(kernel::Subscription& events)
 {
-    const auto allocates = [](const EventType& type) { return type.name.ends_with("mm_page_alloc"); };
-    const auto frees = [](const EventType& type) { return type.name.ends_with("mm_page_free"); };
+    const auto allocates = [](const kernel::EventType& type) { return type.name.ends_with("mm_page_alloc"); };
+    const auto frees = [](const kernel::EventType& type) { return type.name.ends_with("mm_page_free"); };
     const bool isAllocation = allocates(events.type());
-    if (events.type().kind != EventKind::Other || !(isAllocation || frees(events.type())) ||
+    if (events.type().kind != kernel::EventKind::Other || !(isAllocation || frees(events.type())) ||
         std::ranges::none_of(events.siblings(), allocates) || std::ranges::none_of(events.siblings(), frees))
         return;
-    const FieldKey frame = events.integer("pfn");
-    const FieldKey order = events.integer("order");
-    if (frame == FieldKey::None || order == FieldKey::None)
+    const kernel::FieldKey frame = events.integer("pfn");
+    const kernel::FieldKey order = events.integer("order");
+    if (frame == kernel::FieldKey::None || order == kernel::FieldKey::None)
         return;
     m_trace.memory.recordedOn(events.origin().host).pages = true;
-    events.onEach([=, this](const TrackedEvent& event) {
+    events.onEach([=, this](const kernel::TrackedEvent& event) {
         // A failed allocation has the frame -1, as an unsigned long.
         const bool hasFailed =
             event.integer(frame) < 0 || event.bits(frame) == std::numeric_limits<std::uint32_t>::max();
@@ -90,7 +90,8 @@ void PageTracker::subscribe(Subscription& events)
 }
 
 /// A page that is allocated again has been freed, even if no event said so.
-void PageTracker::giveTo(ThreadId owner, const TrackedEvent& event, std::uint64_t firstPage, std::uint64_t order)
+void PageTracker::giveTo(ThreadId owner, const kernel::TrackedEvent& event, std::uint64_t firstPage,
+                         std::uint64_t order)
 {
     const auto note = [&](ThreadId thread, int pages) {
         if (isThread(thread))
@@ -113,7 +114,7 @@ void PageTracker::giveTo(ThreadId owner, const TrackedEvent& event, std::uint64_
     note(owner, count);
 }
 
-void PageTracker::noteGap(const EventGap& gap)
+void PageTracker::noteGap(const kernel::EventGap& gap)
 {
     m_owners.erase(gap.host);
     appendJoined(m_trace.memory.recordedOn(gap.host).gaps, gap.range);
@@ -154,4 +155,4 @@ void PageTracker::finish(Time end)
     }
 }
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -4,16 +4,16 @@
 
 #include <unordered_map>
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
 /// Follows each page from the thread for which it was allocated to whoever frees it, and gives the processes that grew
 /// most a lane. Pages from before the trace, or from before lost events, belong to no one.
-class PageTracker : public Tracker {
+class PageTracker : public kernel::Tracker {
 public:
-    using Tracker::Tracker;
+    using kernel::Tracker::Tracker;
 
-    void subscribe(Subscription& events) override;
-    void noteGap(const EventGap& gap) override;
+    void subscribe(kernel::Subscription& events) override;
+    void noteGap(const kernel::EventGap& gap) override;
     void finish(Time end) override;
 
 private:
@@ -25,10 +25,10 @@ private:
         std::array<ThreadId, count> byPage;
     };
 
-    void giveTo(ThreadId owner, const TrackedEvent& event, std::uint64_t firstPage, std::uint64_t order);
+    void giveTo(ThreadId owner, const kernel::TrackedEvent& event, std::uint64_t firstPage, std::uint64_t order);
 
     /// By page frame number, divided by Owners::count.
     std::map<HostId, std::unordered_map<std::uint64_t, Owners>> m_owners;
 };
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

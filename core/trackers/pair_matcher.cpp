@@ -1,10 +1,10 @@
 #include "core/trackers/pair_matcher.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
 PairMatcher::Key PairMatcher::keyOf(const Half& half)
 {
-    const TrackedEvent& event = half.event;
+    const kernel::TrackedEvent& event = half.event;
     return {&half.kind, event.host, half.id, event.thread, isThread(event.thread) ? Tid::Unknown : event.pid};
 }
 
@@ -16,7 +16,7 @@ SpanQueue& PairMatcher::queueOf(SpanLaneBuilder& lane)
 void PairMatcher::begin(const Half& half, SpanLaneBuilder& lane, const AddFields& addFields)
 {
     constexpr std::size_t idsWatched = 4096;
-    const TrackedEvent& event = half.event;
+    const kernel::TrackedEvent& event = half.event;
     SpanKind& kind = half.kind;
     if (!kind.reusesIds && kind.firstIds.size() < idsWatched)
         kind.reusesIds = !kind.firstIds.insert(half.id).second;
@@ -29,7 +29,7 @@ void PairMatcher::begin(const Half& half, SpanLaneBuilder& lane, const AddFields
 
 void PairMatcher::end(const Half& half, const std::function<SpanLaneBuilder&()>& ownLane, const AddFields& addFields)
 {
-    const TrackedEvent& event = half.event;
+    const kernel::TrackedEvent& event = half.event;
     m_lastSeen[{event.host, event.pid}] = event.time;
     if (const auto found = findBegin(half); found != m_open.end()) {
         const Open open = found->second.back();
@@ -90,7 +90,7 @@ bool PairMatcher::mayHaveLostItsEnd(const Open& open, const Half& half) const
 void PairMatcher::finish(Time end)
 {
     for (const auto& [key, spans] : std::exchange(m_open, {})) {
-        const LiveThread* const thread = isThread(key.thread) ? &m_trace.thread(key.thread) : nullptr;
+        const kernel::LiveThread* const thread = isThread(key.thread) ? &m_trace.thread(key.thread) : nullptr;
         for (const Open& open : spans) {
             // Only the kernel tells whether a silent process still lives.
             const Time aliveUntil =
@@ -101,4 +101,4 @@ void PairMatcher::finish(Time end)
     }
 }
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -3,7 +3,7 @@
 #include "core/trackers/losses.h"
 #include "core/trackers/span_queue.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
 /// A kind of span, and how its ends find their begins.
 struct SpanKind {
@@ -22,7 +22,7 @@ class PairMatcher {
 public:
     /// A begin or an end.
     struct Half {
-        const TrackedEvent& event;
+        const kernel::TrackedEvent& event;
         SpanKind& kind;
         std::uint64_t id = 0;
         /// Its origin's, which must stay where they are.
@@ -31,7 +31,7 @@ public:
     /// Appends a half's fields. The flag says whether they join those of a begin.
     using AddFields = std::function<void(SpanLaneBuilder&, std::vector<Field>&, bool)>;
 
-    explicit PairMatcher(const LiveTrace& trace) : m_trace(trace) {}
+    explicit PairMatcher(const kernel::LiveTrace& trace) : m_trace(trace) {}
 
     void begin(const Half& half, SpanLaneBuilder& lane, const AddFields& addFields);
     /// `ownLane` is asked only if there is no begin, on whose lane the span would go.
@@ -63,7 +63,7 @@ private:
     bool mayHaveLostItsEnd(const Open& open, const Half& half) const;
     SpanQueue& queueOf(SpanLaneBuilder& lane);
 
-    const LiveTrace& m_trace;
+    const kernel::LiveTrace& m_trace;
     OpenSpans m_open;
     std::unordered_map<SpanLaneBuilder*, SpanQueue> m_queues;
     std::unordered_set<NameId> m_nesting;
@@ -71,4 +71,4 @@ private:
     std::map<std::pair<HostId, Tid>, Time> m_lastSeen;
 };
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 namespace {
 
 bool isSeparator(char character)
@@ -28,14 +28,14 @@ int rankAsId(const std::string& name, std::string_view stem)
     return std::ranges::find(others, subject) == others.end() ? 1 : 0;
 }
 
-std::string idFieldOf(const EventType& begin, const EventType& end, std::string_view stem)
+std::string idFieldOf(const kernel::EventType& begin, const kernel::EventType& end, std::string_view stem)
 {
     std::string best;
     int bestRank = 0;
-    for (const EventField& field : begin.fields) {
+    for (const kernel::EventField& field : begin.fields) {
         const int rank = field.isContext ? 0 : rankAsId(field.name, stem);
-        const EventField* const atEnd = rank > bestRank ? payloadField(end, field.name) : nullptr;
-        const bool areTexts = atEnd && field.kind == EventField::Kind::Text && atEnd->kind == field.kind;
+        const kernel::EventField* const atEnd = rank > bestRank ? payloadField(end, field.name) : nullptr;
+        const bool areTexts = atEnd && field.kind == kernel::EventField::Kind::Text && atEnd->kind == field.kind;
         if (areTexts || (atEnd && field.isInteger() && atEnd->isInteger())) {
             best = field.name;
             bestRank = rank;
@@ -44,7 +44,7 @@ std::string idFieldOf(const EventType& begin, const EventType& end, std::string_
     return best;
 }
 
-PairRole roleWith(const EventType& type, bool isBegin, const EventType* other, std::string stem)
+PairRole roleWith(const kernel::EventType& type, bool isBegin, const kernel::EventType* other, std::string stem)
 {
     std::string id = other ? idFieldOf(isBegin ? type : *other, isBegin ? *other : type, stem) : std::string();
     return {isBegin, std::move(stem), std::move(id), other};
@@ -60,26 +60,26 @@ std::string stemOf(const std::string& begin, const std::string& end)
 
 } // namespace
 
-const EventField* payloadField(const EventType& type, std::string_view name)
+const kernel::EventField* payloadField(const kernel::EventType& type, std::string_view name)
 {
     const auto found = std::ranges::find_if(
-        type.fields, [&](const EventField& field) { return !field.isContext && field.name == name; });
+        type.fields, [&](const kernel::EventField& field) { return !field.isContext && field.name == name; });
     return found == type.fields.end() ? nullptr : &*found;
 }
 
-PairRules::PairRules(const std::vector<EventType>& types)
+PairRules::PairRules(const std::vector<kernel::EventType>& types)
 {
-    for (const EventType& type : types)
+    for (const kernel::EventType& type : types)
         m_types.emplace(type.name, &type);
 }
 
-const EventType* PairRules::find(std::string_view name) const
+const kernel::EventType* PairRules::find(std::string_view name) const
 {
     const auto found = m_types.find(name);
     return found == m_types.end() ? nullptr : found->second;
 }
 
-std::optional<PairRole> PairRules::roleByName(const EventType& type) const
+std::optional<PairRole> PairRules::roleByName(const kernel::EventType& type) const
 {
     constexpr std::array<std::pair<std::string_view, std::string_view>, 4> endings{
         {{"begin", "end"}, {"start", "end"}, {"start", "stop"}, {"entry", "exit"}}};
@@ -89,13 +89,13 @@ std::optional<PairRole> PairRules::roleByName(const EventType& type) const
     for (const auto& [begin, end] : endings) {
         if (front.size() < 2 || (word != begin && word != end))
             continue;
-        if (const EventType* other = find(front + std::string(word == begin ? end : begin)))
+        if (const kernel::EventType* other = find(front + std::string(word == begin ? end : begin)))
             return roleWith(type, word == begin, other, front.substr(0, front.size() - 1));
     }
     return std::nullopt;
 }
 
-PairRole PairRules::roleIn(const EventPair& pair, const EventType& type, bool isBegin) const
+PairRole PairRules::roleIn(const trackers::EventPair& pair, const kernel::EventType& type, bool isBegin) const
 {
     const std::string begin = pair.begin.toStdString();
     const std::string end = pair.end.toStdString();
@@ -105,4 +105,4 @@ PairRole PairRules::roleIn(const EventPair& pair, const EventType& type, bool is
     return role;
 }
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -3,30 +3,32 @@
 #include "core/trackers/application_events.h"
 #include "core/trackers/payload_fields.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 namespace {
 
 /// Reads an event's id as a number.
 class SpanId {
 public:
-    SpanId(Subscription& events, const std::string& field) : m_number(events.integer(field)), m_text(events.text(field))
+    SpanId(kernel::Subscription& events, const std::string& field)
+        : m_number(events.integer(field)), m_text(events.text(field))
     {
     }
 
-    bool exists() const { return m_number != FieldKey::None || m_text != FieldKey::None; }
-    std::uint64_t of(const EventValues& values) const
+    bool exists() const { return m_number != kernel::FieldKey::None || m_text != kernel::FieldKey::None; }
+    std::uint64_t of(const kernel::EventValues& values) const
     {
-        return m_text == FieldKey::None ? values.bits(m_number) : std::hash<std::string_view>()(values.text(m_text));
+        return m_text == kernel::FieldKey::None ? values.bits(m_number)
+                                                : std::hash<std::string_view>()(values.text(m_text));
     }
 
 private:
-    FieldKey m_number;
-    FieldKey m_text;
+    kernel::FieldKey m_number;
+    kernel::FieldKey m_text;
 };
 
 } // namespace
 
-void PairTracker::subscribe(Subscription& events)
+void PairTracker::subscribe(kernel::Subscription& events)
 {
     if (std::exchange(m_rulesOrigin, &events.origin()) != &events.origin())
         m_rules.emplace(events.siblings());
@@ -49,12 +51,12 @@ void PairTracker::subscribe(Subscription& events)
     follow(events, *role, kind, role->id.empty() ? Use::OnThreads : Use::Always);
 }
 
-void PairTracker::subscribeNamed(Subscription& events)
+void PairTracker::subscribeNamed(kernel::Subscription& events)
 {
     // Ends come first, since one event can end a span and begin the next.
     for (const bool isBegin : {false, true}) {
         for (std::size_t i = 0; i < m_named.size(); ++i) {
-            const EventPair& pair = m_named[i];
+            const trackers::EventPair& pair = m_named[i];
             const QString& name = isBegin ? pair.begin : pair.end;
             if (name.toStdString() != events.type().name || &*std::ranges::find(m_named, pair) != &pair)
                 continue;
@@ -72,18 +74,18 @@ void PairTracker::subscribeNamed(Subscription& events)
     }
 }
 
-void PairTracker::subscribeSystemCall(Subscription& events)
+void PairTracker::subscribeSystemCall(kernel::Subscription& events)
 {
-    const EventType& type = events.type();
-    const bool isEntry = type.kind == EventKind::SyscallEntry;
+    const kernel::EventType& type = events.type();
+    const bool isEntry = type.kind == kernel::EventKind::SyscallEntry;
     // Old tracers and perf's raw events have one exit for all calls, which does not say whose it is.
     const std::string_view from = isEntry ? "syscall_entry_" : "syscall_exit_";
-    if ((!isEntry && type.kind != EventKind::SyscallExit) || type.name.find(from) == std::string::npos)
+    if ((!isEntry && type.kind != kernel::EventKind::SyscallExit) || type.name.find(from) == std::string::npos)
         return;
     follow(events, {isEntry, type.subject}, m_kinds[{type.subject, "", m_named.size() + 1}], Use::OnThreads);
 }
 
-void PairTracker::follow(Subscription& events, const PairRole& role, SpanKind& kind, Use use)
+void PairTracker::follow(kernel::Subscription& events, const PairRole& role, SpanKind& kind, Use use)
 {
     m_lastUse = use;
     kind.name = m_trace.words.name(role.name);
@@ -92,18 +94,18 @@ void PairTracker::follow(Subscription& events, const PairRole& role, SpanKind& k
     const bool isCallback = role.name == RosCallbacks::spanName;
     const bool isBegin = role.isBegin;
     const SpanId id(events, role.id);
-    const EventOrigin* const origin = &events.origin();
+    const kernel::EventOrigin* const origin = &events.origin();
     const Losses* const losses = &m_losses[origin];
 
     PayloadFields alone(events, m_trace.words);
     if (!isCallback)
         alone.chooseLabel();
-    const PayloadFields afterBegin(events, m_trace.words, [&](const EventField& field) {
+    const PayloadFields afterBegin(events, m_trace.words, [&](const kernel::EventField& field) {
         const bool isInBoth = role.other && payloadField(*role.other, field.name);
         return field.name == role.id ? std::string() : isInBoth ? "end." + field.name : field.name;
     });
 
-    events.onEach([=, this, &kind](const TrackedEvent& event) {
+    events.onEach([=, this, &kind](const kernel::TrackedEvent& event) {
         if ((use == Use::OnThreads && !isThread(event.thread)) || (isSystemCall && origin->hasSwitches))
             return;
         const PairMatcher::Half half{event, kind, id.of(event), *losses};
@@ -122,7 +124,7 @@ void PairTracker::follow(Subscription& events, const PairRole& role, SpanKind& k
     });
 }
 
-void PairTracker::noteGap(const EventGap& gap)
+void PairTracker::noteGap(const kernel::EventGap& gap)
 {
     if (gap.origin)
         return m_losses[gap.origin].add(gap);
@@ -135,7 +137,7 @@ void PairTracker::noteGap(const EventGap& gap)
 void PairTracker::finish(Time end)
 {
     m_matcher.finish(end);
-    for (const EventPair& pair : m_named) {
+    for (const trackers::EventPair& pair : m_named) {
         for (const QString& name : {pair.begin, pair.end}) {
             if (m_declaredIds.contains({name, pair.id}))
                 continue;
@@ -148,4 +150,4 @@ void PairTracker::finish(Time end)
     }
 }
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 namespace {
 
 /// LTTng puts one before each sequence.
-bool isLengthField(const EventField& field)
+bool isLengthField(const kernel::EventField& field)
 {
     return field.name.starts_with('_') && field.name.ends_with("_length");
 }
 
-std::string arrayText(IntegerArray array, bool isSigned)
+std::string arrayText(kernel::IntegerArray array, bool isSigned)
 {
     constexpr std::size_t mostShown = 32;
     std::string text = "[";
@@ -24,21 +24,21 @@ std::string arrayText(IntegerArray array, bool isSigned)
 
 } // namespace
 
-PayloadFields::PayloadFields(Subscription& events, Vocabulary& words,
-                             const std::function<std::string(const EventField&)>& nameOf)
+PayloadFields::PayloadFields(kernel::Subscription& events, kernel::Vocabulary& words,
+                             const std::function<std::string(const kernel::EventField&)>& nameOf)
 {
-    for (const EventField& field : events.type().fields) {
+    for (const kernel::EventField& field : events.type().fields) {
         const std::string name = field.isContext || isLengthField(field) ? std::string() : nameOf(field);
         if (name.empty())
             continue;
         Wanted& wanted = m_wanted.emplace_back(Wanted{field, events.want(field), words.name(name)});
-        for (const EventField::Label& label : field.labels)
+        for (const kernel::EventField::Label& label : field.labels)
             wanted.labels.push_back(words.name(label.text));
     }
 }
 
-PayloadFields::PayloadFields(Subscription& events, Vocabulary& words)
-    : PayloadFields(events, words, [](const EventField& field) { return field.name; })
+PayloadFields::PayloadFields(kernel::Subscription& events, kernel::Vocabulary& words)
+    : PayloadFields(events, words, [](const kernel::EventField& field) { return field.name; })
 {
 }
 
@@ -47,13 +47,13 @@ void PayloadFields::chooseLabel()
     auto label = std::ranges::find_if(m_wanted, [](const Wanted& each) { return each.field.name == "msg"; });
     if (label == m_wanted.end())
         label = std::ranges::find_if(m_wanted, [](const Wanted& each) {
-            return each.field.kind == EventField::Kind::Text || !each.labels.empty();
+            return each.field.kind == kernel::EventField::Kind::Text || !each.labels.empty();
         });
     if (label != m_wanted.end())
         label->isLabel = true;
 }
 
-void PayloadFields::append(const EventValues& values, SpanLaneBuilder& lane, std::vector<Field>& fields) const
+void PayloadFields::append(const kernel::EventValues& values, SpanLaneBuilder& lane, std::vector<Field>& fields) const
 {
     for (const Wanted& wanted : m_wanted) {
         if (!values.has(wanted.key))
@@ -63,10 +63,10 @@ void PayloadFields::append(const EventValues& values, SpanLaneBuilder& lane, std
     }
 }
 
-Field PayloadFields::fieldOf(const Wanted& wanted, const EventValues& values, SpanLaneBuilder& lane)
+Field PayloadFields::fieldOf(const Wanted& wanted, const kernel::EventValues& values, SpanLaneBuilder& lane)
 {
-    using Kind = EventField::Kind;
-    const EventField& field = wanted.field;
+    using Kind = kernel::EventField::Kind;
+    const kernel::EventField& field = wanted.field;
     if (field.kind == Kind::Real)
         return Field::real(wanted.name, values.real(wanted.key));
     if (field.kind == Kind::Text) {
@@ -92,4 +92,4 @@ Field PayloadFields::fieldOf(const Wanted& wanted, const EventValues& values, Sp
     return Field::integer(wanted.name, values.integer(wanted.key));
 }
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

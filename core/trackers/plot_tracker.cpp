@@ -2,37 +2,38 @@
 
 #include <algorithm>
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
-PlotTracker::PlotTracker(LiveTrace& trace, const std::vector<PlottedField>& named) : Tracker(trace)
+PlotTracker::PlotTracker(kernel::LiveTrace& trace, const std::vector<trackers::PlottedField>& named)
+    : kernel::Tracker(trace)
 {
-    for (const PlottedField& field : named) {
+    for (const trackers::PlottedField& field : named) {
         if (std::ranges::find(m_plots, field, &Plot::named) == m_plots.end())
             m_plots.push_back({field});
     }
 }
 
-void PlotTracker::subscribe(Subscription& events)
+void PlotTracker::subscribe(kernel::Subscription& events)
 {
     for (Plot& plot : m_plots) {
         if (plot.named.event.toStdString() != events.type().name)
             continue;
         plot.hasEvent = true;
         const std::string name = plot.named.field.toStdString();
-        const FieldKey real = events.real(name);
-        const FieldKey key = real != FieldKey::None ? real : events.integer(name);
-        if (key == FieldKey::None)
+        const kernel::FieldKey real = events.real(name);
+        const kernel::FieldKey key = real != kernel::FieldKey::None ? real : events.integer(name);
+        if (key == kernel::FieldKey::None)
             continue;
         plot.hasField = true;
-        const EventField::Kind kind = events.fieldOf(key).kind;
-        const bool isByProcess = events.type().kind == EventKind::User;
-        const EventOrigin* const origin = &events.origin();
-        events.onEach([=, this, &plot](const TrackedEvent& event) {
+        const kernel::EventField::Kind kind = events.fieldOf(key).kind;
+        const bool isByProcess = events.type().kind == kernel::EventKind::User;
+        const kernel::EventOrigin* const origin = &events.origin();
+        events.onEach([=, this, &plot](const kernel::TrackedEvent& event) {
             if (!event.has(key))
                 return;
-            const double value = kind == EventField::Kind::Real     ? event.real(key)
-                                 : kind == EventField::Kind::Signed ? static_cast<double>(event.integer(key))
-                                                                    : static_cast<double>(event.bits(key));
+            const double value = kind == kernel::EventField::Kind::Real     ? event.real(key)
+                                 : kind == kernel::EventField::Kind::Signed ? static_cast<double>(event.integer(key))
+                                                                            : static_cast<double>(event.bits(key));
             const Tid pid = isByProcess ? event.pid : Tid::Unknown;
             Counter& counter = plot.counters[{event.host, pid}];
             if (!counter.lane)
@@ -42,7 +43,7 @@ void PlotTracker::subscribe(Subscription& events)
     }
 }
 
-CounterLaneBuilder& PlotTracker::addCounter(const PlottedField& named, HostId host, Tid pid)
+CounterLaneBuilder& PlotTracker::addCounter(const trackers::PlottedField& named, HostId host, Tid pid)
 {
     const QString groupKey = "plots/" + QString::number(valueOf(host));
     const auto [group, isNew] = m_groups.try_emplace(host);
@@ -57,7 +58,7 @@ CounterLaneBuilder& PlotTracker::addCounter(const PlottedField& named, HostId ho
         {});
 }
 
-void PlotTracker::noteGap(const EventGap& gap)
+void PlotTracker::noteGap(const kernel::EventGap& gap)
 {
     for (const Plot& plot : m_plots) {
         for (const auto& [owner, counter] : plot.counters) {
@@ -72,11 +73,11 @@ void PlotTracker::finish(Time /*end*/)
     for (const Plot& plot : m_plots) {
         if (!plot.counters.empty())
             continue;
-        const PlottedField& named = plot.named;
+        const trackers::PlottedField& named = plot.named;
         const QString cause = plot.hasEvent && !plot.hasField ? named.event + " has no numeric field " + named.field
                                                               : "the trace has no event " + named.event;
         m_trace.diagnostics.push_back({Diagnostic::Kind::Skipped, named.text() + " is not plotted: " + cause + '.'});
     }
 }
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -3,33 +3,33 @@
 #include "core/kernel/tracker.h"
 #include "core/trackers/tracker_settings.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
 /// Makes a counter of each numeric field that the user names: one for each process, or for a kernel's event, each host.
-class PlotTracker : public Tracker {
+class PlotTracker : public kernel::Tracker {
 public:
-    PlotTracker(LiveTrace& trace, const std::vector<PlottedField>& named);
+    PlotTracker(kernel::LiveTrace& trace, const std::vector<trackers::PlottedField>& named);
 
-    void subscribe(Subscription& events) override;
-    void noteGap(const EventGap& gap) override;
+    void subscribe(kernel::Subscription& events) override;
+    void noteGap(const kernel::EventGap& gap) override;
     void finish(Time end) override;
 
 private:
     struct Counter {
         CounterLaneBuilder* lane = nullptr;
-        const EventOrigin* origin = nullptr;
+        const kernel::EventOrigin* origin = nullptr;
     };
     struct Plot {
-        PlottedField named;
+        trackers::PlottedField named;
         bool hasEvent = false;
         bool hasField = false;
         std::map<std::pair<HostId, Tid>, Counter> counters;
     };
 
-    CounterLaneBuilder& addCounter(const PlottedField& named, HostId host, Tid pid);
+    CounterLaneBuilder& addCounter(const trackers::PlottedField& named, HostId host, Tid pid);
 
     std::vector<Plot> m_plots;
     std::map<HostId, LaneGroupId> m_groups;
 };
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

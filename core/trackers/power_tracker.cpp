@@ -1,12 +1,12 @@
 #include "core/trackers/power_tracker.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 namespace {
 
 /// The kernel's PWR_EVENT_EXIT.
 constexpr std::uint32_t leavesIdle = 0xffffffff;
 
-void endIdleState(SpanLaneBuilder* lane, Time time, Span::Extent extent)
+void endIdleState(SpanLaneBuilder* lane, Time time, Span::Ends extent)
 {
     if (lane && !lane->openSpans().empty())
         lane->end(std::max(time, lane->openSpans().back().range.begin), {}, extent);
@@ -14,17 +14,17 @@ void endIdleState(SpanLaneBuilder* lane, Time time, Span::Extent extent)
 
 } // namespace
 
-void PowerTracker::subscribe(Subscription& events)
+void PowerTracker::subscribe(kernel::Subscription& events)
 {
     const std::string& name = events.type().name;
     const bool isFrequency = name == "power_cpu_frequency" || name == "power:cpu_frequency";
-    if (events.type().kind != EventKind::Other ||
+    if (events.type().kind != kernel::EventKind::Other ||
         !(isFrequency || name == "power_cpu_idle" || name == "power:cpu_idle"))
         return;
-    const FieldKey state = events.integer("state");
-    const FieldKey cpu = events.integer("cpu_id");
-    events.onEach([=, this](const TrackedEvent& event) {
-        if (!event.has(state) || !event.has(cpu) || event.bits(cpu) >= std::uint64_t(maxCpus))
+    const kernel::FieldKey state = events.integer("state");
+    const kernel::FieldKey cpu = events.integer("cpu_id");
+    events.onEach([=, this](const kernel::TrackedEvent& event) {
+        if (!event.has(state) || !event.has(cpu) || event.bits(cpu) >= std::uint64_t(kernel::maxCpus))
             return;
         if (isFrequency)
             setFrequency(event, int(event.bits(cpu)), std::uint32_t(event.bits(state)));
@@ -40,7 +40,7 @@ LaneInfo PowerTracker::laneOf(HostId host, int cpu, const QString& key, const QS
             .group = m_trace.lanes.resourcesOf(host)};
 }
 
-void PowerTracker::setFrequency(const TrackedEvent& event, int cpu, std::uint32_t kilohertz)
+void PowerTracker::setFrequency(const kernel::TrackedEvent& event, int cpu, std::uint32_t kilohertz)
 {
     Host& host = m_hosts[event.host];
     if (event.time < host.gapUntil)
@@ -51,32 +51,32 @@ void PowerTracker::setFrequency(const TrackedEvent& event, int cpu, std::uint32_
     lane->set(event.time, std::round(kilohertz / 1000.0));
 }
 
-void PowerTracker::setIdleState(const TrackedEvent& event, int cpu, std::uint32_t state)
+void PowerTracker::setIdleState(const kernel::TrackedEvent& event, int cpu, std::uint32_t state)
 {
     Host& host = m_hosts[event.host];
     CpuLanes& lanes = host.cpus[cpu];
     if (event.time < lanes.gapUntil)
         return;
     if (state == leavesIdle)
-        return endIdleState(lanes.idle, event.time, Span::Extent::Whole);
+        return endIdleState(lanes.idle, event.time, Span::Ends::Whole);
     if (!lanes.idle)
         lanes.idle = &m_trace.lanes.addSpans(laneOf(event.host, cpu, "idle", "idle state"));
     // An entry without an exit tells only that the state began.
-    endIdleState(lanes.idle, Time::min(), Span::Extent::EndMissing);
+    endIdleState(lanes.idle, Time::min(), Span::Ends::EndMissing);
     lanes.idle->begin({{event.time, event.time}, m_trace.words.name("state " + std::to_string(state))});
 }
 
-void PowerTracker::noteGap(const EventGap& gap)
+void PowerTracker::noteGap(const kernel::EventGap& gap)
 {
     Host& host = m_hosts[gap.host];
     host.gapUntil = std::max(host.gapUntil, gap.range.end);
-    if (gap.cpu != Event::absent)
+    if (gap.cpu != kernel::Event::absent)
         host.cpus.try_emplace(gap.cpu);
     for (auto& [number, lanes] : host.cpus) {
         if (lanes.frequency && !std::isnan(lanes.frequency->value()))
             lanes.frequency->set(gap.range.begin, CounterPoint::unknown);
-        if (gap.cpu == Event::absent || gap.cpu == number) {
-            endIdleState(lanes.idle, gap.range.begin, Span::Extent::EndMissing);
+        if (gap.cpu == kernel::Event::absent || gap.cpu == number) {
+            endIdleState(lanes.idle, gap.range.begin, Span::Ends::EndMissing);
             lanes.gapUntil = std::max(lanes.gapUntil, gap.range.end);
         }
     }
@@ -88,9 +88,9 @@ void PowerTracker::finish(Time end)
         for (auto& [number, lanes] : host.cpus) {
             if (lanes.frequency)
                 lanes.frequency->set(end, lanes.frequency->value());
-            endIdleState(lanes.idle, end, Span::Extent::EndMissing);
+            endIdleState(lanes.idle, end, Span::Ends::EndMissing);
         }
     }
 }
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -2,15 +2,15 @@
 
 #include "core/kernel/tracker.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
 /// Gives each CPU a lane of its frequency, and one of its idle states.
-class PowerTracker : public Tracker {
+class PowerTracker : public kernel::Tracker {
 public:
-    using Tracker::Tracker;
+    using kernel::Tracker::Tracker;
 
-    void subscribe(Subscription& events) override;
-    void noteGap(const EventGap& gap) override;
+    void subscribe(kernel::Subscription& events) override;
+    void noteGap(const kernel::EventGap& gap) override;
     void finish(Time end) override;
 
 private:
@@ -27,10 +27,10 @@ private:
     };
 
     LaneInfo laneOf(HostId host, int cpu, const QString& key, const QString& what);
-    void setFrequency(const TrackedEvent& event, int cpu, std::uint32_t kilohertz);
-    void setIdleState(const TrackedEvent& event, int cpu, std::uint32_t state);
+    void setFrequency(const kernel::TrackedEvent& event, int cpu, std::uint32_t kilohertz);
+    void setIdleState(const kernel::TrackedEvent& event, int cpu, std::uint32_t state);
 
     std::map<HostId, Host> m_hosts;
 };
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

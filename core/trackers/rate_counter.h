@@ -2,14 +2,14 @@
 
 #include "core/kernel/live_state.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
 /// Writes a lane of amounts that shows as a rate, such as bytes a second. It is zero where nothing was added since the
 /// trace began, and unknown in gaps.
 class RateCounter {
 public:
     /// For a lane that is made late, call noteGap() with each gap so far.
-    RateCounter(LiveTrace& trace, LaneInfo info, CounterStyle::Unit unit, Category category)
+    RateCounter(kernel::LiveTrace& trace, LaneInfo info, CounterStyle::Unit unit, Category category)
         : m_lane(&trace.lanes.addCounter(std::move(info), {unit, CounterStyle::Shape::Rate, category}))
     {
         m_lane->set(trace.begin, 0);
@@ -43,4 +43,4 @@ private:
     std::optional<Time> m_gapUntil;
 };
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

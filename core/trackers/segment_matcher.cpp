@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 namespace {
 
 /// Keeps the search short where one segment recurs without end, as a keep-alive does.
@@ -115,4 +115,4 @@ void SegmentMatcher::forEachTransfer(const Visit& visit) const
     }
 }
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

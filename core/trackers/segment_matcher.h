@@ -2,7 +2,7 @@
 
 #include "core/trackers/packet_fields.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
 /// A TCP segment as one interface saw it leave or arrive.
 struct SeenSegment {
@@ -47,4 +47,4 @@ private:
     std::vector<SeenSegment> m_arrivals;
 };
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -2,7 +2,7 @@
 
 #include "core/trackers/code_tracker.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
 struct SiteSample {
     Time time;
@@ -14,7 +14,7 @@ struct SiteSample {
 /// Samples that wait in the trace's store, and not in memory, until their stacks can be named.
 class SiteSamples {
 public:
-    explicit SiteSamples(LiveTrace& trace) : m_trace(trace) {}
+    explicit SiteSamples(kernel::LiveTrace& trace) : m_trace(trace) {}
 
     void add(const SiteSample& sample) { m_samples.append(sample, m_trace.store); }
     std::size_t size() const { return m_samples.size(); }
@@ -25,7 +25,7 @@ public:
     {
         m_trace.store.flush();
         const Column<SiteSample> waiting = m_samples.snapshot();
-        LiveSamples set{kind, unit};
+        kernel::LiveSamples set{kind, unit};
         for (std::size_t i = 0; i < waiting.size(); ++i) {
             if (const Sample sample = complete(waiting[i]); sample.weight > 0)
                 set.samples.append(sample, m_trace.store);
@@ -35,8 +35,8 @@ public:
     }
 
 private:
-    LiveTrace& m_trace;
+    kernel::LiveTrace& m_trace;
     ColumnBuilder<SiteSample> m_samples;
 };
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -1,6 +1,6 @@
 #include "core/trackers/span_queue.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
 SpanQueue::Ticket SpanQueue::begin(Time time, NameId name, bool mayOutlast)
 {
@@ -37,7 +37,7 @@ void SpanQueue::abandon(Ticket ticket, Time time)
     // Where spans of a name are never seen inside each other, the next begin means that this one was left.
     const Time next = m_nesting.contains(lost.span.name) ? Time::max() : lost.nextBegin;
     lost.span.range.end = std::max(lost.span.range.begin, std::min({time, lost.outerEnd, next}));
-    lost.span.extent = Span::Extent::EndMissing;
+    lost.span.ends = Span::Ends::EndMissing;
     lost.isOpen = false;
     flush();
 }
@@ -45,7 +45,7 @@ void SpanQueue::abandon(Ticket ticket, Time time)
 void SpanQueue::addEnd(NameId name, TimeRange range, std::vector<Field> fields)
 {
     range.begin = std::min(std::max(range.begin, m_lastEvent), range.end);
-    m_waiting.push_back({{range, name, Category::General, Span::Extent::BeginMissing}, std::move(fields), false});
+    m_waiting.push_back({{range, name, Category::General, Span::Ends::BeginMissing}, std::move(fields), false});
     m_lastEvent = range.end;
     flush();
 }
@@ -61,4 +61,4 @@ void SpanQueue::flush()
         m_lane.add(m_waiting.front().span, m_waiting.front().fields);
 }
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

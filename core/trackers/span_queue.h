@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
 /// Holds a lane's spans back from their begin until they and all before them have ended, since they may end in any
 /// order, or never.
@@ -55,4 +55,4 @@ private:
     Time m_lastEvent = Time::min();
 };
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

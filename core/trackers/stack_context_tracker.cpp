@@ -1,18 +1,18 @@
 #include "core/trackers/stack_context_tracker.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 namespace {
 
-bool hasStackContext(const EventType& type)
+bool hasStackContext(const kernel::EventType& type)
 {
-    return std::ranges::any_of(type.fields, [](const EventField& field) {
+    return std::ranges::any_of(type.fields, [](const kernel::EventField& field) {
         return field.isContext && (field.name == "callstack_kernel" || field.name == "callstack_user");
     });
 }
 
-bool isTimerIrq(const EventType& type)
+bool isTimerIrq(const kernel::EventType& type)
 {
-    return type.kind == EventKind::IrqEntry && type.subject == "local_timer";
+    return type.kind == kernel::EventKind::IrqEntry && type.subject == "local_timer";
 }
 
 /// How long the wait that begins at the time lasts. Zero if none does.
@@ -25,33 +25,33 @@ Duration waitFrom(const Track& states, Time time)
 
 } // namespace
 
-void StackContextTracker::subscribe(Subscription& events)
+void StackContextTracker::subscribe(kernel::Subscription& events)
 {
-    const EventType& type = events.type();
+    const kernel::EventType& type = events.type();
     if (&type == &events.siblings().front()) {
-        m_syscallsHaveStacks = std::ranges::any_of(events.siblings(), [](const EventType& each) {
-            return each.kind == EventKind::SyscallEntry && hasStackContext(each);
+        m_syscallsHaveStacks = std::ranges::any_of(events.siblings(), [](const kernel::EventType& each) {
+            return each.kind == kernel::EventKind::SyscallEntry && hasStackContext(each);
         });
         m_timerIrqsHaveStacks = std::ranges::any_of(
-            events.siblings(), [](const EventType& each) { return isTimerIrq(each) && hasStackContext(each); });
+            events.siblings(), [](const kernel::EventType& each) { return isTimerIrq(each) && hasStackContext(each); });
     }
     const auto wantStacks = [&] {
         return StackKeys{events.array("context.callstack_kernel"), events.array("context.callstack_user")};
     };
-    const bool isTick = m_timerIrqsHaveStacks ? isTimerIrq(type) : type.kind == EventKind::TimerEntry;
-    if (type.kind == EventKind::Switch && (m_syscallsHaveStacks || hasStackContext(type))) {
-        events.onEach([this, keys = wantStacks()](const TrackedEvent& event) { onSwitch(event, keys); });
-    } else if (type.kind == EventKind::SyscallEntry && m_syscallsHaveStacks) {
-        events.onEach([this, keys = wantStacks()](const TrackedEvent& event) {
+    const bool isTick = m_timerIrqsHaveStacks ? isTimerIrq(type) : type.kind == kernel::EventKind::TimerEntry;
+    if (type.kind == kernel::EventKind::Switch && (m_syscallsHaveStacks || hasStackContext(type))) {
+        events.onEach([this, keys = wantStacks()](const kernel::TrackedEvent& event) { onSwitch(event, keys); });
+    } else if (type.kind == kernel::EventKind::SyscallEntry && m_syscallsHaveStacks) {
+        events.onEach([this, keys = wantStacks()](const kernel::TrackedEvent& event) {
             if (!isThread(event.thread))
                 return;
             const SiteStack user = userStack(event, keys.user);
             m_syscallStacks[event.thread] = {user, withKernelStack(user, event, keys.kernel)};
         });
-    } else if (type.kind == EventKind::SyscallExit && m_syscallsHaveStacks) {
-        events.onEach([this](const TrackedEvent& event) { m_syscallStacks.erase(event.thread); });
+    } else if (type.kind == kernel::EventKind::SyscallExit && m_syscallsHaveStacks) {
+        events.onEach([this](const kernel::TrackedEvent& event) { m_syscallStacks.erase(event.thread); });
     } else if (isTick && hasStackContext(type)) {
-        events.onEach([this, keys = wantStacks()](const TrackedEvent& event) {
+        events.onEach([this, keys = wantStacks()](const kernel::TrackedEvent& event) {
             if (isThread(event.thread))
                 m_ticks.add(
                     {event.time, 1, event.thread, withKernelStack(userStack(event, keys.user), event, keys.kernel)});
@@ -59,7 +59,7 @@ void StackContextTracker::subscribe(Subscription& events)
     }
 }
 
-void StackContextTracker::onSwitch(const TrackedEvent& event, StackKeys keys)
+void StackContextTracker::onSwitch(const kernel::TrackedEvent& event, StackKeys keys)
 {
     if (!isThread(event.thread))
         return;
@@ -74,10 +74,11 @@ void StackContextTracker::onSwitch(const TrackedEvent& event, StackKeys keys)
         m_switches.add({event.time, 0, event.thread, stack});
 }
 
-const std::vector<CodeAddress>& StackContextTracker::addresses(const TrackedEvent& event, FieldKey key)
+const std::vector<symbols::CodeAddress>& StackContextTracker::addresses(const kernel::TrackedEvent& event,
+                                                                        kernel::FieldKey key)
 {
     m_addresses.clear();
-    const IntegerArray recorded = event.array(key);
+    const kernel::IntegerArray recorded = event.array(key);
     // LTTng ends a stack that did not fit with all ones.
     for (std::size_t i = 0; i < recorded.size(); ++i) {
         if (recorded[i] != 0 && recorded[i] != ~std::uint64_t{0} && recorded[i] != ~std::uint32_t{0})
@@ -86,25 +87,26 @@ const std::vector<CodeAddress>& StackContextTracker::addresses(const TrackedEven
     return m_addresses;
 }
 
-SiteStack StackContextTracker::userStack(const TrackedEvent& event, FieldKey key)
+SiteStack StackContextTracker::userStack(const kernel::TrackedEvent& event, kernel::FieldKey key)
 {
-    const std::vector<CodeAddress>& frames = addresses(event, key);
+    const std::vector<symbols::CodeAddress>& frames = addresses(event, key);
     if (frames.empty())
         return SiteStack::None;
-    CodeSites& sites = m_code.sitesOn(event.host);
-    const LiveThread& thread = m_trace.thread(event.thread);
+    symbols::CodeSites& sites = m_code.sitesOn(event.host);
+    const kernel::LiveThread& thread = m_trace.thread(event.thread);
     const Tid process = event.pid == Tid::Unknown ? thread.tid : event.pid;
     sites.adoptMaps(process, thread.rawName, frames);
     SiteStack stack = SiteStack::None;
     for (std::size_t i = frames.size(); i-- > 0;)
-        stack = m_code.call(stack, event.host,
-                            sites.inProcess(process, frames[i], i == 0 ? AddressRole::Running : AddressRole::Return));
+        stack = m_code.call(
+            stack, event.host,
+            sites.inProcess(process, frames[i], i == 0 ? symbols::AddressRole::Running : symbols::AddressRole::Return));
     return stack;
 }
 
-SiteStack StackContextTracker::withKernelStack(SiteStack user, const TrackedEvent& event, FieldKey key)
+SiteStack StackContextTracker::withKernelStack(SiteStack user, const kernel::TrackedEvent& event, kernel::FieldKey key)
 {
-    const std::vector<CodeAddress>& frames = addresses(event, key);
+    const std::vector<symbols::CodeAddress>& frames = addresses(event, key);
     SiteStack stack = user;
     for (std::size_t i = frames.size(); i-- > 0;)
         stack = m_code.call(stack, event.host, m_code.sitesOn(event.host).inKernel(frames[i]));
@@ -118,7 +120,7 @@ void StackContextTracker::finish(Time end)
     std::map<ThreadId, Track> tracks;
     m_switches.publish(SampleSet::Kind::OffCpu, SampleSet::Unit::Nanoseconds, [&](const SiteSample& sample) {
         const auto [track, isNew] = tracks.try_emplace(sample.thread);
-        if (LiveThread& thread = m_trace.threads[indexOf(sample.thread)]; isNew)
+        if (kernel::LiveThread& thread = m_trace.threads[indexOf(sample.thread)]; isNew)
             track->second = thread.states.snapshot(thread.diedAt.value_or(end));
         return Sample{sample.time, waitFrom(track->second, sample.time).count(), sample.thread,
                       m_code.named(sample.stack)};
@@ -130,4 +132,4 @@ void StackContextTracker::finish(Time end)
     });
 }
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

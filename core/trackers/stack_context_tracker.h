@@ -2,45 +2,45 @@
 
 #include "core/trackers/site_samples.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
 /// Makes samples of LTTng's callstack-kernel and callstack-user contexts. An off-CPU sample has the time at which
 /// its thread left the CPU, and weighs as much as the state that began then.
-class StackContextTracker : public Tracker {
+class StackContextTracker : public kernel::Tracker {
 public:
-    StackContextTracker(LiveTrace& trace, CodeTracker& code) : Tracker(trace), m_code(code) {}
+    StackContextTracker(kernel::LiveTrace& trace, CodeTracker& code) : kernel::Tracker(trace), m_code(code) {}
 
-    void subscribe(Subscription& events) override;
-    void noteGap(const EventGap& /*gap*/) override { m_syscallStacks.clear(); }
+    void subscribe(kernel::Subscription& events) override;
+    void noteGap(const kernel::EventGap& /*gap*/) override { m_syscallStacks.clear(); }
     void finish(Time end) override;
 
 private:
     struct StackKeys {
-        FieldKey kernel = FieldKey::None;
-        FieldKey user = FieldKey::None;
+        kernel::FieldKey kernel = kernel::FieldKey::None;
+        kernel::FieldKey user = kernel::FieldKey::None;
     };
     struct SyscallStack {
         SiteStack user = SiteStack::None;
         SiteStack whole = SiteStack::None;
     };
 
-    void onSwitch(const TrackedEvent& event, StackKeys keys);
-    SiteStack userStack(const TrackedEvent& event, FieldKey key);
-    SiteStack withKernelStack(SiteStack user, const TrackedEvent& event, FieldKey key);
+    void onSwitch(const kernel::TrackedEvent& event, StackKeys keys);
+    SiteStack userStack(const kernel::TrackedEvent& event, kernel::FieldKey key);
+    SiteStack withKernelStack(SiteStack user, const kernel::TrackedEvent& event, kernel::FieldKey key);
     /// From the innermost out.
-    const std::vector<CodeAddress>& addresses(const TrackedEvent& event, FieldKey key);
+    const std::vector<symbols::CodeAddress>& addresses(const kernel::TrackedEvent& event, kernel::FieldKey key);
 
     CodeTracker& m_code;
     SiteSamples m_switches{m_trace};
     SiteSamples m_ticks{m_trace};
     /// Of the threads that are in a system call.
     std::unordered_map<ThreadId, SyscallStack> m_syscallStacks;
-    std::map<HostId, std::vector<CodeAddress>> m_firstSwitchStacks;
-    std::vector<CodeAddress> m_addresses;
+    std::map<HostId, std::vector<symbols::CodeAddress>> m_firstSwitchStacks;
+    std::vector<symbols::CodeAddress> m_addresses;
 
     /// What the origin that is being subscribed to has stacks on.
     bool m_syscallsHaveStacks = false;
     bool m_timerIrqsHaveStacks = false;
 };
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -1,6 +1,6 @@
 #include "core/trackers/timer_tracker.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 namespace {
 
 /// No kernel clock reads more, or less than zero. It keeps sums of times from overflowing.
@@ -11,23 +11,23 @@ bool isClockReading(Duration reading)
 
 } // namespace
 
-void TimerTracker::subscribe(Subscription& events)
+void TimerTracker::subscribe(kernel::Subscription& events)
 {
-    const auto isStart = [](const EventType& type) {
-        return type.kind == EventKind::Other && type.name.ends_with("hrtimer_start");
+    const auto isStart = [](const kernel::EventType& type) {
+        return type.kind == kernel::EventKind::Other && type.name.ends_with("hrtimer_start");
     };
     if (isStart(events.type())) {
         // The time that was asked for. "expires" adds the slack that the thread allows.
-        const FieldKey due = events.integer("softexpires");
-        const FieldKey timer = events.integer("hrtimer");
-        events.onEach([=, this](const TrackedEvent& event) {
+        const kernel::FieldKey due = events.integer("softexpires");
+        const kernel::FieldKey timer = events.integer("hrtimer");
+        events.onEach([=, this](const kernel::TrackedEvent& event) {
             if (event.has(timer) && event.has(due))
                 start(event, event.bits(timer), Duration(event.integer(due)));
         });
-    } else if (events.type().kind == EventKind::TimerEntry && std::ranges::any_of(events.siblings(), isStart)) {
-        const FieldKey now = events.integer("now");
-        const FieldKey timer = events.integer("hrtimer");
-        events.onEach([=, this](const TrackedEvent& event) {
+    } else if (events.type().kind == kernel::EventKind::TimerEntry && std::ranges::any_of(events.siblings(), isStart)) {
+        const kernel::FieldKey now = events.integer("now");
+        const kernel::FieldKey timer = events.integer("hrtimer");
+        events.onEach([=, this](const kernel::TrackedEvent& event) {
             if (event.has(timer) && event.has(now))
                 expire(event, event.bits(timer), Duration(event.integer(now)));
         });
@@ -35,14 +35,14 @@ void TimerTracker::subscribe(Subscription& events)
 }
 
 /// A timer may have been set anew on any CPU meanwhile.
-void TimerTracker::noteGap(const EventGap& gap)
+void TimerTracker::noteGap(const kernel::EventGap& gap)
 {
     HostTimers& host = m_hosts[gap.host];
     host.set = {};
     host.gapUntil = std::max(host.gapUntil, gap.range.end);
 }
 
-void TimerTracker::start(const TrackedEvent& event, std::uint64_t timer, Duration due)
+void TimerTracker::start(const kernel::TrackedEvent& event, std::uint64_t timer, Duration due)
 {
     HostTimers& host = m_hosts[event.host];
     // The kernel's own timers, such as the tick, wake threads too, but no thread waits for their time.
@@ -54,7 +54,7 @@ void TimerTracker::start(const TrackedEvent& event, std::uint64_t timer, Duratio
         host.set.erase(timer);
 }
 
-void TimerTracker::expire(const TrackedEvent& event, std::uint64_t timer, Duration now)
+void TimerTracker::expire(const kernel::TrackedEvent& event, std::uint64_t timer, Duration now)
 {
     HostTimers& host = m_hosts[event.host];
     const auto set = host.set.extract(timer);
@@ -89,4 +89,4 @@ Time TimerTracker::HostTimers::zeroOfClock(Time time, Duration reading)
     return zero;
 }
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

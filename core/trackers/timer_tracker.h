@@ -4,16 +4,16 @@
 
 #include <unordered_map>
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
 /// Works out when each timer that a thread has set was due, and tells the CPU on which it expires. A wake-up from
 /// that timer then gets a SchedMark of Kind::Due.
-class TimerTracker : public Tracker {
+class TimerTracker : public kernel::Tracker {
 public:
-    using Tracker::Tracker;
+    using kernel::Tracker::Tracker;
 
-    void subscribe(Subscription& events) override;
-    void noteGap(const EventGap& gap) override;
+    void subscribe(kernel::Subscription& events) override;
+    void noteGap(const kernel::EventGap& gap) override;
 
 private:
     /// A timer counts on the monotonic, real-time, boot or TAI clock, and the trace need use none of them.
@@ -38,10 +38,10 @@ private:
         Time zeroOfClock(Time time, Duration reading);
     };
 
-    void start(const TrackedEvent& event, std::uint64_t timer, Duration due);
-    void expire(const TrackedEvent& event, std::uint64_t timer, Duration now);
+    void start(const kernel::TrackedEvent& event, std::uint64_t timer, Duration due);
+    void expire(const kernel::TrackedEvent& event, std::uint64_t timer, Duration now);
 
     std::map<HostId, HostTimers> m_hosts;
 };
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

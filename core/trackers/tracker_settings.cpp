@@ -4,7 +4,7 @@
 #include <QIODevice>
 #include <QStringList>
 
-namespace stallview {
+namespace stallview::trackers {
 namespace {
 
 /// Nothing if one of them is empty.
@@ -58,4 +58,4 @@ QByteArray TrackerSettings::key() const
     return bytes;
 }
 
-} // namespace stallview
+} // namespace stallview::trackers

@@ -11,7 +11,7 @@
 #include <optional>
 #include <vector>
 
-namespace stallview {
+namespace stallview::trackers {
 
 /// Two events that begin and end a span.
 struct EventPair {
@@ -47,7 +47,7 @@ struct TrackerSettings {
     /// By the name of a host: what to add to its timestamps, instead of fitting its clock.
     std::map<QString, Duration> hostOffsets;
     /// The loader sets it. The cache checks what it found, by Trace::symbolSearches.
-    std::shared_ptr<SymbolFiles> symbolFiles;
+    std::shared_ptr<symbols::SymbolFiles> symbolFiles;
 
     /// Part of the cache's key, so every other member belongs in it.
     QByteArray key() const;
@@ -55,4 +55,4 @@ struct TrackerSettings {
     bool operator==(const TrackerSettings&) const = default;
 };
 
-} // namespace stallview
+} // namespace stallview::trackers

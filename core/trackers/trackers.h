@@ -15,12 +15,12 @@
 #include "core/trackers/timer_tracker.h"
 #include "core/trackers/tracker_settings.h"
 
-namespace stallview::kernel {
+namespace stallview::trackers {
 
 /// Every tracker, in the order in which they get an event. core/kernel/tracker.h says how to write one.
 struct Trackers {
-    LiveTrace& trace;
-    const TrackerSettings settings;
+    kernel::LiveTrace& trace;
+    const trackers::TrackerSettings settings;
 
     TimerTracker timers{trace};
     ProcessNames processNames{trace};
@@ -39,4 +39,4 @@ struct Trackers {
     NativeTrackers native{trace, settings.symbolFiles};
 };
 
-} // namespace stallview::kernel
+} // namespace stallview::trackers

@@ -13,29 +13,32 @@ using namespace stallview;
 class CriticalPathTest : public QObject {
     Q_OBJECT
 
-    static std::vector<PathSegment> pathOf(const Trace& trace, ThreadId thread, TimeRange range)
+    static std::vector<analysis::PathSegment> pathOf(const Trace& trace, ThreadId thread, TimeRange range)
     {
-        std::vector<PathSegment> path;
-        walkCriticalPath(trace, thread, range, [&](const PathSegment& segment) { path.push_back(segment); });
+        std::vector<analysis::PathSegment> path;
+        analysis::walkCriticalPath(trace, thread, range,
+                                   [&](const analysis::PathSegment& segment) { path.push_back(segment); });
         return path;
     }
 
     static QString told(const QString& script, int tid, Duration from, Duration to)
     {
         const TracePtr trace = test::scriptedTrace(2, {10, 11, 12}, script);
-        const Time origin = trace->span.begin;
+        const Time origin = trace->extent.begin;
         QStringList parts;
-        for (const PathSegment& each : pathOf(*trace, test::threadWithTid(*trace, tid), {origin + from, origin + to}))
+        for (const analysis::PathSegment& each :
+             pathOf(*trace, test::threadWithTid(*trace, tid), {origin + from, origin + to}))
             parts << QStringList{QString::number((each.range.begin - origin) / 1ms), trace->thread(each.thread).name,
-                                 stateName(each.state()), awaitedName(*trace, each)}
+                                 stateName(each.state()), report::awaitedName(*trace, each)}
                          .join(' ')
                          .trimmed();
         return parts.join("; ");
     }
 
-    static const PathSegment& segmentAt(const std::vector<PathSegment>& path, Time time)
+    static const analysis::PathSegment& segmentAt(const std::vector<analysis::PathSegment>& path, Time time)
     {
-        return *std::ranges::upper_bound(path, time, {}, [](const PathSegment& each) { return each.range.end; });
+        return *std::ranges::upper_bound(path, time, {},
+                                         [](const analysis::PathSegment& each) { return each.range.end; });
     }
 
     /// The definition, for one moment. Unknown where it leads to a thread that does not live yet.
@@ -45,7 +48,7 @@ class CriticalPathTest : public QObject {
             const std::optional<Interval> interval = trace.thread(thread).states.at(time);
             if (!interval)
                 break;
-            const SchedMark* wake = segmentOf(trace, thread, *interval, interval->range).wake;
+            const SchedMark* wake = analysis::segmentOf(trace, thread, *interval, interval->range).wake;
             if (!wake || wake->waker != Waker::Thread)
                 return thread;
             thread = wake->wakerThread();
@@ -86,9 +89,11 @@ private slots:
         const ThreadId second = test::threadWithTid(trace, 11);
         ColumnBuilder<SchedMark> marks;
         MemoryStore store;
-        marks.append({trace.span.begin + 50ms, valueOf(second), CpuId{0}, SchedMark::Kind::Wake, Waker::Thread}, store);
+        marks.append({trace.extent.begin + 50ms, valueOf(second), CpuId{0}, SchedMark::Kind::Wake, Waker::Thread},
+                     store);
         trace.threads[indexOf(first)].marks = marks.snapshot();
-        const std::vector<PathSegment> path = pathOf(trace, first, {trace.span.begin, trace.span.begin + 50ms});
+        const std::vector<analysis::PathSegment> path =
+            pathOf(trace, first, {trace.extent.begin, trace.extent.begin + 50ms});
         QCOMPARE(path.size(), std::size_t{1});
         QCOMPARE(path[0].range.length(), 50ms);
     }
@@ -103,7 +108,8 @@ private slots:
             script += QStringLiteral("%1 0 wake %1@0; %1 0 sleep %1;").arg(tid);
         const TracePtr trace = test::scriptedTrace(1, threads, script);
         const ThreadId last = test::threadWithTid(*trace, length);
-        const PathSummary path = summarisePath(*trace, last, trace->span, {.segments = 5, .stays = 7});
+        const analysis::PathSummary path =
+            analysis::summarisePath(*trace, last, trace->extent, {.segments = 5, .stays = 7});
         QCOMPARE(path.segmentCount, length);
         QCOMPARE(std::ssize(path.threads), length - 1);
         QCOMPARE(path.segments.size(), std::size_t{5});
@@ -111,8 +117,8 @@ private slots:
 
         std::stop_source stop;
         int visited = 0;
-        const auto stopAtOnce = [&](const PathSegment&) { visited += stop.request_stop() ? 1 : 2; };
-        walkCriticalPath(*trace, last, trace->span, stopAtOnce, stop.get_token());
+        const auto stopAtOnce = [&](const analysis::PathSegment&) { visited += stop.request_stop() ? 1 : 2; };
+        analysis::walkCriticalPath(*trace, last, trace->extent, stopAtOnce, stop.get_token());
         QVERIFY(visited <= 5);
     }
 
@@ -131,14 +137,14 @@ private slots:
         std::mt19937_64 random(1);
         for (std::size_t i = 0; i < trace->threads.size(); ++i) {
             const auto thread = static_cast<ThreadId>(i);
-            const TimeRange life = trace->thread(thread).states.span();
-            const std::vector<PathSegment> path = pathOf(*trace, thread, trace->span);
+            const TimeRange life = trace->thread(thread).states.extent();
+            const std::vector<analysis::PathSegment> path = pathOf(*trace, thread, trace->extent);
             Time reached = life.begin;
-            for (const PathSegment& segment : path)
+            for (const analysis::PathSegment& segment : path)
                 QVERIFY(std::exchange(reached, segment.range.end) == segment.range.begin && !segment.range.empty());
             QCOMPARE(reached, life.end);
             Duration total{};
-            for (const PathTotal& each : summarisePath(*trace, thread, trace->span).totals)
+            for (const analysis::PathTotal& each : analysis::summarisePath(*trace, thread, trace->extent).totals)
                 total += each.time;
             QCOMPARE(total, life.length());
             for (int probe = 0; probe < 20 && !life.empty(); ++probe) {
@@ -162,13 +168,14 @@ private slots:
             const QRegularExpressionMatch match = matches.next();
             const TimeRange range{timeFromNs(match.captured(1).toLongLong()),
                                   timeFromNs(match.captured(4).toLongLong())};
-            const PathSummary path = summarisePath(*trace, test::threadWithTid(*trace, 230), range, {.stays = 100});
+            const analysis::PathSummary path =
+                analysis::summarisePath(*trace, test::threadWithTid(*trace, 230), range, {.stays = 100});
             QList<int> tids;
-            for (const PathStay& stay : path.stays)
+            for (const analysis::PathStay& stay : path.stays)
                 tids << valueOf(trace->thread(stay.thread).tid);
             QCOMPARE(tids, (QList{230, 229, 231, 229, 230}));
             QCOMPARE(trace->thread(path.totals.at(0).longest.thread).tid, Tid{231});
-            QCOMPARE(awaitedName(*trace, path.totals.at(0).longest), match.captured(3));
+            QCOMPARE(report::awaitedName(*trace, path.totals.at(0).longest), match.captured(3));
         }
         QCOMPARE(rounds, 6);
     }
@@ -195,7 +202,7 @@ private slots:
         QStringList differences;
         for (const test::TsvRow& row : rows) {
             const TimeRange range{timeFromNs(row["begin_ns"].toLongLong()), timeFromNs(row["end_ns"].toLongLong())};
-            for (const PathSegment& ours : pathOf(*trace, thread, range)) {
+            for (const analysis::PathSegment& ours : pathOf(*trace, thread, range)) {
                 // It calls a wait over loopback a network wait, where we follow the sender: wget's name lookups.
                 if (row["begin_ns"] == "1533225044205375630" || row["begin_ns"] == "1533225044206413560") {
                     QCOMPARE(trace->thread(ours.thread).name, "systemd-resolve");
@@ -208,7 +215,7 @@ private slots:
                     isOnCpu(ours.state()) ? "RUNNING"
                     : ours.state() == State::WaitCpu
                         ? "PREEMPTED"
-                        : waits.value(awaitedName(*trace, ours), ours.thread == thread ? "BLOCKED" : "UNKNOWN");
+                        : waits.value(report::awaitedName(*trace, ours), ours.thread == thread ? "BLOCKED" : "UNKNOWN");
                 if (valueOf(trace->thread(ours.thread).tid) != row["tid"].toInt() || state != row["state"])
                     differences << row["begin_ns"] + ' ' + row["state"] + ' ' + state + ' ' +
                                        QString::number(ours.range.length().count());

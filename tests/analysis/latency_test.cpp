@@ -15,19 +15,19 @@ class LatencyTest : public QObject {
     Q_OBJECT
 
     /// "read 20+30": the subject, the begin and the length.
-    static QString casesIn(const QString& script, LatencyKind kind, Duration from = 0ms, Duration to = 2s)
+    static QString casesIn(const QString& script, analysis::LatencyKind kind, Duration from = 0ms, Duration to = 2s)
     {
         const TracePtr trace = test::scriptedTrace(2, {10, 11}, script);
-        const Time origin = trace->span.begin;
+        const Time origin = trace->extent.begin;
         QStringList parts;
-        forEachLatency(*trace, kind, {origin + from, origin + to}, [&](const LatencyCase& one) {
-            parts << latencySubjectName(*trace, kind, one.subject) +
+        analysis::forEachLatency(*trace, kind, {origin + from, origin + to}, [&](const analysis::LatencyCase& one) {
+            parts << analysis::latencySubjectName(*trace, kind, one.subject) +
                          QStringLiteral(" %1+%2").arg((one.range.begin - origin) / 1ms).arg(one.range.length() / 1ms);
         });
         return parts.join("; ");
     }
 
-    static void compareWithSorting(const LatencyStatistics& found, std::vector<Duration> all)
+    static void compareWithSorting(const analysis::LatencyStatistics& found, std::vector<Duration> all)
     {
         std::ranges::sort(all);
         QCOMPARE(found.count, std::ssize(all));
@@ -46,7 +46,7 @@ class LatencyTest : public QObject {
         for (std::size_t i = 0; i < found.worst.size(); ++i)
             QCOMPARE(found.worst[i].range.length(), all[all.size() - 1 - i]);
         auto next = all.begin();
-        for (const LatencyBin& bin : found.histogram) {
+        for (const analysis::LatencyBin& bin : found.histogram) {
             QVERIFY(*next >= bin.from);
             const auto end = std::ranges::lower_bound(all, bin.to);
             QCOMPARE(bin.count, end - next);
@@ -61,10 +61,10 @@ private slots:
     {
         const QString script =
             "10 0 tick 10@0; 13 0 run 10; 20 0 wake 11@0; 25 0 run 11; 32 0 sleep 10; 40 0 wake 11@0";
-        QCOMPARE(casesIn(script, LatencyKind::Wakeup), "t10 10+3; t11 20+5");
-        QCOMPARE(casesIn(script, LatencyKind::CpuWait), "t10 10+3; t10 25+7; t11 20+5");
-        QCOMPARE(casesIn(script, LatencyKind::Wakeup, 11ms, 30ms), "t11 20+5");
-        QCOMPARE(casesIn(script, LatencyKind::Wakeup, 10ms, 24ms), "t10 10+3");
+        QCOMPARE(casesIn(script, analysis::LatencyKind::Wakeup), "t10 10+3; t11 20+5");
+        QCOMPARE(casesIn(script, analysis::LatencyKind::CpuWait), "t10 10+3; t10 25+7; t11 20+5");
+        QCOMPARE(casesIn(script, analysis::LatencyKind::Wakeup, 11ms, 30ms), "t11 20+5");
+        QCOMPARE(casesIn(script, analysis::LatencyKind::Wakeup, 10ms, 24ms), "t10 10+3");
     }
 
     void aSystemCallSpansSleepsAndInterrupts()
@@ -74,7 +74,7 @@ private slots:
                          "25 0 sleep; 40 1 tick 10@1; 41 1 run 10; 50 1 syscall_exit_read; 60 1 irq_handler_entry "
                          "irq=1 name=a; 61 1 irq_handler_exit;"
                          "70 1 syscall_entry_write",
-                         LatencyKind::Syscall),
+                         analysis::LatencyKind::Syscall),
                  "read 20+30");
     }
 
@@ -83,12 +83,12 @@ private slots:
         const QString script = "10 0 irq_softirq_raise vec=1; 11 0 irq_softirq_raise vec=1; 14 0 irq_softirq_entry "
                                "vec=1; 16 0 irq_handler_entry irq=1 name=eth0;"
                                "18 0 irq_handler_exit; 25 0 irq_softirq_exit; 30 0 irq_handler_exit";
-        QCOMPARE(casesIn(script, LatencyKind::Irq), "eth0 16+2");
-        QCOMPARE(casesIn(script, LatencyKind::Softirq), "TIMER 14+11");
-        QCOMPARE(casesIn(script, LatencyKind::SoftirqRaise), "TIMER 10+4");
-        QCOMPARE(casesIn(script, LatencyKind::Irq, 15ms), "eth0 16+2");
-        QCOMPARE(casesIn(script, LatencyKind::Softirq, 15ms), "");
-        QCOMPARE(casesIn(script, LatencyKind::SoftirqRaise, 11ms), "");
+        QCOMPARE(casesIn(script, analysis::LatencyKind::Irq), "eth0 16+2");
+        QCOMPARE(casesIn(script, analysis::LatencyKind::Softirq), "TIMER 14+11");
+        QCOMPARE(casesIn(script, analysis::LatencyKind::SoftirqRaise), "TIMER 10+4");
+        QCOMPARE(casesIn(script, analysis::LatencyKind::Irq, 15ms), "eth0 16+2");
+        QCOMPARE(casesIn(script, analysis::LatencyKind::Softirq, 15ms), "");
+        QCOMPARE(casesIn(script, analysis::LatencyKind::SoftirqRaise, 11ms), "");
     }
 
     void lostEventsVoidACase()
@@ -98,9 +98,10 @@ private slots:
             "vec=3;"
             "10 0 irq_handler_entry irq=1 name=a; 20 0 loss 30; 40 0 irq_handler_exit; 41 0 irq_softirq_exit;"
             "42 0 syscall_exit_read; 50 0 sleep 11; 60 0 irq_softirq_entry vec=3";
-        for (const LatencyKind kind : latencyKinds)
+        for (const analysis::LatencyKind kind : analysis::latencyKinds)
             QCOMPARE(casesIn(script, kind), "");
-        QCOMPARE(casesIn("20 0 loss 30; 40 0 irq_handler_entry irq=1 name=a; 43 0 irq_handler_exit", LatencyKind::Irq),
+        QCOMPARE(casesIn("20 0 loss 30; 40 0 irq_handler_entry irq=1 name=a; 43 0 irq_handler_exit",
+                         analysis::LatencyKind::Irq),
                  "a 40+3");
     }
 
@@ -108,9 +109,9 @@ private slots:
     {
         std::mt19937_64 random(1);
         std::vector<Duration> all;
-        ExactRanks whole;
+        analysis::ExactRanks whole;
         for (const int count : {1000, 300'000, 50'000}) {
-            ExactRanks part;
+            analysis::ExactRanks part;
             for (int i = 0; i < count; ++i)
                 part.add(all.emplace_back(random() % (std::uint64_t{1} << random() % 30)));
             whole.add(part);
@@ -123,7 +124,7 @@ private slots:
 
     void statisticsAreThoseOfSortingAllCases()
     {
-        std::set<LatencyKind> kindsSeen;
+        std::set<analysis::LatencyKind> kindsSeen;
         std::vector traces{
             test::scriptedTrace(1, {10},
                                 "4 0 wake 10@0; 5 0 run 10; 6 0 hrtimer_start hrtimer=1 softexpires=5; 7 0 sleep;"
@@ -131,25 +132,25 @@ private slots:
         for (const char* name : {"jvm-g1", "lossy", "snapshot"})
             traces.push_back(test::load({test::recording(name)}));
         for (const TracePtr& trace : traces) {
-            for (const LatencyKind kind : latencyKinds) {
+            for (const analysis::LatencyKind kind : analysis::latencyKinds) {
                 std::vector<Duration> all;
                 std::map<QString, std::vector<Duration>> bySubject;
                 const auto keyOf = [&](std::uint32_t subject) {
-                    const QString name = latencySubjectName(*trace, kind, subject);
+                    const QString name = analysis::latencySubjectName(*trace, kind, subject);
                     return name == "unknown" || name.startsWith("syscall ") ? QString() : QString::number(subject);
                 };
-                forEachLatency(*trace, kind, trace->span, [&](const LatencyCase& one) {
+                analysis::forEachLatency(*trace, kind, trace->extent, [&](const analysis::LatencyCase& one) {
                     kindsSeen.insert(kind);
                     bySubject[keyOf(one.subject)].push_back(all.emplace_back(one.range.length()));
                 });
-                const Latencies found = latencies(*trace, kind, trace->span, 10);
+                const analysis::Latencies found = analysis::latencies(*trace, kind, trace->extent, 10);
                 compareWithSorting(found.all, all);
                 QCOMPARE(found.bySubject.size(), bySubject.size());
-                for (const LatencyStatistics& each : found.bySubject)
+                for (const analysis::LatencyStatistics& each : found.bySubject)
                     compareWithSorting(each, bySubject[keyOf(each.subject)]);
             }
         }
-        QCOMPARE(kindsSeen.size(), std::size(latencyKinds));
+        QCOMPARE(kindsSeen.size(), std::size(analysis::latencyKinds));
     }
 
     void systemCallsAreThoseOfTraceCompass()
@@ -157,14 +158,15 @@ private slots:
         const QString expected = test::referencePath("kernel/expected/arm32.syscalls.tracecompass.tsv");
         SKIP_WITHOUT(expected);
         const TracePtr trace = test::load({test::recording("arm32")});
-        const Latencies found = latencies(*trace, LatencyKind::Syscall, {trace->span.begin, trace->span.end + 1ns}, 0);
+        const analysis::Latencies found = analysis::latencies(*trace, analysis::LatencyKind::Syscall,
+                                                              {trace->extent.begin, trace->extent.end + 1ns}, 0);
         QCOMPARE(found.all.count, 1801);
         QCOMPARE(found.bySubject.size(), std::size_t{55});
-        QHash<QString, LatencyStatistics> byName{{"*", found.all}};
-        for (const LatencyStatistics& each : found.bySubject)
-            byName[latencySubjectName(*trace, found.kind, each.subject)] = each;
+        QHash<QString, analysis::LatencyStatistics> byName{{"*", found.all}};
+        for (const analysis::LatencyStatistics& each : found.bySubject)
+            byName[analysis::latencySubjectName(*trace, found.kind, each.subject)] = each;
         for (const test::TsvRow& row : test::readTsv(expected)) {
-            const LatencyStatistics ours = byName.take(row["syscall"]);
+            const analysis::LatencyStatistics ours = byName.take(row["syscall"]);
             QCOMPARE((QList<qint64>{ours.count, ours.min.count(), ours.max.count(), ours.total.count()}),
                      (QList{row["count"].toLongLong(), row["min_ns"].toLongLong(), row["max_ns"].toLongLong(),
                             row["total_ns"].toLongLong()}));

@@ -12,14 +12,18 @@ class LazyTableTest : public QObject {
     Q_OBJECT
 
     /// Its columns are a length, a text, and cells of any kind. All have gaps and repeats.
-    static Table randomTable(std::mt19937& random)
+    static report::Table randomTable(std::mt19937& random)
     {
-        const std::vector<Cell> texts{Cell(), QString("a"), QString("A"), QString("b"), QString("C")};
-        const std::vector<Cell> kinds{Cell(),     true,      std::int64_t{-3}, 0.5,          Count{4},      Bytes{4},
-                                      Share{0.5}, Cell(4ns), timeFromNs(4),    QString("x"), Nested{1, "x"}};
-        Table table{{{"length", "Length"}, {"text", "Text"}, {"any", "Any"}}};
+        const std::vector<report::Cell> texts{report::Cell(), QString("a"), QString("A"), QString("b"), QString("C")};
+        const std::vector<report::Cell> kinds{report::Cell(),        true,
+                                              std::int64_t{-3},      0.5,
+                                              report::Count{4},      report::Bytes{4},
+                                              report::Share{0.5},    report::Cell(4ns),
+                                              timeFromNs(4),         QString("x"),
+                                              report::Nested{1, "x"}};
+        report::Table table{{{"length", "Length"}, {"text", "Text"}, {"any", "Any"}}};
         for (std::size_t row = 0, count = random() % 200; row < count; ++row) {
-            table.rows.push_back({{random() % 5 == 0 ? Cell() : Cell(Duration(random() % 30)),
+            table.rows.push_back({{random() % 5 == 0 ? report::Cell() : report::Cell(Duration(random() % 30)),
                                    texts[random() % texts.size()], kinds[random() % kinds.size()]},
                                   {.thread = static_cast<ThreadId>(row)}});
         }
@@ -31,11 +35,12 @@ private slots:
     {
         std::mt19937 random(1);
         for (int round = 0; round < 20; ++round) {
-            const Table table = randomTable(random);
-            const LazyTable packed = showingOnly(
-                packedTable(table.columns, [&](const RowSink& sink) { std::ranges::for_each(table.rows, sink); }),
+            const report::Table table = randomTable(random);
+            const report::LazyTable packed = report::showingOnly(
+                report::packedTable(table.columns,
+                                    [&](const report::RowSink& sink) { std::ranges::for_each(table.rows, sink); }),
                 {"any", "length"});
-            const Table expected = showingOnly(table, {"any", "length"});
+            const report::Table expected = report::showingOnly(table, {"any", "length"});
             QCOMPARE(packed.rowCount, expected.rows.size());
             for (std::size_t row = 0; row < packed.rowCount; ++row) {
                 QVERIFY(packed.cellsOf(row) == expected.rows[row].cells);
@@ -48,12 +53,12 @@ private slots:
     {
         std::mt19937 random(2);
         for (int round = 0; round < 60; ++round) {
-            const LazyTable table = lazyTable(randomTable(random));
+            const report::LazyTable table = report::lazyTable(randomTable(random));
             const std::size_t column = random() % 2;
             const Qt::SortOrder direction = random() % 2 == 0 ? Qt::AscendingOrder : Qt::DescendingOrder;
             const auto keyOf = [&](std::uint32_t row) {
-                const Cell cell = table.cell(row, column);
-                return std::holds_alternative<QString>(cell) ? Cell(std::get<QString>(cell).toLower()) : cell;
+                const report::Cell cell = table.cell(row, column);
+                return std::holds_alternative<QString>(cell) ? report::Cell(std::get<QString>(cell).toLower()) : cell;
             };
             std::vector<std::uint32_t> expected(table.rowCount);
             std::iota(expected.begin(), expected.end(), 0);
@@ -62,9 +67,10 @@ private slots:
             });
             std::stable_partition(expected.begin(), expected.end(),
                                   [&](std::uint32_t row) { return keyOf(row).index() != 0; });
-            QCOMPARE(sortedRows(table, column, direction), expected);
+            QCOMPARE(report::sortedRows(table, column, direction), expected);
 
-            FirstRows<std::uint32_t> first(7, direction, [&](std::uint32_t row) { return table.cell(row, column); });
+            report::FirstRows<std::uint32_t> first(7, direction,
+                                                   [&](std::uint32_t row) { return table.cell(row, column); });
             for (std::uint32_t row = 0; row < table.rowCount; ++row)
                 first.offer(row);
             expected.resize(std::min<std::size_t>(7, expected.size()));

@@ -26,14 +26,14 @@ class PauseCausesTest : public QObject {
         Trace trace = *test::scriptedTrace(setting.cpus, {10, 11, 12, 13, 14, 15, 16, 17, 20, 21, 30}, script);
         Jvm jvm;
         jvm.clock = setting.clock;
-        jvm.span = trace.span;
+        jvm.extent = trace.extent;
         for (int tid = 10; tid <= 17; ++tid) {
             const JvmRole role = tid == 10 && setting.hasVmThread ? JvmRole::VmThread
                                  : tid >= 11 && tid <= 14         ? JvmRole::GcWorker
                                                                   : JvmRole::Application;
             jvm.threads.push_back({.role = role, .kernelThread = test::threadWithTid(trace, tid)});
         }
-        const TimeRange range{trace.span.begin + 100ms, trace.span.begin + setting.endMs * 1ms};
+        const TimeRange range{trace.extent.begin + 100ms, trace.extent.begin + setting.endMs * 1ms};
         jvm.pauses = {{range, 1, "Pause"}};
         jvm.stops = {{.range = range, .timeToSafepoint = setting.reachingMs * 1ms, .pauseCount = 1}};
         trace.jvms = {std::make_shared<Jvm>(std::move(jvm))};
@@ -43,16 +43,19 @@ class PauseCausesTest : public QObject {
     /// "cpu-contention 70 t20": the cause, its share in per cent, and the culprit.
     static QString verdictIn(const Trace& trace)
     {
-        const StopCause stop = stopCauses(trace, trace.span).at(0);
+        const analysis::StopCause stop = analysis::stopCauses(trace, trace.extent).at(0);
         if (std::abs(std::accumulate(stop.shares.begin(), stop.shares.end(), -1.0)) > 1e-9)
             return "the shares do not add up";
-        return QStringList{causeName(stop.cause), QString::number(qRound(stop.share(stop.cause) * 100)),
-                           culpritName(trace, stop)}
+        return QStringList{report::causeName(stop.cause), QString::number(qRound(stop.share(stop.cause) * 100)),
+                           report::culpritName(trace, stop)}
             .join(' ')
             .trimmed();
     }
 
-    static QString sentenceIn(const Trace& trace) { return explanationOf(trace, stopCauses(trace, trace.span).at(0)); }
+    static QString sentenceIn(const Trace& trace)
+    {
+        return report::explanationOf(trace, analysis::stopCauses(trace, trace.extent).at(0));
+    }
 
     static QString verdict(const QString& script) { return verdictIn(stopIn(script, {})); }
     static QString verdict(const QString& script, const Setting& setting) { return verdictIn(stopIn(script, setting)); }
@@ -82,13 +85,13 @@ private slots:
                                                   "135 0 sleep 21; 155 0 sleep 30; 185 0 sleep 10",
                                    {});
         QCOMPARE(verdictIn(trace), "cpu-contention 75 t20");
-        const StopCause stop = stopCauses(trace, trace.span).at(0);
-        QCOMPARE(explanationOf(trace, stop),
+        const analysis::StopCause stop = analysis::stopCauses(trace, trace.extent).at(0);
+        QCOMPARE(report::explanationOf(trace, stop),
                  "t10 waited for a CPU for 75 % of this 100 ms pause; t20 (pid 20) held it for 60 % of that time.");
         QCOMPARE(stop.outsiders, (std::vector{test::threadWithTid(trace, 20), test::threadWithTid(trace, 21)}));
-        const StopThread leader = stopThreads(trace, stop).at(0);
+        const analysis::StopThread leader = analysis::stopThreads(trace, stop).at(0);
         QCOMPARE(leader.time[State::WaitCpu], 75ms);
-        QCOMPARE(holdUpsOf(trace, *stop.stop, leader).value(0), "t30 (pid 30) held the CPU for 30.0 ms");
+        QCOMPARE(report::holdUpsOf(trace, *stop.stop, leader).value(0), "t30 (pid 30) held the CPU for 30.0 ms");
     }
 
     void processesOfOneNameCountTogether()
@@ -103,7 +106,7 @@ private slots:
         QCOMPARE(verdictIn(trace), "cpu-contention 75 t30");
         for (const int tid : {20, 21})
             trace.threads[indexOf(test::threadWithTid(trace, tid))].name = "cc1";
-        QCOMPARE(explanationOf(trace, stopCauses(trace, trace.span).at(0)),
+        QCOMPARE(report::explanationOf(trace, analysis::stopCauses(trace, trace.extent).at(0)),
                  "t10 waited for a CPU for 75 % of this 100 ms pause; cc1 (pid 20) and 1 more of that name held it for "
                  "60 % of that time.");
     }
@@ -151,7 +154,7 @@ private slots:
         QCOMPARE(verdict(writes + "110 0 io; 180 0 tick 10@0; 180 0 run 10"), "blocked 70 write");
         const Trace onPipe =
             stopIn(writes + "50 1 tick 20@1; 50 1 run 20; 110 0 sleep; 180 1 wake 10@0; 181 0 run 10", {});
-        QCOMPARE(explanationOf(onPipe, stopCauses(onPipe, onPipe.span).at(0)),
+        QCOMPARE(report::explanationOf(onPipe, analysis::stopCauses(onPipe, onPipe.extent).at(0)),
                  "t10 (tid 10) was blocked in write for 70 % of this 100 ms pause, mostly woken by t20 (tid 20).");
     }
 
@@ -202,7 +205,8 @@ private slots:
                                "190 1 run 11; 195 1 wake 16@0; 195 0 run 16; 195 1 sleep 20";
         const Trace trace = stopIn(script, {.hasVmThread = false});
         QCOMPARE(verdictIn(trace), "cpu-contention 65 t20");
-        QCOMPARE(stopThreads(trace, stopCauses(trace, trace.span).at(0)).at(0).thread, test::threadWithTid(trace, 16));
+        QCOMPARE(analysis::stopThreads(trace, analysis::stopCauses(trace, trace.extent).at(0)).at(0).thread,
+                 test::threadWithTid(trace, 16));
     }
 
     void anUnseenMoveIsNoThrottling()
@@ -255,7 +259,7 @@ private slots:
             jvm.name = "app";
             Trace trace;
             trace.jvms = {std::make_shared<Jvm>(std::move(jvm))};
-            return unlistedPausesNote(trace);
+            return report::unlistedPausesNote(trace);
         };
         Jvm jvm;
         QCOMPARE(noteOn(jvm), "The pauses of app were not recorded.");
@@ -283,13 +287,14 @@ private slots:
     void theThreadsPartsAddUpToTheCause()
     {
         const TracePtr trace = test::load({test::recording("jvm-g1")});
-        const auto stops = stopCauses(*trace, trace->span);
+        const auto stops = analysis::stopCauses(*trace, trace->extent);
         QVERIFY(!stops.empty());
-        for (const StopCause& stop : stops) {
+        for (const analysis::StopCause& stop : stops) {
             double sum = 0;
-            for (const StopThread& thread : stopThreads(*trace, stop))
+            for (const analysis::StopThread& thread : analysis::stopThreads(*trace, stop))
                 sum += thread.causeShare.value_or(0);
-            QVERIFY(std::abs(sum - (stop.doubt == Doubt::None ? stop.share(stop.cause) : 0)) < 0.01);
+            QVERIFY(std::abs(sum - (stop.unknownReason == analysis::UnknownReason::None ? stop.share(stop.cause) : 0)) <
+                    0.01);
         }
     }
 
@@ -339,9 +344,9 @@ private slots:
             QVERIFY(QFile::copy(source + '/' + file, folder.filePath(file)));
         const TracePtr trace = test::load({folder.path()});
         QCOMPARE(trace->jvms.at(0)->files.size(), files.size());
-        const StopCause longest = stopCauses(*trace, trace->span).at(0);
-        const QString told =
-            causeName(longest.cause) + ' ' + culpritName(*trace, longest) + ' ' + explanationOf(*trace, longest);
+        const analysis::StopCause longest = analysis::stopCauses(*trace, trace->extent).at(0);
+        const QString told = report::causeName(longest.cause) + ' ' + report::culpritName(*trace, longest) + ' ' +
+                             report::explanationOf(*trace, longest);
         QVERIFY2(told.contains(QRegularExpression(expected)), qPrintable(told));
     }
 
@@ -351,11 +356,11 @@ private slots:
         // From the recording's truth.txt.
         const TimeRange burning{timeFromNs(1'798'896'298'146'574'670), timeFromNs(1'798'896'302'178'565'672)};
         int blamed = 0;
-        for (const StopCause& stop : stopCauses(*trace, trace->span)) {
-            const bool isBlamed = culpritName(*trace, stop) == "noisy-neighbor";
+        for (const analysis::StopCause& stop : analysis::stopCauses(*trace, trace->extent)) {
+            const bool isBlamed = report::culpritName(*trace, stop) == "noisy-neighbor";
             // In one short stop meanwhile, the VM thread queues behind a compiler thread instead.
             const bool isHeldByCompiler =
-                culpritName(*trace, stop) == "C1 CompilerThread0" && stop.stop->pauseCount == 0;
+                report::culpritName(*trace, stop) == "C1 CompilerThread0" && stop.stop->pauseCount == 0;
             QCOMPARE(isBlamed, stop.stop->range.overlaps(burning) && !isHeldByCompiler);
             blamed += isBlamed ? 1 : 0;
         }

@@ -8,7 +8,7 @@
 
 #include <random>
 
-namespace stallview {
+namespace stallview::analysis {
 
 class ProcessesTest : public QObject {
     Q_OBJECT
@@ -44,13 +44,15 @@ class ProcessesTest : public QObject {
             forkOf(80, 6, 20, 20) + forkOf(81, 20, 40, 40) + "90 0 switch 0>40/0; 91 0 switch 40>0/1; 100 0 end");
     }
 
-    static QString told(const Table& whole, const QStringList& keys)
+    static QString told(const report::Table& whole, const QStringList& keys)
     {
         QStringList rows;
-        for (const TableRow& row : showingOnly(whole, keys).rows) {
+        for (const report::TableRow& row : report::showingOnly(whole, keys).rows) {
             QStringList cells;
             for (qsizetype i = 0; i < keys.size(); ++i)
-                cells << (cellJson(row.cells[i]).isNull() ? "null" : cellJson(row.cells[i]).toVariant().toString());
+                cells << (report::cellJson(row.cells[i]).isNull()
+                              ? "null"
+                              : report::cellJson(row.cells[i]).toVariant().toString());
             rows << cells.join(' ');
         }
         return rows.join("; ");
@@ -58,12 +60,12 @@ class ProcessesTest : public QObject {
 
     static QString hitsOf(const Trace& trace, const QString& text, const QString& filter = {})
     {
-        SearchHits hits;
-        searchStatesAndSpans(trace, SearchQuery(text, ThreadFilter(filter)), hits);
+        report::SearchHits hits;
+        report::searchStatesAndSpans(trace, report::SearchQuery(text, ThreadFilter(filter)), hits);
         QStringList words;
-        for (const Place& place : hits.places())
+        for (const report::Place& place : hits.places())
             words << QString("%1+%2")
-                         .arg((place.range->begin - trace.span.begin).count())
+                         .arg((place.range->begin - trace.extent.begin).count())
                          .arg(place.range->length().count());
         return words.join(' ');
     }
@@ -72,7 +74,7 @@ private slots:
     void aReusedPidKeepsItsOwnChildren()
     {
         const TracePtr trace = family();
-        QCOMPARE(told(groupTotalsTable(*trace, trace->span, ThreadGrouping::Tree),
+        QCOMPARE(told(report::groupTotalsTable(*trace, trace->extent, ThreadGrouping::Tree),
                       {"pid", "parent_pid", "depth", "threads", "running_ns", "tree_on_cpu_ns"}),
                  "1 null 0 1 0 76; 5 1 1 1 20 75; 20 5 2 2 15 55; 30 20 3 1 40 40; 6 1 1 1 0 1; 20 6 2 1 0 1; 40 20 3 "
                  "1 1 1");
@@ -97,13 +99,14 @@ private slots:
         QFETCH(QString, filter);
         QFETCH(QString, tids);
         const TracePtr trace = family();
-        QCOMPARE(told(threadsTable(*trace, trace->span, {ThreadFilter(filter)}), {"tid"}), tids);
+        QCOMPARE(told(report::threadsTable(*trace, trace->extent, {ThreadFilter(filter)}), {"tid"}), tids);
     }
 
     void addsUpByNameAndKeepsTheShareOfAll()
     {
         const TracePtr trace = family();
-        const Table table = groupTotalsTable(*trace, trace->span, ThreadGrouping::Name, {ThreadFilter("t20")});
+        const report::Table table =
+            report::groupTotalsTable(*trace, trace->extent, ThreadGrouping::Name, {ThreadFilter("t20")});
         QCOMPARE(told(table, {"name", "pid", "processes", "running_ns", "syscall_ns"}), "t20 null 2 10 null");
         QCOMPARE(told(table, {"cpu_share"}).toDouble(), 10.0 / 76);
     }
@@ -111,7 +114,7 @@ private slots:
     void parentsThatFormALoopAreAllListed()
     {
         const TracePtr trace = test::traceOfScript("0 0 switch 0>5/0;" + dumpOf(1, 5, 6) + dumpOf(2, 6, 5) + "9 0 end");
-        QCOMPARE(groupTotalsTable(*trace, trace->span, ThreadGrouping::Tree).rows.size(), 2U);
+        QCOMPARE(report::groupTotalsTable(*trace, trace->extent, ThreadGrouping::Tree).rows.size(), 2U);
     }
 
     void aReusedInodeIsAnotherContainer()
@@ -120,10 +123,10 @@ private slots:
             "0 0 switch 0>5/0;" + forkOf(1, 5, 9, 9) + forkOf(2, 9, 10, 10, 1) + forkOf(3, 10, 11, 11, 2) +
             "10 0 switch 5>11/1; 40 0 switch 11>10/32; 50 0 switch 10>0/32;" + forkOf(60, 9, 12, 12, 1) +
             "70 0 switch 0>12/0; 75 0 switch 12>0/1; 100 0 end");
-        QCOMPARE(told(groupTotalsTable(*trace, trace->span, ThreadGrouping::Container),
+        QCOMPARE(told(report::groupTotalsTable(*trace, trace->extent, ThreadGrouping::Container),
                       {"name", "pid_namespace", "processes", "running_ns"}),
                  "t10 77 2 40; (unknown) null 1 10; t12 77 1 5; (host) null 1 0");
-        QCOMPARE(told(groupTotalsTable(*trace, trace->span, ThreadGrouping::Process, {ThreadFilter("11")}),
+        QCOMPARE(told(report::groupTotalsTable(*trace, trace->extent, ThreadGrouping::Process, {ThreadFilter("11")}),
                       {"pid", "namespace_pid"}),
                  "11 2");
     }
@@ -138,8 +141,8 @@ private slots:
         std::mt19937_64 random(1);
         // From an eighth of the trace, which the grid answers, down to a part of one of its 2,048 cells.
         for (const std::int64_t parts : {8, 64, 3000, 100'000}) {
-            const Duration step = trace->span.length() / parts;
-            std::vector<Time> edges{trace->span.begin + step * std::int64_t(random() % (parts - 6))};
+            const Duration step = trace->extent.length() / parts;
+            std::vector<Time> edges{trace->extent.begin + step * std::int64_t(random() % (parts - 6))};
             while (edges.size() < 7)
                 edges.push_back(edges.back() + step);
             const double slack = 1e-4 + (parts < 2048 ? 2.0 * 20 * double(parts) / 2048 / 4 : 0);
@@ -165,7 +168,7 @@ private slots:
             script += QString("%1 0 ping;").arg(i <= 1024 ? 10 * i : 10240 + (i - 1024));
         const TracePtr trace = test::traceOfScript(script);
         const std::vector<EventRate> rates =
-            eventRates(*trace, std::array{trace->span.begin, trace->span.begin + 5000ns, trace->span.end});
+            eventRates(*trace, std::array{trace->extent.begin, trace->extent.begin + 5000ns, trace->extent.end});
         QCOMPARE(rates.size(), 2U);
         QCOMPARE(rates[0].perSecond(), 1e8);
         QCOMPARE(rates[0].events + rates[1].events, 3001U);
@@ -183,13 +186,14 @@ private slots:
         QCOMPARE(hitsOf(*trace, "sync", "nobody"), "");
         QCOMPARE(hitsOf(*trace, "blocked"), "20+10");
         QCOMPARE(hitsOf(*trace, "nvme"), "25+2");
-        QCOMPARE(searchedEvents(SearchQuery("exit_f"), trace->eventCounts)->names, QStringList{"syscall_exit_fsync"});
-        QVERIFY(!searchedEvents(SearchQuery("nvme"), trace->eventCounts));
+        QCOMPARE(report::searchedEvents(report::SearchQuery("exit_f"), trace->eventCounts)->names,
+                 QStringList{"syscall_exit_fsync"});
+        QVERIFY(!report::searchedEvents(report::SearchQuery("nvme"), trace->eventCounts));
     }
 
     void tooManyHitsKeepTheEarliest()
     {
-        SearchHits hits(3);
+        report::SearchHits hits(3);
         for (const int time : {9, 7, 8, 1, 12, 5, 11, 10, 2, 6})
             hits.add({TimeRange{timeFromNs(time), timeFromNs(time)}});
         hits.sort();
@@ -201,6 +205,6 @@ private slots:
 
 STALLVIEW_TEST(ProcessesTest)
 
-} // namespace stallview
+} // namespace stallview::analysis
 
 #include "processes_test.moc"

@@ -8,17 +8,19 @@ class RealTimeLatencyTest : public QObject {
     Q_OBJECT
 
     /// "t10 20+3": the subject, the begin and the length, in milliseconds.
-    static QString casesIn(const QString& script, LatencyKind kind, const LatencyFilter& filter = {})
+    static QString casesIn(const QString& script, analysis::LatencyKind kind,
+                           const analysis::LatencyFilter& filter = {})
     {
         const TracePtr trace = test::scriptedTrace(2, {10, 11}, script);
         const auto inMs = [](Duration length) { return std::chrono::round<std::chrono::milliseconds>(length).count(); };
         QStringList parts;
-        const auto tell = [&](const LatencyCase& one) {
-            parts << latencySubjectName(*trace, kind, one.subject) + QStringLiteral(" %1+%2")
-                                                                         .arg(inMs(one.range.begin - trace->span.begin))
-                                                                         .arg(inMs(one.range.length()));
+        const auto tell = [&](const analysis::LatencyCase& one) {
+            parts << analysis::latencySubjectName(*trace, kind, one.subject) +
+                         QStringLiteral(" %1+%2")
+                             .arg(inMs(one.range.begin - trace->extent.begin))
+                             .arg(inMs(one.range.length()));
         };
-        forEachLatency(*trace, kind, trace->span, tell, filter);
+        analysis::forEachLatency(*trace, kind, trace->extent, tell, filter);
         return parts.join("; ");
     }
 
@@ -63,7 +65,7 @@ private slots:
             QCOMPARE(casesIn("4 0 wake 10@0; 5 0 run 10; 11 0 sleep; 27 0 run 10; 31 0 sleep; 49 0 run 10;" +
                                  setting(10, 1, monotonic + 20ms, prefix) + expiry(24, 1, monotonic + 24ms, prefix) +
                                  setting(30, 1, real + 40ms, prefix) + expiry(41, 1, real + 41ms, prefix),
-                             LatencyKind::Timer),
+                             analysis::LatencyKind::Timer),
                      "t10 20+7; t10 40+9");
         }
     }
@@ -72,7 +74,7 @@ private slots:
     {
         QCOMPARE(casesIn("4 0 wake 10@0; 5 0 run 10; 11 0 sleep; 21 0 run 10; 31 0 sleep; 49 0 run 10;" +
                              setting(10, 1, 20ms) + expiry(20, 1, 20ms) + setting(30, 1, 40ms) + expiry(48, 1, 41ms),
-                         LatencyKind::Timer),
+                         analysis::LatencyKind::Timer),
                  "t10 20+1; t10 40+9");
     }
 
@@ -80,17 +82,19 @@ private slots:
     {
         QCOMPARE(
             casesIn("4 0 wake 10@0; 5 0 run 10; 11 0 sleep; 13 0 run 10;" + setting(10, 1, 1ns) + expiry(12, 1, 900s),
-                    LatencyKind::Timer),
+                    analysis::LatencyKind::Timer),
             "t10 10+3");
     }
 
     void onlyAThreadsTimerWithAKnownDueTimeCounts()
     {
         const QString rest = "11 0 sleep; 27 0 run 10;" + expiry(24, 1, 24ms);
-        QCOMPARE(casesIn("4 0 wake 10@0; 5 0 run 10;" + setting(10, 1, 20ms) + rest, LatencyKind::Timer), "t10 20+7");
-        QCOMPARE(casesIn("4 0 wake 10@0; 5 0 run 10;" + setting(10, 2, 20ms) + rest, LatencyKind::Timer), "");
-        QCOMPARE(casesIn("4 0 wake 10@0; 5 0 run 10;" + setting(3, 1, 20ms) + rest, LatencyKind::Timer), "");
-        QCOMPARE(casesIn("4 0 wake 10@0; 5 0 run 10; 12 1 loss 15;" + setting(10, 1, 20ms) + rest, LatencyKind::Timer),
+        QCOMPARE(casesIn("4 0 wake 10@0; 5 0 run 10;" + setting(10, 1, 20ms) + rest, analysis::LatencyKind::Timer),
+                 "t10 20+7");
+        QCOMPARE(casesIn("4 0 wake 10@0; 5 0 run 10;" + setting(10, 2, 20ms) + rest, analysis::LatencyKind::Timer), "");
+        QCOMPARE(casesIn("4 0 wake 10@0; 5 0 run 10;" + setting(3, 1, 20ms) + rest, analysis::LatencyKind::Timer), "");
+        QCOMPARE(casesIn("4 0 wake 10@0; 5 0 run 10; 12 1 loss 15;" + setting(10, 1, 20ms) + rest,
+                         analysis::LatencyKind::Timer),
                  "");
     }
 
@@ -100,14 +104,14 @@ private slots:
                                "14 0 irq_handler_entry irq=1 name=a; 15 0 irq_handler_exit;" +
                                switching(23, 10, 0, 11, -81) + "24 0 syscall_entry_read; 26 0 syscall_exit_read;" +
                                switching(30, 11, 1, 10, 20) + "31 0 syscall_entry_poll; 32 0 syscall_exit_poll";
-        const LatencyFilter ten{{.tid = Tid{10}}};
-        const LatencyFilter realTime{.onlyRealTime = true};
-        QCOMPARE(casesIn(script, LatencyKind::CpuWait, ten), "t10 10+2; t10 23+7");
-        QCOMPARE(casesIn(script, LatencyKind::Syscall, {{ThreadFilter("T10")}}), "poll 31+1");
-        QCOMPARE(casesIn(script, LatencyKind::Irq, ten), "a 14+1");
-        QCOMPARE(casesIn(script, LatencyKind::CpuWait, realTime), "t11 20+3");
-        QCOMPARE(casesIn(script, LatencyKind::Syscall, realTime), "read 24+2");
-        QCOMPARE(casesIn(script, LatencyKind::Irq, realTime), "");
+        const analysis::LatencyFilter ten{{.tid = Tid{10}}};
+        const analysis::LatencyFilter realTime{.onlyRealTime = true};
+        QCOMPARE(casesIn(script, analysis::LatencyKind::CpuWait, ten), "t10 10+2; t10 23+7");
+        QCOMPARE(casesIn(script, analysis::LatencyKind::Syscall, {{analysis::ThreadFilter("T10")}}), "poll 31+1");
+        QCOMPARE(casesIn(script, analysis::LatencyKind::Irq, ten), "a 14+1");
+        QCOMPARE(casesIn(script, analysis::LatencyKind::CpuWait, realTime), "t11 20+3");
+        QCOMPARE(casesIn(script, analysis::LatencyKind::Syscall, realTime), "read 24+2");
+        QCOMPARE(casesIn(script, analysis::LatencyKind::Irq, realTime), "");
     }
 
     void aWorstCaseNamesItsHoldersWithPriorityAndCall()
@@ -117,12 +121,14 @@ private slots:
             switching(5, 0, 0, 11, -91) + "10 0 wake 10@0; 20 0 syscall_entry_read; 80 0 syscall_exit_read;" +
                 switching(90, 11, 1, 12, 15) + "95 0 syscall_entry_poll; 96 0 syscall_exit_poll;" +
                 switching(110, 12, 1, 10, -2));
-        const Table table =
-            showingOnly(worstCasesTable(*trace, LatencyKind::Wakeup,
-                                        latencies(*trace, LatencyKind::Wakeup, trace->span, 1).all.worst),
-                        {"priority", "holders"});
-        QCOMPARE(cellText(table.rows.at(0).cells[0], {}), "RT 1");
-        QCOMPARE(cellText(table.rows.at(0).cells[1], {}), "t11 (11) 80.0 %, RT 90, in read; t12 (12) 20.0 %, nice -5");
+        const report::Table table = report::showingOnly(
+            report::worstCasesTable(
+                *trace, analysis::LatencyKind::Wakeup,
+                analysis::latencies(*trace, analysis::LatencyKind::Wakeup, trace->extent, 1).all.worst),
+            {"priority", "holders"});
+        QCOMPARE(report::cellText(table.rows.at(0).cells[0], {}), "RT 1");
+        QCOMPARE(report::cellText(table.rows.at(0).cells[1], {}),
+                 "t11 (11) 80.0 %, RT 90, in read; t12 (12) 20.0 %, nice -5");
     }
 };
 

@@ -21,7 +21,7 @@ class SentencesTest : public QObject {
 
     static TimeRange between(const Trace& trace, Duration begin, Duration end)
     {
-        return {trace.span.begin + begin, trace.span.begin + end};
+        return {trace.extent.begin + begin, trace.extent.begin + end};
     }
 
 private slots:
@@ -32,7 +32,7 @@ private slots:
             "90 0 tick 40@0; 90 0 run 40; 100 0 tick 10@0; 100 0 tick 20@0; 100 0 tick 21@0; 100 0 tick 30@0;"
             "101 0 sleep 30; 140 0 sleep 20; 170 0 sleep 21; 200 0 sleep 10");
         const auto holders = [&] {
-            return cpuHoldersText(trace, test::threadWithTid(trace, 10), between(trace, 100ms, 200ms));
+            return report::cpuHoldersText(trace, test::threadWithTid(trace, 10), between(trace, 100ms, 200ms));
         };
         QCOMPARE(holders(), "t30 (30) 39.0 %, t20 (20) 30.0 %, t21 (21) 30.0 %");
         makeProcesses(trace, {20, 21}, "cc1");
@@ -46,8 +46,8 @@ private slots:
             "90 0 tick 10@0; 90 0 run 10; 100 0 tick 30@0; 100 0 sleep 30; 140 0 wake 20@0; 140 0 sleep 20;"
             "170 0 wake 21@0; 170 0 sleep 21; 200 0 wake 10@0; 200 0 sleep 10");
         const auto sentence = [&] {
-            return pathSentence(trace,
-                                summarisePath(trace, test::threadWithTid(trace, 10), between(trace, 100ms, 200ms)));
+            return report::pathSentence(
+                trace, analysis::summarisePath(trace, test::threadWithTid(trace, 10), between(trace, 100ms, 200ms)));
         };
         QCOMPARE(sentence(), "40.0 % of this 100 ms path is t30 running.");
         makeProcesses(trace, {20, 21}, "cc1");
@@ -58,9 +58,11 @@ private slots:
     {
         const TracePtr trace = test::scriptedTrace(1, {10, 20}, "90 0 tick 20@0; 91 0 run 20; 100 0 tick 10@0");
         const auto omitted = [&](TimeRange range) {
-            return latencyOmissions(*trace, latencies(*trace, LatencyKind::Wakeup, range, 0), range).join(' ');
+            return report::latencyOmissions(*trace,
+                                            analysis::latencies(*trace, analysis::LatencyKind::Wakeup, range, 0), range)
+                .join(' ');
         };
-        QVERIFY(omitted(trace->span).endsWith("t10 (10) waited 900 ms or more."));
+        QVERIFY(omitted(trace->extent).endsWith("t10 (10) waited 900 ms or more."));
         QCOMPARE(omitted(between(*trace, 0ms, 95ms)), "");
     }
 
@@ -68,7 +70,9 @@ private slots:
     {
         Trace trace = *test::scriptedTrace(2, {10}, "90 0 tick 10@0; 91 0 run 10; 95 0 sleep");
         const auto omitted = [&] {
-            return latencyOmissions(trace, latencies(trace, LatencyKind::Wakeup, trace.span, 0), trace.span).join(' ');
+            return report::latencyOmissions(
+                       trace, analysis::latencies(trace, analysis::LatencyKind::Wakeup, trace.extent, 0), trace.extent)
+                .join(' ');
         };
         QCOMPARE(omitted(), "");
         trace.hosts << "db";

@@ -23,7 +23,7 @@ class SpansTest : public QObject {
         QString name;
         QString kind;
 
-        bool isInstant() const { return span.range.empty() && span.extent == Span::Extent::Whole; }
+        bool isInstant() const { return span.range.empty() && span.ends == Span::Ends::Whole; }
     };
 
     /// Three threads with two lanes each, whose spans overlap at will. No two of a thread begin together.
@@ -37,7 +37,7 @@ class SpansTest : public QObject {
             for (Time time = origin; time < origin + 4000ns; time += Duration(1 + random() % 20)) {
                 const QString name = QStringList{"a:one", "a:two", "b[*]"}[qsizetype(random() % 3)];
                 const QString kind = QStringList{"", "browse", "pay"}[qsizetype(random() % 3)];
-                const auto extent = static_cast<Span::Extent>(random() % 10 == 0 ? 1 + random() % 2 : 0);
+                const auto extent = static_cast<Span::Ends>(random() % 10 == 0 ? 1 + random() % 2 : 0);
                 const Span span{
                     {time, time + Duration(random() % (1U << random() % 10))}, builder.name(name), {}, extent};
                 SpanLaneBuilder& lane = *lanes.at(random() % 2);
@@ -63,9 +63,10 @@ class SpansTest : public QObject {
         return {begin, begin + Duration(1500 + random() % 2000)};
     }
 
-    static Cell cellAt(const std::vector<TableColumn>& columns, const TableRow& row, const QString& key)
+    static report::Cell cellAt(const std::vector<report::TableColumn>& columns, const report::TableRow& row,
+                               const QString& key)
     {
-        return row.cells.at(std::ranges::find(columns, key, &TableColumn::key) - columns.begin());
+        return row.cells.at(std::ranges::find(columns, key, &report::TableColumn::key) - columns.begin());
     }
 
 private slots:
@@ -75,7 +76,7 @@ private slots:
         for (int round = 0; round < 6; ++round) {
             std::vector<Planted> planted;
             const TracePtr trace = randomTrace(random, planted);
-            SpanQuery query{someRange(random), {"a:*"}};
+            analysis::SpanQuery query{someRange(random), {"a:*"}};
             query.threads.tid = round % 2 == 0 ? std::optional(Tid{11}) : std::nullopt;
             std::map<std::int64_t, std::size_t> expected;
             for (const Planted& one : planted) {
@@ -90,8 +91,8 @@ private slots:
             }
             std::map<std::int64_t, std::size_t> found;
             std::vector<Time> begins;
-            forEachSpanInOrder(*trace, query, [&](const FoundSpan& one, std::size_t depth) {
-                found[fieldNamed(*trace, one, u"id").bits] = depth;
+            analysis::forEachSpanInOrder(*trace, query, [&](const analysis::FoundSpan& one, std::size_t depth) {
+                found[analysis::fieldNamed(*trace, one, u"id").bits] = depth;
                 begins.push_back(one.span->range.begin);
                 return true;
             });
@@ -107,41 +108,43 @@ private slots:
         for (const QString field : {"", "kind", "id"}) {
             std::vector<Planted> planted;
             const TracePtr trace = randomTrace(random, planted);
-            const SpanQuery query{someRange(random)};
+            const analysis::SpanQuery query{someRange(random)};
             std::map<std::pair<QString, QString>, std::vector<Duration>> lengths;
             std::map<std::pair<QString, QString>, std::int64_t> incomplete;
             for (const Planted& one : planted) {
                 const std::pair key(one.name, field == "kind" ? one.kind : QString());
                 if (!reachesInto(one.span.range, query.range) || one.isInstant())
                     continue;
-                if (one.span.extent == Span::Extent::Whole)
+                if (one.span.ends == Span::Ends::Whole)
                     lengths[key].push_back(one.span.range.length());
                 else
                     ++incomplete[key];
             }
-            const SpanSummary summary = summariseSpans(*trace, query, field);
+            const analysis::SpanSummary summary = analysis::summariseSpans(*trace, query, field);
             QCOMPARE(summary.groups.size(), lengths.size());
             QCOMPARE(summary.splittingFields, QStringList{"kind"});
             QCOMPARE(summary.unsplitNames.size(), field == "id" ? 3 : 0);
-            for (const SpanGroup& group : summary.groups) {
+            for (const analysis::SpanGroup& group : summary.groups) {
                 const std::pair key(group.key.name, group.key.value.text);
                 std::vector<Duration>& all = lengths.at(key);
                 std::ranges::sort(all);
-                const LatencyStatistics& found = group.statistics;
+                const analysis::LatencyStatistics& found = group.statistics;
                 QCOMPARE(std::pair(found.count, group.incomplete),
                          std::pair(std::int64_t(all.size()), incomplete[key]));
                 QCOMPARE((std::array{found.min, found.p50, found.max, found.total, group.example.span->range.length()}),
                          (std::array{all.front(), all[(all.size() - 1) / 2], all.back(),
                                      std::accumulate(all.begin(), all.end(), 0ns), all.back()}));
-                const SpanGroupDetail detail = spanGroupDetail(*trace, query, group.key, 10'000);
+                const analysis::SpanGroupDetail detail = analysis::spanGroupDetail(*trace, query, group.key, 10'000);
                 QCOMPARE(std::ssize(detail.slowest), found.count + group.incomplete);
-                QCOMPARE(std::ranges::find_if(detail.slowest, &FoundSpan::isTimed)->span->range.length(), all.back());
+                QCOMPARE(std::ranges::find_if(detail.slowest, &analysis::FoundSpan::isTimed)->span->range.length(),
+                         all.back());
             }
             const auto isInside = [&](const Planted& one) {
-                return one.span.extent == Span::Extent::Whole && !one.isInstant() &&
+                return one.span.ends == Span::Ends::Whole && !one.isInstant() &&
                        one.span.range.begin >= query.range.begin && one.span.range.end < query.range.end;
             };
-            const Latencies asLatency = latencies(*trace, LatencyKind::Span, query.range, 0);
+            const analysis::Latencies asLatency =
+                analysis::latencies(*trace, analysis::LatencyKind::Span, query.range, 0);
             QCOMPARE(asLatency.all.count, std::ranges::count_if(planted, isInside));
             QCOMPARE(asLatency.bySubject.size(), std::size_t{3});
         }
@@ -151,16 +154,17 @@ private slots:
     {
         test::SpanTraceBuilder builder;
         builder.lane(builder.thread(5, "main"))
-            .add({{origin, origin + 9ms}, builder.name("hung"), {}, Span::Extent::EndMissing});
+            .add({{origin, origin + 9ms}, builder.name("hung"), {}, Span::Ends::EndMissing});
         const TracePtr trace = builder.finish(9ms);
-        const SpanSummary summary = summariseSpans(*trace, {everything});
-        const Table table = spanSummaryTable(*trace, summary);
-        QVERIFY(cellAt(table.columns, table.rows.at(0), "count") == Cell(Count{0}));
-        QVERIFY(cellAt(table.columns, table.rows.at(0), "max_ns") == Cell());
-        const TableRow row = spanRow(*trace, summary.groups.at(0).example, 0);
-        QVERIFY(cellAt(spanColumns(), row, "begin_ns") == Cell(origin));
-        QVERIFY(cellAt(spanColumns(), row, "end_ns") == Cell() && cellAt(spanColumns(), row, "duration_ns") == Cell());
-        QVERIFY(cellAt(spanColumns(), row, "extent") == Cell(QString("end-missing")));
+        const analysis::SpanSummary summary = analysis::summariseSpans(*trace, {everything});
+        const report::Table table = report::spanSummaryTable(*trace, summary);
+        QVERIFY(cellAt(table.columns, table.rows.at(0), "count") == report::Cell(report::Count{0}));
+        QVERIFY(cellAt(table.columns, table.rows.at(0), "max_ns") == report::Cell());
+        const report::TableRow row = report::spanRow(*trace, summary.groups.at(0).example, 0);
+        QVERIFY(cellAt(report::spanColumns(), row, "begin_ns") == report::Cell(origin));
+        QVERIFY(cellAt(report::spanColumns(), row, "end_ns") == report::Cell() &&
+                cellAt(report::spanColumns(), row, "duration_ns") == report::Cell());
+        QVERIFY(cellAt(report::spanColumns(), row, "extent") == report::Cell(QString("end-missing")));
     }
 
     void deepRecursionCountsEveryCall()
@@ -176,10 +180,10 @@ private slots:
             calls.end(origin);
         const TracePtr trace = builder.finish(1ms);
         std::size_t inPlace = 0;
-        forEachSpanInOrder(*trace, {everything},
-                           [&](const FoundSpan&, std::size_t depth) { return depth == inPlace++; });
+        analysis::forEachSpanInOrder(*trace, {everything},
+                                     [&](const analysis::FoundSpan&, std::size_t depth) { return depth == inPlace++; });
         QCOMPARE(inPlace, deepest);
-        QCOMPARE(summariseSpans(*trace, {everything}).groups.at(0).statistics.count, std::int64_t{deepest});
+        QCOMPARE(analysis::summariseSpans(*trace, {everything}).groups.at(0).statistics.count, std::int64_t{deepest});
     }
 
     void virtualThreadsDoNotNestInEachOther()
@@ -195,10 +199,11 @@ private slots:
         add(requests, 1ms, 8ms, 2);
         add(builder.lane(all), 2ms, 3ms, 2);
         std::vector<std::size_t> depths;
-        forEachSpanInOrder(*builder.finish(9ms), {everything}, [&](const FoundSpan&, std::size_t depth) {
-            depths.push_back(depth);
-            return true;
-        });
+        analysis::forEachSpanInOrder(*builder.finish(9ms), {everything},
+                                     [&](const analysis::FoundSpan&, std::size_t depth) {
+                                         depths.push_back(depth);
+                                         return true;
+                                     });
         QCOMPARE(depths, (std::vector<std::size_t>{0, 0, 1}));
     }
 
@@ -206,7 +211,7 @@ private slots:
     {
         std::mt19937_64 random(3);
         const TimeRange range{origin, origin + 10s};
-        LatencyScatter scatter(range);
+        analysis::LatencyScatter scatter(range);
         std::vector<TimeRange> rare;
         for (int i = 0; i < 300'000; ++i) {
             const Time begin = origin + Duration(random() % range.length().count());
@@ -217,11 +222,11 @@ private slots:
             if (isRare)
                 rare.push_back(one);
         }
-        const std::vector<LatencyCase> dots = scatter.take();
+        const std::vector<analysis::LatencyCase> dots = scatter.take();
         QVERIFY(dots.size() < 6000);
         for (const TimeRange one : rare) {
-            QVERIFY(std::ranges::any_of(dots, [&](const LatencyCase& dot) {
-                return abs(dot.range.begin - one.begin) <= range.length() / LatencyScatter::columns &&
+            QVERIFY(std::ranges::any_of(dots, [&](const analysis::LatencyCase& dot) {
+                return abs(dot.range.begin - one.begin) <= range.length() / analysis::LatencyScatter::columns &&
                        dot.range.length() >= one.length() && dot.range.length() <= one.length() * 5 / 4 + 1ns;
             }));
         }
@@ -252,12 +257,13 @@ private slots:
         park("ConditionObject", Category::Sleep, 900ms);
         const TracePtr trace = builder.finish(1s);
         const auto told = [&](TimeRange range, const QString& filter) {
-            const Table table = locksTable(*trace, contendedLocks(*trace, range, {ThreadFilter(filter)}));
+            const report::Table table =
+                report::locksTable(*trace, analysis::contendedLocks(*trace, range, {analysis::ThreadFilter(filter)}));
             QStringList rows;
-            for (const TableRow& row : table.rows) {
+            for (const report::TableRow& row : table.rows) {
                 QStringList cells;
                 for (const char* key : {"class", "address", "count", "total_ns", "holders"})
-                    cells << cellText(cellAt(table.columns, row, key), origin);
+                    cells << report::cellText(cellAt(table.columns, row, key), origin);
                 rows << cells.join('|');
             }
             return rows;

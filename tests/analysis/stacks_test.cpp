@@ -12,7 +12,7 @@
 #include <random>
 #include <set>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 using Kind = SampleSet::Kind;
@@ -29,7 +29,7 @@ Trace threeThreads()
 
 StackQuery everything(const Trace& trace, StackMeasure measure)
 {
-    return {measure, {trace.span.begin, trace.span.begin + 1h}};
+    return {measure, {trace.extent.begin, trace.extent.begin + 1h}};
 }
 
 PathValues selfValues(const CallTree& tree)
@@ -182,7 +182,7 @@ private slots:
         for (int round = 0; round < 12; ++round) {
             const RandomCalls made(random);
             const Trace& trace = *made.trace;
-            const Time begin = trace.span.begin + Duration(random() % 150);
+            const Time begin = trace.extent.begin + Duration(random() % 150);
             const bool isFiltered = round % 2 == 1;
             StackQuery query{
                 {}, {begin, begin + Duration(30 + random() % 200)}, ThreadFilter(isFiltered ? "worker-1" : "")};
@@ -221,7 +221,8 @@ private slots:
         QCOMPARE(stackProfile(*trace, everything(*trace, measures[0])).tree.total(), 500);
         StackQuery query = everything(*trace, measures[1]);
         const auto folded = [&] {
-            return written([&](QIODevice& out) { writeFoldedStacks(out, *trace, stackProfile(*trace, query).tree); });
+            return written(
+                [&](QIODevice& out) { report::writeFoldedStacks(out, *trace, stackProfile(*trace, query).tree); });
         };
         QCOMPARE(folded(), "[no stack] 2\nmain;a 1\n");
         query.tid = trace->threads[0].tid;
@@ -237,7 +238,7 @@ private slots:
         Trace trace = *builder.finish();
         trace.sampleSets.back().kind = Kind::OffCpu;
         const CallTree tree = stackProfile(trace, everything(trace, {StackKind::OffCpu, Unit::Nanoseconds})).tree;
-        QCOMPARE(written([&](QIODevice& out) { writeFoldedStacks(out, trace, tree); }), "park 9\nfutex 7\n");
+        QCOMPARE(written([&](QIODevice& out) { report::writeFoldedStacks(out, trace, tree); }), "park 9\nfutex 7\n");
     }
 
     void aCallWithoutAnEndIsOnlyACaller()
@@ -247,13 +248,14 @@ private slots:
         lane.begin({{builder.at(0ns), {}}, builder.name("main")});
         lane.begin({{builder.at(10ns), {}}, builder.name("work")});
         lane.begin({{builder.at(20ns), {}}, builder.name("lost")});
-        lane.end(builder.at(25ns), {}, Span::Extent::EndMissing);
+        lane.end(builder.at(25ns), {}, Span::Ends::EndMissing);
         lane.end(builder.at(40ns));
-        lane.end(builder.at(100ns), {}, Span::Extent::EndMissing);
+        lane.end(builder.at(100ns), {}, Span::Ends::EndMissing);
         const TracePtr trace = builder.finish();
         const StackProfile profile = stackProfile(*trace, everything(*trace, tracedCalls));
         QCOMPARE(profile.incompleteCalls, 2);
-        QCOMPARE(written([&](QIODevice& out) { writeFoldedStacks(out, *trace, profile.tree); }), "main;work 25\n");
+        QCOMPARE(written([&](QIODevice& out) { report::writeFoldedStacks(out, *trace, profile.tree); }),
+                 "main;work 25\n");
         const std::vector<FunctionTotals> functions = functionTotals(profile.tree);
         QCOMPARE(functions.size(), 2U);
         QCOMPARE(functions[0].calls, 1);
@@ -288,13 +290,13 @@ private slots:
         builder.sample(Kind::Cpu, Unit::Samples, {builder.at(1ns), 3, ThreadId{0}, builder.stack({hostile, ""})});
         const TracePtr trace = builder.finish();
         const CallTree tree = stackProfile(*trace, everything(*trace, {})).tree;
-        QCOMPARE(written([&](QIODevice& out) { writeFoldedStacks(out, *trace, tree); }),
+        QCOMPARE(written([&](QIODevice& out) { report::writeFoldedStacks(out, *trace, tree); }),
                  "a\\x3bb 9\\nc\\x1b[2J\";[unknown] 3\n");
-        for (const Format format : {Format::Text, Format::Csv, Format::Json}) {
+        for (const report::Format format : {report::Format::Text, report::Format::Csv, report::Format::Json}) {
             const QByteArray text =
-                written([&](QIODevice& out) { writeStacks(out, format, *trace, tree, Unit::Samples); });
+                written([&](QIODevice& out) { report::writeStacks(out, format, *trace, tree, Unit::Samples); });
             QVERIFY(!text.contains('\x1b'));
-            if (format == Format::Json)
+            if (format == report::Format::Json)
                 QCOMPARE(QJsonDocument::fromJson(text)[0]["frames"].toArray(), (QJsonArray{hostile, "[unknown]"}));
             else
                 QCOMPARE(text.count('\n'), 2);
@@ -303,9 +305,9 @@ private slots:
 
     void onlyJavaPackagesAreDropped()
     {
-        QCOMPARE(withoutPackage("java.util.HashMap$Node.get"), "HashMap$Node.get");
+        QCOMPARE(report::withoutPackage("java.util.HashMap$Node.get"), "HashMap$Node.get");
         for (const QString name : {"Main.run", "libc.so.6+0x1F", "work.part.0", "ns::f(a.B)"})
-            QCOMPARE(withoutPackage(name), name);
+            QCOMPARE(report::withoutPackage(name), name);
     }
 
     void aBlockedStateHasTheStackOfItsSampleWaitOrCalls()
@@ -323,8 +325,8 @@ private slots:
         calls.add({{builder.at(510ns), builder.at(550ns)}, builder.name("nap")});
         const TracePtr trace = builder.finish();
         const auto stackAt = [&](Duration from, Duration to) {
-            const Time zero = trace->span.begin;
-            return briefStackText(*trace, blockedStack(*trace, ThreadId{0}, {zero + from, zero + to}), 9);
+            const Time zero = trace->extent.begin;
+            return report::briefStackText(*trace, blockedStack(*trace, ThreadId{0}, {zero + from, zero + to}), 9);
         };
         QCOMPARE(stackAt(10ns, 19ns), "read");
         QCOMPARE(stackAt(30ns, 40ns), "[no stack]");
@@ -337,6 +339,6 @@ private slots:
 
 STALLVIEW_TEST(StacksTest)
 
-} // namespace stallview
+} // namespace stallview::analysis
 
 #include "stacks_test.moc"

@@ -10,19 +10,19 @@ namespace {
 /// The recording has no JVM, so its busiest threads stand in for one that is stopped all the time.
 Trace withEndlessStops(Trace trace, int stops)
 {
-    constexpr std::size_t crew = 9;
+    constexpr std::size_t participants = 9;
     Jvm jvm;
     jvm.clock.method = ClockFit::Method::Threads;
     std::vector<ThreadId> threads;
     for (std::size_t i = 0; i < trace.threads.size(); ++i)
         threads.push_back(static_cast<ThreadId>(i));
     std::ranges::sort(threads, std::greater(),
-                      [&](ThreadId id) { return trace.thread(id).states.intervalsAtMost(trace.span); });
-    for (std::size_t i = 0; i < std::min(crew, threads.size()); ++i)
+                      [&](ThreadId id) { return trace.thread(id).states.intervalsAtMost(trace.extent); });
+    for (std::size_t i = 0; i < std::min(participants, threads.size()); ++i)
         jvm.threads.push_back({.role = i == 0 ? JvmRole::VmThread : JvmRole::GcWorker, .kernelThread = threads[i]});
-    const Duration step = trace.span.length() / stops;
+    const Duration step = trace.extent.length() / stops;
     for (int i = 0; i < stops; ++i) {
-        const TimeRange range{trace.span.begin + i * step, trace.span.begin + (i + 1) * step};
+        const TimeRange range{trace.extent.begin + i * step, trace.extent.begin + (i + 1) * step};
         jvm.pauses.push_back({range, i, "Pause"});
         jvm.stops.push_back(
             {.range = range, .timeToSafepoint = step / 20, .firstPause = std::uint32_t(i), .pauseCount = 1});
@@ -37,27 +37,29 @@ void measureAnalyses(const QString& name, const Trace& trace, Duration target)
     std::pair<std::int64_t, ThreadId> longest;
     for (std::size_t i = 0; i < trace.threads.size(); ++i) {
         const auto thread = static_cast<ThreadId>(i);
-        if (trace.thread(thread).states.span().length() * 2 > trace.span.length())
-            longest = std::max(longest, {summarisePath(trace, thread, trace.span).segmentCount, thread});
+        if (trace.thread(thread).states.extent().length() * 2 > trace.extent.length())
+            longest = std::max(longest, {analysis::summarisePath(trace, thread, trace.extent).segmentCount, thread});
     }
     report(name + ", longest critical path, " + formatCount(longest.first) + " segments",
            medianOf(3,
                     [&] {
-                        summarisePath(trace, longest.second, trace.span, {20'000, 2'000'000});
+                        analysis::summarisePath(trace, longest.second, trace.extent, {20'000, 2'000'000});
                     }),
            target);
 
-    for (const LatencyKind kind : latencyKinds) {
+    for (const analysis::LatencyKind kind : analysis::latencyKinds) {
         std::int64_t cases = 0;
-        const Duration time = medianOf(3, [&] { cases = latencies(trace, kind, trace.span, 100).all.count; });
-        report(name + ", " + latencyKindName(kind) + (kind == LatencyKind::SoftirqRaise ? " raise" : "") +
-                   " latency, " + formatCount(cases) + " cases",
+        const Duration time =
+            medianOf(3, [&] { cases = analysis::latencies(trace, kind, trace.extent, 100).all.count; });
+        report(name + ", " + report::latencyKindName(kind) +
+                   (kind == analysis::LatencyKind::SoftirqRaise ? " raise" : "") + " latency, " + formatCount(cases) +
+                   " cases",
                time, target);
     }
 
     const Trace stopped = withEndlessStops(trace, 1000);
-    report(name + ", causes of 1,000 stops that cover it", medianOf(3, [&] { stopCauses(stopped, trace.span); }),
-           target);
+    report(name + ", causes of 1,000 stops that cover it",
+           medianOf(3, [&] { analysis::stopCauses(stopped, trace.extent); }), target);
 }
 
 const Registration analysisBenchmarks("analysis", [] {

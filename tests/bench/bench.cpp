@@ -79,7 +79,7 @@ QString largeFolder()
 
 TracePtr loaded(const QString& folder)
 {
-    const Result<TracePtr> trace = loadTrace({{folder}});
+    const Result<TracePtr> trace = load::loadTrace({{folder}});
     if (!trace)
         qFatal("%s", qPrintable(trace.error().message));
     return *trace;
@@ -120,6 +120,6 @@ void report(const QString& measure, Duration figure, Duration target)
 
 int main(int argc, char** argv)
 {
-    return stallview::isDecoderWorker(argc, argv) ? stallview::runDecoderWorker()
-                                                  : stallview::bench::runGroups(argc, argv);
+    return stallview::ctf::isDecoderWorker(argc, argv) ? stallview::ctf::runDecoderWorker()
+                                                       : stallview::bench::runGroups(argc, argv);
 }

@@ -113,7 +113,7 @@ const Registration callsGroup("calls", [] {
     report("10 M function events: cold load / babeltrace2", ratioOf(load, yardstick), "target 0.60");
     report("10 M function events: private memory, workers included", formatBytes(peakMemoryOfColdLoad(folder)),
            "target 300 MB");
-    prepareLook();
+    ui::prepareLook();
     measureFrames("10 M function events", loaded(folder), 1);
 });
 

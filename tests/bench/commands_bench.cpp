@@ -29,7 +29,7 @@ void measureCommandsOn(const QString& name, const QString& folder)
     const TracePtr trace = loaded(folder);
     timeOfCommand({"info", folder});
     const QString busiest =
-        QString::number(valueOf(trace->thread(threadTotals(*trace, trace->span).front().thread).tid));
+        QString::number(valueOf(trace->thread(analysis::threadTotals(*trace, trace->extent).front().thread).tid));
     const QString middle = QString::number(toNs(trace->eventTimes[trace->eventTimes.size() / 2]));
     const QTemporaryDir pictures;
     QStringList lines{"info",

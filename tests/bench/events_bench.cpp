@@ -23,13 +23,13 @@ void waitUntil(const std::function<bool()>& isDone)
 
 void measureEventTable(const QString& name, const TracePtr& trace)
 {
-    ViewState view;
+    ui::ViewState view;
     view.setTrace(trace);
-    EventsPanel panel(view);
+    ui::EventsPanel panel(view);
     panel.resize(1000, 220);
     panel.show();
     waitUntil([&] { return panel.isIdle(); });
-    EventTable& table = *test::findNamed<EventTable>(panel, "Events");
+    ui::EventTable& table = *test::findNamed<ui::EventTable>(panel, "Events");
 
     std::mt19937 random(1);
     std::vector<Duration> seeks;
@@ -57,7 +57,7 @@ void measureEventTable(const QString& name, const TracePtr& trace)
 
 void measureEventSearch(const TracePtr& trace)
 {
-    const EventReader reader = test::readerOf(trace);
+    const load::EventReader reader = test::readerOf(trace);
     const std::array<std::pair<QString, EventQuery>, 4> queries{{
         {"every event as JSON", {test::wholeOf(*trace), {}, FieldStyle::Json}},
         {"search by name", {test::wholeOf(*trace), {.names = {"sched_process_*"}}, FieldStyle::Text}},

@@ -6,7 +6,7 @@ namespace {
 
 void measureFindings(const QString& name, const Trace& trace, Duration target)
 {
-    report(name + ", findings", medianOf(3, [&] { findStalls(trace, trace.span); }), target);
+    report(name + ", findings", medianOf(3, [&] { analysis::findStalls(trace, trace.extent); }), target);
 }
 
 const Registration findingsBenchmarks("findings", [] {

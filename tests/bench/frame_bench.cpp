@@ -13,7 +13,7 @@ namespace stallview::bench {
 namespace {
 
 const Registration frameBenchmarks("frame", [] {
-    prepareLook();
+    ui::prepareLook();
     measureFrames("busy", loaded(busyFolder()), 1);
     const TracePtr large = loaded(largeFolder());
     // The kernel is still writing the new cache to disk.
@@ -25,7 +25,7 @@ const Registration frameBenchmarks("frame", [] {
 
     Trace crowded = test::syntheticTrace({.cpus = 4, .threads = 60, .turns = 1'000'000});
     crowded.jvms = {std::make_shared<Jvm>(test::syntheticJvm(crowded, 5000, 1'000'000))};
-    addJvmLanes(crowded);
+    jvm::addJvmLanes(crowded);
     measureFrames("all rows crowded, 1 M compilations", std::make_shared<const Trace>(std::move(crowded)), 1);
 });
 
@@ -37,28 +37,28 @@ void measureFrames(const QString& name, const TracePtr& trace, double pixelRatio
     constexpr QSize screen(1920, 1080);
     constexpr int framesPerZoom = 101;
     // As the window does, in the background, once a trace is shown.
-    report("warming up, " + name, formatDuration(timeOf([&] { warmUp(*trace); })));
-    ViewState view;
+    report("warming up, " + name, formatDuration(timeOf([&] { load::warmUp(*trace); })));
+    ui::ViewState view;
     view.setTrace(trace);
     view.setColorsCpusByThread(byThread);
-    const RowModel model(view);
+    const ui::RowModel model(view);
     QImage image(screen * pixelRatio, QImage::Format_RGB32);
     image.setDevicePixelRatio(pixelRatio);
     QImage window = image.copy();
-    TextCache texts;
-    const int ruler = metrics().ruler();
+    ui::TextCache texts;
+    const int ruler = ui::metrics().ruler();
     const auto drawFrame = [&] {
         {
-            Canvas canvas(image, texts);
-            const TimeScale scale(view.visibleRange(), view.origin(), metrics().names(screen.width()), screen.width(),
-                                  pixelRatio);
-            paintScene(canvas, {view,
-                                model,
-                                Theme::light(),
-                                scale,
-                                screen.width(),
-                                0,
-                                {{model.rowsBetween(0, screen.height() - ruler), ruler, ruler, screen.height()}}});
+            ui::Canvas canvas(image, texts);
+            const ui::TimeScale scale(view.visibleRange(), view.origin(), ui::metrics().names(screen.width()),
+                                      screen.width(), pixelRatio);
+            ui::paintScene(canvas, {view,
+                                    model,
+                                    ui::Theme::light(),
+                                    scale,
+                                    screen.width(),
+                                    0,
+                                    {{model.rowsBetween(0, screen.height() - ruler), ruler, ruler, screen.height()}}});
         }
         QPainter(&window).drawImage(0, 0, image);
     };
@@ -67,11 +67,11 @@ void measureFrames(const QString& name, const TracePtr& trace, double pixelRatio
     std::mt19937_64 random(1);
     Duration worstMedian{};
     std::pair<Duration, Duration> worstTail;
-    for (Duration length = trace->span.length(); length > 1us; length /= 8) {
+    for (Duration length = trace->extent.length(); length > 1us; length /= 8) {
         std::vector<Duration> times;
         for (int i = 0; i < framesPerZoom; ++i) {
             const Duration shown = length - length / (4 * framesPerZoom) * i;
-            const Time begin = view.origin() + Duration(random() % (trace->span.length() - shown + 1ns).count());
+            const Time begin = view.origin() + Duration(random() % (trace->extent.length() - shown + 1ns).count());
             view.setVisibleRange({begin, begin + shown});
             times.push_back(timeOf(drawFrame));
         }

@@ -15,7 +15,7 @@ namespace {
 
 void emptyCache()
 {
-    QDir(StateCache::folder()).removeRecursively();
+    QDir(load::StateCache::folder()).removeRecursively();
 }
 
 Duration timeOfInfo(const QString& folder)
@@ -85,7 +85,7 @@ void measureCancel()
         if (done > 0.9 && stop.request_stop())
             stoppedAt = std::chrono::steady_clock::now();
     };
-    static_cast<void>(loadTrace({{folder}}, {stopLate}, stop.get_token()));
+    static_cast<void>(load::loadTrace({{folder}}, {stopLate}, stop.get_token()));
     report("large: cancel at nine tenths", std::chrono::steady_clock::now() - stoppedAt, 200ms);
 }
 
@@ -117,7 +117,7 @@ void measureLoading()
     report("busy: cold load, cache written", formatDuration(busy),
            "babeltrace2 -o dummy: " + formatDuration(yardstick));
     report("busy: cold load / babeltrace2", ratioOf(busy, yardstick), "target 0.50, goal 0.41");
-    report("busy: cache size", formatBytes(bytesUnder(StateCache::folder())),
+    report("busy: cache size", formatBytes(bytesUnder(load::StateCache::folder())),
            "trace: " + formatBytes(bytesUnder(busyFolder())));
     report("busy: private memory, workers included", formatBytes(peakMemoryOfColdLoad(busyFolder())), "target 250 MB");
     measureSerialShare();
@@ -126,15 +126,16 @@ void measureLoading()
            "target 500 MB");
     const Duration large = timeOfColdLoad(largeFolder());
     report("large: cold load, cache written", formatDuration(large), ratioOf(large, busy) + " times busy, target 11");
-    report("large: cache size", formatBytes(bytesUnder(StateCache::folder())),
+    report("large: cache size", formatBytes(bytesUnder(load::StateCache::folder())),
            "trace: " + formatBytes(bytesUnder(largeFolder())));
     report("large: reopening", medianOf(5, [] { timeOfInfo(largeFolder()); }), large / 100);
 
     const TracePtr trace = loaded(largeFolder());
-    const TimeRange middle{trace->span.begin + trace->span.length() / 7, trace->span.end - trace->span.length() / 5};
+    const TimeRange middle{trace->extent.begin + trace->extent.length() / 7,
+                           trace->extent.end - trace->extent.length() / 5};
     report("large: totals of a range by thread and CPU", timeOf([&] {
-               threadTotals(*trace, middle);
-               cpuTotals(*trace, middle);
+               analysis::threadTotals(*trace, middle);
+               analysis::cpuTotals(*trace, middle);
            }),
            50ms);
     measureCancel();

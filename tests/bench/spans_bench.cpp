@@ -37,19 +37,19 @@ TracePtr manyRequests()
 
 const Registration spanBenchmarks("spans", [] {
     const TracePtr trace = manyRequests();
-    const SpanQuery query{trace->span};
+    const analysis::SpanQuery query{trace->extent};
     const QString name = formatCount(benchedSpans) + " spans, ";
-    SpanSummary summary;
-    report(name + "split by a field", medianOf(3, [&] { summariseSpans(*trace, query, "kind"); }), 600ms);
-    report(name + "summary", medianOf(3, [&] { summary = summariseSpans(*trace, query); }), 400ms);
-    const SpanGroup& group = summary.groups.front();
-    SpanGroupDetail detail;
-    report(name + "scatter and slowest", medianOf(3, [&] { detail = spanGroupDetail(*trace, query, group.key, 200); }),
-           200ms);
+    analysis::SpanSummary summary;
+    report(name + "split by a field", medianOf(3, [&] { analysis::summariseSpans(*trace, query, "kind"); }), 600ms);
+    report(name + "summary", medianOf(3, [&] { summary = analysis::summariseSpans(*trace, query); }), 400ms);
+    const analysis::SpanGroup& group = summary.groups.front();
+    analysis::SpanGroupDetail detail;
+    report(name + "scatter and slowest",
+           medianOf(3, [&] { detail = analysis::spanGroupDetail(*trace, query, group.key, 200); }), 200ms);
 
-    ViewState view;
+    ui::ViewState view;
     view.setTrace(trace);
-    ScatterChart chart(view, "Spans");
+    ui::ScatterChart chart(view, "Spans");
     chart.plot(trace, query.range, detail.scatter, group.statistics, Qt::blue);
     report(name + "drawing " + counted(detail.scatter.size(), "dot"), medianOf(3, [&] { chart.toPixmap(600, 250); }),
            50ms);

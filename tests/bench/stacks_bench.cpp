@@ -33,22 +33,23 @@ TracePtr randomCalls(int calls)
 void measureFlameGraph()
 {
     const TracePtr trace = randomCalls(2'000'000);
-    const StackQuery query{{StackKind::Calls, SampleSet::Unit::Nanoseconds},
-                           {trace->span.begin, trace->span.begin + 1h}};
-    std::shared_ptr<const CallTree> tree;
+    const analysis::StackQuery query{{analysis::StackKind::Calls, SampleSet::Unit::Nanoseconds},
+                                     {trace->extent.begin, trace->extent.begin + 1h}};
+    std::shared_ptr<const analysis::CallTree> tree;
     const Duration building =
-        timeOf([&] { tree = std::make_shared<const CallTree>(stackProfile(*trace, query).tree); });
+        timeOf([&] { tree = std::make_shared<const analysis::CallTree>(analysis::stackProfile(*trace, query).tree); });
     report("Call tree of 2 million calls, " + counted(tree->size(), "node"), formatDuration(building));
 
-    const FlameGraph graph(trace, query.measure, tree);
-    FlameSearch search;
+    const ui::FlameGraph graph(trace, query.measure, tree);
+    ui::FlameSearch search;
     report("  a search", formatDuration(timeOf([&] { search = graph.search("step10"); })));
     QImage image(1600, 600, QImage::Format_RGB32);
-    TextCache texts;
-    const FlameScene scene{graph, search, Theme::light(), FlameZoom::of(graph.node(CallTree::root)), image.rect()};
+    ui::TextCache texts;
+    const ui::FlameScene scene{graph, search, ui::Theme::light(),
+                               ui::FlameZoom::of(graph.node(analysis::CallTree::root)), image.rect()};
     const auto paint = [&] {
-        Canvas canvas(image, texts);
-        paintFlames(canvas, scene);
+        ui::Canvas canvas(image, texts);
+        ui::paintFlames(canvas, scene);
     };
     report("  a frame of its flame graph", medianOf(21, paint), 8ms);
 }

@@ -18,9 +18,9 @@ std::vector<ThreadId> hardestThreads(const Trace& trace)
         std::ranges::sort(threads, std::greater(), [&](ThreadId id) { return measure(trace.thread(id).states); });
         std::copy_n(threads.begin(), std::min(ofEachKind, threads.size()), std::back_inserter(hardest));
     };
-    take([&](const Track& states) { return states.intervalsAtMost(trace.span); });
-    take([&](const Track& states) { return states.totals(trace.span)[State::WaitCpu]; });
-    take([&](const Track& states) { return states.totals(trace.span)[State::Blocked]; });
+    take([&](const Track& states) { return states.intervalsAtMost(trace.extent); });
+    take([&](const Track& states) { return states.totals(trace.extent)[State::WaitCpu]; });
+    take([&](const Track& states) { return states.totals(trace.extent)[State::Blocked]; });
     return hardest;
 }
 
@@ -29,8 +29,8 @@ void measureWhy(const QString& name, const Trace& trace)
     Duration slowest{};
     for (const ThreadId thread : hardestThreads(trace)) {
         for (const int part : {1, 10, 100}) {
-            const TimeRange range{trace.span.end - trace.span.length() / part, trace.span.end};
-            slowest = std::max(slowest, medianOf(3, [&] { explain(trace, thread, range); }));
+            const TimeRange range{trace.extent.end - trace.extent.length() / part, trace.extent.end};
+            slowest = std::max(slowest, medianOf(3, [&] { analysis::explain(trace, thread, range); }));
         }
     }
     report(name + ", the slowest why", slowest, 50ms);

@@ -26,9 +26,9 @@ Duration longestStallUntil(const std::function<bool()>& isDone)
     return longest;
 }
 
-std::unique_ptr<MainWindow> windowWithFirstRows(const QString& folder)
+std::unique_ptr<ui::MainWindow> windowWithFirstRows(const QString& folder)
 {
-    auto window = std::make_unique<MainWindow>(LoadRequest{.paths = {folder}, .useCache = false});
+    auto window = std::make_unique<ui::MainWindow>(load::LoadRequest{.paths = {folder}, .useCache = false});
     window->resize(fullScreen);
     window->show();
     longestStallUntil([&] { return window->view().trace() || !window->isLoading(); });
@@ -39,17 +39,17 @@ std::unique_ptr<MainWindow> windowWithFirstRows(const QString& folder)
 void measureLoading(const QString& name, const QString& folder)
 {
     const Duration processStart = medianOf(3, [] { test::runStallview({"--version"}); });
-    std::unique_ptr<MainWindow> window;
+    std::unique_ptr<ui::MainWindow> window;
     report("launch to first rows, " + name, processStart + timeOf([&] { window = windowWithFirstRows(folder); }),
            400ms);
     report("longest stall while loading, " + name, longestStallUntil([&] { return !window->isLoading(); }), 50ms);
 
-    ViewState& view = window->view();
-    Panel& totals = **std::ranges::find(window->workspace().panels(), QString("Selection"), &Panel::title);
+    ui::ViewState& view = window->view();
+    ui::Panel& totals = **std::ranges::find(window->workspace().panels(), QString("Selection"), &ui::Panel::title);
     window->workspace().bringForward(totals);
     const auto awaitTotals = [&] { longestStallUntil([&] { return totals.isUpToDate(); }); };
     awaitTotals();
-    const Duration third = view.trace()->span.length() / 3;
+    const Duration third = view.trace()->extent.length() / 3;
     view.setSelectedRange(TimeRange{view.origin() + third, view.origin() + 2 * third});
     report("totals of a selected range shown, " + name, timeOf(awaitTotals), 50ms);
 
@@ -59,8 +59,8 @@ void measureLoading(const QString& name, const QString& folder)
 
 void measureRows(const QString& name, const test::TraceShape& shape)
 {
-    ViewState view;
-    TimelineView timeline(view);
+    ui::ViewState view;
+    ui::TimelineView timeline(view);
     timeline.resize(fullScreen);
     timeline.show();
     QCoreApplication::processEvents();
@@ -82,14 +82,15 @@ void measureRows(const QString& name, const test::TraceShape& shape)
     };
     measure("take a snapshot", [&](bool) { view.updateTrace(trace); });
     measure("filter", [&](bool on) { view.setFilter(on ? "ker-9" : ""); });
-    measure("sort", [&](bool on) { view.setThreadOrder(on ? ThreadOrder::LongestWait : ThreadOrder::Busiest); });
+    measure("sort",
+            [&](bool on) { view.setThreadOrder(on ? ui::ThreadOrder::LongestWait : ui::ThreadOrder::Busiest); });
     measure("fold and expand", [&](bool on) { timeline.model().setProcessesFolded(on); });
     measure("scroll", [&](bool on) { timeline.verticalScrollBar()->setValue(on ? timeline.model().height() / 2 : 0); });
 }
 
 const Registration windowBenchmarks("window", [] {
-    prepareLook();
-    ThemeSwitch::instance().choose(ThemeChoice::Light);
+    ui::prepareLook();
+    ui::ThemeSwitch::instance().choose(ui::ThemeChoice::Light);
     measureLoading("busy", busyFolder());
     measureLoading("large", largeFolder());
     measureRows("100,000 threads, 256 CPUs",

@@ -155,7 +155,7 @@ private slots:
     void boundsTheBuffers()
     {
         for (const auto& [cpus, count] : {std::pair{1, 16}, {16, 16}, {24, 8}, {64, 4}, {1024, 2}}) {
-            const QStringList channel = lttngCommands("s", "/f", cpus).setUp.first();
+            const QStringList channel = record::lttngCommands("s", "/f", cpus).setUp.first();
             QVERIFY(channel.contains("--subbuf-size=2M"));
             QVERIFY(channel.contains("--num-subbuf=" + QString::number(count)));
         }

@@ -180,12 +180,12 @@ void compareWithBabeltrace(const QString& folder)
 {
     if (QStandardPaths::findExecutable("babeltrace2").isEmpty())
         QSKIP("The babeltrace2 program is not installed");
-    const TracePtr trace = load({folder});
+    const TracePtr trace = test::load({folder});
     constexpr std::size_t mostPages = 40;
     TimeRange range = wholeOf(*trace);
     if (trace->eventTimes.size() > mostPages)
         range.end = trace->eventTimes[mostPages];
-    const EventReader reader = readerOf(trace);
+    const load::EventReader reader = readerOf(trace);
     const std::vector<EventRecord> texts = eventsOf(reader, {range, {}, FieldStyle::Text});
     const std::vector<EventRecord> jsons = eventsOf(reader, {range, {}, FieldStyle::Json});
     QCOMPARE(texts.size(), jsons.size());

@@ -16,7 +16,7 @@
 namespace stallview {
 namespace {
 
-Bookmark bookmarkAt(Duration time, const QString& note)
+load::Bookmark bookmarkAt(Duration time, const QString& note)
 {
     return {{Time(time), Time(time)}, note};
 }
@@ -40,24 +40,24 @@ QByteArray gcLog(unsigned seed, int first, int end)
 
 TracePtr loadShifted(const QStringList& paths, Duration offset)
 {
-    return *loadTrace({.paths = paths, .useCache = false, .jvmOffset = offset});
+    return *load::loadTrace({.paths = paths, .useCache = false, .jvmOffset = offset});
 }
 
-Bookmarks bookmarksOf(const QStringList& paths)
+load::Bookmarks bookmarksOf(const QStringList& paths)
 {
-    return readBookmarks(*test::load(paths)).bookmarks;
+    return load::readBookmarks(*test::load(paths)).bookmarks;
 }
 
 /// Writes the file as version 0.1 did, under the hash of the words, and returns its path.
 QString fileInFormat1(const QByteArray& words, const QByteArray& content)
 {
     const QByteArray name = QCryptographicHash::hash(words, QCryptographicHash::Sha256).toHex().left(32);
-    QString path = QFileInfo(bookmarkFilePath()).path() + '/' + name + ".json";
+    QString path = QFileInfo(load::bookmarkFilePath()).path() + '/' + name + ".json";
     test::writeFile(path, content);
     return path;
 }
 
-QByteArray format1(const Bookmark& bookmark)
+QByteArray format1(const load::Bookmark& bookmark)
 {
     return QStringLiteral(R"({"version": 1, "bookmarks": [{"begin_ns": %1, "end_ns": %2, "note": "%3"}]})")
         .arg(toNs(bookmark.range.begin))
@@ -101,7 +101,7 @@ class BookmarksTest : public QObject {
     /// Whether the only bookmark lies on the JVM's longest pause.
     static bool marksLongestPause(const Trace& trace)
     {
-        const Bookmarks found = readBookmarks(trace).bookmarks;
+        const load::Bookmarks found = load::readBookmarks(trace).bookmarks;
         return found.size() == 1 && std::chrono::abs(found[0].range.end - longestPause(trace).end) < 2ms;
     }
 
@@ -115,19 +115,19 @@ private slots:
     void init()
     {
         m_folder = std::make_unique<QTemporaryDir>();
-        QFileInfo(bookmarkFilePath()).dir().removeRecursively();
+        QFileInfo(load::bookmarkFilePath()).dir().removeRecursively();
     }
 
     void addsInTimeOrderAndRemoves()
     {
         const TracePtr trace = test::load({written("gc.log", gcLog(1, 0, 10))});
         // The first lies before the log's start.
-        const Bookmarks all{bookmarkAt(-1s, "early"), bookmarkAt(9s, "late")};
-        for (const Bookmark& bookmark : {all[1], all[0], all[1]})
-            QVERIFY(!addBookmark(*trace, bookmark));
-        QCOMPARE(readBookmarks(*trace).bookmarks, all);
-        QVERIFY(!removeBookmark(*trace, all[1]));
-        QCOMPARE(readBookmarks(*trace).bookmarks, Bookmarks{all[0]});
+        const load::Bookmarks all{bookmarkAt(-1s, "early"), bookmarkAt(9s, "late")};
+        for (const load::Bookmark& bookmark : {all[1], all[0], all[1]})
+            QVERIFY(!load::addBookmark(*trace, bookmark));
+        QCOMPARE(load::readBookmarks(*trace).bookmarks, all);
+        QVERIFY(!load::removeBookmark(*trace, all[1]));
+        QCOMPARE(load::readBookmarks(*trace).bookmarks, load::Bookmarks{all[0]});
     }
 
     void neverAppearOnAnotherLog_data()
@@ -141,26 +141,27 @@ private slots:
     {
         QFETCH(int, collections);
         const QString mine = written("a/gc.log", gcLog(1, 0, collections));
-        QVERIFY(!addBookmark(*test::load({mine}), bookmarkAt(1s, "a's")));
+        QVERIFY(!load::addBookmark(*test::load({mine}), bookmarkAt(1s, "a's")));
         QCOMPARE(bookmarksOf({mine}).size(), 1);
         for (unsigned seed = 2; seed < 12; ++seed)
-            QCOMPARE(bookmarksOf({written("b/gc.log", gcLog(seed, 0, int(seed) * 4 - 7))}), Bookmarks());
-        QCOMPARE(bookmarksOf({written("a/gc.log", gcLog(2, 0, collections))}), Bookmarks());
+            QCOMPARE(bookmarksOf({written("b/gc.log", gcLog(seed, 0, int(seed) * 4 - 7))}), load::Bookmarks());
+        QCOMPARE(bookmarksOf({written("a/gc.log", gcLog(2, 0, collections))}), load::Bookmarks());
     }
 
     void followALogThatGrowsRotatesAndIsPacked()
     {
-        const Bookmarks expected{bookmarkAt(25'500ms, "here")};
-        QVERIFY(!addBookmark(*test::load({written("gc.log", gcLog(1, 0, 28))}), expected[0]));
+        const load::Bookmarks expected{bookmarkAt(25'500ms, "here")};
+        QVERIFY(!load::addBookmark(*test::load({written("gc.log", gcLog(1, 0, 28))}), expected[0]));
         QCOMPARE(bookmarksOf({written("grown.log", gcLog(1, 0, 90))}), expected);
         QCOMPARE(bookmarksOf({written("tail.log", gcLog(1, 22, 90))}), expected);
         const QString middle = written("set/gc.log.1", gcLog(1, 20, 40));
         const QString last = written("set/gc.log", gcLog(1, 40, 60));
         QCOMPARE(bookmarksOf({m_folder->filePath("set")}), expected);
-        QCOMPARE(bookmarksOf({last}), Bookmarks());
+        QCOMPARE(bookmarksOf({last}), load::Bookmarks());
         QCOMPARE(test::runProgram("gzip", {middle}).status, 0);
         QCOMPARE(bookmarksOf({middle + ".gz"}), expected);
-        QCOMPARE(readBookmarks(*loadShifted({middle + ".gz"}, 2s)).bookmarks, Bookmarks{bookmarkAt(27'500ms, "here")});
+        QCOMPARE(load::readBookmarks(*loadShifted({middle + ".gz"}, 2s)).bookmarks,
+                 load::Bookmarks{bookmarkAt(27'500ms, "here")});
     }
 
     void stayOnTheirPauseWhateverOpensBeside()
@@ -172,64 +173,65 @@ private slots:
         const std::vector<TracePtr> together{test::load({log, jfr}), loadShifted({jfr, log}, -3s),
                                              test::load({test::recording("jvm-g1")})};
         for (const TracePtr& alone : {flight, logged}) {
-            QVERIFY(!addBookmark(*alone, {longestPause(*alone), "alone"}));
+            QVERIFY(!load::addBookmark(*alone, {longestPause(*alone), "alone"}));
             for (const TracePtr& trace : together)
                 QVERIFY(marksLongestPause(*trace));
-            QVERIFY(!removeBookmark(*together[1], readBookmarks(*together[1]).bookmarks.at(0)));
-            QCOMPARE(readBookmarks(*alone).bookmarks, Bookmarks());
+            QVERIFY(!load::removeBookmark(*together[1], load::readBookmarks(*together[1]).bookmarks.at(0)));
+            QCOMPARE(load::readBookmarks(*alone).bookmarks, load::Bookmarks());
         }
-        QVERIFY(!addBookmark(*together.back(), {longestPause(*together.back()), "together"}));
+        QVERIFY(!load::addBookmark(*together.back(), {longestPause(*together.back()), "together"}));
         QVERIFY(marksLongestPause(*logged));
         QVERIFY(marksLongestPause(*test::load({written("renamed", test::readFile(jfr))})));
     }
 
     void stayWithTheirHost()
     {
-        const Bookmarks expected{bookmarkAt(hostOrigin + 1us, "one"), bookmarkAt(hostOrigin + 2us, "two and three")};
-        QVERIFY(!addBookmark(*test::load({host(1)}), expected[0]));
-        QVERIFY(!addBookmark(*test::load({host(2), host(3)}), expected[1]));
+        const load::Bookmarks expected{bookmarkAt(hostOrigin + 1us, "one"),
+                                       bookmarkAt(hostOrigin + 2us, "two and three")};
+        QVERIFY(!load::addBookmark(*test::load({host(1)}), expected[0]));
+        QVERIFY(!load::addBookmark(*test::load({host(2), host(3)}), expected[1]));
         QCOMPARE(bookmarksOf({host(2), host(1)}), expected);
-        QCOMPARE(bookmarksOf({host(4)}), Bookmarks());
-        const LoadRequest cached{.paths = {host(3)}};
+        QCOMPARE(bookmarksOf({host(4)}), load::Bookmarks());
+        const load::LoadRequest cached{.paths = {host(3)}};
         for (int opening = 0; opening < 2; ++opening)
-            QCOMPARE(readBookmarks(**loadTrace(cached)).bookmarks, Bookmarks{expected[1]});
+            QCOMPARE(load::readBookmarks(**load::loadTrace(cached)).bookmarks, load::Bookmarks{expected[1]});
     }
 
     void opensVersion1Whole()
     {
         const QByteArray saved = test::readFile(test::sourcePath("tests/data/bookmarks-v1.json"));
-        const Bookmarks expected{
+        const load::Bookmarks expected{
             bookmarkAt(1700000000123456789ns, "Deploy \"blue\" begins"),
             {{timeFromNs(1700000001000000001), timeFromNs(1700000001212000003)}, "Längste Pause <b>"},
         };
-        QCOMPARE(*parseFormat1Bookmarks("\xef\xbb\xbf" + QByteArray(saved).replace("\n", "\r\n")), expected);
+        QCOMPARE(*load::parseFormat1Bookmarks("\xef\xbb\xbf" + QByteArray(saved).replace("\n", "\r\n")), expected);
         const QString old = fileInFormat1(uuid1, saved);
         const TracePtr trace = test::load({host(1)});
         {
             const test::FileSizeLimit fullDisk(0);
-            QCOMPARE(readBookmarks(*trace).bookmarks, expected);
+            QCOMPARE(load::readBookmarks(*trace).bookmarks, expected);
         }
         QCOMPARE(bookmarksOf({host(2), host(1)}), expected);
-        QCOMPARE(bookmarksOf({host(2)}), Bookmarks());
-        QVERIFY(!removeBookmark(*trace, expected[0]));
-        QCOMPARE(readBookmarks(*trace).bookmarks, Bookmarks{expected[1]});
+        QCOMPARE(bookmarksOf({host(2)}), load::Bookmarks());
+        QVERIFY(!load::removeBookmark(*trace, expected[0]));
+        QCOMPARE(load::readBookmarks(*trace).bookmarks, load::Bookmarks{expected[1]});
         QCOMPARE(test::readFile(old), saved);
     }
 
     void opensVersion2Whole()
     {
-        test::writeFile(bookmarkFilePath(), test::readFile(test::sourcePath("tests/data/bookmarks-v2.json")));
+        test::writeFile(load::bookmarkFilePath(), test::readFile(test::sourcePath("tests/data/bookmarks-v2.json")));
         fileInFormat1(uuid1, format1(bookmarkAt(hostOrigin + 5us, "removed")));
-        QCOMPARE(bookmarksOf({host(1)}), Bookmarks{bookmarkAt(hostOrigin + 1001ns, "Deploy \"blue\" begins")});
+        QCOMPARE(bookmarksOf({host(1)}), load::Bookmarks{bookmarkAt(hostOrigin + 1001ns, "Deploy \"blue\" begins")});
         QCOMPARE(bookmarksOf({written("gc.log", gcLog(1, 0, 10))}),
-                 (Bookmarks{{{Time(2s), Time(3500ms)}, "Längste Pause <b>"}}));
+                 (load::Bookmarks{{{Time(2s), Time(3500ms)}, "Längste Pause <b>"}}));
         for (const char* file : {"*.jfr", "gc.log"})
             QVERIFY2(marksLongestPause(*test::load({sampleFile(file)})), file);
     }
 
     void carriesOverThoseOfSeveralHosts()
     {
-        const Bookmarks expected{bookmarkAt(hostOrigin + 1us, "both")};
+        const load::Bookmarks expected{bookmarkAt(hostOrigin + 1us, "both")};
         fileInFormat1(uuid1 + '\n' + uuid2, format1(expected[0]));
         QCOMPARE(bookmarksOf({host(3), host(2), host(1)}), expected);
         QCOMPARE(bookmarksOf({host(2)}), expected);
@@ -252,7 +254,7 @@ private slots:
         const TracePtr alone = test::load({file});
         fileInFormat1(begin + '\n' + QFileInfo(file).fileName().toUtf8(), format1({longestPause(*alone), "old"}));
         for (const TracePtr& first : {alone, loadShifted({file}, 1s), test::load({test::recording("jvm-g1")})}) {
-            QFile::remove(bookmarkFilePath());
+            QFile::remove(load::bookmarkFilePath());
             QVERIFY(marksLongestPause(*first));
         }
         QVERIFY(marksLongestPause(*test::load({written("renamed", test::readFile(file))})));
@@ -260,36 +262,36 @@ private slots:
 
     void aNameThatLogsSharedGoesToOneAndIsOfferedToTheOthers()
     {
-        const Bookmarks expected{bookmarkAt(8s, "whose?")};
+        const load::Bookmarks expected{bookmarkAt(8s, "whose?")};
         fileInFormat1("3000000\ngc.log", format1(expected[0]));
-        const FoundBookmarks tooShort = readBookmarks(*test::load({written("c/gc.log", gcLog(3, 0, 4))}));
+        const load::FoundBookmarks tooShort = load::readBookmarks(*test::load({written("c/gc.log", gcLog(3, 0, 4))}));
         QCOMPARE(bookmarksOf({written("a/gc.log", gcLog(1, 0, 10))}), expected);
-        const FoundBookmarks later = readBookmarks(*test::load({written("b/gc.log", gcLog(2, 0, 10))}));
-        for (const FoundBookmarks& other : {tooShort, later}) {
-            QCOMPARE(other.bookmarks, Bookmarks());
+        const load::FoundBookmarks later = load::readBookmarks(*test::load({written("b/gc.log", gcLog(2, 0, 10))}));
+        for (const load::FoundBookmarks& other : {tooShort, later}) {
+            QCOMPARE(other.bookmarks, load::Bookmarks());
             QCOMPARE(other.doubtful, expected);
         }
     }
 
     void oneWhoseNameIsGoneIsOffered()
     {
-        const Bookmarks expected{bookmarkAt(25s, "before the rotation")};
+        const load::Bookmarks expected{bookmarkAt(25s, "before the rotation")};
         fileInFormat1("3000000\ngc.log", format1(expected[0]));
         const TracePtr rotated = test::load({written("renamed.log", gcLog(1, 20, 40))});
-        QCOMPARE(readBookmarks(*rotated).bookmarks, Bookmarks());
-        QCOMPARE(readBookmarks(*rotated).doubtful, expected);
-        QCOMPARE(readBookmarks(*test::load({host(1)})).doubtful, Bookmarks());
-        QVERIFY(!addBookmark(*rotated, expected[0]));
-        QCOMPARE(readBookmarks(*rotated).doubtful, Bookmarks());
+        QCOMPARE(load::readBookmarks(*rotated).bookmarks, load::Bookmarks());
+        QCOMPARE(load::readBookmarks(*rotated).doubtful, expected);
+        QCOMPARE(load::readBookmarks(*test::load({host(1)})).doubtful, load::Bookmarks());
+        QVERIFY(!load::addBookmark(*rotated, expected[0]));
+        QCOMPARE(load::readBookmarks(*rotated).doubtful, load::Bookmarks());
     }
 
     void aDamagedOldFileIsNamedAndHidesNoOthers()
     {
         const QString old = fileInFormat1(uuid1, "{");
         const TracePtr trace = test::load({host(1)});
-        QVERIFY(!addBookmark(*trace, bookmarkAt(hostOrigin, "new")));
-        QCOMPARE(readBookmarks(*trace).bookmarks.size(), 1);
-        QVERIFY(readBookmarks(*trace).problems.value(0).contains(old));
+        QVERIFY(!load::addBookmark(*trace, bookmarkAt(hostOrigin, "new")));
+        QCOMPARE(load::readBookmarks(*trace).bookmarks.size(), 1);
+        QVERIFY(load::readBookmarks(*trace).problems.value(0).contains(old));
     }
 
     void leavesAFileThatItCannotRead_data()
@@ -301,7 +303,7 @@ private slots:
         QTest::newRow("foreign") << QByteArray("[1]") << "not a bookmark file";
         QTest::newRow("bad entry") << QByteArray("{\"version\": 2, \"bookmarks\": [{\"note\": \"x\"}]}")
                                    << "bookmark 1";
-        QTest::newRow("huge") << QByteArray(largestBookmarkFile + 1, ' ') << "larger than";
+        QTest::newRow("huge") << QByteArray(load::largestBookmarkFile + 1, ' ') << "larger than";
     }
 
     void leavesAFileThatItCannotRead()
@@ -309,11 +311,11 @@ private slots:
         QFETCH(QByteArray, content);
         QFETCH(QString, cause);
         const TracePtr trace = test::load({written("gc.log", gcLog(1, 0, 10))});
-        test::writeFile(bookmarkFilePath(), content);
-        const QString message = addBookmark(*trace, bookmarkAt(1s, "new")).value_or(Error()).message;
-        QVERIFY2(message.contains(cause) && message.contains(bookmarkFilePath()), qPrintable(message));
-        QCOMPARE(readBookmarks(*trace).problems, QStringList(message));
-        QVERIFY(test::readFile(bookmarkFilePath()) == content);
+        test::writeFile(load::bookmarkFilePath(), content);
+        const QString message = load::addBookmark(*trace, bookmarkAt(1s, "new")).value_or(Error()).message;
+        QVERIFY2(message.contains(cause) && message.contains(load::bookmarkFilePath()), qPrintable(message));
+        QCOMPARE(load::readBookmarks(*trace).problems, QStringList(message));
+        QVERIFY(test::readFile(load::bookmarkFilePath()) == content);
     }
 
     void twoWritersLoseNothing()
@@ -322,13 +324,13 @@ private slots:
         const TracePtr trace = test::load({written("gc.log", gcLog(1, 0, 10))});
         const auto write = [&](const QString& note) {
             for (int i = 0; i < each; ++i)
-                (void)addBookmark(*trace, bookmarkAt(i * 1s, note));
+                (void)load::addBookmark(*trace, bookmarkAt(i * 1s, note));
         };
         {
             const std::jthread other(write, "theirs");
             write("mine");
         }
-        QCOMPARE(readBookmarks(*trace).bookmarks.size(), std::size_t{2} * each);
+        QCOMPARE(load::readBookmarks(*trace).bookmarks.size(), std::size_t{2} * each);
     }
 };
 

@@ -14,12 +14,12 @@ class CacheLossTest : public QObject {
 private slots:
     void withoutAWatchTheProgramEndsWithAnError()
     {
-        installSignalHandlers();
+        app::installSignalHandlers();
         constexpr qint64 size = 1 << 20;
         QTemporaryFile file;
         QVERIFY(file.open() && file.resize(size));
         const uchar* mapped = file.map(0, size);
-        const MappingGuard guard(mapped, size);
+        const load::MappingGuard guard(mapped, size);
         QVERIFY(file.resize(0));
 
         // The child reads the mapping before it would become the other program.

@@ -17,18 +17,19 @@ using namespace stallview;
 class CacheTest : public QObject {
     Q_OBJECT
 
-    static QFileInfoList entries() { return QDir(StateCache::folder()).entryInfoList({"*.states"}, QDir::Files); }
+    static QFileInfoList entries() { return QDir(load::StateCache::folder()).entryInfoList({"*.states"}, QDir::Files); }
 
     /// Also tells whether the trace had to be decoded.
     static std::pair<TracePtr, bool> open(const QString& name)
     {
         bool isDecoded = false;
-        const TracePtr trace = *loadTrace({{test::recording(name)}}, {.progress = [&](double) { isDecoded = true; }});
+        const TracePtr trace =
+            *load::loadTrace({{test::recording(name)}}, {.progress = [&](double) { isDecoded = true; }});
         return {trace, isDecoded};
     }
 
 private slots:
-    void init() { QDir(StateCache::folder()).removeRecursively(); }
+    void init() { QDir(load::StateCache::folder()).removeRecursively(); }
 
     void aCachedTraceEqualsAFreshOne_data()
     {
@@ -41,7 +42,7 @@ private slots:
     {
         QFETCH(QString, name);
         const TracePtr fresh = test::load({test::recording(name)});
-        QVERIFY(!QDir(StateCache::folder()).exists());
+        QVERIFY(!QDir(load::StateCache::folder()).exists());
         QVERIFY(open(name).second);
         const auto [cached, isDecoded] = open(name);
         QVERIFY(!isDecoded);
@@ -50,7 +51,7 @@ private slots:
         QCOMPARE(cached->identity, fresh->identity);
         QCOMPARE(cached->jvms.size(), fresh->jvms.size());
 
-        for (const QFileInfo& file : QDir(StateCache::folder()).entryInfoList(QDir::AllEntries | QDir::NoDotDot))
+        for (const QFileInfo& file : QDir(load::StateCache::folder()).entryInfoList(QDir::AllEntries | QDir::NoDotDot))
             QVERIFY(!file.permission(QFile::ReadGroup) && !file.permission(QFile::ReadOther));
     }
 
@@ -102,7 +103,7 @@ private slots:
         }
         const auto [cached, isDecoded] = open("rotated");
         QVERIFY(!isDecoded);
-        QDir(StateCache::folder()).removeRecursively();
+        QDir(load::StateCache::folder()).removeRecursively();
         for (const TracePtr& trace : traces)
             QCOMPARE(test::firstDifference(*trace, *cached), QString());
     }
@@ -118,7 +119,7 @@ private slots:
         const TracePtr trace = open("rotated").first;
         setrlimit(RLIMIT_FSIZE, &before);
         QCOMPARE(test::firstDifference(*trace, *fresh), QString());
-        QVERIFY(QDir(StateCache::folder()).isEmpty());
+        QVERIFY(QDir(load::StateCache::folder()).isEmpty());
     }
 
     void noCacheFolderCostsOnlyTheCache()

@@ -118,7 +118,7 @@ private slots:
             openedAfter([](QByteArray& bytes) { bytes.truncate(3 * packetBytes + packetBytes / 2); });
         QVERIFY(trace->events > wholePackets + 80 && trace->events < wholePackets + 150);
         QVERIFY(test::warningsOf(*trace).contains("cut at byte 14,336"));
-        QCOMPARE(trace->cpus[1].gaps.back().end, trace->span.end);
+        QCOMPARE(trace->cpus[1].gaps.back().end, trace->extent.end);
     }
 
     void aMissingFileIsAnUnknownCpu_data()
@@ -135,8 +135,8 @@ private slots:
         QFile::remove(m_folder->filePath("kernel/channel0_" + QString::number(cpu)));
         const TracePtr trace = test::load({m_folder->path()});
         QCOMPARE(trace->cpus.size(), 4U);
-        QVERIFY(trace->cpus[cpu].gaps == std::vector{trace->span});
-        QCOMPARE(trace->cpus[cpu].states.totals(trace->span)[State::Unknown], trace->span.length());
+        QVERIFY(trace->cpus[cpu].gaps == std::vector{trace->extent});
+        QCOMPARE(trace->cpus[cpu].states.totals(trace->extent)[State::Unknown], trace->extent.length());
         QVERIFY(test::warningsOf(*trace).contains("No stream for CPU " + QString::number(cpu)));
         QCOMPARE(test::firstInconsistency(*trace), QString());
     }

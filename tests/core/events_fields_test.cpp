@@ -142,7 +142,7 @@ private slots:
         SKIP_WITHOUT(test::recording(name));
         const auto read = [](const QString& twin) {
             const TracePtr trace = test::load({test::recording(twin)});
-            const TimeRange range{trace->span.begin,
+            const TimeRange range{trace->extent.begin,
                                   trace->eventTimes[std::min<std::size_t>(trace->events / 1024, 50)]};
             std::vector<EventRecord> events = test::eventsOf(test::readerOf(trace), {range, {}, FieldStyle::Json});
             // This number follows the order of the declarations.

@@ -29,10 +29,10 @@ private slots:
     {
         QFETCH(QString, name);
         const TracePtr trace = test::load({test::recording(name)});
-        const EventReader reader = test::readerOf(trace);
+        const load::EventReader reader = test::readerOf(trace);
         const std::vector<EventRecord> all = test::eventsOf(reader, {test::wholeOf(*trace), {}, FieldStyle::Text});
         QCOMPARE(all.size(), trace->events);
-        EventCounter counter;
+        load::EventCounter counter;
         for (std::size_t i = 0; i < all.size(); ++i) {
             counter.add(all[i]);
             QVERIFY(i % Trace::eventTimeStep != 0 || all[i].time == trace->eventTimes[i / Trace::eventTimeStep]);
@@ -57,7 +57,7 @@ private slots:
             std::erase_if(expected, [&](const EventRecord& event) {
                 return !query.range.contains(event.time) || (parts & 1 && !event.name.startsWith(prefix)) ||
                        (filter.tid && event.tid != filter.tid) || (filter.cpu && event.cpuNumber != filter.cpu) ||
-                       !fieldsText(event).contains(filter.text, Qt::CaseInsensitive);
+                       !report::fieldsText(event).contains(filter.text, Qt::CaseInsensitive);
             });
             QVERIFY(!expected.empty());
             QVERIFY2(test::eventsOf(reader, query) == expected, qPrintable(QString::number(parts)));
@@ -106,7 +106,7 @@ event { name = tick; id = 1; };)");
         test::writeFile(folder.filePath("channel_0"), test::plainPacket(0, 0, 40, content));
 
         const TracePtr trace = test::load({folder.path()});
-        const EventReader reader = test::readerOf(trace);
+        const load::EventReader reader = test::readerOf(trace);
         QList<int> tids;
         for (const EventRecord& event : test::eventsOf(reader, {test::wholeOf(*trace)}))
             tids << valueOf(event.tid);
@@ -131,13 +131,15 @@ event { name = tick; id = 1; };)");
         constexpr int events = 150'000;
         const QTemporaryDir folder;
         test::writeNumberedTrace(folder.path(), events, eventsPerTime);
-        const EventReader reader = test::readerOf(test::load({folder.path()}));
-        const Result<EventIndex> index = step == 1 ? *indexOfAllEvents(reader.trace())
-                                                   : searchEvents(reader, {{"third"}}, [](const EventIndex&) {}, {});
+        const load::EventReader reader = test::readerOf(test::load({folder.path()}));
+        const Result<load::EventIndex> index =
+            step == 1 ? *load::indexOfAllEvents(reader.trace())
+                      : load::searchEvents(reader, {{"third"}}, [](const load::EventIndex&) {}, {});
         QVERIFY(index && !index->searchedUntil);
         QCOMPARE(index->rows, std::uint64_t(events / step));
         for (const std::uint64_t row : {0, 1024, 32'767, 32'800, 41'000, events / step - 1}) {
-            const Result<EventBlock> block = (row % 2 ? readRowsAround : readRows)(reader, *index, row, row + 20, {});
+            const Result<load::EventBlock> block =
+                (row % 2 ? load::readRowsAround : load::readRows)(reader, *index, row, row + 20, {});
             QVERIFY(block && block->at(row));
             for (std::size_t i = 0; i < block->events.size(); ++i)
                 QVERIFY(block->events[i].fields == "n=" + std::to_string((block->firstRow + i) * step));
@@ -166,12 +168,12 @@ event { name = tick; id = 1; };)");
         const QTemporaryDir folder;
         test::writeNumberedTrace(folder.path(), 5000);
         const TracePtr trace = test::load({folder.path()});
-        const EventReader reader = test::readerOf(trace);
+        const load::EventReader reader = test::readerOf(trace);
         QVERIFY(QFile::remove(folder.filePath("channel_1")));
-        const Result<EventBlock> block = readRows(reader, *indexOfAllEvents(*trace), 0, 10, {});
+        const Result<load::EventBlock> block = load::readRows(reader, *load::indexOfAllEvents(*trace), 0, 10, {});
         QVERIFY(!block && block.error().message.contains("channel_1"));
         QVERIFY(QFile::remove(folder.filePath("metadata")));
-        QVERIFY(!EventReader::open(trace));
+        QVERIFY(!load::EventReader::open(trace));
     }
 
     /// Else the watchdog would end the worker, and the merge would pile up the other streams.

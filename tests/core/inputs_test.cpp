@@ -17,7 +17,7 @@ class InputsTest : public QObject {
 
     static QString failureOf(const QStringList& paths)
     {
-        const Result<TracePtr> trace = loadTrace({.paths = paths, .useCache = false});
+        const Result<TracePtr> trace = load::loadTrace({.paths = paths, .useCache = false});
         return trace ? "it opens" : trace.error().message;
     }
 
@@ -101,7 +101,7 @@ private slots:
     {
         test::copyFolder(test::recording("chain"), at("chain"));
         test::copyFolder(test::recording("rotated"), at("rotated"));
-        const Result<TracePtr> both = loadTrace({{m_folder->path()}});
+        const Result<TracePtr> both = load::loadTrace({{m_folder->path()}});
         QVERIFY(!both);
         QCOMPARE(both.error().choices, QStringList({at("chain"), at("rotated")}));
         QVERIFY(failureOf({at("chain"), at("rotated")}).contains("unrelated"));
@@ -118,7 +118,7 @@ private slots:
         const TracePtr beta = test::load({at("a/beta")});
         for (const ThreadId id : both->threadsWithTid(Tid{100})) {
             if (both->thread(id).host == HostId{1})
-                QVERIFY(both->thread(id).states.totals(beta->span) == beta->threads[0].states.totals(beta->span));
+                QVERIFY(both->thread(id).states.totals(beta->extent) == beta->threads[0].states.totals(beta->extent));
         }
         QCOMPARE(both->threadsWithTid(Tid{100}).size(), 2U);
 
@@ -136,7 +136,7 @@ private slots:
         const TracePtr trace = test::load({at("r")});
         QVERIFY(test::warningsOf(*trace).contains("files that are not here"));
         for (const Cpu& cpu : trace->cpus)
-            QVERIFY(cpu.states.totals(trace->span)[State::Unknown] > 2s);
+            QVERIFY(cpu.states.totals(trace->extent)[State::Unknown] > 2s);
     }
 
     void aGrowingTraceIsReadAnew()
@@ -144,9 +144,9 @@ private slots:
         test::copyFolder(test::recording("lossy"), at("t"));
         const QByteArray whole = test::readFile(at("t/kernel/channel0_0"));
         QFile::resize(at("t/kernel/channel0_0"), whole.size() / 2 + 100);
-        const TracePtr early = *loadTrace({{at("t")}});
+        const TracePtr early = *load::loadTrace({{at("t")}});
         test::writeFile(at("t/kernel/channel0_0"), whole);
-        const TracePtr late = *loadTrace({{at("t")}});
+        const TracePtr late = *load::loadTrace({{at("t")}});
         QVERIFY(early->events < late->events);
         QCOMPARE(late->events, 18'024U);
         QCOMPARE(early->identity, late->identity);
@@ -182,10 +182,10 @@ private slots:
     {
         QDir().mkpath(at("logs"));
         QFile::copy(test::recording("jvm-g1") + "/gc.log", at("logs/gc.log"));
-        const TimeRange span = test::load({at("logs")})->span;
+        const TimeRange span = test::load({at("logs")})->extent;
         QCOMPARE(test::runProgram("gzip", {at("logs/gc.log")}).status, 0);
-        QVERIFY(test::load({at("logs/gc.log.gz")})->span == span);
-        QVERIFY(test::load({at("logs")})->span == span);
+        QVERIFY(test::load({at("logs/gc.log.gz")})->extent == span);
+        QVERIFY(test::load({at("logs")})->extent == span);
     }
 
     void aSignalLeavesNothingUnpacked()

@@ -20,7 +20,7 @@ private slots:
         QCOMPARE(test::toldOfTid(*trace, 5),
                  "0 running; 20 blocked uninterruptible; 2000 wait-cpu woken; 3000 running; 4000 wait-cpu preempted");
         QCOMPARE(trace->thread(test::threadWithTid(*trace, 6)).name, "a b");
-        QCOMPARE(trace->span.length(), 1ms);
+        QCOMPARE(trace->extent.length(), 1ms);
     }
 
     void valuesHaveTheTypeThatTheyLookLike()

@@ -165,14 +165,14 @@ private slots:
         builder.begin({{laneOrigin + 1ns}, NameId{2}}, std::array{field(2)});
         builder.end(laneOrigin + 5ns, std::array{field(3)});
         QVERIFY(builder.take(Taking::Snapshot).levels.at(0).spans.empty());
-        builder.end(laneOrigin + 9ns, std::array{field(4)}, Span::Extent::EndMissing);
+        builder.end(laneOrigin + 9ns, std::array{field(4)}, Span::Ends::EndMissing);
 
         const SpanLane lane = builder.take(Taking::Final);
         const Span& outer = lane.levels.at(0).spans.back();
         const Span& inner = lane.levels.at(1).spans.back();
         QVERIFY(lane.isNested);
         QCOMPARE(outer.range, (TimeRange{laneOrigin, laneOrigin + 9ns}));
-        QCOMPARE(outer.extent, Span::Extent::EndMissing);
+        QCOMPARE(outer.ends, Span::Ends::EndMissing);
         QCOMPARE(inner.range, (TimeRange{laneOrigin + 1ns, laneOrigin + 5ns}));
         QVERIFY(lane.fieldsOf(outer) == (std::vector{field(1), field(4)}));
         QVERIFY(lane.fieldsOf(inner) == (std::vector{field(2), field(3)}));
@@ -271,9 +271,9 @@ private slots:
         trace.sampleSets.push_back({SampleSet::Kind::Lock, SampleSet::Unit::Nanoseconds, samples.finish(store)});
         trace.stacks = stacks.take(Taking::Final);
 
-        const QByteArray directory = writeCacheDirectory(
+        const QByteArray directory = load::writeCacheDirectory(
             trace, [&](const void* chunk) { return static_cast<const std::byte*>(chunk) - store.bytes().data(); });
-        Trace cached = readCacheDirectory(directory, store.bytes()).value_or(Trace());
+        Trace cached = load::readCacheDirectory(directory, store.bytes()).value_or(Trace());
         QCOMPARE(test::firstDifference(trace, cached), "");
         const SpanLane& lane = *cached.lanes.at(0).spans();
         QCOMPARE(lane.textOf(lane.fieldsOf(lane.levels.at(0).spans.back()).at(1)), "é");

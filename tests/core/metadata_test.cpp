@@ -86,7 +86,7 @@ private slots:
         test::writeFile(folder.filePath("stream"), QByteArray::fromHex("01 000500 000901"));
         const TracePtr trace = test::load({folder.path()});
         QCOMPARE(trace->events, 2U);
-        QCOMPARE(trace->span.length(), 4ns);
+        QCOMPARE(trace->extent.length(), 4ns);
         QCOMPARE(trace->cpus.size(), 2U);
     }
 

@@ -12,14 +12,15 @@ using namespace stallview;
 class PartialTracesTest : public QObject {
     Q_OBJECT
 
-    static Cell cellAt(const Table& table, const QString& host, const QString& key)
+    static report::Cell cellAt(const report::Table& table, const QString& host, const QString& key)
     {
-        const auto at = [&](const TableRow& row, const QString& name) {
-            return row.cells.at(std::ranges::find(table.columns, name, &TableColumn::key) - table.columns.begin());
+        const auto at = [&](const report::TableRow& row, const QString& name) {
+            return row.cells.at(std::ranges::find(table.columns, name, &report::TableColumn::key) -
+                                table.columns.begin());
         };
-        const auto row =
-            std::ranges::find_if(table.rows, [&](const TableRow& each) { return at(each, "host") == Cell(host); });
-        return row == table.rows.end() ? Cell(QString("no row")) : at(*row, key);
+        const auto row = std::ranges::find_if(
+            table.rows, [&](const report::TableRow& each) { return at(each, "host") == report::Cell(host); });
+        return row == table.rows.end() ? report::Cell(QString("no row")) : at(*row, key);
     }
 
     static const Thread& threadOf(const Trace& trace, int tid)
@@ -37,13 +38,14 @@ private slots:
                           runs + "60 1 waking 5@0; 70 1 switch 0>5/0; 80 1 syscall_entry_read; 99 0 end",
                           {.host = "full", .session = 2});
         const TracePtr trace = test::load({folder.filePath("a"), folder.filePath("b")});
-        for (const Table& table : {threadsTable(*trace, trace->span), cpusTable(*trace, trace->span)}) {
-            QVERIFY(cellAt(table, "bare", "syscall_ns") == Cell());
+        for (const report::Table& table :
+             {report::threadsTable(*trace, trace->extent), report::cpusTable(*trace, trace->extent)}) {
+            QVERIFY(cellAt(table, "bare", "syscall_ns") == report::Cell());
             QVERIFY(std::holds_alternative<Duration>(cellAt(table, "full", "syscall_ns")));
-            QVERIFY(cellAt(table, "full", "irq_ns") == Cell());
+            QVERIFY(cellAt(table, "full", "irq_ns") == report::Cell());
         }
-        const Table threads = threadsTable(*trace, trace->span);
-        QVERIFY(cellAt(threads, "bare", "wait_cpu_ns") == Cell(0ns));
+        const report::Table threads = report::threadsTable(*trace, trace->extent);
+        QVERIFY(cellAt(threads, "bare", "wait_cpu_ns") == report::Cell(0ns));
         QStringList advice;
         for (const Diagnostic& diagnostic : trace->diagnostics)
             advice << diagnostic.message;
@@ -119,11 +121,11 @@ private slots:
                           .arg(at + 10);
         const TracePtr trace = test::traceOfScript(script.replace(" @", hasContext ? " [tid=5] " : " "),
                                                    {.contextFields = hasContext ? 1U : 0U});
-        const StateTotals server = threadOf(*trace, 5).states.totals(trace->span);
+        const StateTotals server = threadOf(*trace, 5).states.totals(trace->extent);
         QCOMPARE(server.onCpu(), hasContext ? 100ns : 0ns);
-        QCOMPARE(server[State::Unknown], trace->span.length() - server.onCpu());
-        QCOMPARE(threadOf(*trace, 6).states.totals(trace->span)[State::Unknown], trace->span.length());
-        QCOMPARE(trace->cpus[0].states.totals(trace->span)[State::Idle], 0ns);
+        QCOMPARE(server[State::Unknown], trace->extent.length() - server.onCpu());
+        QCOMPARE(threadOf(*trace, 6).states.totals(trace->extent)[State::Unknown], trace->extent.length());
+        QCOMPARE(trace->cpus[0].states.totals(trace->extent)[State::Idle], 0ns);
         QVERIFY(test::warningsOf(*trace).contains("lttng track"));
         QCOMPARE(test::firstInconsistency(*trace), QString());
     }
@@ -137,7 +139,7 @@ private slots:
         QCOMPARE(test::told(*trace, trace->cpus[0].states), "0 unknown");
         QVERIFY(!threadOf(*trace, 6).hasStates());
         QCOMPARE(threadOf(*trace, 5).pid, Tid{4});
-        QVERIFY(cellAt(threadsTable(*trace, trace->span), "test", "running_ns") == Cell());
+        QVERIFY(cellAt(report::threadsTable(*trace, trace->extent), "test", "running_ns") == report::Cell());
     }
 
     void aSwitchWithoutNextTidIsNamed()

@@ -38,10 +38,10 @@ private slots:
         for (const Thread& thread : trace->threads) {
             const auto& changes = truth.changes.at(valueOf(thread.tid));
             const auto timeOf = [&](std::size_t i) {
-                return i < changes.size() ? options.origin + Duration(changes[i].first) : trace->span.end;
+                return i < changes.size() ? options.origin + Duration(changes[i].first) : trace->extent.end;
             };
             const TimeRange part{timeOf(random() % changes.size()) - 7ns, timeOf(random() % changes.size()) + 7ns};
-            for (const TimeRange range : {trace->span, part}) {
+            for (const TimeRange range : {trace->extent, part}) {
                 StateTotals expected;
                 for (std::size_t i = 0; i < changes.size(); ++i) {
                     if (const std::optional<State> state = changes[i].second)
@@ -51,7 +51,7 @@ private slots:
             }
         }
         for (const int jobs : {1, 5})
-            QCOMPARE(test::firstDifference(*trace, **loadTrace({{folder.path()}, jobs, false})), QString());
+            QCOMPARE(test::firstDifference(*trace, **load::loadTrace({{folder.path()}, jobs, false})), QString());
     }
 };
 

@@ -26,7 +26,7 @@ class RecordingsTest : public QObject {
     static Trace readAgain(const Trace& trace, const ctf::DecodeOptions& options,
                            const ctf::ReadObserver& observer = {})
     {
-        const auto recording = ctf::openRecording(findInputs(trace.paths, {})->traces, TraceSelection::Found, {});
+        const auto recording = ctf::openRecording(load::findInputs(trace.paths, {})->traces, TraceSelection::Found, {});
         return ctf::readTrace(*recording, std::make_shared<MemoryStore>(), options, observer, {})->trace;
     }
 
@@ -44,9 +44,9 @@ class RecordingsTest : public QObject {
 
     static bool isPrefix(const Track& part, const Track& whole)
     {
-        const TimeRange span = part.span();
+        const TimeRange span = part.extent();
         const std::vector<Interval> intervals = test::intervalsOf(part);
-        return span.begin == whole.span().begin && part.totals(span) == whole.totals(span) &&
+        return span.begin == whole.extent().begin && part.totals(span) == whole.totals(span) &&
                (intervals.empty() || whole.at(span.end - 1ns).value_or(Interval()).label == intervals.back().label);
     }
 
@@ -68,8 +68,8 @@ private slots:
         for (const test::TsvRow& row : origins.isEmpty() ? QList<test::TsvRow>() : test::readTsv(origins)) {
             if (row["name"] == (name == "lost-events-ctf2" ? "lost-events" : name)) {
                 counts[name] = row["events"].toULongLong();
-                QCOMPARE(toNs(trace->span.begin), row["first_event_ns"].toLongLong());
-                QCOMPARE(toNs(trace->span.end), row["last_event_ns"].toLongLong());
+                QCOMPARE(toNs(trace->extent.begin), row["first_event_ns"].toLongLong());
+                QCOMPARE(toNs(trace->extent.end), row["last_event_ns"].toLongLong());
             }
         }
         if (counts.contains(name))
@@ -96,7 +96,7 @@ private slots:
         const TracePtr trace = opened(name);
         std::map<int, Duration> surplus;
         for (const Thread& thread : trace->threads)
-            surplus[valueOf(thread.tid)] += thread.states.totals(trace->span).onCpu();
+            surplus[valueOf(thread.tid)] += thread.states.totals(trace->extent).onCpu();
         for (const test::TsvRow& row : test::readTsv(expected))
             surplus[row["tid"].toInt()] -= Duration(row["on_cpu"].toLongLong());
 
@@ -104,7 +104,7 @@ private slots:
             // Trace Compass keeps 237 on the CPU after its exec made it 236, and migration/3 on an unplugged CPU.
             surplus[236] += std::exchange(surplus[237], 0ns);
             surplus[30] +=
-                threadOf(*trace, 30).states.totals({trace->span.begin + 1s, trace->span.end})[State::Unknown];
+                threadOf(*trace, 30).states.totals({trace->extent.begin + 1s, trace->extent.end})[State::Unknown];
             QVERIFY(std::chrono::abs(std::exchange(surplus[30], 0ns)) < 1ms);
         }
         // It also carries a thread on past the end of its CPU's stream.
@@ -208,7 +208,7 @@ private slots:
         const std::vector<ThreadId> lives = trace->threadsWithTid(Tid{302});
         QVERIFY(lives.size() > 1);
         for (std::size_t i = 1; i < lives.size(); ++i)
-            QVERIFY(trace->thread(lives[i - 1]).states.span().end <= trace->thread(lives[i]).states.span().begin);
+            QVERIFY(trace->thread(lives[i - 1]).states.extent().end <= trace->thread(lives[i]).states.extent().begin);
     }
 
     void knowsTidsInNamespaces()

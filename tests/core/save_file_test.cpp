@@ -20,7 +20,7 @@ class SaveFileTest : public QObject {
 
     static std::optional<Error> saveNew(const QString& path)
     {
-        return saveFile(path, [](QIODevice& out) { out.write("new"); });
+        return files::saveFile(path, [](QIODevice& out) { out.write("new"); });
     }
 
 private slots:
@@ -65,7 +65,7 @@ private slots:
 
     void aFailureIsNotUndoneByLaterWrites()
     {
-        QVERIFY(saveFile(at("file"), [](QIODevice& out) {
+        QVERIFY(files::saveFile(at("file"), [](QIODevice& out) {
             {
                 const test::FileSizeLimit limit(1000);
                 out.write(QByteArray(100'000, 'x'));
@@ -77,7 +77,7 @@ private slots:
 
     void runningOutOfMemoryKeepsTheOldFile()
     {
-        const std::optional<Error> error = saveFile(at("file"), [](QIODevice& out) {
+        const std::optional<Error> error = files::saveFile(at("file"), [](QIODevice& out) {
             out.write(QByteArray(100'000, 'x'));
             throw std::bad_alloc();
         });

@@ -75,7 +75,7 @@ class SessionsTest : public QObject {
 
     QString failure() const
     {
-        const Result<TracePtr> trace = loadTrace({.paths = {m_folder->path()}, .useCache = false});
+        const Result<TracePtr> trace = load::loadTrace({.paths = {m_folder->path()}, .useCache = false});
         return trace ? "it opens" : trace.error().message;
     }
 
@@ -107,7 +107,7 @@ private slots:
         write("ust", {.isUserSpace = true, .offset = origin + 500'000'000, .begin = 5'000'000});
         const TracePtr trace = loadAll();
         QCOMPARE(trace->events, 8U);
-        QCOMPARE(toNs(trace->span.end), origin + 35'000'000);
+        QCOMPARE(toNs(trace->extent.end), origin + 35'000'000);
     }
 
     void aTimeNamespaceKeepsItsOwnOffset()
@@ -115,7 +115,7 @@ private slots:
         constexpr std::int64_t ahead = 60'000'000'000;
         write("kernel", {});
         write("ust", {.isUserSpace = true, .offset = origin - ahead, .begin = ahead + 5'000'000});
-        QCOMPARE(toNs(loadAll()->span.end), origin + 35'000'000);
+        QCOMPARE(toNs(loadAll()->extent.end), origin + 35'000'000);
     }
 
     void sessionsSideBySideAreOneHost()
@@ -153,8 +153,8 @@ private slots:
         QFile::remove(at("kernel/" + file));
         const TracePtr trace = loadAll();
         QVERIFY(test::warningsOf(*trace).contains("has no stream for CPU " + QString::number(cpu)));
-        QVERIFY(trace->cpus[cpu].gaps == std::vector{trace->span});
-        QCOMPARE(trace->cpus[cpu].states.totals(trace->span)[State::Unknown], trace->span.length());
+        QVERIFY(trace->cpus[cpu].gaps == std::vector{trace->extent});
+        QCOMPARE(trace->cpus[cpu].states.totals(trace->extent)[State::Unknown], trace->extent.length());
         QCOMPARE(test::firstInconsistency(*trace), QString());
     }
 
@@ -201,7 +201,7 @@ private slots:
         write("t", {});
         edit("t/metadata", "offset = " + QByteArray::number(qint64(origin)), offset);
         const TracePtr trace = loadAll();
-        QCOMPARE(trace->span.length(), Duration(30ms));
+        QCOMPARE(trace->extent.length(), Duration(30ms));
         QVERIFY(test::warningsOf(*trace).contains("outside the years 1970 to 2116"));
     }
 
@@ -244,7 +244,7 @@ private slots:
         poke("channel0_10", firstEventAt + eventBytes, 77);
         const TracePtr trace = loadAll();
         const auto readAgain = [&] {
-            return EventReader::open(trace)->read({ctf::allTime}, {[](const EventRecord&) { return true; }});
+            return load::EventReader::open(trace)->read({ctf::allTime}, {[](const EventRecord&) { return true; }});
         };
         QVERIFY(!readAgain());
         poke("channel0_1", firstEventAt + eventBytes, 77);
@@ -254,7 +254,7 @@ private slots:
     void aFileThatTheSystemRefusedIsNotCached()
     {
         test::copyFolder(test::recording("sched-only"), m_folder->path());
-        const std::vector<TraceFiles> folders = findInputs({m_folder->path()}, {})->traces;
+        const std::vector<TraceFiles> folders = load::findInputs({m_folder->path()}, {})->traces;
         const auto isRepeatable = [&] {
             const Result<ctf::Recording> recording = ctf::openRecording(folders, TraceSelection::Found, {});
             return ctf::readTrace(*recording, std::make_shared<MemoryStore>(), {}, {}, {})->isRepeatable;

@@ -44,7 +44,7 @@ class SkippedFilesTest : public QObject {
 
     static QString failureOf(const QString& path)
     {
-        const Result<TracePtr> trace = loadTrace({.paths = {path}, .useCache = false});
+        const Result<TracePtr> trace = load::loadTrace({.paths = {path}, .useCache = false});
         return trace ? "it opens" : trace.error().message;
     }
 
@@ -54,7 +54,7 @@ class SkippedFilesTest : public QObject {
         constexpr uid_t nobody = 65534;
         shell("chmod go+rx .");
         setfsuid(nobody);
-        Result<TracePtr> trace = loadTrace({.paths = {path}, .useCache = false});
+        Result<TracePtr> trace = load::loadTrace({.paths = {path}, .useCache = false});
         setfsuid(getuid());
         return trace;
     }
@@ -101,7 +101,7 @@ private slots:
         test::writeFile(at("pod/gc.log.0"), logFrom(0));
         QCOMPARE(shell("gzip pod/gc.log.0 && tar cf pods.tar pod").status, 0);
         for (const QString& path : {at("pod"), at("pod/gc.log.0.gz")}) {
-            const Result<Inputs> inputs = findInputs({path}, {});
+            const Result<load::Inputs> inputs = load::findInputs({path}, {});
             QCOMPARE(inputs->nameIfUnpacked(inputs->jvmFiles.at(0)), at("pod/gc.log.0"));
         }
         QCOMPARE(test::load({at("pods.tar")})->jvms.size(), 1U);
@@ -223,9 +223,9 @@ private slots:
     {
         test::copyFolder(test::recording("with-ust"), at("t"));
         QCOMPARE(shell("tar cf ust.tar -C t ust").status, 0);
-        const QStringList before = QDir(StateCache::folder()).entryList({"*.states"});
-        QVERIFY(loadTrace({{at("t/kernel"), at("ust.tar")}}));
-        QCOMPARE(QDir(StateCache::folder()).entryList({"*.states"}), before);
+        const QStringList before = QDir(load::StateCache::folder()).entryList({"*.states"});
+        QVERIFY(load::loadTrace({{at("t/kernel"), at("ust.tar")}}));
+        QCOMPARE(QDir(load::StateCache::folder()).entryList({"*.states"}), before);
     }
 };
 

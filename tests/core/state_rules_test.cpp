@@ -183,7 +183,7 @@ private slots:
             traceOf("10 0 waking 5@0; 20 0 waking 6@0; 30 0 sched_migrate_task tid=6 orig_cpu=0 dest_cpu=1;"
                     "40 0 switch 0>5/0; 50 0 irq_softirq_raise vec=3; 60 0 irq_softirq_entry vec=3");
         const auto queue = [&](int cpu, int ns) {
-            return *trace->cpus[cpu].queue.latestAt(trace->span.begin + Duration(ns));
+            return *trace->cpus[cpu].queue.latestAt(trace->extent.begin + Duration(ns));
         };
         QCOMPARE(queue(0, 25).waitingThreads, 2U);
         QCOMPARE(queue(0, 35).waitingThreads, 1U);

@@ -17,14 +17,14 @@ class TraceFormatsTest : public QObject {
         return file.open(QIODevice::ReadOnly) && file.read(5) == "MAGIC";
     }
 
-    Result<Inputs> find(const QStringList& paths) const
+    Result<load::Inputs> find(const QStringList& paths) const
     {
-        std::vector<const TraceFormat*> formats(traceFormats().begin(), traceFormats().end());
+        std::vector<const source::TraceFormat*> formats(load::traceFormats().begin(), load::traceFormats().end());
         formats.push_back(&m_format);
-        return findInputs(paths, {}, formats);
+        return load::findInputs(paths, {}, formats);
     }
 
-    const TraceFormat m_format{.recognises = beginsWithMagic};
+    const source::TraceFormat m_format{.recognises = beginsWithMagic};
     QTemporaryDir m_folder;
     const QString m_file = m_folder.filePath("one.dat");
 
@@ -38,7 +38,7 @@ private slots:
     void isFoundOnceByNameOrInAFolder()
     {
         for (const QStringList& paths : {QStringList{m_file}, {m_folder.path()}, {m_file, m_folder.path()}}) {
-            const Result<Inputs> inputs = find(paths);
+            const Result<load::Inputs> inputs = find(paths);
             QVERIFY(inputs && inputs->format == &m_format && inputs->traces.size() == 1);
             QCOMPARE(inputs->traces.front().files, QStringList{m_file});
         }
@@ -46,7 +46,7 @@ private slots:
 
     void isNeverBlendedWithAnotherFormat()
     {
-        const Result<Inputs> inputs = find({m_file, test::recording("chain")});
+        const Result<load::Inputs> inputs = find({m_file, test::recording("chain")});
         QVERIFY(!inputs);
         QVERIFY(inputs.error().choices.size() > 1 && inputs.error().choices.contains(m_file));
     }

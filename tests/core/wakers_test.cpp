@@ -20,13 +20,14 @@ class WakersTest : public QObject {
     static QString pathOfFive(const Trace& trace, TimeRange range)
     {
         QStringList parts;
-        walkCriticalPath(trace, trace.threadsWithTid(Tid{5}).at(0), range, [&](const PathSegment& segment) {
-            parts << QStringLiteral("%1 t%2 %3 %4")
-                         .arg((segment.range.begin - trace.span.begin).count())
-                         .arg(valueOf(trace.thread(segment.thread).tid))
-                         .arg(stateName(segment.state()), segment.wake ? trace.wakerName(*segment.wake) : "")
-                         .trimmed();
-        });
+        analysis::walkCriticalPath(
+            trace, trace.threadsWithTid(Tid{5}).at(0), range, [&](const analysis::PathSegment& segment) {
+                parts << QStringLiteral("%1 t%2 %3 %4")
+                             .arg((segment.range.begin - trace.extent.begin).count())
+                             .arg(valueOf(trace.thread(segment.thread).tid))
+                             .arg(stateName(segment.state()), segment.wake ? trace.wakerName(*segment.wake) : "")
+                             .trimmed();
+            });
         return parts.join("; ");
     }
 
@@ -97,7 +98,7 @@ private slots:
     {
         QFETCH(QString, script);
         const TracePtr trace = traceOf(script);
-        const Time begin = trace->span.begin;
+        const Time begin = trace->extent.begin;
         QTEST(pathOfFive(*trace, {begin + 10ns, begin + 80ns}), "path");
     }
 
@@ -105,7 +106,7 @@ private slots:
     {
         const TracePtr trace =
             traceOf(m_irq.arg(2) + "32 1 waking 7@1; 70 1 switch 6>7/256; 71 1 block_rq_complete; 80 1 waking 5@0");
-        const Time begin = trace->span.begin;
+        const Time begin = trace->extent.begin;
         QCOMPARE(pathOfFive(*trace, {begin + 15ns, begin + 25ns}), "15 t5 blocked disk");
         QCOMPARE(pathOfFive(*trace, {begin + 40ns, begin + 50ns}), "40 t7 wait-cpu");
     }

@@ -52,7 +52,8 @@ class WorkersTest : public QObject {
 
     ctf::Recording recordingIn(const QString& folder) const
     {
-        return *ctf::openRecording(findInputs({m_folder.filePath(folder)}, {})->traces, TraceSelection::Found, {});
+        return *ctf::openRecording(load::findInputs({m_folder.filePath(folder)}, {})->traces, TraceSelection::Found,
+                                   {});
     }
 
     /// Does the deed once, at the first snapshot, when the workers still have most of their work before them.
@@ -132,7 +133,7 @@ private slots:
         const Result<ctf::ReadResult> read = ctf::readTrace(recording, std::make_shared<MemoryStore>(), {}, {}, {});
         QVERIFY(read);
         const Trace& trace = read->trace;
-        QCOMPARE(trace.cpus[2].states.totals(trace.span)[State::Unknown], trace.span.length());
+        QCOMPARE(trace.cpus[2].states.totals(trace.extent)[State::Unknown], trace.extent.length());
         QVERIFY(switchTimesOf(trace.cpus[1]) == switchTimesOf(m_expected->cpus[1]));
         QVERIFY(test::warningsOf(trace).contains("channel0_2: the file could not be read (No such file"));
     }
@@ -157,10 +158,10 @@ private slots:
         const auto readElsewhere = [&](const Trace& snapshot) {
             readers.emplace_back([snapshot, &sum = sums.at(readers.size())] {
                 for (const Thread& thread : snapshot.threads)
-                    sum += thread.states.totals(snapshot.span).sum() - thread.states.span().length();
+                    sum += thread.states.totals(snapshot.extent).sum() - thread.states.extent().length();
             });
         };
-        QVERIFY(ctf::readTrace(recordingIn("trace"), std::make_shared<FileStore>(m_folder.path()), {},
+        QVERIFY(ctf::readTrace(recordingIn("trace"), std::make_shared<load::FileStore>(m_folder.path()), {},
                                {.snapshot = readElsewhere, .snapshotInterval = 0ms}, {}));
         QVERIFY(readers.size() > 50);
         readers.clear();

@@ -52,14 +52,14 @@ private slots:
         const TracePtr trace = traceNamed(QTest::currentDataTag());
         if (!trace)
             QSKIP("The reference data is not here");
-        const Findings findings = findStalls(*trace, trace->span);
-        const auto planted = std::ranges::find_if(findings.list, [&](const Finding& finding) {
-            return victims.contains(finding.victim) && causeName(finding.worst.cause()) == cause &&
+        const analysis::Findings findings = analysis::findStalls(*trace, trace->extent);
+        const auto planted = std::ranges::find_if(findings.list, [&](const analysis::Finding& finding) {
+            return victims.contains(finding.victim) && analysis::causeName(finding.worst.cause()) == cause &&
                    (culprit.isEmpty() || finding.worst.culprit().name.startsWith(culprit)) &&
                    finding.worst.range.length() >= leastMs * 1ms;
         });
         QVERIFY2(planted != findings.list.end() && planted - findings.list.begin() < 3,
-                 qPrintable(findingsText(*trace, findings)));
+                 qPrintable(report::findingsText(*trace, findings)));
         QVERIFY(!planted->advice.isEmpty());
     }
 
@@ -68,12 +68,12 @@ private slots:
         const TracePtr trace = traceNamed("redis-aof");
         if (!trace)
             QSKIP("The reference data is not here");
-        const Findings findings = findStalls(*trace, trace->span);
+        const analysis::Findings findings = analysis::findStalls(*trace, trace->extent);
         QVERIFY(!findings.list.empty());
         QCOMPARE(findings.list.front().cases.size(), 2U);
         for (const char* word : {"twice", "fdatasync", "vdg", "tar", "dd", "cartd"})
             QVERIFY2(findings.list.front().sentence.contains(word), qPrintable(findings.list.front().sentence));
-        QCOMPARE(std::ranges::count(findings.list, "cartd", &Finding::victim), 0);
+        QCOMPARE(std::ranges::count(findings.list, "cartd", &analysis::Finding::victim), 0);
     }
 
     void calmRecordingHasNone_data()
@@ -89,9 +89,9 @@ private slots:
         const TracePtr trace = traceNamed(name);
         if (!trace)
             QSKIP("The reference data is not here");
-        const Findings findings = findStalls(*trace, trace->span);
-        QVERIFY2(findings.list.empty(), qPrintable(findingsText(*trace, findings)));
-        QVERIFY(findingsText(*trace, findings).startsWith(nothingStandsOut));
+        const analysis::Findings findings = analysis::findStalls(*trace, trace->extent);
+        QVERIFY2(findings.list.empty(), qPrintable(report::findingsText(*trace, findings)));
+        QVERIFY(report::findingsText(*trace, findings).startsWith(analysis::nothingStandsOut));
     }
 
     void realTimeWaitOfMillisecondsIsFound()
@@ -99,10 +99,11 @@ private slots:
         const TracePtr trace = traceNamed("rt-16-cores");
         if (!trace)
             QSKIP("The reference data is not here");
-        const Findings findings = findStalls(*trace, trace->span);
+        const analysis::Findings findings = analysis::findStalls(*trace, trace->extent);
         QVERIFY(!findings.list.empty());
-        QVERIFY2(findings.list.front().sentence.contains("4.69 ms"), qPrintable(findingsText(*trace, findings)));
-        const Explanation& worst = findings.list.front().worst;
+        QVERIFY2(findings.list.front().sentence.contains("4.69 ms"),
+                 qPrintable(report::findingsText(*trace, findings)));
+        const analysis::Explanation& worst = findings.list.front().worst;
         QCOMPARE(worst.culprit().thread, trace->cpus.at(15).threadAt(worst.range.begin + 2ms));
     }
 
@@ -111,16 +112,16 @@ private slots:
         const TracePtr trace = traceNamed("busy");
         if (!trace)
             QSKIP("The reference data is not here");
-        const Findings findings = findStalls(*trace, trace->span);
+        const analysis::Findings findings = analysis::findStalls(*trace, trace->extent);
         QVERIFY(!findings.list.empty());
         QVERIFY2(findings.list.front().sentence.startsWith("hackbench saturated"),
-                 qPrintable(findingsText(*trace, findings)));
+                 qPrintable(report::findingsText(*trace, findings)));
     }
 
     void lostEventsComeLast()
     {
         const TracePtr trace = traceNamed("lossy");
-        const Findings findings = findStalls(*trace, trace->span);
+        const analysis::Findings findings = analysis::findStalls(*trace, trace->extent);
         QVERIFY(!findings.list.empty());
         QVERIFY(findings.list.back().sentence.startsWith("The tracer lost"));
     }

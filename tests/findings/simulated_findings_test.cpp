@@ -18,7 +18,8 @@ namespace {
 /// thread's.
 class SimulatedServer {
 public:
-    SimulatedServer(Duration scale, std::optional<Cause> cause, unsigned seed, int every = 25) : m_random(seed)
+    SimulatedServer(Duration scale, std::optional<analysis::Cause> cause, unsigned seed, int every = 25)
+        : m_random(seed)
     {
         for (const char* step : {"0 run 10", "1 run 0", "0 syscall_entry_epoll_wait"})
             add(step);
@@ -48,17 +49,17 @@ private:
 
     void pass(Duration about) { m_now += about * std::uniform_int_distribution(50, 150)(m_random) / 100; }
 
-    void hold(Cause cause, Duration length)
+    void hold(analysis::Cause cause, Duration length)
     {
         QStringList before;
         QStringList after;
-        if (cause == Cause::CpuContention) {
+        if (cause == analysis::Cause::CpuContention) {
             before = {"0 tick 20@0", "0 run 20"};
             after = {"0 sleep 10"};
-        } else if (cause == Cause::Interrupts) {
+        } else if (cause == analysis::Cause::Interrupts) {
             before = {"0 irq_handler_entry irq=9 name=eth0"};
             after = {"0 irq_handler_exit irq=9 ret=1"};
-        } else if (cause == Cause::Lock) {
+        } else if (cause == analysis::Cause::Lock) {
             before = {"1 tick 20@1", "1 run 20", "0 syscall_entry_futex uaddr=0x1000 op=128 val=2", "0 sleep"};
             after = {"1 syscall_entry_futex uaddr=0x1000 op=129 val=1",
                      "1 wake 10@0",
@@ -66,7 +67,7 @@ private:
                      "1 sleep",
                      "0 run 10",
                      "0 syscall_exit_futex ret=0"};
-        } else if (cause == Cause::Disk) {
+        } else if (cause == analysis::Cause::Disk) {
             before = {"0 syscall_entry_fsync fd=3", "0 io"};
             after = {"0 irq_softirq_entry vec=4", "0 wake 10@0", "0 irq_softirq_exit vec=4", "0 run 10",
                      "0 syscall_exit_fsync ret=0"};
@@ -88,10 +89,10 @@ private:
 
 constexpr std::array<Duration, 6> scales{100us, 1ms, 10ms, 100ms, 1s, 10s};
 
-Findings findingsOfScript(const std::vector<int>& sleepers, const QString& script)
+analysis::Findings findingsOfScript(const std::vector<int>& sleepers, const QString& script)
 {
     const TracePtr trace = test::scriptedTrace(2, sleepers, script);
-    return findStalls(*trace, trace->span);
+    return analysis::findStalls(*trace, trace->extent);
 }
 
 } // namespace
@@ -105,14 +106,15 @@ private slots:
         QTest::addColumn<int>("scale");
         QTest::addColumn<int>("cause");
         QTest::addColumn<QString>("culprit");
-        const std::pair<Cause, const char*> causes[] = {{Cause::CpuContention, "t20"},
-                                                        {Cause::Interrupts, "eth0"},
-                                                        {Cause::Lock, "t20"},
-                                                        {Cause::Disk, ""},
-                                                        {Cause::OwnWork, ""}};
+        const std::pair<analysis::Cause, const char*> causes[] = {{analysis::Cause::CpuContention, "t20"},
+                                                                  {analysis::Cause::Interrupts, "eth0"},
+                                                                  {analysis::Cause::Lock, "t20"},
+                                                                  {analysis::Cause::Disk, ""},
+                                                                  {analysis::Cause::OwnWork, ""}};
         for (int scale = 0; scale < std::ssize(scales); ++scale) {
             for (const auto& [cause, culprit] : causes)
-                QTest::newRow(qPrintable(causeName(cause) + ' ' + formatDuration(scales.at(std::size_t(scale)))))
+                QTest::newRow(
+                    qPrintable(analysis::causeName(cause) + ' ' + formatDuration(scales.at(std::size_t(scale)))))
                     << scale << int(cause) << culprit;
         }
     }
@@ -123,13 +125,13 @@ private slots:
         QFETCH(int, cause);
         QFETCH(QString, culprit);
         const Duration length = scales.at(std::size_t(scale));
-        const SimulatedServer server(length, Cause(cause), unsigned(scale * 100 + cause));
+        const SimulatedServer server(length, analysis::Cause(cause), unsigned(scale * 100 + cause));
         const TracePtr trace = server.trace();
-        const Findings findings = findStalls(*trace, trace->span);
-        QVERIFY2(findings.list.size() == 1, qPrintable(findingsText(*trace, findings)));
-        const Finding& found = findings.list.front();
+        const analysis::Findings findings = analysis::findStalls(*trace, trace->extent);
+        QVERIFY2(findings.list.size() == 1, qPrintable(report::findingsText(*trace, findings)));
+        const analysis::Finding& found = findings.list.front();
         QCOMPARE(found.victim, "t10");
-        QCOMPARE(causeName(found.worst.cause()), causeName(Cause(cause)));
+        QCOMPARE(analysis::causeName(found.worst.cause()), analysis::causeName(analysis::Cause(cause)));
         QVERIFY2(found.worst.culprit().name.contains(culprit), qPrintable(found.sentence));
         QCOMPARE(found.cases.size(), 2U);
         for (std::size_t i = 0; i < 2; ++i)
@@ -139,13 +141,13 @@ private slots:
 
     void whatIsCommonCountsOnlyIfOthersCauseIt()
     {
-        const TracePtr held = SimulatedServer(10ms, Cause::Lock, 1, 5).trace();
-        const Findings findings = findStalls(*held, held->span);
+        const TracePtr held = SimulatedServer(10ms, analysis::Cause::Lock, 1, 5).trace();
+        const analysis::Findings findings = analysis::findStalls(*held, held->extent);
         QCOMPARE(findings.list.size(), 1U);
         QCOMPARE(findings.list.front().cases.size(), 13U);
-        for (const Cause own : {Cause::OwnWork, Cause::Disk}) {
+        for (const analysis::Cause own : {analysis::Cause::OwnWork, analysis::Cause::Disk}) {
             const TracePtr working = SimulatedServer(10ms, own, 1, 5).trace();
-            QCOMPARE(findStalls(*working, working->span).list.size(), 0U);
+            QCOMPARE(analysis::findStalls(*working, working->extent).list.size(), 0U);
         }
     }
 
@@ -154,8 +156,8 @@ private slots:
         unsigned seed = 0;
         for (const Duration scale : scales) {
             const TracePtr trace = SimulatedServer(scale, std::nullopt, ++seed).trace();
-            const Findings findings = findStalls(*trace, trace->span);
-            QVERIFY2(findings.list.empty(), qPrintable(findingsText(*trace, findings)));
+            const analysis::Findings findings = analysis::findStalls(*trace, trace->extent);
+            QVERIFY2(findings.list.empty(), qPrintable(report::findingsText(*trace, findings)));
             QVERIFY(findings.blindSpots.join(' ').contains("disk"));
         }
     }
@@ -179,11 +181,11 @@ private slots:
             lane.add({rangeOf(2 * i + 1, i == 50 ? 900ms : 2ms), park, Category::Sleep}, {});
         }
         const TracePtr trace = builder.finish(400s);
-        const Findings findings = findStalls(*trace, trace->span);
-        QVERIFY2(findings.list.size() == 1, qPrintable(findingsText(*trace, findings)));
+        const analysis::Findings findings = analysis::findStalls(*trace, trace->extent);
+        QVERIFY2(findings.list.size() == 1, qPrintable(report::findingsText(*trace, findings)));
         QCOMPARE(findings.list.front().victim, "request");
         QVERIFY(findings.list.front().cases == std::vector{rangeOf(200, 300ms)});
-        QVERIFY(findings.list.front().worst.cause() == Cause::Unknown);
+        QVERIFY(findings.list.front().worst.cause() == analysis::Cause::Unknown);
     }
 
     void interruptStormIsFound()
@@ -193,7 +195,7 @@ private slots:
             script += QStringLiteral("%1 1 irq_handler_entry irq=9 name=eth0; %2 1 irq_handler_exit irq=9 ret=1;")
                           .arg(time)
                           .arg(time + 3);
-        const Findings findings = findingsOfScript({}, script);
+        const analysis::Findings findings = findingsOfScript({}, script);
         QCOMPARE(findings.list.size(), 1U);
         QVERIFY(findings.list.front().worst.culprit().name.contains("eth0"));
         QVERIFY(std::chrono::abs(findings.list.front().lost - 600ms) < 20ms);
@@ -213,7 +215,7 @@ private slots:
             return findingsOfScript({10}, script).list;
         };
         QCOMPARE(forksEvery(1500).size(), 0U);
-        const std::vector<Finding> storm = forksEvery(500);
+        const std::vector<analysis::Finding> storm = forksEvery(500);
         QCOMPARE(storm.size(), 1U);
         QVERIFY2(storm.front().sentence.contains("started 600"), qPrintable(storm.front().sentence));
     }
@@ -232,7 +234,7 @@ private slots:
             return findingsOfScript({10}, script).list;
         };
         QCOMPARE(withIssuesAt(101).size(), 0U);
-        const std::vector<Finding> full = withIssuesAt(690);
+        const std::vector<analysis::Finding> full = withIssuesAt(690);
         QCOMPARE(full.size(), 1U);
         QCOMPARE(full.front().worst.culprit().name, "t10");
     }
@@ -242,7 +244,7 @@ private slots:
         const TracePtr trace =
             test::traceOfScript("0 0 run 10; 0 1 run 0; 10ms 0 tick 20@0; 11ms 0 run 20; 400ms 0 sleep 10; 5s 0 sleep",
                                 {}, {{20, "lttng-consumerd"}});
-        const Findings findings = findStalls(*trace, trace->span);
+        const analysis::Findings findings = analysis::findStalls(*trace, trace->extent);
         QCOMPARE(findings.list.size(), 1U);
         QVERIFY2(findings.list.front().sentence.contains("the tracer's own lttng-consumerd"),
                  qPrintable(findings.list.front().sentence));
@@ -252,7 +254,7 @@ private slots:
     {
         std::mt19937_64 random(1);
         for (unsigned bits = 1; bits < 62; ++bits) {
-            RoughLengths rough;
+            analysis::RoughLengths rough;
             std::vector<Duration> exact;
             for (int i = 0; i < 101; ++i)
                 rough.add(exact.emplace_back(random() >> (64 - bits)));

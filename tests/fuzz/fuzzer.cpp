@@ -11,8 +11,8 @@ stallview::test::FuzzTarget chosenTarget = nullptr;
 extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv)
 {
     using namespace stallview;
-    if (isDecoderWorker(*argc, *argv))
-        std::_Exit(runDecoderWorker());
+    if (ctf::isDecoderWorker(*argc, *argv))
+        std::_Exit(ctf::runDecoderWorker());
     const QString name = *argc > 2 ? QString((*argv)[1]).section('=', 1) : QString();
     if (!test::fuzzTargets().contains(name)) {
         std::puts("Usage: fuzzer --target=NAME CORPUS [LIBFUZZER_OPTION...]\nTargets:");

@@ -32,7 +32,7 @@ public:
         return {{own(0, 0s), own(0, length)}, {own(1, 0s), own(1, length)}, {own(2, 0s), own(2, length)}};
     }
 
-    std::vector<Crossing> crossings;
+    std::vector<source::Crossing> crossings;
 
 private:
     Duration between(Duration low, Duration high)
@@ -73,9 +73,9 @@ private slots:
         for (unsigned seed = 0; seed < 200; ++seed) {
             const QByteArray which = "seed " + QByteArray::number(seed);
             const PlantedHosts hosts(seed, seed % 2 == 0);
-            const std::vector<HostClock> clocks = fitHostClocks(hosts.recorded(), hosts.crossings);
+            const std::vector<HostClock> clocks = source::fitHostClocks(hosts.recorded(), hosts.crossings);
             QVERIFY2(clocks[0] == HostClock(), which);
-            for (const Crossing& each : hosts.crossings)
+            for (const source::Crossing& each : hosts.crossings)
                 QVERIFY2(clocks[indexOf(each.from)].correction.placed(each.sent) <=
                              clocks[indexOf(each.to)].correction.placed(each.received),
                          which);
@@ -93,7 +93,7 @@ private slots:
 
     void oneExchangeGivesItsMiddleAndNoDrift()
     {
-        const HostClock clock = fitHostClocks(
+        const HostClock clock = source::fitHostClocks(
             tenSecondsEach(2), {{first, second, at(1000ms), at(4001ms)}, {second, first, at(4002ms), at(1003ms)}})[1];
         QCOMPARE(clock.correction.offset, -3s);
         QVERIFY(std::abs(clock.correction.drift) < 1e-9);
@@ -104,22 +104,22 @@ private slots:
 
     void packetsOneWayFitNothing()
     {
-        const HostClock clock = fitHostClocks(tenSecondsEach(2), {{first, second, at(1s), at(4s)}})[1];
+        const HostClock clock = source::fitHostClocks(tenSecondsEach(2), {{first, second, at(1s), at(4s)}})[1];
         QVERIFY(clock.method == HostClock::Method::None && clock.correction == ClockCorrection());
     }
 
     void aClockThatJumpsHasNoBound()
     {
-        const HostClock clock = fitHostClocks(tenSecondsEach(2), {{first, second, at(1000ms), at(1001ms)},
-                                                                  {second, first, at(1002ms), at(1003ms)},
-                                                                  {first, second, at(2000ms), at(2501ms)},
-                                                                  {second, first, at(2502ms), at(2003ms)}})[1];
+        const HostClock clock = source::fitHostClocks(tenSecondsEach(2), {{first, second, at(1000ms), at(1001ms)},
+                                                                          {second, first, at(1002ms), at(1003ms)},
+                                                                          {first, second, at(2000ms), at(2501ms)},
+                                                                          {second, first, at(2502ms), at(2003ms)}})[1];
         QVERIFY(clock.method == HostClock::Method::Packets && !clock.uncertainty);
     }
 
     void aHostIsFittedToOneThatWasSetByHand()
     {
-        const std::vector<HostClock> clocks = fitHostClocks(
+        const std::vector<HostClock> clocks = source::fitHostClocks(
             tenSecondsEach(3), {{second, third, at(1000ms), at(4001ms)}, {third, second, at(4002ms), at(1003ms)}},
             {{second, 5s}});
         QCOMPARE(clocks[1].correction.offset, 5s);

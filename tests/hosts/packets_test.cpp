@@ -35,11 +35,12 @@ class PacketsTest : public QObject {
         return told.join("; ");
     }
 
-    static std::vector<PathSegment> pathOf(const Trace& trace, int tid, Duration from, Duration to)
+    static std::vector<analysis::PathSegment> pathOf(const Trace& trace, int tid, Duration from, Duration to)
     {
-        std::vector<PathSegment> path;
-        walkCriticalPath(trace, test::threadWithTid(trace, tid), {test::scriptOrigin + from, test::scriptOrigin + to},
-                         [&](const PathSegment& segment) { path.push_back(segment); });
+        std::vector<analysis::PathSegment> path;
+        analysis::walkCriticalPath(trace, test::threadWithTid(trace, tid),
+                                   {test::scriptOrigin + from, test::scriptOrigin + to},
+                                   [&](const analysis::PathSegment& segment) { path.push_back(segment); });
         return path;
     }
 
@@ -58,7 +59,7 @@ private slots:
         test::writePacketHost(top, "b", 2, -24h * 9000, server);
         const TracePtr trace = test::load({top.path()});
         QVERIFY(isNear(trace->network.clocks.at(1).correction.offset, 24h * 9000));
-        QVERIFY(isNear(trace->span.length(), 99ms));
+        QVERIFY(isNear(trace->extent.length(), 99ms));
         QCOMPARE(toldTransfers(*trace), "10>11 t10>t20; 60>61 t20>t10");
         QVERIFY(std::ranges::none_of(trace->diagnostics, &Diagnostic::isWarning));
         QVERIFY(trace->parts.at(1).recorded.begin == test::scriptOrigin - 24h * 9000);
@@ -71,7 +72,7 @@ private slots:
         const TracePtr trace = twoHosts(top, client, QString(server).replace("900", "7000"));
         QVERIFY(trace->network.clocks.at(1).method == HostClock::Method::None);
         QVERIFY(trace->diagnostics.front().message.contains("a and b are not synchronised"));
-        QCOMPARE(loadTrace({.paths = {top.path()}, .useCache = false}).error().choices.size(), 2);
+        QCOMPARE(load::loadTrace({.paths = {top.path()}, .useCache = false}).error().choices.size(), 2);
     }
 
     void eventsTheCacheAndUserSpaceHaveTheCorrectedTimes()
@@ -83,7 +84,7 @@ private slots:
             top.filePath("ust"), "60ms 0 app:reply",
             {.host = "b", .session = 3, .tracer = "lttng-ust", .domain = "ust", .origin = test::scriptOrigin + 3s});
         for (int opening = 0; opening < 2; ++opening) {
-            const TracePtr trace = *loadTrace({.paths = {top.path()}});
+            const TracePtr trace = *load::loadTrace({.paths = {top.path()}});
             const auto decoder = *trace->eventSource->openEvents(trace, {});
             const Time sent = trace->network.transfers.back().sent;
             QStringList names;
@@ -99,18 +100,18 @@ private slots:
     void aManualOffsetReplacesTheFit()
     {
         const QTemporaryDir top;
-        LoadRequest request{
+        load::LoadRequest request{
             {test::writePacketHost(top, "a", 1, 0s, client), test::writePacketHost(top, "b", 2, 3s, server)}};
-        QVERIFY(loadTrace(request));
+        QVERIFY(load::loadTrace(request));
         request.tracking.hostOffsets = {{"b", -3005ms}};
-        const TracePtr trace = *loadTrace(request);
+        const TracePtr trace = *load::loadTrace(request);
         QVERIFY(trace->network.clocks.at(1).method == HostClock::Method::Manual);
         QCOMPARE(toldTransfers(*trace), "55>61 t20>t10");
         QVERIFY(trace->diagnostics.front().message.contains("disagree by at least 4.00 ms"));
         request.tracking.hostOffsets = {{"c", 1s}};
-        QVERIFY(loadTrace(request).error().message.contains("The hosts are: a, b."));
+        QVERIFY(load::loadTrace(request).error().message.contains("The hosts are: a, b."));
         request.tracking.hostOffsets = {{"b", -24h * 365 * 60}};
-        QVERIFY(loadTrace(request).error().message.contains("outside the years"));
+        QVERIFY(load::loadTrace(request).error().message.contains("outside the years"));
     }
 
     void thePathGoesIntoTheServerAndBack()
@@ -118,10 +119,10 @@ private slots:
         const QTemporaryDir top;
         const TracePtr trace = twoHosts(top, client, server);
         QStringList told;
-        for (const PathSegment& segment : pathOf(*trace, 10, 10500us, 64ms)) {
+        for (const analysis::PathSegment& segment : pathOf(*trace, 10, 10500us, 64ms)) {
             told << trace->thread(segment.thread).name + ' ' + stateName(segment.state()) + ' ' +
                         QString::number(std::lround(toSeconds(segment.range.length()) * 2000) / 2.0);
-            QCOMPARE(outsideAddressOf(*trace, segment), "");
+            QCOMPARE(analysis::outsideAddressOf(*trace, segment), "");
         }
         QCOMPARE(told.join("; "),
                  "t20 blocked 1.5; t20 wait-cpu 1; t20 running 47; t10 blocked 2; t10 wait-cpu 1; t10 running 1");
@@ -131,7 +132,7 @@ private slots:
     {
         const QTemporaryDir top;
         const TracePtr trace = test::load({test::writePacketHost(top, "a", 1, 0s, client)});
-        QCOMPARE(outsideAddressOf(*trace, pathOf(*trace, 10, 20ms, 30ms).at(0)), "10.0.0.2:80");
+        QCOMPARE(analysis::outsideAddressOf(*trace, pathOf(*trace, 10, 20ms, 30ms).at(0)), "10.0.0.2:80");
     }
 
     void aBatchOfPacketsWakesByWhoUsesEachConnection()
@@ -141,7 +142,9 @@ private slots:
                                "5ms 0 sleep; 9ms 0 rx; 9ms 0 receive 2 5+1 2; 9ms 0 receive 3 6+1 2;"
                                "9ms 0 waking 10@0; 9ms 0 waking 11@0; 9ms 0 waking 12@0; 9ms 0 end_rx; 20ms 0 end";
         const TracePtr trace = test::load({test::writePacketHost(top, "a", 1, 0s, script)});
-        const auto addressFor = [&](int tid) { return outsideAddressOf(*trace, pathOf(*trace, tid, 6ms, 7ms).at(0)); };
+        const auto addressFor = [&](int tid) {
+            return analysis::outsideAddressOf(*trace, pathOf(*trace, tid, 6ms, 7ms).at(0));
+        };
         QCOMPARE(addressFor(10), "10.0.0.2:80");
         QCOMPARE(addressFor(11), "10.0.0.3:80");
         QCOMPARE(addressFor(12), "");
@@ -191,15 +194,15 @@ private slots:
         const QTemporaryDir top;
         const TracePtr trace = twoHosts(top, QString(client) + "; 70ms 0 send 9 1+500 7", server);
         const QStringList keys{"name", "host", "remote", "received_bytes", "sent_bytes"};
-        QCOMPARE(test::toldCells(connectionsByProcess, *trace, keys),
+        QCOMPARE(test::toldCells(report::connectionsByProcess, *trace, keys),
                  "t10 a 10.0.0.9:80 0 500; t10 a 10.0.0.2:80 30 20; t20 b 10.0.0.1:80 20 30");
-        QCOMPARE(test::toldCells(connectionsByProcess, *trace, keys,
+        QCOMPARE(test::toldCells(report::connectionsByProcess, *trace, keys,
                                  TimeRange{test::scriptOrigin, test::scriptOrigin + 50ms}, "t20"),
                  "t20 b 10.0.0.1:80 20 0");
         const auto lane =
             std::ranges::find(trace->lanes, "network/0/eth0 sent", [](const Lane& each) { return each.info.key; });
         QVERIFY(lane != trace->lanes.end());
-        QCOMPARE(lane->counter()->totals(trace->span).integral, 600.0);
+        QCOMPARE(lane->counter()->totals(trace->extent).integral, 600.0);
     }
 };
 

@@ -56,13 +56,14 @@ private slots:
             const TimeRange range = ofClient.placed(TimeRange{timeIn(match, 2), timeIn(match, 3)});
             const ThreadId server = threadOn(0, 4);
             Duration planted{};
-            const auto add = [&](const PathSegment& segment) {
+            const auto add = [&](const analysis::PathSegment& segment) {
                 const bool isPlanted = match.captured(5) == "compute" ? segment.state() == State::Running
                                                                       : trace->detail(segment.label).contains("sync");
                 planted += segment.thread == server && isPlanted ? segment.range.length() : 0ns;
             };
             // Not on into the journal's thread.
-            walkCriticalPath(*trace, threadOn(1, 1), range, add, {}, [&](ThreadId id) { return id == server; });
+            analysis::walkCriticalPath(*trace, threadOn(1, 1), range, add, {},
+                                       [&](ThreadId id) { return id == server; });
             QVERIFY2(planted * 4 > range.length() * 3, qPrintable(match.captured()));
             ++slowCalls;
         }
@@ -74,13 +75,14 @@ private slots:
         const QString folder = test::recording("jvm-g1");
         const TracePtr alone = test::load({folder});
         const QTemporaryDir top;
-        test::writeScript(top.path(), "0 0 run 5; 99 0 end", {.host = "first", .origin = alone->span.begin + 1h});
-        LoadRequest request{.paths = {top.path(), folder}, .useCache = false};
+        test::writeScript(top.path(), "0 0 run 5; 99 0 end", {.host = "first", .origin = alone->extent.begin + 1h});
+        load::LoadRequest request{.paths = {top.path(), folder}, .useCache = false};
         request.tracking.hostOffsets = {{alone->hosts.front(), 1h}};
         const ClockFit before = alone->jvms.at(0)->clock;
-        const ClockFit after = (*loadTrace(request))->jvms.at(0)->clock;
+        const ClockFit after = (*load::loadTrace(request))->jvms.at(0)->clock;
         QVERIFY(after.method == before.method);
-        QVERIFY(std::chrono::abs(after.shiftAt(alone->span.begin) - before.shiftAt(alone->span.begin) - 1h) < 100us);
+        QVERIFY(std::chrono::abs(after.shiftAt(alone->extent.begin) - before.shiftAt(alone->extent.begin) - 1h) <
+                100us);
     }
 
     void noPacketOfScpArrivesBeforeItIsSent()

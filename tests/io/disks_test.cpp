@@ -24,14 +24,14 @@ class DisksTest : public QObject {
 
     static QString toldTime(const Trace& trace, Time time)
     {
-        return time == DiskRequest::unseen ? "?" : QString::number((time - trace.span.begin) / 1ms);
+        return time == DiskRequest::unseen ? "?" : QString::number((time - trace.extent.begin) / 1ms);
     }
 
     /// "W4096 10 20 30 t11": kind and bytes, queued, issued, completed, asker.
     static QString toldRequests(const Trace& trace)
     {
         QStringList told;
-        forEachRequestIn(trace.io.disks.at(0), trace.span, [&](const DiskRequest& each) {
+        analysis::forEachRequestIn(trace.io.disks.at(0), trace.extent, [&](const DiskRequest& each) {
             told << QStringList{"RWFD"[indexOf(each.kind)] + QString::number(each.bytes), toldTime(trace, each.queued),
                                 toldTime(trace, each.issued), toldTime(trace, each.time),
                                 isThread(each.asker) ? trace.thread(each.asker).name : "?"}
@@ -158,7 +158,7 @@ private slots:
             int knownBetweenGaps = 0;
             for (int now = 0; now < 130'000; now += 7) {
                 const auto isAlive = [&](std::pair<int, int> life) { return life.first <= now && now < life.second; };
-                const CounterPoint point = *depthOf(*trace).points.latestAt(trace->span.begin + now * 1ms);
+                const CounterPoint point = *depthOf(*trace).points.latestAt(trace->extent.begin + now * 1ms);
                 QVERIFY2(point.isKnown() ? point.value == double(std::ranges::count_if(made.lives, isAlive))
                                          : now < 91'000,
                          qPrintable(QStringLiteral("seed %1, %2 at %3 ms").arg(seed).arg(point.value).arg(now)));
@@ -177,7 +177,8 @@ private slots:
         QCOMPARE(trace->laneGroups.at(0).title, "Resources");
         QCOMPARE(trace->lanes.size(), 1U);
         const auto totals = [&](int from, int to) {
-            return trace->lanes[0].counter()->totals({trace->span.begin + from * 1ms, trace->span.begin + to * 1ms});
+            return trace->lanes[0].counter()->totals(
+                {trace->extent.begin + from * 1ms, trace->extent.begin + to * 1ms});
         };
         for (int count = 1; count <= 100; ++count)
             QCOMPARE(totals(100, 100 + count).integral, 512.0 * count * (count + 1) / 2);
@@ -189,10 +190,11 @@ private slots:
     void whatWasNotRecordedIsNull()
     {
         const TracePtr trace = blockTrace("30 0 complete 8+8 1");
-        QCOMPARE(test::toldCells(ioByDisk, *trace, {"name", "write_bytes", "latency_max_ns", "queue_max", "filled_by"}),
+        QCOMPARE(test::toldCells(report::ioByDisk, *trace,
+                                 {"name", "write_bytes", "latency_max_ns", "queue_max", "filled_by"}),
                  "8:0 4096 null null null");
-        QCOMPARE(test::toldCells(ioByDisk, *trace, {"write_bytes"}, {}, "t10"), "null");
-        QCOMPARE(ioByDisk.notRecorded(*trace).size(), 1U);
+        QCOMPARE(test::toldCells(report::ioByDisk, *trace, {"write_bytes"}, {}, "t10"), "null");
+        QCOMPARE(report::ioByDisk.notRecorded(*trace).size(), 1U);
     }
 
     void whoFilledTheQueueAndWhoWaited()
@@ -203,21 +205,24 @@ private slots:
             "110 1 issue 8+8 1; 111 1 issue 16+8 1; 112 1 issue 64+8 1; 180 1 complete 8+8 1; 190 1 complete 16+8 1;"
             "200 1 complete 64+8 1; 201 1 waking 20@0; 202 0 run 20; 203 0 sleep;"
             "300 1 lttng_statedump_block_device dev=8388608 diskname=sda");
-        const TimeRange blocked{trace->span.begin + 101ms, trace->span.begin + 201ms};
+        const TimeRange blocked{trace->extent.begin + 101ms, trace->extent.begin + 201ms};
         const ThreadId victim = test::threadWithTid(*trace, 20);
-        const std::optional<DiskWait> wait = diskOfWait(*trace, victim, blocked);
-        QVERIFY(wait && wait->evidence == DiskWait::Evidence::OwnRequest);
-        QCOMPARE(diskName(*trace, wait->disk), "sda");
-        QVERIFY(!diskOfWait(*trace, test::threadWithTid(*trace, 10), blocked));
+        const std::optional<analysis::DiskWait> wait = analysis::diskOfWait(*trace, victim, blocked);
+        QVERIFY(wait && wait->evidence == analysis::DiskWait::Evidence::OwnRequest);
+        QCOMPARE(analysis::diskName(*trace, wait->disk), "sda");
+        QVERIFY(!analysis::diskOfWait(*trace, test::threadWithTid(*trace, 10), blocked));
 
-        const std::vector<QueueShare> shares = queueShares(*trace, wait->disk, blocked);
+        const std::vector<analysis::QueueShare> shares = analysis::queueShares(*trace, wait->disk, blocked);
         QCOMPARE(shares.size(), 2U);
         QCOMPARE(shares[0].thread, test::threadWithTid(*trace, 11));
         QCOMPARE(shares[0].occupied, 79ms + 89ms);
         QCOMPARE(shares[1].share, 99.0 / (79 + 89 + 99));
 
-        QCOMPARE(latencies(*trace, LatencyKind::Disk, trace->span, 1).all.max, 170ms);
-        QCOMPARE(latencies(*trace, LatencyKind::Disk, trace->span, 1, {{ThreadFilter("t20")}}).all.total, 100ms);
+        QCOMPARE(analysis::latencies(*trace, analysis::LatencyKind::Disk, trace->extent, 1).all.max, 170ms);
+        QCOMPARE(analysis::latencies(*trace, analysis::LatencyKind::Disk, trace->extent, 1,
+                                     {{analysis::ThreadFilter("t20")}})
+                     .all.total,
+                 100ms);
     }
 };
 

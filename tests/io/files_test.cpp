@@ -29,7 +29,7 @@ class FilesTest : public QObject {
 private slots:
     void processesCountEveryCall()
     {
-        QCOMPARE(test::toldCells(ioByProcess, *server(),
+        QCOMPARE(test::toldCells(report::ioByProcess, *server(),
                                  {"name", "read_bytes", "write_bytes", "reads", "writes", "syncs", "waited_ns",
                                   "disk_write_bytes"}),
                  "t10 3007 3100 2 3 1 30000000 null; t20 3 0 2 0 0 0 null");
@@ -39,18 +39,18 @@ private slots:
     {
         const TracePtr trace = server();
         const QStringList keys{"name", "read_bytes", "write_bytes", "syncs", "waited_ns"};
-        QCOMPARE(test::toldCells(ioByFile, *trace, keys), "/page 3000 0 0 0; /log 0 100 1 30000000");
-        QCOMPARE(test::toldCells(ioByFile, *trace, keys, {}, "t10"), "/log 0 100 0 0");
-        const TimeRange withinTheSync{trace->span.begin + 60ms, trace->span.begin + 70ms};
-        QCOMPARE(test::toldCells(ioByFile, *trace, keys, withinTheSync), "/log 0 0 0 10000000");
+        QCOMPARE(test::toldCells(report::ioByFile, *trace, keys), "/page 3000 0 0 0; /log 0 100 1 30000000");
+        QCOMPARE(test::toldCells(report::ioByFile, *trace, keys, {}, "t10"), "/log 0 100 0 0");
+        const TimeRange withinTheSync{trace->extent.begin + 60ms, trace->extent.begin + 70ms};
+        QCOMPARE(test::toldCells(report::ioByFile, *trace, keys, withinTheSync), "/log 0 0 0 10000000");
     }
 
     void callsThatWereNotRecordedAreNull()
     {
         const TracePtr trace =
             test::scriptedTrace(1, {10}, "5 0 run 10; 20 0 syscall_entry_write fd=3; 21 0 syscall_exit_write ret=100");
-        QCOMPARE(test::toldCells(ioByProcess, *trace, {"read_bytes", "write_bytes", "syncs"}), "null 100 null");
-        QCOMPARE(ioByProcess.notRecorded(*trace).at(0).events, "--syscall --all");
+        QCOMPARE(test::toldCells(report::ioByProcess, *trace, {"read_bytes", "write_bytes", "syncs"}), "null 100 null");
+        QCOMPARE(report::ioByProcess.notRecorded(*trace).at(0).events, "--syscall --all");
     }
 };
 

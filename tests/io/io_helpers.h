@@ -5,18 +5,18 @@
 namespace stallview::test {
 
 /// The table's cells under those keys, as "sda 4096; sdb null".
-inline QString toldCells(const ResourceTable& source, const Trace& trace, const QStringList& keys,
+inline QString toldCells(const report::ResourceTable& source, const Trace& trace, const QStringList& keys,
                          std::optional<TimeRange> range = {}, const QString& filter = {})
 {
-    const Table table =
-        showingOnly(source.make(trace, range.value_or(TimeRange{trace.span.begin, trace.span.end + 1ns}),
-                                {ThreadFilter(filter)}, {}),
-                    keys);
+    const report::Table table =
+        report::showingOnly(source.make(trace, range.value_or(TimeRange{trace.extent.begin, trace.extent.end + 1ns}),
+                                        {analysis::ThreadFilter(filter)}, {}),
+                            keys);
     QStringList rows;
-    for (const TableRow& row : table.rows) {
+    for (const report::TableRow& row : table.rows) {
         QStringList cells;
         for (qsizetype i = 0; i < keys.size(); ++i) {
-            const QJsonValue value = cellJson(row.cells[i]);
+            const QJsonValue value = report::cellJson(row.cells[i]);
             cells << (value.isNull()     ? "null"
                       : value.isString() ? value.toString()
                                          : QString::number(value.toInteger()));

@@ -47,7 +47,7 @@ class MemoryTest : public QObject {
 
     static QString waitAt(const Trace& trace, int tid, Duration time)
     {
-        const auto wait = memoryWaitAt(trace, test::threadWithTid(trace, tid), trace.span.begin + time);
+        const auto wait = analysis::memoryWaitAt(trace, test::threadWithTid(trace, tid), trace.extent.begin + time);
         return wait ? wait->name() + (wait->isInferred ? "?" : "") : "none";
     }
 
@@ -65,7 +65,7 @@ private slots:
         const TracePtr trace = memoryTrace(allCalls() + "9 0 wake 10@0; 10 0 run 10; 11 0 fault; 12 0 fault; 13 0 io;" +
                                            diskWakes(20, 10) + "22 0 io;" + diskWakes(30, 10) +
                                            "40 0 fault; 41 0 syscall_entry_fsync; 42 0 io;" + diskWakes(50, 10));
-        QCOMPARE(test::toldCells(memoryOfProcesses, *trace,
+        QCOMPARE(test::toldCells(report::memoryOfProcesses, *trace,
                                  {"name", "faults", "major_faults", "major_fault_ns", "peak_bytes", "reclaim_ns"}),
                  "t10 3 1 15000000 null null");
         QCOMPARE(waitAt(*trace, 10, 15ms), "major fault");
@@ -76,14 +76,15 @@ private slots:
     {
         const TracePtr trace = memoryTrace(
             allCalls() + "5 1 run 11; 10 0 run 10; 11 0 fault; 13 0 io; 20 1 wake 10@0; 21 0 run 10; 22 1 sleep");
-        QCOMPARE(test::toldCells(memoryOfProcesses, *trace, {"faults", "major_faults"}), "1 0");
+        QCOMPARE(test::toldCells(report::memoryOfProcesses, *trace, {"faults", "major_faults"}), "1 0");
     }
 
     void anUnrecordedCallLeavesMajorFaultsUnknown()
     {
         const TracePtr trace =
             memoryTrace("10 0 run 10; 11 0 fault; 13 0 io; 5 1 run 20; 6 1 fault;" + diskWakes(20, 10));
-        QCOMPARE(test::toldCells(memoryOfProcesses, *trace, {"name", "faults", "major_faults"}), "t10 1 null; t20 1 0");
+        QCOMPARE(test::toldCells(report::memoryOfProcesses, *trace, {"name", "faults", "major_faults"}),
+                 "t10 1 null; t20 1 0");
         QCOMPARE(waitAt(*trace, 10, 15ms), "none");
     }
 
@@ -115,7 +116,7 @@ private slots:
         const TracePtr trace =
             memoryTrace("10 0 run 11; 10 1 run 20; 11 0 alloc 512/9; 12 0 alloc -1/3; 13 1 free 600/1;"
                         "14 1 free 5/0; 15 1 alloc 513/0");
-        QCOMPARE(test::toldCells(memoryOfProcesses, *trace, {"name", "peak_bytes", "growth_bytes", "faults"}),
+        QCOMPARE(test::toldCells(report::memoryOfProcesses, *trace, {"name", "peak_bytes", "growth_bytes", "faults"}),
                  QStringLiteral("t10 %1 %2 null; t20 4096 4096 null").arg(512 * 4096).arg(509 * 4096));
     }
 
@@ -152,7 +153,7 @@ private slots:
             const auto shown = [&](const QString& title, int time) {
                 return test::laneTitled(*trace, title)
                     .counter()
-                    ->points.latestAt(trace->span.begin + time * 1ms)
+                    ->points.latestAt(trace->extent.begin + time * 1ms)
                     ->value;
             };
             for (int time = 2; time < 990; ++time) {
@@ -163,8 +164,8 @@ private slots:
                 if (time > 602)
                     QCOMPARE(shown("Pages of t30 (30)", time), truth[30][time]);
             }
-            QCOMPARE(test::toldCells(memoryOfProcesses, *trace, {"growth_bytes"}, {}, "t10"), "null");
-            QCOMPARE(test::toldCells(memoryOfProcesses, *trace, {"growth_bytes"}, {}, "t30").toDouble(),
+            QCOMPARE(test::toldCells(report::memoryOfProcesses, *trace, {"growth_bytes"}, {}, "t10"), "null");
+            QCOMPARE(test::toldCells(report::memoryOfProcesses, *trace, {"growth_bytes"}, {}, "t30").toDouble(),
                      truth[30][989]);
         }
     }
@@ -180,7 +181,7 @@ private slots:
             faults = each.captured(1).toDouble();
             peak = std::max(peak, each.captured(2).toDouble() * 1024);
         }
-        const QStringList told = test::toldCells(memoryOfProcesses, *test::load({folder + "/kernel"}),
+        const QStringList told = test::toldCells(report::memoryOfProcesses, *test::load({folder + "/kernel"}),
                                                  {"faults", "peak_bytes", "major_faults"}, {}, "indexer")
                                      .split(' ');
         QVERIFY2(isNear(told.at(0).toDouble(), faults, 0.02), qPrintable(told.at(0)));
@@ -198,7 +199,8 @@ private slots:
         const Time end = timeFromNs(planted.captured(1).toLongLong());
         const TimeRange range{end - Duration(planted.captured(2).toLongLong()) - 20ms, end};
         const TracePtr trace = test::load({folder + "/kernel"});
-        const QString told = test::toldCells(memoryOfProcesses, *trace, {"major_faults"}, range).section(';', 0, 0);
+        const QString told =
+            test::toldCells(report::memoryOfProcesses, *trace, {"major_faults"}, range).section(';', 0, 0);
         QVERIFY2(isNear(told.toDouble(), planted.captured(4).toDouble() - planted.captured(3).toDouble(), 0.05),
                  qPrintable(told));
     }

@@ -49,9 +49,9 @@ private slots:
             };
             const QString wanted =
                 QStringList{disk, grown(0), grown(2, 512), grown(4), grown(6, 512), grown(15)}.join(' ');
-            const QString told =
-                test::toldCells(ioByDisk, *m_trace, {"name", "reads", "read_bytes", "writes", "write_bytes", "flushes"},
-                                TimeRange{before.time, after.time});
+            const QString told = test::toldCells(report::ioByDisk, *m_trace,
+                                                 {"name", "reads", "read_bytes", "writes", "write_bytes", "flushes"},
+                                                 TimeRange{before.time, after.time});
             QVERIFY2(told.split("; ").contains(wanted), qPrintable(wanted + " is not in " + told));
         }
     }
@@ -73,7 +73,7 @@ private slots:
             for (std::size_t i = 0; i < 6; ++i)
                 wanted << QString::number(after.numbers.at(i) - before.numbers.at(i));
             const QString told = test::toldCells(
-                ioByProcess, *m_trace,
+                report::ioByProcess, *m_trace,
                 {"read_bytes", "write_bytes", "reads", "writes", "disk_read_bytes", "disk_write_bytes"}, between, name);
             QCOMPARE(told, wanted.join(' '));
         }

@@ -9,16 +9,16 @@ class SyscallDetailsTest : public QObject {
     Q_OBJECT
 
     /// Thread 10 runs from time 10.
-    static SyscallDetails detailsAt(const QString& script, Duration time)
+    static load::SyscallDetails detailsAt(const QString& script, Duration time)
     {
         const QTemporaryDir folder;
         const TracePtr trace = test::load(test::writeScript(
             folder.path(), "0 0 run 0; 1 0 lttng_statedump_process_state tid=10 pid=10 name=t10 status=5 cpu=0;"
                            "10 0 run 10; 1000 0 end;" +
                                script));
-        const std::optional<SyscallPlace> call =
-            syscallAt(*trace, test::threadWithTid(*trace, 10), trace->span.begin + time);
-        return call ? *readSyscall(*EventReader::open(trace), *call) : SyscallDetails();
+        const std::optional<load::SyscallPlace> call =
+            load::syscallAt(*trace, test::threadWithTid(*trace, 10), trace->extent.begin + time);
+        return call ? *load::readSyscall(*load::EventReader::open(trace), *call) : load::SyscallDetails();
     }
 
 private slots:
@@ -49,7 +49,7 @@ private slots:
 
     void aCallIsNotPairedAcrossALoss()
     {
-        const SyscallDetails details = detailsAt(
+        const load::SyscallDetails details = detailsAt(
             "20 0 syscall_entry_read fd=3; 25 0 sleep; 30 0 loss 40; 50 0 run 10; 60 0 syscall_exit_read ret=7", 22ns);
         QCOMPARE(details.text(), "read, with no recorded result  ·  fd=3");
     }
@@ -57,7 +57,7 @@ private slots:
     void recordedCallsAreFoundFromTheirLastMoment()
     {
         const TracePtr trace = test::load({test::recording("chain")});
-        const Result<EventReader> reader = EventReader::open(trace);
+        const Result<load::EventReader> reader = load::EventReader::open(trace);
         std::map<ThreadId, Time> entries;
         int checked = 0;
         int wrong = 0;
@@ -67,13 +67,13 @@ private slots:
             if (event.name.startsWith("syscall_entry_")) {
                 entries[event.thread] = event.time;
             } else if (const auto entry = entries.extract(event.thread)) {
-                const std::optional<SyscallPlace> call = syscallAt(*trace, event.thread, event.time - 1ns);
+                const std::optional<load::SyscallPlace> call = load::syscallAt(*trace, event.thread, event.time - 1ns);
                 checked += call ? 1 : 0;
                 wrong += call && (call->entered != entry.mapped() || call->returned != event.time) ? 1 : 0;
             }
             return true;
         };
-        QVERIFY(!reader->read({trace->span, {.names = {"syscall_*"}}}, {check}));
+        QVERIFY(!reader->read({trace->extent, {.names = {"syscall_*"}}}, {check}));
         QVERIFY(checked > 100);
         QCOMPARE(wrong, 0);
     }

@@ -16,7 +16,7 @@ inline const Lane& laneTitled(const Trace& trace, const QString& title)
 /// In milliseconds: spans by level, as "name 10-20", with a "?" if an end is missing; or points, as "10=800".
 inline QString toldLane(const Trace& trace, const QString& title)
 {
-    const auto ms = [&](Time time) { return QString::number((time - trace.span.begin) / 1ms); };
+    const auto ms = [&](Time time) { return QString::number((time - trace.extent.begin) / 1ms); };
     const Lane& lane = laneTitled(trace, title);
     QStringList told;
     if (const CounterLane* counter = lane.counter()) {
@@ -27,7 +27,7 @@ inline QString toldLane(const Trace& trace, const QString& title)
     for (const SpanLevel& level : lane.spans()->levels) {
         for (const Span& span : level.spans.copyOf(0, level.spans.size()))
             told << trace.name(span.name) + ' ' + ms(span.range.begin) + '-' + ms(span.range.end) +
-                        (span.extent == Span::Extent::Whole ? "" : "?");
+                        (span.ends == Span::Ends::Whole ? "" : "?");
     }
     return told.join("; ");
 }

@@ -22,12 +22,12 @@ private slots:
         QVERIFY(!jvm.pauses.empty() && !jvm.compilations.empty());
         QRandomGenerator random(5);
         const auto anyTime = [&] {
-            return jvm.span.begin + Duration(random.bounded(static_cast<qint64>(jvm.span.length().count())));
+            return jvm.extent.begin + Duration(random.bounded(static_cast<qint64>(jvm.extent.length().count())));
         };
         for (int round = 0; round < 200; ++round) {
             const Time one = anyTime();
             const Time other = anyTime();
-            const JvmScope scope{&jvm, {std::min(one, other), std::max(one, other)}};
+            const analysis::JvmScope scope{&jvm, {std::min(one, other), std::max(one, other)}};
             std::size_t pauses = 0;
             Duration paused{};
             for (const GcPause& pause : jvm.pauses) {
@@ -38,25 +38,25 @@ private slots:
             for (const Compilation& compilation : jvm.compilations)
                 compiling += compilation.range.clippedTo(scope.range).length();
 
-            const GcSummary gc = summariseGc({&scope, 1});
+            const analysis::GcSummary gc = analysis::summariseGc({&scope, 1});
             QCOMPARE(gc.pauseLengths.size(), pauses);
             QCOMPARE(nsOf(gc.pauseTotal), paused.count());
             QCOMPARE(gc.throughput, 1 - toSeconds(paused) / toSeconds(scope.range.length()));
             std::int64_t stops =
                 std::ranges::count_if(jvm.stops, [&](const JvmStop& stop) { return stop.range.overlaps(scope.range); });
-            for (const StopBin& bin : stopHistogram(scope))
+            for (const analysis::StopBin& bin : analysis::stopHistogram(scope))
                 stops -= bin.stops;
             QCOMPARE(stops, 0);
-            for (const CompileSlice& slice : compileActivity(scope, {}, 7))
-                compiling -= slice.timeByTier[0] + slice.timeByTier[1];
+            for (const analysis::CompileBin& bin : analysis::compileActivity(scope, {}, 7))
+                compiling -= bin.timeByTier[0] + bin.timeByTier[1];
             QCOMPARE(compiling, 0ns);
         }
     }
 
     void thinnedChartKeepsTheLongestStop()
     {
-        const JvmScope scope{m_sample.jvms.front().get(), m_sample.span};
-        const std::vector<const JvmStop*> kept = longestGcStops(scope, 4);
+        const analysis::JvmScope scope{m_sample.jvms.front().get(), m_sample.extent};
+        const std::vector<const JvmStop*> kept = analysis::longestGcStops(scope, 4);
         QVERIFY(kept.size() <= 4);
         QVERIFY(std::any_of(kept.begin(), kept.end(),
                             [&](const JvmStop* stop) { return stop->range.length() == gcOf(m_sample).longestStop; }));
@@ -64,9 +64,10 @@ private slots:
 
     void ratesAndPercentiles()
     {
-        const GcSummary gc = gcOf(withJvmContents({"[1.010s] GC(0) Pause Young (Normal) (x) 30M->10M(64M) 10.000ms\n"
-                                                   "[3.030s] GC(1) Pause Young (Normal) (x) 50M->20M(64M) 20.000ms\n"
-                                                   "[4.070s] GC(2) Pause Full (x) 40M->5M(64M) 40.000ms\n"}));
+        const analysis::GcSummary gc =
+            gcOf(withJvmContents({"[1.010s] GC(0) Pause Young (Normal) (x) 30M->10M(64M) 10.000ms\n"
+                                  "[3.030s] GC(1) Pause Young (Normal) (x) 50M->20M(64M) 20.000ms\n"
+                                  "[4.070s] GC(2) Pause Full (x) 40M->5M(64M) 40.000ms\n"}));
         QCOMPARE(gc.allocationRate, 20.0 * (1 << 20));
         QCOMPARE(nsOf(gc.pausePercentile(0.5)), 20'000'000);
         QCOMPARE(nsOf(gc.pausePercentile(0.99)), 40'000'000);
@@ -115,10 +116,10 @@ private slots:
         SKIP_WITHOUT(path);
         const Trace trace = withJvmFiles({path});
         const Jvm& jvm = *trace.jvms.front();
-        const HeapRegions regions(jvm);
+        const analysis::HeapRegions regions(jvm);
         int compared = 0;
         for (const RegionEvent& event : jvm.regionEvents) {
-            const HeapTile::Value before = regions.tileAt(event.region, event.time - 1ns).type;
+            const analysis::HeapTile::Value before = regions.tileAt(event.region, event.time - 1ns).type;
             if (event.isSnapshot && before) {
                 QCOMPARE(regions.types().value(*before), jvm.text(event.type));
                 ++compared;
@@ -139,15 +140,15 @@ private slots:
         SKIP_WITHOUT(jvmReference("recorded"));
         const Trace trace = withJvmFiles({jvmReference("recorded/gc-logs/" + name + ".gc.log")});
         const Jvm& jvm = *trace.jvms.front();
-        const HeapRegions regions(jvm);
+        const analysis::HeapRegions regions(jvm);
         int compared = 0;
-        for (const HeapStep& step : heapSteps(jvm, jvm.span)) {
+        for (const analysis::HeapStep& step : analysis::heapSteps(jvm, jvm.extent)) {
             if (!step.isAfter || step.collection->kind.startsWith("Concurrent"))
                 continue;
             ++compared;
             std::int64_t used = 0;
             std::int64_t unknown = 0;
-            for (const HeapTile& tile : regions.tilesAt(step.time)) {
+            for (const analysis::HeapTile& tile : regions.tilesAt(step.time)) {
                 // Regions that are taken within the same millisecond count as taken during the pause.
                 if (regions.types().value(tile.type.value_or(-1)) != "Eden")
                     (tile.used ? used : unknown) += tile.used.value_or(regions.regionBytes());
@@ -162,15 +163,16 @@ private slots:
 
     void everyPresentationHasAStream()
     {
-        using Kind = TileLook::Kind;
-        const std::vector<HeapStream> streams = heapStreams(HeapRegions(*m_sample.jvms.front()));
-        const HeapTile half{0, 512 << 10, 1 << 20, 4, 16};
-        const HeapTile fresh{0, 0, 0, 8, 0};
+        using Kind = analysis::TileLook::Kind;
+        const std::vector<analysis::HeapStream> streams =
+            analysis::heapStreams(analysis::HeapRegions(*m_sample.jvms.front()));
+        const analysis::HeapTile half{0, 512 << 10, 1 << 20, 4, 16};
+        const analysis::HeapTile fresh{0, 0, 0, 8, 0};
         QStringList texts;
         std::vector<Kind> kinds;
-        std::set<HeapStream::Presentation> presentations;
-        for (const HeapStream& stream : streams) {
-            const StreamReading reading(stream, {half, fresh, {}});
+        std::set<analysis::HeapStream::Presentation> presentations;
+        for (const analysis::HeapStream& stream : streams) {
+            const analysis::StreamReading reading(stream, {half, fresh, {}});
             texts << reading.text(half) + '|' + reading.text(fresh);
             kinds.push_back(reading.look(fresh).kind);
             presentations.insert(stream.presentation);
@@ -181,7 +183,7 @@ private slots:
                                      "4|8", "1.0 MiB|0 bytes", "512.0 KiB (50.0 %)|0 bytes (N/A)"}));
         QVERIFY(kinds ==
                 std::vector({Kind::Named, Kind::Outline, Kind::Shaded, Kind::Shaded, Kind::Shaded, Kind::Outline}));
-        QCOMPARE(StreamReading(streams[3], {half, fresh}).look(half).shade, 0.5F);
+        QCOMPARE(analysis::StreamReading(streams[3], {half, fresh}).look(half).shade, 0.5F);
     }
 };
 

@@ -42,7 +42,7 @@ private slots:
         QFETCH(QString, file);
         QFETCH(QStringList, expected);
         QVERIFY(QFile::exists(file));
-        const GcSummary gc = gcOf(withJvmFiles({file}));
+        const analysis::GcSummary gc = gcOf(withJvmFiles({file}));
         QStringList found{"null", "null", "null"};
         if (gc.pausesRecorded) {
             found = {QString::number(gc.pauseLengths.size()), QString::number(nsOf(gc.pauseTotal)),

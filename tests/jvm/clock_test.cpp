@@ -15,7 +15,7 @@ const Trace& kernelOnly(const QString& name)
 {
     static std::map<QString, TracePtr> traces;
     if (!traces[name])
-        traces[name] = load({recording(name) + "/kernel"});
+        traces[name] = test::load({recording(name) + "/kernel"});
     return *traces[name];
 }
 
@@ -35,18 +35,19 @@ struct ClockProbe {
 std::vector<ClockProbe> clockProbesOf(const QString& name)
 {
     const QByteArray content = readFile(recording(name) + "/app.jfr");
-    const FileBytes bytes = std::as_bytes(std::span(content.constData(), static_cast<std::size_t>(content.size())));
-    const JfrHeader header = JfrHeader::parse(bytes).value_or(JfrHeader());
-    JfrChunk chunk(bytes, header, nullptr);
-    std::vector<const JfrType*> wanted;
+    const jvm::FileBytes bytes =
+        std::as_bytes(std::span(content.constData(), static_cast<std::size_t>(content.size())));
+    const jvm::JfrHeader header = jvm::JfrHeader::parse(bytes).value_or(jvm::JfrHeader());
+    jvm::JfrChunk chunk(bytes, header, nullptr);
+    std::vector<const jvm::JfrType*> wanted;
     for (const auto& entry : *chunk.types()) {
         if (entry.second.name == "demo.ClockProbe")
             wanted.push_back(&entry.second);
     }
     const Time zero(monotonicOffsetOf(name));
     std::vector<ClockProbe> probes;
-    for (const JfrRecord& record : chunk.scan(wanted)) {
-        JfrObject probe;
+    for (const jvm::JfrRecord& record : chunk.scan(wanted)) {
+        jvm::JfrObject probe;
         chunk.locate(record, probe);
         const auto ticks = static_cast<double>(probe.integer("startTime").value_or(0) - header.startTicks);
         probes.push_back(
@@ -151,7 +152,7 @@ private slots:
         for (const ClockProbe& probe : clockProbesOf(name)) {
             const Time placed = probe.recorded + clock.shiftAt(probe.recorded);
             // Only a probe whose two readings are close tells the error, and for it the further reading counts.
-            if (probe.truth.length() < limitUs * 1us / 5 && (clock.rate == 0 || trace.span.contains(placed))) {
+            if (probe.truth.length() < limitUs * 1us / 5 && (clock.rate == 0 || trace.extent.contains(placed))) {
                 worst = std::max({worst, placed - probe.truth.begin, probe.truth.end - placed});
                 QVERIFY(std::max(probe.truth.begin - placed, placed - probe.truth.end) <= clock.uncertainty);
                 ++sharpProbes;
@@ -223,7 +224,7 @@ private slots:
             const TimeRange placed = jvm.pauses[i].range;
             const Duration error = std::max(placed.begin - wanted.begin, wanted.end - placed.end) -
                                    std::max(0ns, wanted.length() - placed.length());
-            astray += trace.span.overlaps(wanted) && error >= allowed ? 1 : 0;
+            astray += trace.extent.overlaps(wanted) && error >= allowed ? 1 : 0;
         }
         // A thread can lose its CPU between timing a pause and stamping its line, which no fit can undo.
         QVERIFY2(astray <= 1, qPrintable(QString::number(astray)));
@@ -244,7 +245,7 @@ private slots:
             QVERIFY2(!trace.jvms.front()->clock.isPlaced(), qPrintable(other));
             QVERIFY(trace.jvms.front()->kernelThreads(JvmRole::GcWorker).empty());
             QVERIFY(warningsOf(trace).contains("not placed"));
-            QCOMPARE(trace.span, kernelOnly(other).span);
+            QCOMPARE(trace.extent, kernelOnly(other).extent);
         }
     }
 

@@ -55,7 +55,7 @@ private slots:
             writeFile(folder.filePath("live"), run.repeated(runs));
             ShrinkingFile file(folder.filePath("live"));
             QVERIFY(file.open(QIODevice::ReadOnly));
-            const Result<JvmReading> reading = readJvmFile(file);
+            const Result<jvm::JvmReading> reading = load::readJvmFile(file);
             QVERIFY(reading && !reading->diagnostics.empty());
             QVERIFY(reading->recordings.size() >= runs / 2 && reading->recordings.size() < runs);
             QCOMPARE(reading->recordings.front().jvm.pauses.size(), withJvmContents({run}).jvms.front()->pauses.size());
@@ -106,7 +106,7 @@ private slots:
     void corruptedFilesKeepTheModelsPromises()
     {
         QRandomGenerator random(3);
-        const Trace kernel = *load({recording("jvm-g1") + "/kernel"});
+        const Trace kernel = *test::load({recording("jvm-g1") + "/kernel"});
         const int rounds = std::max(60, qEnvironmentVariableIntValue("STALLVIEW_DAMAGE_ROUNDS"));
         for (int round = 0; round < rounds; ++round) {
             QByteArrayList contents{m_flight, m_log};
@@ -117,11 +117,11 @@ private slots:
             const Trace trace = withJvmContents(contents, round % 4 < 2 ? kernel : Trace());
             QVERIFY(!trace.jvms.empty());
             QVERIFY(gcOf(trace).collections > 0);
-            QVERIFY(summariseJit(jvmScopes(trace, trace.span)).total.time >= 0ns);
+            QVERIFY(analysis::summariseJit(analysis::jvmScopes(trace, trace.extent)).total.time >= 0ns);
             for (const auto& jvm : trace.jvms) {
                 QVERIFY2(brokenPromiseOf(*jvm).isEmpty(),
                          qPrintable(QString::number(round) + ' ' + brokenPromiseOf(*jvm)));
-                QCOMPARE(HeapRegions(*jvm).tilesAt(jvm->span.end).size(), jvm->regionCount);
+                QCOMPARE(analysis::HeapRegions(*jvm).tilesAt(jvm->extent.end).size(), jvm->regionCount);
             }
         }
     }

@@ -29,8 +29,8 @@ QString flightRecordingNamed(const QString& name)
 QHash<QString, qint64> flightFigures(const Trace& trace)
 {
     const Jvm& jvm = *trace.jvms.front();
-    const GcSummary gc = gcOf(trace);
-    JitSummary jit = summariseJit(jvmScopes(trace, trace.span));
+    const analysis::GcSummary gc = gcOf(trace);
+    analysis::JitSummary jit = analysis::summariseJit(analysis::jvmScopes(trace, trace.extent));
     QHash<QString, qint64> figures{
         {"gc_count", gc.collections},
         {"pause_events", std::ssize(gc.pauseLengths)},
@@ -54,17 +54,17 @@ QHash<QString, qint64> flightFigures(const Trace& trace)
         figures["level" + QString::number(level)] = jit.byLevel[level].compilations;
     for (const RegionEvent& event : jvm.regionEvents)
         ++figures[event.isSnapshot ? "region_snapshots" : "region_changes"];
-    for (const CollectionGroup& group : gc.groups) {
+    for (const analysis::CollectionGroup& group : gc.groups) {
         figures["sum_of_pauses_ns"] += nsOf(group.pauseTotal);
         figures["longest_pause_ns"] = std::max(figures["longest_pause_ns"], nsOf(group.longestPause));
     }
     return figures;
 }
 
-qint64 pausedByKinds(const GcSummary& gc)
+qint64 pausedByKinds(const analysis::GcSummary& gc)
 {
     qint64 total = 0;
-    for (const CollectionGroup& group : gc.groups)
+    for (const analysis::CollectionGroup& group : gc.groups)
         total += group.pauseTotal.value_or(0ns).count();
     return total;
 }
@@ -82,7 +82,7 @@ qint64 pausedForCollections(const Trace& trace)
 QHash<QString, double> assertedFigures(const Trace& trace)
 {
     const Jvm& jvm = *trace.jvms.front();
-    const GcSummary gc = gcOf(trace);
+    const analysis::GcSummary gc = gcOf(trace);
     const auto micros = [](Duration length) { return static_cast<double>(length.count()) / 1000; };
     const auto named = [&](const QString& part) {
         return static_cast<double>(std::count_if(jvm.pauses.begin(), jvm.pauses.end(),
@@ -154,9 +154,9 @@ private slots:
         std::map<QString, std::int64_t> kinds;
         std::map<QString, std::int64_t> compilers;
         std::map<QString, std::int64_t> messages;
-        for (const CollectionGroup& group : gcOf(trace).groups)
+        for (const analysis::CollectionGroup& group : gcOf(trace).groups)
             kinds[group.kind] += group.count;
-        for (const auto& entry : summariseJit(jvmScopes(trace, trace.span)).byCompiler)
+        for (const auto& entry : analysis::summariseJit(analysis::jvmScopes(trace, trace.extent)).byCompiler)
             compilers[entry.first] = entry.second.compilations;
         for (const CompilationFailure& failure : jvm.compilationFailures)
             ++messages[jvm.text(failure.message)];
@@ -173,7 +173,7 @@ private slots:
         QVERIFY2(trace.jvms.size() == 1, qPrintable(QString::number(trace.jvms.size()) + warningsOf(trace)));
         const Jvm& jvm = *trace.jvms.front();
         QCOMPARE(brokenPromiseOf(jvm), "");
-        const GcSummary gc = gcOf(trace);
+        const analysis::GcSummary gc = gcOf(trace);
         QCOMPARE(std::ssize(gc.pauseLengths), expected["pause_lines"].toLongLong());
         // There full pauses run inside young ones. The plain sum of the lines has them twice.
         const qint64 countedTwice = expected["file"].contains("serial-gc-all_safepoint") ? 6987
@@ -195,7 +195,7 @@ private slots:
         const Trace trace = withJvmFiles({jvmReference(expected["file"])});
         QCOMPARE(trace.jvms.size(), expected["file"].contains("two-runs") ? 2U : 1U);
         QCOMPARE(warningsOf(trace).contains("cut short"), expected["file"].contains("cut-mid-tag"));
-        const GcSummary gc = gcOf(trace);
+        const analysis::GcSummary gc = gcOf(trace);
         const auto total = [&](GcStatistic statistic) { return gc.statistics.value(statistic).value_or(0); };
         QHash<QString, qint64> figures{
             {"gc_end", gc.collections},

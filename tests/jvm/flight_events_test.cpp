@@ -15,7 +15,7 @@ using namespace stallview;
 class FlightEventsTest : public QObject {
     Q_OBJECT
 
-    static std::vector<EventRecord> allEvents(const EventReader& reader, FieldStyle style,
+    static std::vector<EventRecord> allEvents(const load::EventReader& reader, FieldStyle style,
                                               const EventFilter& filter = {})
     {
         return test::eventsOf(reader, {reader.summary().range, filter, style});
@@ -45,7 +45,7 @@ private slots:
     {
         const QString truth = test::referencePath("stalls/jfr-events.tsv");
         SKIP_WITHOUT(truth);
-        std::map<QString, EventReader> readers;
+        std::map<QString, load::EventReader> readers;
         for (const test::TsvRow& row : test::readTsv(truth)) {
             const QString recording = row["recording"];
             if (!readers.contains(recording))
@@ -82,17 +82,17 @@ private slots:
         std::ranges::sort(expected);
         // Two dumps of one recording hold the same chunk.
         const TracePtr trace = test::load({saved("a.jfr", flight.bytes()), saved("b.jfr", flight.bytes())});
-        const EventReader reader = test::readerOf(trace);
+        const load::EventReader reader = test::readerOf(trace);
         const std::vector<EventRecord> all = allEvents(reader, FieldStyle::Text);
         QCOMPARE(all.size(), expected.size());
         for (std::size_t i = 0; i < all.size(); ++i) {
-            QCOMPARE(all[i].time, trace->span.begin + expected[i].first);
+            QCOMPARE(all[i].time, trace->extent.begin + expected[i].first);
             QVERIFY(all[i].fields.ends_with(", n=" + std::to_string(expected[i].second)));
             QCOMPARE(all[i].threadName, expected[i].second % 2 == 0 ? "even" : "odd");
         }
 
-        const Result<EventIndex> index = searchEvents(reader, {}, [](const EventIndex&) {}, {});
-        EventIndex withoutHead = *index;
+        const Result<load::EventIndex> index = load::searchEvents(reader, {}, [](const load::EventIndex&) {}, {});
+        load::EventIndex withoutHead = *index;
         withoutHead.head.reset();
         for (int round = 0; round < 10; ++round) {
             const Time begin = all[random() % all.size()].time;
@@ -107,7 +107,7 @@ private slots:
             QVERIFY(test::eventsOf(reader, query) == wanted);
 
             const auto first = std::ptrdiff_t(random() % (all.size() - 50));
-            QVERIFY(readRows(reader, withoutHead, first, first + 50, {})->events ==
+            QVERIFY(load::readRows(reader, withoutHead, first, first + 50, {})->events ==
                     std::vector(all.begin() + first, all.begin() + first + 50));
         }
     }
@@ -117,23 +117,23 @@ private slots:
         const QString folder = test::recording("jvm-pidns");
         SKIP_WITHOUT(folder);
         const TracePtr trace = test::load({folder});
-        const EventReader reader = test::readerOf(trace);
+        const load::EventReader reader = test::readerOf(trace);
         const std::vector<EventRecord> all = allEvents(reader, FieldStyle::None);
         QVERIFY(std::ranges::is_sorted(all, {}, &EventRecord::time));
-        const EventReader alone = test::readerOf(test::load({folder + "/app.jfr"}));
+        const load::EventReader alone = test::readerOf(test::load({folder + "/app.jfr"}));
         QCOMPARE(all.size(), trace->events + allEvents(alone, FieldStyle::None).size());
-        EventCounter counter;
+        load::EventCounter counter;
         for (const EventRecord& event : all)
             counter.add(event);
         QVERIFY(counter.counts() == *reader.count({reader.summary().range}));
 
-        const Result<EventIndex> index = searchEvents(reader, {}, [](const EventIndex&) {}, {});
+        const Result<load::EventIndex> index = load::searchEvents(reader, {}, [](const load::EventIndex&) {}, {});
         QVERIFY(!index->head);
         QCOMPARE(index->rows, all.size());
-        for (const EventIndex::Page& page : index->pages)
+        for (const load::EventIndex::Page& page : index->pages)
             QCOMPARE(page.begin, all.at(page.firstRow).time);
         for (const std::size_t row : {std::size_t{0}, all.size() / 3, all.size() - 1}) {
-            const Result<EventBlock> block = readRowsAround(reader, *index, row, row + 1, {});
+            const Result<load::EventBlock> block = load::readRowsAround(reader, *index, row, row + 1, {});
             QVERIFY(block && block->at(row));
             for (std::size_t i = 0; i < block->events.size(); ++i)
                 QVERIFY(block->events[i].time == all[block->firstRow + i].time &&
@@ -146,7 +146,7 @@ private slots:
             QVERIFY(std::ranges::any_of(jvm.pauses, [&](const GcPause& pause) {
                 return std::chrono::abs(pause.range.begin - event.time) < 10ns;
             }));
-            if (trace->span.contains(event.time)) {
+            if (trace->extent.contains(event.time)) {
                 QCOMPARE(event.tid, trace->thread(event.thread).tid);
                 QCOMPARE(trace->thread(event.thread).states.totals({event.time, event.time + 1ns})[State::Blocked],
                          0ns);
@@ -167,7 +167,7 @@ private slots:
         const QString folder = test::jvmReference("recorded/jfr");
         SKIP_WITHOUT(folder);
         for (const QFileInfo& file : QDir(folder).entryInfoList({"jdk8*.jfr", "jdk17-s*.jfr", "jdk21*.jfr"})) {
-            const EventReader reader = test::readerOf(test::load({file.filePath()}));
+            const load::EventReader reader = test::readerOf(test::load({file.filePath()}));
             QCOMPARE(reader.warning(), QString());
             QVERIFY(reader.summary().counts.size() > 10);
             for (const EventRecord& event : allEvents(reader, FieldStyle::Json))
@@ -184,7 +184,7 @@ private slots:
         flight.add("shop.Step", 1ms, 1ms, {});
         const TracePtr trace = test::load({saved("cut.jfr", flight.bytes())});
         saved("cut.jfr", flight.bytes().chopped(9));
-        QVERIFY(EventReader::open(trace).error().message.contains("cut.jfr: has changed"));
+        QVERIFY(load::EventReader::open(trace).error().message.contains("cut.jfr: has changed"));
     }
 
     void impossibleTimesAreCounted()
@@ -192,7 +192,7 @@ private slots:
         test::ScriptedFlight flight(1s);
         flight.add("shop.Step", 1ms, 1ms, {});
         flight.add("shop.Step", 50h, 1ms, {});
-        const EventReader reader = test::readerOf(test::load({saved("late.jfr", flight.bytes())}));
+        const load::EventReader reader = test::readerOf(test::load({saved("late.jfr", flight.bytes())}));
         QCOMPARE(allEvents(reader, FieldStyle::None).size(), 1);
         QCOMPARE(reader.warning(), "1 JFR event with impossible times left out");
     }

@@ -49,9 +49,9 @@ Trace withCollectionsLeaving(const QByteArray& title, const std::vector<int>& si
     return test::withJvmContents({log});
 }
 
-MemorySummary memoryOf(const Trace& trace)
+analysis::MemorySummary memoryOf(const Trace& trace)
 {
-    return summariseMemory({trace.jvms.front().get(), trace.span});
+    return analysis::summariseMemory({trace.jvms.front().get(), trace.extent});
 }
 
 } // namespace
@@ -80,7 +80,7 @@ private slots:
         const Jvm& jvm = *trace.jvms.front();
         QCOMPARE(spacesText(jvm.collections.at(0)), "young 22528>4096 old 20480>16384 meta 310 promoted 2048");
         QCOMPARE(phasesText(jvm, 0), "Evacuate Collection Set 7500, Other 1500");
-        QCOMPARE(stopCollectionText(jvm, jvm.stops.at(0)),
+        QCOMPARE(report::stopCollectionText(jvm, jvm.stops.at(0)),
                  "GC 0  ·  Pause Young (Normal)  ·  G1 Evacuation Pause  ·  heap 42.0 MiB → 20.0 MiB");
 
         const Trace headless = test::withJvmContents({pause});
@@ -110,8 +110,8 @@ private slots:
                                                    "[1.060s] GC(0) Metaspace: 3M used, 4M committed\n"
                                                    "[1.060s] GC(0) Garbage Collection (Warmup) 64M(50%)->24M(19%)\n"});
         const Jvm& jvm = *trace.jvms.front();
-        QVERIFY(
-            stopCollectionText(jvm, jvm.stops.at(0)).endsWith("Warmup  ·  heap 64.0 MiB → 24.0 MiB over its cycle"));
+        QVERIFY(report::stopCollectionText(jvm, jvm.stops.at(0))
+                    .endsWith("Warmup  ·  heap 64.0 MiB → 24.0 MiB over its cycle"));
         QCOMPARE(spacesText(jvm.collections.at(0)), "young ?>? old ?>? meta 3072 promoted ?");
     }
 
@@ -214,9 +214,9 @@ private slots:
 
     void liveSetTrends()
     {
-        using enum LiveSet::Trend;
+        using enum analysis::LiveSet::Trend;
         const auto liveSet = [](const std::vector<int>& sizes, const QByteArray& title = "Pause Full (System.gc())") {
-            LiveSet live = memoryOf(withCollectionsLeaving(title, sizes)).liveSet;
+            analysis::LiveSet live = memoryOf(withCollectionsLeaving(title, sizes)).liveSet;
             live.points.clear();
             return live;
         };
@@ -230,7 +230,7 @@ private slots:
         QCOMPARE(liveSet({100, 100, 100, 100, 100, 100}).trend, Unclear);
         QCOMPARE(liveSet({10, 50, 90, 130, 150, 151, 150, 151, 150, 151}).trend, LevelledOff);
         QCOMPARE(liveSet({100, 111, 119, 131, 140}).trend, Unknown);
-        QCOMPARE(liveSet(leak, "Pause Young (Normal) (G1 Evacuation Pause)").basis, LiveSet::Basis::None);
+        QCOMPARE(liveSet(leak, "Pause Young (Normal) (G1 Evacuation Pause)").basis, analysis::LiveSet::Basis::None);
         // They are one series, of which only the last counts.
         QCOMPARE(liveSet(leak, "Pause Young (Mixed) (G1 Evacuation Pause)").trend, Unknown);
     }
@@ -238,7 +238,7 @@ private slots:
     void whatIsNotRecordedIsAbsent()
     {
         const Trace trace = withCollectionsLeaving("Pause Young (Normal) (G1 Evacuation Pause)", {10, 20});
-        for (const Figure& figure : memoryFigures(memoryOf(trace)))
+        for (const report::Figure& figure : report::memoryFigures(memoryOf(trace)))
             QVERIFY2(std::holds_alternative<std::monostate>(figure.value), qPrintable(figure.name.key));
     }
 

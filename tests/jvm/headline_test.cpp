@@ -26,24 +26,24 @@ QByteArray scriptedLog(const QStringList& lines)
     return log.toUtf8();
 }
 
-QJsonObject jsonOf(const std::vector<Figure>& figures)
+QJsonObject jsonOf(const std::vector<report::Figure>& figures)
 {
     QJsonObject json;
-    for (const Figure& figure : figures)
-        json[figure.name.key] = cellJson(figure.value);
+    for (const report::Figure& figure : figures)
+        json[figure.name.key] = report::cellJson(figure.value);
     return json;
 }
 
 QJsonObject gcJsonOf(const QByteArrayList& files)
 {
-    return jsonOf(gcFigures(gcOf(withJvmContents(files))));
+    return jsonOf(report::gcFigures(gcOf(withJvmContents(files))));
 }
 
 QString headlineOf(const Trace& trace)
 {
     QStringList parts;
-    for (const Figure& figure : gcHeadline(gcOf(trace)))
-        parts << figure.name.title + ' ' + cellText(figure.value, {});
+    for (const report::Figure& figure : report::gcHeadline(gcOf(trace)))
+        parts << figure.name.title + ' ' + report::cellText(figure.value, {});
     return parts.join("; ");
 }
 
@@ -55,12 +55,12 @@ QStringList kindsOf(const Trace& trace)
     return kinds;
 }
 
-QStringList columnOf(const JvmRows& rows, const Trace& trace, const QString& key)
+QStringList columnOf(const report::JvmRows& rows, const Trace& trace, const QString& key)
 {
-    const auto column = std::ranges::find(rows.columns, key, &TableColumn::key) - rows.columns.begin();
+    const auto column = std::ranges::find(rows.columns, key, &report::TableColumn::key) - rows.columns.begin();
     QStringList texts;
-    rows.forEach(jvmScopes(trace, trace.span),
-                 [&](const TableRow& row) { texts << cellText(row.cells.at(column), {}); });
+    rows.forEach(analysis::jvmScopes(trace, trace.extent),
+                 [&](const report::TableRow& row) { texts << report::cellText(row.cells.at(column), {}); });
     return texts;
 }
 
@@ -106,9 +106,9 @@ private slots:
         QVERIFY2(headlineOf(trace).startsWith(
                      "App throughput 53.9 %; Allocation stalls 3; Threads stalled 700 ms; Longest stall 350 ms"),
                  qPrintable(headlineOf(trace)));
-        QCOMPARE(columnOf(allocationStallRows(), trace, "thread"),
+        QCOMPARE(columnOf(report::allocationStallRows(), trace, "thread"),
                  QStringList({"early", "worker (a)", "main", "main"}));
-        const QJsonObject json = jsonOf(gcFigures(gcOf(trace)));
+        const QJsonObject json = jsonOf(report::gcFigures(gcOf(trace)));
         QCOMPARE(json["relocation_stalls"], 1);
         QVERIFY(std::abs(json["throughput"].toDouble() - 0.999) < 1e-6);
     }
@@ -133,8 +133,8 @@ private slots:
 
         const Trace both = withJvmContents({flight.bytes(), stallingLog});
         QCOMPARE(both.jvms.size(), 1U);
-        QCOMPARE(nsOf(gcOf(both).allocationStalls.value_or(StallTotals()).total), 699'800'000);
-        QCOMPARE(columnOf(allocationStallRows(), both, "tid").mid(1), QStringList({"8", "7", "7"}));
+        QCOMPARE(nsOf(gcOf(both).allocationStalls.value_or(analysis::StallTotals()).total), 699'800'000);
+        QCOMPARE(columnOf(report::allocationStallRows(), both, "tid").mid(1), QStringList({"8", "7", "7"}));
     }
 
     void throughputAgreesWithBruteForce()
@@ -153,10 +153,11 @@ private slots:
             const Trace trace = withJvmContents({scriptedLog(lines)});
             const int from = random.bounded(400);
             const int to = random.bounded(500, 900);
-            const JvmScope scope{trace.jvms.front().get(),
-                                 {trace.span.begin + from * 1ms, trace.span.begin + to * 1ms}};
+            const analysis::JvmScope scope{trace.jvms.front().get(),
+                                           {trace.extent.begin + from * 1ms, trace.extent.begin + to * 1ms}};
             const auto free = static_cast<double>(std::count(isHeld.begin() + from, isHeld.begin() + to, false));
-            QVERIFY(std::abs(summariseGc({&scope, 1}).applicationThroughput.value_or(-1) - free / (to - from)) < 1e-9);
+            QVERIFY(std::abs(analysis::summariseGc({&scope, 1}).applicationThroughput.value_or(-1) -
+                             free / (to - from)) < 1e-9);
         }
     }
 
@@ -175,7 +176,7 @@ private slots:
 
         const Trace unreported = withJvmContents({scriptedLog(cycle)});
         QVERIFY(!gcOf(unreported).allocationStalls && !gcOf(unreported).applicationThroughput);
-        QVERIFY(gcWarnings(gcOf(unreported)).join(' ').contains("held threads up"));
+        QVERIFY(report::gcWarnings(gcOf(unreported)).join(' ').contains("held threads up"));
     }
 
     void jdk8HasPacingToo()
@@ -186,7 +187,7 @@ private slots:
                                              "     40 of  2000 ms (  2.0%): main\n"
                                              "     40 of  2000 ms (  2.0%): <total>\n"});
         QCOMPARE(trace.jvms.size(), 1U);
-        QCOMPARE(nsOf(gcOf(trace).allocationStalls.value_or(StallTotals()).total), 40'000'000);
+        QCOMPARE(nsOf(gcOf(trace).allocationStalls.value_or(analysis::StallTotals()).total), 40'000'000);
     }
 
     void slowSafepointIsInTheHeadline()
@@ -230,13 +231,15 @@ private slots:
         QFETCH(QByteArray, file);
         const Trace trace = withJvmContents({file});
         QCOMPARE(trace.jvms.size(), 1U);
-        const QJsonObject json = jsonOf(gcFigures(gcOf(trace)));
+        const QJsonObject json = jsonOf(report::gcFigures(gcOf(trace)));
         QCOMPARE(json["pauses_recorded"], false);
         for (const char* key : {"collections", "pauses", "pause_total_ns", "pause_max_ns", "throughput",
                                 "application_throughput", "allocation_stalls", "evacuation_failures"})
             QVERIFY2(json[key].isNull(), key);
         QVERIFY(headlineOf(trace).contains("Collections not recorded"));
-        QVERIFY(jsonOf(jitFigures(summariseJit(jvmScopes(trace, trace.span))))["compilations"].isNull());
+        QVERIFY(
+            jsonOf(report::jitFigures(analysis::summariseJit(analysis::jvmScopes(trace, trace.extent))))["compilations"]
+                .isNull());
     }
 
     void recordedCalmIsZero()
@@ -255,8 +258,8 @@ private slots:
     void timeOutsideTheFilesIsUnknown()
     {
         const Trace trace = withJvmContents({pausingLog});
-        const JvmScope later{trace.jvms.front().get(), {trace.span.end + 1s, trace.span.end + 2s}};
-        const GcSummary gc = summariseGc({&later, 1});
+        const analysis::JvmScope later{trace.jvms.front().get(), {trace.extent.end + 1s, trace.extent.end + 2s}};
+        const analysis::GcSummary gc = analysis::summariseGc({&later, 1});
         QVERIFY(!gc.pausesRecorded && !gc.pauseTotal && !gc.longestStop);
     }
 
@@ -265,7 +268,7 @@ private slots:
         const QByteArray otherDay = QByteArray(safepointLog).replace("01-05", "01-06");
         const Trace trace = withJvmContents({pausingLog, otherDay});
         QCOMPARE(trace.jvms.size(), 2U);
-        const QJsonObject json = jsonOf(gcFigures(gcOf(trace)));
+        const QJsonObject json = jsonOf(report::gcFigures(gcOf(trace)));
         QCOMPARE(json["throughput"], gcJsonOf({pausingLog})["throughput"]);
         QCOMPARE(json["pauses_recorded"], false);
         QCOMPARE(json["incomplete"], true);
@@ -313,8 +316,8 @@ private slots:
                                 "1.100 GC(0) User=0.01s Sys=0.02s Real=0.03s",
                                 "1.200 GC(2) Pause Young (Allocation Failure) 42M->29M(61M) 30.000ms"};
         const Trace trace = withJvmContents({scriptedLog(lines)});
-        QCOMPARE(columnOf(gcPauseRows(), trace, "duration_ns"), QStringList({"1.00 ms", "26.0 ms", "30.0 ms"}));
-        QCOMPARE(columnOf(gcPauseRows(), trace, "system_ns").at(1), "20.0 ms");
+        QCOMPARE(columnOf(report::gcPauseRows(), trace, "duration_ns"), QStringList({"1.00 ms", "26.0 ms", "30.0 ms"}));
+        QCOMPARE(columnOf(report::gcPauseRows(), trace, "system_ns").at(1), "20.0 ms");
         const QByteArray untimed = lines.join('\n').replace(QRegularExpression("1\\.\\d00 "), {}).toUtf8() + '\n';
         QCOMPARE(gcJsonOf({untimed})["pause_total_ns"], 57'000'000);
     }
@@ -337,7 +340,7 @@ private slots:
         const Trace both = withJvmContents({flight.bytes(), log});
         QCOMPARE(kindsOf(both), QStringList({"G1New", "Mixed", "G1New"}));
         QCOMPARE(gcOf(both).evacuationFailures, 2);
-        QCOMPARE(columnOf(gcPauseRows(), both, "system_ns").at(0), "250 ms");
+        QCOMPARE(columnOf(report::gcPauseRows(), both, "system_ns").at(0), "250 ms");
     }
 
     void flightRecordingHasFailuresAndCpuTimes()
@@ -352,7 +355,7 @@ private slots:
                    {{"gcId", 0}, {"userTime", 20'000'000}, {"systemTime", 0}, {"realTime", 10'000'000}});
         const Trace trace = withJvmContents({flight.bytes()});
         QCOMPARE(gcOf(trace).evacuationFailures, 1);
-        QCOMPARE(columnOf(gcPauseRows(), trace, "user_ns"), QStringList("20.0 ms"));
+        QCOMPARE(columnOf(report::gcPauseRows(), trace, "user_ns"), QStringList("20.0 ms"));
     }
 
     void kindsOfGenerationalShenandoahAndNativeImages()
@@ -411,17 +414,18 @@ private slots:
 
     void historyHasTheDeoptimisationsOfInlinedCode()
     {
-        Jvm jvm{.span = {Time(), Time(1s)}};
+        Jvm jvm{.extent = {Time(), Time(1s)}};
         jvm.texts << "Svc.handle(long)"
                   << "Svc.total(int)";
         jvm.compilations = {{{Time(1ms), Time(2ms)}, 7, JvmTextId{1}}, {{Time(3ms), Time(4ms)}, 8, JvmTextId{2}}};
         jvm.deoptimizations = {{Time(5ms), 7, JvmTextId{2}}, {Time(6ms), 8, JvmTextId{2}}};
         Trace trace;
-        trace.span = jvm.span;
+        trace.extent = jvm.extent;
         trace.jvms.push_back(std::make_shared<const Jvm>(std::move(jvm)));
-        QCOMPARE(columnOf(methodHistoryRows("Svc.handle"), trace, "event"), QStringList({"compiled", "deoptimised"}));
-        QCOMPARE(summariseJit(jvmScopes(trace, trace.span), "Svc.handle").deoptimizations, 1);
-        QCOMPARE(summariseJit(jvmScopes(trace, trace.span), "Svc.total").deoptimizations, 2);
+        QCOMPARE(columnOf(report::methodHistoryRows("Svc.handle"), trace, "event"),
+                 QStringList({"compiled", "deoptimised"}));
+        QCOMPARE(analysis::summariseJit(analysis::jvmScopes(trace, trace.extent), "Svc.handle").deoptimizations, 1);
+        QCOMPARE(analysis::summariseJit(analysis::jvmScopes(trace, trace.extent), "Svc.total").deoptimizations, 2);
     }
 
     // The truth is from the JDK's own reader.
@@ -429,8 +433,8 @@ private slots:
     {
         const QString folder = unpacked(referencePath("stalls/burst-zgc.tar.xz"));
         SKIP_WITHOUT(folder);
-        const GcSummary gc = gcOf(*load({folder}));
-        const StallTotals stalls = gc.allocationStalls.value_or(StallTotals());
+        const analysis::GcSummary gc = gcOf(*test::load({folder}));
+        const analysis::StallTotals stalls = gc.allocationStalls.value_or(analysis::StallTotals());
         QCOMPARE(stalls.count, 443);
         QCOMPARE(nsOf(stalls.total), 7'182'983'282);
         QCOMPARE(nsOf(stalls.longest), 77'952'644);

@@ -25,12 +25,12 @@ struct JavaSpan {
     std::size_t level;
 
     QString thread() const { return trace->thread(lane->info.thread).name; }
-    QString label() const { return spanLabel(span, *lane, *trace); }
-    Cell field(const QString& name) const
+    QString label() const { return report::spanLabel(span, *lane, *trace); }
+    report::Cell field(const QString& name) const
     {
         for (const Field& each : lane->spans()->fieldsOf(span)) {
             if (trace->name(each.name) == name)
-                return cellOf(each, *lane, *trace);
+                return report::cellOf(each, *lane, *trace);
         }
         return {};
     }
@@ -84,7 +84,7 @@ Trace withJavaThreads(const QByteArrayList& contents)
         writeFile(files.back(), content);
     }
     Trace trace = withJvmFiles(files);
-    addJvmLanes(trace);
+    jvm::addJvmLanes(trace);
     return trace;
 }
 
@@ -121,7 +121,7 @@ private slots:
         QHash<QString, TracePtr> traces;
         for (const TsvRow& row : readTsv(truth)) {
             TracePtr& trace = traces[row["recording"]];
-            trace = trace ? trace : load({stallsFolder(row["recording"]) + "/app.jfr"});
+            trace = trace ? trace : test::load({stallsFolder(row["recording"]) + "/app.jfr"});
             const QString what = row["what"];
             std::array<qint64, 3> found{};
             if (what.startsWith("top frame ")) {
@@ -150,17 +150,17 @@ private slots:
         QCOMPARE(order.level, 0U);
         QStringList inside;
         order.lane->spans()->levels.at(1).forEach(order.span.range, [&](const Span& span) {
-            inside << categoryTitle(span.category) + ": " + spanLabel(span, *order.lane, m_trace);
+            inside << categoryTitle(span.category) + ": " + report::spanLabel(span, *order.lane, m_trace);
         });
-        const QString port = cellText(only("jdk.SocketRead").field("port"), {});
+        const QString port = report::cellText(only("jdk.SocketRead").field("port"), {});
         QCOMPARE(inside, QStringList({"Lock: Monitor  Events$Inventory", "Lock: Park  ReentrantLock",
                                       "Network: Socket read  localhost:" + port, "Disk: File sync  Events.java"}));
 
         const JavaSpan monitor = only("jdk.JavaMonitorEnter");
         QCOMPARE(monitor.thread(), "main");
         QVERIFY(!m_trace.thread(monitor.lane->info.thread).hasStates());
-        QVERIFY(cellText(monitor.field("previousOwner"), {}).startsWith("holder ("));
-        QVERIFY(cellText(monitor.field("address"), {}).startsWith("0x"));
+        QVERIFY(report::cellText(monitor.field("previousOwner"), {}).startsWith("holder ("));
+        QVERIFY(report::cellText(monitor.field("address"), {}).startsWith("0x"));
         QCOMPARE(framesOf(m_trace, monitor.span.stack).back(), "Events.main");
         QCOMPARE(m_trace.laneGroups.at(0).members.size(), m_trace.threads.size());
 
@@ -174,26 +174,26 @@ private slots:
     void customFieldsKeepTheirValuesAndUnits()
     {
         const JavaSpan order = only(".Order");
-        const std::pair<QString, Cell> expected[]{{"negative", std::int64_t{-7}},
-                                                  {"small", std::int64_t{-2}},
-                                                  {"tiny", std::int64_t{-1}},
-                                                  {"large", std::int64_t{4'294'967'295}},
-                                                  {"least", std::numeric_limits<std::int64_t>::min()},
-                                                  {"ratio", 0.1},
-                                                  {"precise", 2.5},
-                                                  {"paid", true},
-                                                  {"grade", QString("é")},
-                                                  {"nothing", Cell()},
-                                                  {"type", QString("java.util.HashMap")},
-                                                  {"size", Bytes{4096}},
-                                                  {"budget", Duration(1500us)}};
+        const std::pair<QString, report::Cell> expected[]{{"negative", std::int64_t{-7}},
+                                                          {"small", std::int64_t{-2}},
+                                                          {"tiny", std::int64_t{-1}},
+                                                          {"large", std::int64_t{4'294'967'295}},
+                                                          {"least", std::numeric_limits<std::int64_t>::min()},
+                                                          {"ratio", 0.1},
+                                                          {"precise", 2.5},
+                                                          {"paid", true},
+                                                          {"grade", QString("é")},
+                                                          {"nothing", report::Cell()},
+                                                          {"type", QString("java.util.HashMap")},
+                                                          {"size", report::Bytes{4096}},
+                                                          {"budget", Duration(1500us)}};
         for (const auto& [name, value] : expected)
-            QVERIFY2(order.field(name) == value, qPrintable(name + " is " + cellText(order.field(name), {})));
+            QVERIFY2(order.field(name) == value, qPrintable(name + " is " + report::cellText(order.field(name), {})));
 
         std::set<QString> keys;
         for (const JavaSpan& item : spansNamed(m_trace, "shop.Item")) {
             QCOMPARE(item.span.category, Category::Mark);
-            keys.insert(cellText(item.field("key"), {}));
+            keys.insert(report::cellText(item.field("key"), {}));
         }
         QCOMPARE(keys.size(), 2500U);
         QVERIFY(keys.contains("key 0") && keys.contains("key 2499"));
@@ -202,7 +202,7 @@ private slots:
     void aTruncatedStackSaysSo()
     {
         for (const JavaSpan& sleep : spansNamed(m_trace, "jdk.ThreadSleep"))
-            QCOMPARE(framesOf(m_trace, sleep.span.stack).front() == truncatedFrame, sleep.thread() == "deep");
+            QCOMPARE(framesOf(m_trace, sleep.span.stack).front() == jvm::truncatedFrame, sleep.thread() == "deep");
         QVERIFY(weightOf(m_trace, Kind::OffCpu, "deep") >= 20'000'000);
     }
 
@@ -213,12 +213,12 @@ private slots:
         for (const JavaSpan& sleep : spansNamed(m_trace, "jdk.ThreadSleep")) {
             if (sleep.thread() != "Virtual threads")
                 continue;
-            ids.insert(cellText(sleep.field(virtualThreadField), {}));
+            ids.insert(report::cellText(sleep.field(virtualThreadField), {}));
             slept += sleep.span.range.length().count();
         }
         QCOMPARE(ids.size(), 51U);
         const JavaSpan pinned = only("jdk.VirtualThreadPinned");
-        QCOMPARE(cellText(pinned.field(virtualThreadNameField), {}), "pinned");
+        QCOMPARE(report::cellText(pinned.field(virtualThreadNameField), {}), "pinned");
         QCOMPARE(m_trace.thread(pinned.lane->info.thread).lanes.size(), 2U);
         // Sleeps of different threads add up, but the park within the pinned thread's sleep adds nothing.
         QCOMPARE(weightOf(m_trace, Kind::OffCpu, "Virtual threads"), slept);
@@ -268,7 +268,7 @@ private slots:
     {
         const QString file = jvmReference("big/big-jdk21-g1.jfr");
         SKIP_WITHOUT(file);
-        const TracePtr trace = load({file});
+        const TracePtr trace = test::load({file});
         QCOMPARE(weightOf(*trace, Kind::Allocation), 8'681'334'976);
         const std::vector<Sample> samples = samplesOf(*trace, Kind::Allocation);
         std::set<StackId> stacks;
@@ -293,7 +293,7 @@ private slots:
     {
         const QString file = jvmReference("public/jfr/ap-cpu-20.jfr");
         SKIP_WITHOUT(file);
-        const TracePtr trace = load({file});
+        const TracePtr trace = test::load({file});
         QCOMPARE(weightOf(*trace, Kind::Cpu), 506);
         QVERIFY(trace->names.contains("start_thread"));
         QVERIFY(trace->names.filter(".so").isEmpty());
@@ -307,10 +307,10 @@ private slots:
     {
         const QString file = jvmReference("public/jfr/ap-cpu-20.jfr");
         SKIP_WITHOUT(file);
-        QVERIFY(!load({file})->names.contains(truncatedFrame));
+        QVERIFY(!test::load({file})->names.contains(jvm::truncatedFrame));
         QByteArray bytes = readFile(file);
         bytes.replace(bytes.indexOf("2048", bytes.indexOf("jstackdepth")), 4, "0002");
-        QVERIFY(withJavaThreads({bytes}).names.contains(truncatedFrame));
+        QVERIFY(withJavaThreads({bytes}).names.contains(jvm::truncatedFrame));
     }
 
     void wallClockSamplesAreSplitByState()
@@ -333,13 +333,13 @@ private slots:
 
     void besideAKernelTraceWaitsLieWhereTheirThreadWasBlocked()
     {
-        const TracePtr trace = load({recording("jvm-g1")});
+        const TracePtr trace = test::load({recording("jvm-g1")});
         Duration waited{};
         Duration onCpu{};
         for (const JavaSpan& wait : spansNamed(*trace, "jdk.JavaMonitorEnter")) {
             const Thread& thread = trace->thread(wait.lane->info.thread);
             QVERIFY(thread.hasStates());
-            if (!trace->span.contains(wait.span.range.begin) || !trace->span.contains(wait.span.range.end))
+            if (!trace->extent.contains(wait.span.range.begin) || !trace->extent.contains(wait.span.range.end))
                 continue;
             QVERIFY(isOnCpu(thread.states.at(wait.span.range.end).value_or(Interval()).state()));
             waited += wait.span.range.length();
@@ -354,7 +354,7 @@ private slots:
         writeFile(folder.filePath("live.jfr"), m_bytes);
         Trace trace = withJvmFiles({folder.filePath("live.jfr")});
         writeFile(folder.filePath("live.jfr"), {});
-        addJvmLanes(trace);
+        jvm::addJvmLanes(trace);
         QVERIFY(warningsOf(trace).contains("live.jfr: the file changed"));
     }
 

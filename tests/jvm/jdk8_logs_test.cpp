@@ -11,12 +11,12 @@ using namespace stallview::test;
 
 namespace {
 
-JvmReading readingOf(QByteArray text)
+jvm::JvmReading readingOf(QByteArray text)
 {
     QBuffer file(&text);
     file.open(QIODevice::ReadOnly);
-    LogInput log(file, {});
-    return readGcLog(log);
+    jvm::LogInput log(file, {});
+    return jvm::readGcLog(log);
 }
 
 /// "Young at 1000 ms for 2500 us" is "Young 1000 2500".
@@ -53,7 +53,7 @@ QString stopsOf(const Jvm& jvm)
 
 QByteArray stopped(const char* seconds)
 {
-    return QByteArray(stoppedTimeLabel.data(), std::ssize(stoppedTimeLabel)) + seconds + " seconds\n";
+    return QByteArray(jvm::stoppedTimeLabel.data(), std::ssize(jvm::stoppedTimeLabel)) + seconds + " seconds\n";
 }
 
 QByteArray youngAt(const char* stamp)
@@ -211,7 +211,7 @@ private slots:
     void records()
     {
         QFETCH(QByteArray, log);
-        const JvmReading reading = readingOf(log);
+        const jvm::JvmReading reading = readingOf(log);
         QCOMPARE(reading.recordings.size(), 1U);
         QTEST(pausesOf(reading.recordings[0].jvm), "pauses");
         QTEST(collectionsOf(reading.recordings[0].jvm), "collections");
@@ -220,7 +220,7 @@ private slots:
 
     void cpuTimesGoToTheirOwnPause()
     {
-        const JvmReading reading =
+        const jvm::JvmReading reading =
             readingOf("1.000: [GC [PSYoungGen: 7K->1K(8K)] 9K->3K(20K), 0.0300000 secs] [Times: user=0.01 sys=0.25, "
                       "real=0.03 secs]\n"
                       "2.000: [GC 2.000: [ParNew2.001: [CMS-concurrent-mark: 0.1/0.2 secs] [Times: user=9.00 "
@@ -239,9 +239,9 @@ private slots:
     void unstampedStopsLieBetweenTheirNeighbours()
     {
         const auto ran = [](const char* seconds) { return QByteArray("Application time: ") + seconds + " seconds\n"; };
-        JvmReading reading = readingOf(ran("0.500") + stopped("0.003") + ran("0.200") + youngAt("1.000") +
-                                       stopped("0.012") + ran("0.100") + stopped("0.004") + ran("0.884") +
-                                       youngAt("2.000") + stopped("0.012") + ran("0.300") + stopped("0.005"));
+        jvm::JvmReading reading = readingOf(ran("0.500") + stopped("0.003") + ran("0.200") + youngAt("1.000") +
+                                            stopped("0.012") + ran("0.100") + stopped("0.004") + ran("0.884") +
+                                            youngAt("2.000") + stopped("0.012") + ran("0.300") + stopped("0.005"));
         QCOMPARE(reading.recordings.size(), 1U);
         QCOMPARE(stopsOf(reading.recordings[0].jvm), "795+3 998+12 1110+4 1998+12 2310+5");
         QCOMPARE(pausesOf(reading.recordings[0].jvm), "Young 1000 10000; Young 2000 10000");
@@ -253,7 +253,7 @@ private slots:
 
     void stoppedTimeAloneRecordsNoPauses()
     {
-        const JvmReading reading = readingOf("1.000: " + stopped("0.012"));
+        const jvm::JvmReading reading = readingOf("1.000: " + stopped("0.012"));
         QCOMPARE(stopsOf(reading.recordings.at(0).jvm), "988+12");
         QVERIFY(!reading.recordings[0].jvm.recorded.pauses);
     }
@@ -275,7 +275,7 @@ private slots:
     void brokenRecordsAreCounted()
     {
         QFETCH(QByteArray, text);
-        const std::unique_ptr<Jdk8Reader> reader = makeJdk8Reader();
+        const std::unique_ptr<jvm::Jdk8Reader> reader = jvm::makeJdk8Reader();
         std::int64_t number = 0;
         for (const QByteArray& line : (youngAt("1.000") + text + youngAt("3.000")).split('\n'))
             reader->read(line.toStdString(), ++number);
@@ -288,9 +288,9 @@ private slots:
     void brokenLinesNeverGiveOtherPauses()
     {
         const QByteArray whole = readFile(sourcePath("tests/data/jvm/jdk8-cms.log"));
-        const auto lengthsOf = [](const JvmReading& reading) {
+        const auto lengthsOf = [](const jvm::JvmReading& reading) {
             std::vector<Duration> lengths;
-            for (const JvmRecording& recording : reading.recordings) {
+            for (const jvm::JvmRecording& recording : reading.recordings) {
                 for (const GcPause& pause : recording.jvm.pauses)
                     lengths.push_back(pause.range.length());
             }
@@ -300,7 +300,7 @@ private slots:
         const std::vector<Duration> truth = lengthsOf(readingOf(whole));
         QCOMPARE(truth.size(), 4U);
         for (qsizetype at = 0; at < whole.size(); ++at) {
-            const JvmReading reading = readingOf(QByteArray(whole).insert(at, '\n'));
+            const jvm::JvmReading reading = readingOf(QByteArray(whole).insert(at, '\n'));
             QVERIFY2(lengthsOf(reading) == truth || !reading.diagnostics.empty(), whole.left(at).right(60));
         }
     }
@@ -327,7 +327,7 @@ private slots:
     void referenceLogs()
     {
         QFETCH(QString, path);
-        const JvmReading reading = readingOf(readFile(path));
+        const jvm::JvmReading reading = readingOf(readFile(path));
         QCOMPARE(reading.recordings.size(), 1U);
         const std::vector<GcPause>& pauses = reading.recordings[0].jvm.pauses;
         Duration total{};

@@ -18,7 +18,7 @@ inline QString jvmReference(const QString& relative)
 /// The files on a copy of the kernel trace, or alone. A refusal becomes the last diagnostic.
 inline Trace withJvmFiles(const QStringList& files, Trace trace = {}, std::optional<Duration> offset = std::nullopt)
 {
-    if (const std::optional<Error> error = attachJvms(trace, files, offset, {}))
+    if (const std::optional<Error> error = load::attachJvms(trace, files, offset, {}))
         trace.diagnostics.push_back({Diagnostic::Kind::Skipped, error->message});
     return trace;
 }
@@ -35,9 +35,9 @@ inline Trace withJvmContents(const QByteArrayList& contents, Trace trace = {})
     return withJvmFiles(files, std::move(trace));
 }
 
-inline GcSummary gcOf(const Trace& trace)
+inline analysis::GcSummary gcOf(const Trace& trace)
 {
-    return summariseGc(jvmScopes(trace, trace.span));
+    return analysis::summariseGc(analysis::jvmScopes(trace, trace.extent));
 }
 
 inline QString warningsOf(const Trace& trace)
@@ -59,9 +59,9 @@ inline qint64 nsOf(std::optional<Duration> duration)
 inline QString brokenPromiseOf(const Jvm& jvm)
 {
     std::size_t pauses = 0;
-    Time reached = jvm.span.begin;
+    Time reached = jvm.extent.begin;
     for (const JvmStop& stop : jvm.stops) {
-        if (stop.range.begin < reached || stop.range.end < stop.range.begin || stop.range.end > jvm.span.end)
+        if (stop.range.begin < reached || stop.range.end < stop.range.begin || stop.range.end > jvm.extent.end)
             return "stops overlap or leave the span";
         if (stop.firstPause != pauses || stop.timeToSafepoint > stop.range.length())
             return "a stop's parts are not its own";

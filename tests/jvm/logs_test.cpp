@@ -53,7 +53,7 @@ QString digestOfLog(const QByteArray& log)
         lines << QString("%1 %2 %3 ").arg(toNs(range.begin)).arg(toNs(range.end)).arg(number) + name;
     };
     for (const auto& jvm : trace.jvms) {
-        add(jvm->span, jvm->collectorName(), std::ssize(jvm->heap));
+        add(jvm->extent, jvm->collectorName(), std::ssize(jvm->heap));
         for (const JvmStop& stop : jvm->stops)
             add(stop.range, jvm->stopName(stop), nsOf(stop.timeToSafepoint));
         for (const Collection& collection : jvm->collections)
@@ -96,7 +96,7 @@ private slots:
         QCOMPARE(digestOfLog(QByteArray(3'000'001, '\0') + log), clean);
         // Wherever a block ends, in a line or a tag.
         for (qsizetype shift = 1; shift < 900; shift += 37) {
-            const QByteArray blank(LogInput::blockBytes - log.size() / 2 - shift, '\n');
+            const QByteArray blank(jvm::LogInput::blockBytes - log.size() / 2 - shift, '\n');
             if (blank.size() > 0)
                 QCOMPARE(digestOfLog(blank + log), clean);
         }
@@ -192,7 +192,7 @@ private slots:
 
     void metronomeQuanta()
     {
-        const GcSummary gc = gcOf(withJvmContents({madeUpLog("openj9-metronome.xml")}));
+        const analysis::GcSummary gc = gcOf(withJvmContents({madeUpLog("openj9-metronome.xml")}));
         QCOMPARE(gc.collections, 1);
         QVERIFY(!gc.pausesRecorded && !gc.pausePercentile(0.5));
         QCOMPARE(nsOf(gc.pauseTotal), 70'000'000);
@@ -226,7 +226,7 @@ private slots:
         QFETCH(QString, named);
         const QTemporaryDir folder;
         writeFile(folder.filePath("file"), content);
-        QVERIFY(isJvmFile(folder.filePath("file")));
+        QVERIFY(load::isJvmFile(folder.filePath("file")));
         const Trace trace = withJvmContents({content});
         QVERIFY(trace.jvms.empty());
         QVERIFY2(warningsOf(trace).contains(named) && warningsOf(trace).contains("Record"),
@@ -236,8 +236,8 @@ private slots:
     void otherFilesAreNotTakenForLogs()
     {
         for (const char* name : {"/truth.txt", "/kernel/metadata"})
-            QVERIFY(!isJvmFile(recording("jvm-g1") + name));
-        QVERIFY(isJvmFile(recording("jvm-g1") + "/gc.log"));
+            QVERIFY(!load::isJvmFile(recording("jvm-g1") + name));
+        QVERIFY(load::isJvmFile(recording("jvm-g1") + "/gc.log"));
     }
 };
 

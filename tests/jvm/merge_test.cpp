@@ -73,7 +73,7 @@ private slots:
             const std::span<const GcPause> same = eventsOverlapping(jvm.pauses, pause.range);
             QVERIFY(same.size() == 1 && same[0].range == pause.range);
         }
-        const GcSummary gc = gcOf(both);
+        const analysis::GcSummary gc = gcOf(both);
         QCOMPARE(gc.safepoints, std::max(gcOf(logged).safepoints, gcOf(flown).safepoints));
     }
 
@@ -109,7 +109,7 @@ private slots:
     {
         for (const QByteArray& log : {readFile(m_log), withUptimeOnly(readFile(m_log))}) {
             const Trace trace = withJvmContents({linesMatching(log, R"(\[safepoint)"), linesMatching(log, R"(\[gc)")});
-            const GcSummary whole = gcOf(withJvmContents({log}));
+            const analysis::GcSummary whole = gcOf(withJvmContents({log}));
             QCOMPARE(trace.jvms.size(), 1U);
             QCOMPARE(gcOf(trace).pauseLengths, whole.pauseLengths);
             QCOMPARE(gcOf(trace).safepoints, whole.safepoints);
@@ -119,7 +119,7 @@ private slots:
     void logRotatedAtAnyLineGivesTheWhole()
     {
         for (const QByteArray& log : {readFile(m_log), withUptimeOnly(readFile(m_log))}) {
-            const GcSummary whole = gcOf(withJvmContents({log}));
+            const analysis::GcSummary whole = gcOf(withJvmContents({log}));
             const QByteArrayList lines = log.trimmed().split('\n');
             QVERIFY(lines.size() / 2 > 60);
             for (qsizetype first = 60; first < lines.size() / 2; first += 13) {
@@ -129,7 +129,7 @@ private slots:
                 const Trace trace = withJvmContents({part(2 * first, -1), part(0, first), part(first, first)});
                 QVERIFY2(trace.jvms.size() == 1, qPrintable(QString::number(first)));
                 QCOMPARE(warningsOf(trace), "");
-                const GcSummary joined = gcOf(trace);
+                const analysis::GcSummary joined = gcOf(trace);
                 QCOMPARE(joined.pauseLengths, whole.pauseLengths);
                 QCOMPARE(joined.collections, whole.collections);
                 QCOMPARE(joined.globalCollections, whole.globalCollections);

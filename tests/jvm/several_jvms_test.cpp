@@ -48,8 +48,8 @@ QStringList figuresByJvm(const Trace& trace)
         files.sort();
         QString text = files.join(' ') + QString(" %1 %2 %3 %4:")
                                              .arg(jvm->collections.size())
-                                             .arg(toNs(jvm->span.begin))
-                                             .arg(toNs(jvm->span.end))
+                                             .arg(toNs(jvm->extent.begin))
+                                             .arg(toNs(jvm->extent.end))
                                              .arg(jvm->recorded.isIncomplete);
         for (const GcPause& pause : jvm->pauses)
             text += QString(" %1-%2").arg(toNs(pause.range.begin)).arg(toNs(pause.range.end));
@@ -152,7 +152,7 @@ private slots:
                     files << lines.mid(cut).join('\n') + '\n';
                 const Trace trace = withJvmContents(files);
                 QCOMPARE(pausesByJvm(trace), pausesByJvm({after}));
-                QCOMPARE(trace.span, steady.span);
+                QCOMPARE(trace.extent, steady.extent);
                 QCOMPARE(gcOf(trace).throughput, gcOf(steady).throughput);
                 QCOMPARE(warningsOf(trace).count("the time of day jumps"), 1);
             }

@@ -13,21 +13,21 @@ namespace {
 
 class Shoot {
 public:
-    Shoot(const QString& recording, ThemeChoice theme, QSize size) : m_window({{test::recording(recording)}})
+    Shoot(const QString& recording, ui::ThemeChoice theme, QSize size) : m_window({{test::recording(recording)}})
     {
-        ThemeSwitch::instance().choose(theme);
+        ui::ThemeSwitch::instance().choose(theme);
         if (!test::settle(m_window))
             qFatal("%s does not load", qPrintable(recording));
         m_window.resize(size);
         m_window.workspace().resetLayout();
     }
 
-    ViewState& view() { return m_window.view(); }
+    ui::ViewState& view() { return m_window.view(); }
     void hideSide() { m_window.workspace().showGroup(Qt::RightDockWidgetArea, false); }
 
-    Panel& show(const QString& title)
+    ui::Panel& show(const QString& title)
     {
-        Panel& panel = **std::ranges::find(m_window.workspace().panels(), title, &Panel::title);
+        ui::Panel& panel = **std::ranges::find(m_window.workspace().panels(), title, &ui::Panel::title);
         m_window.workspace().bringForward(panel);
         rest();
         return panel;
@@ -35,7 +35,7 @@ public:
 
     void clickFirstRow(const QString& title)
     {
-        const Panel& panel = show(title);
+        const ui::Panel& panel = show(title);
         const auto left = [&](const QWidget* table) {
             return table->isVisible() ? table->mapTo(&panel, QPoint()).x() : INT_MAX;
         };
@@ -52,19 +52,19 @@ public:
 private:
     void rest()
     {
-        const auto isDone = [](const Panel* panel) { return !panel->isVisible() || panel->isUpToDate(); };
+        const auto isDone = [](const ui::Panel* panel) { return !panel->isVisible() || panel->isUpToDate(); };
         QTest::qWait(300);
         if (!QTest::qWaitFor([&] { return std::ranges::all_of(m_window.workspace().panels(), isDone); }, 60'000))
             qFatal("A panel does not finish");
         QTest::qWait(100);
     }
 
-    MainWindow m_window;
+    ui::MainWindow m_window;
 };
 
 void shootOverview()
 {
-    Shoot shoot("jvm-g1", ThemeChoice::Dark, {1680, 1000});
+    Shoot shoot("jvm-g1", ui::ThemeChoice::Dark, {1680, 1000});
     shoot.clickFirstRow("Pauses");
     const Time origin = shoot.view().origin();
     shoot.view().zoomTo({origin + 6200ms, origin + 12'200ms});
@@ -73,14 +73,14 @@ void shootOverview()
 
 void shootFindings()
 {
-    Shoot shoot("redis-aof", ThemeChoice::Light, {1400, 800});
+    Shoot shoot("redis-aof", ui::ThemeChoice::Light, {1400, 800});
     shoot.clickFirstRow("Findings");
     shoot.save("findings");
 }
 
 void shootPauses()
 {
-    Shoot shoot("jvm-g1", ThemeChoice::Light, {1400, 900});
+    Shoot shoot("jvm-g1", ui::ThemeChoice::Light, {1400, 900});
     shoot.hideSide();
     shoot.clickFirstRow("Pauses");
     shoot.save("pauses");
@@ -88,7 +88,7 @@ void shootPauses()
 
 void shootPath()
 {
-    Shoot shoot("chain", ThemeChoice::Light, {1400, 760});
+    Shoot shoot("chain", ui::ThemeChoice::Light, {1400, 760});
     const Time origin = shoot.view().origin();
     const TimeRange twoRounds{origin + 372ms, origin + 488ms};
     shoot.view().setSelectedRange(twoRounds);
@@ -103,8 +103,8 @@ void shootPath()
 
 int main(int argc, char** argv)
 {
-    if (isDecoderWorker(argc, argv))
-        return runDecoderWorker();
+    if (ctf::isDecoderWorker(argc, argv))
+        return ctf::runDecoderWorker();
     if (argc != 2) {
         std::puts("Usage: pictures FOLDER");
         return 2;
@@ -112,7 +112,7 @@ int main(int argc, char** argv)
     const QTemporaryDir home;
     test::keepUserFilesIn(home);
     const QApplication application(argc, argv);
-    prepareLook();
+    ui::prepareLook();
     shootFindings();
     shootOverview();
     shootPauses();

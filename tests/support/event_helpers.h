@@ -4,9 +4,9 @@
 
 namespace stallview::test {
 
-inline EventReader readerOf(const TracePtr& trace)
+inline load::EventReader readerOf(const TracePtr& trace)
 {
-    Result<EventReader> reader = EventReader::open(trace);
+    Result<load::EventReader> reader = load::EventReader::open(trace);
     if (!reader)
         qFatal("%s", qPrintable(reader.error().message));
     return std::move(*reader);
@@ -14,10 +14,10 @@ inline EventReader readerOf(const TracePtr& trace)
 
 inline TimeRange wholeOf(const Trace& trace)
 {
-    return {trace.span.begin, trace.span.end + 1ns};
+    return {trace.extent.begin, trace.extent.end + 1ns};
 }
 
-inline std::vector<EventRecord> eventsOf(const EventReader& reader, const EventQuery& query)
+inline std::vector<EventRecord> eventsOf(const load::EventReader& reader, const EventQuery& query)
 {
     std::vector<EventRecord> events;
     const auto take = [&](const EventRecord& event) {

@@ -1,9 +1,9 @@
 #include "tests/support/fuzz_targets.h"
 
 #include "core/ctf/metadata/tsdl_writer.h"
+#include "core/ctf/packet_run_plan.h"
 #include "core/ctf/packets/stream_assembly.h"
 #include "core/ctf/packets/stream_gaps.h"
-#include "core/ctf/slice_plan.h"
 #include "core/ctf/worker/event_layout.h"
 #include "core/jvm/finish.h"
 #include "core/jvm/jfr/reader.h"
@@ -25,13 +25,14 @@ void promise(bool isKept, const char* what)
         qFatal("Broken promise: %s", what);
 }
 
-bool finishReading(JvmReading reading)
+bool finishReading(jvm::JvmReading reading)
 {
-    std::vector<JvmRecording> recordings = mergeRecordings(std::move(reading.recordings), reading.diagnostics);
-    for (JvmRecording& recording : recordings) {
-        tidyRecording(recording);
-        const Jvm jvm = finishJvm(std::move(recording));
-        promise(jvm.span.begin <= jvm.span.end, "a JVM's span runs forward");
+    std::vector<jvm::JvmRecording> recordings =
+        jvm::mergeRecordings(std::move(reading.recordings), reading.diagnostics);
+    for (jvm::JvmRecording& recording : recordings) {
+        jvm::tidyRecording(recording);
+        const Jvm jvm = jvm::finishJvm(std::move(recording));
+        promise(jvm.extent.begin <= jvm.extent.end, "a JVM's span runs forward");
     }
     return !recordings.empty();
 }
@@ -40,17 +41,17 @@ bool fuzzJfr(const QByteArray& bytes)
 {
     QBuffer file;
     file.setData(bytes);
-    return file.open(QIODevice::ReadOnly) && finishReading(readJfr(file));
+    return file.open(QIODevice::ReadOnly) && finishReading(jvm::readJfr(file));
 }
 
 bool fuzzGcLog(const QByteArray& bytes)
 {
     QBuffer file;
     // Some inputs are put where one block of the file ends and the next begins.
-    const qsizetype blank = bytes.size() % 128 == 0 ? LogInput::blockBytes - bytes.size() / 2 : 0;
+    const qsizetype blank = bytes.size() % 128 == 0 ? jvm::LogInput::blockBytes - bytes.size() / 2 : 0;
     file.setData(QByteArray(std::max<qsizetype>(blank, 0), '\n') + bytes);
     file.open(QIODevice::ReadOnly);
-    Result<JvmReading> reading = readJvmFile(file);
+    Result<jvm::JvmReading> reading = load::readJvmFile(file);
     return reading && finishReading(std::move(*reading));
 }
 
@@ -101,23 +102,23 @@ bool fuzzPacketIndex(const QByteArray& bytes)
     joined.sources[0].streams = ctf::assembleStreams(std::move(files), joined.diagnostics);
     for (const ctf::Stream& stream : joined.sources[0].streams)
         ctf::gapsBetweenPackets(stream, 0);
-    return !ctf::planSlices(ctf::streamsIn(joined, ctf::allTime), 2).empty();
+    return !ctf::planPacketRuns(ctf::streamsIn(joined, ctf::allTime), 2).empty();
 }
 
 /// The chunks are not the fuzzer's to change, since only a checksum can vouch for them.
 bool fuzzCache(const QByteArray& bytes)
 {
     static const std::vector<TrackBlock> chunks(64);
-    const std::optional<Trace> trace = readCacheDirectory(bytes, std::as_bytes(std::span(chunks)));
+    const std::optional<Trace> trace = load::readCacheDirectory(bytes, std::as_bytes(std::span(chunks)));
     if (!trace)
         return false;
     for (const Thread& thread : trace->threads) {
-        thread.marks.latestAt(trace->span.end);
+        thread.marks.latestAt(trace->extent.end);
         thread.states.parts().blockBegins.partitionPoint(0, thread.states.parts().blocks.size(),
                                                          [](Time at) { return at < Time::max(); });
     }
     for (const Cpu& cpu : trace->cpus)
-        cpu.threadAt(trace->span.end);
+        cpu.threadAt(trace->extent.end);
     return true;
 }
 
@@ -126,15 +127,15 @@ QByteArray smallCacheDirectory()
     Trace trace = *load({recording("sched-only")});
     trace.threads.resize(2);
     trace.cpus.resize(1);
-    return writeCacheDirectory(trace, [](const void*) { return 0; });
+    return load::writeCacheDirectory(trace, [](const void*) { return 0; });
 }
 
 bool fuzzBookmarks(const QByteArray& bytes)
 {
-    const Result<StoredBookmarks> bookmarks = parseBookmarks(bytes);
+    const Result<load::StoredBookmarks> bookmarks = load::parseBookmarks(bytes);
     if (!bookmarks)
-        return bool(parseFormat1Bookmarks(bytes));
-    const Result<StoredBookmarks> again = parseBookmarks(serializeBookmarks(*bookmarks));
+        return bool(load::parseFormat1Bookmarks(bytes));
+    const Result<load::StoredBookmarks> again = load::parseBookmarks(load::serializeBookmarks(*bookmarks));
     promise(again && *again == *bookmarks, "bookmarks survive saving");
     return true;
 }

@@ -175,11 +175,11 @@ QString told(const Trace& trace, const Track& track)
     QStringList parts;
     for (const Interval& interval : intervalsOf(track))
         parts << QStringLiteral("%1 %2 %3")
-                     .arg((interval.range.begin - trace.span.begin).count())
+                     .arg((interval.range.begin - trace.extent.begin).count())
                      .arg(stateName(interval.state()), trace.detail(interval.label))
                      .trimmed();
-    if (track.span().end < trace.span.end)
-        parts << QStringLiteral("%1 dead").arg((track.span().end - trace.span.begin).count());
+    if (track.extent().end < trace.extent.end)
+        parts << QStringLiteral("%1 dead").arg((track.extent().end - trace.extent.begin).count());
     return parts.join("; ");
 }
 

@@ -31,7 +31,7 @@ public:
     TracePtr finish(Duration length)
     {
         m_lanes.appendTo(m_trace, Taking::Final);
-        m_trace.span = {origin, origin + length};
+        m_trace.extent = {origin, origin + length};
         m_trace.storage.push_back(m_store);
         return std::make_shared<Trace>(std::move(m_trace));
     }

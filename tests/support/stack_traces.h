@@ -13,7 +13,7 @@ class StackTraceBuilder {
 public:
     explicit StackTraceBuilder(Trace trace) : m_trace(std::move(trace)) { m_trace.storage.push_back(m_store); }
 
-    Time at(Duration time) const { return m_trace.span.begin + time; }
+    Time at(Duration time) const { return m_trace.extent.begin + time; }
     NameId name(const QString& text) { return m_names(text); }
     /// From the root in.
     StackId stack(const QStringList& frames);

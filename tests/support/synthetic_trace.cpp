@@ -76,7 +76,7 @@ Trace syntheticTrace(const TraceShape& shape)
         end = std::max(end, time);
     }
 
-    trace.span = {syntheticOrigin, end};
+    trace.extent = {syntheticOrigin, end};
     trace.events = std::uint64_t{4} * shape.turns;
     for (int i = 0; i < shape.threads; ++i) {
         trace.threads.push_back({.tid = static_cast<Tid>(1000 + i),
@@ -98,14 +98,14 @@ Jvm syntheticJvm(const Trace& trace, int pauses, int compilations)
 {
     Jvm jvm;
     jvm.name = "Synthetic";
-    jvm.span = trace.span;
+    jvm.extent = trace.extent;
     jvm.clock.method = ClockFit::Method::Threads;
     jvm.texts << "demo.Shop.checkout(int)";
     for (const JvmRole role : {JvmRole::VmThread, JvmRole::Compiler, JvmRole::Application})
         jvm.threads.push_back({.role = role, .kernelThread = static_cast<ThreadId>(jvm.threads.size())});
     const auto secondQuarterOf = [&](int index, int count) {
-        const Duration step = trace.span.length() / count;
-        return TimeRange{trace.span.begin + index * step + step / 4, trace.span.begin + index * step + step / 2};
+        const Duration step = trace.extent.length() / count;
+        return TimeRange{trace.extent.begin + index * step + step / 4, trace.extent.begin + index * step + step / 2};
     };
     for (int i = 0; i < pauses; ++i) {
         const TimeRange range = secondQuarterOf(i, pauses);

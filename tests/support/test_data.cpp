@@ -77,7 +77,7 @@ QStringList recordingNames()
 
 TracePtr load(const QStringList& paths)
 {
-    const Result<TracePtr> trace = loadTrace({.paths = paths, .useCache = false});
+    const Result<TracePtr> trace = load::loadTrace({.paths = paths, .useCache = false});
     if (!trace)
         qFatal("%s", qPrintable(trace.error().message));
     return *trace;

@@ -28,8 +28,8 @@ bool registerTest(const char* sourceFile, std::function<std::unique_ptr<QObject>
 
 int runTests(int argc, char** argv, const std::function<std::unique_ptr<QCoreApplication>(int&, char**)>& makeApp)
 {
-    if (isDecoderWorker(argc, argv))
-        return runDecoderWorker();
+    if (ctf::isDecoderWorker(argc, argv))
+        return ctf::runDecoderWorker();
 
     const QTemporaryDir home;
     keepUserFilesIn(home);

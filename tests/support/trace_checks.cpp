@@ -16,7 +16,7 @@ std::optional<QString> differenceIn(const T& left, const T& right)
     };
     bool isSame = true;
     if constexpr (std::same_as<T, Track>) {
-        isSame = left.span() == right.span() && intervalsOf(left) == intervalsOf(right);
+        isSame = left.extent() == right.extent() && intervalsOf(left) == intervalsOf(right);
     } else if constexpr (std::same_as<T, std::vector<Diagnostic>>) {
         // They name files, wherever those lie.
         isSame = left.size() == right.size();
@@ -42,12 +42,12 @@ std::optional<QString> differenceIn(const T& left, const T& right)
 
 bool tilesItsSpan(const Track& track)
 {
-    Time reached = track.span().begin;
+    Time reached = track.extent().begin;
     for (const Interval& interval : intervalsOf(track)) {
         if (std::exchange(reached, interval.range.end) != interval.range.begin)
             return false;
     }
-    return reached == track.span().end && track.totals(track.span()).sum() == track.span().length();
+    return reached == track.extent().end && track.totals(track.extent()).sum() == track.extent().length();
 }
 
 } // namespace
@@ -55,7 +55,7 @@ bool tilesItsSpan(const Track& track)
 std::vector<Interval> intervalsOf(const Track& track)
 {
     std::vector<Interval> intervals;
-    track.forEach(track.span(), [&](const Interval& interval) {
+    track.forEach(track.extent(), [&](const Interval& interval) {
         if (!interval.range.empty())
             intervals.push_back(interval);
         return true;
@@ -73,10 +73,11 @@ QString firstInconsistency(const Trace& trace)
 {
     std::vector<Duration> onCpu(trace.threads.size());
     for (const Cpu& cpu : trace.cpus) {
-        if (cpu.states.span() != trace.span || !tilesItsSpan(cpu.states))
+        if (cpu.states.extent() != trace.extent || !tilesItsSpan(cpu.states))
             return QStringLiteral("CPU %1 does not tile the trace").arg(cpu.number);
         for (std::size_t i = 0; i < cpu.turns.size(); ++i) {
-            const TimeRange turn{cpu.turns[i].time, i + 1 < cpu.turns.size() ? cpu.turns[i + 1].time : trace.span.end};
+            const TimeRange turn{cpu.turns[i].time,
+                                 i + 1 < cpu.turns.size() ? cpu.turns[i + 1].time : trace.extent.end};
             const ThreadId thread = cpu.turns[i].thread;
             if (turn.length() < 0ns ||
                 (isThread(thread) && trace.thread(thread).states.totals(turn) != cpu.states.totals(turn)))
@@ -91,8 +92,8 @@ QString firstInconsistency(const Trace& trace)
         if (!trace.threads[i].hasStates() && onCpu[i] == 0ns)
             continue;
         const Track& states = trace.threads[i].states;
-        if (!tilesItsSpan(states) || states.span().begin < trace.span.begin || states.span().end > trace.span.end ||
-            states.totals(trace.span).onCpu() != onCpu[i])
+        if (!tilesItsSpan(states) || states.extent().begin < trace.extent.begin ||
+            states.extent().end > trace.extent.end || states.totals(trace.extent).onCpu() != onCpu[i])
             return trace.threadName(static_cast<ThreadId>(i)) + " does not add up";
     }
     return {};

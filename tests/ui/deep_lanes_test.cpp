@@ -20,7 +20,7 @@ private slots:
         builder.add({.range = {Time(150ms), Time(151ms)}});
         builder.add({.range = {Time(151ms), Time(300ms)}, .category = Category::Sleep});
         const SpanLane lane = builder.take(Taking::Final);
-        const auto totals = shownSpanTotals(lane.levels, {{Time(0ms), Time(100ms), Time(200ms)}, {0, 1, 2}});
+        const auto totals = ui::shownSpanTotals(lane.levels, {{Time(0ms), Time(100ms), Time(200ms)}, {0, 1, 2}});
         QCOMPARE(totals[0].longest->category, Category::Sleep);
         QCOMPARE(totals[1].longest->category, Category::General);
         QCOMPARE(totals[1].covered, Duration(1ms));
@@ -39,14 +39,14 @@ private slots:
             }
             const SpanLane lane = builder.take(Taking::Final);
             QVERIFY(lane.levels.size() > 20);
-            Buckets buckets;
+            ui::Buckets buckets;
             time = Time(Duration(random.bounded(500)));
             for (int i = 0, count = 1 + random.bounded(200); i <= count; ++i) {
                 buckets.times.push_back(time += Duration(random.bounded(9)));
                 buckets.columns.push_back(i);
             }
 
-            const std::vector<SpanTotals> totals = spanTotals(lane.levels, buckets);
+            const std::vector<SpanTotals> totals = ui::spanTotals(lane.levels, buckets);
             const auto lengthOf = [](const Span* span) { return span ? span->range.length() : -1ns; };
             for (std::size_t i = 0; i < buckets.size(); ++i) {
                 std::size_t count = 0;

@@ -33,17 +33,20 @@ struct ShownEvents {
         return QTest::qWaitFor([this] { return panel.isIdle(); }, 30'000);
     }
 
-    EventTable& table() const { return *test::findNamed<EventTable>(panel, "Events"); }
-    TableView& counts() const { return *test::findNamed<TableView>(panel, "Event counts"); }
+    ui::EventTable& table() const { return *test::findNamed<ui::EventTable>(panel, "Events"); }
+    ui::TableView& counts() const { return *test::findNamed<ui::TableView>(panel, "Event counts"); }
     QString status() const { return test::findNamed<QLabel>(panel, "Event status")->text(); }
     void type(const QString& box, const QString& text) const { test::findNamed<QLineEdit>(panel, box)->setText(text); }
-    QString fieldsOf(int row) const { return table().model()->index(row, EventModel::FieldsColumn).data().toString(); }
+    QString fieldsOf(int row) const
+    {
+        return table().model()->index(row, ui::EventModel::FieldsColumn).data().toString();
+    }
     QString top() const { return fieldsOf(table().rowAt(1)); }
     QString current() const { return fieldsOf(table().currentIndex().row()); }
     Time timeOf(int n) const { return view.origin() + n * 1us; }
 
-    ViewState view;
-    EventsPanel panel{view};
+    ui::ViewState view;
+    ui::EventsPanel panel{view};
 };
 
 } // namespace
@@ -107,7 +110,7 @@ private slots:
     void keysCrossTheEdgeOfTheWindow()
     {
         ShownEvents shown(m_trace);
-        constexpr int first = EventModel::windowRows * 19 / 20 - 20;
+        constexpr int first = ui::EventModel::windowRows * 19 / 20 - 20;
         shown.view.setTimeCursor(shown.timeOf(first));
         QVERIFY(shown.settle());
         const int rowBefore = shown.table().currentIndex().row();
@@ -134,7 +137,7 @@ private slots:
         QVERIFY(shown.settle());
         QCOMPARE(shown.status(), "50,000 matches");
         QCOMPARE(shown.counts().table().rows.size(), 1U);
-        QVERIFY(shown.counts().table().rows[0].cells[1] == Cell(Count{100}));
+        QVERIFY(shown.counts().table().rows[0].cells[1] == report::Cell(report::Count{100}));
 
         shown.panel.saveCsv(m_folder.filePath("events.csv"));
         QVERIFY(shown.settle());
@@ -170,7 +173,7 @@ private slots:
         QVERIFY(shown.settle());
         const QAbstractItemModel& model = *shown.table().model();
         QCOMPARE(model.rowCount(), test::eventsWithoutSecrets);
-        QCOMPARE(model.index(model.rowCount() - 1, EventModel::SincePreviousColumn).data(), "4.00 ms");
+        QCOMPARE(model.index(model.rowCount() - 1, ui::EventModel::SincePreviousColumn).data(), "4.00 ms");
 
         shown.table().selectAll();
         shown.panel.copySelection();

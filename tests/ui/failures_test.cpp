@@ -17,7 +17,7 @@
 
 #include <random>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 class GreedyPanel : public Panel {
@@ -37,9 +37,9 @@ protected:
     }
 };
 
-Table numberedTable()
+report::Table numberedTable()
 {
-    Table table{{{"name", "Name"}, {"length_ns", "Length"}}};
+    report::Table table{{{"name", "Name"}, {"length_ns", "Length"}}};
     for (int row = 0; row < 2000; ++row)
         table.rows.push_back({{QString::number(row), Duration(row * 1ms)}});
     return table;
@@ -109,7 +109,7 @@ private slots:
     void init()
     {
         m_folder = std::make_unique<QTemporaryDir>();
-        QFileInfo(bookmarkFilePath()).dir().removeRecursively();
+        QFileInfo(load::bookmarkFilePath()).dir().removeRecursively();
     }
 
     void aCutPictureKeepsTheOldOne_data()
@@ -136,24 +136,26 @@ private slots:
         TableView table(view, "Rows");
         table.setTable(numberedTable());
         const QString path = oldFile("table.csv");
-        cutAtManySizes(path, [&] { return saveFile(path, [&](QIODevice& out) { table.writeCsv(out); }); });
+        cutAtManySizes(path, [&] { return files::saveFile(path, [&](QIODevice& out) { table.writeCsv(out); }); });
     }
 
     void cutEventsKeepTheOldOnes()
     {
         const TracePtr trace = numberedTrace();
-        const Result<EventReader> reader = EventReader::open(trace);
+        const Result<load::EventReader> reader = load::EventReader::open(trace);
         const QString path = oldFile("events.csv");
-        cutAtManySizes(path, [&] { return saveEvents(path, *reader, {trace->span}, {}, {}); });
+        cutAtManySizes(path, [&] { return saveEvents(path, *reader, {trace->extent}, {}, {}); });
     }
 
     void cutBookmarksKeepTheOldOnes()
     {
         const TracePtr trace = numberedTrace();
         for (const char* note : {"first", "second"})
-            QVERIFY(!addBookmark(*trace, {trace->span, note}));
-        cutAtManySizes(bookmarkFilePath(), [&] { return addBookmark(*trace, {trace->span, QString(20'000, 'x')}); });
-        QCOMPARE(readBookmarks(*trace).bookmarks.size(), 3);
+            QVERIFY(!load::addBookmark(*trace, {trace->extent, note}));
+        cutAtManySizes(load::bookmarkFilePath(), [&] {
+            return load::addBookmark(*trace, {trace->extent, QString(20'000, 'x')});
+        });
+        QCOMPARE(load::readBookmarks(*trace).bookmarks.size(), 3);
     }
 
     void theWindowTellsOfAPictureAndABookmark()
@@ -172,7 +174,7 @@ private slots:
             dialog.setTextValue(QString(9000, 'x'));
             dialog.accept();
         });
-        QVERIFY(complaintAfter([&] { test::trigger(window, "addBookmark"); }).contains(bookmarkFilePath()));
+        QVERIFY(complaintAfter([&] { test::trigger(window, "addBookmark"); }).contains(load::bookmarkFilePath()));
         QVERIFY(window.view().bookmarks().empty());
     }
 
@@ -209,9 +211,9 @@ private slots:
     void theWindowReadsTheTraceAgainWhenItsCacheIsCut()
     {
         // Only now, since Qt Test has installed its own.
-        installSignalHandlers();
-        const LoadRequest request{.paths = {test::recording("jvm-g1")}};
-        const QDir cache(StateCache::folder());
+        app::installSignalHandlers();
+        const load::LoadRequest request{.paths = {test::recording("jvm-g1")}};
+        const QDir cache(load::StateCache::folder());
         QDir(cache).removeRecursively();
         // The first window writes the entry, and the second finds it.
         for (const int percent : {0, 50}) {
@@ -233,6 +235,6 @@ private slots:
 
 STALLVIEW_TEST(FailuresTest)
 
-} // namespace stallview
+} // namespace stallview::ui
 
 #include "failures_test.moc"

@@ -10,7 +10,7 @@
 
 #include <QTemporaryDir>
 
-namespace stallview {
+namespace stallview::ui {
 
 class FindingsPanelTest : public QObject {
     Q_OBJECT
@@ -75,7 +75,7 @@ private slots:
         QCOMPARE(server.front().title(), "Findings");
         QVERIFY(view.raisedRows().threads.empty());
         QVERIFY(view.findingMarks().size() >= 2);
-        QCOMPARE(view.findingMarks().front().cause, Cause::CpuContention);
+        QCOMPARE(view.findingMarks().front().cause, analysis::Cause::CpuContention);
 
         QVERIFY(server.press(Qt::Key_D, Qt::ControlModifier) && server.press(Qt::Key_Return));
         QCOMPARE(view.raisedRows().threads, (std::vector{server.thread(10), server.thread(20)}));
@@ -98,7 +98,7 @@ private slots:
         QVERIFY(server.open());
         server.view.setSelectedRange(TimeRange{server.view.origin() + 100ms, server.view.origin() + 900ms});
         QVERIFY(test::settle(server.front()));
-        QCOMPARE(test::emptyHeadline(server.front()), nothingStandsOut);
+        QCOMPARE(test::emptyHeadline(server.front()), analysis::nothingStandsOut);
         QVERIFY(server.view.findingMarks().empty());
     }
 
@@ -143,7 +143,7 @@ private slots:
         MainWindow window({.paths = {test::recording("jvm-g1")}});
         QVERIFY(test::settle(window));
         ViewState& view = window.view();
-        const StopCause longest = stopCauses(*view.trace(), view.analysedRange()).front();
+        const analysis::StopCause longest = analysis::stopCauses(*view.trace(), view.analysedRange()).front();
         const LaneId stops = view.trace()->laneGroups.back().lanes.front();
         view.selectStateAt(RowId::ofSpans(stops), longest.stop->range.begin + 400ms);
         test::press(window, Qt::Key_Y);
@@ -155,15 +155,15 @@ private slots:
     {
         for (const Theme* colors : {&Theme::light(), &Theme::dark()}) {
             QSet<QRgb> seen;
-            for (std::size_t cause = 0; cause < causeCount; ++cause)
-                seen << causeColor(static_cast<Cause>(cause), *colors).rgb();
-            QCOMPARE(static_cast<std::size_t>(seen.size()), causeCount);
+            for (std::size_t cause = 0; cause < analysis::causeCount; ++cause)
+                seen << causeColor(static_cast<analysis::Cause>(cause), *colors).rgb();
+            QCOMPARE(static_cast<std::size_t>(seen.size()), analysis::causeCount);
         }
     }
 };
 
-} // namespace stallview
+} // namespace stallview::ui
 
-using stallview::FindingsPanelTest;
+using stallview::ui::FindingsPanelTest;
 STALLVIEW_TEST(FindingsPanelTest)
 #include "findings_panel_test.moc"

@@ -16,7 +16,7 @@
 #include <QMenu>
 #include <QTemporaryDir>
 
-namespace stallview {
+namespace stallview::ui {
 
 class FoldsTest : public QObject {
     Q_OBJECT
@@ -152,6 +152,6 @@ private slots:
 
 STALLVIEW_TEST(FoldsTest)
 
-} // namespace stallview
+} // namespace stallview::ui
 
 #include "folds_test.moc"

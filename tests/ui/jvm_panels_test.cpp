@@ -20,23 +20,26 @@ using namespace stallview::test;
 class JvmPanelsTest : public QObject {
     Q_OBJECT
 
-    const TracePtr m_sample = load({recording("jvm-g1")});
+    const TracePtr m_sample = test::load({recording("jvm-g1")});
 
-    [[nodiscard]] static bool open(Panel& panel)
+    [[nodiscard]] static bool open(ui::Panel& panel)
     {
         panel.resize(420, 630);
         return settle(panel);
     }
 
-    [[nodiscard]] static bool chooseTable(Panel& panel, int tab)
+    [[nodiscard]] static bool chooseTable(ui::Panel& panel, int tab)
     {
         auto* tabs = findNamed<QTabBar>(panel, "Tables");
         QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(tab).center());
         return settle(panel);
     }
 
-    static QString labelText(const Panel& panel, const QString& name) { return findNamed<QLabel>(panel, name)->text(); }
-    static void press(const Panel& panel, const QString& name)
+    static QString labelText(const ui::Panel& panel, const QString& name)
+    {
+        return findNamed<QLabel>(panel, name)->text();
+    }
+    static void press(const ui::Panel& panel, const QString& name)
     {
         QTest::mouseClick(findNamed<QAbstractButton>(panel, name), Qt::LeftButton);
     }
@@ -44,33 +47,33 @@ class JvmPanelsTest : public QObject {
 private slots:
     void gcPanelFollowsTheSelection()
     {
-        ViewState view;
+        ui::ViewState view;
         view.setTrace(m_sample);
-        GcPanel panel(view);
+        ui::GcPanel panel(view);
         QVERIFY(open(panel));
         QVERIFY(labelText(panel, "Clock").contains("fitted to its threads") &&
                 labelText(panel, "Clock").contains("within"));
-        const auto* figures = panel.findChild<FigureStrip*>();
+        const auto* figures = panel.findChild<ui::FigureStrip*>();
         QCOMPARE(figures->text("pause_max_ns"), "752 ms");
 
         const Collection& last = m_sample->jvms.front()->collections.back();
         view.setSelectedRange(last.range);
         QVERIFY(chooseTable(panel, 1));
         QCOMPARE(figures->text("collections"), "1");
-        clickRow(*panel.findChild<TableView*>(), 0);
+        clickRow(*panel.findChild<ui::TableView*>(), 0);
         QVERIFY(view.markedRange() == last.range);
     }
 
     void stopInTheChartLeadsToTheTimeline()
     {
-        ViewState view;
+        ui::ViewState view;
         view.setTrace(m_sample);
-        GcPanel panel(view);
+        ui::GcPanel panel(view);
         QVERIFY(open(panel));
         const std::vector<JvmStop>& stops = m_sample->jvms.front()->stops;
         const TimeRange longest =
             std::ranges::max_element(stops, {}, [](const JvmStop& stop) { return stop.range.length(); })->range;
-        auto* chart = findNamed<Chart>(panel, "Stops over time");
+        auto* chart = findNamed<ui::Chart>(panel, "Stops over time");
         chart->replot();
         const QPointF dot(chart->xAxis->coordToPixel(chart->coordinate(longest.begin)),
                           chart->yAxis->coordToPixel(toSeconds(longest.length())));
@@ -80,43 +83,43 @@ private slots:
 
     void stallsAreCountedDrawnAndListed()
     {
-        ViewState view;
+        ui::ViewState view;
         view.setTrace(std::make_shared<const Trace>(withJvmContents({"[0.000s] Using The Z Garbage Collector\n"
                                                                      "[0.100s] GC(0) Pause Mark Start 0.010ms\n"
                                                                      "[1.000s] Allocation Stall (main) 800.000ms\n"})));
-        GcPanel panel(view);
+        ui::GcPanel panel(view);
         QVERIFY(open(panel) && chooseTable(panel, 4));
-        QCOMPARE(panel.findChild<FigureStrip*>()->text("application_throughput"), "20.0 %");
-        QVERIFY(findNamed<Chart>(panel, "Stops over time")->yAxis->range().contains(0.8));
-        clickRow(*panel.findChild<TableView*>(), 0);
+        QCOMPARE(panel.findChild<ui::FigureStrip*>()->text("application_throughput"), "20.0 %");
+        QVERIFY(findNamed<ui::Chart>(panel, "Stops over time")->yAxis->range().contains(0.8));
+        clickRow(*panel.findChild<ui::TableView*>(), 0);
         QVERIFY(view.markedRange() == (TimeRange{Time(200ms), Time(1s)}));
     }
 
     void failedMethodsAreOneClickAway()
     {
-        ViewState view;
+        ui::ViewState view;
         view.setTrace(m_sample);
-        CompilerPanel panel(view);
+        ui::CompilerPanel panel(view);
         QVERIFY(open(panel));
         QCOMPARE(findNamed<QTabBar>(panel, "Tables")->tabText(1), "Failed (2)");
         // One of the two succeeded at its second try, so a figure of those that did not would read 1.
-        QCOMPARE(panel.findChild<FigureStrip*>()->text("failed"), "");
+        QCOMPARE(panel.findChild<ui::FigureStrip*>()->text("failed"), "");
         QVERIFY(chooseTable(panel, 1));
-        auto* table = panel.findChild<TableView*>();
+        auto* table = panel.findChild<ui::TableView*>();
         QCOMPARE(table->table().rows.size(), 2U);
         const QString method = std::get<QString>(table->table().rows[0].cells.back());
 
         clickRow(*table, 0);
         QVERIFY(chooseTable(panel, 4));
         QVERIFY(!table->table().rows.empty());
-        for (const TableRow& row : table->table().rows)
+        for (const report::TableRow& row : table->table().rows)
             QCOMPARE(std::get<QString>(row.cells[5]), method);
 
         QVERIFY(chooseTable(panel, 0));
         QTest::keyClicks(findNamed<QLineEdit>(panel, "Search methods"), "hashmap");
         QVERIFY(settle(panel));
         QVERIFY(!table->table().rows.empty());
-        for (const TableRow& row : table->table().rows)
+        for (const report::TableRow& row : table->table().rows)
             QVERIFY(std::get<QString>(row.cells.back()).contains("HashMap"));
     }
 
@@ -124,22 +127,22 @@ private slots:
     {
         const QString path = jvmReference("recorded/jfr/jdk21-g1-default.jfr");
         SKIP_WITHOUT(path);
-        ViewState view;
-        view.setTrace(load({path}));
-        CompilerPanel panel(view);
+        ui::ViewState view;
+        view.setTrace(test::load({path}));
+        ui::CompilerPanel panel(view);
         QVERIFY(open(panel));
         QVERIFY(labelText(panel, "Warning").contains("Only compilations of 1.00 s or more"));
-        QVERIFY(!panel.findChild<FigureStrip*>()->text("lifetime_compilations").isEmpty());
-        QVERIFY(panel.findChild<FigureStrip*>()->accessibleDescription().contains("Compile time since start"));
+        QVERIFY(!panel.findChild<ui::FigureStrip*>()->text("lifetime_compilations").isEmpty());
+        QVERIFY(panel.findChild<ui::FigureStrip*>()->accessibleDescription().contains("Compile time since start"));
     }
 
     void heapIsWatchedThroughAFullCollection()
     {
-        ViewState view;
+        ui::ViewState view;
         view.setTrace(m_sample);
-        HeapPanel panel(view);
+        ui::HeapPanel panel(view);
         QVERIFY(open(panel));
-        const auto* legend = findNamed<TileLegend>(panel, "Legend");
+        const auto* legend = findNamed<ui::TileLegend>(panel, "Legend");
         press(panel, "Next full GC");
         QCOMPARE(labelText(panel, "Moment"), "Before GC 25, G1Full, System.gc()");
         QVERIFY(!legend->labels().contains("Eden 0"));
@@ -153,37 +156,37 @@ private slots:
         findNamed<QComboBox>(panel, "Stream")->setCurrentText("Bytes used");
         QVERIFY(settle(panel));
         QVERIFY(labelText(panel, "Summary").contains("MiB of"));
-        auto* grid = findNamed<TileGrid>(panel, "Heap regions");
+        auto* grid = findNamed<ui::TileGrid>(panel, "Heap regions");
         QTest::mouseMove(grid, grid->tileBox(3).center().toPoint());
         QTRY_VERIFY(QToolTip::text().contains("Region 3"));
     }
 
     void panelsWithoutDataSayWhatToRecord()
     {
-        ViewState view;
-        view.setTrace(load({recording("jvm-g1") + "/gc.log"}));
-        CompilerPanel compiler(view);
-        HeapPanel heap(view);
-        GcPanel gc(view);
+        ui::ViewState view;
+        view.setTrace(test::load({recording("jvm-g1") + "/gc.log"}));
+        ui::CompilerPanel compiler(view);
+        ui::HeapPanel heap(view);
+        ui::GcPanel gc(view);
         QVERIFY(open(compiler) && open(heap));
         QCOMPARE(emptyHeadline(compiler), "No compiler events");
         QCOMPARE(emptyHeadline(heap), "No heap regions");
-        view.setTrace(load({recording("chain")}));
+        view.setTrace(test::load({recording("chain")}));
         QVERIFY(open(gc));
         QCOMPARE(emptyHeadline(gc), "No JVM in this trace");
     }
 
     void jvmThatDoesNotFitIsShownWithAWarning()
     {
-        ViewState view;
+        ui::ViewState view;
         view.setTrace(std::make_shared<const Trace>(
             withJvmContents({"[9.000s] GC(0) Pause Full (System.gc()) 9M->1M(64M) 5.000ms\n"}, *m_sample)));
-        GcPanel panel(view);
+        ui::GcPanel panel(view);
         QVERIFY(open(panel));
         QTest::keyClick(findNamed<QComboBox>(panel, "JVM"), Qt::Key_Down);
         QVERIFY(settle(panel));
         QVERIFY(labelText(panel, "Clock").contains("not placed"));
-        QCOMPARE(panel.findChild<FigureStrip*>()->text("pause_total_ns"), "5.00 ms");
+        QCOMPARE(panel.findChild<ui::FigureStrip*>()->text("pause_total_ns"), "5.00 ms");
     }
 };
 

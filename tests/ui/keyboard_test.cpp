@@ -9,7 +9,7 @@
 #include <QPushButton>
 #include <QThreadPool>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// What a new user first wants to know, found without a mouse.
 class KeyboardTest : public QObject {
@@ -107,17 +107,18 @@ private slots:
         MainWindow window({.paths = {test::recording("chain")}});
         QVERIFY(test::settle(window));
         const Trace& trace = *window.view().trace();
-        const Latencies waits = latencies(trace, LatencyKind::CpuWait, window.view().analysedRange(), 1);
+        const analysis::Latencies waits =
+            analysis::latencies(trace, analysis::LatencyKind::CpuWait, window.view().analysedRange(), 1);
         QVERIFY(pressInTurn(window, "Ctrl+4; Ctrl+Tab; Down; Return"));
         QCOMPARE(window.view().markedRange(), waits.all.worst.front().range);
 
         // The column after the maximum is the total, and the first row that of all threads.
         QVERIFY(pressInTurn(window, ">; Down; Return"));
         QCOMPARE(valueOf(window.view().selectedThread()),
-                 std::ranges::max(waits.bySubject, {}, &LatencyStatistics::total).subject);
+                 std::ranges::max(waits.bySubject, {}, &analysis::LatencyStatistics::total).subject);
         QVERIFY(pressInTurn(window, "R; Return"));
         QCOMPARE(valueOf(window.view().selectedThread()),
-                 std::ranges::min(waits.bySubject, {}, &LatencyStatistics::total).subject);
+                 std::ranges::min(waits.bySubject, {}, &analysis::LatencyStatistics::total).subject);
     }
 
     void failedMethodsAndAFullCollection()
@@ -155,6 +156,6 @@ private slots:
 
 STALLVIEW_TEST(KeyboardTest)
 
-} // namespace stallview
+} // namespace stallview::ui
 
 #include "keyboard_test.moc"

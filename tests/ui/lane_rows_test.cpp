@@ -10,7 +10,7 @@
 #include "ui/timeline/picture.h"
 #include "ui/timeline/row_shape.h"
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 /// A small synthetic trace with the lanes that `write` adds.
@@ -92,7 +92,7 @@ private slots:
     {
         ViewState view;
         view.setTrace(traceWithLanes([](Trace& trace, LaneSetBuilder& lanes) {
-            const Time begin = trace.span.begin;
+            const Time begin = trace.extent.begin;
             SpanLaneBuilder& calls =
                 lanes.addSpans({.key = "a", .title = "Calls", .thread = ThreadId{0}, .levelsShown = 2});
             for (int depth = 0; depth < 5; ++depth)
@@ -117,14 +117,14 @@ private slots:
         view.setTrace(traceWithLanes([](Trace& trace, LaneSetBuilder& lanes) {
             SpanLaneBuilder& lane = lanes.addSpans({"a", "Marks", ThreadId{0}});
             for (int i = 1; i <= 4; ++i)
-                lane.add({{trace.span.begin + i * 10us, trace.span.begin + i * 10us + i % 2 * 10us}, NameId{1}},
+                lane.add({{trace.extent.begin + i * 10us, trace.extent.begin + i * 10us + i % 2 * 10us}, NameId{1}},
                          std::array{Field::integer(NameId{1}, i)});
         }));
         const RowId row = RowId::ofSpans(LaneId{0});
         view.selectStateAt(row, view.origin());
         const auto step = [&](Direction direction) {
             stepState(view, direction, false);
-            return cellText(inspect(view, row, view.timeCursor().value_or(Time())).back().value, {});
+            return report::cellText(inspect(view, row, view.timeCursor().value_or(Time())).back().value, {});
         };
         for (const char* expected : {"1", "2", "3", "4", "4"})
             QCOMPARE(step(Direction::Next), expected);
@@ -152,10 +152,10 @@ private slots:
     {
         Trace trace = test::syntheticTrace({});
         Jvm jvm = test::syntheticJvm(trace, 1, 0);
-        const TimeRange stall{trace.span.begin + 10us, trace.span.begin + 50us};
+        const TimeRange stall{trace.extent.begin + 10us, trace.extent.begin + 50us};
         jvm.allocationStalls = {{stall, JvmThreadId{2}}};
         trace.jvms = {std::make_shared<Jvm>(jvm)};
-        addJvmLanes(trace);
+        jvm::addJvmLanes(trace);
         QCOMPARE(trace.threads[2].lanes.size(), 1U);
         const LaneId lane = trace.threads[2].lanes.front();
         QCOMPARE(trace.lane(lane).info.title, "Allocation stalls");
@@ -178,6 +178,6 @@ private slots:
 
 STALLVIEW_TEST(LaneRowsTest)
 
-} // namespace stallview
+} // namespace stallview::ui
 
 #include "lane_rows_test.moc"

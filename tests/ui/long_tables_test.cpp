@@ -19,7 +19,7 @@ using namespace stallview;
 class LongTablesTest : public QObject {
     Q_OBJECT
 
-    static qsizetype savedRows(const TableView& table)
+    static qsizetype savedRows(const ui::TableView& table)
     {
         QBuffer csv;
         csv.open(QIODevice::WriteOnly);
@@ -34,19 +34,19 @@ private slots:
         Jvm jvm;
         for (int i = 0; i < count; ++i)
             jvm.stops.push_back({.range = {Time(i * 1s), Time(i * 1s) + (i == count - 2 ? 600ms : 1ms)}});
-        jvm.span = {Time(), Time(count * 1s)};
+        jvm.extent = {Time(), Time(count * 1s)};
         Trace trace;
-        trace.span = jvm.span;
+        trace.extent = jvm.extent;
         trace.jvms = {std::make_shared<Jvm>(std::move(jvm))};
-        ViewState view;
+        ui::ViewState view;
         view.setTrace(std::make_shared<Trace>(std::move(trace)));
-        GcPanel panel(view);
+        ui::GcPanel panel(view);
         QVERIFY(test::settle(panel));
         auto* tabs = test::findNamed<QTabBar>(panel, "Tables");
         for (int tab = 0; tab < tabs->count() && tabs->tabText(tabs->currentIndex()) != "Safepoints"; ++tab)
             tabs->setCurrentIndex(tab);
         QVERIFY(test::settle(panel));
-        auto* table = test::findNamed<TableView>(panel, "Collections");
+        auto* table = test::findNamed<ui::TableView>(panel, "Collections");
         int length = 0;
         while (length < table->model()->columnCount() && table->model()->headerData(length, Qt::Horizontal) != "Length")
             ++length;
@@ -65,15 +65,15 @@ private slots:
             script += QStringLiteral("%1 0 switch 20>10/0;").arg(time += turn);
             script += QStringLiteral("%1 0 switch 10>20/0;").arg(time += turns);
         }
-        ViewState view;
+        ui::ViewState view;
         view.setTrace(test::traceOfScript(script, {.cpus = 1, .eventsPerPacket = 1'000'000}));
         const ThreadId thread = view.trace()->threadsWithTid(Tid{10}).at(0);
         view.jumpTo({std::nullopt, thread});
-        PathPanel panel(view);
+        ui::PathPanel panel(view);
         QVERIFY(test::settle(panel));
-        auto* table = test::findNamed<TableView>(panel, "Path segments");
+        auto* table = test::findNamed<ui::TableView>(panel, "Path segments");
         QCOMPARE(table->model()->rowCount(), 20'000);
-        QCOMPARE(savedRows(*table), summarisePath(*view.trace(), thread, view.analysedRange()).segmentCount);
+        QCOMPARE(savedRows(*table), analysis::summarisePath(*view.trace(), thread, view.analysedRange()).segmentCount);
 
         table->sortByColumn(1, Qt::AscendingOrder);
         QVERIFY(test::settle(panel));
@@ -85,10 +85,10 @@ private slots:
 
     void aChosenWaitNamesWhoHeldMostOfIt()
     {
-        ViewState view;
+        ui::ViewState view;
         view.setTrace(
             test::traceOfScript("0 0 run 10; 1000 0 run 20; 1010 0 run 30; 2000 0 run 10; 3000 0 run 20", {.cpus = 1}));
-        SelectionPanel panel(view);
+        ui::SelectionPanel panel(view);
         view.jumpTo({TimeRange{view.origin() + 1us, view.origin() + 2us}, view.trace()->threadsWithTid(Tid{10}).at(0)});
         QVERIFY(test::settle(panel));
         const QString figures = test::findNamed<QWidget>(panel, "Figures")->accessibleDescription();
@@ -98,12 +98,12 @@ private slots:
     void unknownTimeIsNoLoad()
     {
         // Nothing says what the CPU did before its first switch, at 90 % of the trace.
-        ViewState view;
+        ui::ViewState view;
         view.setTrace(test::traceOfScript("0 0 filler; 900us 0 switch 10>0/1; 1ms 0 filler", {.cpus = 1}));
-        QVERIFY(view.trace()->cpus.at(0).states.totals(view.trace()->span)[State::Unknown] >= 900us);
-        SelectionPanel panel(view);
+        QVERIFY(view.trace()->cpus.at(0).states.totals(view.trace()->extent)[State::Unknown] >= 900us);
+        ui::SelectionPanel panel(view);
         QVERIFY(test::settle(panel));
-        const QList<QCPGraph*> load = test::findNamed<Chart>(panel, "CPU use")->yAxis->graphs();
+        const QList<QCPGraph*> load = test::findNamed<ui::Chart>(panel, "CPU use")->yAxis->graphs();
         QVERIFY(!load.isEmpty());
         for (QCPGraph* graph : load)
             QCOMPARE(graph->dataMainValue(10), 0.0);

@@ -7,8 +7,8 @@ int main(int argc, char** argv)
 {
     return stallview::test::runTests(argc, argv, [](int& count, char** values) {
         auto application = std::make_unique<QApplication>(count, values);
-        stallview::prepareLook();
-        stallview::ThemeSwitch::instance().choose(stallview::ThemeChoice::Light);
+        stallview::ui::prepareLook();
+        stallview::ui::ThemeSwitch::instance().choose(stallview::ui::ThemeChoice::Light);
         return application;
     });
 }

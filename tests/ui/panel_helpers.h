@@ -9,7 +9,7 @@
 namespace stallview::test {
 
 /// Shows the panel and waits until it describes the view.
-[[nodiscard]] inline bool settle(Panel& panel)
+[[nodiscard]] inline bool settle(ui::Panel& panel)
 {
     panel.show();
     return QTest::qWaitFor([&] { return panel.isUpToDate(); }, 20'000);
@@ -27,7 +27,7 @@ Widget* findNamed(const QWidget& parent, const QString& accessibleName)
 }
 
 /// The headline of the panel's notice, or nothing while it shows its content.
-inline QString emptyHeadline(const Panel& panel)
+inline QString emptyHeadline(const ui::Panel& panel)
 {
     const auto* headline = panel.findChild<QLabel*>("emptyHeadline");
     return headline && headline->isVisible() ? headline->text() : QString();

@@ -16,7 +16,7 @@
 #include <QTabBar>
 #include <QTemporaryDir>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 /// Its analysis waits for leave to finish.
@@ -75,10 +75,10 @@ private slots:
         ViewState view;
         view.setTrace(m_trace);
         const TimeRange range{view.origin() + 2ms, view.origin() + 3ms};
-        const Table rows{{{"name", "Name"}, {"length_ns", "Length"}, {"hidden", ""}},
-                         {{{QString("=cmd()"), 9ms, true}},
-                          {{QString("b"), 10ms, false}, {range, ThreadId{3}}},
-                          {{QString("c"), Cell(), true}}}};
+        const report::Table rows{{{"name", "Name"}, {"length_ns", "Length"}, {"hidden", ""}},
+                                 {{{QString("=cmd()"), 9ms, true}},
+                                  {{QString("b"), 10ms, false}, {range, ThreadId{3}}},
+                                  {{QString("c"), report::Cell(), true}}}};
         TableView table(view, "Rows");
         table.setTable(rows);
         table.show();
@@ -103,7 +103,7 @@ private slots:
         TableView table(view, "Rows");
         table.resize(400, 200);
         table.show();
-        Table rows{{{"name", "Name"}, {"first_ns", "First"}}, {{{QString(200, 'x'), 9ms}}}};
+        report::Table rows{{{"name", "Name"}, {"first_ns", "First"}}, {{{QString(200, 'x'), 9ms}}}};
         table.setTable(rows);
         QCOMPARE(table.columnWidth(0) + table.columnWidth(1), table.viewport()->width());
 
@@ -117,7 +117,7 @@ private slots:
     {
         ViewState view;
         TableView table(view, "Rows");
-        Table rows{{{"name", "Name"}}, {{{QString(200, 'x')}}}};
+        report::Table rows{{{"name", "Name"}}, {{{QString(200, 'x')}}}};
         rows.columns.resize(9, {"more_ns", "More"});
         rows.rows[0].cells.resize(9, 50'700us);
         table.setTable(rows);
@@ -170,11 +170,11 @@ private slots:
         ViewState view;
         view.setTrace(m_trace);
         Chart chart(view, "Points");
-        const Time time = view.origin() + m_trace->span.length() / 2;
+        const Time time = view.origin() + m_trace->extent.length() / 2;
         QCPGraph* graph = chart.addGraph();
         graph->addData(chart.coordinate(time), 1);
         chart.describePoints(graph, [&](int) { return ChartPoint{"point", {TimeRange{time, time + 1us}}}; });
-        chart.setTimeAxis(m_trace->span);
+        chart.setTimeAxis(m_trace->extent);
         chart.show();
         chart.replot();
         QTest::mouseClick(&chart, Qt::LeftButton, {}, graph->coordsToPixels(chart.coordinate(time), 1).toPoint());
@@ -220,7 +220,7 @@ private slots:
         ViewState view;
         HealthPanel panel(view);
         Trace alone;
-        alone.span = m_trace->span;
+        alone.extent = m_trace->extent;
         alone.jvms = {std::make_shared<const Jvm>(test::syntheticJvm(*m_trace, 3, 0))};
         view.setTrace(std::make_shared<const Trace>(alone));
         QVERIFY(test::settle(panel));
@@ -251,6 +251,6 @@ private slots:
 
 STALLVIEW_TEST(PanelTest)
 
-} // namespace stallview
+} // namespace stallview::ui
 
 #include "panel_test.moc"

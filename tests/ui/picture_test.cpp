@@ -11,7 +11,7 @@
 #include <QTextDocument>
 #include <QXmlStreamReader>
 
-namespace stallview {
+namespace stallview::ui {
 
 class PictureTest : public QObject {
     Q_OBJECT
@@ -71,10 +71,10 @@ private slots:
         Trace trace = test::syntheticTrace({});
         trace.recordedByHost.front().wakeups = false;
         trace.jvms = {std::make_shared<Jvm>(test::syntheticJvm(trace, 1, 1))};
-        addJvmLanes(trace);
+        jvm::addJvmLanes(trace);
         ViewState view;
         show(view, trace);
-        view.setBookmarks({{{trace.span.begin + 1ms, trace.span.begin + 1ms}, "deploy"}});
+        view.setBookmarks({{{trace.extent.begin + 1ms, trace.extent.begin + 1ms}, "deploy"}});
         const QByteArray svg = saved(view, "a.svg");
         const QStringList texts = textsIn(svg);
         for (const char* text :
@@ -112,7 +112,7 @@ private slots:
         const RowModel model(view);
         const RowId row = RowId::of(ThreadId{0});
         for (const QString& toolTip :
-             {barToolTip(view, row, trace.span, trace.span.begin), nameToolTip(view, model, *model.find(row))}) {
+             {barToolTip(view, row, trace.extent, trace.extent.begin), nameToolTip(view, model, *model.find(row))}) {
             QTextDocument document;
             document.setHtml(toolTip);
             QVERIFY(document.toPlainText().contains(legible));
@@ -122,20 +122,20 @@ private slots:
     void whatIsNotLoadedOrLostIsHatched()
     {
         Trace trace = test::syntheticTrace({});
-        const Duration quarter = trace.span.length() / 4;
+        const Duration quarter = trace.extent.length() / 4;
         ViewState view;
         show(view, trace);
         const QImage whole = imageOf(view);
 
-        trace.cpus[1].gaps = {{trace.span.begin + quarter, trace.span.begin + 2 * quarter}};
+        trace.cpus[1].gaps = {{trace.extent.begin + quarter, trace.extent.begin + 2 * quarter}};
         show(view, trace);
         const std::pair lost = changedColumns(whole, imageOf(view));
         QVERIFY(isNear(lost.first, 0.25) && isNear(lost.second, 0.5));
 
-        trace.loadedUntil = trace.span.end;
+        trace.loadedUntil = trace.extent.end;
         show(view, trace);
         const QImage loading = imageOf(view);
-        trace.loadedUntil = trace.span.end - quarter;
+        trace.loadedUntil = trace.extent.end - quarter;
         show(view, trace);
         const std::pair unloaded = changedColumns(loading, imageOf(view));
         QVERIFY(isNear(unloaded.first, 0.75) && isNear(unloaded.second, 1));
@@ -186,12 +186,12 @@ private slots:
         const std::optional<Error> error = savePicture(path, {2'000'000'000, 1}, 1, [](QPaintDevice&) {});
         QVERIFY(error && error->message.contains(path));
         QCOMPARE(test::readFile(path), "old");
-        QVERIFY(saveFile(m_folder.filePath("no/such/folder.csv"), [](QIODevice& out) { out.write("x"); }));
+        QVERIFY(files::saveFile(m_folder.filePath("no/such/folder.csv"), [](QIODevice& out) { out.write("x"); }));
     }
 };
 
 STALLVIEW_TEST(PictureTest)
 
-} // namespace stallview
+} // namespace stallview::ui
 
 #include "picture_test.moc"

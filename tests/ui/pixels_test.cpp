@@ -7,7 +7,7 @@
 
 #include <random>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 constexpr int laneWidth = 300;
@@ -18,7 +18,7 @@ enum class Channel : std::uint8_t { Blue = 0, Green = 8, Red = 16 };
 std::vector<Interval> allIntervals(const Track& track)
 {
     std::vector<Interval> intervals;
-    track.forEach(track.span(), [&](const Interval& interval) {
+    track.forEach(track.extent(), [&](const Interval& interval) {
         intervals.push_back(interval);
         return true;
     });
@@ -73,10 +73,10 @@ private slots:
             const Trace trace = test::syntheticTrace({.threads = 4, .turns = 600, .seed = seed});
             const Track& track = seed % 2 == 0 ? trace.cpus[0].states : trace.threads[0].states;
             const std::vector<Interval> intervals = allIntervals(track);
-            const Duration length = trace.span.length() / (1 << (seed % 8));
-            const Time begin = trace.span.begin + Duration(random() % (trace.span.length() - length + 1ns).count());
+            const Duration length = trace.extent.length() / (1 << (seed % 8));
+            const Time begin = trace.extent.begin + Duration(random() % (trace.extent.length() - length + 1ns).count());
             const double ratio = 1 + seed % 3 * 0.5;
-            const TimeScale scale({begin, begin + length}, trace.span.begin, 0, laneWidth, ratio);
+            const TimeScale scale({begin, begin + length}, trace.extent.begin, 0, laneWidth, ratio);
             const Buckets buckets = scale.buckets();
             QImage image = blackLane(ratio);
             Canvas(image, texts).runs(withoutHints(stateRuns(track, buckets, channelTheme())), scale, 0, laneHeight);
@@ -99,7 +99,7 @@ private slots:
     void vectorsShowWhatScanLinesShow()
     {
         const Trace trace = test::syntheticTrace({.threads = 4, .turns = 300});
-        const TimeScale scale(trace.span, trace.span.begin, 0, laneWidth, 1);
+        const TimeScale scale(trace.extent, trace.extent.begin, 0, laneWidth, 1);
         const PixelRuns runs = withoutHints(stateRuns(trace.cpus[0].states, scale.buckets(), channelTheme()));
         TextCache texts;
         QImage direct = blackLane(1);
@@ -124,8 +124,8 @@ private slots:
     void aViewNarrowerThanItsPixelsHasNoHoles()
     {
         const Trace trace = test::syntheticTrace({});
-        const Time begin = trace.span.begin + trace.span.length() / 2;
-        const TimeScale scale({begin, begin + 100ns}, trace.span.begin, 0, 1700, 1);
+        const Time begin = trace.extent.begin + trace.extent.length() / 2;
+        const TimeScale scale({begin, begin + 100ns}, trace.extent.begin, 0, 1700, 1);
         int reached = 0;
         for (const PixelRun& run : stateRuns(trace.cpus[0].states, scale.buckets(), Theme::light())) {
             QCOMPARE(run.firstColumn, reached);
@@ -137,18 +137,18 @@ private slots:
     void theQueueShowsWhenThreadsWait()
     {
         const Trace trace = test::syntheticTrace({.cpus = 1, .threads = 2, .turns = 50});
-        const Buckets buckets = TimeScale(trace.span, trace.span.begin, 0, laneWidth, 1).buckets();
+        const Buckets buckets = TimeScale(trace.extent, trace.extent.begin, 0, laneWidth, 1).buckets();
         double area = 0;
         for (const PixelRun& run : queueRuns(trace.cpus[0], buckets, Theme::light(), Qt::white))
             area += run.layers[run.layerCount - 1].height * static_cast<double>(run.endColumn - run.firstColumn);
-        const double waited = toSeconds(trace.threads[0].states.totals(trace.span)[State::WaitCpu]);
+        const double waited = toSeconds(trace.threads[0].states.totals(trace.extent)[State::WaitCpu]);
         const double oneThreadsHeight = 0.4;
-        QVERIFY(std::abs(area / laneWidth - oneThreadsHeight * waited / toSeconds(trace.span.length())) < 1e-4);
+        QVERIFY(std::abs(area / laneWidth - oneThreadsHeight * waited / toSeconds(trace.extent.length())) < 1e-4);
     }
 };
 
 STALLVIEW_TEST(PixelsTest)
 
-} // namespace stallview
+} // namespace stallview::ui
 
 #include "pixels_test.moc"

@@ -13,13 +13,13 @@ class ResourcesPanelTest : public QObject {
 private slots:
     void itOpensOnWhatThereIsAndFollowsTheFilter()
     {
-        ViewState view;
+        ui::ViewState view;
         view.setTrace(test::scriptedTrace(1, {10, 20},
                                           "5 0 run 10; 6 0 syscall_entry_write fd=3; 7 0 syscall_exit_write ret=9;"
                                           "8 0 run 20; 9 0 syscall_entry_write fd=3; 10 0 syscall_exit_write ret=5"));
-        ResourcesPanel panel(view);
+        ui::ResourcesPanel panel(view);
         QVERIFY(test::settle(panel));
-        const auto* processes = test::findNamed<TableView>(panel, "Processes");
+        const auto* processes = test::findNamed<ui::TableView>(panel, "Processes");
         QVERIFY(processes->isVisible());
         QCOMPARE(processes->model()->rowCount(), 2);
 

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace stallview {
+namespace stallview::ui {
 
 class RowsTest : public QObject {
     Q_OBJECT
@@ -36,7 +36,7 @@ private slots:
         ViewState view;
         RowModel model(view);
         view.setTrace(shared(test::syntheticTrace({.threadsPerProcess = 1})));
-        const auto timeOf = [&](ThreadId id) { return view.trace()->thread(id).states.totals(view.trace()->span); };
+        const auto timeOf = [&](ThreadId id) { return view.trace()->thread(id).states.totals(view.trace()->extent); };
         QCOMPARE(listedThreads(model).size(), 11U);
         QVERIFY(std::ranges::is_sorted(listedThreads(model), std::greater(),
                                        [&](ThreadId id) { return timeOf(id).onCpu(); }));
@@ -102,7 +102,7 @@ private slots:
     {
         const auto partial = [](int turns) {
             Trace trace = test::syntheticTrace({.threadsPerProcess = 1, .turns = turns});
-            trace.loadedUntil = trace.span.end;
+            trace.loadedUntil = trace.extent.end;
             return shared(trace);
         };
         ViewState view;
@@ -135,7 +135,7 @@ private slots:
         lost.name = "Lost";
         lost.clock = {.method = ClockFit::Method::Unplaced, .explanation = "It ran a day earlier."};
         trace.jvms = {std::make_shared<Jvm>(lost), std::make_shared<Jvm>(placed)};
-        addJvmLanes(trace);
+        jvm::addJvmLanes(trace);
         ViewState view;
         view.setTrace(shared(trace));
         const RowModel model(view);
@@ -148,6 +148,6 @@ private slots:
 
 STALLVIEW_TEST(RowsTest)
 
-} // namespace stallview
+} // namespace stallview::ui
 
 #include "rows_test.moc"

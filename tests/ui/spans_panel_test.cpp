@@ -35,9 +35,9 @@ class SpansPanelTest : public QObject {
     }
 
     /// The first columns of each row.
-    static QString rowsOf(const Panel& panel, const QString& table, int columns)
+    static QString rowsOf(const ui::Panel& panel, const QString& table, int columns)
     {
-        const QAbstractItemModel& model = *test::findNamed<TableView>(panel, table)->model();
+        const QAbstractItemModel& model = *test::findNamed<ui::TableView>(panel, table)->model();
         QStringList cells;
         for (int row = 0; row < model.rowCount(); ++row) {
             for (int column = 0; column < columns; ++column)
@@ -49,9 +49,9 @@ class SpansPanelTest : public QObject {
 private slots:
     void itFollowsTheSplitTheFilterAndTheSelection()
     {
-        ViewState view;
+        ui::ViewState view;
         view.setTrace(shop());
-        SpansPanel panel(view);
+        ui::SpansPanel panel(view);
         panel.resize(1000, 220);
         QVERIFY(test::settle(panel));
         QCOMPARE(rowsOf(panel, "Span statistics", 2), "request 20,001 nap 10");
@@ -59,7 +59,7 @@ private slots:
         test::findNamed<QComboBox>(panel, "Split by field")->setCurrentIndex(1);
         QVERIFY(test::settle(panel));
         QCOMPARE(rowsOf(panel, "Span statistics", 3), "request browse 20,000 request pay 1 nap – 10");
-        QTest::keyClick(test::findNamed<TableView>(panel, "Span statistics"), Qt::Key_Down);
+        QTest::keyClick(test::findNamed<ui::TableView>(panel, "Span statistics"), Qt::Key_Down);
         QVERIFY(test::settle(panel));
         QCOMPARE(rowsOf(panel, "Slowest spans", 3), "400 ms Unknown slow, kind=pay");
 
@@ -74,31 +74,31 @@ private slots:
 
     void aDotAndARowJumpToTheirSpan()
     {
-        ViewState view;
+        ui::ViewState view;
         view.setTrace(shop());
-        SpansPanel panel(view);
+        ui::SpansPanel panel(view);
         panel.resize(1000, 220);
         QVERIFY(test::settle(panel));
-        auto* chart = test::findNamed<ScatterChart>(panel, "request");
+        auto* chart = test::findNamed<ui::ScatterChart>(panel, "request");
         chart->replot();
-        const QPointF dot(chart->xAxis->coordToPixel(1), chart->yAxis->coordToPixel(decadeOf(outlier.length())));
+        const QPointF dot(chart->xAxis->coordToPixel(1), chart->yAxis->coordToPixel(ui::decadeOf(outlier.length())));
         QTest::mouseClick(chart, Qt::LeftButton, {}, dot.toPoint());
-        const SelectedState slowRequest{RowId::ofSpans(LaneId{1}, 0), outlier};
+        const ui::SelectedState slowRequest{ui::RowId::ofSpans(LaneId{1}, 0), outlier};
         QVERIFY(view.selectedState() == slowRequest);
 
         view.clearSelection();
-        test::clickRow(*test::findNamed<TableView>(panel, "Slowest spans"), 0);
+        test::clickRow(*test::findNamed<ui::TableView>(panel, "Slowest spans"), 0);
         QVERIFY(view.selectedState() == slowRequest);
     }
 
     void latencyObeysTheFilterAndTheRealTimeSwitch()
     {
-        ViewState view;
+        ui::ViewState view;
         view.setTrace(
             test::scriptedTrace(1, {10, 11},
                                 "10 0 wake 10@0; 15 0 run 10; 20 0 wake 11@0; 22 0 sched_switch prev_comm=t10 "
                                 "prev_tid=10 prev_state=1 next_comm=t11 next_tid=11 next_prio=-51"));
-        LatencyPanel panel(view);
+        ui::LatencyPanel panel(view);
         panel.resize(1000, 220);
         QVERIFY(test::settle(panel));
         QCOMPARE(rowsOf(panel, "Latency statistics", 1), "all t10 t11");

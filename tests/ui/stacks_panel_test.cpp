@@ -13,7 +13,7 @@
 
 #include <random>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 const QString hostileFrame = "</text><script>x</script>\x1b;";
@@ -117,7 +117,7 @@ private slots:
         QCOMPARE(shown.view.highlights().all().size(), 6U);
         shown.press(Qt::Key_Up);
         shown.press(Qt::Key_Less);
-        QTRY_COMPARE(shown.flames->graph()->nameOf(CallTree::root), "All");
+        QTRY_COMPARE(shown.flames->graph()->nameOf(analysis::CallTree::root), "All");
     }
 
     void savesHostileNamesAsText()
@@ -145,7 +145,7 @@ private slots:
     {
         Trace trace = test::syntheticTrace({});
         const RowId row = RowId::of(ThreadId{0});
-        std::optional<TimeRange> state = itemAfter(trace, row, trace.span.begin);
+        std::optional<TimeRange> state = itemAfter(trace, row, trace.extent.begin);
         while (state && trace.threads[0].states.totals(*state)[State::Blocked] == 0ns)
             state = itemAfter(trace, row, state->end);
         QVERIFY(state);
@@ -168,15 +168,15 @@ private slots:
     void everyHighlightIsSeenAndNothingFarFromOne()
     {
         std::mt19937 random(5);
-        std::vector<Highlight> marks;
+        std::vector<analysis::Highlight> marks;
         for (int i = 0; i < 20'000; ++i) {
             const Time begin = Time(random() % 40 * 25ms) + Duration(random() % 3'000'000);
             marks.push_back({{begin, begin + Duration(random() % 100)}});
         }
         const TimeScale scale({Time(), Time(1s)}, Time(), 0, 1000, 1);
-        const std::vector<PixelStretch> stretches = highlightStretches(Highlights({}, marks).all(), scale);
+        const std::vector<PixelStretch> stretches = highlightStretches(analysis::Highlights({}, marks).all(), scale);
         QCOMPARE(stretches.size(), 40U);
-        for (const Highlight& mark : marks) {
+        for (const analysis::Highlight& mark : marks) {
             const PixelStretch stretch =
                 stretches[static_cast<std::size_t>(mark.range.begin.time_since_epoch() / 25ms)];
             QVERIFY(stretch.left - 1 <= scale.xOf(mark.range.begin) && scale.xOf(mark.range.end) <= stretch.right + 1);
@@ -198,6 +198,6 @@ private slots:
 
 STALLVIEW_TEST(StacksPanelTest)
 
-} // namespace stallview
+} // namespace stallview::ui
 
 #include "stacks_panel_test.moc"

@@ -17,14 +17,14 @@ private slots:
         const TracePtr trace = test::load(test::writeScript(
             folder.path(), "0 0 run 10; 20 0 syscall_entry_openat filename=\"<b>a\"; 30 0 io; 40 0 run 10;"
                            "50 0 syscall_exit_openat ret=-2; 60 0 end"));
-        ViewState view;
+        ui::ViewState view;
         view.setTrace(trace);
-        SyscallLine line(view);
+        ui::SyscallLine line(view);
         line.show();
         const auto select = [&](Duration time) {
             const ThreadId thread = test::threadWithTid(*trace, 10);
-            view.setSelectedState(
-                SelectedState{RowId::of(thread), trace->thread(thread).states.at(trace->span.begin + time)->range});
+            view.setSelectedState(ui::SelectedState{
+                ui::RowId::of(thread), trace->thread(thread).states.at(trace->extent.begin + time)->range});
         };
         const auto* label = line.findChild<QLabel*>("syscall");
         select(35ns);

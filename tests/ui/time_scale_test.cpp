@@ -4,7 +4,7 @@
 
 #include <random>
 
-namespace stallview {
+namespace stallview::ui {
 
 class TimeScaleTest : public QObject {
     Q_OBJECT
@@ -70,6 +70,6 @@ private slots:
 
 STALLVIEW_TEST(TimeScaleTest)
 
-} // namespace stallview
+} // namespace stallview::ui
 
 #include "time_scale_test.moc"

@@ -11,7 +11,7 @@
 #include <QScrollBar>
 #include <QToolTip>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// Drives the timeline in the real window, on a recording in which client 230 calls server 229.
 class TimelineTest : public QObject {
@@ -48,7 +48,7 @@ class TimelineTest : public QObject {
 private slots:
     void initTestCase()
     {
-        m_window = std::make_unique<MainWindow>(LoadRequest{.paths = {test::recording("chain")}});
+        m_window = std::make_unique<MainWindow>(load::LoadRequest{.paths = {test::recording("chain")}});
         QVERIFY(test::settle(*m_window));
         QVERIFY(view().trace());
     }
@@ -67,14 +67,14 @@ private slots:
     {
         const Time anchor = timeAt(700);
         test::turnWheel(rows(), {700, 100}, {0, 360}, Qt::ControlModifier);
-        QVERIFY(view().visibleRange().length() < trace().span.length() / 2);
+        QVERIFY(view().visibleRange().length() < trace().extent.length() / 2);
         QVERIFY(isWithinAPixel(anchor, 700));
         for (int i = 0; i < 40; ++i)
             test::turnWheel(rows(), {700, 100}, {0, 360}, Qt::ControlModifier);
         QCOMPARE(view().visibleRange().length(), ViewState::shortestView);
         rows()->repaint();
         press(Qt::Key_Home);
-        QCOMPARE(view().visibleRange(), trace().span);
+        QCOMPARE(view().visibleRange(), trace().extent);
     }
 
     void zoomsWithAPinch()
@@ -84,7 +84,7 @@ private slots:
         QNativeGestureEvent pinch(Qt::ZoomNativeGesture, QPointingDevice::primaryPointingDevice(), 2, position,
                                   position, rows()->mapToGlobal(position), 1, {});
         QApplication::sendEvent(rows(), &pinch);
-        QVERIFY(view().visibleRange().length() < trace().span.length() / 2);
+        QVERIFY(view().visibleRange().length() < trace().extent.length() / 2);
         QVERIFY(isWithinAPixel(anchor, 700));
     }
 
@@ -93,7 +93,7 @@ private slots:
         for (const Qt::Key key : {Qt::Key_W, Qt::Key_Plus, Qt::Key_W, Qt::Key_W, Qt::Key_S, Qt::Key_Minus})
             press(key);
         const TimeRange range = view().visibleRange();
-        QVERIFY(std::chrono::abs(range.length() - trace().span.length() * 4 / 9) < 10ns);
+        QVERIFY(std::chrono::abs(range.length() - trace().extent.length() * 4 / 9) < 10ns);
         press(Qt::Key_D);
         QVERIFY(view().visibleRange().begin > range.begin);
         press(Qt::Key_A);
@@ -106,7 +106,7 @@ private slots:
         test::drag(rows(), Qt::RightButton, {600, 100}, {500, 120});
         QCOMPARE(view().visibleRange(), wanted);
         press(Qt::Key_Left, Qt::AltModifier);
-        QCOMPARE(view().visibleRange(), trace().span);
+        QCOMPARE(view().visibleRange(), trace().extent);
         press(Qt::Key_Right, Qt::AltModifier);
         QCOMPARE(view().visibleRange(), wanted);
     }
@@ -145,7 +145,7 @@ private slots:
         QVERIFY(scrolled > 0);
         press(Qt::Key_Up);
         QVERIFY(timeline().verticalScrollBar()->value() < scrolled);
-        QCOMPARE(view().visibleRange(), trace().span);
+        QCOMPARE(view().visibleRange(), trace().extent);
     }
 
     void selectsAndMeasuresARange()
@@ -222,7 +222,7 @@ private slots:
         QVERIFY(timeline().model().find(RowId::of(threadOf(230))));
         QVERIFY(!timeline().model().find(RowId::of(threadOf(241))));
         press(Qt::Key_W);
-        QCOMPARE(view().visibleRange(), trace().span);
+        QCOMPARE(view().visibleRange(), trace().extent);
         press(Qt::Key_Escape);
         QVERIFY(view().filter().isEmpty() && timeline().hasFocus());
 
@@ -263,6 +263,6 @@ private slots:
 
 STALLVIEW_TEST(TimelineTest)
 
-} // namespace stallview
+} // namespace stallview::ui
 
 #include "timeline_test.moc"

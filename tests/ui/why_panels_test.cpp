@@ -15,9 +15,9 @@ using namespace stallview;
 class WhyPanelsTest : public QObject {
     Q_OBJECT
 
-    static QString sentenceOf(const Panel& panel) { return panel.findChild<QLabel*>("explanation")->text(); }
+    static QString sentenceOf(const ui::Panel& panel) { return panel.findChild<QLabel*>("explanation")->text(); }
 
-    static QStringList raisedNames(const ViewState& view)
+    static QStringList raisedNames(const ui::ViewState& view)
     {
         QStringList names;
         for (const ThreadId thread : view.raisedRows().threads)
@@ -37,21 +37,21 @@ private slots:
 
     void choosingAPauseZoomsAndRaisesItsThreads()
     {
-        ViewState view;
+        ui::ViewState view;
         view.setTrace(m_sample);
-        PausesPanel panel(view);
+        ui::PausesPanel panel(view);
         panel.resize(1000, 220);
         QVERIFY(test::settle(panel));
         QVERIFY(sentenceOf(panel).contains("906 ms pause; noisy-neighbor"));
-        QCOMPARE(view.visibleRange(), m_sample->span);
+        QCOMPARE(view.visibleRange(), m_sample->extent);
 
-        test::clickRow(*test::findNamed<TableView>(panel, "Pauses"), 1);
+        test::clickRow(*test::findNamed<ui::TableView>(panel, "Pauses"), 1);
         QVERIFY(test::settle(panel));
         QVERIFY(sentenceOf(panel).contains("412 ms"));
         QVERIFY(view.visibleRange().length() < 1s);
         for (const char* name : {"noisy-neighbor", "VM Thread", "GC Thread#3"})
             QVERIFY(raisedNames(view).contains(name));
-        QVERIFY(test::findNamed<TableView>(panel, "Threads of the pause")->model()->rowCount() >= 5);
+        QVERIFY(test::findNamed<ui::TableView>(panel, "Threads of the pause")->model()->rowCount() >= 5);
 
         view.setTimeCursor(view.origin() + 15'200ms);
         QVERIFY(sentenceOf(panel).contains("276 ms"));
@@ -59,9 +59,9 @@ private slots:
 
     void pausesSayWhatIsMissing()
     {
-        ViewState view;
+        ui::ViewState view;
         view.setTrace(m_sample);
-        PausesPanel panel(view);
+        ui::PausesPanel panel(view);
         QVERIFY(test::settle(panel));
         view.setSelectedRange(TimeRange{view.origin(), view.origin() + 1ms});
         QVERIFY(test::settle(panel));
@@ -73,9 +73,9 @@ private slots:
 
     void thePathStaysWhileItIsExplored()
     {
-        ViewState view;
+        ui::ViewState view;
         view.setTrace(m_chain);
-        PathPanel panel(view);
+        ui::PathPanel panel(view);
         panel.resize(1000, 220);
         QVERIFY(test::settle(panel));
         QVERIFY(view.overlay().empty());
@@ -87,7 +87,7 @@ private slots:
         QCOMPARE(raisedNames(view).mid(0, 3), (QStringList{"chain-client", "chain-worker", "chain-server"}));
         QVERIFY(view.overlay().size() > 20);
 
-        test::clickRow(*test::findNamed<TableView>(panel, "Path totals"), 1);
+        test::clickRow(*test::findNamed<ui::TableView>(panel, "Path totals"), 1);
         QVERIFY(test::settle(panel));
         QCOMPARE(m_chain->thread(view.selectedThread()).name, "chain-worker");
         QCOMPARE(search->text(), "chain-client (230)");
@@ -106,25 +106,27 @@ private slots:
 
     void aLatencyIsOneClickFromItsPlace()
     {
-        ViewState view;
+        ui::ViewState view;
         view.setTrace(m_chain);
-        LatencyPanel panel(view);
+        ui::LatencyPanel panel(view);
         panel.resize(1000, 220);
         QVERIFY(test::settle(panel));
-        test::findNamed<QTabBar>(panel, "Kind of latency")->setCurrentIndex(valueOf(LatencyKind::Syscall));
+        test::findNamed<QTabBar>(panel, "Kind of latency")->setCurrentIndex(valueOf(analysis::LatencyKind::Syscall));
         QVERIFY(test::settle(panel));
-        const Latencies calls = latencies(*m_chain, LatencyKind::Syscall, view.analysedRange(), 2);
-        auto* worst = test::findNamed<TableView>(panel, "Worst cases");
+        const analysis::Latencies calls =
+            analysis::latencies(*m_chain, analysis::LatencyKind::Syscall, view.analysedRange(), 2);
+        auto* worst = test::findNamed<ui::TableView>(panel, "Worst cases");
         test::clickRow(*worst, 1);
         QCOMPARE(view.markedRange(), calls.all.worst.at(1).range);
         QCOMPARE(view.selectedThread(), calls.all.worst.at(1).thread);
 
-        test::clickRow(*test::findNamed<TableView>(panel, "Latency statistics"), 3);
+        test::clickRow(*test::findNamed<ui::TableView>(panel, "Latency statistics"), 3);
         QVERIFY(test::settle(panel));
-        const LatencyStatistics& third = calls.bySubject.at(2);
+        const analysis::LatencyStatistics& third = calls.bySubject.at(2);
         QCOMPARE(view.markedRange(), third.worst.at(0).range);
         QCOMPARE(worst->table().rows.at(0).place.range, third.worst.at(0).range);
-        QVERIFY(test::findNamed<Chart>(panel, latencySubjectName(*m_chain, calls.kind, third.subject) + ", by length"));
+        QVERIFY(test::findNamed<ui::Chart>(panel, analysis::latencySubjectName(*m_chain, calls.kind, third.subject) +
+                                                      ", by length"));
 
         view.setTrace(test::load({test::recording("sched-only")}));
         QVERIFY(test::settle(panel));

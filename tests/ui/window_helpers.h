@@ -16,7 +16,7 @@
 namespace stallview::test {
 
 /// Shows the window at 1280x720 and waits until it has the keyboard and has finished loading.
-[[nodiscard]] inline bool settle(MainWindow& window)
+[[nodiscard]] inline bool settle(ui::MainWindow& window)
 {
     window.resize(1280, 720);
     window.show();
@@ -25,12 +25,12 @@ namespace stallview::test {
 }
 
 /// Presses the key as a user would: it goes to the shortcuts, or to whatever has the focus.
-inline void press(MainWindow& window, Qt::Key key, Qt::KeyboardModifiers modifiers = {})
+inline void press(ui::MainWindow& window, Qt::Key key, Qt::KeyboardModifiers modifiers = {})
 {
     QTest::keyClick(window.windowHandle(), key, modifiers);
 }
 
-inline void trigger(MainWindow& window, const char* action)
+inline void trigger(ui::MainWindow& window, const char* action)
 {
     window.findChild<QAction*>(action)->trigger();
 }

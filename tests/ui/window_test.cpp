@@ -20,7 +20,7 @@
 #include <QToolButton>
 #include <QTreeWidget>
 
-namespace stallview {
+namespace stallview::ui {
 
 class WindowTest : public QObject {
     Q_OBJECT
@@ -98,7 +98,7 @@ private slots:
         for (const QString& path : {empty.path(), empty.filePath("missing")}) {
             MainWindow window({.paths = {path}});
             QVERIFY(test::settle(window));
-            const Result<TracePtr> expected = loadTrace({.paths = {path}});
+            const Result<TracePtr> expected = load::loadTrace({.paths = {path}});
             QCOMPARE(window.findChild<QLabel*>("errorMessage")->text(), expected.error().message);
             QVERIFY(recentTraces().isEmpty());
         }
@@ -117,7 +117,7 @@ private slots:
 
     void cancels()
     {
-        const LoadRequest request{.paths = {test::recording("rotated")}, .useCache = false};
+        const load::LoadRequest request{.paths = {test::recording("rotated")}, .useCache = false};
         MainWindow window(request);
         test::findNamed<QToolButton>(window, "Cancel loading")->click();
         QVERIFY(!window.isLoading());
@@ -168,10 +168,10 @@ private slots:
 
     void keepsBookmarks()
     {
-        const LoadRequest request{.paths = {test::recording("sched-only")}};
+        const load::LoadRequest request{.paths = {test::recording("sched-only")}};
         MainWindow first(request);
         QVERIFY(test::settle(first));
-        const Bookmark bookmark{{first.view().origin() + 1ms, first.view().origin() + 3ms}, "slow & odd"};
+        const load::Bookmark bookmark{{first.view().origin() + 1ms, first.view().origin() + 3ms}, "slow & odd"};
         first.view().setSelectedRange(bookmark.range);
         test::answerDialog<QInputDialog>(*this, [&](QInputDialog& dialog) {
             dialog.setTextValue(bookmark.note);
@@ -181,7 +181,7 @@ private slots:
 
         MainWindow second(request);
         QVERIFY(test::settle(second));
-        QCOMPARE(second.view().bookmarks(), Bookmarks{bookmark});
+        QCOMPARE(second.view().bookmarks(), load::Bookmarks{bookmark});
         QMenu* menu = second.menuBar()->actions().at(3)->menu();
         emit menu->aboutToShow();
         QVERIFY(menu->actions().last()->text().startsWith("slow && odd"));
@@ -229,7 +229,7 @@ private slots:
 
     void remembersItsSizeAndLayout()
     {
-        const LoadRequest request{.paths = {test::recording("sched-only")}};
+        const load::LoadRequest request{.paths = {test::recording("sched-only")}};
         {
             MainWindow window(request);
             QVERIFY(test::settle(window));
@@ -271,6 +271,6 @@ private slots:
 
 STALLVIEW_TEST(WindowTest)
 
-} // namespace stallview
+} // namespace stallview::ui
 
 #include "window_test.moc"

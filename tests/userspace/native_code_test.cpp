@@ -68,7 +68,7 @@ class NativeCodeTest : public QObject {
 
     static TracePtr opened(const QTemporaryDir& folder, const QStringList& symbolFolders = {})
     {
-        return *loadTrace({.paths = {folder.filePath("session")}, .symbolFolders = symbolFolders});
+        return *load::loadTrace({.paths = {folder.filePath("session")}, .symbolFolders = symbolFolders});
     }
 
     static TracePtr traceOf(const QString& script)
@@ -202,8 +202,8 @@ private slots:
             const std::string earlier = 'S' + QString::number(i, 36).toUpper().toStdString() + '_';
             name += "S0_I" + earlier + earlier + 'E';
         }
-        QCOMPARE(demangled(name), name);
-        QCOMPARE(demangled("f"), "f");
+        QCOMPARE(symbols::demangled(name), name);
+        QCOMPARE(symbols::demangled("f"), "f");
     }
 
     void calls_data()
@@ -294,7 +294,7 @@ private slots:
             QMap<QString, int> counts;
             for (const test::PlacedSpan& each : test::spansOf(*trace)) {
                 if (each.lane->info.content == LaneInfo::Content::Calls)
-                    counts[trace->name(each.span.name)] += each.span.extent == Span::Extent::Whole ? 1 : 0;
+                    counts[trace->name(each.span.name)] += each.span.ends == Span::Ends::Whole ? 1 : 0;
             }
             QCOMPARE(counts.size(), 8);
             QCOMPARE(counts, truth);

@@ -17,11 +17,11 @@ class PairsTest : public QObject {
     Q_OBJECT
 
     /// "@15" in the script stands for the contexts of thread 15, which is in process 10.
-    static TracePtr traceOf(QString script, const TrackerSettings& settings = {})
+    static TracePtr traceOf(QString script, const trackers::TrackerSettings& settings = {})
     {
         const QTemporaryDir folder;
         script.replace(QRegularExpression("@(\\d)(\\d)"), "[vpid=\\1# vtid=\\1\\2]").replace(QChar(u'#'), QChar(u'0'));
-        return *loadTrace(
+        return *load::loadTrace(
             {.paths = test::writeScript(folder.path(), "user box;" + script), .useCache = false, .tracking = settings});
     }
 
@@ -131,11 +131,11 @@ private slots:
     void theCacheKnowsTheSettings()
     {
         const QTemporaryDir folder;
-        LoadRequest request{test::writeScript(folder.path(), "user box; 0 0 [vtid=5] a; 1 0 [vtid=5] b")};
-        QCOMPARE(test::toldLanes(**loadTrace(request)), "5: a 0, b 1");
+        load::LoadRequest request{test::writeScript(folder.path(), "user box; 0 0 [vtid=5] a; 1 0 [vtid=5] b")};
+        QCOMPARE(test::toldLanes(**load::loadTrace(request)), "5: a 0, b 1");
         request.tracking.pairs = {{"a", "b"}};
         for (int opening = 0; opening < 2; ++opening)
-            QCOMPARE(test::toldLanes(**loadTrace(request)), "5: a 0-1");
+            QCOMPARE(test::toldLanes(**load::loadTrace(request)), "5: a 0-1");
     }
 
     void deepAndUnbalanced()
@@ -151,7 +151,7 @@ private slots:
             QCOMPARE(spans[i].level, std::size_t(i));
             QCOMPARE(spans[i].span.range.length().count(), 2 * (depth - i) - 1);
             QCOMPARE(spans[depth + i].level, 0U);
-            QCOMPARE(spans[depth + i].span.extent, Span::Extent::BeginMissing);
+            QCOMPARE(spans[depth + i].span.ends, Span::Ends::BeginMissing);
         }
     }
 
@@ -178,13 +178,13 @@ private slots:
         const TracePtr trace = traceOf(script);
         std::multiset<QString> found;
         for (const test::PlacedSpan& each : test::spansOf(*trace)) {
-            if (each.span.extent != Span::Extent::Whole)
+            if (each.span.ends != Span::Ends::Whole)
                 --halves;
             else if (each.span.category != Category::Mark)
                 found.insert(QStringLiteral("%1 %2 %3 %4")
                                  .arg(valueOf(trace->thread(each.lane->info.thread).tid))
-                                 .arg((each.span.range.begin - trace->span.begin).count())
-                                 .arg((each.span.range.end - trace->span.begin).count())
+                                 .arg((each.span.range.begin - trace->extent.begin).count())
+                                 .arg((each.span.range.end - trace->extent.begin).count())
                                  .arg(test::toldFields(*trace, each)));
         }
         QVERIFY(found == expected);

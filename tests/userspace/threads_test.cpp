@@ -82,11 +82,11 @@ private slots:
     {
         const TracePtr trace = test::traceOfScript("user box; 0 0 [vtid=5] a; 10 1 [vtid=6] a; 20 1 [vtid=6] a");
         QVERIFY(trace->cpus.empty());
-        const Table table = threadsTable(*trace, trace->span);
+        const report::Table table = report::threadsTable(*trace, trace->extent);
         QCOMPARE(table.rows.size(), 2U);
         for (std::size_t i = 0; i < table.columns.size(); ++i)
-            QVERIFY(!table.columns[i].key.endsWith("_ns") || table.rows[0].cells[i] == Cell());
-        QCOMPARE(threadsTable(*trace, {trace->span.begin + 5ns, trace->span.end}).rows.size(), 1U);
+            QVERIFY(!table.columns[i].key.endsWith("_ns") || table.rows[0].cells[i] == report::Cell());
+        QCOMPARE(report::threadsTable(*trace, {trace->extent.begin + 5ns, trace->extent.end}).rows.size(), 1U);
     }
 
     void eventsHaveTheThreadOfTheirContext()
@@ -126,7 +126,7 @@ private slots:
         const TracePtr trace = test::load({folder + part});
         std::set<QString> found;
         for (const test::PlacedSpan& each : test::spansOf(*trace)) {
-            if (trace->name(each.span.name) == "shop:request" && each.span.extent == Span::Extent::Whole)
+            if (trace->name(each.span.name) == "shop:request" && each.span.ends == Span::Ends::Whole)
                 found.insert(trace->threadName(each.lane->info.thread) + ' ' + test::toldFields(*trace, each));
         }
         QVERIFY(found == truth);
@@ -141,7 +141,7 @@ private slots:
         QCOMPARE(std::ranges::count_if(test::spansOf(*trace),
                                        [&](const test::PlacedSpan& each) {
                                            return trace->name(each.span.name) == "ros2:callback" &&
-                                                  each.span.extent == Span::Extent::Whole &&
+                                                  each.span.ends == Span::Ends::Whole &&
                                                   test::toldFields(*trace, each).startsWith("symbol=");
                                        }),
                  6065);

@@ -26,13 +26,13 @@ QString toldFields(const Trace& trace, const PlacedSpan& placed)
 {
     QStringList fields;
     for (const Field& field : placed.lane->spans()->fieldsOf(placed.span))
-        fields << trace.name(field.name) + '=' + cellText(cellOf(field, *placed.lane, trace), {});
+        fields << trace.name(field.name) + '=' + report::cellText(report::cellOf(field, *placed.lane, trace), {});
     return fields.join(' ');
 }
 
 QString toldLanes(const Trace& trace)
 {
-    const auto timeText = [&](Time time) { return QString::number((time - trace.span.begin).count()); };
+    const auto timeText = [&](Time time) { return QString::number((time - trace.extent.begin).count()); };
     QString text;
     const Lane* lane = nullptr;
     for (const PlacedSpan& each : spansOf(trace)) {
@@ -45,9 +45,9 @@ QString toldLanes(const Trace& trace)
                     ": ";
         const Span& span = each.span;
         text += QString(qsizetype(each.level), '.') + trace.name(span.name) + ' ';
-        text += (span.extent == Span::Extent::BeginMissing ? "?" : "") + timeText(span.range.begin);
+        text += (span.ends == Span::Ends::BeginMissing ? "?" : "") + timeText(span.range.begin);
         if (span.category != Category::Mark)
-            text += '-' + timeText(span.range.end) + (span.extent == Span::Extent::EndMissing ? "?" : "");
+            text += '-' + timeText(span.range.end) + (span.ends == Span::Ends::EndMissing ? "?" : "");
         if (span.fieldCount > 0)
             text += ' ' + toldFields(trace, each);
     }

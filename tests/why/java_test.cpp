@@ -6,7 +6,7 @@
 
 #include <QRegularExpression>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 QString stallFolder(const QString& name)
@@ -27,7 +27,7 @@ std::vector<FoundSpan> requestsOf(const Trace& trace)
 QStringList findingLines(const Trace& trace)
 {
     QStringList lines;
-    for (const Finding& finding : findStalls(trace, trace.span).list)
+    for (const Finding& finding : findStalls(trace, trace.extent).list)
         lines << causeName(finding.worst.cause()) + ' ' + finding.worst.culprit().name + ": " + finding.sentence;
     return lines;
 }
@@ -135,11 +135,11 @@ private slots:
     {
         const TracePtr trace = test::load({test::recording("jvm-g1")});
         int blamed = 0;
-        for (const Finding& finding : findStalls(*trace, trace->span).list) {
+        for (const Finding& finding : findStalls(*trace, trace->extent).list) {
             if (!finding.sentence.startsWith("noisy-neighbor saturated"))
                 continue;
             ++blamed;
-            const TimeRange life = trace->thread(finding.worst.culprit().thread).states.span();
+            const TimeRange life = trace->thread(finding.worst.culprit().thread).states.extent();
             QVERIFY(std::ranges::all_of(finding.cases, [life](TimeRange one) { return one.overlaps(life); }));
         }
         QVERIFY(blamed <= 1 && !findingLines(*trace).filter("noisy-neighbor").isEmpty());
@@ -170,6 +170,6 @@ private slots:
 
 STALLVIEW_TEST(JavaTest)
 
-} // namespace stallview
+} // namespace stallview::analysis
 
 #include "java_test.moc"

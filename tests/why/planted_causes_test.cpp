@@ -148,11 +148,11 @@ public:
     QString verdict() const
     {
         const TracePtr trace = test::traceOfScript(m_script, {.cpus = 4, .eventsPerPacket = 1'000'000});
-        const TimeRange range{trace->span.begin + 90 * m_step, trace->span.begin + (end + 10) * m_step};
-        const Explanation why = explain(*trace, test::threadWithTid(*trace, victim), range);
+        const TimeRange range{trace->extent.begin + 90 * m_step, trace->extent.begin + (end + 10) * m_step};
+        const analysis::Explanation why = analysis::explain(*trace, test::threadWithTid(*trace, victim), range);
         QStringList links;
-        for (const ChainLink& link : why.chain)
-            links << (causeName(link.cause) + ' ' + link.culprit.name).trimmed();
+        for (const analysis::ChainLink& link : why.chain)
+            links << (analysis::causeName(link.cause) + ' ' + link.culprit.name).trimmed();
         if (std::accumulate(why.timeByCause.begin(), why.timeByCause.end(), 0ns) != range.length())
             links << "with shares that do not add up";
         return links.join(" > ");
@@ -399,9 +399,10 @@ private slots:
     {
         const TracePtr trace =
             test::scriptedTrace(1, {10, 20}, "5 0 run 10; 10 0 sleep 20; 500 0 waking 10@0; 501 0 run 10");
-        const Time begin = trace->span.begin;
-        const Explanation why = explain(*trace, test::threadWithTid(*trace, 10), {begin + 10ms, begin + 501ms});
-        QCOMPARE(causeName(why.cause()), "unknown");
+        const Time begin = trace->extent.begin;
+        const analysis::Explanation why =
+            analysis::explain(*trace, test::threadWithTid(*trace, 10), {begin + 10ms, begin + 501ms});
+        QCOMPARE(analysis::causeName(why.cause()), "unknown");
         QCOMPARE(why.culprit().name, "");
         QVERIFY(why.advice.contains("timer_hrtimer_expire_*"));
     }
@@ -412,12 +413,13 @@ private slots:
         for (int time = 100; time < 960'000; time += 80)
             script += QString("%1us 0 run 20; %2us 0 run 10;").arg(time).arg(time + 60);
         const TracePtr trace = test::scriptedTrace(1, {10, 20}, script);
-        const TimeRange range{trace->span.begin + 100us, trace->span.begin + 960ms};
-        const Explanation why = explain(*trace, test::threadWithTid(*trace, 10), range);
+        const TimeRange range{trace->extent.begin + 100us, trace->extent.begin + 960ms};
+        const analysis::Explanation why = analysis::explain(*trace, test::threadWithTid(*trace, 10), range);
         QVERIFY(why.isEstimated);
         QCOMPARE(why.culprit().name, "t20");
-        QVERIFY(std::abs(toSeconds(why.timeByCause[indexOf(Cause::CpuContention)]) / toSeconds(range.length()) - 0.75) <
-                0.04);
+        QVERIFY(
+            std::abs(toSeconds(why.timeByCause[indexOf(analysis::Cause::CpuContention)]) / toSeconds(range.length()) -
+                     0.75) < 0.04);
         QCOMPARE(std::accumulate(why.timeByCause.begin(), why.timeByCause.end(), 0ns), range.length());
     }
 };

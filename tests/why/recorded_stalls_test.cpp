@@ -33,20 +33,20 @@ struct KnownRun {
     TracePtr trace;
     std::vector<TruthLine> truth;
 
-    Explanation why(std::int64_t tid, TimeRange range) const
+    analysis::Explanation why(std::int64_t tid, TimeRange range) const
     {
-        return explain(*trace, test::threadWithTid(*trace, int(tid)), range);
+        return analysis::explain(*trace, test::threadWithTid(*trace, int(tid)), range);
     }
     QString tidOf(ThreadId thread) const
     {
         return isThread(thread) ? QString::number(valueOf(trace->thread(thread).tid)) : "0";
     }
     /// "lock 266 > sleep 0": each link's cause and the tid of its culprit.
-    QString chain(const Explanation& why) const
+    QString chain(const analysis::Explanation& why) const
     {
         QStringList links;
-        for (const ChainLink& link : why.chain)
-            links << causeName(link.cause) + ' ' + tidOf(link.culprit.thread);
+        for (const analysis::ChainLink& link : why.chain)
+            links << analysis::causeName(link.cause) + ' ' + tidOf(link.culprit.thread);
         return links.join(" > ");
     }
 };
@@ -88,14 +88,14 @@ private slots:
             if (line.text("planted") == "none")
                 continue;
             ++planted;
-            const Explanation why = run->why(line.number("tid"), {line.time("begin"), line.time("end")});
+            const analysis::Explanation why = run->why(line.number("tid"), {line.time("begin"), line.time("end")});
             QCOMPARE(run->chain(why), chains.value(line.text("planted")).replace('#', line.text("culprit")));
             if (line.text("planted").endsWith("fsync"))
                 QCOMPARE(why.chain.back().culprit.name, "vde");
             if (line.text("planted").startsWith("lock"))
-                QVERIFY(
-                    std::abs(double(why.timeByCause[indexOf(Cause::Lock)].count()) / double(line.number("lock_ns")) -
-                             1) < 0.05);
+                QVERIFY(std::abs(double(why.timeByCause[indexOf(analysis::Cause::Lock)].count()) /
+                                     double(line.number("lock_ns")) -
+                                 1) < 0.05);
         }
         QCOMPARE(planted, 8);
     }
@@ -117,12 +117,12 @@ private slots:
             const QStringList victims = line.text("victims").split(',');
             const TimeRange range{timeFromNs(line.number("begin")), timeFromNs(line.number("end"))};
             for (const QString& victim : victims) {
-                const Explanation why = run->why(victim.toInt(), range);
+                const analysis::Explanation why = run->why(victim.toInt(), range);
                 const bool waitsForServer =
-                    why.cause() == Cause::Peer && run->tidOf(why.culprit().thread) == victims.back();
+                    why.cause() == analysis::Cause::Peer && run->tidOf(why.culprit().thread) == victims.back();
                 QVERIFY2(why.chain.size() > (waitsForServer ? 1U : 0U), qPrintable(why.sentence));
-                const ChainLink& link = why.chain[waitsForServer ? 1 : 0];
-                QCOMPARE(causeName(link.cause), line.text("cause"));
+                const analysis::ChainLink& link = why.chain[waitsForServer ? 1 : 0];
+                QCOMPARE(analysis::causeName(link.cause), line.text("cause"));
                 QVERIFY2(line.text("culprits").split(',').contains(run->tidOf(link.culprit.thread)),
                          qPrintable(why.sentence));
                 QVERIFY(line.text("culprit_names").split(',').contains(link.culprit.name));
@@ -135,12 +135,13 @@ private slots:
         OPEN_OR_SKIP(run, "disk-neighbor", "commit");
         int slow = 0;
         for (const TruthLine& line : run->truth) {
-            const Explanation why = run->why(line.number("tid"), {line.time("begin"), line.time("end")});
-            QVERIFY2(!isThread(why.culprit().thread) || why.cause() != Cause::Disk || why.culprit().name == "packer",
+            const analysis::Explanation why = run->why(line.number("tid"), {line.time("begin"), line.time("end")});
+            QVERIFY2(!isThread(why.culprit().thread) || why.cause() != analysis::Cause::Disk ||
+                         why.culprit().name == "packer",
                      qPrintable(why.sentence));
             if (why.range.length() > 200ms) {
                 ++slow;
-                QCOMPARE(causeName(why.cause()) + ' ' + why.culprit().name, "disk packer");
+                QCOMPARE(analysis::causeName(why.cause()) + ' ' + why.culprit().name, "disk packer");
             }
         }
         QVERIFY(slow > 0);
@@ -152,8 +153,8 @@ private slots:
         QStringList verdicts;
         for (const TruthLine& line : run->truth) {
             if (line.number("contended") == 1) {
-                const Explanation why = run->why(line.number("tid"), {line.time("woke"), line.time("end")});
-                verdicts << line.text("mutex") + ' ' + causeName(why.cause()) + ' ' + why.culprit().name;
+                const analysis::Explanation why = run->why(line.number("tid"), {line.time("woke"), line.time("end")});
+                verdicts << line.text("mutex") + ' ' + analysis::causeName(why.cause()) + ' ' + why.culprit().name;
             }
         }
         QCOMPARE(verdicts, QStringList(3, "plain priority-inversion vision") + QStringList(2, "pi lock telemetry"));
@@ -175,7 +176,7 @@ private slots:
                 continue;
             ++planted;
             const TimeRange range{timeFromNs(line.number("begin_real")), timeFromNs(line.number("end_real"))};
-            QCOMPARE(run->chain(explain(trace, client, clock.placed(range))),
+            QCOMPARE(run->chain(analysis::explain(trace, client, clock.placed(range))),
                      "peer " + line.text("server_tid") +
                          (line.text("planted") == "server-fsync" ? " > disk 0" : " > own-work 0"));
         }
@@ -187,15 +188,16 @@ private slots:
         OPEN_OR_SKIP(run, "cause-swap", "System.gc");
         QCOMPARE(run->truth.size(), 6U);
         for (const TruthLine& line : run->truth) {
-            const std::vector<StopCause> stops = stopCauses(*run->trace, {line.time("begin"), line.time("end")});
-            const Explanation why = explain(*run->trace, stops.at(0));
+            const std::vector<analysis::StopCause> stops =
+                analysis::stopCauses(*run->trace, {line.time("begin"), line.time("end")});
+            const analysis::Explanation why = analysis::explain(*run->trace, stops.at(0));
             const bool wasSwapped = line.text("planted") == "swap";
-            QCOMPARE(stops.at(0).cause == Spent::Memory, wasSwapped);
-            QCOMPARE(why.cause() == Cause::Memory, wasSwapped);
+            QCOMPARE(stops.at(0).cause == analysis::Spent::Memory, wasSwapped);
+            QCOMPARE(why.cause() == analysis::Cause::Memory, wasSwapped);
             QCOMPARE(std::accumulate(why.timeByCause.begin(), why.timeByCause.end(), 0ns), why.range.length());
             QVERIFY2(!wasSwapped || why.sentence.contains("Its longest phase was "), qPrintable(why.sentence));
-            const Explanation caller = run->why(321, why.range);
-            QCOMPARE(causeName(caller.cause()) + ' ' + caller.culprit().name, "gc " + why.subject);
+            const analysis::Explanation caller = run->why(321, why.range);
+            QCOMPARE(analysis::causeName(caller.cause()) + ' ' + caller.culprit().name, "gc " + why.subject);
         }
     }
 
@@ -215,8 +217,8 @@ private slots:
         const QString folder = test::recording(QTest::currentDataTag());
         SKIP_WITHOUT(folder);
         const TracePtr trace = test::load({folder});
-        const Explanation why = explain(*trace, stopCauses(*trace, trace->span).at(0));
-        QCOMPARE(causeName(why.cause()), cause);
+        const analysis::Explanation why = analysis::explain(*trace, analysis::stopCauses(*trace, trace->extent).at(0));
+        QCOMPARE(analysis::causeName(why.cause()), cause);
         QCOMPARE(std::accumulate(why.timeByCause.begin(), why.timeByCause.end(), 0ns), why.range.length());
     }
 
@@ -227,8 +229,9 @@ private slots:
         for (const TruthLine& line : run->truth) {
             QStringList verdicts;
             for (std::size_t i = 0; i < run->trace->threads.size(); ++i) {
-                const Explanation why = explain(*run->trace, ThreadId(i), {line.time("begin"), line.time("end")});
-                if (why.subject == "cyclictest" && why.cause() != Cause::Sleep)
+                const analysis::Explanation why =
+                    analysis::explain(*run->trace, ThreadId(i), {line.time("begin"), line.time("end")});
+                if (why.subject == "cyclictest" && why.cause() != analysis::Cause::Sleep)
                     verdicts << run->chain(why);
             }
             QCOMPARE(verdicts, {"cpu-contention " + line.text("tid")});

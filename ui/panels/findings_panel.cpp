@@ -11,22 +11,22 @@
 
 #include <QSplitter>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 /// A finding of no thread, such as a GC log's, is not the filter's to hide.
-bool involvesAnyOf(const ThreadFilter& filter, const Trace& trace, const Explanation& worst)
+bool involvesAnyOf(const analysis::ThreadFilter& filter, const Trace& trace, const analysis::Explanation& worst)
 {
     const auto passes = [&](ThreadId thread) { return isThread(thread) && filter.passes(trace, thread); };
     return !isThread(worst.thread) || passes(worst.thread) ||
-           std::ranges::any_of(worst.chain, [&](const ChainLink& link) {
+           std::ranges::any_of(worst.chain, [&](const analysis::ChainLink& link) {
                return passes(link.thread) || passes(link.via) || passes(link.culprit.thread);
            });
 }
 
-QString figuresOf(const Finding& finding)
+QString figuresOf(const analysis::Finding& finding)
 {
-    QStringList figures{causeTitle(finding.worst.cause())};
+    QStringList figures{analysis::causeTitle(finding.worst.cause())};
     if (!finding.cases.empty())
         figures << (finding.cases.size() == 1 ? "once" : counted(finding.cases.size(), "time"));
     if (finding.lost > 0ns)
@@ -34,7 +34,7 @@ QString figuresOf(const Finding& finding)
     return figures.join("  ·  ");
 }
 
-QString titleOf(const Finding& finding)
+QString titleOf(const analysis::Finding& finding)
 {
     return finding.victim + ", " + formatDuration(finding.worst.range.length());
 }
@@ -66,7 +66,7 @@ QWidget* FindingsPanel::createContent()
     m_explanation = new ExplanationView(view());
     connect(m_explanation, &ExplanationView::linkChosen, this, [this, current] {
         if (current() < m_listed.size()) {
-            const Finding& finding = m_listed[current()];
+            const analysis::Finding& finding = m_listed[current()];
             raiseExplanation(view(), finding.worst, titleOf(finding), finding.sentence);
         }
     });
@@ -92,9 +92,9 @@ void FindingsPanel::refresh()
     if (!m_trace)
         showEmpty("Looking for stalls…");
     const auto find = [](const Trace& trace, TimeRange range, const std::stop_token& stop) {
-        return findStalls(trace, range, stop);
+        return analysis::findStalls(trace, range, stop);
     };
-    analyse(find, [this, trace = view().trace(), range = view().analysedRange()](Findings findings) {
+    analyse(find, [this, trace = view().trace(), range = view().analysedRange()](analysis::Findings findings) {
         m_trace = trace;
         m_range = range;
         m_findings = std::move(findings);
@@ -106,14 +106,15 @@ void FindingsPanel::list()
 {
     const auto chosen = static_cast<std::size_t>(m_list->currentIndex().row());
     const QString chosenSentence = chosen < m_listed.size() ? m_listed[chosen].sentence : QString();
-    const ThreadFilter filter(view().filter());
+    const analysis::ThreadFilter filter(view().filter());
     m_listed = m_findings.list;
-    std::erase_if(m_listed, [&](const Finding& finding) { return !involvesAnyOf(filter, *m_trace, finding.worst); });
+    std::erase_if(m_listed,
+                  [&](const analysis::Finding& finding) { return !involvesAnyOf(filter, *m_trace, finding.worst); });
 
     std::vector<SentenceList::Item> items;
     std::vector<FindingMark> marks;
-    for (const Finding& finding : m_listed) {
-        const Cause cause = finding.worst.cause();
+    for (const analysis::Finding& finding : m_listed) {
+        const analysis::Cause cause = finding.worst.cause();
         items.push_back({causeColor(cause), finding.sentence, figuresOf(finding), {}});
         for (const TimeRange range : finding.cases)
             marks.push_back({range, cause});
@@ -122,7 +123,7 @@ void FindingsPanel::list()
     view().setFindingMarks(std::move(marks));
     if (m_listed.empty())
         return showNothingFound();
-    const auto kept = std::ranges::find(m_listed, chosenSentence, &Finding::sentence);
+    const auto kept = std::ranges::find(m_listed, chosenSentence, &analysis::Finding::sentence);
     m_list->selectRow(kept == m_listed.end() ? 0 : static_cast<int>(kept - m_listed.begin()));
     m_blindSpots->setText(printable(m_findings.blindSpots.join(' ')));
     m_blindSpots->setVisible(!m_findings.blindSpots.isEmpty());
@@ -140,15 +141,15 @@ void FindingsPanel::showNothingFound()
         lines << printable(blindSpot);
     if (lines.isEmpty())
         lines << "To ask about any span, state or range of a thread, select it and press Y.";
-    showEmpty(nothingStandsOut, lines.join('\n'));
+    showEmpty(analysis::nothingStandsOut, lines.join('\n'));
 }
 
 void FindingsPanel::describe(std::size_t row)
 {
     if (row >= m_listed.size())
         return;
-    const Finding& finding = m_listed[row];
-    Explanation worst = finding.worst;
+    const analysis::Finding& finding = m_listed[row];
+    analysis::Explanation worst = finding.worst;
     if (finding.cases.size() > 1 && worst.sentence != finding.sentence)
         worst.sentence.prepend("The worst case: ");
     if (!finding.advice.isEmpty())
@@ -161,7 +162,7 @@ void FindingsPanel::showCase(std::size_t row, int step)
 {
     if (row >= m_listed.size())
         return;
-    const Finding& finding = m_listed[row];
+    const analysis::Finding& finding = m_listed[row];
     TimeRange range = finding.worst.range;
     if (step != 0 && !finding.cases.empty()) {
         const Time now = view().timeCursor().value_or(range.begin);
@@ -178,4 +179,4 @@ void FindingsPanel::showCase(std::size_t row, int step)
     view().setSelectedState(hasRow ? std::optional(SelectedState{RowId::of(finding.worst.thread)}) : std::nullopt);
 }
 
-} // namespace stallview
+} // namespace stallview::ui

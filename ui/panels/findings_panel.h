@@ -3,7 +3,7 @@
 #include "core/analysis/explanation.h"
 #include "ui/panels/parts/panel.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 class ExplanationView;
 class SentenceList;
@@ -30,9 +30,9 @@ private:
     /// What m_findings are of.
     TracePtr m_trace;
     TimeRange m_range;
-    Findings m_findings;
+    analysis::Findings m_findings;
     /// Those that pass the thread filter, by row.
-    std::vector<Finding> m_listed;
+    std::vector<analysis::Finding> m_listed;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

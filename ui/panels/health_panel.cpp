@@ -12,13 +12,13 @@
 
 #include <algorithm>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 QString summaryOfJvms(const Trace& trace)
 {
     constexpr qsizetype mostLines = 5;
-    QStringList lines = describeJvmContents(trace);
+    QStringList lines = report::describeJvmContents(trace);
     if (lines.size() > mostLines)
         lines = lines.first(mostLines) << "And " + counted(lines.size() - mostLines, "more JVM") + '.';
     return lines.join('\n');
@@ -73,11 +73,11 @@ void HealthPanel::refresh()
     }
     std::stable_partition(m_shown.begin(), m_shown.end(), std::mem_fn(&Diagnostic::isWarning));
     static const QStringList kinds{"Lost", "Skipped", "Inconsistent", "Not recorded"};
-    Table table{{{"kind", "Kind"}, {"message", "Finding"}, {"begin_ns", "First at"}, {"remedy", ""}}};
+    report::Table table{{{"kind", "Kind"}, {"message", "Finding"}, {"begin_ns", "First at"}, {"remedy", ""}}};
     for (const Diagnostic& each : m_shown) {
-        table.rows.push_back(
-            {{kinds[valueOf(each.kind)], each.message, each.range ? Cell(each.range->begin) : Cell(), each.remedy},
-             {each.range}});
+        table.rows.push_back({{kinds[valueOf(each.kind)], each.message,
+                               each.range ? report::Cell(each.range->begin) : report::Cell(), each.remedy},
+                              {each.range}});
     }
     m_table->setTable(std::move(table));
     m_table->selectRow(0);
@@ -90,4 +90,4 @@ void HealthPanel::showFinding(std::size_t row)
     m_remedy->setCommand(finding.remedy);
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -2,7 +2,7 @@
 
 #include "ui/panels/parts/panel.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 class TableView;
 
@@ -26,4 +26,4 @@ private:
     std::vector<Diagnostic> m_shown;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

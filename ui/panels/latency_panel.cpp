@@ -15,15 +15,15 @@
 
 #include <cmath>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 constexpr std::size_t shownWorstCases = 100;
 constexpr int controlSpacing = 14;
 
-QColor colorOf(LatencyKind kind)
+QColor colorOf(analysis::LatencyKind kind)
 {
-    return std::visit([](auto meaning) { return theme().color(meaning); }, infoOf(kind).color);
+    return std::visit([](auto meaning) { return theme().color(meaning); }, analysis::infoOf(kind).color);
 }
 
 QSharedPointer<QCPAxisTickerText> countTicks(std::int64_t tallest)
@@ -34,38 +34,38 @@ QSharedPointer<QCPAxisTickerText> countTicks(std::int64_t tallest)
     return ticker;
 }
 
-Table shownStatistics(const Trace& trace, const Latencies& found, bool isNarrow)
+report::Table shownStatistics(const Trace& trace, const analysis::Latencies& found, bool isNarrow)
 {
-    Table table = latencySummaryTable(found);
-    std::ranges::move(latencyTable(trace, found).rows, std::back_inserter(table.rows));
+    report::Table table = report::latencySummaryTable(found);
+    std::ranges::move(report::latencyTable(trace, found).rows, std::back_inserter(table.rows));
     QStringList shown{"name", "tid", "priority", "count", "p50_ns", "p99_ns", "max_ns", "total_ns"};
     QStringList leftOut;
-    if (!isWaitForCpu(found.kind))
+    if (!analysis::isWaitForCpu(found.kind))
         leftOut << "tid"
                 << "priority";
     if (isNarrow)
-        leftOut << (isWaitForCpu(found.kind) ? QStringList{"tid", "count", "p50_ns"} : QStringList{"p50_ns"});
+        leftOut << (analysis::isWaitForCpu(found.kind) ? QStringList{"tid", "count", "p50_ns"} : QStringList{"p50_ns"});
     for (const QString& key : leftOut)
         shown.removeOne(key);
-    return showingOnly(std::move(table), shown);
+    return report::showingOnly(std::move(table), shown);
 }
 
-Table shownWorstOf(Table table, LatencyKind kind, bool isOfAll)
+report::Table shownWorstOf(report::Table table, analysis::LatencyKind kind, bool isOfAll)
 {
     QStringList shown{"duration_ns"};
-    if (isWaitForCpu(kind))
+    if (analysis::isWaitForCpu(kind))
         shown << (isOfAll ? QStringList{"name", "holders", "timer_delay_ns"}
                           : QStringList{"holders", "timer_delay_ns"});
     else
         shown << (isOfAll ? QStringList{"name", "where"} : QStringList{"where"});
-    table = showingOnly(std::move(table), shown);
+    table = report::showingOnly(std::move(table), shown);
     table.columns.front().title = "Worst";
     return table;
 }
 
 } // namespace
 
-const LatencyStatistics& LatencyPanel::Answer::statisticsOf(std::size_t row) const
+const analysis::LatencyStatistics& LatencyPanel::Answer::statisticsOf(std::size_t row) const
 {
     return row == 0 ? latencies.all : latencies.bySubject[row - 1];
 }
@@ -82,8 +82,8 @@ LatencyPanel::LatencyPanel(ViewState& view) : Panel(view, "Latency", Qt::BottomD
 QLayout* LatencyPanel::createControls()
 {
     m_kinds = createViewTabs("Kind of latency", {});
-    for (const LatencyKind kind : latencyKinds)
-        m_kinds->setTabToolTip(m_kinds->addTab(infoOf(kind).title), infoOf(kind).meaning);
+    for (const analysis::LatencyKind kind : analysis::latencyKinds)
+        m_kinds->setTabToolTip(m_kinds->addTab(analysis::infoOf(kind).title), analysis::infoOf(kind).meaning);
     m_summary = plainLabel({}, LabelRole::Muted);
     m_summary->setWordWrap(false);
     m_summary->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
@@ -171,28 +171,28 @@ void LatencyPanel::refresh()
     struct Measured {
         std::shared_ptr<const Answer> answer;
         std::size_t row = 0;
-        std::vector<LatencyCase> scatter;
-        Table worst;
+        std::vector<analysis::LatencyCase> scatter;
+        report::Table worst;
     };
     const Question question{
-        view().trace(),  view().analysedRange(),      static_cast<LatencyKind>(m_kinds->currentIndex()),
+        view().trace(),  view().analysedRange(),      static_cast<analysis::LatencyKind>(m_kinds->currentIndex()),
         view().filter(), m_onlyRealTime->isChecked(), isNarrow()};
     // Choosing another row leaves the table as it is.
     const bool isAnswered = m_answer && m_answer->question == question;
     const auto measure = [question, known = isAnswered ? Measured{m_answer, m_chosenRow} : Measured()](
                              const Trace& trace, TimeRange range, const std::stop_token& stop) {
-        const LatencyKind kind = question.kind;
-        const LatencyFilter filter{{ThreadFilter(question.threads)}, question.onlyRealTime};
+        const analysis::LatencyKind kind = question.kind;
+        const analysis::LatencyFilter filter{{analysis::ThreadFilter(question.threads)}, question.onlyRealTime};
         Measured result = known;
         if (!result.answer) {
-            Latencies found = latencies(trace, kind, range, shownWorstCases, filter, stop);
-            const QString omissions = latencyOmissions(trace, found, range, filter).join(' ');
+            analysis::Latencies found = analysis::latencies(trace, kind, range, shownWorstCases, filter, stop);
+            const QString omissions = report::latencyOmissions(trace, found, range, filter).join(' ');
             result.answer = std::make_shared<Answer>(Answer{question, std::move(found), omissions});
         }
-        const LatencyStatistics& chosen = result.answer->statisticsOf(result.row);
+        const analysis::LatencyStatistics& chosen = result.answer->statisticsOf(result.row);
         result.scatter = result.row == 0 ? result.answer->latencies.scatter
-                                         : latencyScatter(trace, kind, range, chosen.subject, filter, stop);
-        result.worst = shownWorstOf(worstCasesTable(trace, kind, chosen.worst, stop), kind, result.row == 0);
+                                         : analysis::latencyScatter(trace, kind, range, chosen.subject, filter, stop);
+        result.worst = shownWorstOf(report::worstCasesTable(trace, kind, chosen.worst, stop), kind, result.row == 0);
         return result;
     };
     analyse(measure, [this](Measured result) {
@@ -222,7 +222,7 @@ void LatencyPanel::showAnswer(std::shared_ptr<const Answer> answer)
         m_kinds->setFocus();
     m_results->setVisible(hasCases);
     m_missing->setVisible(!hasCases);
-    const QString missing = eventsMissingFor(question.kind, *question.trace);
+    const QString missing = report::eventsMissingFor(question.kind, *question.trace);
     const bool isFiltered = question.onlyRealTime || !question.threads.isEmpty();
     m_missingText->setText(!missing.isEmpty() ? "The trace lacks the events for these. Record them with:"
                            : isFiltered       ? "None that passes the filter begins and ends within this range."
@@ -231,12 +231,13 @@ void LatencyPanel::showAnswer(std::shared_ptr<const Answer> answer)
     m_answer = std::move(answer);
 }
 
-void LatencyPanel::showCharts(std::size_t row, std::vector<LatencyCase> scatter)
+void LatencyPanel::showCharts(std::size_t row, std::vector<analysis::LatencyCase> scatter)
 {
     const Question& question = m_answer->question;
-    const LatencyStatistics& statistics = m_answer->statisticsOf(row);
-    const QString name = row == 0 ? infoOf(question.kind).title
-                                  : printable(latencySubjectName(*question.trace, question.kind, statistics.subject));
+    const analysis::LatencyStatistics& statistics = m_answer->statisticsOf(row);
+    const QString name =
+        row == 0 ? analysis::infoOf(question.kind).title
+                 : printable(analysis::latencySubjectName(*question.trace, question.kind, statistics.subject));
     m_scatter->setTitle(name);
     m_scatter->plot(question.trace, question.range, std::move(scatter), statistics, colorOf(question.kind));
     m_histogram->setTitle(name + ", by length");
@@ -261,7 +262,7 @@ bool LatencyPanel::isNarrow() const
 /// As many of the figures that the table leaves out as fit whole.
 void LatencyPanel::fitSummary()
 {
-    const LatencyStatistics& of = m_answer->statisticsOf(m_chosenRow);
+    const analysis::LatencyStatistics& of = m_answer->statisticsOf(m_chosenRow);
     QStringList figures{"min " + formatDuration(of.min), "mean " + formatDuration(of.mean()),
                         "p90 " + formatDuration(of.p90)};
     const QString between = "  ·  ";
@@ -272,9 +273,9 @@ void LatencyPanel::fitSummary()
     m_summary->setText(figures.join(between));
 }
 
-void LatencyPanel::plotHistogram(const LatencyStatistics& statistics)
+void LatencyPanel::plotHistogram(const analysis::LatencyStatistics& statistics)
 {
-    constexpr double binWidth = 1.0 / binsPerDecade;
+    constexpr double binWidth = 1.0 / analysis::binsPerDecade;
     // Below one, so that a single case has a bar.
     constexpr double floor = 0.5;
     m_histogram->reset();
@@ -284,15 +285,15 @@ void LatencyPanel::plotHistogram(const LatencyStatistics& statistics)
     bars->setWidth(binWidth * 0.86);
     bars->setBaseValue(floor);
     std::int64_t tallest = 10;
-    for (const LatencyBin& bin : statistics.histogram) {
+    for (const analysis::LatencyBin& bin : statistics.histogram) {
         bars->addData(decadeOf(bin.from) + binWidth / 2, double(bin.count));
         tallest = std::max(tallest, bin.count);
     }
     m_histogram->describePoints(bars, [bins = statistics.histogram](int index) {
-        const LatencyBin& bin = bins[index];
+        const analysis::LatencyBin& bin = bins[index];
         return ChartPoint{formatCount(bin.count) + " from " + formatDuration(bin.from) + " to " +
                               formatDuration(bin.to) + "\nClick for the longest of them",
-                          placeOf(bin.worst)};
+                          report::placeOf(bin.worst)};
     });
     // The same axis for every row, so that they compare.
     const double first = std::floor(decadeOf(m_answer->latencies.all.histogram.front().from));
@@ -305,4 +306,4 @@ void LatencyPanel::plotHistogram(const LatencyStatistics& statistics)
     m_histogram->replot(QCustomPlot::rpQueuedReplot);
 }
 
-} // namespace stallview
+} // namespace stallview::ui

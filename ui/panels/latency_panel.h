@@ -5,7 +5,7 @@
 
 class QCheckBox;
 
-namespace stallview {
+namespace stallview::ui {
 
 class Chart;
 class CommandBox;
@@ -29,7 +29,7 @@ private:
     struct Question {
         TracePtr trace;
         TimeRange range;
-        LatencyKind kind = LatencyKind::Wakeup;
+        analysis::LatencyKind kind = analysis::LatencyKind::Wakeup;
         QString threads;
         bool onlyRealTime = false;
         /// Whether the table must do with fewer columns.
@@ -40,20 +40,20 @@ private:
 
     struct Answer {
         Question question;
-        Latencies latencies;
+        analysis::Latencies latencies;
         QString omissions;
 
         /// The first row is that of all together.
-        const LatencyStatistics& statisticsOf(std::size_t row) const;
+        const analysis::LatencyStatistics& statisticsOf(std::size_t row) const;
     };
 
     QLayout* createControls();
     QWidget* createMissingNotice();
     void showAnswer(std::shared_ptr<const Answer> answer);
-    void showCharts(std::size_t row, std::vector<LatencyCase> scatter);
+    void showCharts(std::size_t row, std::vector<analysis::LatencyCase> scatter);
     bool isNarrow() const;
     void fitSummary();
-    void plotHistogram(const LatencyStatistics& statistics);
+    void plotHistogram(const analysis::LatencyStatistics& statistics);
 
     QTabBar* m_kinds = nullptr;
     QLabel* m_summary = nullptr;
@@ -73,4 +73,4 @@ private:
     std::size_t m_chosenRow = 0;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -17,16 +17,16 @@
 #include <QToolTip>
 #include <QVBoxLayout>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
-constexpr PathLimits shownOfPath{.segments = 20'000, .stays = 2'000'000};
+constexpr analysis::PathLimits shownOfPath{.segments = 20'000, .stays = 2'000'000};
 constexpr std::size_t mostRaisedOfPath = 12;
 
 const QStringList shownOfSegments{"begin_ns", "duration_ns", "name", "state", "detail"};
 
 /// Empty if all segments are listed.
-QString segmentsCutNote(const PathSummary& path, const RowOrder& order)
+QString segmentsCutNote(const analysis::PathSummary& path, const report::RowOrder& order)
 {
     if (std::ssize(path.segments) == path.segmentCount)
         return {};
@@ -35,7 +35,7 @@ QString segmentsCutNote(const PathSummary& path, const RowOrder& order)
            " are listed; Save as CSV writes all.";
 }
 
-QString limitsOf(const PathSummary& path, const Recorded& recorded, const QString& cut)
+QString limitsOf(const analysis::PathSummary& path, const Recorded& recorded, const QString& cut)
 {
     QStringList notes;
     if (!recorded.wakeups)
@@ -55,8 +55,8 @@ struct PathPanel::Found {
     QString sentence;
     QString note;
     QString cutNote;
-    Table totals;
-    Table segments;
+    report::Table totals;
+    report::Table segments;
     std::vector<std::pair<State, double>> shares;
     std::vector<ThreadId> threads;
     std::vector<OverlaySegment> overlay;
@@ -93,7 +93,7 @@ QLineEdit* PathPanel::createSearch()
         if (position < 0 || m_named.lock() != view().trace())
             return;
         const auto thread = static_cast<ThreadId>(position);
-        const TimeRange life = view().trace()->thread(thread).states.span().clippedTo(view().analysedRange());
+        const TimeRange life = view().trace()->thread(thread).states.extent().clippedTo(view().analysedRange());
         view().jumpTo({life.empty() ? std::nullopt : std::optional(life), thread});
         chooseThread(thread);
     };
@@ -205,23 +205,24 @@ void PathPanel::refresh()
         }
         if (indexOf(thread) >= trace.threads.size())
             return found;
-        PathSummary path = summarisePath(trace, thread, range, shownOfPath, stop);
+        analysis::PathSummary path = analysis::summarisePath(trace, thread, range, shownOfPath, stop);
         found.range = path.range;
-        found.sentence = pathSentence(trace, path);
+        found.sentence = report::pathSentence(trace, path);
         found.cutNote = segmentsCutNote(path, order);
         found.note = limitsOf(path, trace.recordedFor(thread), found.cutNote);
         if (!found.cutNote.isEmpty() && !order.columnKey.isEmpty())
-            path.segments = firstSegments(trace, thread, range, order, shownOfPath.segments, stop);
-        found.totals = showingOnly(pathTotalsTable(trace, path), {"share", "total_ns", "name", "state", "waited_for"});
-        found.segments.columns = pathColumns();
-        for (const PathSegment& segment : path.segments)
-            found.segments.rows.push_back(pathRow(trace, segment));
-        found.segments = showingOnly(std::move(found.segments), shownOfSegments);
-        for (const PathTotal& total : path.totals)
+            path.segments = report::firstSegments(trace, thread, range, order, shownOfPath.segments, stop);
+        found.totals = report::showingOnly(report::pathTotalsTable(trace, path),
+                                           {"share", "total_ns", "name", "state", "waited_for"});
+        found.segments.columns = report::pathColumns();
+        for (const analysis::PathSegment& segment : path.segments)
+            found.segments.rows.push_back(report::pathRow(trace, segment));
+        found.segments = report::showingOnly(std::move(found.segments), shownOfSegments);
+        for (const analysis::PathTotal& total : path.totals)
             found.shares.emplace_back(total.longest.state(), toSeconds(total.time) / toSeconds(path.range.length()));
         found.threads = std::move(path.threads);
         found.overlay.reserve(path.stays.size());
-        for (const PathStay& stay : path.stays)
+        for (const analysis::PathStay& stay : path.stays)
             found.overlay.push_back({stay.thread, stay.range});
         return found;
     };
@@ -255,10 +256,11 @@ void PathPanel::present(Found found)
     m_areSegmentsCut = !found.cutNote.isEmpty();
     if (m_areSegmentsCut) {
         m_segmentsTable->setPartOf(
-            found.cutNote, pathColumns(),
-            [trace = view().trace(), thread = m_thread, range = found.range](const RowSink& sink) {
-                walkCriticalPath(*trace, thread, range,
-                                 [&](const PathSegment& segment) { sink(pathRow(*trace, segment)); });
+            found.cutNote, report::pathColumns(),
+            [trace = view().trace(), thread = m_thread, range = found.range](const report::RowSink& sink) {
+                analysis::walkCriticalPath(*trace, thread, range, [&](const analysis::PathSegment& segment) {
+                    sink(report::pathRow(*trace, segment));
+                });
             });
     }
     m_onPath = std::move(found.threads);
@@ -294,4 +296,4 @@ void PathPanel::hideEvent(QHideEvent*)
     invalidate();
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -7,7 +7,7 @@ class QLineEdit;
 class QStringListModel;
 class QToolButton;
 
-namespace stallview {
+namespace stallview::ui {
 
 class ShareTable;
 class TableView;
@@ -55,4 +55,4 @@ private:
     bool m_areSegmentsCut = false;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -17,7 +17,7 @@
 #include <QTabBar>
 #include <QVBoxLayout>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 /// Without a kernel trace, what the JVM itself tells of the stop.
@@ -26,30 +26,30 @@ ShareBar barOfStopAlone(const Jvm& jvm, const JvmStop& stop)
     const auto shareOf = [&](Duration part) { return toSeconds(part) / toSeconds(std::max(stop.range.length(), 1ns)); };
     const double reaching = shareOf(stop.timeToSafepoint.value_or(0ns));
     const double paused = std::min(1 - reaching, shareOf(jvm.covered.pauses.within(stop.range)));
-    return {{theme().safepoint, reaching, spentTitle(Spent::Safepoint)},
+    return {{theme().safepoint, reaching, report::spentTitle(analysis::Spent::Safepoint)},
             {theme().pause, paused, "GC pause"},
             {theme().mutedText, 1 - reaching - paused, "Other work of the VM"}};
 }
 
-ShareBar barOfStop(const StopCause& stop)
+ShareBar barOfStop(const analysis::StopCause& stop)
 {
-    if (stop.doubt == Doubt::NoKernelTrace)
+    if (stop.unknownReason == analysis::UnknownReason::NoKernelTrace)
         return barOfStopAlone(*stop.jvm, *stop.stop);
     const Theme& colors = theme();
-    const QColor waiting = causeColor(Cause::CpuContention);
+    const QColor waiting = causeColor(analysis::Cause::CpuContention);
     ShareBar bar;
-    for (const auto& [spent, color] :
-         std::initializer_list<std::pair<Spent, QColor>>{{Spent::Work, causeColor(Cause::OwnWork)},
-                                                         {Spent::Contention, waiting},
-                                                         {Spent::Stacked, mixed(waiting, colors.text, 0.3)},
-                                                         {Spent::Throttled, causeColor(Cause::Throttled)},
-                                                         {Spent::Waking, mixed(waiting, colors.base, 0.55)},
-                                                         {Spent::Safepoint, colors.safepoint},
-                                                         {Spent::Memory, causeColor(Cause::Memory)},
-                                                         {Spent::Blocked, colors.color(State::Blocked)},
-                                                         {Spent::Interrupts, causeColor(Cause::Interrupts)},
-                                                         {Spent::Unknown, causeColor(Cause::Unknown)}})
-        bar.push_back({color, stop.share(spent), spentTitle(spent)});
+    for (const auto& [spent, color] : std::initializer_list<std::pair<analysis::Spent, QColor>>{
+             {analysis::Spent::Work, causeColor(analysis::Cause::OwnWork)},
+             {analysis::Spent::Contention, waiting},
+             {analysis::Spent::Stacked, mixed(waiting, colors.text, 0.3)},
+             {analysis::Spent::Throttled, causeColor(analysis::Cause::Throttled)},
+             {analysis::Spent::Waking, mixed(waiting, colors.base, 0.55)},
+             {analysis::Spent::Safepoint, colors.safepoint},
+             {analysis::Spent::Memory, causeColor(analysis::Cause::Memory)},
+             {analysis::Spent::Blocked, colors.color(State::Blocked)},
+             {analysis::Spent::Interrupts, causeColor(analysis::Cause::Interrupts)},
+             {analysis::Spent::Unknown, causeColor(analysis::Cause::Unknown)}})
+        bar.push_back({color, stop.share(spent), report::spentTitle(spent)});
     return bar;
 }
 
@@ -107,7 +107,7 @@ QWidget* PausesPanel::createContent()
             &QTableView::resizeRowsToContents, Qt::QueuedConnection);
     m_phasesTable = new ShareTable(view(), "Phases of the pause");
     m_phasesTable->setBars("duration_ns", [this](std::size_t row) {
-        const Share share = std::get<Share>(m_phasesTable->source().cellsOf(row).back());
+        const report::Share share = std::get<report::Share>(m_phasesTable->source().cellsOf(row).back());
         return ShareBar{{theme().color(Category::GcPhase), share.value, "Of the stop"}};
     });
     m_collection = plainLabel({}, LabelRole::Muted);
@@ -160,29 +160,30 @@ void PausesPanel::refresh()
                          "stallview record -- java -jar app.jar");
     }
     const auto list = [](const Trace& trace, TimeRange range, const std::stop_token& stop) {
-        return std::make_shared<const std::vector<StopCause>>(stopCauses(trace, range, stop));
+        return std::make_shared<const std::vector<analysis::StopCause>>(analysis::stopCauses(trace, range, stop));
     };
     m_isListing = true;
-    analyse(list, [this, trace = view().trace()](const std::shared_ptr<const std::vector<StopCause>>& stops) {
-        const auto kept = std::ranges::find(*stops, m_trace == trace ? m_explained : nullptr, &StopCause::stop);
+    analyse(list, [this, trace = view().trace()](const std::shared_ptr<const std::vector<analysis::StopCause>>& stops) {
+        const auto kept =
+            std::ranges::find(*stops, m_trace == trace ? m_explained : nullptr, &analysis::StopCause::stop);
         const std::size_t row = kept == stops->end() ? 0 : kept - stops->begin();
         m_isListing = false;
         // The old table reads the old trace until it is replaced.
         const TracePtr old = std::exchange(m_trace, trace);
         m_stops = stops;
-        m_stopsTable->setTable(showingOnly(pausesTable(*trace, stops), shownPauseColumns(*trace)));
-        const QString unlisted = printable(unlistedPausesNote(*trace));
+        m_stopsTable->setTable(report::showingOnly(report::pausesTable(*trace, stops), shownPauseColumns(*trace)));
+        const QString unlisted = printable(report::unlistedPausesNote(*trace));
         m_unlisted->setText(unlisted);
         m_unlisted->setVisible(!unlisted.isEmpty());
         if (!stops->empty())
             m_stopsTable->selectTableRow(rowAtCursor().value_or(row));
         else if (!unlisted.isEmpty())
-            showEmpty("No pauses to list", unlisted, gcLogFlag);
+            showEmpty("No pauses to list", unlisted, report::gcLogFlag);
         else if (view().selectedRange())
             showEmpty("No pauses in the selected range", "Press Esc to list those of the whole trace.");
         else
             showEmpty("No pauses",
-                      "The JVM's files tell of none during this trace. A GC log needs these flags:", gcLogFlag);
+                      "The JVM's files tell of none during this trace. A GC log needs these flags:", report::gcLogFlag);
     });
 }
 
@@ -211,29 +212,32 @@ void PausesPanel::explain(std::size_t row, bool raisesThreads)
 {
     if (m_isListing || m_trace != view().trace())
         return;
-    const StopCause& stop = (*m_stops)[row];
+    const analysis::StopCause& stop = (*m_stops)[row];
     m_explained = stop.stop;
-    m_explanation->present(*m_trace, {.sentence = explanationOf(*m_trace, stop)});
+    m_explanation->present(*m_trace, {.sentence = report::explanationOf(*m_trace, stop)});
     // Without a kernel trace, the JVM's own shares stand in for those by cause.
-    m_legend->setVisible(stop.doubt == Doubt::NoKernelTrace);
+    m_legend->setVisible(stop.unknownReason == analysis::UnknownReason::NoKernelTrace);
     m_legend->setBar(barOfStop(stop));
-    m_collection->setText(printable(stopCollectionText(*stop.jvm, *stop.stop)));
-    m_phasesTable->setTable(stopPhasesTable(*stop.jvm, *stop.stop));
+    m_collection->setText(printable(report::stopCollectionText(*stop.jvm, *stop.stop)));
+    m_phasesTable->setTable(report::stopPhasesTable(*stop.jvm, *stop.stop));
     struct Details {
-        Explanation explanation;
-        std::vector<StopThread> threads;
-        Table table;
+        analysis::Explanation explanation;
+        std::vector<analysis::StopThread> threads;
+        report::Table table;
     };
     const auto split = [stop](const Trace& trace, TimeRange, const std::stop_token&) {
-        std::vector<StopThread> threads = stopThreads(trace, stop);
-        Table table = showingOnly(stopThreadsTable(trace, *stop.stop, threads), {"name", "running_ns", "held_up_by"});
+        std::vector<analysis::StopThread> threads = analysis::stopThreads(trace, stop);
+        report::Table table = report::showingOnly(report::stopThreadsTable(trace, *stop.stop, threads),
+                                                  {"name", "running_ns", "held_up_by"});
         // Threads take turns at holding a stop up, so their own times do not add up to the sentence's share. These do.
-        if (stop.doubt == Doubt::None) {
-            table = showingOnly(std::move(table), {"name", "cause_share", "running_ns", "held_up_by"});
-            table.columns[1].title = "Of " + wholePercent(stop.share(stop.cause));
+        if (stop.unknownReason == analysis::UnknownReason::None) {
+            table = report::showingOnly(std::move(table), {"name", "cause_share", "running_ns", "held_up_by"});
+            table.columns[1].title = "Of " + report::wholePercent(stop.share(stop.cause));
         }
-        Explanation why = stop.doubt == Doubt::NoKernelTrace ? Explanation() : stallview::explain(trace, stop);
-        why.sentence = explanationOf(trace, stop);
+        analysis::Explanation why = stop.unknownReason == analysis::UnknownReason::NoKernelTrace
+                                        ? analysis::Explanation()
+                                        : analysis::explain(trace, stop);
+        why.sentence = report::explanationOf(trace, stop);
         return Details{std::move(why), std::move(threads), std::move(table)};
     };
     analyse(split, [this, stop, raisesThreads](Details result) {
@@ -255,13 +259,13 @@ void PausesPanel::arrangeDetails()
     m_threadsTable->setVisible(!showsPhases && !m_threads.empty());
 }
 
-void PausesPanel::raiseThreads(const StopCause& stop)
+void PausesPanel::raiseThreads(const analysis::StopCause& stop)
 {
     constexpr std::size_t mostOutsiders = 4;
     RaisedRows rows{stop.jvm->stopName(*stop.stop) + ", " + formatDuration(stop.stop->range.length()), stop.outsiders,
-                    explanationOf(*m_trace, stop), stop.stop->range};
+                    report::explanationOf(*m_trace, stop), stop.stop->range};
     rows.threads.resize(std::min(rows.threads.size(), mostOutsiders));
-    for (const StopThread& each : m_threads) {
+    for (const analysis::StopThread& each : m_threads) {
         if (std::ranges::find(rows.threads, each.thread) == rows.threads.end())
             rows.threads.push_back(each.thread);
     }
@@ -269,4 +273,4 @@ void PausesPanel::raiseThreads(const StopCause& stop)
     view().setRaisedRows(std::move(rows));
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -3,7 +3,7 @@
 #include "core/analysis/pause_causes.h"
 #include "ui/panels/parts/panel.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 class ExplanationView;
 class ShareLegend;
@@ -25,7 +25,7 @@ private:
     std::optional<std::size_t> rowAtCursor() const;
     void explain(std::size_t row, bool raisesThreads);
     void arrangeDetails();
-    void raiseThreads(const StopCause& stop);
+    void raiseThreads(const analysis::StopCause& stop);
 
     ShareTable* m_stopsTable = nullptr;
     ShareTable* m_threadsTable = nullptr;
@@ -37,10 +37,10 @@ private:
     ShareLegend* m_legend = nullptr;
     /// Keeps alive what m_stops and its table point into.
     TracePtr m_trace;
-    std::shared_ptr<const std::vector<StopCause>> m_stops;
-    std::vector<StopThread> m_threads;
+    std::shared_ptr<const std::vector<analysis::StopCause>> m_stops;
+    std::vector<analysis::StopThread> m_threads;
     const JvmStop* m_explained = nullptr;
     bool m_isListing = false;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

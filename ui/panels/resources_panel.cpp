@@ -9,17 +9,19 @@
 #include <QBoxLayout>
 #include <QStackedLayout>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 constexpr std::array resourceViews{
-    &ioByDisk, &ioByProcess, &ioByFile, &connectionsByProcess, &memoryOfProcesses,
+    &report::ioByDisk,          &report::ioByProcess, &report::ioByFile, &report::connectionsByProcess,
+    &report::memoryOfProcesses,
 };
 
 /// The end of the list if there is none.
 auto firstResourceOf(const Trace& trace)
 {
-    return std::ranges::find_if(resourceViews, [&](const ResourceTable* each) { return each->appliesTo(trace); });
+    return std::ranges::find_if(resourceViews,
+                                [&](const report::ResourceTable* each) { return each->appliesTo(trace); });
 }
 
 } // namespace
@@ -56,7 +58,7 @@ QWidget* ResourcesPanel::createContent()
     m_views = createViewTabs("Resource", {});
     auto* pages = new QWidget;
     m_tables = new QStackedLayout(pages);
-    for (const ResourceTable* each : resourceViews) {
+    for (const report::ResourceTable* each : resourceViews) {
         m_views->setTabToolTip(m_views->addTab(each->title), each->meaning);
         m_tables->addWidget(new TableView(view(), each->title));
     }
@@ -86,18 +88,19 @@ void ResourcesPanel::refresh()
         const QSignalBlocker notByUser(m_views);
         m_views->setCurrentIndex(int(firstResourceOf(*view().trace()) - resourceViews.begin()));
     }
-    const ResourceTable* source = resourceViews.at(m_views->currentIndex());
-    const ThreadChoice threads{ThreadFilter(view().filter())};
+    const report::ResourceTable* source = resourceViews.at(m_views->currentIndex());
+    const analysis::ThreadChoice threads{analysis::ThreadFilter(view().filter())};
     analyse([=](const Trace& trace, TimeRange range,
                 const std::stop_token& stop) { return source->make(trace, range, threads, stop); },
-            [=, this](Table table) { showTable(*source, std::move(table)); });
+            [=, this](report::Table table) { showTable(*source, std::move(table)); });
 }
 
 /// Not Panel::showEmpty(), which would hide the tabs of the other views.
-void ResourcesPanel::showTable(const ResourceTable& source, Table table)
+void ResourcesPanel::showTable(const report::ResourceTable& source, report::Table table)
 {
     const Trace& trace = *view().trace();
-    const std::vector<NotRecorded> lacks = source.notRecorded ? source.notRecorded(trace) : std::vector<NotRecorded>();
+    const std::vector<report::NotRecorded> lacks =
+        source.notRecorded ? source.notRecorded(trace) : std::vector<report::NotRecorded>();
     const bool isEmpty = table.rows.empty();
     const bool isUnrecorded = !lacks.empty() && !source.appliesTo(trace);
     m_note->setText(lacks.empty() || isUnrecorded ? QString() : lacks.front().what + '.');
@@ -119,4 +122,4 @@ void ResourcesPanel::showTable(const ResourceTable& source, Table table)
         control->setFocus();
 }
 
-} // namespace stallview
+} // namespace stallview::ui

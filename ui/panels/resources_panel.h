@@ -3,7 +3,7 @@
 #include "core/report/resource_table.h"
 #include "ui/panels/parts/panel.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 class TableView;
 
@@ -22,7 +22,7 @@ protected:
 
 private:
     QWidget* createEmptyPage();
-    void showTable(const ResourceTable& source, Table table);
+    void showTable(const report::ResourceTable& source, report::Table table);
 
     QTabBar* m_views = nullptr;
     QLabel* m_note = nullptr;
@@ -34,4 +34,4 @@ private:
     bool m_hasChosenView = false;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -19,7 +19,7 @@
 #include <QToolButton>
 #include <QVBoxLayout>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 // The tabs. Those after the CPUs' are in the order of ThreadGrouping.
@@ -36,15 +36,16 @@ double shareIn(const StateTotals& totals, Duration part)
     return totals.sum() > 0ns ? toSeconds(part) / toSeconds(totals.sum()) : 0;
 }
 
-Table totalsTable(const Trace& trace, TimeRange range, int tab, const ThreadChoice& threads)
+report::Table totalsTable(const Trace& trace, TimeRange range, int tab, const analysis::ThreadChoice& threads)
 {
     if (tab == threadsTab)
-        return threadsTable(trace, range, threads);
-    return tab == cpusTab ? cpusTable(trace, range)
-                          : groupTotalsTable(trace, range, static_cast<ThreadGrouping>(tab - processesTab), threads);
+        return report::threadsTable(trace, range, threads);
+    return tab == cpusTab ? report::cpusTable(trace, range)
+                          : report::groupTotalsTable(
+                                trace, range, static_cast<analysis::ThreadGrouping>(tab - processesTab), threads);
 }
 
-CpuUse cpuUseOf(const Trace& trace, TimeRange range, const ThreadFilter& filter, const std::stop_token& stop)
+CpuUse cpuUseOf(const Trace& trace, TimeRange range, const analysis::ThreadFilter& filter, const std::stop_token& stop)
 {
     CpuUse use(range, std::ssize(trace.cpus));
     for (const Cpu& cpu : trace.cpus)
@@ -65,7 +66,7 @@ CpuUse cpuUseOf(const Trace& trace, TimeRange range, const ThreadFilter& filter,
 } // namespace
 
 struct SelectionPanel::Totals {
-    Table table;
+    report::Table table;
     CpuUse use;
     /// Of all CPUs together.
     StateTotals whole;
@@ -162,11 +163,11 @@ void SelectionPanel::refresh()
     showFigures();
     if (!hasKernel)
         return;
-    if (!hasContainers(*view().trace()))
+    if (!analysis::hasContainers(*view().trace()))
         m_grouping->removeTab(containersTab);
     else if (m_grouping->count() == containersTab)
         m_grouping->addTab("Containers");
-    const auto total = [tab = m_grouping->currentIndex(), filter = ThreadFilter(view().filter())](
+    const auto total = [tab = m_grouping->currentIndex(), filter = analysis::ThreadFilter(view().filter())](
                            const Trace& trace, TimeRange range, const std::stop_token& stop) {
         Totals totals{totalsTable(trace, range, tab, {filter}), cpuUseOf(trace, range, filter, stop)};
         for (const Cpu& cpu : trace.cpus)
@@ -176,7 +177,7 @@ void SelectionPanel::refresh()
     analyse(total, [this](Totals totals) {
         m_allCpus = totals.whole;
         // The figures above it may be of one state only.
-        for (TableColumn& column : totals.table.columns) {
+        for (report::TableColumn& column : totals.table.columns) {
             if (column.key == "name" || column.key == "cpu")
                 column.title += view().selectedRange() ? " (selected range)" : " (whole trace)";
         }
@@ -193,14 +194,14 @@ void SelectionPanel::showFigures()
         return;
     m_waker->setVisible(selectedWakeByThread(view()));
     const SelectedStack stack = selectedStack(view());
-    m_stack->setText(stack.title + ": " + briefStackText(*view().trace(), stack.frames, briefStackFrames));
+    m_stack->setText(stack.title + ": " + report::briefStackText(*view().trace(), stack.frames, briefStackFrames));
     m_stack->setVisible(!stack.frames.empty());
     if (const std::optional<SelectedState>& selected = view().selectedState()) {
         const bool isMoment = selected->row.shape == RowId::Shape::Counter;
         // The cursor tells apart JVM events that begin together, and CPUs' queues within one state.
         const Time cursor = view().timeCursor().value_or(Time());
         const TimeRange range = selected->range.value_or(TimeRange());
-        const std::vector<Figure> facts =
+        const std::vector<report::Figure> facts =
             inspect(view(), selected->row, isMoment || range.contains(cursor) ? cursor : range.begin);
         if (facts.size() > 1) {
             m_figures->setFigures(facts);
@@ -209,11 +210,11 @@ void SelectionPanel::showFigures()
     }
     const Trace& trace = *view().trace();
     const TimeRange range =
-        view().selectedRange().value_or(TimeRange{trace.span.begin, trace.loadedUntil.value_or(trace.span.end)});
-    std::vector<Figure> figures{{{"length", view().selectedRange() ? "Selected range"
-                                            : trace.loadedUntil    ? "Loaded so far"
-                                                                   : "Whole trace"},
-                                 range.length()}};
+        view().selectedRange().value_or(TimeRange{trace.extent.begin, trace.loadedUntil.value_or(trace.extent.end)});
+    std::vector<report::Figure> figures{{{"length", view().selectedRange() ? "Selected range"
+                                                    : trace.loadedUntil    ? "Loaded so far"
+                                                                           : "Whole trace"},
+                                         range.length()}};
     if (view().selectedRange() || view().timeMode() != TimeMode::Relative) {
         figures.push_back({{"begin", "From"}, view().timeText(range.begin)});
         figures.push_back({{"end", "To"}, view().timeText(range.end)});
@@ -221,15 +222,16 @@ void SelectionPanel::showFigures()
     if (m_allCpus && trace.hasKernelTrace()) {
         const StateTotals& time = *m_allCpus;
         const bool isKnown = trace.recordedEverywhere().switches && time[State::Unknown] < time.sum();
-        figures.push_back({{"cpu_use", view().filter().isEmpty() ? "CPU use" : "CPU use, unfiltered"},
-                           isKnown ? Cell(Share{shareIn(time, time.onCpu())}) : Cell(QString("unknown"))});
+        figures.push_back(
+            {{"cpu_use", view().filter().isEmpty() ? "CPU use" : "CPU use, unfiltered"},
+             isKnown ? report::Cell(report::Share{shareIn(time, time.onCpu())}) : report::Cell(QString("unknown"))});
         if (isKnown && trace.recordedEverywhere().syscalls)
-            figures.push_back({{"syscalls", "In system calls"}, Share{shareIn(time, time[State::Syscall])}});
+            figures.push_back({{"syscalls", "In system calls"}, report::Share{shareIn(time, time[State::Syscall])}});
         if (trace.recordedEverywhere().irqs)
-            figures.push_back(
-                {{"interrupts", "In interrupts"}, Share{shareIn(time, time[State::Irq] + time[State::Softirq])}});
+            figures.push_back({{"interrupts", "In interrupts"},
+                               report::Share{shareIn(time, time[State::Irq] + time[State::Softirq])}});
         if (const double unknown = shareIn(time, time[State::Unknown]); unknown >= leastNamedUnknown)
-            figures.push_back({{"unknown", "Unknown"}, Share{unknown}});
+            figures.push_back({{"unknown", "Unknown"}, report::Share{unknown}});
     }
     m_figures->setFigures(figures);
 }
@@ -244,8 +246,8 @@ void SelectionPanel::plot()
     if (m_charted == Charted::Events) {
         m_chart->plotEventRate(trace, range);
     } else if (m_charted == Charted::Cpus) {
-        m_chart->plotUse(ThreadFilter(view().filter()).isEmpty() ? "CPU use" : "CPU use of the filtered threads",
-                         *m_use);
+        m_chart->plotUse(
+            analysis::ThreadFilter(view().filter()).isEmpty() ? "CPU use" : "CPU use of the filtered threads", *m_use);
     } else if (!isThread(thread)) {
         m_chart->plotNothing("Select a thread", range);
     } else if (!trace.thread(thread).hasStates()) {
@@ -257,4 +259,4 @@ void SelectionPanel::plot()
     }
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -4,7 +4,7 @@
 
 class QToolButton;
 
-namespace stallview {
+namespace stallview::ui {
 
 class FigureStrip;
 class TableView;
@@ -43,4 +43,4 @@ private:
     std::optional<StateTotals> m_allCpus;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

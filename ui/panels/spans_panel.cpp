@@ -15,81 +15,82 @@
 #include <QSplitter>
 #include <QVBoxLayout>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 constexpr std::size_t shownSlowestSpans = 200;
 
-SpanGroupDetail detailOfLock(const ContendedLock& lock, TimeRange range)
+analysis::SpanGroupDetail detailOfLock(const analysis::ContendedLock& lock, TimeRange range)
 {
-    LatencyScatter scatter(range);
-    for (const FoundSpan& wait : lock.longestFirst)
+    analysis::LatencyScatter scatter(range);
+    for (const analysis::FoundSpan& wait : lock.longestFirst)
         scatter.add(wait.asCase());
     const auto slowest = std::span(lock.longestFirst).first(std::min(lock.longestFirst.size(), shownSlowestSpans));
     return {scatter.take(), {slowest.begin(), slowest.end()}};
 }
 
-Table shownSummary(Table table, bool isSplit)
+report::Table shownSummary(report::Table table, bool isSplit)
 {
     // The values of a split take the room of the totals.
-    return showingOnly(std::move(table), {"name", "value", "count", "incomplete", "p50_ns", "p99_ns", "max_ns",
-                                          isSplit ? "" : "total_ns"});
+    return report::showingOnly(std::move(table), {"name", "value", "count", "incomplete", "p50_ns", "p99_ns", "max_ns",
+                                                  isSplit ? "" : "total_ns"});
 }
 
-Table shownLocks(Table table)
+report::Table shownLocks(report::Table table)
 {
-    table = showingOnly(std::move(table), {"class", "holders", "count", "max_ns", "total_ns"});
-    for (TableRow& row : table.rows) {
+    table = report::showingOnly(std::move(table), {"class", "holders", "count", "max_ns", "total_ns"});
+    for (report::TableRow& row : table.rows) {
         if (const auto* name = std::get_if<QString>(&row.cells.front()))
-            row.cells.front() = Nested{*name, shortClassName(*name)};
+            row.cells.front() = report::Nested{*name, shortClassName(*name)};
     }
     return table;
 }
 
 /// "Lock: index-writer".
-Cell causeOfSpan(const Trace& trace, const FoundSpan& found, const std::stop_token& stop)
+report::Cell causeOfSpan(const Trace& trace, const analysis::FoundSpan& found, const std::stop_token& stop)
 {
-    const std::optional<Explanation> why = stop.stop_requested() ? std::nullopt : explainSpan(trace, found, stop);
+    const std::optional<analysis::Explanation> why =
+        stop.stop_requested() ? std::nullopt : analysis::explainSpan(trace, found, stop);
     if (!why)
         return {};
     const QString culprit = why->culprit().name;
-    return causeTitle(why->cause()) + (culprit.isEmpty() ? QString() : ": " + culprit);
+    return analysis::causeTitle(why->cause()) + (culprit.isEmpty() ? QString() : ": " + culprit);
 }
 
 /// Thread and fields share a column, so that a narrow table cuts the last fields and not both.
-Table shownSlowest(const Trace& trace, const std::vector<FoundSpan>& spans, bool areOfOneLock,
-                   const std::stop_token& stop)
+report::Table shownSlowest(const Trace& trace, const std::vector<analysis::FoundSpan>& spans, bool areOfOneLock,
+                           const std::stop_token& stop)
 {
-    Table table = showingOnly(spansTable(trace, spans), {"duration_ns", "thread", "fields"});
+    report::Table table = report::showingOnly(report::spansTable(trace, spans), {"duration_ns", "thread", "fields"});
     table.columns[0].title = "Slowest";
     if (areOfOneLock)
-        return showingOnly(std::move(table), {"duration_ns", "thread"});
+        return report::showingOnly(std::move(table), {"duration_ns", "thread"});
     table.columns[2].title = "Thread and fields";
-    for (TableRow& row : table.rows) {
-        QString& text = std::get<Nested>(row.cells[2]).text;
+    for (report::TableRow& row : table.rows) {
+        QString& text = std::get<report::Nested>(row.cells[2]).text;
         if (const auto* thread = std::get_if<QString>(&row.cells[1]))
             text = text.isEmpty() ? *thread : *thread + ", " + text;
     }
     table.columns.push_back({"cause", "Cause"});
     for (std::size_t row = 0; row < spans.size(); ++row)
         table.rows[row].cells.push_back(causeOfSpan(trace, spans[row], stop));
-    return showingOnly(std::move(table), {"duration_ns", "cause", "fields"});
+    return report::showingOnly(std::move(table), {"duration_ns", "cause", "fields"});
 }
 
 } // namespace
 
-SpanQuery SpansPanel::Question::query() const
+analysis::SpanQuery SpansPanel::Question::query() const
 {
     QStringList patterns;
     for (const QString& pattern : namePatterns(names))
         patterns << '*' + pattern + '*';
-    return {range, patterns, {ThreadFilter(threads)}};
+    return {range, patterns, {analysis::ThreadFilter(threads)}};
 }
 
 QString SpansPanel::Answer::titleOf(std::size_t row) const
 {
-    return question.isOfLocks ? lockTitle(*question.trace, locks[row])
-                              : spanGroupTitle(*question.trace, summary.groups[row].key);
+    return question.isOfLocks ? report::lockTitle(*question.trace, locks[row])
+                              : report::spanGroupTitle(*question.trace, summary.groups[row].key);
 }
 
 SpansPanel::SpansPanel(ViewState& view) : Panel(view, "Spans", Qt::BottomDockWidgetArea)
@@ -202,30 +203,32 @@ void SpansPanel::refresh()
     struct Found {
         std::shared_ptr<const Answer> answer;
         std::size_t row = 0;
-        SpanGroupDetail detail;
-        Table slowest;
-        std::optional<SpanContrast> contrast;
+        analysis::SpanGroupDetail detail;
+        report::Table slowest;
+        std::optional<analysis::SpanContrast> contrast;
     };
     const auto find = [question = currentQuestion(), answer = m_answer,
                        chosen = m_chosenTitle](const Trace& trace, TimeRange range, const std::stop_token& stop) {
-        const SpanQuery query = question.query();
+        const analysis::SpanQuery query = question.query();
         // Choosing another row leaves the table as it is.
         Found found{answer};
         if (!answer || answer->question != question) {
             found.answer = std::make_shared<Answer>(
-                question.isOfLocks ? Answer{question, {}, contendedLocks(trace, range, query.threads, stop)}
-                                   : Answer{question, summariseSpans(trace, query, question.splitField, stop)});
+                question.isOfLocks
+                    ? Answer{question, {}, analysis::contendedLocks(trace, range, query.threads, stop)}
+                    : Answer{question, analysis::summariseSpans(trace, query, question.splitField, stop)});
         }
         const Answer& rows = *found.answer;
         for (std::size_t row = 0; row < rows.rowCount(); ++row)
             found.row = rows.titleOf(row) == chosen ? row : found.row;
         if (rows.rowCount() > 0) {
-            found.detail = question.isOfLocks ? detailOfLock(rows.locks[found.row], range)
-                                              : spanGroupDetail(trace, query, rows.summary.groups[found.row].key,
-                                                                shownSlowestSpans, stop);
+            found.detail = question.isOfLocks
+                               ? detailOfLock(rows.locks[found.row], range)
+                               : analysis::spanGroupDetail(trace, query, rows.summary.groups[found.row].key,
+                                                           shownSlowestSpans, stop);
             found.slowest = shownSlowest(trace, found.detail.slowest, question.isOfLocks, stop);
             if (!question.isOfLocks)
-                found.contrast = contrastSpans(trace, query, rows.summary.groups[found.row], stop);
+                found.contrast = analysis::contrastSpans(trace, query, rows.summary.groups[found.row], stop);
         }
         return found;
     };
@@ -234,7 +237,7 @@ void SpansPanel::refresh()
             showAnswer(found.answer, found.row);
         if (m_answer->rowCount() > 0)
             showDetail(found.row, std::move(found.detail), std::move(found.slowest));
-        m_contrast->setText(found.contrast ? contrastSentence(*found.contrast) : QString());
+        m_contrast->setText(found.contrast ? analysis::contrastSentence(*found.contrast) : QString());
     });
 }
 
@@ -245,9 +248,9 @@ void SpansPanel::showAnswer(std::shared_ptr<const Answer> answer, std::size_t ro
     const bool hadFocus = m_groups->hasFocus() || m_scatter->hasFocus() || m_slowest->hasFocus();
     // Without an answer, the table's changes of row are not taken for the user's.
     m_answer.reset();
-    m_groups->setTable(question.isOfLocks
-                           ? shownLocks(locksTable(trace, answer->locks))
-                           : shownSummary(spanSummaryTable(trace, answer->summary), !question.splitField.isEmpty()));
+    m_groups->setTable(question.isOfLocks ? shownLocks(report::locksTable(trace, answer->locks))
+                                          : shownSummary(report::spanSummaryTable(trace, answer->summary),
+                                                         !question.splitField.isEmpty()));
     m_groups->selectTableRow(row);
     const bool isEmpty = answer->rowCount() == 0;
     // Ctrl+Tab must still lead to the other view.
@@ -278,7 +281,7 @@ void SpansPanel::offerSplits(QStringList fields)
     m_split->setEnabled(!fields.isEmpty());
 }
 
-void SpansPanel::showDetail(std::size_t row, SpanGroupDetail detail, Table slowest)
+void SpansPanel::showDetail(std::size_t row, analysis::SpanGroupDetail detail, report::Table slowest)
 {
     const Question& question = m_answer->question;
     const Category category = detail.slowest.empty() ? Category::General : detail.slowest.front().span->category;
@@ -289,4 +292,4 @@ void SpansPanel::showDetail(std::size_t row, SpanGroupDetail detail, Table slowe
     m_slowest->setTable(std::move(slowest));
 }
 
-} // namespace stallview
+} // namespace stallview::ui

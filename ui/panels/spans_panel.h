@@ -7,7 +7,7 @@
 class QComboBox;
 class QLineEdit;
 
-namespace stallview {
+namespace stallview::ui {
 
 class ScatterChart;
 class TableView;
@@ -17,7 +17,7 @@ class SpansPanel final : public Panel {
 public:
     explicit SpansPanel(ViewState& view);
 
-    bool appliesTo(const Trace& trace) const override { return hasProgramSpans(trace); }
+    bool appliesTo(const Trace& trace) const override { return analysis::hasProgramSpans(trace); }
 
 protected:
     QWidget* createContent() override;
@@ -33,14 +33,14 @@ private:
         QString splitField;
         bool isOfLocks = false;
 
-        SpanQuery query() const;
+        analysis::SpanQuery query() const;
         bool operator==(const Question&) const = default;
     };
 
     struct Answer {
         Question question;
-        SpanSummary summary;
-        std::vector<ContendedLock> locks;
+        analysis::SpanSummary summary;
+        std::vector<analysis::ContendedLock> locks;
 
         std::size_t rowCount() const { return summary.groups.size() + locks.size(); }
         QString titleOf(std::size_t row) const;
@@ -49,7 +49,7 @@ private:
     QLayout* createControls();
     Question currentQuestion() const;
     void showAnswer(std::shared_ptr<const Answer> answer, std::size_t row);
-    void showDetail(std::size_t row, SpanGroupDetail detail, Table slowest);
+    void showDetail(std::size_t row, analysis::SpanGroupDetail detail, report::Table slowest);
     void offerSplits(QStringList fields);
 
     QTabBar* m_views = nullptr;
@@ -68,4 +68,4 @@ private:
     QString m_chosenTitle;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -7,7 +7,7 @@
 
 #include <QHBoxLayout>
 
-namespace stallview {
+namespace stallview::ui {
 
 SyscallLine::SyscallLine(ViewState& view) : m_view(view), m_label(new ElidedLabel("System call"))
 {
@@ -42,7 +42,7 @@ SyscallLine::Moment SyscallLine::selectedMoment() const
     const Time time = selected->range->begin;
     const ThreadId thread = isThread(row.thread()) ? row.thread() : trace->cpu(row.cpu()).threadAt(time);
     const std::optional<Interval> state = isThread(thread) ? trace->thread(thread).states.at(time) : std::nullopt;
-    return state && isInSyscall(trace->activity(state->label)) ? Moment{trace, thread, time} : Moment();
+    return state && load::isInSyscall(trace->activity(state->label)) ? Moment{trace, thread, time} : Moment();
 }
 
 void SyscallLine::follow()
@@ -54,26 +54,27 @@ void SyscallLine::follow()
     showText(moment.trace ? "Reading the system call…" : "");
     if (!moment.trace)
         return;
-    m_task.start([this, moment,
-                  reader = m_reader](const LatestTask::Context& context) mutable -> std::function<void()> {
-        const auto fail = [this](const Error& error) {
-            return [this, error] { showText("The system call cannot be read: " + printable(error.message)); };
-        };
-        if (!reader) {
-            Result<EventReader> opened = EventReader::open(moment.trace, context.stop());
-            if (!opened)
-                return fail(opened.error());
-            reader = std::make_shared<const EventReader>(std::move(*opened));
-        }
-        const std::optional<SyscallPlace> call = syscallAt(*moment.trace, moment.thread, moment.time, context.stop());
-        const Result<SyscallDetails> details = readSyscall(*reader, call.value(), context.stop());
-        if (!details)
-            return fail(details.error());
-        return [this, reader, text = details->text()] {
-            m_reader = reader;
-            showText(text);
-        };
-    });
+    m_task.start(
+        [this, moment, reader = m_reader](const LatestTask::Context& context) mutable -> std::function<void()> {
+            const auto fail = [this](const Error& error) {
+                return [this, error] { showText("The system call cannot be read: " + printable(error.message)); };
+            };
+            if (!reader) {
+                Result<load::EventReader> opened = load::EventReader::open(moment.trace, context.stop());
+                if (!opened)
+                    return fail(opened.error());
+                reader = std::make_shared<const load::EventReader>(std::move(*opened));
+            }
+            const std::optional<load::SyscallPlace> call =
+                load::syscallAt(*moment.trace, moment.thread, moment.time, context.stop());
+            const Result<load::SyscallDetails> details = load::readSyscall(*reader, call.value(), context.stop());
+            if (!details)
+                return fail(details.error());
+            return [this, reader, text = details->text()] {
+                m_reader = reader;
+                showText(text);
+            };
+        });
 }
 
 void SyscallLine::showText(const QString& text)
@@ -82,4 +83,4 @@ void SyscallLine::showText(const QString& text)
     m_label->setVisible(!text.isEmpty());
 }
 
-} // namespace stallview
+} // namespace stallview::ui

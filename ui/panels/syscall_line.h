@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/load/event_reader.h"
 #include "ui/panels/parts/latest_task.h"
 #include "ui/view_state.h"
 
@@ -7,9 +8,7 @@
 
 class QLabel;
 
-namespace stallview {
-
-class EventReader;
+namespace stallview::ui {
 
 /// The arguments and result of the system call that the selected state is in. It takes no room when there is none.
 class SyscallLine final : public QWidget {
@@ -37,8 +36,8 @@ private:
     QLabel* m_label;
     Moment m_shown;
     /// Kept for the next click on the same trace.
-    std::shared_ptr<const EventReader> m_reader;
+    std::shared_ptr<const load::EventReader> m_reader;
     LatestTask m_task;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

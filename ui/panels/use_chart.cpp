@@ -6,7 +6,7 @@
 
 #include <limits>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 Buckets chartSteps(TimeRange range)
@@ -22,7 +22,7 @@ CpuUse::CpuUse(TimeRange range, std::int64_t cpuCount) : steps(chartSteps(range)
 
 void CpuUse::add(const Track& track)
 {
-    const TimeRange life = track.span();
+    const TimeRange life = track.extent();
     const auto first = std::max(std::ranges::upper_bound(steps.times, life.begin), steps.times.begin() + 1) - 1;
     const auto last = std::min(std::ranges::lower_bound(steps.times, life.end), steps.times.end() - 1);
     if (last <= first)
@@ -92,17 +92,17 @@ void UseChart::plotUse(const QString& title, const CpuUse& use)
 
 void UseChart::plotEventRate(const Trace& trace, TimeRange range)
 {
-    const std::vector<EventRate> rates = eventRates(trace, chartSteps(range).times);
+    const std::vector<analysis::EventRate> rates = analysis::eventRates(trace, chartSteps(range).times);
     if (rates.empty())
         return plotNothing("No events", range);
     reset();
     setTitle("Events a second");
     QCPGraph* graph = addArea(yAxis, theme().heap);
-    for (const EventRate& rate : rates)
+    for (const analysis::EventRate& rate : rates)
         graph->addData(coordinate(rate.range.begin), rate.perSecond());
     graph->addData(coordinate(rates.back().range.end), rates.back().perSecond());
     describePoints(graph, [rates](int point) {
-        const EventRate& rate = rates[std::min<std::size_t>(point, rates.size() - 1)];
+        const analysis::EventRate& rate = rates[std::min<std::size_t>(point, rates.size() - 1)];
         return ChartPoint{counted(rate.events, "event") + " in " + formatDuration(rate.range.length()), {rate.range}};
     });
     finish(range, Unit::Count, 1, std::numeric_limits<double>::max());
@@ -126,4 +126,4 @@ void UseChart::finish(TimeRange range, Unit unit, double leastTop, double mostTo
     replot(QCustomPlot::rpQueuedReplot);
 }
 
-} // namespace stallview
+} // namespace stallview::ui

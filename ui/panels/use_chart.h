@@ -4,7 +4,7 @@
 #include "ui/panels/parts/chart.h"
 #include "ui/timeline/time_scale.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 /// Time per state in equal steps of a range.
 struct CpuUse {
@@ -35,4 +35,4 @@ private:
     void finish(TimeRange range, Unit unit, double leastTop, double mostTop);
 };
 
-} // namespace stallview
+} // namespace stallview::ui

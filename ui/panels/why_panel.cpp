@@ -6,11 +6,11 @@
 #include "ui/panels/parts/explanation_view.h"
 #include "ui/row_items.h"
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 /// Empty unless the place is just one span.
-QString nameOfSpanAt(const Trace& trace, const Place& place)
+QString nameOfSpanAt(const Trace& trace, const report::Place& place)
 {
     if (indexOf(place.lane) >= trace.lanes.size() || !trace.lane(place.lane).spans())
         return {};
@@ -23,21 +23,22 @@ QString nameOfSpanAt(const Trace& trace, const Place& place)
     return {};
 }
 
-std::optional<Explanation> explainPlace(const Trace& trace, const Place& place, const std::stop_token& stop)
+std::optional<analysis::Explanation> explainPlace(const Trace& trace, const report::Place& place,
+                                                  const std::stop_token& stop)
 {
     if (!place.range || place.range->empty())
         return std::nullopt;
     if (indexOf(place.thread) < trace.threads.size())
-        return explain(trace, place.thread, *place.range, nameOfSpanAt(trace, place), stop);
+        return analysis::explain(trace, place.thread, *place.range, nameOfSpanAt(trace, place), stop);
     if (place.cpu != CpuId::Unknown)
         return std::nullopt;
     // On no thread's row, it can only be about a JVM's stop, which then takes most of the range.
-    const std::vector<StopCause> stops = stopCauses(trace, *place.range, stop);
-    const auto fills = [&](const StopCause& each) {
+    const std::vector<analysis::StopCause> stops = analysis::stopCauses(trace, *place.range, stop);
+    const auto fills = [&](const analysis::StopCause& each) {
         return each.stop->range.overlaps(*place.range) && 2 * each.stop->range.length() >= place.range->length();
     };
     const auto found = std::ranges::find_if(stops, fills);
-    return found == stops.end() ? std::nullopt : std::optional(explain(trace, *found));
+    return found == stops.end() ? std::nullopt : std::optional(analysis::explain(trace, *found));
 }
 
 } // namespace
@@ -54,11 +55,11 @@ WhyPanel::WhyPanel(ViewState& view) : Panel(view, "Why?", Qt::BottomDockWidgetAr
     });
 }
 
-Place WhyPanel::selectedPlace() const
+report::Place WhyPanel::selectedPlace() const
 {
     const SelectedState state = view().selectedState().value_or(SelectedState{RowId::of(CpuId::Unknown)});
-    Place place{view().markedRange() ? view().markedRange() : state.range, view().selectedThread(), state.row.cpu(),
-                state.row.lane(), state.row.level};
+    report::Place place{view().markedRange() ? view().markedRange() : state.range, view().selectedThread(),
+                        state.row.cpu(), state.row.lane(), state.row.level};
     // A click on a state inside the selected range only says whose range it is.
     const std::optional<TimeRange>& range = view().selectedRange();
     const bool picksThread = range && state.range && state.row.shape == RowId::Shape::Thread && !view().markedRange() &&
@@ -68,7 +69,7 @@ Place WhyPanel::selectedPlace() const
     return place;
 }
 
-void WhyPanel::ask(const Place& place)
+void WhyPanel::ask(const report::Place& place)
 {
     m_place = place;
     m_isNewQuestion = true;
@@ -90,7 +91,7 @@ void WhyPanel::refresh()
     const auto answer = [place = m_place](const Trace& trace, TimeRange, const std::stop_token& stop) {
         return explainPlace(trace, place, stop);
     };
-    analyse(answer, [this](std::optional<Explanation> explanation) {
+    analyse(answer, [this](std::optional<analysis::Explanation> explanation) {
         if (!explanation)
             return showEmpty("Why did what take so long?",
                              "Click a span, a pause or a thread's state, or drag a range along a thread's row. Then "
@@ -108,4 +109,4 @@ void WhyPanel::raise()
                      m_answer.sentence);
 }
 
-} // namespace stallview
+} // namespace stallview::ui

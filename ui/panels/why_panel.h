@@ -3,7 +3,7 @@
 #include "core/analysis/explanation.h"
 #include "ui/panels/parts/panel.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 class ExplanationView;
 
@@ -16,8 +16,8 @@ public:
 
     /// What "Why?" on the timeline is about: of the selected range, the range last jumped to, and the selected span or
     /// state, the one that the user means.
-    Place selectedPlace() const;
-    void ask(const Place& place);
+    report::Place selectedPlace() const;
+    void ask(const report::Place& place);
 
 protected:
     QWidget* createContent() override;
@@ -27,11 +27,11 @@ private:
     void raise();
 
     ExplanationView* m_explanation = nullptr;
-    Place m_place;
-    Explanation m_answer;
+    report::Place m_place;
+    analysis::Explanation m_answer;
     /// Only a new question changes the timeline; a refresh does not.
     bool m_isNewQuestion = false;
     bool m_isRangeNewest = false;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

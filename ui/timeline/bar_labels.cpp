@@ -2,7 +2,7 @@
 
 #include "core/model/text.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 void writeOn(Canvas& canvas, const TimeScale& scale, TimeRange range, const QRectF& bar, const QString& text,
              const QColor& color)
@@ -27,4 +27,4 @@ QColor barTextColor(const Theme& colors)
     return colors.isDark ? QColor(0x0c, 0x0f, 0x14) : QColor(Qt::white);
 }
 
-} // namespace stallview
+} // namespace stallview::ui

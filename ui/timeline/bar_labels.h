@@ -4,7 +4,7 @@
 
 // The words on bars that are wide enough.
 
-namespace stallview {
+namespace stallview::ui {
 
 inline constexpr double narrowestLabelled = 38;
 
@@ -32,4 +32,4 @@ void partAt(Canvas& canvas, const Scene& scene, Time time, const QRectF& bar);
 /// The colour of words on a full-height bar.
 QColor barTextColor(const Theme& colors);
 
-} // namespace stallview
+} // namespace stallview::ui

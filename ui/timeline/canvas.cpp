@@ -9,7 +9,7 @@
 #include <cmath>
 #include <map>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 constexpr int wholePixel = 256;
@@ -303,4 +303,4 @@ void Canvas::vectorRuns(const PixelRuns& runs, const TimeScale& scale, double to
         m_painter.fillPath(joinedOutlines(rects), QColor::fromRgba(color));
 }
 
-} // namespace stallview
+} // namespace stallview::ui

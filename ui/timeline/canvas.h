@@ -9,7 +9,7 @@
 
 #include <span>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// A translucent colour over some pixel columns, from the top of a row to its bottom.
 struct Tint {
@@ -70,4 +70,4 @@ private:
     QPainter m_painter;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

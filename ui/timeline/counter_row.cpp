@@ -3,12 +3,12 @@
 #include "ui/timeline/lane_pixels.h"
 #include "ui/timeline/row_shape.h"
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 QString valueText(double value, const CounterLane& counter)
 {
-    return cellText(cellOf(value, counter.style.unit), {});
+    return report::cellText(report::cellOf(value, counter.style.unit), {});
 }
 
 QString rateText(double rate, const CounterLane& counter)
@@ -113,7 +113,7 @@ public:
             return;
         const CounterPoint& point = counter.points[next - 1];
         facts.add(printable(lane.info.title),
-                  point.isKnown() ? cellOf(point.value, counter.style.unit) : Cell(QString("unknown")));
+                  point.isKnown() ? report::cellOf(point.value, counter.style.unit) : report::Cell(QString("unknown")));
         facts.addFields(lane, counter.fieldsOf(next - 1));
         facts.add(counter.style.shape == CounterStyle::Shape::Steps ? "Since" : "At",
                   facts.view().timeText(point.time));
@@ -125,12 +125,13 @@ public:
         const CounterTotals totals = counter.totals(pixel);
         if (isRate(counter)) {
             facts.add(printable(facts.trace().lane(row.lane()).info.title), rateText(totals.mean(), counter));
-            return facts.add("In this pixel", totals.hasValue() ? cellOf(totals.integral, counter.style.unit) : Cell());
+            return facts.add("In this pixel",
+                             totals.hasValue() ? report::cellOf(totals.integral, counter.style.unit) : report::Cell());
         }
         if (counter.points.firstFrom(pixel.end) - counter.points.firstFrom(pixel.begin) < 2)
             return;
-        facts.add("Least in this pixel", cellOf(totals.least, counter.style.unit));
-        facts.add("Most in this pixel", cellOf(totals.most, counter.style.unit));
+        facts.add("Least in this pixel", report::cellOf(totals.least, counter.style.unit));
+        facts.add("Most in this pixel", report::cellOf(totals.most, counter.style.unit));
     }
 };
 
@@ -142,4 +143,4 @@ const RowShape& counterRowShape()
     return shape;
 }
 
-} // namespace stallview
+} // namespace stallview::ui

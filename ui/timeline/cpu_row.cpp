@@ -4,7 +4,7 @@
 #include "ui/timeline/row_shape.h"
 #include "ui/timeline/state_pixels.h"
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 template <class Record>
@@ -84,7 +84,7 @@ public:
         labelCpuTurns(canvas, scene, cpu, bar);
         // While loading, what a CPU did since its last event is not settled yet.
         if (scene.trace().loadedUntil)
-            canvas.hatch({QPointF(scale.clampedX(cpu.states.span().end), bar.top()),
+            canvas.hatch({QPointF(scale.clampedX(cpu.states.extent().end), bar.top()),
                           QPointF(scale.clampedX(*scene.trace().loadedUntil), bar.bottom())},
                          scene.colors);
 
@@ -122,7 +122,7 @@ public:
                 facts.add("Woken by", trace.wakerName(*wake));
         }
         if (const CpuQueue* queue = cpu.queue.latestAt(time)) {
-            facts.add("Threads waiting", Count{queue->waitingThreads});
+            facts.add("Threads waiting", report::Count{queue->waitingThreads});
             QStringList raised;
             for (unsigned vector = 0; vector < 32; ++vector) {
                 if (queue->raisedSoftirqs >> vector & 1U)
@@ -141,4 +141,4 @@ const RowShape& cpuRowShape()
     return shape;
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -4,11 +4,11 @@
 #include "core/report/field_cells.h"
 #include "core/report/totals_tables.h"
 
-namespace stallview {
+namespace stallview::ui {
 
-void Facts::add(const QString& title, const Cell& value)
+void Facts::add(const QString& title, const report::Cell& value)
 {
-    if (value != Cell() && value != Cell(QString()))
+    if (value != report::Cell() && value != report::Cell(QString()))
         m_figures.push_back({{title.toLower().replace(' ', '_'), title}, value});
 }
 
@@ -21,7 +21,7 @@ void Facts::addRange(TimeRange range)
 void Facts::addActivity(Label label, HostId host)
 {
     const Activity activity = trace().activity(label);
-    add("State", stateTitle(activity.state, trace().recordedOn(host)));
+    add("State", report::stateTitle(activity.state, trace().recordedOn(host)));
     add("Reason", reasonName(activity.reason));
     const bool isInterrupt = activity.state == State::Irq || activity.state == State::Softirq;
     add(isInterrupt ? "Handler" : "System call", trace().name(activity.name));
@@ -30,7 +30,7 @@ void Facts::addActivity(Label label, HostId host)
 void Facts::addFields(const Lane& lane, const std::vector<Field>& fields)
 {
     for (const Field& field : fields)
-        add(printable(trace().name(field.name)), cellOf(field, lane, trace()));
+        add(printable(trace().name(field.name)), report::cellOf(field, lane, trace()));
 }
 
 void Facts::addOwner(const LaneInfo& lane)
@@ -41,4 +41,4 @@ void Facts::addOwner(const LaneInfo& lane)
         add("Row", lane.group == LaneGroupId::None ? lane.title : trace().laneGroups[indexOf(lane.group)].title);
 }
 
-} // namespace stallview
+} // namespace stallview::ui

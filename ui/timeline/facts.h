@@ -3,7 +3,7 @@
 #include "core/report/table_writer.h"
 #include "ui/view_state.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 /// The lines of a tooltip or of the Selection panel. A fact that the trace lacks is left out.
 class Facts {
@@ -12,9 +12,9 @@ public:
 
     const ViewState& view() const { return m_view; }
     const Trace& trace() const { return *m_view.trace(); }
-    const std::vector<Figure>& figures() const { return m_figures; }
+    const std::vector<report::Figure>& figures() const { return m_figures; }
 
-    void add(const QString& title, const Cell& value);
+    void add(const QString& title, const report::Cell& value);
     void addRange(TimeRange range);
     void addActivity(Label label, HostId host);
     void addFields(const Lane& lane, const std::vector<Field>& fields);
@@ -23,7 +23,7 @@ public:
 
 private:
     const ViewState& m_view;
-    std::vector<Figure> m_figures;
+    std::vector<report::Figure> m_figures;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

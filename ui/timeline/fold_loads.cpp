@@ -4,7 +4,7 @@
 
 #include <QtConcurrentRun>
 
-namespace stallview {
+namespace stallview::ui {
 
 FoldLoads::~FoldLoads()
 {
@@ -32,27 +32,27 @@ void FoldLoads::build(RowId heading, Entry& entry)
 {
     entry.stop.request_stop();
     entry.stop = {};
-    entry.building =
-        QtConcurrent::run([this, heading, trace = entry.trace, threads = entry.threads, stop = entry.stop.get_token()] {
-            Index index;
-            if (catchOutOfMemory([&] { index = std::make_shared<const ThreadLoadIndex>(trace, threads, stop); }))
-                return;
-            const std::scoped_lock lock(m_mutex);
-            if (stop.stop_requested())
-                return;
-            m_entries[heading].index = std::move(index);
-            QMetaObject::invokeMethod(this, &FoldLoads::ready, Qt::QueuedConnection);
-        });
+    entry.building = QtConcurrent::run([this, heading, trace = entry.trace, threads = entry.threads,
+                                        stop = entry.stop.get_token()] {
+        Index index;
+        if (catchOutOfMemory([&] { index = std::make_shared<const analysis::ThreadLoadIndex>(trace, threads, stop); }))
+            return;
+        const std::scoped_lock lock(m_mutex);
+        if (stop.stop_requested())
+            return;
+        m_entries[heading].index = std::move(index);
+        QMetaObject::invokeMethod(this, &FoldLoads::ready, Qt::QueuedConnection);
+    });
     std::erase_if(m_jobs, [](const QFuture<void>& job) { return job.isFinished(); });
     m_jobs.push_back(entry.building);
 }
 
-std::vector<ThreadLoad> FoldLoads::loads(RowId heading, std::span<const ThreadId> threads, std::span<const Time> edges,
-                                         Patience patience)
+std::vector<analysis::ThreadLoad> FoldLoads::loads(RowId heading, std::span<const ThreadId> threads,
+                                                   std::span<const Time> edges, Patience patience)
 {
     constexpr std::size_t fewItems = 4096;
-    if (threads.size() < fewItems / 16 && itemsOfThreads(*m_trace, threads) < fewItems)
-        return threadLoads(*m_trace, threads, edges);
+    if (threads.size() < fewItems / 16 && analysis::itemsOfThreads(*m_trace, threads) < fewItems)
+        return analysis::threadLoads(*m_trace, threads, edges);
     std::unique_lock lock(m_mutex);
     Entry& entry = m_entries[heading];
     if (const bool isSameTrace = entry.trace == m_trace; !isSameTrace || !std::ranges::equal(entry.threads, threads)) {
@@ -73,7 +73,7 @@ std::vector<ThreadLoad> FoldLoads::loads(RowId heading, std::span<const ThreadId
     }
     const Index index = entry.index;
     lock.unlock();
-    return index ? index->loads(edges) : std::vector<ThreadLoad>();
+    return index ? index->loads(edges) : std::vector<analysis::ThreadLoad>();
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -9,7 +9,7 @@
 #include <map>
 #include <mutex>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// The load of the threads under each folded heading. An index is built in the background when a heading is first
 /// drawn, and kept while the trace and the threads stay the same. Several threads may use it at once.
@@ -23,14 +23,14 @@ public:
 
     void setTrace(TracePtr trace, bool isSameRecording);
     /// With DrawsLater it is empty, or of an earlier snapshot, until ready() is emitted.
-    std::vector<ThreadLoad> loads(RowId heading, std::span<const ThreadId> threads, std::span<const Time> edges,
-                                  Patience patience);
+    std::vector<analysis::ThreadLoad> loads(RowId heading, std::span<const ThreadId> threads,
+                                            std::span<const Time> edges, Patience patience);
 
 signals:
     void ready();
 
 private:
-    using Index = std::shared_ptr<const ThreadLoadIndex>;
+    using Index = std::shared_ptr<const analysis::ThreadLoadIndex>;
 
     struct Entry {
         TracePtr trace;
@@ -51,4 +51,4 @@ private:
     std::vector<QFuture<void>> m_jobs;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

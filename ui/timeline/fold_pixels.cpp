@@ -4,21 +4,22 @@
 
 #include <cmath>
 
-namespace stallview {
+namespace stallview::ui {
 
-PixelRuns threadLoadRuns(std::span<const ThreadLoad> loads, const Buckets& buckets, float full, const Theme& colors)
+PixelRuns threadLoadRuns(std::span<const analysis::ThreadLoad> loads, const Buckets& buckets, float full,
+                         const Theme& colors)
 {
     float mostSpans = 1;
-    for (const ThreadLoad& load : loads)
-        mostSpans = std::max(mostSpans, load.means[ThreadLoad::inSpans]);
+    for (const analysis::ThreadLoad& load : loads)
+        mostSpans = std::max(mostSpans, load.means[analysis::ThreadLoad::inSpans]);
     const QRgb ranHint = withAlpha(colors.color(State::Running), 0.1).rgba();
     const QRgb spansColor = mixed(colors.base, colors.heap, 0.8).rgb();
     return runsOf(buckets, [&](std::size_t i, PixelRun& run) {
         float room = 1;
-        for (std::size_t layer = 0; layer <= ThreadLoad::inSpans; ++layer) {
-            const bool isSpans = layer == ThreadLoad::inSpans;
+        for (std::size_t layer = 0; layer <= analysis::ThreadLoad::inSpans; ++layer) {
+            const bool isSpans = layer == analysis::ThreadLoad::inSpans;
             const float height = std::min(room, loads[i].means[layer] / (isSpans ? mostSpans : full));
-            run.add(height, isSpans ? spansColor : colors.color(ThreadLoad::states[layer]).rgb());
+            run.add(height, isSpans ? spansColor : colors.color(analysis::ThreadLoad::states[layer]).rgb());
             room -= height;
         }
         run.hint = loads[i].means[0] + loads[i].means[1] > 0 ? ranHint : 0;
@@ -50,7 +51,8 @@ void paintFoldedThreads(Canvas& canvas, const RowPainter& painter, const Row& ro
     const Scene& scene = painter.scene();
     const std::span<const ThreadId> threads = scene.model.foldedThreads(row);
     const Buckets& buckets = painter.buckets(Grain::Coarse);
-    const std::vector<ThreadLoad> loads = scene.model.foldLoads().loads(row.id, threads, buckets.times, scene.patience);
+    const std::vector<analysis::ThreadLoad> loads =
+        scene.model.foldLoads().loads(row.id, threads, buckets.times, scene.patience);
     if (loads.empty())
         return;
     const auto cpus = std::ranges::count(scene.trace().cpus, scene.trace().thread(threads.front()).host, &Cpu::host);
@@ -90,4 +92,4 @@ void paintFoldedGroup(Canvas& canvas, const RowPainter& painter, const LaneGroup
     }
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -5,10 +5,11 @@
 
 // What a folded heading draws in place of its rows.
 
-namespace stallview {
+namespace stallview::ui {
 
 /// Stacked by state. `full` threads at once fill the bar; spans are on the scale of their own peak.
-PixelRuns threadLoadRuns(std::span<const ThreadLoad> loads, const Buckets& buckets, float full, const Theme& colors);
+PixelRuns threadLoadRuns(std::span<const analysis::ThreadLoad> loads, const Buckets& buckets, float full,
+                         const Theme& colors);
 
 /// A line of a heat strip: the stronger the colour, the busier the busiest of the CPUs.
 PixelRuns heatRuns(std::span<const Cpu* const> cpus, const Buckets& buckets, const Theme& colors);
@@ -18,4 +19,4 @@ void paintFoldedCpus(Canvas& canvas, const RowPainter& painter, HostId host, con
 /// Those of the group's spans that the overview shows, such as a JVM's stops.
 void paintFoldedGroup(Canvas& canvas, const RowPainter& painter, const LaneGroup& group, const QRectF& bar);
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -3,7 +3,7 @@
 #include "ui/timeline/fold_pixels.h"
 #include "ui/timeline/row_shape.h"
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 QString threadsNote(const Row& row, const RowModel& model)
@@ -122,9 +122,9 @@ public:
         }
         case Heading::Cpus:
             if (const auto host = static_cast<HostId>(row.id.index); host != HostId{})
-                return {onHost("CPUs", row.id.index), formatCount(row.count), "Clock: " + hostClockText(trace, host),
-                        isClockInDoubt(trace, host)};
-            return {onHost("CPUs"), formatCount(row.count)};
+                return {onHost("CPUs", row.id.index), formatCount(row.count),
+                        "Clock: " + report::hostClockText(trace, host), report::isClockInDoubt(trace, host)};
+            return {onHost("CPUs", row.id.index), formatCount(row.count)};
         case Heading::Threads:
             return {onHost("Threads", row.id.index), formatCount(row.count), threadsNote(row, model)};
         case Heading::NeverRan:
@@ -176,7 +176,7 @@ public:
         if (row.id.is(Heading::Group))
             facts.add("Note", model.trace().laneGroups[row.id.index].explanation);
         if (row.id.is(Heading::Cpus) && model.trace().hosts.size() > 1)
-            facts.add("Clock", hostClockExplanation(model.trace(), static_cast<HostId>(row.id.index)));
+            facts.add("Clock", report::hostClockExplanation(model.trace(), static_cast<HostId>(row.id.index)));
         else if (row.foldedThreads > 0)
             facts.add("Holds", caption(model, row).note);
     }
@@ -190,4 +190,4 @@ const RowShape& headingRowShape()
     return shape;
 }
 
-} // namespace stallview
+} // namespace stallview::ui

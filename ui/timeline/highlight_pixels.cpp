@@ -1,6 +1,6 @@
 #include "ui/timeline/highlight_pixels.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 std::vector<PixelStretch> highlightStretches(std::span<const TimeRange> ranges, const TimeScale& scale)
 {
@@ -27,4 +27,4 @@ QColor highlightColor(const Theme& colors)
     return colors.isDark ? QColor(0xf5e663) : QColor(0x0b7285);
 }
 
-} // namespace stallview
+} // namespace stallview::ui

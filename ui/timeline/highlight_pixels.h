@@ -5,7 +5,7 @@
 
 #include <span>
 
-namespace stallview {
+namespace stallview::ui {
 
 struct PixelStretch {
     double left = 0;
@@ -21,4 +21,4 @@ std::vector<PixelStretch> highlightStretches(std::span<const TimeRange> ranges, 
 /// No state has it.
 QColor highlightColor(const Theme& colors);
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 QString toolTipLine(const QString& title, const QString& value)
@@ -17,16 +17,16 @@ QString toolTipLine(const QString& title, const QString& value)
            value.toHtmlEscaped() + "</td></tr>";
 }
 
-QString toolTipOf(const std::vector<Figure>& figures, const QString& moreLines = {})
+QString toolTipOf(const std::vector<report::Figure>& figures, const QString& moreLines = {})
 {
     constexpr qsizetype longestValue = 120;
-    const auto valueOf = [](const Figure& figure) {
-        const QString text = cellText(figure.value, {});
+    const auto valueOf = [](const report::Figure& figure) {
+        const QString text = report::cellText(figure.value, {});
         return text.size() > longestValue ? text.left(longestValue) + "…" : text;
     };
     QString html = "<table style='white-space:pre'><tr><td colspan=2 style='padding-bottom:3px'><b>" +
                    valueOf(figures.front()).toHtmlEscaped() + "</b></td></tr>";
-    for (const Figure& figure : std::span(figures).subspan(1))
+    for (const report::Figure& figure : std::span(figures).subspan(1))
         html += toolTipLine(figure.name.title, valueOf(figure));
     return html + moreLines + "</table>";
 }
@@ -46,7 +46,7 @@ QString pixelShareLines(const Trace& trace, RowId row, TimeRange pixel)
         const auto state = static_cast<State>(i);
         if (totals[state] > 0ns) {
             lines += toolTipLine("<span style='color:" + theme().color(state).name() + "'>■</span> " +
-                                     stateTitle(state, recorded),
+                                     report::stateTitle(state, recorded),
                                  formatShare(toSeconds(totals[state]) / toSeconds(pixel.length())) + "  ·  " +
                                      formatDuration(totals[state]));
         }
@@ -56,7 +56,7 @@ QString pixelShareLines(const Trace& trace, RowId row, TimeRange pixel)
 
 } // namespace
 
-std::vector<Figure> inspect(const ViewState& view, RowId row, Time time)
+std::vector<report::Figure> inspect(const ViewState& view, RowId row, Time time)
 {
     Facts facts(view);
     shapeOf(row).describeAt(facts, row, time);
@@ -87,4 +87,4 @@ QString nameToolTip(const ViewState& view, const RowModel& model, const Row& row
     return facts.figures().empty() ? QString() : toolTipOf(facts.figures());
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -1,6 +1,6 @@
 #include "ui/timeline/lane_pixels.h"
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 /// The colours of one kind of span, kept while neighbouring buckets share them.
@@ -221,4 +221,4 @@ PixelRuns counterRuns(const CounterLane& lane, const Buckets& buckets, const The
     });
 }
 
-} // namespace stallview
+} // namespace stallview::ui

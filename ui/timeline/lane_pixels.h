@@ -6,7 +6,7 @@
 
 // The geometry of spans and counters. Each function costs per bucket, however many there are.
 
-namespace stallview {
+namespace stallview::ui {
 
 /// For each bucket, over all the levels: how many spans, the longest, and the most that any one level covers.
 std::vector<SpanTotals> spanTotals(std::span<const SpanLevel> levels, const Buckets& buckets);
@@ -26,4 +26,4 @@ QColor spanColor(const Span& span, const Theme& colors);
 /// Its share of the bar's height. A sleep lies low, as a blocked state does, so that work stands out.
 float spanHeight(const Span& span);
 
-} // namespace stallview
+} // namespace stallview::ui

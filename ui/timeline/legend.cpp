@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 constexpr int legendMargin = 12;
@@ -21,7 +21,8 @@ Legend::Legend(const ViewState& view, const Theme& colors, int width) : m_colors
     const Trace& trace = *view.trace();
     if (trace.hasKernelTrace()) {
         for (const State state : threadStates)
-            m_entries.push_back({stateTitle(state, trace.recordedEverywhere()), colors.color(state), heightOf(state)});
+            m_entries.push_back(
+                {report::stateTitle(state, trace.recordedEverywhere()), colors.color(state), heightOf(state)});
         m_entries.push_back({"Brief runs", mixed(colors.base, colors.color(State::Running), 0.22)});
         m_entries.push_back({"CPU queue", colors.color(State::WaitCpu), 0.25});
     }
@@ -86,4 +87,4 @@ void Legend::paint(Canvas& canvas, int top) const
     }
 }
 
-} // namespace stallview
+} // namespace stallview::ui

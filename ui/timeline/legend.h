@@ -3,7 +3,7 @@
 #include "ui/timeline/canvas.h"
 #include "ui/view_state.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 /// What the colours and heights in the view's rows mean, wrapped to a width.
 class Legend {
@@ -29,4 +29,4 @@ private:
     std::vector<Entry> m_entries;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -2,7 +2,7 @@
 
 #include "ui/timeline/legend.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 LegendBar::LegendBar(const ViewState& view) : m_view(view)
 {
@@ -36,4 +36,4 @@ void LegendBar::paintEvent(QPaintEvent*)
     Legend(m_view, theme(), width()).paint(canvas, 0);
 }
 
-} // namespace stallview
+} // namespace stallview::ui

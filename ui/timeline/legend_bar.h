@@ -4,7 +4,7 @@
 
 #include <QWidget>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// The legend under the timeline.
 class LegendBar : public QWidget {
@@ -21,4 +21,4 @@ private:
     const ViewState& m_view;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -3,7 +3,7 @@
 #include <QFontInfo>
 #include <QGuiApplication>
 
-namespace stallview {
+namespace stallview::ui {
 
 const Metrics& metrics()
 {
@@ -24,4 +24,4 @@ const Metrics& metrics()
     return all;
 }
 
-} // namespace stallview
+} // namespace stallview::ui

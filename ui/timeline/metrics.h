@@ -4,7 +4,7 @@
 
 #include <array>
 
-namespace stallview {
+namespace stallview::ui {
 
 enum class Face : std::uint8_t { Plain, Bold, Small, SmallBold, Title };
 
@@ -31,4 +31,4 @@ struct Metrics {
 
 const Metrics& metrics();
 
-} // namespace stallview
+} // namespace stallview::ui

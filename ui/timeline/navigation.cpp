@@ -9,7 +9,7 @@
 
 #include <cmath>
 
-namespace stallview {
+namespace stallview::ui {
 
 void zoomAround(ViewState& view, Time anchor, double factor)
 {
@@ -94,4 +94,4 @@ std::optional<Time> parseTimeIn(const ViewState& view, const QString& text)
     return std::chrono::floor<std::chrono::seconds>(view.origin()) + (ahead + 24h) % 24h + *fraction;
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -4,7 +4,7 @@
 
 // The ways of moving about that need no pixels. Each does nothing while no trace is open.
 
-namespace stallview {
+namespace stallview::ui {
 
 /// A factor under 1 zooms in. The anchor keeps its place.
 void zoomAround(ViewState& view, Time anchor, double factor);
@@ -25,4 +25,4 @@ void jumpToWaker(ViewState& view);
 /// Reads "1.5s" or "20ms" from the trace's start, epoch nanoseconds, or a time of day such as "14:03:22.5".
 std::optional<Time> parseTimeIn(const ViewState& view, const QString& text);
 
-} // namespace stallview
+} // namespace stallview::ui

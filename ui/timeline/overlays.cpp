@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 class OverlayPainter {
@@ -153,7 +153,7 @@ void OverlayPainter::paintRanges()
 void OverlayPainter::paintHighlights()
 {
     constexpr double thickness = 3;
-    const Highlights& highlights = m_view.highlights();
+    const analysis::Highlights& highlights = m_view.highlights();
     if (highlights.isEmpty())
         return;
     const QColor color = highlightColor(m_colors);
@@ -297,7 +297,7 @@ void OverlayPainter::paintBookmarks()
 
     const QColor color = m_colors.warning;
     double takenUntil = 0;
-    for (const Bookmark& bookmark : m_view.bookmarks()) {
+    for (const load::Bookmark& bookmark : m_view.bookmarks()) {
         if (bookmark.range.end < m_scale.range().begin || bookmark.range.begin >= m_scale.range().end)
             continue;
         const QRectF span = across(bookmark.range);
@@ -328,4 +328,4 @@ void paintOverlays(Canvas& canvas, const Scene& scene)
     painter.paintBookmarks();
 }
 
-} // namespace stallview
+} // namespace stallview::ui

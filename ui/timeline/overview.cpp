@@ -14,14 +14,14 @@
 
 #include <set>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 constexpr double overviewInset = 5;
 
 QString traceSummary(const Trace& trace)
 {
-    QStringList facts{formatDuration(trace.span.length())};
+    QStringList facts{formatDuration(trace.extent.length())};
     if (trace.events > 0 && !trace.loadedUntil)
         facts << counted(trace.events, "event");
     return facts.join("  ·  ");
@@ -48,9 +48,9 @@ void drawFindingMarks(Canvas& canvas, const std::vector<FindingMark>& marks, con
 /// On the scale of its peak.
 PixelRuns eventRateRuns(const Trace& trace, const Buckets& buckets, const Theme& colors)
 {
-    const std::vector<EventRate> rates = eventRates(trace, buckets.times);
+    const std::vector<analysis::EventRate> rates = analysis::eventRates(trace, buckets.times);
     double peak = 0;
-    for (const EventRate& rate : rates)
+    for (const analysis::EventRate& rate : rates)
         peak = std::max(peak, rate.perSecond());
     const QRgb color = mixed(colors.base, colors.heap, 0.8).rgb();
     auto rate = rates.begin();
@@ -73,9 +73,10 @@ PixelRuns activityRuns(const Trace& trace, const Buckets& buckets, const Theme& 
     std::vector<ThreadId> threads(trace.threads.size());
     for (std::size_t i = 0; i < threads.size(); ++i)
         threads[i] = static_cast<ThreadId>(i);
-    const PixelRuns runs = itemsOfThreads(trace, threads) > mostRead
-                               ? PixelRuns()
-                               : threadLoadRuns(threadLoads(trace, threads, buckets.times), buckets, 1, colors);
+    const PixelRuns runs =
+        analysis::itemsOfThreads(trace, threads) > mostRead
+            ? PixelRuns()
+            : threadLoadRuns(analysis::threadLoads(trace, threads, buckets.times), buckets, 1, colors);
     return runs.empty() ? eventRateRuns(trace, buckets, colors) : runs;
 }
 
@@ -101,7 +102,7 @@ Overview::Overview(ViewState& view, const TimelineView& timeline) : m_view(view)
 TimeScale Overview::scale() const
 {
     const TimeScale below = m_timeline.scale();
-    return {m_view.trace()->span, m_view.origin(), below.left(), below.right(), devicePixelRatioF()};
+    return {m_view.trace()->extent, m_view.origin(), below.left(), below.right(), devicePixelRatioF()};
 }
 
 void Overview::drawTrace()
@@ -170,7 +171,7 @@ void Overview::paintEvent(QPaintEvent*)
     const Theme& colors = theme();
     const TimeScale whole = scale();
     const QRectF window = windowRect();
-    const bool isZoomed = m_view.visibleRange().length() < m_view.trace()->span.length();
+    const bool isZoomed = m_view.visibleRange().length() < m_view.trace()->extent.length();
     if (isZoomed) {
         painter.fillRect(QRectF(QPointF(whole.left(), 0), window.bottomLeft()), withAlpha(colors.base, 0.55));
         painter.fillRect(QRectF(window.topRight(), QPointF(whole.right(), window.bottom())),
@@ -184,7 +185,7 @@ void Overview::paintEvent(QPaintEvent*)
     };
     if (const std::optional<TimeRange>& selected = m_view.selectedRange())
         mark(*selected, colors.accent);
-    for (const Bookmark& bookmark : m_view.bookmarks())
+    for (const load::Bookmark& bookmark : m_view.bookmarks())
         mark(bookmark.range, colors.warning);
     if (isZoomed) {
         painter.setRenderHint(QPainter::Antialiasing);
@@ -201,7 +202,7 @@ Overview::Part Overview::partAt(double x) const
         return Part::LeftEdge;
     if (window.width() > 4 * reach && std::abs(x - window.right()) <= reach)
         return Part::RightEdge;
-    const bool canMove = m_view.visibleRange().length() < m_view.trace()->span.length();
+    const bool canMove = m_view.visibleRange().length() < m_view.trace()->extent.length();
     return canMove && x >= window.left() - reach && x <= window.right() + reach ? Part::Window : Part::Outside;
 }
 
@@ -252,7 +253,7 @@ void Overview::mouseReleaseEvent(QMouseEvent* event)
 void Overview::mouseDoubleClickEvent(QMouseEvent*)
 {
     if (m_view.trace())
-        m_view.zoomTo(m_view.trace()->span);
+        m_view.zoomTo(m_view.trace()->extent);
 }
 
 void Overview::wheelEvent(QWheelEvent* event)
@@ -261,4 +262,4 @@ void Overview::wheelEvent(QWheelEvent* event)
     zoomAround(m_view, range.begin + range.length() / 2, wheelZoomFactor(*event));
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -2,7 +2,7 @@
 
 #include "ui/timeline/timeline_view.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 /// The whole trace's CPU load and chosen lanes above the timeline, with the visible range as a window to drag.
 class Overview : public QWidget {
@@ -42,4 +42,4 @@ private:
     std::optional<Grip> m_grip;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

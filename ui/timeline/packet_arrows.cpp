@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 /// Packets that arrive within so many pixels make one bunch, of which only the first few are drawn.
@@ -103,4 +103,4 @@ void paintPacketArrows(Canvas& canvas, const Scene& scene, std::span<const QRect
     }
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// Where an arrow meets a row. One that is out of sight is met at the edge that it is beyond.
 struct ArrowEnd {
@@ -20,4 +20,4 @@ using ArrowEndOfRow = std::function<std::optional<ArrowEnd>(RowId)>;
 /// with the width.
 void paintPacketArrows(Canvas& canvas, const Scene& scene, std::span<const QRectF> areas, const ArrowEndOfRow& endOf);
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -3,7 +3,7 @@
 #include "core/model/text.h"
 #include "ui/save_file.h"
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 constexpr int pictureMargin = 12;
@@ -70,8 +70,8 @@ void TimelinePicture::paintTitle(Canvas& canvas) const
     if (trace.hosts.size() == 1)
         facts << printable(trace.hosts.first());
     // A log with uptime only has no date.
-    if (trace.span.begin > Time(std::chrono::years(20)))
-        facts << "recorded " + formatDate(trace.span.begin, m_view.timeMode());
+    if (trace.extent.begin > Time(std::chrono::years(20)))
+        facts << "recorded " + formatDate(trace.extent.begin, m_view.timeMode());
     facts << formatTime(range.begin, m_view.origin(), m_view.timeMode(), decimals) + " to " +
                  formatTime(range.end, m_view.origin(), m_view.timeMode(), decimals);
     facts.removeAll(QString());
@@ -112,4 +112,4 @@ std::optional<Error> TimelinePicture::save(const QString& path, double scale) co
     return savePicture(path, size(), scale, [this](QPaintDevice& device) { paint(device); });
 }
 
-} // namespace stallview
+} // namespace stallview::ui

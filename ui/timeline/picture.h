@@ -3,7 +3,7 @@
 #include "ui/timeline/legend.h"
 #include "ui/timeline/scene.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 /// The view as a picture that stands on its own: the trace's name, the ruler, named rows and the legend.
 class TimelinePicture {
@@ -38,4 +38,4 @@ private:
     std::size_t m_cpusLeftOut = 0;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -5,7 +5,7 @@
 
 #include <QRgb>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// Neighbouring pixel columns of a bar that look alike: layers of colour, from the bar's floor up.
 struct PixelRun {
@@ -60,4 +60,4 @@ PixelRuns runsOf(const Buckets& buckets, Fill fill)
     return runs;
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 bool isActive(const Trace& trace, const Thread& thread, TimeRange range)
@@ -77,7 +77,7 @@ void RowModel::rebuild()
     m_rows.clear();
     m_otherRows.clear();
     m_foldedThreads.clear();
-    m_filter = ThreadFilter(m_view.filter());
+    m_filter = analysis::ThreadFilter(m_view.filter());
     m_pinnedHeight = 0;
     const TracePtr& trace = m_view.trace();
     m_threadRows.assign(trace ? trace->threads.size() : 0, -1);
@@ -418,4 +418,4 @@ const Membership* RowModel::membership(ThreadId thread) const
     return found == m_memberships.end() ? nullptr : &found->second;
 }
 
-} // namespace stallview
+} // namespace stallview::ui

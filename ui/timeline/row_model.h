@@ -8,7 +8,7 @@
 #include <set>
 #include <unordered_map>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// In logical pixels.
 struct RowSize {
@@ -112,7 +112,7 @@ private:
     const ViewState& m_view;
     ThreadGroups m_groups;
     std::unordered_map<ThreadId, Membership> m_memberships;
-    ThreadFilter m_filter;
+    analysis::ThreadFilter m_filter;
     /// Headings and lanes that the user has turned from how they begin; apart while filtering, when all begin unfolded.
     std::set<RowId> m_turned;
     std::set<RowId> m_turnedWhileFiltering;
@@ -129,4 +129,4 @@ private:
     int m_pinnedHeight = 0;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

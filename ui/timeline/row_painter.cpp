@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 void addShades(std::vector<Tint>& tints, const SpanLane& lane, const Buckets& buckets, const Theme& colors)
@@ -113,4 +113,4 @@ void RowPainter::paintName(Canvas& canvas, const Row& row, const QRectF& area) c
                  Qt::ElideMiddle});
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -2,7 +2,7 @@
 
 #include "ui/timeline/scene.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 /// How wide buckets are: a device pixel, or one, three or six logical ones.
 enum class Grain : std::uint8_t { Device, Logical, Coarse, Coarsest };
@@ -33,4 +33,4 @@ private:
     std::vector<std::vector<Tint>> m_shades;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -1,6 +1,6 @@
 #include "ui/timeline/row_shape.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 const RowShape& shapeOf(RowId row)
 {
@@ -30,4 +30,4 @@ RowSize plainRowSize(int more)
     return {sizes.row() + more, (sizes.row() - sizes.bar()) / 2, sizes.bar()};
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -3,7 +3,7 @@
 #include "ui/timeline/facts.h"
 #include "ui/timeline/row_painter.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 /// The words of a row, safe to show.
 struct RowCaption {
@@ -53,4 +53,4 @@ RowCaption captionOf(const Row& row, const RowModel& model);
 /// A line of text high, with more room underneath if wanted.
 RowSize plainRowSize(int more = 0);
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -2,7 +2,7 @@
 
 #include "core/model/text.h"
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 /// Labels a measured range with its length, and returns the label's place.
@@ -74,4 +74,4 @@ void paintRuler(Canvas& canvas, const Scene& scene, const Ticks& ticks)
     }
 }
 
-} // namespace stallview
+} // namespace stallview::ui

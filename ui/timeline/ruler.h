@@ -2,9 +2,9 @@
 
 #include "ui/timeline/scene.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 Ticks rulerTicks(const Scene& scene);
 void paintRuler(Canvas& canvas, const Scene& scene, const Ticks& ticks);
 
-} // namespace stallview
+} // namespace stallview::ui

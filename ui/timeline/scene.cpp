@@ -10,7 +10,7 @@
 
 #include <atomic>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 /// Apart from the global pool, whose jobs may wait for the disk.
@@ -80,4 +80,4 @@ void paintScene(Canvas& canvas, const Scene& scene)
     paintOverlays(canvas, scene);
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -3,7 +3,7 @@
 #include "ui/timeline/canvas.h"
 #include "ui/timeline/row_model.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 /// Consecutive rows, moved by `shift` and cut to the picture's stretch from `top` to `bottom`.
 struct RowBand {
@@ -34,4 +34,4 @@ struct Scene {
 /// Draws the ruler, the rows and all that lies over them. On an image, it draws the rows on all cores.
 void paintScene(Canvas& canvas, const Scene& scene);
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -5,14 +5,14 @@
 #include "ui/timeline/lane_pixels.h"
 #include "ui/timeline/row_shape.h"
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 QString labelOf(const Span& span, const Lane& lane, const Trace& trace)
 {
-    const QString text = spanLabel(span, lane, trace);
-    if (span.extent != Span::Extent::Whole)
-        return text + (span.extent == Span::Extent::BeginMissing ? " (begin missing)" : " (end missing)");
+    const QString text = report::spanLabel(span, lane, trace);
+    if (span.ends != Span::Ends::Whole)
+        return text + (span.ends == Span::Ends::BeginMissing ? " (begin missing)" : " (end missing)");
     return lane.info.labelsLength ? formatDuration(span.range.length()) + "  " + text : text;
 }
 
@@ -131,8 +131,8 @@ public:
             return;
         facts.add(span->category == Category::General ? "Span" : categoryTitle(span->category),
                   facts.trace().name(span->name));
-        if (span->extent != Span::Extent::Whole) {
-            facts.add(span->extent == Span::Extent::BeginMissing ? "Begin" : "End", QString("not in the trace"));
+        if (span->ends != Span::Ends::Whole) {
+            facts.add(span->ends == Span::Ends::BeginMissing ? "Begin" : "End", QString("not in the trace"));
             facts.add("At least", span->range.length());
         } else if (span->range.empty()) {
             facts.add("At", facts.view().timeText(span->range.begin));
@@ -146,7 +146,7 @@ public:
     {
         const std::size_t count = spanTotals(levelsOf(facts.trace(), row), {{pixel.begin, pixel.end}, {0, 1}})[0].count;
         if (count > 1)
-            facts.add("Others in this pixel", Count{static_cast<std::int64_t>(count) - 1});
+            facts.add("Others in this pixel", report::Count{static_cast<std::int64_t>(count) - 1});
     }
 };
 
@@ -158,4 +158,4 @@ const RowShape& spanRowShape()
     return shape;
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 constexpr std::array stackingOrder{State::Running, State::Syscall, State::Softirq, State::Irq,
@@ -54,7 +54,7 @@ Buckets joinedBetweenChanges(const Track& track, const Buckets& buckets)
             keepEdge(next);
         }
     };
-    keepBucketAt(track.span().begin);
+    keepBucketAt(track.extent().begin);
     track.forEach({buckets.times.front(), buckets.times.back()}, [&](const Interval& interval) {
         keepBucketAt(interval.range.end);
         return true;
@@ -195,7 +195,7 @@ PixelRuns queueRuns(const Cpu& cpu, const Buckets& buckets, const Theme& colors,
     const QRgb color = colors.color(State::WaitCpu).rgb();
     const std::vector<std::size_t> nextChanges = firstAfterEach(cpu.queue, buckets.times);
     return runsOf(buckets, [&](std::size_t i, PixelRun& run) {
-        const TimeRange range{buckets.times[i], std::min(buckets.times[i + 1], cpu.states.span().end)};
+        const TimeRange range{buckets.times[i], std::min(buckets.times[i + 1], cpu.states.extent().end)};
         if (range.empty())
             return;
         const std::size_t next = nextChanges[i];
@@ -214,4 +214,4 @@ PixelRuns queueRuns(const Cpu& cpu, const Buckets& buckets, const Theme& colors,
     });
 }
 
-} // namespace stallview
+} // namespace stallview::ui

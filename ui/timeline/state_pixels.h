@@ -6,7 +6,7 @@
 
 // The geometry of CPUs' and threads' bars. Each function costs per bucket, however many events there are.
 
-namespace stallview {
+namespace stallview::ui {
 
 /// How tall a state's bar is, as a share of its lane.
 float heightOf(State state);
@@ -23,4 +23,4 @@ PixelRuns queueRuns(const Cpu& cpu, const Buckets& buckets, const Theme& colors,
 
 QColor threadColor(ThreadId thread, const Theme& colors);
 
-} // namespace stallview
+} // namespace stallview::ui

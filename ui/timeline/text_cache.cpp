@@ -4,7 +4,7 @@
 #include <QPainter>
 #include <QtMath>
 
-namespace stallview {
+namespace stallview::ui {
 
 QImage TextCache::picture(const QString& text, const TextStyle& style, double room, double pixelRatio)
 {
@@ -56,4 +56,4 @@ QImage TextCache::pictureFor(const Key& key)
     return image;
 }
 
-} // namespace stallview
+} // namespace stallview::ui

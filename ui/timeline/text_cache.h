@@ -8,7 +8,7 @@
 
 #include <mutex>
 
-namespace stallview {
+namespace stallview::ui {
 
 struct TextStyle {
     Face face = Face::Plain;
@@ -46,4 +46,4 @@ private:
     qsizetype m_bytes = 0;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 Duration timeInSpans(const Trace& trace, const Thread& thread)
@@ -15,11 +15,11 @@ Duration timeInSpans(const Trace& trace, const Thread& thread)
         const SpanLane* lane = trace.lane(id).spans();
         if (!lane || lane->levels.empty())
             continue;
-        time += lane->levels.front().totals(trace.span).covered;
+        time += lane->levels.front().totals(trace.extent).covered;
         // An idle thread sleeps the longest.
         if (lane->categories[indexOf(Category::Sleep)]) {
-            lane->levels.front().forEach(trace.span, [&](const Span& span) {
-                time -= span.category == Category::Sleep ? span.range.clippedTo(trace.span).length() : 0ns;
+            lane->levels.front().forEach(trace.extent, [&](const Span& span) {
+                time -= span.category == Category::Sleep ? span.range.clippedTo(trace.extent).length() : 0ns;
             });
         }
     }
@@ -41,10 +41,10 @@ void ThreadGroups::update(const Trace& trace, ThreadOrder order, bool keepOrder)
 
 void ThreadGroups::groupByProcess(const Trace& trace)
 {
-    m_tree = ProcessTree(trace);
+    m_tree = analysis::ProcessTree(trace);
     m_processes.clear();
     m_onCpu.clear();
-    for (const ProcessTree::Process& process : m_tree.processes()) {
+    for (const analysis::ProcessTree::Process& process : m_tree.processes()) {
         m_processes.push_back({process.first, process.leader});
         m_onCpu.try_emplace(trace.thread(process.first).host);
     }
@@ -56,7 +56,7 @@ void ThreadGroups::rankThreads(const Trace& trace, ThreadOrder order)
         if (m_ranks[i].snapshot != Rank::never)
             continue;
         const Thread& thread = trace.threads[i];
-        const StateTotals time = thread.states.totals(thread.states.span());
+        const StateTotals time = thread.states.totals(thread.states.extent());
         m_processes[m_tree.processOf(static_cast<ThreadId>(i))].onCpu += time.onCpu();
         m_onCpu[thread.host] += time.onCpu();
         if (!wantedCpu(time) && thread.lanes.empty() && (thread.hasStates() || trace.hasKernelTrace()))
@@ -152,4 +152,4 @@ void ThreadGroups::gatherFamilies(const Trace& trace, ThreadOrder order,
     }
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -6,7 +6,7 @@
 #include <map>
 #include <span>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// Whether a thread counts as having run. One that was starved throughout is no sleeper, and must not be hidden.
 inline bool wantedCpu(const StateTotals& time)
@@ -43,7 +43,7 @@ public:
     /// With `keepOrder`, for a later snapshot, threads that have begun to run go behind those listed already.
     void update(const Trace& trace, ThreadOrder order, bool keepOrder);
 
-    const ProcessTree& tree() const { return m_tree; }
+    const analysis::ProcessTree& tree() const { return m_tree; }
     /// Those with a thread that ran, in order.
     const std::vector<Family>& families() const { return m_families; }
     std::span<const std::uint32_t> processesOf(const Family& family) const
@@ -83,7 +83,7 @@ private:
     std::vector<Rank> m_ranks;
     std::uint32_t m_snapshot = 0;
     std::vector<Process> m_processes;
-    ProcessTree m_tree;
+    analysis::ProcessTree m_tree;
     std::vector<Family> m_families;
     std::map<HostId, Duration> m_onCpu;
     std::vector<std::uint32_t> m_processOrder;
@@ -91,4 +91,4 @@ private:
     std::vector<ThreadId> m_neverRan;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -7,7 +7,7 @@
 #include "ui/timeline/row_shape.h"
 #include "ui/timeline/state_pixels.h"
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 struct ExplainedWait {
@@ -46,7 +46,7 @@ void labelThreadStates(Canvas& canvas, const Scene& scene, const Thread& thread,
         const double height = bar.height() * heightOf(state);
         QString text = scene.trace().detail(interval.label);
         if (const ExplainedWait wait = waitBehind(scene.trace(), thread, interval); wait.span)
-            text = spanLabel(*wait.span, *wait.lane, scene.trace());
+            text = report::spanLabel(*wait.span, *wait.lane, scene.trace());
         if (state == State::Running) {
             // Once a turn, not again after each interrupt.
             const SchedMark* run = latestRun(thread, interval.range.begin);
@@ -104,12 +104,12 @@ public:
     void describe(Facts& facts, const RowModel& model, const Row& row) const override
     {
         const Thread& thread = model.trace().thread(row.thread);
-        facts.add("TID", cellOf(thread.tid));
-        facts.add("PID", cellOf(thread.pid));
-        facts.add("TID in its namespace", cellOf(thread.namespaceTid));
-        const ProcessTree& tree = model.groups().tree();
+        facts.add("TID", report::cellOf(thread.tid));
+        facts.add("PID", report::cellOf(thread.pid));
+        facts.add("TID in its namespace", report::cellOf(thread.namespaceTid));
+        const analysis::ProcessTree& tree = model.groups().tree();
         if (const std::uint32_t parent = tree.processes()[tree.processOf(row.thread)].parent;
-            parent != ProcessTree::none)
+            parent != analysis::ProcessTree::none)
             facts.add("Parent process", model.trace().threadName(tree.processes()[parent].leader));
         if (const Membership* membership = model.membership(row.thread))
             facts.add("Role", membership->member->role);
@@ -127,7 +127,7 @@ public:
         const State state = interval->state();
         facts.addActivity(interval->label, thread.host);
         if (const ExplainedWait wait = waitBehind(trace, thread, *interval); wait.span)
-            facts.add("Waiting in", spanLabel(*wait.span, *wait.lane, trace));
+            facts.add("Waiting in", report::spanLabel(*wait.span, *wait.lane, trace));
         if (const SchedMark* block = thread.markAt(SchedMark::Kind::Block, interval->range.begin))
             facts.add("File", trace.name(block->name()));
         facts.addRange(interval->range);
@@ -138,7 +138,7 @@ public:
         if (placement && placement->cpu != CpuId::Unknown) {
             facts.add(state == State::Blocked ? "Last CPU" : "CPU", std::int64_t{trace.cpu(placement->cpu).number});
             if (state == State::WaitCpu)
-                facts.add("Held by", cpuHoldersText(trace, id, interval->range));
+                facts.add("Held by", report::cpuHoldersText(trace, id, interval->range));
         }
         if (run)
             facts.add("Priority", std::int64_t{run->priority()});
@@ -155,4 +155,4 @@ const RowShape& threadRowShape()
     return shape;
 }
 
-} // namespace stallview
+} // namespace stallview::ui

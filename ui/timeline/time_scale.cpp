@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace stallview {
+namespace stallview::ui {
 
 TimeScale::TimeScale(TimeRange range, Time origin, double left, double right, double pixelRatio)
     : m_range(range), m_origin(origin), m_pixelRatio(pixelRatio), m_firstPixel(qRound(left * pixelRatio)),
@@ -77,4 +77,4 @@ Ticks ticksIn(TimeRange range, Duration spacing, Time origin, TimeMode mode)
     return ticks;
 }
 
-} // namespace stallview
+} // namespace stallview::ui

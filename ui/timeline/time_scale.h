@@ -5,7 +5,7 @@
 
 #include <vector>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// Neighbouring stretches of time, each some whole pixel columns wide. Both vectors hold the edges.
 struct Buckets {
@@ -66,4 +66,4 @@ struct Ticks {
 /// Round times in the range, at least `spacing` apart: round from the origin, or round times of day.
 Ticks ticksIn(TimeRange range, Duration spacing, Time origin, TimeMode mode);
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -11,7 +11,7 @@
 
 #include <cmath>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 constexpr double wheelNotch = 120;
@@ -265,4 +265,4 @@ void TimelineInput::showMenu(QPoint position)
     menu->popup(m_timeline.viewport()->mapToGlobal(position));
 }
 
-} // namespace stallview
+} // namespace stallview::ui

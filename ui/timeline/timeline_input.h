@@ -6,7 +6,7 @@ class QKeyEvent;
 class QMouseEvent;
 class QWheelEvent;
 
-namespace stallview {
+namespace stallview::ui {
 
 /// The time that the pointer means at x in the row. A JVM event a few pixels away counts as hit.
 Time pointedTime(const Trace& trace, const TimeScale& scale, RowId row, double x);
@@ -53,4 +53,4 @@ private:
 /// Unless a row is selected, selects the one under the pointer, or else the first in sight that is no heading.
 void ensureSelectedRow(ViewState& view, const TimelineView& timeline);
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -10,7 +10,7 @@
 #include <QScrollBar>
 #include <QToolTip>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 constexpr int timeScrollSteps = 1'000'000'000;
@@ -207,7 +207,7 @@ void TimelineView::updateRowScrollBar()
 void TimelineView::updateTimeScrollBar()
 {
     const TimeRange range = m_view.visibleRange();
-    const double whole = m_view.trace() ? toSeconds(std::max(m_view.trace()->span.length(), range.length())) : 1;
+    const double whole = m_view.trace() ? toSeconds(std::max(m_view.trace()->extent.length(), range.length())) : 1;
     const auto steps = [whole](Duration duration) { return qRound(toSeconds(duration) / whole * timeScrollSteps); };
     QScrollBar* bar = horizontalScrollBar();
     bar->setRange(0, timeScrollSteps - steps(range.length()));
@@ -229,7 +229,7 @@ void TimelineView::scrollTime(int action)
         panBy(m_view, sign * 0.9);
     } else {
         const Time begin =
-            zoomed(m_view.trace()->span, m_view.origin(), 1.0 * bar->sliderPosition() / timeScrollSteps).end;
+            zoomed(m_view.trace()->extent, m_view.origin(), 1.0 * bar->sliderPosition() / timeScrollSteps).end;
         m_view.setVisibleRange({begin, begin + m_view.visibleRange().length()});
     }
 }
@@ -305,10 +305,10 @@ void TimelineView::describeSelection()
 {
     QStringList facts;
     if (const std::optional<SelectedState>& selected = m_view.selectedState()) {
-        for (const Figure& figure : inspect(m_view, selected->row, selected->range.value_or(TimeRange()).begin))
-            facts << figure.name.title + ": " + cellText(figure.value, {});
+        for (const report::Figure& figure : inspect(m_view, selected->row, selected->range.value_or(TimeRange()).begin))
+            facts << figure.name.title + ": " + report::cellText(figure.value, {});
     }
     setAccessibleDescription(facts.join(", "));
 }
 
-} // namespace stallview
+} // namespace stallview::ui

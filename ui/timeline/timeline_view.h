@@ -4,7 +4,7 @@
 
 #include <QAbstractScrollArea>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// The ruler and the rows, with their scroll bars. TimelineInput gives it its mouse and keys.
 class TimelineView : public QAbstractScrollArea {
@@ -65,4 +65,4 @@ private:
     std::optional<std::pair<RowId, int>> m_topRow;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -6,7 +6,7 @@
 
 #include <QInputDialog>
 
-namespace stallview {
+namespace stallview::ui {
 
 BookmarkMenu::BookmarkMenu(ViewState& view, QWidget* parent)
     : QMenu("&Bookmarks", parent), m_view(view),
@@ -30,7 +30,7 @@ BookmarkMenu::BookmarkMenu(ViewState& view, QWidget* parent)
 void BookmarkMenu::read()
 {
     m_add->setEnabled(m_view.trace() != nullptr);
-    m_found = m_view.trace() ? readBookmarks(*m_view.trace()) : FoundBookmarks();
+    m_found = m_view.trace() ? load::readBookmarks(*m_view.trace()) : load::FoundBookmarks();
     m_view.setBookmarks(m_found.bookmarks);
 }
 
@@ -42,23 +42,23 @@ void BookmarkMenu::list()
         connect(entry, &QAction::triggered, this, action);
         menu.addAction(entry);
     };
-    const auto textOf = [this](const Bookmark& bookmark) -> QString {
+    const auto textOf = [this](const load::Bookmark& bookmark) -> QString {
         const QString note = bookmark.note.isEmpty() ? "Bookmark" : printable(bookmark.note);
         return fontMetrics().elidedText(note, Qt::ElideRight, 400) + '\t' +
                formatTime(bookmark.range.begin, m_view.origin(), m_view.timeMode(), 3);
     };
-    const auto changing = [this](auto change, const Bookmark& bookmark) {
+    const auto changing = [this](auto change, const load::Bookmark& bookmark) {
         return [this, change, bookmark] {
             if (m_view.trace())
                 showOutcome(change(*m_view.trace(), bookmark));
         };
     };
-    for (const Bookmark& bookmark : m_found.bookmarks) {
+    for (const load::Bookmark& bookmark : m_found.bookmarks) {
         addEntry(*this, textOf(bookmark), [this, bookmark] { m_view.jumpTo({bookmark.range}); });
-        addEntry(*m_remove, textOf(bookmark), changing(removeBookmark, bookmark));
+        addEntry(*m_remove, textOf(bookmark), changing(load::removeBookmark, bookmark));
     }
-    for (const Bookmark& bookmark : m_found.doubtful)
-        addEntry(*m_adopt, textOf(bookmark), changing(addBookmark, bookmark));
+    for (const load::Bookmark& bookmark : m_found.doubtful)
+        addEntry(*m_adopt, textOf(bookmark), changing(load::addBookmark, bookmark));
     m_remove->setEnabled(!m_found.bookmarks.empty());
     m_adopt->menuAction()->setVisible(!m_found.doubtful.empty());
     if (!m_found.problems.isEmpty()) {
@@ -80,7 +80,7 @@ void BookmarkMenu::askForNote()
     const QString note = QInputDialog::getText(parentWidget(), "Add Bookmark", "Note for " + where + ':',
                                                QLineEdit::Normal, {}, &accepted);
     if (accepted)
-        showOutcome(addBookmark(*trace, {range, note}));
+        showOutcome(load::addBookmark(*trace, {range, note}));
 }
 
 void BookmarkMenu::showOutcome(const std::optional<Error>& error)
@@ -89,4 +89,4 @@ void BookmarkMenu::showOutcome(const std::optional<Error>& error)
     reportFailure(parentWidget(), error);
 }
 
-} // namespace stallview
+} // namespace stallview::ui

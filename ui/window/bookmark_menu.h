@@ -4,7 +4,7 @@
 
 #include <QMenu>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// Adds, lists and removes the open trace's bookmarks, and keeps the view's in step with their file.
 class BookmarkMenu : public QMenu {
@@ -25,7 +25,7 @@ private:
     QMenu* m_adopt;
     /// Owns the entries that list() makes.
     std::unique_ptr<QObject> m_entries;
-    FoundBookmarks m_found;
+    load::FoundBookmarks m_found;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

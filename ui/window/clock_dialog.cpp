@@ -8,7 +8,7 @@
 #include <QCheckBox>
 #include <QLineEdit>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 /// A check box, and under it the offset that it puts in place of a fit.
@@ -53,7 +53,7 @@ bool askForJvmOffset(const Trace& trace, std::optional<Duration>& offset, QWidge
 {
     SmallDialog dialog("JVM Clock", QDialogButtonBox::Ok | QDialogButtonBox::Cancel, parent);
     for (const auto& jvm : trace.jvms) {
-        addClock(dialog, jvm->name, clockText(jvm->clock), !jvm->clock.isPlaced(), jvm->clock.explanation);
+        addClock(dialog, jvm->name, report::clockText(jvm->clock), !jvm->clock.isPlaced(), jvm->clock.explanation);
         dialog.lines().addSpacing(10);
     }
     const OffsetField field(dialog,
@@ -77,8 +77,8 @@ bool askForHostOffsets(const Trace& trace, std::map<QString, Duration>& offsets,
     for (qsizetype i = 0; i < trace.hosts.size(); ++i) {
         const auto host = static_cast<HostId>(i);
         const QString& name = trace.hosts[i];
-        addClock(dialog, name, hostClockText(trace, host), isClockInDoubt(trace, host),
-                 hostClockExplanation(trace, host));
+        addClock(dialog, name, report::hostClockText(trace, host), report::isClockInDoubt(trace, host),
+                 report::hostClockExplanation(trace, host));
         if (i > 0)
             fields.try_emplace(name, dialog, "Instead, add this to its timestamps:", offsets.contains(name),
                                trace.network.clockOf(host).correction.offset, check);
@@ -94,4 +94,4 @@ bool askForHostOffsets(const Trace& trace, std::map<QString, Duration>& offsets,
     return std::exchange(offsets, chosen) != chosen;
 }
 
-} // namespace stallview
+} // namespace stallview::ui

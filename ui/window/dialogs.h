@@ -5,7 +5,7 @@
 
 class QMenuBar;
 
-namespace stallview {
+namespace stallview::ui {
 
 /// Lets the user choose rows, size and format, and saves the picture. Returns its path, or nothing.
 QString exportPicture(const ViewState& view, TimelineView& timeline);
@@ -24,6 +24,6 @@ bool askForJvmOffset(const Trace& trace, std::optional<Duration>& offset, QWidge
 bool askForHostOffsets(const Trace& trace, std::map<QString, Duration>& offsets, QWidget* parent);
 
 /// Lets the user name pairs of events and fields to plot. Returns whether they changed.
-bool askForPairsAndPlots(TrackerSettings& settings, QWidget* parent);
+bool askForPairsAndPlots(trackers::TrackerSettings& settings, QWidget* parent);
 
-} // namespace stallview
+} // namespace stallview::ui

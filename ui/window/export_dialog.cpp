@@ -15,7 +15,7 @@
 #include <QPushButton>
 #include <QSpinBox>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 constexpr QSize previewSize(480, 290);
@@ -154,4 +154,4 @@ void copyPicture(const ViewState& view, const TimelineView& timeline)
     QGuiApplication::clipboard()->setImage(picture.image(2));
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -6,7 +6,7 @@
 #include <QMenu>
 #include <QMenuBar>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 using KeyList = std::vector<std::pair<QString, QString>>;
@@ -87,4 +87,4 @@ void showKeys(const QMenuBar& menus, QWidget* parent)
     dialog.exec();
 }
 
-} // namespace stallview
+} // namespace stallview::ui

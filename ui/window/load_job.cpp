@@ -6,7 +6,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 class NewestSnapshot {
@@ -29,7 +29,8 @@ void yieldToWindow()
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, id_t(getpid())) + 5);
 }
 
-Result<TracePtr> loadInJob(const LoadRequest& request, const LoadObserver& observer, const LatestTask::Context& context)
+Result<TracePtr> loadInJob(const load::LoadRequest& request, const load::LoadObserver& observer,
+                           const LatestTask::Context& context)
 {
     yieldToWindow();
     const auto newest = std::make_shared<NewestSnapshot>();
@@ -37,7 +38,7 @@ Result<TracePtr> loadInJob(const LoadRequest& request, const LoadObserver& obser
         if (const TracePtr trace = newest->exchange(nullptr))
             show(trace);
     };
-    const LoadObserver posting{
+    const load::LoadObserver posting{
         .progress = [&](double done) { context.post([show = observer.progress, done] { show(done); }); },
         .snapshot =
             [&](TracePtr trace) {
@@ -45,9 +46,9 @@ Result<TracePtr> loadInJob(const LoadRequest& request, const LoadObserver& obser
                 context.post(deliverNewest);
             },
     };
-    Result<TracePtr> result = loadTrace(request, posting, context.stop());
+    Result<TracePtr> result = load::loadTrace(request, posting, context.stop());
     newest->exchange(nullptr);
     return result;
 }
 
-} // namespace stallview
+} // namespace stallview::ui

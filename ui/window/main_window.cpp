@@ -24,7 +24,7 @@
 #include <QStandardPaths>
 #include <QThreadPool>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 QStringList localPathsIn(const QMimeData& data)
@@ -50,7 +50,7 @@ QString lastFolder()
 
 } // namespace
 
-MainWindow::MainWindow(const LoadRequest& request) : m_shown(request), m_wanted(request)
+MainWindow::MainWindow(const load::LoadRequest& request) : m_shown(request), m_wanted(request)
 {
     connect(&m_loading, &LatestTask::failed, this, &MainWindow::failLoading);
     // First, so that it reads while the widgets are built.
@@ -161,7 +161,7 @@ void MainWindow::chooseJvmFiles()
 
 void MainWindow::addJvmFiles(const QStringList& paths)
 {
-    LoadRequest request = m_shown;
+    load::LoadRequest request = m_shown;
     request.paths += paths;
     request.paths.removeDuplicates();
     if (!paths.isEmpty())
@@ -170,14 +170,14 @@ void MainWindow::addJvmFiles(const QStringList& paths)
 
 void MainWindow::adjustJvmClock()
 {
-    LoadRequest request = m_shown;
+    load::LoadRequest request = m_shown;
     if (const TracePtr trace = m_view.trace(); askForJvmOffset(*trace, request.jvmOffset, this))
         startLoading(request);
 }
 
 void MainWindow::adjustHostClocks()
 {
-    LoadRequest request = m_shown;
+    load::LoadRequest request = m_shown;
     if (const TracePtr trace = m_view.trace(); askForHostOffsets(*trace, request.tracking.hostOffsets, this))
         startLoading(request);
 }
@@ -187,14 +187,14 @@ void MainWindow::chooseSymbolFolder()
     const QString folder = QFileDialog::getExistingDirectory(this, "Add Symbol Folder");
     if (folder.isEmpty())
         return;
-    LoadRequest request = m_shown;
+    load::LoadRequest request = m_shown;
     request.symbolFolders.prepend(folder);
     startLoading(request);
 }
 
 void MainWindow::choosePairsAndPlots()
 {
-    LoadRequest request = m_shown;
+    load::LoadRequest request = m_shown;
     if (askForPairsAndPlots(request.tracking, this))
         startLoading(request);
 }
@@ -204,11 +204,11 @@ void MainWindow::reload()
     startLoading(m_shown);
 }
 
-void MainWindow::startLoadJob(const LoadRequest& request)
+void MainWindow::startLoadJob(const load::LoadRequest& request)
 {
     stopLoadJob();
-    const LoadObserver observer{.progress = [this](double done) { m_status->setProgress(done); },
-                                .snapshot = [this](const TracePtr& trace) { showSnapshot(trace); }};
+    const load::LoadObserver observer{.progress = [this](double done) { m_status->setProgress(done); },
+                                      .snapshot = [this](const TracePtr& trace) { showSnapshot(trace); }};
     m_loading.start([this, request, observer](const LatestTask::Context& context) {
         return [this, result = loadInJob(request, observer, context)] {
             if (result)
@@ -225,7 +225,7 @@ void MainWindow::stopLoadJob()
     m_loading.stopAndWait();
 }
 
-void MainWindow::startLoading(const LoadRequest& request)
+void MainWindow::startLoading(const load::LoadRequest& request)
 {
     m_wanted = request;
     startLoadJob(request);
@@ -290,13 +290,13 @@ void MainWindow::finishLoading(const TracePtr& trace)
 {
     m_warming.start([trace](const LatestTask::Context& context) {
         yieldToWindow();
-        warmUp(*trace, context.stop());
+        load::warmUp(*trace, context.stop());
         return [] {};
     });
     showTrace(trace);
     m_status->setProgress(std::nullopt);
     // What came through a pipe cannot be opened again.
-    if (std::ranges::any_of(m_shown.paths, isPiped))
+    if (std::ranges::any_of(m_shown.paths, load::isPiped))
         return;
     const QStringList paths = trace->paths;
     // Saving settings waits for the disk, which is busy with the cache now.
@@ -352,4 +352,4 @@ void MainWindow::dropEvent(QDropEvent* event)
     open(localPathsIn(*event->mimeData()));
 }
 
-} // namespace stallview
+} // namespace stallview::ui

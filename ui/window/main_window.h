@@ -9,7 +9,7 @@
 
 class QStackedWidget;
 
-namespace stallview {
+namespace stallview::ui {
 
 class Page;
 class StatusBar;
@@ -21,7 +21,7 @@ class MainWindow : public QMainWindow {
 
 public:
     /// Begins to load the request's paths, if it has any. Its options hold for whatever is opened later too.
-    explicit MainWindow(const LoadRequest& request = {});
+    explicit MainWindow(const load::LoadRequest& request = {});
     ~MainWindow() override;
 
     ViewState& view() { return m_view; }
@@ -54,10 +54,10 @@ protected:
 private:
     void returnToPrevious();
     void readAgainAfterCacheLoss();
-    void startLoadJob(const LoadRequest& request);
+    void startLoadJob(const load::LoadRequest& request);
     /// Returns when the decoders are gone.
     void stopLoadJob();
-    void startLoading(const LoadRequest& request);
+    void startLoading(const load::LoadRequest& request);
     void showLoadingPage();
     void showPage();
     void showSnapshot(const TracePtr& trace);
@@ -69,13 +69,13 @@ private:
     LatestTask m_loading;
     /// Reads the cache file ahead, once the trace is loaded.
     LatestTask m_warming;
-    CacheLossWatch m_cacheLoss{[this] { readAgainAfterCacheLoss(); }};
+    load::CacheLossWatch m_cacheLoss{[this] { readAgainAfterCacheLoss(); }};
     /// What is shown, and what is being loaded.
-    LoadRequest m_shown;
-    LoadRequest m_wanted;
+    load::LoadRequest m_shown;
+    load::LoadRequest m_wanted;
     /// What was shown before, until something else has opened in its place.
     struct Previous {
-        LoadRequest request;
+        load::LoadRequest request;
         TimeRange visible;
     };
     std::optional<Previous> m_previous;
@@ -86,4 +86,4 @@ private:
     StatusBar* m_status = nullptr;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

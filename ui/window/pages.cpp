@@ -13,7 +13,7 @@
 #include <QTreeWidget>
 #include <QVBoxLayout>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 constexpr int sectionGap = 18;
@@ -147,7 +147,7 @@ void Page::showWelcome()
                                 LabelRole::Muted));
     lines->addWidget(new CommandBox("stallview record -o my-trace -- java -jar app.jar"));
     lines->addWidget(plainLabel("Or use LTTng itself, as root or in the tracing group:", LabelRole::Muted));
-    lines->addWidget(new CommandBox(recordingScript("demo", "my-trace", "sleep 5").join('\n')));
+    lines->addWidget(new CommandBox(record::recordingScript("demo", "my-trace", "sleep 5").join('\n')));
 }
 
 void Page::showLoading(const QStringList& paths)
@@ -187,4 +187,4 @@ void Page::showError(const QStringList& paths, const Error& error)
         widget()->findChild<QPushButton*>()->setFocus();
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -11,7 +11,7 @@ class QVBoxLayout;
 
 // What the window shows while it has no trace.
 
-namespace stallview {
+namespace stallview::ui {
 
 struct PageActions {
     std::function<void()> chooseFolder;
@@ -40,4 +40,4 @@ private:
     PageActions m_actions;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -4,7 +4,7 @@
 
 #include <QPlainTextEdit>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 /// A box with an entry on each line. The entries are EventPair or PlottedField.
@@ -43,7 +43,7 @@ bool readEntries(const QPlainTextEdit& box, std::vector<Entry>& entries)
 
 } // namespace
 
-bool askForPairsAndPlots(TrackerSettings& settings, QWidget* parent)
+bool askForPairsAndPlots(trackers::TrackerSettings& settings, QWidget* parent)
 {
     SmallDialog dialog("Pairs and Plots", QDialogButtonBox::Ok | QDialogButtonBox::Cancel, parent);
     QPlainTextEdit* pairs = addEntryBox(
@@ -55,7 +55,7 @@ bool askForPairsAndPlots(TrackerSettings& settings, QWidget* parent)
     QLabel* problem = plainLabel({}, LabelRole::Warning);
     dialog.lines().addWidget(problem);
 
-    TrackerSettings chosen = settings;
+    trackers::TrackerSettings chosen = settings;
     const auto check = [&] {
         const bool arePairsSound = readEntries(*pairs, chosen.pairs);
         const bool arePlotsSound = readEntries(*plots, chosen.plots);
@@ -70,4 +70,4 @@ bool askForPairsAndPlots(TrackerSettings& settings, QWidget* parent)
     return dialog.exec() == QDialog::Accepted && std::exchange(settings, chosen) != chosen;
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -6,9 +6,9 @@
 
 #include <QApplication>
 
-namespace stallview {
+namespace stallview::ui {
 
-int runWindow(const LoadRequest& request)
+int runWindow(const load::LoadRequest& request)
 {
     QGuiApplication::setDesktopFileName("stallview");
     QGuiApplication::setWindowIcon(QIcon(":/stallview.svg"));
@@ -20,4 +20,4 @@ int runWindow(const LoadRequest& request)
     return QApplication::exec();
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -9,20 +9,20 @@
 #include <QHBoxLayout>
 #include <QLineEdit>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 /// Calls `beforeDecoding` if there is anything to decode, which takes far longer than the rest of a search.
-std::optional<Error> searchForEvents(const TracePtr& trace, const SearchQuery& query, SearchHits& hits,
+std::optional<Error> searchForEvents(const TracePtr& trace, const report::SearchQuery& query, report::SearchHits& hits,
                                      const std::function<void()>& beforeDecoding, const std::stop_token& stop)
 {
-    if (!hasEventsToList(*trace) || query.scope == SearchQuery::Scope::States ||
-        query.scope == SearchQuery::Scope::Spans)
+    if (!load::hasEventsToList(*trace) || query.scope == report::SearchQuery::Scope::States ||
+        query.scope == report::SearchQuery::Scope::Spans)
         return std::nullopt;
-    const Result<EventReader> reader = EventReader::open(trace, stop);
+    const Result<load::EventReader> reader = load::EventReader::open(trace, stop);
     if (!reader)
         return reader.error();
-    const std::optional<EventFilter> filter = searchedEvents(query, reader->summary().counts);
+    const std::optional<EventFilter> filter = report::searchedEvents(query, reader->summary().counts);
     if (!filter)
         return std::nullopt;
     beforeDecoding();
@@ -31,7 +31,8 @@ std::optional<Error> searchForEvents(const TracePtr& trace, const SearchQuery& q
                hits.add({TimeRange{event.time, event.time}, event.thread, event.cpu});
     };
     std::optional<Error> error = reader->read(
-        {.range = {trace->span.begin, hits.cutAt().value_or(trace->span.end + 1ns)}, .filter = *filter}, {take}, stop);
+        {.range = {trace->extent.begin, hits.cutAt().value_or(trace->extent.end + 1ns)}, .filter = *filter}, {take},
+        stop);
     hits.sort();
     return error;
 }
@@ -71,7 +72,7 @@ SearchBar::SearchBar(ViewState& view) : m_view(view), m_box(new QLineEdit), m_co
         restart();
     });
     connect(&m_task, &LatestTask::failed, this, [this](const Error& error) {
-        take(std::make_shared<const Found>(Found{SearchHits(), {}, error.message}));
+        take(std::make_shared<const Found>(Found{report::SearchHits(), {}, error.message}));
     });
     setEnabled(view.trace() != nullptr);
 }
@@ -81,21 +82,21 @@ void SearchBar::restart()
     m_task.stop();
     m_delay.stop();
     m_wantedStep.reset();
-    if (m_view.trace() && !m_view.trace()->loadedUntil && !SearchQuery(m_box->text()).text.isEmpty())
+    if (m_view.trace() && !m_view.trace()->loadedUntil && !report::SearchQuery(m_box->text()).text.isEmpty())
         m_delay.start();
     take(nullptr);
 }
 
 void SearchBar::search()
 {
-    const SearchQuery query(m_box->text(), ThreadFilter(m_view.filter()));
+    const report::SearchQuery query(m_box->text(), analysis::ThreadFilter(m_view.filter()));
     m_task.start([this, query, trace = m_view.trace()](const LatestTask::Context& context) {
-        SearchHits hits;
+        report::SearchHits hits;
         const auto showing = [&](const QString& problem) -> std::function<void()> {
             auto found = std::make_shared<const Found>(Found{hits, hits.highlights(query.text), problem});
             return [this, found] { take(found); };
         };
-        searchStatesAndSpans(*trace, query, hits, context.stop());
+        report::searchStatesAndSpans(*trace, query, hits, context.stop());
         const std::optional<Error> error = searchForEvents(
             trace, query, hits, [&] { context.post(showing({})); }, context.stop());
         return showing(error ? error->message : QString());
@@ -128,8 +129,8 @@ void SearchBar::step(Step step)
         m_wantedStep = step;
         return;
     }
-    const std::vector<Place>& places = m_found->hits.places();
-    const auto beginOf = [](const Place& place) { return place.range->begin; };
+    const std::vector<report::Place>& places = m_found->hits.places();
+    const auto beginOf = [](const report::Place& place) { return place.range->begin; };
     const std::optional<Time> cursor = m_view.timeCursor();
     const bool isNext = step == Step::Next;
     std::size_t next = 0;
@@ -151,7 +152,7 @@ void SearchBar::showCount()
     QString text;
     QString detail;
     if (m_found) {
-        const SearchHits& hits = m_found->hits;
+        const report::SearchHits& hits = m_found->hits;
         text = formatCount(std::ssize(hits.places())) + (hits.cutAt() ? "+" : "");
         text = m_current ? formatCount(std::int64_t(*m_current) + 1) + " of " + text : text + " found";
         text += isSearching() ? " so far" : m_found->problem.isEmpty() ? "" : ", incomplete";
@@ -167,4 +168,4 @@ void SearchBar::showCount()
     m_count->setToolTip(detail.isEmpty() ? QString() : plainToolTip(detail));
 }
 
-} // namespace stallview
+} // namespace stallview::ui

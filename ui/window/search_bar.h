@@ -10,7 +10,7 @@
 class QLabel;
 class QLineEdit;
 
-namespace stallview {
+namespace stallview::ui {
 
 /// Searches the whole trace in the background, marks the hits, counts them and steps through them.
 class SearchBar : public QWidget {
@@ -32,8 +32,8 @@ signals:
 
 private:
     struct Found {
-        SearchHits hits;
-        Highlights marks;
+        report::SearchHits hits;
+        analysis::Highlights marks;
         /// Why events are missing from it.
         QString problem;
     };
@@ -57,4 +57,4 @@ private:
     LatestTask m_task;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

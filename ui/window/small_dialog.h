@@ -5,7 +5,7 @@
 #include <QPushButton>
 #include <QVBoxLayout>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// A dialog of stacked lines, above its buttons.
 class SmallDialog : public QDialog {
@@ -33,4 +33,4 @@ private:
     QDialogButtonBox* m_buttons;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -7,7 +7,7 @@
 #include <QColorDialog>
 #include <QMenu>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 QString colorsKey(bool isDark)
@@ -38,7 +38,7 @@ void addStateColorMenu(QMenu& parent)
     QMenu* menu = parent.addMenu("St&ate Colours");
     for (std::size_t i = 0; i < stateCount; ++i) {
         const auto state = static_cast<State>(i);
-        const QString title = stateTitle(state, {});
+        const QString title = report::stateTitle(state, {});
         QAction* action = menu->addAction(title + "…", menu, [=, &parent] {
             const QColor color = QColorDialog::getColor(theme().color(state), parent.parentWidget(), title);
             if (!color.isValid())
@@ -62,4 +62,4 @@ void addStateColorMenu(QMenu& parent)
     applyStoredColors();
 }
 
-} // namespace stallview
+} // namespace stallview::ui

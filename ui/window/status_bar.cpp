@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 constexpr int progressSteps = 200;
@@ -74,7 +74,8 @@ void StatusBar::describeTrace()
     if (!m_progress->isHidden()) {
         facts << "Loading";
     } else if (trace && trace->loadedUntil) {
-        facts << "Loading stopped at " + formatDuration(*trace->loadedUntil - trace->span.begin) + ". F5 loads it all.";
+        facts << "Loading stopped at " + formatDuration(*trace->loadedUntil - trace->extent.begin) +
+                     ". F5 loads it all.";
     } else if (trace) {
         if (trace->hasKernelTrace())
             facts << counted(trace->cpus.size(), "CPU");
@@ -100,4 +101,4 @@ void StatusBar::describeSelection()
     m_selection->setText(range ? "Selected: " + formatDuration(range->length()) : QString());
 }
 
-} // namespace stallview
+} // namespace stallview::ui

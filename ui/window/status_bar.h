@@ -8,7 +8,7 @@ class QLabel;
 class QProgressBar;
 class QToolButton;
 
-namespace stallview {
+namespace stallview::ui {
 
 /// Progress and cancel, what is open, the time under the pointer, the selection's length, and warnings.
 class StatusBar : public QStatusBar {
@@ -38,4 +38,4 @@ private:
     QToolButton* m_warnings;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

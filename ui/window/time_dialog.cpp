@@ -5,7 +5,7 @@
 
 #include <QLineEdit>
 
-namespace stallview {
+namespace stallview::ui {
 
 void askForTime(ViewState& view, QWidget* parent)
 {
@@ -17,7 +17,7 @@ void askForTime(ViewState& view, QWidget* parent)
         plainLabel("1.5s or 20ms from the start, a time of day such as 14:03:22.5, or epoch nanoseconds:"));
     dialog.lines().addWidget(field);
     dialog.lines().addWidget(answer);
-    const TimeRange span = view.trace()->span;
+    const TimeRange span = view.trace()->extent;
     std::optional<Time> time;
     const auto check = [&] {
         time = parseTimeIn(view, field->text());
@@ -34,4 +34,4 @@ void askForTime(ViewState& view, QWidget* parent)
         view.jumpTo({TimeRange{*time, *time}});
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -24,7 +24,7 @@
 #include <QToolBar>
 #include <QToolButton>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 constexpr int noticeMs = 5000;
@@ -178,7 +178,7 @@ void WindowActions::addViewMenu()
             return m_view.selectedRange() || (state && state->range) || m_view.markedRange();
         });
     add(menu, {"zoomAll", "Zoom to &Everything", keys("Home"), "zoom-all"},
-        [this] { m_view.zoomTo(m_view.trace()->span); });
+        [this] { m_view.zoomTo(m_view.trace()->extent); });
     add(menu, {"panLeft", "Pan &Left", keys("A")}, [this] { panBy(m_view, -panStep); });
     add(menu, {"panRight", "Pan &Right", keys("D")}, [this] { panBy(m_view, panStep); });
     menu.addSeparator();
@@ -189,7 +189,9 @@ void WindowActions::addViewMenu()
     });
     add(
         menu, {"filterTree", "Only This Process and Its Descendants", keys("T")},
-        [this] { m_view.setFilter(ThreadFilter::textForTree(m_view.trace()->thread(m_view.selectedThread()))); },
+        [this] {
+            m_view.setFilter(analysis::ThreadFilter::textForTree(m_view.trace()->thread(m_view.selectedThread())));
+        },
         [this] { return isThread(m_view.selectedThread()); });
     m_hideInactive = add(
         menu, {"hideInactive", "Hide Threads I&nactive Here", keys("H"), "hide"},
@@ -276,7 +278,7 @@ void WindowActions::addGoMenu()
 void WindowActions::askWhy()
 {
     const auto* table = qobject_cast<JumpTable*>(QApplication::focusWidget());
-    Place place = table ? table->currentPlace() : Place();
+    report::Place place = table ? table->currentPlace() : report::Place();
     if (place.range && place.range->length() > 1ns && isThread(place.thread)) {
         m_view.jumpTo(place);
     } else {
@@ -395,4 +397,4 @@ void WindowActions::addToolBar()
     addButtons({"bottomPanels", "sidePanels", "keys"});
 }
 
-} // namespace stallview
+} // namespace stallview::ui

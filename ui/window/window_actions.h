@@ -10,7 +10,7 @@ class QAction;
 class QLineEdit;
 class QMenu;
 
-namespace stallview {
+namespace stallview::ui {
 
 class MainWindow;
 class SearchBar;
@@ -63,4 +63,4 @@ private:
     std::vector<std::pair<QAction*, Condition>> m_conditions;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

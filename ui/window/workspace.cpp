@@ -23,7 +23,7 @@
 #include <QTabBar>
 #include <QVBoxLayout>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 /// A saved layout has no place for panels that came later, so it is dropped when this goes up.
@@ -69,7 +69,7 @@ Workspace::Workspace(ViewState& view)
     m_showsBottom = userSettings().value("showsBottomPanels", true).toBool();
     updateDocks();
     connect(&view, &ViewState::traceChanged, this, &Workspace::followTrace);
-    connect(&view, &ViewState::whyWanted, this, [this](const Place& place) {
+    connect(&view, &ViewState::whyWanted, this, [this](const report::Place& place) {
         m_whyPanel->ask(place);
         bringForward(*m_whyPanel);
     });
@@ -239,4 +239,4 @@ void Workspace::hideEvent(QHideEvent*)
     updateDocks();
 }
 
-} // namespace stallview
+} // namespace stallview::ui

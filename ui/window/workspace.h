@@ -5,7 +5,7 @@
 #include <QKeySequence>
 #include <QMainWindow>
 
-namespace stallview {
+namespace stallview::ui {
 
 class TimelineView;
 class WhyPanel;
@@ -78,4 +78,4 @@ private:
     bool m_needsSizing = false;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

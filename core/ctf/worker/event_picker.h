@@ -7,7 +7,7 @@
 
 namespace stallview::ctf {
 
-/// Answers an EventRequest for one slice.
+/// Answers an EventRequest for one packet run.
 class EventPicker {
 public:
     EventPicker(const EventRequest& request, const Metadata& declared, const EventLayouts& layouts);

@@ -10,35 +10,35 @@ PrivateTrace::PrivateTrace(const QString& parentFolder, const std::string& metad
     addCopy("metadata").writeAll({std::as_bytes(std::span(metadata))});
 }
 
-const FileDescriptor& PrivateTrace::addCopy(const QString& name)
+const files::FileDescriptor& PrivateTrace::addCopy(const QString& name)
 {
-    const FileDescriptor& copy = m_copies[name] = FileDescriptor(memfd_create("stallview", MFD_CLOEXEC));
+    const files::FileDescriptor& copy = m_copies[name] = files::FileDescriptor(memfd_create("stallview", MFD_CLOEXEC));
     if (m_folder.isValid())
         QFile::link("/proc/self/fd/" + QString::number(copy.get()), m_folder.filePath(name));
     return copy;
 }
 
-void PrivateTrace::release(const Slice& slice)
+void PrivateTrace::release(const PacketRun& packetRun)
 {
-    const QString name = QString::number(slice.id);
+    const QString name = QString::number(packetRun.id);
     if (m_folder.isValid())
         QFile::remove(m_folder.filePath(name));
     m_copies.erase(name);
 }
 
-bool PrivateTrace::add(const Slice& slice, const PacketFormat& format)
+bool PrivateTrace::add(const PacketRun& packetRun, const PacketFormat& format)
 {
-    const QString name = QString::number(slice.id);
-    QFile file(slice.path);
+    const QString name = QString::number(packetRun.id);
+    QFile file(packetRun.path);
     if (!m_folder.isValid() || !file.open(QIODevice::ReadOnly | QIODevice::Unbuffered))
         return false;
-    const Packet& last = slice.packets.back();
+    const Packet& last = packetRun.packets.back();
     const qint64 end = last.offset + last.size;
-    if (slice.isWholeFile && file.size() == end)
-        return QFile::link(slice.path, m_folder.filePath(name));
+    if (packetRun.isWholeFile && file.size() == end)
+        return QFile::link(packetRun.path, m_folder.filePath(name));
 
-    const FileDescriptor& copy = addCopy(name);
-    const qint64 begin = slice.packets.front().offset;
+    const files::FileDescriptor& copy = addCopy(name);
+    const qint64 begin = packetRun.packets.front().offset;
     for (off_t at = begin; at < end;) {
         if (sendfile(copy.get(), file.handle(), &at, end - at) <= 0)
             return false;

@@ -15,16 +15,16 @@ public:
 
     QString path() const { return m_folder.path(); }
 
-    /// Adds the slice as a stream file named by its id. Fails if its bytes cannot be read any more.
-    bool add(const Slice& slice, const PacketFormat& format);
-    /// Removes a slice that is done with.
-    void release(const Slice& slice);
+    /// Adds the packet run as a stream file named by its id. Fails if its bytes cannot be read any more.
+    bool add(const PacketRun& packetRun, const PacketFormat& format);
+    /// Removes a packet run that is done with.
+    void release(const PacketRun& packetRun);
 
 private:
-    const FileDescriptor& addCopy(const QString& name);
+    const files::FileDescriptor& addCopy(const QString& name);
 
     QTemporaryDir m_folder;
-    std::map<QString, FileDescriptor> m_copies;
+    std::map<QString, files::FileDescriptor> m_copies;
 };
 
 } // namespace stallview::ctf

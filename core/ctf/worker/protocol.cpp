@@ -52,16 +52,16 @@ QByteArray encodeJob(const Job& job)
 {
     QByteArray body;
     QDataStream out(&body, QIODevice::WriteOnly);
-    out << job.source << job.metadataText << job.payloads << quint64(job.slices.size()) << bool(job.request);
+    out << job.source << job.metadataText << job.payloads << quint64(job.packetRuns.size()) << bool(job.request);
     out.writeRawData(reinterpret_cast<const char*>(&job.clock), sizeof job.clock);
     if (job.request)
         writeRequest(out, *job.request);
     out << quint64(job.tracked.size());
     for (const std::vector<std::uint32_t>& fields : job.tracked)
         out << bytesOf(fields);
-    for (const Slice& slice : job.slices) {
-        out << slice.id << slice.path << slice.isWholeFile << quint64(slice.deliveredEvents);
-        out << bytesOf(slice.packets);
+    for (const PacketRun& packetRun : job.packetRuns) {
+        out << packetRun.id << packetRun.path << packetRun.isWholeFile << quint64(packetRun.deliveredEvents);
+        out << bytesOf(packetRun.packets);
     }
     const qint64 length = body.size();
     return QByteArray(reinterpret_cast<const char*>(&length), sizeof length) + body;
@@ -83,12 +83,12 @@ Job decodeJob(const QByteArray& bytes)
     job.tracked.resize(types);
     for (std::vector<std::uint32_t>& fields : job.tracked)
         readRecords(in, fields);
-    job.slices.resize(count);
-    for (Slice& slice : job.slices) {
+    job.packetRuns.resize(count);
+    for (PacketRun& packetRun : job.packetRuns) {
         quint64 delivered = 0;
-        in >> slice.id >> slice.path >> slice.isWholeFile >> delivered;
-        slice.deliveredEvents = delivered;
-        readRecords(in, slice.packets);
+        in >> packetRun.id >> packetRun.path >> packetRun.isWholeFile >> delivered;
+        packetRun.deliveredEvents = delivered;
+        readRecords(in, packetRun.packets);
     }
     return job;
 }

@@ -11,7 +11,7 @@
 namespace stallview::ctf {
 
 /// A run of packets that lie one after another in one file, and decode on their own.
-struct Slice {
+struct PacketRun {
     std::uint32_t id = 0;
     QString path;
     /// Whether it is all of an intact file, which then needs no copy.
@@ -21,7 +21,7 @@ struct Slice {
     std::vector<Packet> packets;
 };
 
-/// Slices of one trace for a worker to add to those that it is decoding.
+/// Packet runs of one trace for a worker to add to those that it is decoding.
 struct Job {
     std::uint32_t source = 0;
     /// Sent with a worker's first job for the source.
@@ -33,7 +33,7 @@ struct Job {
     std::shared_ptr<const EventRequest> request;
     /// Sent with the metadata.
     TrackedFields tracked;
-    std::vector<Slice> slices;
+    std::vector<PacketRun> packetRuns;
 };
 
 /// With its length in front, as a 64-bit integer in this machine's byte order.
@@ -44,19 +44,19 @@ Job decodeJob(const QByteArray& bytes);
 /// What a worker writes: this header, then the kernel::Event records, then their texts.
 struct Report {
     enum class Kind : std::uint32_t {
-        /// It turns to this slice, which is then to blame if the worker dies.
+        /// It turns to this packet run, which is then to blame if the worker dies.
         Decoding,
-        /// It turns to the job that begins with this slice.
+        /// It turns to the job that begins with this packet run.
         Opening,
         Events,
         /// The last events of a packet.
         PacketEnd,
-        /// The last events that can be had from the slice.
+        /// The last events that can be had from the packet run.
         Failed,
     };
 
     Kind kind = Kind::Events;
-    std::uint32_t slice = 0;
+    std::uint32_t packetRun = 0;
     std::uint32_t events = 0;
     std::uint32_t textBytes = 0;
     /// The events that were decoded for it, which under a request are more than it holds.

@@ -1,6 +1,6 @@
 #include "core/ctf/worker/worker.h"
 
-#include "core/ctf/worker/slice_decoder.h"
+#include "core/ctf/worker/packet_run_decoder.h"
 
 #include <cerrno>
 #include <csignal>
@@ -8,13 +8,12 @@
 #include <poll.h>
 #include <sys/resource.h>
 
-namespace stallview {
-namespace ctf {
+namespace stallview::ctf {
 namespace {
 
 bool canOpenMoreFiles(std::size_t count)
 {
-    std::vector<FileDescriptor> probes;
+    std::vector<files::FileDescriptor> probes;
     while (probes.size() < count) {
         if (probes.emplace_back(dup(STDIN_FILENO)).get() < 0)
             return false;
@@ -22,10 +21,10 @@ bool canOpenMoreFiles(std::size_t count)
     return true;
 }
 
-/// The files that the library opens beside those of the slices.
+/// The files that the library opens beside those of the packet runs.
 constexpr std::size_t spareFiles = 4;
 
-/// Always advances the slice that is furthest behind, since that is the one that the merge waits for.
+/// Always advances the packet run that is furthest behind, since that is the one that the merge waits for.
 class Worker {
 public:
     explicit Worker(QString folder) : m_folder(std::move(folder)) {}
@@ -50,27 +49,27 @@ private:
         if (!m_in.readAll(bytes.data(), length))
             return false;
         Job job = decodeJob(bytes);
-        if (!m_out.writeAll({bytesOf({Report::Kind::Opening, job.slices.front().id})}))
+        if (!m_out.writeAll({bytesOf({Report::Kind::Opening, job.packetRuns.front().id})}))
             return false;
         if (!job.metadataText.isEmpty())
             m_sources.try_emplace(job.source, job);
         const PreparedSource& source = m_sources.at(job.source);
 
-        // A slice takes two: one for its copy, and one in the library.
-        const bool hasEnoughFiles = canOpenMoreFiles(2 * job.slices.size() + spareFiles);
+        // A packet run takes two: one for its copy, and one in the library.
+        const bool hasEnoughFiles = canOpenMoreFiles(2 * job.packetRuns.size() + spareFiles);
         const std::shared_ptr<OpenJob> open(new OpenJob{{m_folder, source.tsdl}});
-        for (const Slice& slice : job.slices) {
+        for (const PacketRun& packetRun : job.packetRuns) {
             errno = 0;
-            const bool isAdded = open->files.add(slice, source.format);
+            const bool isAdded = open->files.add(packetRun, source.format);
             // A file that has shrunk sets no errno.
             if (!isAdded || !hasEnoughFiles)
-                m_systemErrors[slice.id] = !hasEnoughFiles ? EMFILE : errno != 0 ? errno : ENODATA;
+                m_systemErrors[packetRun.id] = !hasEnoughFiles ? EMFILE : errno != 0 ? errno : ENODATA;
             if (!isAdded)
-                open->files.release(slice);
+                open->files.release(packetRun);
         }
         open->graph.emplace(open->files.path());
-        for (Slice& slice : job.slices) {
-            auto decoder = std::make_unique<SliceDecoder>(std::move(slice), source, open);
+        for (PacketRun& packetRun : job.packetRuns) {
+            auto decoder = std::make_unique<PacketRunDecoder>(std::move(packetRun), source, open);
             m_decoders.emplace(decoder->reached(), std::move(decoder));
         }
         return m_out.writeAll({bytesOf(nextAnnouncement().value_or(Report()))});
@@ -79,7 +78,7 @@ private:
     bool decodeBatch()
     {
         auto node = m_decoders.extract(m_decoders.begin());
-        SliceDecoder& decoder = *node.mapped();
+        PacketRunDecoder& decoder = *node.mapped();
         const Report::Kind kind = decoder.decode(m_batch);
         const Report report{kind,
                             decoder.id(),
@@ -99,7 +98,7 @@ private:
                                next ? bytesOf(*next) : std::span<const std::byte>()});
     }
 
-    Failure failureOf(const SliceDecoder& decoder) const
+    Failure failureOf(const PacketRunDecoder& decoder) const
     {
         if (decoder.failure() != Failure::Cause::BadEvent)
             return {decoder.failure()};
@@ -116,12 +115,12 @@ private:
 
     static std::span<const std::byte> bytesOf(const Report& report) { return std::as_bytes(std::span(&report, 1)); }
 
-    const FileDescriptor m_in{STDIN_FILENO};
-    const FileDescriptor m_out{STDOUT_FILENO};
+    const files::FileDescriptor m_in{STDIN_FILENO};
+    const files::FileDescriptor m_out{STDOUT_FILENO};
     QString m_folder;
     std::map<std::uint32_t, PreparedSource> m_sources;
-    std::multimap<Time, std::unique_ptr<SliceDecoder>> m_decoders;
-    /// By slice: the errno that explains it if it fails.
+    std::multimap<Time, std::unique_ptr<PacketRunDecoder>> m_decoders;
+    /// By packet run: the errno that explains it if it fails.
     std::map<std::uint32_t, int> m_systemErrors;
     Batch m_batch;
 };
@@ -144,7 +143,6 @@ void limitResources()
 }
 
 } // namespace
-} // namespace ctf
 
 bool isDecoderWorker(int argc, char** argv)
 {
@@ -156,15 +154,15 @@ int runDecoderWorker()
     // A signal to the process group ends the loader. Workers then see their pipes close, and tidy up.
     for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE})
         std::signal(signal, SIG_IGN);
-    ctf::limitResources();
+    limitResources();
     const QString folder = qEnvironmentVariable(decoderFolderVariable);
     if (folder.isEmpty())
         return 1;
-    if (!ctf::canDecode())
+    if (!canDecode())
         return exitWithoutCtfPlugin;
-    ctf::Worker(folder).run();
+    Worker(folder).run();
     QDir().rmdir(folder);
     return 0;
 }
 
-} // namespace stallview
+} // namespace stallview::ctf

@@ -1,6 +1,6 @@
 #pragma once
 
-namespace stallview {
+namespace stallview::ctf {
 
 inline constexpr const char* decoderWorkerOption = "--decoder-worker";
 /// In the worker's environment: the folder that is its own to fill, and to remove when its loader is gone.
@@ -13,4 +13,4 @@ bool isDecoderWorker(int argc, char** argv);
 /// Serves decoding jobs on the standard streams until they close.
 int runDecoderWorker();
 
-} // namespace stallview
+} // namespace stallview::ctf

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <queue>
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 // Times here are nanoseconds from the pivot and offsets are nanoseconds from the guess, so a double holds them.
@@ -232,4 +232,4 @@ std::optional<LineFit> fitLine(std::vector<CpuClaim> claims, TimeRange traceSpan
                    line.bound};
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

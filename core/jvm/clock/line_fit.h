@@ -3,7 +3,7 @@
 #include "core/model/jvm.h"
 #include "core/model/track.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// A recorded time at which a thread must have been on a CPU.
 struct CpuClaim {
@@ -32,4 +32,4 @@ struct LineFit {
 /// anywhere, or hold for so wide a range that they say nothing.
 std::optional<LineFit> fitLine(std::vector<CpuClaim> claims, TimeRange traceSpan, const LineSearch& search);
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -5,7 +5,7 @@
 #include "core/jvm/clock/stop_match.h"
 #include "core/model/text.h"
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 using ClockMethod = ClockFit::Method;
@@ -53,7 +53,7 @@ public:
             return match ? std::optional(refined(*match, true)) : std::nullopt;
         }
         if (m_recording.jvm.timeBase != JvmTimeBase::Epoch ||
-            !shifted(m_recording.window, m_timeOfDay.offset).overlaps(widened(m_trace.span, 2s)))
+            !shifted(m_recording.window, m_timeOfDay.offset).overlaps(widened(m_trace.extent, 2s)))
             return std::nullopt;
         if (std::optional<Placement> placement = byEvents(m_timeOfDay.offset))
             return placement;
@@ -93,23 +93,24 @@ private:
     std::optional<Placement> byEvents(Duration guess) const
     {
         std::vector<CpuClaim> claims;
-        for (const Sighting& sighting : m_recording.sightings) {
-            if (const ThreadId thread = m_process.matches[indexOf(sighting.thread)]; isThread(thread))
-                claims.push_back({sighting.time, &m_trace.thread(thread).states});
+        for (const ClockReading& clockReading : m_recording.clockReadings) {
+            if (const ThreadId thread = m_process.matches[indexOf(clockReading.thread)]; isThread(thread))
+                claims.push_back({clockReading.time, &m_trace.thread(thread).states});
         }
         const auto explainsAll = [](const std::optional<LineFit>& fit) { return fit && fit->borneOut == fit->claims; };
-        std::optional<LineFit> best = fitLine(claims, m_trace.span, {guess, 3ms});
+        std::optional<LineFit> best = fitLine(claims, m_trace.extent, {guess, 3ms});
         if (!best && claims.size() >= 100)
-            best = fitLine(claims, m_trace.span, {guess, std::min<Duration>(200ms, m_trace.span.length() / 8)});
+            best = fitLine(claims, m_trace.extent, {guess, std::min<Duration>(200ms, m_trace.extent.length() / 8)});
         // Nanosecond ticks are the kernel's own clock, unless the events say otherwise.
         const bool mayDrift = m_recording.mayDrift || m_timeOfDay.rate != 0;
         if (mayDrift || !explainsAll(best)) {
             const Duration sinceAnchor =
-                std::clamp<Duration>(m_trace.span.end - guess - m_recording.window.begin, 0s, 200s);
-            const Duration reach = std::min<Duration>(best ? 3ms : 10ms + sinceAnchor / 200, m_trace.span.length() / 8);
-            const double steepest = std::min(steepestDrift, (best ? 0.01 : 1.0) / toSeconds(m_trace.span.length()));
+                std::clamp<Duration>(m_trace.extent.end - guess - m_recording.window.begin, 0s, 200s);
+            const Duration reach =
+                std::min<Duration>(best ? 3ms : 10ms + sinceAnchor / 200, m_trace.extent.length() / 8);
+            const double steepest = std::min(steepestDrift, (best ? 0.01 : 1.0) / toSeconds(m_trace.extent.length()));
             const std::optional<LineFit> drifting =
-                fitLine(claims, m_trace.span, {best ? best->clock.offset : guess, reach, steepest});
+                fitLine(claims, m_trace.extent, {best ? best->clock.offset : guess, reach, steepest});
             const auto misses = [](const LineFit& fit) { return fit.claims - fit.borneOut; };
             if (drifting &&
                 (!best || (mayDrift ? misses(*drifting) <= misses(*best) : misses(*drifting) * 2 + 5 < misses(*best))))
@@ -130,7 +131,8 @@ private:
             return roleOfThread(m_trace.thread(id).name) == JvmRole::VmThread;
         });
         if (vmThread != m_stoppers.end()) {
-            for (const JvmStop& stop : eventsOverlapping(m_recording.jvm.stops, shifted(m_trace.span, -match.offset))) {
+            for (const JvmStop& stop :
+                 eventsOverlapping(m_recording.jvm.stops, shifted(m_trace.extent, -match.offset))) {
                 if (stop.isSafepoint || !m_recording.stopsAreExact) {
                     claims.push_back({stop.range.begin, &m_trace.thread(*vmThread).states});
                     claims.push_back({stop.range.end, &m_trace.thread(*vmThread).states});
@@ -140,7 +142,7 @@ private:
         const Duration rounding = m_recording.resolution / 2;
         const Duration slack = m_recording.stopsAreExact ? 0ns : rounding + 10us;
         const Duration reach = 10ms + 4 * match.error;
-        const std::optional<LineFit> fit = fitLine(std::move(claims), m_trace.span, {match.offset, reach, 0, slack});
+        const std::optional<LineFit> fit = fitLine(std::move(claims), m_trace.extent, {match.offset, reach, 0, slack});
 
         ClockFit clock{.method = ClockMethod::Threads,
                        .offset = match.offset,
@@ -183,9 +185,9 @@ std::optional<Placement> bestPlacement(std::vector<Placer>& placers, Attempt att
 QString whyUnplaced(const Trace& trace, const JvmRecording& recording, bool hasCandidates)
 {
     const TimeRange window = recording.window;
-    if (recording.jvm.timeBase == JvmTimeBase::Epoch && !window.overlaps(trace.span)) {
-        const bool isEarlier = window.end <= trace.span.begin;
-        const Duration distance = isEarlier ? trace.span.begin - window.end : window.begin - trace.span.end;
+    if (recording.jvm.timeBase == JvmTimeBase::Epoch && !window.overlaps(trace.extent)) {
+        const bool isEarlier = window.end <= trace.extent.begin;
+        const Duration distance = isEarlier ? trace.extent.begin - window.end : window.begin - trace.extent.end;
         const QString apart = distance > 48h  ? counted(distance / 24h, "day")
                               : distance > 2h ? counted(distance / 1h, "hour")
                                               : formatDuration(distance);
@@ -210,8 +212,8 @@ Placement placeWithoutEvidence(const Trace& trace, const JvmRecording& recording
                                                        [](const Placer& placer) { return placer.isContradicted(); });
     const bool isUnique = isIdentified && (processes.size() == 1 || !processes[1].isIdentified);
     ClockFit clock = timeOfDayOn(trace, isUnique ? processes.front().host : HostId{});
-    if (recording.jvm.timeBase != JvmTimeBase::Epoch || !shifted(recording.window, clock.offset).overlaps(trace.span) ||
-        isContradicted)
+    if (recording.jvm.timeBase != JvmTimeBase::Epoch ||
+        !shifted(recording.window, clock.offset).overlaps(trace.extent) || isContradicted)
         return {{.method = ClockMethod::Unplaced, .explanation = whyUnplaced(trace, recording, !processes.empty())}};
 
     clock.explanation = isUnique
@@ -255,4 +257,4 @@ void placeOnTrace(Trace& trace, JvmRecording& recording, std::optional<Duration>
         adoptProcess(trace, recording.jvm, *placement->process);
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

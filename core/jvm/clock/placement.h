@@ -3,7 +3,7 @@
 #include "core/jvm/recording.h"
 #include "core/model/trace.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 ClockFit manualClock(Duration offset);
 
@@ -11,4 +11,4 @@ ClockFit manualClock(Duration offset);
 /// `offset`, that is used instead of the fit. The recording must be tidy.
 void placeOnTrace(Trace& trace, JvmRecording& recording, std::optional<Duration> offset);
 
-} // namespace stallview
+} // namespace stallview::jvm

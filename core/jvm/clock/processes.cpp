@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 /// What the kernel keeps of a name. A character that the cut splits is left out.
@@ -170,4 +170,4 @@ void adoptProcess(Trace& trace, Jvm& jvm, const CandidateProcess& process)
     }
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

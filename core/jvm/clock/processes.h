@@ -3,7 +3,7 @@
 #include "core/model/jvm.h"
 #include "core/model/trace.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// A process of the kernel trace that a JVM may be.
 struct CandidateProcess {
@@ -25,4 +25,4 @@ std::vector<CandidateProcess> candidateProcesses(const Trace& trace, const Jvm& 
 /// Links the JVM's threads to the kernel's, adds those that only the kernel shows, and passes the Java names on.
 void adoptProcess(Trace& trace, Jvm& jvm, const CandidateProcess& process);
 
-} // namespace stallview
+} // namespace stallview::jvm

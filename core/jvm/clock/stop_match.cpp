@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 /// Threads hand a stop's work to each other, and the VM Thread naps while it waits for the application's.
@@ -48,14 +48,14 @@ std::vector<std::size_t> longestFew(std::size_t size, std::size_t count, Length 
 
 StopMatcher::StopMatcher(const Trace& trace, std::span<const ThreadId> stoppers, const std::vector<JvmStop>& stops,
                          Duration resolution)
-    : m_span(trace.span), m_stops(stops), m_resolution(std::max<Duration>(resolution, 200us))
+    : m_span(trace.extent), m_stops(stops), m_resolution(std::max<Duration>(resolution, 200us))
 {
     std::vector<TimeRange> awake;
     std::vector<TimeRange> unknown;
     for (const ThreadId id : stoppers) {
         bool hasEvidence = false;
 
-        trace.thread(id).states.forEach(trace.span, [&](const Interval& interval) {
+        trace.thread(id).states.forEach(trace.extent, [&](const Interval& interval) {
             const bool isUnknown = interval.state() == State::Unknown;
             // Until its first event a thread is unknown only because it sleeps.
             if (isUnknown && hasEvidence)
@@ -185,4 +185,4 @@ std::optional<StopMatch> StopMatcher::search() const
     return isProven ? best : std::nullopt;
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -3,7 +3,7 @@
 #include "core/model/jvm.h"
 #include "core/model/trace.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// How well a JVM's stops, moved by an offset, agree with the kernel trace.
 struct StopMatch {
@@ -46,4 +46,4 @@ private:
     Coverage m_unknown;
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

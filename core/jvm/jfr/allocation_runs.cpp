@@ -2,7 +2,7 @@
 
 #include "core/jvm/limits.h"
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 /// Whether its fields are the first `count` of those that take() reads in turn, as in every known JDK.
@@ -55,4 +55,4 @@ bool JfrAllocationRuns::take(const JfrRecord& record)
     return true;
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

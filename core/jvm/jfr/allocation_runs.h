@@ -2,7 +2,7 @@
 
 #include "core/jvm/jfr/placed_chunk.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// TLAB events come by the million. Past a chunk's first few thousand, this joins those of one thread and stack that
 /// follow each other closely, while the chunk is scanned and before any key is looked up.
@@ -42,4 +42,4 @@ private:
     std::vector<Run> m_runs;
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

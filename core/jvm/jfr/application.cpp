@@ -6,7 +6,7 @@
 
 #include <future>
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 /// What the readers of all JVMs write into.
@@ -183,7 +183,7 @@ private:
             return true;
         *layout.readUntil = std::max(*layout.readUntil, range->end);
 
-        TimeRange& shown = m_out.trace.span;
+        TimeRange& shown = m_out.trace.extent;
         if (m_out.isAlone) {
             // Its begin stays, since times on the command line count from that whether or not these events are read.
             shown.end = std::max(shown.end, range->end + 1ns);
@@ -269,7 +269,7 @@ void readJavaApplications(Trace& trace, std::span<JvmOnTimeline> jvms, LaneSetBu
     // All JVMs' chunks in order of time, so that only the latest samples need be in memory.
     std::ranges::stable_sort(chunks, {}, [](const auto& entry) { return entry.first.range.begin; });
     constexpr Duration latestSample = 5s;
-    const Time firstShown = out.isAlone ? Time::min() : trace.span.begin;
+    const Time firstShown = out.isAlone ? Time::min() : trace.extent.begin;
     // Two chunks are scanned at a time, and take turns for the rest.
     std::shared_future<void> older;
     std::shared_future<void> newer;
@@ -291,8 +291,8 @@ void readJavaApplications(Trace& trace, std::span<JvmOnTimeline> jvms, LaneSetBu
         newer.get();
     for (ApplicationReader& reader : readers) {
         JfrSpans::Waits waits = reader.finish(lanes);
-        clipWaits(waits.offCpu, trace.span);
-        clipWaits(waits.locks, trace.span);
+        clipWaits(waits.offCpu, trace.extent);
+        clipWaits(waits.locks, trace.extent);
         out.samples.add(SampleSet::Kind::OffCpu, SampleSet::Unit::Nanoseconds, waits.offCpu);
         out.samples.add(SampleSet::Kind::Lock, SampleSet::Unit::Nanoseconds, waits.locks);
     }
@@ -305,4 +305,4 @@ void readJavaApplications(Trace& trace, std::span<JvmOnTimeline> jvms, LaneSetBu
     trace.sampleSets.insert(trace.sampleSets.end(), sets.begin(), sets.end());
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -6,11 +6,11 @@
 
 #include <stop_token>
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// Reads the flight recordings again, for what the program's threads did. Their waits and custom events go into the
 /// lanes, and their samples and stacks into the trace.
 void readJavaApplications(Trace& trace, std::span<JvmOnTimeline> jvms, LaneSetBuilder& lanes, NameTable& names,
                           ChunkStore& store, const std::stop_token& stop);
 
-} // namespace stallview
+} // namespace stallview::jvm

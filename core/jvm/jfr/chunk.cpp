@@ -7,7 +7,7 @@
 #include <bitset>
 #include <cstring>
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 constexpr std::uint64_t jfrMetadataId = 0;
@@ -366,4 +366,4 @@ QString JfrChunk::textOf(const JfrType& type, FileBytes value, int depth)
     return textOf(*type.fields[0].type, valueOf(type.fields[0], value), depth + 1);
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

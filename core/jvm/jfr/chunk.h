@@ -13,7 +13,7 @@
 #include <unordered_map>
 #include <vector>
 
-namespace stallview {
+namespace stallview::jvm {
 
 using FileBytes = std::span<const std::byte>;
 
@@ -205,4 +205,4 @@ private:
     bool m_damaged = false;
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

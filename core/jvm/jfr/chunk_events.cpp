@@ -1,6 +1,6 @@
 #include "core/jvm/jfr/chunk_events.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 JfrNumberField::JfrNumberField(const JfrType& type, std::string_view name) : m_index(JfrObject{&type}.find(name))
 {
@@ -8,4 +8,4 @@ JfrNumberField::JfrNumberField(const JfrType& type, std::string_view name) : m_i
         m_index.reset();
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

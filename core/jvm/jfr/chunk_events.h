@@ -4,7 +4,7 @@
 #include "core/jvm/jfr/placed_chunk.h"
 #include "core/jvm/jfr/stacks.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// A field that holds a number or a key, found once for all the events of a type.
 class JfrNumberField {
@@ -40,4 +40,4 @@ struct JfrChunkView {
     JfrThreads& threads;
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -7,7 +7,7 @@
 #include <list>
 #include <mutex>
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 /// Consecutive events of a sorted chunk, which are decoded together. A long event begins chunks before the one that
@@ -209,7 +209,7 @@ class FlightEventDecoder : public EventDecoder {
 public:
     FlightEventDecoder(const TracePtr& trace, std::shared_ptr<const EventDecoder> traced)
         : m_traced(std::move(traced)),
-          m_store(trace, m_traced ? m_traced->summary() : EventSummary{{trace->span.begin, trace->span.end + 1ns}})
+          m_store(trace, m_traced ? m_traced->summary() : EventSummary{{trace->extent.begin, trace->extent.end + 1ns}})
     {
     }
 
@@ -269,4 +269,4 @@ openFlightEvents(const TracePtr& trace, std::shared_ptr<const EventDecoder> trac
     return std::shared_ptr<const EventDecoder>(decoder);
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -2,7 +2,7 @@
 
 #include "core/model/event_source.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// Whether a JVM that is placed on the timeline has a flight recording.
 bool hasFlightEvents(const Trace& trace);
@@ -11,4 +11,4 @@ bool hasFlightEvents(const Trace& trace);
 Result<std::shared_ptr<const EventDecoder>>
 openFlightEvents(const TracePtr& trace, std::shared_ptr<const EventDecoder> traced, const std::stop_token& stop);
 
-} // namespace stallview
+} // namespace stallview::jvm

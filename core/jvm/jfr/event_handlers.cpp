@@ -6,7 +6,7 @@
 
 #include <QRegularExpression>
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 constexpr std::int64_t largestJfrInt = std::numeric_limits<std::int32_t>::max();
@@ -280,7 +280,7 @@ void JfrEvents::readHeapSummary()
     if (committed && (*committed <= 0 || *committed > jvm_limits::largestHeap))
         committed.reset();
     m_recording.jvm.heap.push_back(
-        {m_range.begin, used, committed, isBefore ? HeapSample::When::BeforeGc : HeapSample::When::AfterGc});
+        {m_range.begin, used, committed, isBefore ? HeapReading::When::BeforeGc : HeapReading::When::AfterGc});
     Collection& cycle = collection();
     (isBefore ? cycle.usedBefore : cycle.usedAfter) = used;
     if (!isBefore || !cycle.committed)
@@ -397,4 +397,4 @@ void JfrEvents::readThreadName()
     thread();
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

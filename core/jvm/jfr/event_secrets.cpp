@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <initializer_list>
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 bool isAmongNames(std::string_view name, std::initializer_list<std::string_view> names)
@@ -46,4 +46,4 @@ bool isSecretJfrField(std::string_view type, std::string_view field)
            (field == "destination" && jdkNameOf(type) == "HeapDump");
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

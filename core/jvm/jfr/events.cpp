@@ -4,7 +4,7 @@
 #include "core/jvm/limits.h"
 #include "core/model/text.h"
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 constexpr std::int64_t nanosecondTicks = 1'000'000'000;
@@ -48,13 +48,14 @@ std::size_t JfrEvents::read(JfrChunk& chunk, const JfrHeader& header, std::size_
     const Time begin = header.start - (originOf(header) - m_origin);
     m_recording.window = hullOf(m_recording.window, {begin, begin + header.duration});
     const TimeRange plausible = plausibleEnds({begin, begin + header.duration});
-    const bool wantsSightings = !m_options.sightingsDuring.empty() && plausible.overlaps(m_options.sightingsDuring);
+    const bool wantsClockReadings =
+        !m_options.clockReadingsDuring.empty() && plausible.overlaps(m_options.clockReadingsDuring);
 
     std::unordered_map<const JfrType*, Handler> handlers;
     std::vector<const JfrType*> wanted;
     for (const auto& entry : *chunk.types()) {
         const std::optional<Handler> handler = handlerFor(entry.second.name);
-        if (handler && (handler->read || wantsSightings)) {
+        if (handler && (handler->read || wantsClockReadings)) {
             handlers[&entry.second] = *handler;
             wanted.push_back(&entry.second);
         }
@@ -82,8 +83,8 @@ std::size_t JfrEvents::read(JfrChunk& chunk, const JfrHeader& header, std::size_
         m_range = {m_origin + *uptime, m_origin + *uptime + *length};
         if (handler.read)
             (this->*handler.read)();
-        if (handler.isSighting && m_options.sightingsDuring.contains(m_range.end))
-            addSightings();
+        if (handler.isClockReading && m_options.clockReadingsDuring.contains(m_range.end))
+            addClockReadings();
     }
     m_chunk = nullptr;
     m_deoptimizedStacks = nullptr;
@@ -92,20 +93,20 @@ std::size_t JfrEvents::read(JfrChunk& chunk, const JfrHeader& header, std::size_
     return impossible;
 }
 
-void JfrEvents::addSightings()
+void JfrEvents::addClockReadings()
 {
-    constexpr std::size_t mostSightings = 1'000'000;
-    std::vector<Sighting>& sightings = m_recording.sightings;
-    if (m_sightingsOffered++ % m_sightingStride != 0 || thread() == JvmThreadId::Unknown)
+    constexpr std::size_t mostClockReadings = 1'000'000;
+    std::vector<ClockReading>& clockReadings = m_recording.clockReadings;
+    if (m_clockReadingsOffered++ % m_clockReadingStride != 0 || thread() == JvmThreadId::Unknown)
         return;
-    sightings.push_back({m_range.end, thread()});
+    clockReadings.push_back({m_range.end, thread()});
     if (!m_range.empty())
-        sightings.push_back({m_range.begin, thread()});
-    if (sightings.size() >= mostSightings) {
+        clockReadings.push_back({m_range.begin, thread()});
+    if (clockReadings.size() >= mostClockReadings) {
         // Two of every four, so that both begins and ends stay.
         std::size_t position = 0;
-        std::erase_if(sightings, [&](const Sighting&) { return position++ % 4 >= 2; });
-        m_sightingStride *= 2;
+        std::erase_if(clockReadings, [&](const ClockReading&) { return position++ % 4 >= 2; });
+        m_clockReadingStride *= 2;
     }
 }
 
@@ -200,4 +201,4 @@ JvmRecording JfrEvents::finish(JvmReading& reading)
     return std::move(m_recording);
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

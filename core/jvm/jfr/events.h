@@ -6,7 +6,7 @@
 
 #include <map>
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// Turns the events of one JVM's consecutive chunks into a recording. event_handlers.cpp knows the types of event.
 class JfrEvents {
@@ -26,7 +26,7 @@ private:
     struct Handler {
         void (JfrEvents::*read)() = nullptr;
         /// Whether the thread that it names read both of its timestamps.
-        bool isSighting = false;
+        bool isClockReading = false;
     };
 
     struct Safepoint {
@@ -60,7 +60,7 @@ private:
     static std::optional<Handler> handlerFor(const std::string& type);
     std::optional<Duration> lengthOf(std::optional<std::int64_t> ticks, Duration limit) const;
     Time originOf(const JfrHeader& header) const;
-    void addSightings();
+    void addClockReadings();
     void addStops();
     void addCpuTimes();
     void addPausePhases();
@@ -125,8 +125,8 @@ private:
     std::unordered_map<JvmTextId, std::optional<GcStatistic>> m_phaseStatistics;
     std::optional<std::pair<std::int64_t, std::int64_t>> m_firstRegion;
     std::int64_t m_lostBytes = 0;
-    std::size_t m_sightingStride = 1;
-    std::size_t m_sightingsOffered = 0;
+    std::size_t m_clockReadingStride = 1;
+    std::size_t m_clockReadingsOffered = 0;
 
     // The chunk and event being read.
     JfrChunk* m_chunk = nullptr;
@@ -137,4 +137,4 @@ private:
     std::unordered_map<std::int64_t, JvmThreadId> m_threads;
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -13,7 +13,7 @@
 #include <cmath>
 #include <limits>
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 /// Constants can refer to each other without end.
@@ -216,4 +216,4 @@ QString JfrFieldWriter::methodNameIn(const JfrObject& method)
     return owner.isEmpty() ? name : owner + '.' + name;
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

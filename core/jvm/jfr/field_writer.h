@@ -8,7 +8,7 @@
 #include <string>
 #include <tuple>
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// Its name, or else its Java id.
 QString jfrThreadLabel(const JfrThread& thread);
@@ -46,4 +46,4 @@ private:
     std::map<std::int64_t, std::string> m_methods;
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

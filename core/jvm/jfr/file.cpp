@@ -2,7 +2,7 @@
 
 #include "core/jvm/limits.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 QByteArray JfrFile::read(std::size_t offset, std::size_t count) const
 {
@@ -52,4 +52,4 @@ FileBytes JfrFile::readChunk(std::size_t offset, const JfrHeader& header)
     return std::as_bytes(std::span(m_chunk.constData(), m_chunk.size()));
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

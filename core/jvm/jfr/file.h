@@ -4,7 +4,7 @@
 
 #include <QIODevice>
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// Finds the chunks of a flight recording, and holds one in memory at a time. A mapping would end the program when
 /// another one cuts the file.
@@ -29,4 +29,4 @@ private:
     QByteArray m_chunk;
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 // The handlers of the events about generations, metaspace and a pause's phases.
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 std::optional<std::int64_t> bytesIn(const JfrObject& object, std::string_view field)
@@ -99,4 +99,4 @@ void JfrEvents::addPausePhases()
     m_pausePhases = {};
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-namespace stallview {
+namespace stallview::jvm {
 
 JfrThread JfrThread::of(JfrChunk& chunk, const JfrObject& thread)
 {
@@ -49,4 +49,4 @@ ThreadId JfrThreads::rowOf(JfrThread& thread, Time time, bool mayAdd)
     return thread.row;
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

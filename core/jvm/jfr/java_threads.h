@@ -3,7 +3,7 @@
 #include "core/jvm/jfr/chunk.h"
 #include "core/jvm/thread_rows.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// A thread as a flight recording names it.
 struct JfrThread {
@@ -39,4 +39,4 @@ private:
     std::map<std::pair<Tid, std::int64_t>, ThreadId> m_rowsByJavaId;
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -1,7 +1,7 @@
 #include "core/jvm/jfr/chunk.h"
 #include "core/jvm/limits.h"
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 JfrType::Storage jfrStorageOf(std::string_view type)
@@ -144,4 +144,4 @@ std::shared_ptr<const JfrTypes> parseJfrMetadata(FileBytes record)
     return record.size() > jvm_limits::jfrMetadataBytes ? nullptr : JfrMetadataParser(record).parse();
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

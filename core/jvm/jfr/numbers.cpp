@@ -1,6 +1,6 @@
 #include "core/jvm/jfr/numbers.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// Narrow integers are stored without their sign's upper bits.
 std::int64_t jfrIntegerOf(const JfrField& declared, FileBytes bytes)
@@ -23,4 +23,4 @@ std::optional<Duration> jfrLengthOf(std::int64_t count, JfrField::Unit unit, con
     return count > -most && count < most ? std::optional(count * step) : std::nullopt;
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

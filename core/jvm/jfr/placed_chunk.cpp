@@ -8,7 +8,7 @@
 #include <cmath>
 #include <map>
 
-namespace stallview {
+namespace stallview::jvm {
 
 TimeRange plausibleEnds(TimeRange covered)
 {
@@ -85,4 +85,4 @@ bool readFlightChunk(const FlightChunk& place, const ClockFit& fit, std::shared_
     return bytes.size() >= place.size;
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

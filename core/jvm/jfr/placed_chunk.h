@@ -7,7 +7,7 @@
 
 // Reading a flight recording a second time, once its JVM has its place on the timeline.
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// When the events of a chunk that covers the range can have ended.
 TimeRange plausibleEnds(TimeRange covered);
@@ -41,4 +41,4 @@ std::vector<FlightChunk> distinctChunks(const Jvm& jvm);
 bool readFlightChunk(const FlightChunk& place, const ClockFit& fit, std::shared_ptr<const JfrTypes> earlierTypes,
                      const std::function<void(JfrChunk&, const JfrClock&)>& visit);
 
-} // namespace stallview
+} // namespace stallview::jvm

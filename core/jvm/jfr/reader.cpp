@@ -4,7 +4,7 @@
 #include "core/jvm/jfr/file.h"
 #include "core/model/text.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 JvmReading readJfr(QIODevice& device, const JvmReadOptions& options)
 {
@@ -68,4 +68,4 @@ JvmReading readJfr(QIODevice& device, const JvmReadOptions& options)
     return reading;
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

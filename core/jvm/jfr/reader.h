@@ -4,9 +4,9 @@
 
 #include <QIODevice>
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// Takes any bytes.
 JvmReading readJfr(QIODevice& device, const JvmReadOptions& options = {});
 
-} // namespace stallview
+} // namespace stallview::jvm

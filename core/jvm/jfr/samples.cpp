@@ -2,7 +2,7 @@
 
 #include "core/jvm/limits.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 void JfrSampleSets::add(SampleSet::Kind kind, SampleSet::Unit unit, std::span<const Sample> samples)
 {
@@ -103,4 +103,4 @@ void JfrChunkSamples::moveTo(JfrSampleSets& sets)
         samples.clear();
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -4,7 +4,7 @@
 
 #include <array>
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// The sample sets of all JVMs. Samples may come in any order.
 class JfrSampleSets {
@@ -63,4 +63,4 @@ private:
     std::array<std::vector<Sample>, indexOf(Source::Allocation) + 1> m_samples;
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

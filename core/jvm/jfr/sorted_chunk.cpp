@@ -4,7 +4,7 @@
 
 #include <QStringMatcher>
 
-namespace stallview {
+namespace stallview::jvm {
 
 SortedChunk::SortedChunk(const Trace& trace, const Jvm& jvm, const FlightChunk& place,
                          std::shared_ptr<const JfrTypes> earlierTypes)
@@ -133,4 +133,4 @@ SortedChunk::EventThread SortedChunk::identify(const JfrThread& thread) const
     return found;
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -6,7 +6,7 @@
 
 #include <QFile>
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// A chunk in memory, with the events that may be listed in the order of their beginning. The JVM writes an event
 /// when it ends, and each thread's apart.
@@ -57,4 +57,4 @@ private:
     std::unordered_multimap<Tid, ThreadId> m_traceThreads;
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -7,7 +7,7 @@
 
 #include <limits>
 
-namespace stallview {
+namespace stallview::jvm {
 
 std::vector<JfrSpanFields::Source> JfrSpanFields::sourcesOf(const JfrType& type, std::string_view label)
 {
@@ -105,4 +105,4 @@ Field JfrSpanFields::thread(NameId name, const JfrField& declared, const JfrThre
     return text(name, (other.name + " (virtual thread " + QString::number(other.javaId) + ')').trimmed(), lane);
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

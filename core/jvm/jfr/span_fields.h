@@ -3,7 +3,7 @@
 #include "core/jvm/jfr/chunk_events.h"
 #include "core/model/span_lane_builder.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// Turns the fields of events into those of spans, under their own names and in their own units.
 class JfrSpanFields {
@@ -32,4 +32,4 @@ private:
     std::unordered_map<NameId, QHash<QString, NameId>> m_namedTexts;
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -3,7 +3,7 @@
 #include "core/jvm/jfr/event_secrets.h"
 #include "core/model/java_events.h"
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 /// The JDK's and async-profiler's other events are of the runtime.
@@ -121,4 +121,4 @@ JfrSpans::Waits JfrSpans::write(LaneSetBuilder& lanes, const Trace& trace, const
     return waits;
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -6,7 +6,7 @@
 
 #include <deque>
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// Gathers the waits and custom events of one JVM's threads, which come in no order, and then writes their lanes.
 class JfrSpans {
@@ -60,4 +60,4 @@ private:
     NameId m_peer = m_names("peer");
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

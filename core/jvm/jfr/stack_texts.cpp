@@ -1,6 +1,6 @@
 #include "core/jvm/jfr/stack_texts.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 JfrStackTexts::JfrStackTexts(JfrChunk& chunk, std::span<const JfrRecord> records, std::string_view type)
 {
@@ -31,4 +31,4 @@ QString JfrStackTexts::textOf(const JfrObject& event)
     return lines.join('\n');
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

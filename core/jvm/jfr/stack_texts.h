@@ -3,7 +3,7 @@
 #include "core/jvm/jfr/stacks.h"
 #include "core/model/memory_store.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// The stacks of a few of a chunk's events as text, for a reader that has no trace to put them in.
 class JfrStackTexts {
@@ -23,4 +23,4 @@ private:
     CallStacks m_stacks;
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

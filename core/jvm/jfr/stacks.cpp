@@ -1,6 +1,6 @@
 #include "core/jvm/jfr/stacks.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 QString jfrClassName(JfrChunk& chunk, const JfrObject& owner, std::string_view field)
 {
@@ -54,4 +54,4 @@ StackId JfrStacks::resolve(const JfrObject& stack)
     return id;
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

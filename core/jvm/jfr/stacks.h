@@ -4,7 +4,7 @@
 #include "core/model/name_table.h"
 #include "core/model/samples.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// The root of a stack whose outer frames the recorder left out.
 inline const QString truncatedFrame = QStringLiteral("[truncated]");
@@ -40,4 +40,4 @@ private:
     std::unordered_map<std::int64_t, Frame> m_frames;
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -10,7 +10,7 @@
 
 #include <map>
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 LaneGroup groupFor(const Jvm& jvm)
@@ -213,7 +213,7 @@ private:
         const NameId committed = m_names("Committed");
         const NameId measured = m_names("Measured");
         const std::array occasions{m_names("before GC"), m_names("after GC"), NameId::None};
-        for (const HeapSample& sample : m_jvm.heap) {
+        for (const HeapReading& sample : m_jvm.heap) {
             lane.set(sample.time, static_cast<double>(sample.used),
                      std::array{Field::bytes(committed, sample.committed),
                                 Field::text(measured, occasions.at(indexOf(sample.when)))});
@@ -298,7 +298,7 @@ void addJvmLanes(Trace& trace, std::shared_ptr<ChunkStore> store, const std::sto
     }
     readJavaApplications(trace, placed, lanes, names, *store, stop);
     for (JvmOnTimeline& jvm : placed)
-        JvmLaneWriter(jvm, trace.span, lanes, names).write();
+        JvmLaneWriter(jvm, trace.extent, lanes, names).write();
 
     const std::size_t firstGroup = trace.laneGroups.size();
     lanes.appendTo(trace, Taking::Final);
@@ -307,4 +307,4 @@ void addJvmLanes(Trace& trace, std::shared_ptr<ChunkStore> store, const std::sto
     store->flush();
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

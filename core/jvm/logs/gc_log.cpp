@@ -10,7 +10,7 @@
 #include <deque>
 #include <span>
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 struct KnownWriter {
@@ -282,4 +282,4 @@ JvmReading readGcLog(LogInput& log)
     return reader.finish();
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 /// The end of the first word such as "7.822ms", or zero.
@@ -75,4 +75,4 @@ GcMessage GcMessage::take(UnifiedLine& line)
     return message;
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

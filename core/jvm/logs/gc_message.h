@@ -2,7 +2,7 @@
 
 #include "core/jvm/logs/unified_line.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// As much of a unified line's meaning as it takes to find its JVM, and to notice that it was not read.
 struct GcMessage {
@@ -28,4 +28,4 @@ struct GcMessage {
     bool isFromVmThread() const { return kind != Kind::Other && kind != Kind::Start; }
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace stallview {
+namespace stallview::jvm {
 
 void readJdk8Space(std::string_view name, std::string_view text, CollectionSpaces& spaces)
 {
@@ -55,4 +55,4 @@ std::optional<Jdk8Phase> jdk8TablePhaseIn(std::string_view text)
                      {.length = *length, .level = static_cast<std::uint8_t>(isOuter ? 0 : 1), .isWorkerMean = isMean}};
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -3,7 +3,7 @@
 #include "core/jvm/logs/log_text.h"
 
 /// What PrintGCDetails adds to a JDK 8 log's pauses: the generations and the phases.
-namespace stallview {
+namespace stallview::jvm {
 
 /// Takes a bracket's name, "ParNew", and its last text, ": 7744K->895K(8640K), 0.0395409 secs".
 void readJdk8Space(std::string_view name, std::string_view text, CollectionSpaces& spaces);
@@ -22,4 +22,4 @@ struct Jdk8Phase {
 /// A row of the table that follows one of G1's pauses. For the workers' phases it gives their mean.
 std::optional<Jdk8Phase> jdk8TablePhaseIn(std::string_view text);
 
-} // namespace stallview
+} // namespace stallview::jvm

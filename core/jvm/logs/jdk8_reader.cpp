@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 /// Finds the records in the text. A pause is one bracket, written piece by piece while it lasts. So it may span lines,
@@ -415,4 +415,4 @@ std::unique_ptr<Jdk8Reader> makeJdk8Reader()
     return std::make_unique<Jdk8LogReader>();
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

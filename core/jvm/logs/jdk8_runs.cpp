@@ -6,7 +6,7 @@
 
 #include <utility>
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 GcType gcTypeOf(Jdk8Role role)
@@ -233,4 +233,4 @@ JvmReading Jdk8Runs::finish()
     return std::move(m_reading);
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

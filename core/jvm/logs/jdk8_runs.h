@@ -8,7 +8,7 @@
 
 #include <memory>
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// A pause or a concurrent phase, as a JDK 8 log tells of it.
 struct Jdk8Record {
@@ -78,4 +78,4 @@ private:
     bool m_awaitsRemark = false;
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

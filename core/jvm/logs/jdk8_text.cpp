@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 using Dialect = Jdk8Dialect;
@@ -215,4 +215,4 @@ std::optional<GcCpuTimes> jdk8CpuTimesIn(std::string_view text)
     return user && system && real ? std::optional(GcCpuTimes{*user, *system, *real}) : std::nullopt;
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

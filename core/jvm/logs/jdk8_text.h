@@ -3,7 +3,7 @@
 #include "core/jvm/logs/log_run.h"
 
 /// The words of the GC logs that HotSpot wrote up to JDK 8, and GraalVM's native images after its example.
-namespace stallview {
+namespace stallview::jvm {
 
 /// What a bracket such as "[GC (Allocation Failure) ...]" reports.
 enum class Jdk8Role : std::uint8_t {
@@ -57,4 +57,4 @@ std::optional<HeapChange> jdk8HeapIn(std::string_view text);
 /// Reads "Times: user=0.03 sys=0.00, real=0.01 secs".
 std::optional<GcCpuTimes> jdk8CpuTimesIn(std::string_view text);
 
-} // namespace stallview
+} // namespace stallview::jvm

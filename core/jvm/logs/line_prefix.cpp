@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 constexpr bool isLowerCase(char character)
@@ -167,4 +167,4 @@ std::string namesIn(std::string_view prefix)
     return names;
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

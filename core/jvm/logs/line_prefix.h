@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// What kubectl, a container runtime, docker compose, journald or syslog put in front of a line.
 struct LinePrefix {
@@ -19,4 +19,4 @@ LinePrefix takeLinePrefix(std::string_view& line);
 /// The words of a prefix of unknown form that may name its writer, which are those that are no time or count.
 std::string namesIn(std::string_view prefix);
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 std::string_view withoutReturn(std::string_view line)
@@ -180,4 +180,4 @@ void forEachLogLine(LogInput& log, const std::function<void(const LogLine&)>& vi
     unwrapper.finish();
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -5,7 +5,7 @@
 #include <functional>
 #include <string_view>
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// A line as a process wrote it.
 struct LogLine {
@@ -22,4 +22,4 @@ struct LogLine {
 /// container runtimes, journald and syslog, and the wrapping of a terminal.
 void forEachLogLine(LogInput& log, const std::function<void(const LogLine&)>& visit);
 
-} // namespace stallview
+} // namespace stallview::jvm

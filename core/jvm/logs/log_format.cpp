@@ -5,7 +5,7 @@
 #include <QByteArrayMatcher>
 #include <QRegularExpression>
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 QRegularExpression linePattern(const char* text)
@@ -103,4 +103,4 @@ std::optional<LogFormat> logFormatOf(QIODevice& file, const std::stop_token& sto
     return refusal;
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

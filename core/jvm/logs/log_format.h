@@ -6,7 +6,7 @@
 #include <stop_token>
 #include <string_view>
 
-namespace stallview {
+namespace stallview::jvm {
 
 struct LogFormat {
     /// Why the log is not read, and what to record instead. Empty for one that readGcLog() takes.
@@ -19,4 +19,4 @@ std::optional<LogFormat> logFormatOf(QIODevice& file, const std::stop_token& sto
 /// Whether the text has a line of a GC log that is read, even if quoted or escaped by whatever collected it.
 bool holdsGcLine(std::string_view text);
 
-} // namespace stallview
+} // namespace stallview::jvm

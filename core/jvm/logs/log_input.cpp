@@ -1,6 +1,6 @@
 #include "core/jvm/logs/log_input.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 LogInput::LogInput(QIODevice& file, std::stop_token stop) : m_file(file), m_stop(std::move(stop)), m_end(file.size())
 {
@@ -40,4 +40,4 @@ bool LogInput::advance(std::size_t used)
     return true;
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -7,7 +7,7 @@
 
 #include <stop_token>
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// Some lines of a file: how many, and the number of the first.
 struct LineCount {
@@ -93,4 +93,4 @@ private:
     bool m_wasCut = false;
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

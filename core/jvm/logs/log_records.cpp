@@ -9,7 +9,7 @@
 
 #include <span>
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 // The names that Docker, journald, Fluent Bit, Elasticsearch, Loki, Splunk and the cloud services give their fields.
@@ -183,4 +183,4 @@ void CsvLayout::read(std::string_view row, const LogRecordVisitor& visit) const
     visit({fields[m_message], source});
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

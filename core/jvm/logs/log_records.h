@@ -7,7 +7,7 @@
 #include <vector>
 
 /// The records in which log drivers and log services keep lines.
-namespace stallview {
+namespace stallview::jvm {
 
 struct LogRecord {
     /// One line, or several.
@@ -36,4 +36,4 @@ private:
     std::vector<std::size_t> m_sources;
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -2,7 +2,7 @@
 
 #include "core/jvm/logs/log_text.h"
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 /// As flight recordings name it.
@@ -78,4 +78,4 @@ void LogRegions::endPause(Time time, JvmRecording& recording)
             {time, entry.first, 0, recording.intern(regionTypeName("FREE")), entry.second});
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <unordered_map>
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// Follows G1's regions through the lines of -Xlog:gc+region=trace.
 class LogRegions {
@@ -21,4 +21,4 @@ private:
     Time m_pauseEnd = Time::min();
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

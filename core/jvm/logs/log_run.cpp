@@ -2,7 +2,7 @@
 
 #include "core/model/text.h"
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 /// A begin that is worked out from a rounded end may lie before that of a short event on the line above.
@@ -126,8 +126,8 @@ void LogRun::noteHeap(Collection& collection, TimeRange range, const HeapChange&
     collection.usedBefore = collection.usedBefore.value_or(change.before);
     collection.usedAfter = change.after;
     collection.committed = change.committed;
-    recording.jvm.heap.push_back({range.begin, change.before, change.committed, HeapSample::When::BeforeGc});
-    recording.jvm.heap.push_back({range.end, change.after, change.committed, HeapSample::When::AfterGc});
+    recording.jvm.heap.push_back({range.begin, change.before, change.committed, HeapReading::When::BeforeGc});
+    recording.jvm.heap.push_back({range.end, change.after, change.committed, HeapReading::When::AfterGc});
 }
 
 bool LogRun::readStoppedTime(std::string_view text, const QString& operation)
@@ -172,4 +172,4 @@ bool addLogRecording(JvmReading& reading, JvmRecording recording)
     return true;
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

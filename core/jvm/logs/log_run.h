@@ -3,7 +3,7 @@
 #include "core/jvm/logs/log_input.h"
 #include "core/jvm/recording.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// What a line of a HotSpot log says about when and where it was written.
 struct LogStamp {
@@ -53,4 +53,4 @@ inline constexpr std::string_view stoppedTimeLabel = "Total time for which appli
 /// Settles the pauses inside their stops and adds the recording. False once the file has too many runs.
 bool addLogRecording(JvmReading& reading, JvmRecording recording);
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 /// The digits at a fixed place, or -1.
@@ -172,4 +172,4 @@ std::optional<StoppedTime> takeStoppedTime(std::string_view& text)
     return stop;
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

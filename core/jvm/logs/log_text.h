@@ -10,7 +10,7 @@
 
 /// Scanning of log text. A take...() function consumes its match from the front, and leaves the text alone otherwise.
 /// None depends on a locale, and a comma is as good as a decimal point.
-namespace stallview {
+namespace stallview::jvm {
 
 inline QString logString(std::string_view text)
 {
@@ -98,4 +98,4 @@ struct StoppedTime {
 /// "0.0120 seconds", with or without ", Stopping threads took: 0.0005".
 std::optional<StoppedTime> takeStoppedTime(std::string_view& text);
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -2,7 +2,7 @@
 
 #include "core/jvm/logs/log_format.h"
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 using MessageKind = GcMessage::Kind;
@@ -176,4 +176,4 @@ JvmReading LogWriter::finish()
     return reading;
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -5,7 +5,7 @@
 #include "core/jvm/logs/readers.h"
 #include "core/jvm/logs/recent_lines.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// What is wrong with a log's lines.
 struct LogFaults {
@@ -65,4 +65,4 @@ private:
     std::optional<GcId> m_lastYoungPause;
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

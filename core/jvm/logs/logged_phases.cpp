@@ -1,6 +1,6 @@
 #include "core/jvm/logs/logged_phases.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 void LoggedPhases::add(const PausePhase& phase, std::optional<Time> end)
 {
@@ -39,4 +39,4 @@ void LoggedPhases::giveToLastPause(Jvm& jvm)
     clear();
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -2,7 +2,7 @@
 
 #include "core/jvm/recording.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// The phases that a log tells of before it tells of their pause.
 class LoggedPhases {
@@ -22,4 +22,4 @@ private:
     std::vector<Waiting> m_waiting;
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

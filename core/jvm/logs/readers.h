@@ -6,7 +6,7 @@
 
 #include <memory>
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// What a reader made of a line.
 enum class LineUse : std::uint8_t {
@@ -55,4 +55,4 @@ public:
 
 std::unique_ptr<XmlReader> makeXmlReader();
 
-} // namespace stallview
+} // namespace stallview::jvm

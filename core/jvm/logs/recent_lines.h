@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// Remembers the hashes of the last few thousand lines. Two log outputs on one stream write each line twice, and a
 /// log shipper may send a batch again.
@@ -43,4 +43,4 @@ private:
     std::size_t m_count = 0;
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -1,6 +1,6 @@
 #include "core/jvm/logs/unified_line.h"
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 /// A count of milliseconds above this (2001) is a time of day, not an uptime.
@@ -105,4 +105,4 @@ UnifiedLine UnifiedLine::parse(std::string_view line)
     return fallback;
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

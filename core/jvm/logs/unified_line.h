@@ -2,7 +2,7 @@
 
 #include "core/jvm/logs/log_run.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// A line of HotSpot's unified log, split at the end of its decorators.
 struct UnifiedLine {
@@ -23,4 +23,4 @@ struct UnifiedLine {
     static UnifiedLine parse(std::string_view line);
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

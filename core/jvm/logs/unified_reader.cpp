@@ -8,7 +8,7 @@
 #include "core/model/text.h"
 #include "core/model/text_map.h"
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 /// Takes the last word off the text.
@@ -538,4 +538,4 @@ std::unique_ptr<UnifiedReader> makeUnifiedReader()
     return std::make_unique<UnifiedLogReader>();
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -1,6 +1,6 @@
 #include "core/jvm/logs/unified_spaces.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 void UnifiedSpaces::readHeader(std::string_view text)
 {
@@ -48,4 +48,4 @@ void UnifiedSpaces::readRegions(std::string_view name, std::string_view counts, 
         spaces.promoted = std::max<std::int64_t>(0, *after - *before) * m_regionBytes;
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -3,7 +3,7 @@
 #include "core/jvm/logs/log_text.h"
 #include "core/model/jvm_events.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// Reads a unified log's lines about the generations and metaspace.
 class UnifiedSpaces {
@@ -21,4 +21,4 @@ private:
     std::int64_t m_regionBytes = 0;
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

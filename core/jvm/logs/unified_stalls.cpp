@@ -2,7 +2,7 @@
 
 #include "core/jvm/logs/log_text.h"
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 std::optional<StallLine> parseZgcStall(AllocationStall::Kind kind, std::string_view text)
@@ -58,4 +58,4 @@ void addStall(JvmRecording& recording, const StallLine& line, Time now, Tid writ
     jvm.allocationStalls.push_back({{begin, begin + line.period}, thread, line.kind, isPacing ? line.length : 0ns});
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

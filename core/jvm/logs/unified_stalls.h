@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// What a log line says about a thread that the collector held up. JDK 8 has the same lines on pacing.
 struct StallLine {
@@ -24,4 +24,4 @@ std::optional<StallLine> parseStallLine(std::string_view message);
 /// `now` and `writer` are the time of the line and the thread that wrote it.
 void addStall(JvmRecording& recording, const StallLine& line, Time now, Tid writer);
 
-} // namespace stallview
+} // namespace stallview::jvm

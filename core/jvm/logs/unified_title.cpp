@@ -4,7 +4,7 @@
 
 #include <QStringList>
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 /// Splits "Pause Young (Normal) (System.gc())" into "Pause Young", "Normal" and "System.gc()".
@@ -71,4 +71,4 @@ UnifiedTitle interpretTitle(const QString& text)
     return title;
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -2,7 +2,7 @@
 
 #include "core/model/jvm_events.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// What the title of a "GC(n)" line means, such as "Pause Young (Normal) (G1 Evacuation Pause)".
 struct UnifiedTitle {
@@ -25,4 +25,4 @@ struct UnifiedTitle {
 
 UnifiedTitle interpretTitle(const QString& text);
 
-} // namespace stallview
+} // namespace stallview::jvm

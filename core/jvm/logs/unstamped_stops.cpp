@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace stallview {
+namespace stallview::jvm {
 
 void UnstampedStops::add(const StoppedTime& stop)
 {
@@ -57,4 +57,4 @@ void UnstampedStops::finish(std::vector<JvmStop>& stops, Time last)
         placeBefore(stops, last);
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

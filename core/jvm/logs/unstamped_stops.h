@@ -5,7 +5,7 @@
 
 #include <vector>
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// Until late in JDK 7, the lines about stopped time had no stamp. Such a stop's length is exact, but its time follows
 /// only from the stamped events around it, and from the "Application time" lines if there are any.
@@ -35,4 +35,4 @@ private:
     Duration m_ran{};
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -6,7 +6,7 @@
 
 #include <array>
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// An element's attributes, as the types that the log gives them.
 class VerboseGcElement {
@@ -43,4 +43,4 @@ private:
     const QXmlStreamAttributes& m_attributes;
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -6,7 +6,7 @@
 
 #include <map>
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 class VerboseGcReader {
@@ -214,20 +214,20 @@ private:
     void readIncrementStart(const Element& element)
     {
         name(contextOf(element), element);
-        m_when = HeapSample::When::BeforeGc;
+        m_when = HeapReading::When::BeforeGc;
     }
 
     void readIncrementEnd(const Element& element)
     {
         name(contextOf(element), element);
-        m_when = HeapSample::When::AfterGc;
+        m_when = HeapReading::When::AfterGc;
         const std::optional<Duration> length = element.millis("durationms");
         addPauseTime(length.value_or(0ns), length.value_or(0ns));
         add(GcStatistic::CollectorTime, length);
         add(GcStatistic::StallTime, element.millis("stalltimems"));
     }
 
-    void addHeap(std::optional<std::int64_t> free, std::optional<std::int64_t> total, HeapSample::When when)
+    void addHeap(std::optional<std::int64_t> free, std::optional<std::int64_t> total, HeapReading::When when)
     {
         if (!m_current || !m_now || !free || !total || *free > *total)
             return;
@@ -235,9 +235,9 @@ private:
         jvm().heap.push_back({*m_now, used, total, when});
         Collection& collection = m_current->collection;
         collection.committed = total;
-        if (when == HeapSample::When::BeforeGc)
+        if (when == HeapReading::When::BeforeGc)
             collection.usedBefore = collection.usedBefore.value_or(used);
-        else if (when == HeapSample::When::AfterGc)
+        else if (when == HeapReading::When::AfterGc)
             collection.usedAfter = used;
     }
 
@@ -255,7 +255,7 @@ private:
         if (!m_current || !m_spacesWhen || !free || !total || *free > *total)
             return;
         GenerationUse& old = m_current->collection.spaces.old;
-        if (m_spacesWhen == HeapSample::When::AfterGc)
+        if (m_spacesWhen == HeapReading::When::AfterGc)
             old.after = *total - *free;
         else if (!old.before)
             old.before = *total - *free;
@@ -340,12 +340,12 @@ private:
     // Metronome's heap has a fixed size.
     void readFreeMemory(const Element& element)
     {
-        addHeap(element.number("meanBytes"), m_largestHeap, HeapSample::When::Periodic);
+        addHeap(element.number("meanBytes"), m_largestHeap, HeapReading::When::Periodic);
     }
     void readFreedMemory(const Element& element)
     {
-        addHeap(element.number("bytesBefore"), m_largestHeap, HeapSample::When::BeforeGc);
-        addHeap(element.number("bytesAfter"), m_largestHeap, HeapSample::When::AfterGc);
+        addHeap(element.number("bytesBefore"), m_largestHeap, HeapReading::When::BeforeGc);
+        addHeap(element.number("bytesAfter"), m_largestHeap, HeapReading::When::AfterGc);
     }
 
     JvmReading m_reading;
@@ -359,9 +359,9 @@ private:
     std::optional<Time> m_lastStop;
     std::optional<Time> m_concurrentSince;
     std::optional<Duration> m_response;
-    std::optional<HeapSample::When> m_when;
+    std::optional<HeapReading::When> m_when;
     /// That of the open `mem-info`.
-    std::optional<HeapSample::When> m_spacesWhen;
+    std::optional<HeapReading::When> m_spacesWhen;
     LoggedPhases m_phases;
     std::optional<std::int64_t> m_largestHeap;
     Duration m_zoneChange{};
@@ -456,4 +456,4 @@ std::unique_ptr<XmlReader> makeXmlReader()
     return std::make_unique<VerboseGcLog>();
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -1,6 +1,6 @@
 #include "core/jvm/logs/verbose_gc_statistics.h"
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 void readCompaction(const VerboseGcElement& element, Collection& collection, JvmRecording& run)
@@ -81,4 +81,4 @@ std::span<const StatisticsElement> statisticsElements()
     return all;
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

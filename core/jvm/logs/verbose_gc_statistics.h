@@ -5,7 +5,7 @@
 
 #include <span>
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// An element that does nothing but add figures to the collection that it stands in.
 struct StatisticsElement {
@@ -16,4 +16,4 @@ struct StatisticsElement {
 
 std::span<const StatisticsElement> statisticsElements();
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -1,6 +1,6 @@
 #include "core/jvm/logs/writer_signs.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 void WriterSigns::note(const UnifiedLine& line, const GcMessage& message)
 {
@@ -54,4 +54,4 @@ bool WriterSigns::mayGoOnWith(const UnifiedLine& line, const GcMessage& message)
     return *message.id <= *m_lastId + 2 && (message.pauseName != "Young" || *message.id + 2 >= *m_lastId);
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -2,7 +2,7 @@
 
 #include "core/jvm/logs/gc_message.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// What a JVM's unified lines have shown of it so far. That tells its next line from another JVM's, where several
 /// write to one stream and neither a collector of logs nor the decorators name them.
@@ -31,4 +31,4 @@ private:
     Tid m_vmThreadNumber = Tid::Unknown;
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

@@ -2,7 +2,7 @@
 
 #include "core/jvm/limits.h"
 
-namespace stallview {
+namespace stallview::jvm {
 
 XmlTagScanner::XmlTagScanner(std::vector<std::string_view> openings, Visit visit, LineCount& damaged)
     : m_openings(std::move(openings)), m_visit(std::move(visit)), m_damaged(damaged)
@@ -70,4 +70,4 @@ void XmlTagScanner::flush()
     m_batch.resize(0);
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

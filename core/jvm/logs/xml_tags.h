@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// Finds the start tags that begin with one of the openings. Verbose GC logs are often no XML document: they are
 /// unfinished, joined or mixed with other output. So each tag is parsed on its own.
@@ -46,4 +46,4 @@ private:
     std::vector<Tag> m_tags;
 };
 
-} // namespace stallview
+} // namespace stallview::jvm

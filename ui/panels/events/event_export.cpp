@@ -5,7 +5,7 @@
 #include "core/report/event_tables.h"
 #include "ui/panels/events/event_model.h"
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 QString eventLine(const std::function<QString(int)>& textOfColumn)
@@ -34,21 +34,21 @@ std::optional<QString> rowsAsText(const Trace& trace, const RowRuns& runs, TimeM
     return text;
 }
 
-Result<QString> decodeRowsAsText(const EventReader& reader, const EventIndex& index, const RowRuns& runs, TimeMode mode,
-                                 const std::stop_token& stop)
+Result<QString> decodeRowsAsText(const load::EventReader& reader, const load::EventIndex& index, const RowRuns& runs,
+                                 TimeMode mode, const std::stop_token& stop)
 {
-    const Result<EventBlock> block =
-        readRows(reader, index, std::max<qint64>(runs.front().first - 1, 0), runs.back().second, stop);
+    const Result<load::EventBlock> block =
+        load::readRows(reader, index, std::max<qint64>(runs.front().first - 1, 0), runs.back().second, stop);
     if (!block)
         return block.error();
     return rowsAsText(reader.trace(), runs, mode, [&](qint64 row) { return block->at(row); }).value_or(QString());
 }
 
-std::optional<Error> saveEvents(const QString& path, const EventReader& reader, EventQuery query,
+std::optional<Error> saveEvents(const QString& path, const load::EventReader& reader, EventQuery query,
                                 const std::function<void(Time)>& reached, const std::stop_token& stop)
 {
-    return saveFile(path, [&](FileOutput& file) {
-        EventWriter writer(file, Format::Csv, reader.trace());
+    return files::saveFile(path, [&](files::FileOutput& file) {
+        report::EventWriter writer(file, report::Format::Csv, reader.trace());
         query.style = writer.style();
         const auto take = [&](const EventRecord& event) {
             writer.add(event);
@@ -61,4 +61,4 @@ std::optional<Error> saveEvents(const QString& path, const EventReader& reader, 
     });
 }
 
-} // namespace stallview
+} // namespace stallview::ui

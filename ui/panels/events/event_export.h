@@ -3,7 +3,7 @@
 #include "core/load/event_index.h"
 #include "ui/time_format.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 /// Half-open runs of rows, in order.
 using RowRuns = std::vector<std::pair<qint64, qint64>>;
@@ -12,11 +12,11 @@ using RowRuns = std::vector<std::pair<qint64, qint64>>;
 /// null for one of the rows, or for the row before one.
 std::optional<QString> rowsAsText(const Trace& trace, const RowRuns& runs, TimeMode mode,
                                   const std::function<const EventRecord*(qint64)>& eventAt);
-Result<QString> decodeRowsAsText(const EventReader& reader, const EventIndex& index, const RowRuns& runs, TimeMode mode,
-                                 const std::stop_token& stop);
+Result<QString> decodeRowsAsText(const load::EventReader& reader, const load::EventIndex& index, const RowRuns& runs,
+                                 TimeMode mode, const std::stop_token& stop);
 
 /// As CSV. A stop or an error leaves the file as it was.
-std::optional<Error> saveEvents(const QString& path, const EventReader& reader, EventQuery query,
+std::optional<Error> saveEvents(const QString& path, const load::EventReader& reader, EventQuery query,
                                 const std::function<void(Time)>& reached, const std::stop_token& stop);
 
-} // namespace stallview
+} // namespace stallview::ui

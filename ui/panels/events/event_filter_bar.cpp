@@ -8,7 +8,7 @@
 #include <QRegularExpressionValidator>
 #include <QStringListModel>
 
-namespace stallview {
+namespace stallview::ui {
 
 EventFilterBar::EventFilterBar() : m_knownNames(new QStringListModel(this))
 {
@@ -79,4 +79,4 @@ void EventFilterBar::setNames(const std::vector<EventCount>& counts)
         m_knownNames->setStringList(names);
 }
 
-} // namespace stallview
+} // namespace stallview::ui

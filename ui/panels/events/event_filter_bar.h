@@ -9,7 +9,7 @@
 class QLineEdit;
 class QStringListModel;
 
-namespace stallview {
+namespace stallview::ui {
 
 /// The boxes in which the user narrows the events.
 class EventFilterBar : public QWidget {
@@ -40,4 +40,4 @@ private:
     QLineEdit* m_text = nullptr;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

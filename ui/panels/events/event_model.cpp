@@ -6,7 +6,7 @@
 #include "ui/theme.h"
 #include "ui/widgets.h"
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 /// Laying out more would take longer than a frame. Copies are whole.
@@ -42,22 +42,22 @@ QString eventCellText(const Trace& trace, const EventRecord& event, const EventR
 {
     switch (column) {
     case EventModel::TimeColumn:
-        return formatTime(event.time, trace.span.begin, timeMode);
+        return formatTime(event.time, trace.extent.begin, timeMode);
     case EventModel::SincePreviousColumn:
         return previous ? formatDuration(event.time - previous->time) : QString();
     case EventModel::CpuColumn:
         return (trace.hosts.size() > 1 ? printable(trace.hosts.value(valueOf(event.host))) + ' ' : QString()) +
-               cellText(cellOf(std::optional<std::int64_t>(event.cpuNumber)), {});
+               report::cellText(report::cellOf(std::optional<std::int64_t>(event.cpuNumber)), {});
     case EventModel::ThreadColumn:
         if (!event.threadName.isEmpty())
             return printable(event.threadName) +
                    (event.tid == Tid::Unknown ? QString() : QStringLiteral(" (%1)").arg(valueOf(event.tid)));
-        return event.thread == ThreadId::Unknown ? cellText(cellOf(event.tid), {})
+        return event.thread == ThreadId::Unknown ? report::cellText(report::cellOf(event.tid), {})
                                                  : printable(trace.threadName(event.thread));
     case EventModel::NameColumn:
         return printable(event.name);
     default:
-        return fieldsText(event);
+        return report::fieldsText(event);
     }
 }
 
@@ -100,7 +100,7 @@ QVariant EventModel::data(const QModelIndex& index, int role) const
     if (!event)
         return role == Qt::DisplayRole && index.column() == TimeColumn ? QStringLiteral("…") : QVariant();
     if (role == JumpTable::placeRole)
-        return QVariant::fromValue(Place{TimeRange{event->time, event->time + 1ns}, event->thread, event->cpu});
+        return QVariant::fromValue(report::Place{TimeRange{event->time, event->time + 1ns}, event->thread, event->cpu});
     if (role != Qt::DisplayRole && (role != Qt::ToolTipRole || index.column() < ThreadColumn))
         return {};
     const EventRecord* previous = m_base + index.row() > 0 ? m_rows.at(m_base + index.row() - 1) : nullptr;
@@ -117,4 +117,4 @@ QVariant EventModel::headerData(int section, Qt::Orientation orientation, int ro
     return role == Qt::DisplayRole ? eventColumnTitle(section) : QVariant();
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -5,7 +5,7 @@
 
 #include <QAbstractTableModel>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// A window onto the event rows. A QTableView spends memory on each row and counts pixels in an int, so it cannot
 /// be given them all.
@@ -49,4 +49,4 @@ QString eventColumnTitle(int column);
 QString eventCellText(const Trace& trace, const EventRecord& event, const EventRecord* previous, int column,
                       TimeMode timeMode);
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -1,9 +1,9 @@
 #include "ui/panels/events/event_rows.h"
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
-constexpr auto rowsPerPage = qint64(EventIndex::pageRows);
+constexpr auto rowsPerPage = qint64(load::EventIndex::pageRows);
 constexpr qint64 rowsAhead = 3 * rowsPerPage;
 constexpr std::size_t keptBlocks = 6;
 
@@ -30,9 +30,10 @@ void EventRows::setSource(const TracePtr& trace, const EventFilter& filter)
         m_reader.reset();
     m_blocks.clear();
     m_wanted = {};
-    const std::optional<EventIndex> all = trace && filter == EventFilter() ? indexOfAllEvents(*trace) : std::nullopt;
-    m_index = std::make_shared<EventIndex>(
-        all.value_or(EventIndex{.filter = filter, .searchedUntil = trace ? trace->span.begin : Time()}));
+    const std::optional<load::EventIndex> all =
+        trace && filter == EventFilter() ? load::indexOfAllEvents(*trace) : std::nullopt;
+    m_index = std::make_shared<load::EventIndex>(
+        all.value_or(load::EventIndex{.filter = filter, .searchedUntil = trace ? trace->extent.begin : Time()}));
     m_isPaused = !trace;
     if (trace)
         search();
@@ -52,14 +53,14 @@ void EventRows::search()
 {
     m_search.start([this, trace = m_trace, known = m_reader,
                     index = m_index](const LatestTask::Context& context) -> std::function<void()> {
-        std::shared_ptr<const EventReader> reader = known;
+        std::shared_ptr<const load::EventReader> reader = known;
         if (!reader) {
-            Result<EventReader> opened = EventReader::open(trace, context.stop());
+            Result<load::EventReader> opened = load::EventReader::open(trace, context.stop());
             if (!opened)
                 return [this, error = opened.error()] { fail(error); };
-            reader = std::make_shared<EventReader>(std::move(*opened));
+            reader = std::make_shared<load::EventReader>(std::move(*opened));
         }
-        const auto delivery = [this, reader](std::shared_ptr<const EventIndex> found) {
+        const auto delivery = [this, reader](std::shared_ptr<const load::EventIndex> found) {
             return [this, reader, found = std::move(found)] {
                 m_reader = reader;
                 takeIndex(found);
@@ -67,17 +68,17 @@ void EventRows::search()
         };
         if (!index->searchedUntil)
             return delivery(index);
-        Result<EventIndex> found = searchEvents(
+        Result<load::EventIndex> found = load::searchEvents(
             *reader, index->filter,
-            [&](const EventIndex& soFar) { context.post(delivery(std::make_shared<EventIndex>(soFar))); },
+            [&](const load::EventIndex& soFar) { context.post(delivery(std::make_shared<load::EventIndex>(soFar))); },
             context.stop());
         if (!found)
             return [this, error = found.error()] { fail(error); };
-        return delivery(std::make_shared<EventIndex>(std::move(*found)));
+        return delivery(std::make_shared<load::EventIndex>(std::move(*found)));
     });
 }
 
-void EventRows::takeIndex(std::shared_ptr<const EventIndex> index)
+void EventRows::takeIndex(std::shared_ptr<const load::EventIndex> index)
 {
     m_index = std::move(index);
     emit indexChanged();
@@ -150,10 +151,11 @@ void EventRows::fetch()
     m_fetching = isUrgent ? missing : Span{missing.first - rowsAhead, missing.end + rowsAhead};
     m_fetch.start([this, reader = m_reader, index = m_index,
                    missing](const LatestTask::Context& context) -> std::function<void()> {
-        Result<EventBlock> read = readRowsAround(*reader, *index, missing.first, missing.end, context.stop());
+        Result<load::EventBlock> read =
+            load::readRowsAround(*reader, *index, missing.first, missing.end, context.stop());
         if (!read)
             return [this, error = read.error()] { fail(error); };
-        return [this, block = std::make_shared<const EventBlock>(std::move(*read))] {
+        return [this, block = std::make_shared<const load::EventBlock>(std::move(*read))] {
             m_blocks.push_front(block);
             m_blocks.resize(std::min(m_blocks.size(), keptBlocks));
             emit rowsArrived();
@@ -162,4 +164,4 @@ void EventRows::fetch()
     });
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -7,7 +7,7 @@
 
 #include <deque>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// The rows of the event table, of which only those near the view are in memory. No call blocks.
 class EventRows : public QObject {
@@ -23,8 +23,8 @@ public:
 
     const TracePtr& trace() const { return m_trace; }
     /// Null until the trace's files have been opened again.
-    const std::shared_ptr<const EventReader>& reader() const { return m_reader; }
-    const std::shared_ptr<const EventIndex>& index() const { return m_index; }
+    const std::shared_ptr<const load::EventReader>& reader() const { return m_reader; }
+    const std::shared_ptr<const load::EventIndex>& index() const { return m_index; }
     qint64 count() const { return qint64(m_index->rows); }
     bool isBusy() const { return m_search.isRunning() || m_fetch.isRunning() || m_fetchDelay.isActive(); }
 
@@ -48,16 +48,16 @@ private:
     };
 
     void search();
-    void takeIndex(std::shared_ptr<const EventIndex> index);
+    void takeIndex(std::shared_ptr<const load::EventIndex> index);
     void fail(const Error& error);
     Span missingIn(Span span) const;
     void fetch();
 
     TracePtr m_trace;
-    std::shared_ptr<const EventReader> m_reader;
-    std::shared_ptr<const EventIndex> m_index = std::make_shared<EventIndex>();
+    std::shared_ptr<const load::EventReader> m_reader;
+    std::shared_ptr<const load::EventIndex> m_index = std::make_shared<load::EventIndex>();
     /// The newest first.
-    std::deque<std::shared_ptr<const EventBlock>> m_blocks;
+    std::deque<std::shared_ptr<const load::EventBlock>> m_blocks;
     bool m_isPaused = true;
     Span m_wanted;
     Span m_fetching;
@@ -66,4 +66,4 @@ private:
     LatestTask m_fetch;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

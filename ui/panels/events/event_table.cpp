@@ -5,7 +5,7 @@
 #include <QScopedValueRollback>
 #include <QScrollBar>
 
-namespace stallview {
+namespace stallview::ui {
 
 EventTable::EventTable(ViewState& view, EventRows& rows)
     : JumpTable(view, "Events"), m_rows(rows), m_model(new EventModel(view, rows, this)),
@@ -108,7 +108,7 @@ void EventTable::setTopRow(qint64 row)
     m_scrollBar->setValue(int(row / rowsPerStep()));
     m_scrollBar->setEnabled(lastTop > 0);
     // The top row needs the one before it. A seek needs the whole page, and the first row of the next.
-    const EventIndex& index = *m_rows.index();
+    const load::EventIndex& index = *m_rows.index();
     const qint64 lastTopWanted = m_seek ? qint64(index.firstRowOf(index.pageOf(row) + 1)) : row;
     m_rows.want(row - 1, lastTopWanted + shownRows() + 1);
     widenColumns();
@@ -162,7 +162,7 @@ void EventTable::continueSeek()
     if (!m_seek)
         return;
     const Seek seek = *m_seek;
-    const EventIndex& index = *m_rows.index();
+    const load::EventIndex& index = *m_rows.index();
     if (const std::optional<qint64> row = m_rows.rowAt(seek.time)) {
         m_seek.reset();
         if (seek.selects)
@@ -233,7 +233,7 @@ void EventTable::keyPressEvent(QKeyEvent* event)
 void EventTable::leadTimeline()
 {
     if (currentEvent() && std::exchange(m_isLeading, false))
-        view().jumpTo(currentIndex().data(placeRole).value<Place>());
+        view().jumpTo(currentIndex().data(placeRole).value<report::Place>());
 }
 
 void EventTable::resizeEvent(QResizeEvent* event)
@@ -246,4 +246,4 @@ void EventTable::resizeEvent(QResizeEvent* event)
         setTopRow(topRow());
 }
 
-} // namespace stallview
+} // namespace stallview::ui

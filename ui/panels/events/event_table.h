@@ -5,7 +5,7 @@
 
 class QScrollBar;
 
-namespace stallview {
+namespace stallview::ui {
 
 /// Shows any number of event rows, by sliding its model's window along under a scroll bar that spans them all.
 class EventTable : public JumpTable {
@@ -61,4 +61,4 @@ private:
     std::array<int, EventModel::ColumnCount> m_widths{};
 };
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -18,7 +18,7 @@
 #include <QSplitter>
 #include <QToolButton>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 double shareReached(TimeRange range, Time time)
@@ -150,7 +150,7 @@ void EventsPanel::refresh()
     const TracePtr& trace = view().trace();
     if (trace->loadedUntil)
         return showNotLoaded();
-    if (!hasEventsToList(*trace))
+    if (!load::hasEventsToList(*trace))
         return showEmpty("No events", "Events come from an LTTng trace or a JFR recording. A GC log has none.",
                          "stallview record -o my-trace -- java ...");
     m_rows.setSource(trace, m_filterBar->isChanging() ? m_rows.index()->filter : m_filterBar->filter());
@@ -196,7 +196,7 @@ void EventsPanel::followTimeline()
 void EventsPanel::updateCounts()
 {
     const auto show = [this](const std::vector<EventCount>& counts) {
-        Table table = eventCountsTable(counts);
+        report::Table table = report::eventCountsTable(counts);
         table.columns[0].title = m_countedRange ? "In the selected range" : "In the whole trace";
         table.columns[2].title.clear();
         m_counts->setTable(std::move(table));
@@ -229,11 +229,11 @@ void EventsPanel::updateStatus()
     m_stopSaving->setVisible(m_saving.isRunning());
     if (!m_rows.trace())
         return;
-    const EventIndex& index = *m_rows.index();
+    const load::EventIndex& index = *m_rows.index();
     const QString rows = formatCount(m_rows.count());
     const auto percent = [](double share) { return QString::number(int(share * 100)) + " %"; };
-    const EventReader* reader = m_rows.reader().get();
-    const TimeRange all = reader ? reader->summary().range : m_rows.trace()->span;
+    const load::EventReader* reader = m_rows.reader().get();
+    const TimeRange all = reader ? reader->summary().range : m_rows.trace()->extent;
     const QString warning = reader && !reader->warning().isEmpty() ? "; " + reader->warning() : QString();
     if (m_saving.isRunning())
         m_status->setText("Saving… " + percent(m_savedShare));
@@ -251,10 +251,10 @@ void EventsPanel::copySelection()
     if (runs.empty() || !m_rows.reader())
         return;
     // Rows that are in memory are copied at once; a long selection has to be decoded again.
-    std::optional<QString> known =
-        rowsAsText(*m_rows.trace(), runs, view().timeMode(), [&, left = 2 * EventIndex::pageRows](qint64 row) mutable {
-            return left-- > 0 ? m_rows.at(row) : nullptr;
-        });
+    std::optional<QString> known = rowsAsText(*m_rows.trace(), runs, view().timeMode(),
+                                              [&, left = 2 * load::EventIndex::pageRows](qint64 row) mutable {
+                                                  return left-- > 0 ? m_rows.at(row) : nullptr;
+                                              });
     m_copying.start([this, runs, known, reader = m_rows.reader(), index = m_rows.index(),
                      mode = view().timeMode()](const LatestTask::Context& context) -> std::function<void()> {
         const Result<QString> text = known ? *known : decodeRowsAsText(*reader, *index, runs, mode, context.stop());
@@ -292,4 +292,4 @@ void EventsPanel::saveCsv(const QString& path)
     updateStatus();
 }
 
-} // namespace stallview
+} // namespace stallview::ui

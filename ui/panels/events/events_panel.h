@@ -5,7 +5,7 @@
 
 class QToolButton;
 
-namespace stallview {
+namespace stallview::ui {
 
 class EventFilterBar;
 class EventTable;
@@ -17,7 +17,7 @@ public:
     explicit EventsPanel(ViewState& view);
     ~EventsPanel() override;
 
-    bool appliesTo(const Trace& trace) const override { return hasEventsToList(trace); }
+    bool appliesTo(const Trace& trace) const override { return load::hasEventsToList(trace); }
     /// Whether all that it has been asked for is done.
     bool isIdle() const;
 
@@ -55,4 +55,4 @@ private:
     LatestTask m_saving;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -5,7 +5,7 @@
 #include "ui/panels/parts/chart.h"
 #include "ui/theme.h"
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 /// The right axis, or the left one when there is nothing else.
@@ -22,16 +22,17 @@ QCPGraph* addCodeSizeGraph(Chart& chart, QCPAxis* axis, const QString& name, std
 
 } // namespace
 
-void plotCompileActivity(Chart& chart, const JvmScope& scope, const std::vector<CompileSlice>& activity)
+void plotCompileActivity(Chart& chart, const analysis::JvmScope& scope,
+                         const std::vector<analysis::CompileBin>& activity)
 {
     const std::function<double(Time)> coordinate = startTimeChart(chart, scope);
     const double width = toSeconds(activity.front().range.length());
     const auto describe = [activity, isPlaced = scope.jvm->clock.isPlaced()](int index) {
-        const CompileSlice& slice = activity[static_cast<std::size_t>(index)];
-        return ChartPoint{formatCount(slice.finished) + " compilations ended\n" + formatDuration(slice.timeByTier[0]) +
-                              " at levels 1 to 3, " + formatDuration(slice.timeByTier[1]) + " at level 4\n" +
-                              formatBytes(slice.codeBytesSoFar) + " of code so far",
-                          isPlaced ? Place{slice.range} : Place()};
+        const analysis::CompileBin& bin = activity[static_cast<std::size_t>(index)];
+        return ChartPoint{formatCount(bin.finished) + " compilations ended\n" + formatDuration(bin.timeByTier[0]) +
+                              " at levels 1 to 3, " + formatDuration(bin.timeByTier[1]) + " at level 4\n" +
+                              formatBytes(bin.codeBytesSoFar) + " of code so far",
+                          isPlaced ? report::Place{bin.range} : report::Place()};
     };
     QCPBars* below = nullptr;
     for (const std::size_t tier : {0, 1}) {
@@ -42,22 +43,22 @@ void plotCompileActivity(Chart& chart, const JvmScope& scope, const std::vector<
         bars->setWidth(width * 0.9);
         bars->setStackingGap(0);
         bars->moveAbove(std::exchange(below, bars));
-        for (const CompileSlice& slice : activity)
-            bars->addData(coordinate(slice.range.begin) + width / 2, toSeconds(slice.timeByTier.at(tier)) / width);
+        for (const analysis::CompileBin& bin : activity)
+            bars->addData(coordinate(bin.range.begin) + width / 2, toSeconds(bin.timeByTier.at(tier)) / width);
         chart.describePoints(bars, describe);
     }
     double busiest = 0.001;
     QCPGraph* code = addCodeSizeGraph(chart, chart.yAxis2, "Code", activity.back().codeBytesSoFar);
-    for (const CompileSlice& slice : activity) {
-        code->addData(coordinate(slice.range.end), static_cast<double>(slice.codeBytesSoFar));
-        busiest = std::max(busiest, toSeconds(slice.timeByTier[0] + slice.timeByTier[1]) / width);
+    for (const analysis::CompileBin& bin : activity) {
+        code->addData(coordinate(bin.range.end), static_cast<double>(bin.codeBytesSoFar));
+        busiest = std::max(busiest, toSeconds(bin.timeByTier[0] + bin.timeByTier[1]) / width);
     }
     chart.describePoints(code, describe);
     Chart::setUnit(chart.yAxis, Chart::Unit::Share);
     chart.yAxis->setRange(0, busiest * 1.08);
 }
 
-void plotCompilerCounters(Chart& chart, const JvmScope& scope)
+void plotCompilerCounters(Chart& chart, const analysis::JvmScope& scope)
 {
     const std::function<double(Time)> coordinate = startTimeChart(chart, scope);
     const std::span<const CompilerCounters> during = eventsDuring(scope.jvm->compilerCounters, scope.range);
@@ -71,8 +72,8 @@ void plotCompilerCounters(Chart& chart, const JvmScope& scope)
         const CompilerCounters& sample = samples[static_cast<std::size_t>(index)];
         return ChartPoint{formatCount(sample.compilations) + " compilations and " + formatBytes(sample.codeBytes) +
                               " of code since the JVM started",
-                          isPlaced ? Place{TimeRange{sample.time, sample.time}} : Place()};
+                          isPlaced ? report::Place{TimeRange{sample.time, sample.time}} : report::Place()};
     });
 }
 
-} // namespace stallview
+} // namespace stallview::ui

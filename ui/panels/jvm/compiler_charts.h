@@ -2,12 +2,13 @@
 
 #include "core/analysis/jvm_series.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 class Chart;
 
-void plotCompileActivity(Chart& chart, const JvmScope& scope, const std::vector<CompileSlice>& activity);
+void plotCompileActivity(Chart& chart, const analysis::JvmScope& scope,
+                         const std::vector<analysis::CompileBin>& activity);
 /// For a recording that has only the JVM's cumulative counters.
-void plotCompilerCounters(Chart& chart, const JvmScope& scope);
+void plotCompilerCounters(Chart& chart, const analysis::JvmScope& scope);
 
-} // namespace stallview
+} // namespace stallview::ui

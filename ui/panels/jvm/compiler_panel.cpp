@@ -15,19 +15,19 @@
 #include <QPlainTextEdit>
 #include <QTabBar>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 enum class CompilerTab : std::uint8_t { Compilations, Failures, Deoptimizations, Levels, History };
 
-constexpr std::size_t compileChartSlices = 80;
+constexpr std::size_t compileChartBins = 80;
 
 /// A dock is too narrow for a signature. "String.indexOf" takes its place, and it goes to the end of the row.
-void putShortNamesFirst(LazyTable& table)
+void putShortNamesFirst(report::LazyTable& table)
 {
     table.cell = [cell = std::move(table.cell), signature = table.columns.size(),
                   shortNames = QHash<QString, QString>()](std::size_t row, std::size_t column) mutable {
-        Cell value = cell(row, column == signature ? 0 : column);
+        report::Cell value = cell(row, column == signature ? 0 : column);
         if (auto* method = std::get_if<QString>(&value); method && column == 0) {
             QString& shortName = shortNames[*method];
             if (shortName.isEmpty())
@@ -40,22 +40,24 @@ void putShortNamesFirst(LazyTable& table)
     table.columns.front().key = "short_name";
 }
 
-std::size_t positionOfColumn(const LazyTable& table, const QString& key)
+std::size_t positionOfColumn(const report::LazyTable& table, const QString& key)
 {
-    return static_cast<std::size_t>(std::ranges::find(table.columns, key, &TableColumn::key) - table.columns.begin());
+    return static_cast<std::size_t>(std::ranges::find(table.columns, key, &report::TableColumn::key) -
+                                    table.columns.begin());
 }
 
 /// Leaves the width to the events. The chosen method stands above the table, so a row names only another.
-void narrowHistory(LazyTable& table, const QString& chosen)
+void narrowHistory(report::LazyTable& table, const QString& chosen)
 {
     const std::size_t method = positionOfColumn(table, "method");
     const std::size_t detail = positionOfColumn(table, "detail");
     table.columns[method].title.clear();
     table.columns[positionOfColumn(table, "compile_id")].title.clear();
     table.cell = [cell = std::move(table.cell), method, detail, chosen](std::size_t row, std::size_t column) {
-        if (column != detail || cell(row, method) == Cell(chosen))
+        if (column != detail || cell(row, method) == report::Cell(chosen))
             return cell(row, column);
-        return Cell(shortMethodName(cellText(cell(row, method), {})) + ": " + cellText(cell(row, detail), {}));
+        return report::Cell(shortMethodName(report::cellText(cell(row, method), {})) + ": " +
+                            report::cellText(cell(row, detail), {}));
     };
 }
 
@@ -73,18 +75,18 @@ QString siteStacksText(const QJsonArray& stacks)
     return lines.join('\n');
 }
 
-LazyTable compilerTableFor(CompilerTab tab, const JitSummary& summary, const JvmScope& scope, const QString& search,
-                           const QString& method)
+report::LazyTable compilerTableFor(CompilerTab tab, const analysis::JitSummary& summary,
+                                   const analysis::JvmScope& scope, const QString& search, const QString& method)
 {
     if (tab == CompilerTab::Levels)
-        return lazyTable(compileLevelsTable(summary));
+        return report::lazyTable(report::compileLevelsTable(summary));
     if (tab == CompilerTab::History && method.isEmpty())
-        return {methodHistoryRows({}).columns};
-    const JvmRows rows = tab == CompilerTab::Compilations      ? compilationRows(search)
-                         : tab == CompilerTab::Failures        ? compileFailureRows(search)
-                         : tab == CompilerTab::Deoptimizations ? deoptimizationSiteRows(search)
-                                                               : methodHistoryRows(method);
-    LazyTable table = rows.table({&scope, 1});
+        return {report::methodHistoryRows({}).columns};
+    const report::JvmRows rows = tab == CompilerTab::Compilations      ? report::compilationRows(search)
+                                 : tab == CompilerTab::Failures        ? report::compileFailureRows(search)
+                                 : tab == CompilerTab::Deoptimizations ? report::deoptimizationSiteRows(search)
+                                                                       : report::methodHistoryRows(method);
+    report::LazyTable table = rows.table({&scope, 1});
     if (tab == CompilerTab::History)
         narrowHistory(table, method);
     else
@@ -164,8 +166,8 @@ QWidget* CompilerPanel::fillContent(QBoxLayout& lines)
 
 void CompilerPanel::chooseMethodIn(std::size_t row)
 {
-    const LazyTable& table = m_table->source();
-    const Cell last = table.cell(row, table.columns.size() - 1);
+    const report::LazyTable& table = m_table->source();
+    const report::Cell last = table.cell(row, table.columns.size() - 1);
     if (const auto* method = std::get_if<QString>(&last); method && table.columns.back().key == "method")
         m_method = *method;
 }
@@ -174,16 +176,16 @@ void CompilerPanel::chooseMethodIn(std::size_t row)
 void CompilerPanel::spellOut(std::size_t row)
 {
     constexpr qsizetype longestShown = 200;
-    const LazyTable& table = m_table->source();
+    const report::LazyTable& table = m_table->source();
     QStringList lines;
     for (const char* key : {"method", "message", "detail"}) {
         if (const std::size_t column = positionOfColumn(table, key); column < table.columns.size())
-            lines << cellText(table.cell(row, column), {}).left(longestShown);
+            lines << report::cellText(table.cell(row, column), {}).left(longestShown);
     }
     showLabelText(*m_rowDetail, lines.join('\n'));
     const std::size_t column = positionOfColumn(table, "stacks");
-    const Cell stacks = column < table.columns.size() ? table.cell(row, column) : Cell();
-    m_stacks->setPlainText(siteStacksText(cellJson(stacks).toArray()));
+    const report::Cell stacks = column < table.columns.size() ? table.cell(row, column) : report::Cell();
+    m_stacks->setPlainText(siteStacksText(report::cellJson(stacks).toArray()));
     m_stacks->setVisible(!m_stacks->document()->isEmpty());
 }
 
@@ -198,21 +200,21 @@ void CompilerPanel::showNothingRecorded()
     showEmpty("No compiler events",
               "Only a flight recording has them. On JDK 17 and later this flag records them all; 8 and 11 need "
               "settings=stallview.jfc.",
-              compilationRecordingFlag());
+              report::compilationRecordingFlag());
 }
 
-void CompilerPanel::showSummary(const JitSummary& summary, std::size_t failures)
+void CompilerPanel::showSummary(const analysis::JitSummary& summary, std::size_t failures)
 {
-    const QString missing = missingCompilerEvents(summary.recorded);
+    const QString missing = report::missingCompilerEvents(summary.recorded);
     showLabelText(*m_notice, missing.isEmpty() ? missing : missing + " On JDK 17 and later this flag records all:");
-    m_flag->setCommand(missing.isEmpty() ? missing : compilationRecordingFlag());
+    m_flag->setCommand(missing.isEmpty() ? missing : report::compilationRecordingFlag());
 
     // Sums over the few that passed a threshold would be taken for the whole.
-    std::vector<Figure> figures = hasAllCompilations(summary.recorded) || !summary.counters
-                                      ? jitFigures(summary)
-                                      : compilerCounterFigures(summary);
+    std::vector<report::Figure> figures = hasAllCompilations(summary.recorded) || !summary.counters
+                                              ? report::jitFigures(summary)
+                                              : report::compilerCounterFigures(summary);
     // The tabs have these.
-    std::erase_if(figures, [](const Figure& figure) {
+    std::erase_if(figures, [](const report::Figure& figure) {
         return figure.name.key == "inlined_bytes" || figure.name.key == "failed" || figure.name.key == "failure_events";
     });
     m_figures->setFigures(figures);
@@ -226,20 +228,21 @@ void CompilerPanel::showSummary(const JitSummary& summary, std::size_t failures)
 void CompilerPanel::refreshJvm(const std::shared_ptr<const Jvm>& jvm)
 {
     struct Findings {
-        JitSummary summary;
+        analysis::JitSummary summary;
         std::size_t failures = 0;
-        std::vector<CompileSlice> activity;
-        LazyTable table;
+        std::vector<analysis::CompileBin> activity;
+        report::LazyTable table;
     };
     const auto tab = static_cast<CompilerTab>(m_tabs->currentIndex());
-    const JvmScope scope = scopeOf(*jvm);
+    const analysis::JvmScope scope = scopeOf(*jvm);
     analyse(
         [tab, scope, search = m_search->text().trimmed(), method = m_method](const Trace&, TimeRange,
                                                                              const std::stop_token&) {
-            JitSummary summary = summariseJit({&scope, 1}, search);
-            LazyTable table = compilerTableFor(tab, summary, scope, search, method);
-            return Findings{std::move(summary), failedCompilations(scope, MethodFilter(*scope.jvm, search)).size(),
-                            compileActivity(scope, search, compileChartSlices), std::move(table)};
+            analysis::JitSummary summary = analysis::summariseJit({&scope, 1}, search);
+            report::LazyTable table = compilerTableFor(tab, summary, scope, search, method);
+            return Findings{std::move(summary),
+                            analysis::failedCompilations(scope, analysis::MethodFilter(*scope.jvm, search)).size(),
+                            analysis::compileActivity(scope, search, compileChartBins), std::move(table)};
         },
         [this, tab, scope](Findings found) {
             showSummary(found.summary, found.failures);
@@ -256,4 +259,4 @@ void CompilerPanel::refreshJvm(const std::shared_ptr<const Jvm>& jvm)
         });
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -1,16 +1,15 @@
 #pragma once
 
+#include "core/analysis/jit_summary.h"
 #include "ui/panels/jvm/jvm_panel.h"
 
 class QLineEdit;
 class QPlainTextEdit;
 
-namespace stallview {
+namespace stallview::ui {
 
 class CommandBox;
 class FigureStrip;
-
-struct JitSummary;
 
 class CompilerPanel final : public JvmPanel {
 public:
@@ -22,7 +21,7 @@ private:
     void showNothingRecorded() override;
     void refreshJvm(const std::shared_ptr<const Jvm>& jvm) override;
 
-    void showSummary(const JitSummary& summary, std::size_t failures);
+    void showSummary(const analysis::JitSummary& summary, std::size_t failures);
     void chooseMethodIn(std::size_t row);
     void spellOut(std::size_t row);
 
@@ -40,4 +39,4 @@ private:
     QString m_method;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

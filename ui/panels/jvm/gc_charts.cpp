@@ -9,10 +9,10 @@
 
 #include <cmath>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
-constexpr std::size_t gcChartSlices = 1500;
+constexpr std::size_t gcChartBins = 1500;
 /// With more points, dots would hide the lines.
 constexpr std::size_t mostGcDots = 150;
 
@@ -35,7 +35,7 @@ void fitValueAxis(Chart& chart, Chart::Unit unit, double highest)
 
 QString stopText(const Jvm& jvm, const JvmStop& stop)
 {
-    QString text = printable(stop.pauseCount > 0 ? stopCollectionText(jvm, stop) : jvm.stopName(stop)) + '\n' +
+    QString text = printable(stop.pauseCount > 0 ? report::stopCollectionText(jvm, stop) : jvm.stopName(stop)) + '\n' +
                    formatDuration(stop.range.length());
     if (stop.timeToSafepoint)
         text += ", of which " + formatDuration(*stop.timeToSafepoint) + " to stop the threads";
@@ -68,7 +68,7 @@ QColor stallColor()
 }
 
 /// Leaves a margin, since a log ends with a collection whose dot the edge would halve.
-std::function<double(Time)> startDottedChart(Chart& chart, const JvmScope& scope)
+std::function<double(Time)> startDottedChart(Chart& chart, const analysis::JvmScope& scope)
 {
     std::function<double(Time)> coordinate = startTimeChart(chart, scope);
     chart.xAxis->scaleRange(1.03);
@@ -92,15 +92,16 @@ PackedBytes metaspaceAfter(const Collection& collection)
 
 } // namespace
 
-GcSeries::GcSeries(const JvmScope& scope)
-    : scope(scope), gcStops(longestGcStops(scope, gcChartSlices)), otherStops(longestOtherStops(scope, gcChartSlices)),
-      stalls(longestStalls(scope, gcChartSlices)), histogram(stopHistogram(scope)),
-      heapBefore(extremeHeapSamples(scope, HeapSample::When::BeforeGc, gcChartSlices)),
-      heapAfter(extremeHeapSamples(scope, HeapSample::When::AfterGc, gcChartSlices)),
-      heapBetween(extremeHeapSamples(scope, HeapSample::When::Periodic, gcChartSlices)),
-      young(fullestCollections(scope, youngAfter, gcChartSlices)),
-      old(fullestCollections(scope, oldAfter, gcChartSlices)),
-      metaspace(fullestCollections(scope, metaspaceAfter, gcChartSlices))
+GcSeries::GcSeries(const analysis::JvmScope& scope)
+    : scope(scope), gcStops(analysis::longestGcStops(scope, gcChartBins)),
+      otherStops(analysis::longestOtherStops(scope, gcChartBins)), stalls(analysis::longestStalls(scope, gcChartBins)),
+      histogram(analysis::stopHistogram(scope)),
+      heapBefore(analysis::extremeHeapReadings(scope, HeapReading::When::BeforeGc, gcChartBins)),
+      heapAfter(analysis::extremeHeapReadings(scope, HeapReading::When::AfterGc, gcChartBins)),
+      heapBetween(analysis::extremeHeapReadings(scope, HeapReading::When::Periodic, gcChartBins)),
+      young(analysis::fullestCollections(scope, youngAfter, gcChartBins)),
+      old(analysis::fullestCollections(scope, oldAfter, gcChartBins)),
+      metaspace(analysis::fullestCollections(scope, metaspaceAfter, gcChartBins))
 {
 }
 
@@ -123,11 +124,11 @@ void plotStops(Chart& chart, const GcSeries& series)
     const bool isPacing = !series.stalls.empty() && series.stalls.front()->kind == AllocationStall::Kind::Pacing;
     plot(series.stalls, isPacing ? "Pacing" : "Stall", stallColor(), &AllocationStall::length,
          [jvm](const AllocationStall& stall) {
-             return ChartPoint{stallText(*jvm, stall), placeOf(*jvm, stall.range, stall.thread)};
+             return ChartPoint{stallText(*jvm, stall), report::placeOf(*jvm, stall.range, stall.thread)};
          });
     const auto stopLength = [](const JvmStop& stop) { return stop.range.length(); };
     const auto stopPoint = [jvm](const JvmStop& stop) {
-        return ChartPoint{stopText(*jvm, stop), placeOf(*jvm, stop.range)};
+        return ChartPoint{stopText(*jvm, stop), report::placeOf(*jvm, stop.range)};
     };
     plot(series.otherStops, jvm->recorded.pauses ? "Other" : "Safepoint", theme().mutedText, stopLength, stopPoint);
     plot(series.gcStops, "GC", theme().pause, stopLength, stopPoint);
@@ -138,7 +139,7 @@ void plotStops(Chart& chart, const GcSeries& series)
 void plotStopHistogram(Chart& chart, const GcSeries& series)
 {
     chart.reset();
-    const std::vector<StopBin>& bins = series.histogram;
+    const std::vector<analysis::StopBin>& bins = series.histogram;
     // The axis counts bins, which are evenly spaced in the logarithm of the length.
     QMap<double, QString> labels;
     std::int64_t highest = 1;
@@ -151,7 +152,7 @@ void plotStopHistogram(Chart& chart, const GcSeries& series)
                 labels[static_cast<double>(edge)] = formatDuration(length);
         }
     }
-    const auto plot = [&](std::int64_t StopBin::*count, const char* noun, const QColor& color) {
+    const auto plot = [&](std::int64_t analysis::StopBin::*count, const char* noun, const QColor& color) {
         auto* bars = new QCPBars(chart.xAxis, chart.yAxis);
         bars->setName({});
         bars->setPen(Qt::NoPen);
@@ -160,16 +161,16 @@ void plotStopHistogram(Chart& chart, const GcSeries& series)
         for (std::size_t i = 0; i < bins.size(); ++i)
             bars->addData(static_cast<double>(i) + 0.5, static_cast<double>(bins[i].*count));
         chart.describePoints(bars, [=, jvm = series.scope.jvm](int index) {
-            const StopBin& bin = bins[static_cast<std::size_t>(index)];
+            const analysis::StopBin& bin = bins[static_cast<std::size_t>(index)];
             return ChartPoint{counted(bin.*count, noun) + " from " + formatDuration(bin.shortest) + " to " +
                                   formatDuration(bin.limit),
-                              bin.stops + bin.stalls > 0 ? placeOf(*jvm, bin.longest) : Place()};
+                              bin.stops + bin.stalls > 0 ? report::placeOf(*jvm, bin.longest) : report::Place()};
         });
         return bars;
     };
-    QCPBars* stops = plot(&StopBin::stops, "stop", theme().pause);
-    if (std::ranges::any_of(bins, [](const StopBin& bin) { return bin.stalls > 0; })) {
-        QCPBars* stalls = plot(&StopBin::stalls, "stall", stallColor());
+    QCPBars* stops = plot(&analysis::StopBin::stops, "stop", theme().pause);
+    if (std::ranges::any_of(bins, [](const analysis::StopBin& bin) { return bin.stalls > 0; })) {
+        QCPBars* stalls = plot(&analysis::StopBin::stalls, "stall", stallColor());
         stalls->moveAbove(stops);
         stalls->setStackingGap(0);
         stops->setName("Stop");
@@ -187,7 +188,7 @@ void plotStopHistogram(Chart& chart, const GcSeries& series)
         chart.yAxis->setRange(0.4, static_cast<double>(highest) * 1.5);
 }
 
-void plotHeapUse(Chart& chart, const GcSeries& series, const LiveSet& live)
+void plotHeapUse(Chart& chart, const GcSeries& series, const analysis::LiveSet& live)
 {
     const std::function<double(Time)> coordinate = startDottedChart(chart, series.scope);
     const Jvm* jvm = series.scope.jvm;
@@ -195,20 +196,21 @@ void plotHeapUse(Chart& chart, const GcSeries& series, const LiveSet& live)
     QCPGraph* committed = chart.addGraph();
     committed->setPen(QPen(theme().mutedText, 1, Qt::DashLine));
     committed->setLineStyle(QCPGraph::lsStepLeft);
-    const auto plot = [&](const std::vector<const HeapSample*>& samples, const QString& name, const QColor& color) {
+    const auto plot = [&](const std::vector<const HeapReading*>& samples, const QString& name, const QColor& color) {
         QCPGraph* graph = addGcGraph(chart, name, color, samples.size());
-        for (const HeapSample* sample : samples) {
+        for (const HeapReading* sample : samples) {
             graph->addData(coordinate(sample->time), static_cast<double>(sample->used));
-            if (sample->committed && sample->when != HeapSample::When::BeforeGc) {
+            if (sample->committed && sample->when != HeapReading::When::BeforeGc) {
                 committed->setName("Size");
                 committed->addData(coordinate(sample->time), static_cast<double>(*sample->committed));
             }
             highest = std::max(highest, static_cast<double>(std::max(sample->used, sample->committed.value_or(0))));
         }
         chart.describePoints(graph, [=](int index) {
-            const HeapSample& sample = *samples[static_cast<std::size_t>(index)];
+            const HeapReading& sample = *samples[static_cast<std::size_t>(index)];
             const QString size = sample.committed ? " of " + formatBytes(*sample.committed) : QString();
-            return ChartPoint{name + ": " + formatBytes(sample.used) + size, placeOf(*jvm, {sample.time, sample.time})};
+            return ChartPoint{name + ": " + formatBytes(sample.used) + size,
+                              report::placeOf(*jvm, {sample.time, sample.time})};
         });
         return graph;
     };
@@ -216,7 +218,7 @@ void plotHeapUse(Chart& chart, const GcSeries& series, const LiveSet& live)
     plot(series.heapAfter, "After", theme().heap)->setBrush(withAlpha(theme().heap, 0.18));
     if (series.heapAfter.empty())
         plot(series.heapBetween, "Used", theme().heap);
-    if (live.trend == LiveSet::Trend::Growing || live.trend == LiveSet::Trend::Shrinking) {
+    if (live.trend == analysis::LiveSet::Trend::Growing || live.trend == analysis::LiveSet::Trend::Shrinking) {
         QCPGraph* trend = chart.addGraph();
         trend->setName("Trend");
         trend->setPen(QPen(theme().text, 1.5, Qt::DotLine));
@@ -245,7 +247,7 @@ void plotGenerations(Chart& chart, const GcSeries& series)
         chart.describePoints(graph, [=, jvm = series.scope.jvm](int index) {
             const Collection& collection = *collections[static_cast<std::size_t>(index)];
             return ChartPoint{name + ": " + formatBytes(*usedIn(collection)) + " after " + printable(collection.kind),
-                              placeOf(*jvm, collection.range)};
+                              report::placeOf(*jvm, collection.range)};
         });
     };
     plot(series.young, youngAfter, "Young", theme().series(1));
@@ -255,4 +257,4 @@ void plotGenerations(Chart& chart, const GcSeries& series)
     fitValueAxis(chart, Chart::Unit::Bytes, highest);
 }
 
-} // namespace stallview
+} // namespace stallview::ui

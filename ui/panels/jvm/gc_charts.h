@@ -3,21 +3,21 @@
 #include "core/analysis/jvm_series.h"
 #include "core/analysis/live_set.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 class Chart;
 
 struct GcSeries {
-    explicit GcSeries(const JvmScope& scope);
+    explicit GcSeries(const analysis::JvmScope& scope);
 
-    JvmScope scope;
+    analysis::JvmScope scope;
     std::vector<const JvmStop*> gcStops;
     std::vector<const JvmStop*> otherStops;
     std::vector<const AllocationStall*> stalls;
-    std::vector<StopBin> histogram;
-    std::vector<const HeapSample*> heapBefore;
-    std::vector<const HeapSample*> heapAfter;
-    std::vector<const HeapSample*> heapBetween;
+    std::vector<analysis::StopBin> histogram;
+    std::vector<const HeapReading*> heapBefore;
+    std::vector<const HeapReading*> heapAfter;
+    std::vector<const HeapReading*> heapBetween;
     std::vector<const Collection*> young;
     std::vector<const Collection*> old;
     std::vector<const Collection*> metaspace;
@@ -26,7 +26,7 @@ struct GcSeries {
 // The charts' tooltips point into the JVM, which the caller keeps.
 void plotStops(Chart& chart, const GcSeries& series);
 void plotStopHistogram(Chart& chart, const GcSeries& series);
-void plotHeapUse(Chart& chart, const GcSeries& series, const LiveSet& live);
+void plotHeapUse(Chart& chart, const GcSeries& series, const analysis::LiveSet& live);
 void plotGenerations(Chart& chart, const GcSeries& series);
 
-} // namespace stallview
+} // namespace stallview::ui

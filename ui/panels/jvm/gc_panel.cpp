@@ -13,47 +13,50 @@
 #include <QBoxLayout>
 #include <QTabBar>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 enum class GcTab : std::uint8_t { Kinds, Cycles, Statistics, Safepoints, Stalls, Memory };
 
 /// What the source carries comes first, and the rest is named as absent.
-Table gcStatisticsTable(const GcSummary& summary, Time origin)
+report::Table gcStatisticsTable(const analysis::GcSummary& summary, Time origin)
 {
-    std::vector<Figure> figures = gcFiguresForPeople(summary);
-    const std::vector<Figure> headline = gcHeadline(summary);
-    std::erase_if(figures, [&](const Figure& figure) {
-        return std::ranges::any_of(headline, [&](const Figure& shown) { return shown.name.key == figure.name.key; });
+    std::vector<report::Figure> figures = report::gcFiguresForPeople(summary);
+    const std::vector<report::Figure> headline = report::gcHeadline(summary);
+    std::erase_if(figures, [&](const report::Figure& figure) {
+        return std::ranges::any_of(headline,
+                                   [&](const report::Figure& shown) { return shown.name.key == figure.name.key; });
     });
-    for (Figure& figure : gcStatisticFigures(summary))
+    for (report::Figure& figure : report::gcStatisticFigures(summary))
         figures.push_back(std::move(figure));
-    const auto isKnown = [](const Figure& figure) { return !std::holds_alternative<std::monostate>(figure.value); };
+    const auto isKnown = [](const report::Figure& figure) {
+        return !std::holds_alternative<std::monostate>(figure.value);
+    };
     std::stable_partition(figures.begin(), figures.end(), isKnown);
-    Table table{{{"statistic", "Statistic"}, {"total", "Total"}}};
-    for (const Figure& figure : figures) {
-        const QString text = isKnown(figure) ? cellText(figure.value, origin) : "not recorded";
-        table.rows.push_back({{figure.name.title, Nested{cellJson(figure.value), text}}});
+    report::Table table{{{"statistic", "Statistic"}, {"total", "Total"}}};
+    for (const report::Figure& figure : figures) {
+        const QString text = isKnown(figure) ? report::cellText(figure.value, origin) : "not recorded";
+        table.rows.push_back({{figure.name.title, report::Nested{report::cellJson(figure.value), text}}});
     }
     return table;
 }
 
-LazyTable gcTableFor(GcTab tab, const GcSummary& summary, const MemorySummary& memory, const JvmScope& scope,
-                     Time origin)
+report::LazyTable gcTableFor(GcTab tab, const analysis::GcSummary& summary, const analysis::MemorySummary& memory,
+                             const analysis::JvmScope& scope, Time origin)
 {
     if (tab == GcTab::Memory)
-        return lazyTable(spacesTable(memory));
+        return report::lazyTable(report::spacesTable(memory));
     if (tab == GcTab::Kinds)
-        return lazyTable(collectionGroupsTable(summary));
+        return report::lazyTable(report::collectionGroupsTable(summary));
     if (tab == GcTab::Statistics)
-        return lazyTable(gcStatisticsTable(summary, origin));
-    return (tab == GcTab::Cycles   ? collectionRows(summary, memory)
-            : tab == GcTab::Stalls ? allocationStallRows()
-                                   : safepointRows())
+        return report::lazyTable(gcStatisticsTable(summary, origin));
+    return (tab == GcTab::Cycles   ? report::collectionRows(summary, memory)
+            : tab == GcTab::Stalls ? report::allocationStallRows()
+                                   : report::safepointRows())
         .table({&scope, 1});
 }
 
-QString gcScopeNote(const GcSummary& summary, bool isRange)
+QString gcScopeNote(const analysis::GcSummary& summary, bool isRange)
 {
     QStringList notes;
     if (isRange)
@@ -65,10 +68,10 @@ QString gcScopeNote(const GcSummary& summary, bool isRange)
     return notes.join('\n');
 }
 
-QString gcTableNote(GcTab tab, const Jvm& jvm, const MemorySummary& memory)
+QString gcTableNote(GcTab tab, const Jvm& jvm, const analysis::MemorySummary& memory)
 {
     if (tab == GcTab::Memory) {
-        return liveSetSentence(memory.liveSet) +
+        return report::liveSetSentence(memory.liveSet) +
                (memory.promoted ? " Young collections promoted " + formatBytes(*memory.promoted) + '.' : QString());
     }
     if (tab == GcTab::Safepoints && std::ranges::none_of(jvm.stops, &JvmStop::isSafepoint))
@@ -136,42 +139,42 @@ void GcPanel::showNothingRecorded()
     showEmpty("No JVM in this trace",
               "Start the JVM with these flags while LTTng records, and open its files with the trace.\nOpenJ9 takes "
               "-Xverbosegclog:gc.xml.",
-              "-XX:StartFlightRecording:filename=app.jfr " + gcLogFlag);
+              "-XX:StartFlightRecording:filename=app.jfr " + report::gcLogFlag);
 }
 
-void GcPanel::showClockAndWarnings(const Jvm& jvm, const GcSummary& summary)
+void GcPanel::showClockAndWarnings(const Jvm& jvm, const analysis::GcSummary& summary)
 {
-    m_clock->setText("Clock: " + clockText(jvm.clock));
+    m_clock->setText("Clock: " + report::clockText(jvm.clock));
     m_clock->setToolTip(plainToolTip(
         QStringList{printable(jvm.name), printable(jvm.version + ' ' + jvm.collectorName()), jvm.clock.explanation}
             .join('\n')));
     QStringList warnings;
     if (!jvm.clock.isPlaced())
         warnings << jvm.clock.explanation + " The figures are of all that it recorded.";
-    warnings << gcWarnings(summary);
+    warnings << report::gcWarnings(summary);
     showLabelText(*m_warning, warnings.join(' '));
 }
 
 void GcPanel::refreshJvm(const std::shared_ptr<const Jvm>& jvm)
 {
     struct Findings {
-        GcSummary summary;
-        MemorySummary memory;
+        analysis::GcSummary summary;
+        analysis::MemorySummary memory;
         GcSeries series;
-        LazyTable table;
+        report::LazyTable table;
     };
     const auto tab = static_cast<GcTab>(m_tableTabs->currentIndex());
     analyse(
         [tab, scope = scopeOf(*jvm)](const Trace& trace, TimeRange, const std::stop_token&) {
-            GcSummary summary = summariseGc({&scope, 1});
-            MemorySummary memory = summariseMemory(scope);
-            LazyTable table = gcTableFor(tab, summary, memory, scope, trace.span.begin);
+            analysis::GcSummary summary = analysis::summariseGc({&scope, 1});
+            analysis::MemorySummary memory = analysis::summariseMemory(scope);
+            report::LazyTable table = gcTableFor(tab, summary, memory, scope, trace.extent.begin);
             return Findings{std::move(summary), std::move(memory), GcSeries(scope), std::move(table)};
         },
         [this, jvm, tab](Findings found) {
             showClockAndWarnings(*jvm, found.summary);
-            std::vector<Figure> figures = gcHeadline(found.summary);
-            std::ranges::move(memoryHeadline(found.memory), std::back_inserter(figures));
+            std::vector<report::Figure> figures = report::gcHeadline(found.summary);
+            std::ranges::move(report::memoryHeadline(found.memory), std::back_inserter(figures));
             m_figures->setFigures(figures);
             showLabelText(*m_figuresNote, gcScopeNote(found.summary, view().selectedRange() && jvm->clock.isPlaced()));
             plotStops(*m_charts[0], found.series);
@@ -186,4 +189,4 @@ void GcPanel::refreshJvm(const std::shared_ptr<const Jvm>& jvm)
         });
 }
 
-} // namespace stallview
+} // namespace stallview::ui

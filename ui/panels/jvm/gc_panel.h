@@ -1,13 +1,13 @@
 #pragma once
 
+#include "core/analysis/gc_summary.h"
 #include "ui/panels/jvm/jvm_panel.h"
 
 #include <array>
 
-namespace stallview {
+namespace stallview::ui {
 
 class FigureStrip;
-struct GcSummary;
 
 class GcPanel final : public JvmPanel {
 public:
@@ -20,7 +20,7 @@ private:
     void refreshJvm(const std::shared_ptr<const Jvm>& jvm) override;
     void resizeEvent(QResizeEvent* event) override;
 
-    void showClockAndWarnings(const Jvm& jvm, const GcSummary& summary);
+    void showClockAndWarnings(const Jvm& jvm, const analysis::GcSummary& summary);
     void arrangeCharts();
 
     /// What the charts point into.
@@ -37,4 +37,4 @@ private:
     QLabel* m_tableNote = nullptr;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -14,7 +14,7 @@
 #include <QSlider>
 #include <QToolButton>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 constexpr std::size_t heapHistoryColumns = 480;
@@ -124,18 +124,18 @@ void HeapPanel::showNothingRecorded()
 void HeapPanel::refreshJvm(const std::shared_ptr<const Jvm>& jvm)
 {
     struct Findings {
-        std::shared_ptr<const HeapRegions> regions;
-        std::vector<HeapStep> steps;
-        HeapHistory history;
+        std::shared_ptr<const analysis::HeapRegions> regions;
+        std::vector<analysis::HeapStep> steps;
+        analysis::HeapHistory history;
     };
-    const JvmScope scope = scopeOf(*jvm);
+    const analysis::JvmScope scope = scopeOf(*jvm);
     const auto stream = static_cast<std::size_t>(std::max(0, m_streamChooser->currentIndex()));
     analyse(
         [scope, stream, known = jvm == m_jvm ? m_regions : nullptr](const Trace&, TimeRange, const std::stop_token&) {
-            auto regions = known ? known : std::make_shared<const HeapRegions>(*scope.jvm);
-            HeapHistory history =
-                heapHistory(*regions, heapStreams(*regions)[stream], scope.range, heapHistoryColumns, heapHistoryRows);
-            return Findings{std::move(regions), heapSteps(*scope.jvm, scope.range), std::move(history)};
+            auto regions = known ? known : std::make_shared<const analysis::HeapRegions>(*scope.jvm);
+            analysis::HeapHistory history = analysis::heapHistory(*regions, analysis::heapStreams(*regions)[stream],
+                                                                  scope.range, heapHistoryColumns, heapHistoryRows);
+            return Findings{std::move(regions), analysis::heapSteps(*scope.jvm, scope.range), std::move(history)};
         },
         [this, jvm, scope, stream](Findings found) {
             if (std::exchange(m_jvm, jvm) != jvm)
@@ -143,20 +143,21 @@ void HeapPanel::refreshJvm(const std::shared_ptr<const Jvm>& jvm)
             m_scope = scope;
             m_regions = std::move(found.regions);
             m_steps = std::move(found.steps);
-            m_streams = heapStreams(*m_regions);
+            m_streams = analysis::heapStreams(*m_regions);
             const QSignalBlocker quietChooser(m_streamChooser);
             for (auto i = static_cast<std::size_t>(m_streamChooser->count()); i < m_streams.size(); ++i)
                 m_streamChooser->addItem(m_streams[i].title);
             m_streamChooser->setToolTip(m_streams[stream].description);
-            m_full->setEnabled(std::any_of(m_steps.begin(), m_steps.end(),
-                                           [](const HeapStep& step) { return !step.isAfter && step.isFull(); }));
+            m_full->setEnabled(std::any_of(m_steps.begin(), m_steps.end(), [](const analysis::HeapStep& step) {
+                return !step.isAfter && step.isFull();
+            }));
             m_coordinate = startTimeChart(*m_history, m_scope);
             plotHistory(found.history, m_streams[stream]);
             showMoment();
         });
 }
 
-void HeapPanel::plotHistory(const HeapHistory& history, const HeapStream& stream)
+void HeapPanel::plotHistory(const analysis::HeapHistory& history, const analysis::HeapStream& stream)
 {
     const TilePalette colors(stream);
     QImage picture(static_cast<int>(history.columns), static_cast<int>(history.rows), QImage::Format_RGB32);
@@ -183,8 +184,8 @@ Time HeapPanel::moment() const
 
 std::size_t HeapPanel::nextStep() const
 {
-    const auto next = std::partition_point(m_steps.begin(), m_steps.end(),
-                                           [now = moment()](const HeapStep& step) { return step.time <= now; });
+    const auto next = std::partition_point(
+        m_steps.begin(), m_steps.end(), [now = moment()](const analysis::HeapStep& step) { return step.time <= now; });
     return static_cast<std::size_t>(next - m_steps.begin());
 }
 
@@ -217,7 +218,7 @@ void HeapPanel::goToFullCollection()
 
 QString HeapPanel::momentText() const
 {
-    if (!m_jvm->span.contains(moment()))
+    if (!m_jvm->extent.contains(moment()))
         return "The time cursor is outside this JVM's recording";
     if (const std::size_t next = nextStep(); next > 0 && m_steps[next - 1].time == moment())
         return (m_steps[next - 1].isAfter ? "After " : "Before ") + collectionTitle(*m_steps[next - 1].collection);
@@ -229,10 +230,10 @@ void HeapPanel::showMoment()
 {
     if (!m_regions)
         return;
-    const HeapStream& stream = m_streams[static_cast<std::size_t>(m_streamChooser->currentIndex())];
-    const bool isRecorded = m_jvm->span.contains(moment());
-    const auto reading = std::make_shared<const StreamReading>(
-        stream, isRecorded ? m_regions->tilesAt(moment()) : std::vector<HeapTile>(m_regions->count()));
+    const analysis::HeapStream& stream = m_streams[static_cast<std::size_t>(m_streamChooser->currentIndex())];
+    const bool isRecorded = m_jvm->extent.contains(moment());
+    const auto reading = std::make_shared<const analysis::StreamReading>(
+        stream, isRecorded ? m_regions->tilesAt(moment()) : std::vector<analysis::HeapTile>(m_regions->count()));
     m_grid->setReading(reading);
     m_legend->setReading(*reading);
     m_moment->setText(momentText());
@@ -249,11 +250,11 @@ void HeapPanel::showMoment()
 
 QString HeapPanel::describeRegion(std::size_t region) const
 {
-    const HeapTile& tile = m_grid->reading()->tiles()[region];
+    const analysis::HeapTile& tile = m_grid->reading()->tiles()[region];
     QStringList lines{"Region " + QString::number(region)};
-    for (const HeapStream& stream : m_streams)
-        lines << stream.title + ": " + printable(StreamReading(stream, {tile}).text(tile));
+    for (const analysis::HeapStream& stream : m_streams)
+        lines << stream.title + ": " + printable(analysis::StreamReading(stream, {tile}).text(tile));
     return lines.join('\n');
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -7,7 +7,7 @@ class QAbstractButton;
 class QCPItemStraightLine;
 class QSlider;
 
-namespace stallview {
+namespace stallview::ui {
 
 class TileGrid;
 class TileLegend;
@@ -24,7 +24,7 @@ private:
     void refreshJvm(const std::shared_ptr<const Jvm>& jvm) override;
 
     QBoxLayout* createStepControls();
-    void plotHistory(const HeapHistory& history, const HeapStream& stream);
+    void plotHistory(const analysis::HeapHistory& history, const analysis::HeapStream& stream);
     void showMoment();
     QString momentText() const;
     QString describeRegion(std::size_t region) const;
@@ -37,10 +37,10 @@ private:
     void goToFullCollection();
 
     std::shared_ptr<const Jvm> m_jvm;
-    std::shared_ptr<const HeapRegions> m_regions;
-    JvmScope m_scope;
-    std::vector<HeapStream> m_streams;
-    std::vector<HeapStep> m_steps;
+    std::shared_ptr<const analysis::HeapRegions> m_regions;
+    analysis::JvmScope m_scope;
+    std::vector<analysis::HeapStream> m_streams;
+    std::vector<analysis::HeapStep> m_steps;
     /// Stands in for the time cursor when the JVM is not on the timeline.
     std::optional<Time> m_ownCursor;
     std::function<double(Time)> m_coordinate;
@@ -57,4 +57,4 @@ private:
     QCPItemStraightLine* m_cursorLine = nullptr;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -11,7 +11,7 @@
 
 #include <cmath>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 constexpr int tileMargin = 10;
@@ -20,7 +20,7 @@ constexpr int legendSwatch = 11;
 QColor regionTypeColor(const QString& type)
 {
     const Theme& colors = theme();
-    if (HeapRegions::isFreeType(type))
+    if (analysis::HeapRegions::isFreeType(type))
         return mixed(colors.base, colors.text, type.contains(u"Uncommitted") ? 0.04 : 0.11);
     static const std::pair<QString, std::size_t> series[]{{"Eden", 2},    {"Survivor", 7},       {"Old", 0},
                                                           {"Regular", 0}, {"Pinned", 5},         {"Humongous", 3},
@@ -36,32 +36,32 @@ QColor regionTypeColor(const QString& type)
 
 } // namespace
 
-TilePalette::TilePalette(const HeapStream& stream)
+TilePalette::TilePalette(const analysis::HeapStream& stream)
 {
     for (const QString& name : stream.names)
         m_named.push_back(regionTypeColor(name));
 }
 
-QColor TilePalette::color(TileLook look) const
+QColor TilePalette::color(analysis::TileLook look) const
 {
     switch (look.kind) {
-    case TileLook::Kind::Named:
+    case analysis::TileLook::Kind::Named:
         return m_named[look.name];
-    case TileLook::Kind::Shaded:
+    case analysis::TileLook::Kind::Shaded:
         return mixed(theme().base, theme().series(0), 0.14 + 0.86 * look.shade);
-    case TileLook::Kind::AboveMaximum:
+    case analysis::TileLook::Kind::AboveMaximum:
         return theme().series(4);
-    case TileLook::Kind::Unknown:
+    case analysis::TileLook::Kind::Unknown:
         return mixed(theme().base, theme().color(State::Unknown), 0.45);
-    case TileLook::Kind::Outline:
+    case analysis::TileLook::Kind::Outline:
         break;
     }
     return theme().base;
 }
 
-void TilePalette::paint(QPainter& painter, const QRectF& box, TileLook look) const
+void TilePalette::paint(QPainter& painter, const QRectF& box, analysis::TileLook look) const
 {
-    using Kind = TileLook::Kind;
+    using Kind = analysis::TileLook::Kind;
     if (box.width() < 5 || look.kind == Kind::Named || look.kind == Kind::Shaded)
         return painter.fillRect(box, color(look));
     painter.setPen(look.kind == Kind::AboveMaximum ? color(look) : mixed(theme().base, theme().text, 0.22));
@@ -77,7 +77,7 @@ TileGrid::TileGrid(std::function<QString(std::size_t)> describe) : m_describe(st
     setMouseTracking(true);
 }
 
-void TileGrid::setReading(std::shared_ptr<const StreamReading> reading)
+void TileGrid::setReading(std::shared_ptr<const analysis::StreamReading> reading)
 {
     m_reading = std::move(reading);
     setAccessibleDescription(m_reading->summary());
@@ -156,9 +156,9 @@ TileLegend::TileLegend()
     setSizePolicy(policy);
 }
 
-void TileLegend::setReading(const StreamReading& reading)
+void TileLegend::setReading(const analysis::StreamReading& reading)
 {
-    using Kind = TileLook::Kind;
+    using Kind = analysis::TileLook::Kind;
     constexpr std::size_t mostNames = 24;
     m_stream = reading.stream();
     m_entries.clear();
@@ -166,17 +166,18 @@ void TileLegend::setReading(const StreamReading& reading)
     for (std::uint32_t name = 0; name < std::min(counts.size(), mostNames); ++name)
         m_entries.push_back(
             {printable(m_stream.names[name].left(40)) + ' ' + formatCount(counts[name]), {{Kind::Named, 0, name}}});
-    if (m_stream.paintStyle == HeapStream::PaintStyle::Zero)
+    if (m_stream.paintStyle == analysis::HeapStream::PaintStyle::Zero)
         m_entries.push_back({"0", {{Kind::Outline}}});
-    if (m_stream.presentation != HeapStream::Presentation::Enum) {
+    if (m_stream.presentation != analysis::HeapStream::Presentation::Enum) {
         Entry& scale = m_entries.emplace_back(Entry{"up to " + reading.maximumText(), {}});
         for (const float shade : {0.0F, 0.25F, 0.5F, 0.75F, 1.0F})
             scale.looks.push_back({Kind::Shaded, shade});
     }
-    if (m_stream.presentation == HeapStream::Presentation::Plus)
+    if (m_stream.presentation == analysis::HeapStream::Presentation::Plus)
         m_entries.push_back({reading.maximumText() + '+', {{Kind::AboveMaximum}}});
-    const auto unknown = std::count_if(reading.tiles().begin(), reading.tiles().end(),
-                                       [&](const HeapTile& tile) { return reading.look(tile).kind == Kind::Unknown; });
+    const auto unknown =
+        std::count_if(reading.tiles().begin(), reading.tiles().end(),
+                      [&](const analysis::HeapTile& tile) { return reading.look(tile).kind == Kind::Unknown; });
     if (unknown > 0)
         m_entries.push_back({"unknown " + formatCount(unknown), {{Kind::Unknown}}});
     setAccessibleDescription(labels().join(", "));
@@ -223,7 +224,7 @@ void TileLegend::paintEvent(QPaintEvent*)
     const std::vector<QRect> boxes = placeEntries(width());
     for (std::size_t i = 0; i < boxes.size(); ++i) {
         QRect swatch(boxes[i].left(), boxes[i].center().y() - legendSwatch / 2, legendSwatch, legendSwatch);
-        for (const TileLook look : m_entries[i].looks) {
+        for (const analysis::TileLook look : m_entries[i].looks) {
             colors.paint(painter, swatch, look);
             swatch.translate(legendSwatch, 0);
         }
@@ -233,4 +234,4 @@ void TileLegend::paintEvent(QPaintEvent*)
     }
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -6,16 +6,16 @@
 
 #include <functional>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// The colours of one stream's tiles in the current theme.
 class TilePalette {
 public:
-    explicit TilePalette(const HeapStream& stream);
+    explicit TilePalette(const analysis::HeapStream& stream);
 
     /// One colour that stands for the tile where it is too small for an outline.
-    QColor color(TileLook look) const;
-    void paint(QPainter& painter, const QRectF& box, TileLook look) const;
+    QColor color(analysis::TileLook look) const;
+    void paint(QPainter& painter, const QRectF& box, analysis::TileLook look) const;
 
 private:
     std::vector<QColor> m_named;
@@ -27,8 +27,8 @@ public:
     /// `describe` gives a region's tooltip.
     explicit TileGrid(std::function<QString(std::size_t region)> describe);
 
-    void setReading(std::shared_ptr<const StreamReading> reading);
-    const std::shared_ptr<const StreamReading>& reading() const { return m_reading; }
+    void setReading(std::shared_ptr<const analysis::StreamReading> reading);
+    const std::shared_ptr<const analysis::StreamReading>& reading() const { return m_reading; }
     QRectF tileBox(std::size_t region) const;
 
     QSize sizeHint() const override { return {360, 200}; }
@@ -44,7 +44,7 @@ private:
     void arrange();
 
     std::function<QString(std::size_t)> m_describe;
-    std::shared_ptr<const StreamReading> m_reading;
+    std::shared_ptr<const analysis::StreamReading> m_reading;
     std::optional<std::size_t> m_hovered;
     double m_side = 1;
     std::size_t m_columns = 1;
@@ -55,7 +55,7 @@ class TileLegend final : public QWidget {
 public:
     TileLegend();
 
-    void setReading(const StreamReading& reading);
+    void setReading(const analysis::StreamReading& reading);
     QStringList labels() const;
 
     int heightForWidth(int width) const override;
@@ -68,13 +68,13 @@ private:
     struct Entry {
         QString label;
         /// Several make a scale.
-        std::vector<TileLook> looks;
+        std::vector<analysis::TileLook> looks;
     };
 
     std::vector<QRect> placeEntries(int width) const;
 
-    HeapStream m_stream;
+    analysis::HeapStream m_stream;
     std::vector<Entry> m_entries;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -7,7 +7,7 @@
 #include <QLabel>
 #include <QVBoxLayout>
 
-namespace stallview {
+namespace stallview::ui {
 
 JvmPanel::JvmPanel(ViewState& view, const QString& title) : Panel(view, title, Qt::RightDockWidgetArea) {}
 
@@ -52,10 +52,10 @@ void JvmPanel::refresh()
     refreshJvm(jvms[static_cast<std::size_t>(m_chooser->currentIndex())]);
 }
 
-JvmScope JvmPanel::scopeOf(const Jvm& jvm) const
+analysis::JvmScope JvmPanel::scopeOf(const Jvm& jvm) const
 {
     const TimeRange range = jvm.scope(view().analysedRange());
-    return {&jvm, range.overlaps(jvm.span) ? range.clippedTo(jvm.span) : range};
+    return {&jvm, range.overlaps(jvm.extent) ? range.clippedTo(jvm.extent) : range};
 }
 
 QBoxLayout* insetLines(const QList<QWidget*>& widgets)
@@ -74,7 +74,7 @@ void showLabelText(QLabel& label, const QString& text)
     label.setVisible(!text.isEmpty());
 }
 
-std::function<double(Time)> startTimeChart(Chart& chart, const JvmScope& scope)
+std::function<double(Time)> startTimeChart(Chart& chart, const analysis::JvmScope& scope)
 {
     chart.reset();
     if (scope.jvm->clock.isPlaced()) {
@@ -86,4 +86,4 @@ std::function<double(Time)> startTimeChart(Chart& chart, const JvmScope& scope)
     return [begin = scope.range.begin](Time time) { return toSeconds(time - begin); };
 }
 
-} // namespace stallview
+} // namespace stallview::ui

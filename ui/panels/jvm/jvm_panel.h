@@ -7,7 +7,7 @@ class QBoxLayout;
 class QComboBox;
 class QTabBar;
 
-namespace stallview {
+namespace stallview::ui {
 
 class Chart;
 class TableView;
@@ -29,7 +29,7 @@ protected:
     virtual void refreshJvm(const std::shared_ptr<const Jvm>& jvm) = 0;
 
     /// What the view's range stands for in the JVM, without the part that its files do not cover.
-    JvmScope scopeOf(const Jvm& jvm) const;
+    analysis::JvmScope scopeOf(const Jvm& jvm) const;
 
 private:
     QWidget* createContent() final;
@@ -46,6 +46,6 @@ void showLabelText(QLabel& label, const QString& text);
 
 /// Resets the chart and gives it the scope's time axis, which for an unplaced JVM counts from its own beginning.
 /// Returns what gives a time's coordinate.
-std::function<double(Time)> startTimeChart(Chart& chart, const JvmScope& scope);
+std::function<double(Time)> startTimeChart(Chart& chart, const analysis::JvmScope& scope);
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -11,7 +11,7 @@
 
 #include <cmath>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 constexpr double chartPictureScale = 2;
@@ -289,4 +289,4 @@ void Chart::exportPicture()
         reportFailure(this, savePicture(path, size(), chartPictureScale, [this](QPaintDevice& out) { paintTo(out); }));
 }
 
-} // namespace stallview
+} // namespace stallview::ui

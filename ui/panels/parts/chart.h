@@ -6,13 +6,13 @@
 
 #include <functional>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// What one point of a chart stands for.
 struct ChartPoint {
     /// Plain text.
     QString toolTip;
-    Place place;
+    report::Place place;
 };
 
 /// A plot in the window's theme. A click on a point jumps to it, and the context menu exports and copies the chart.
@@ -69,4 +69,4 @@ private:
     std::vector<std::pair<QCPAbstractPlottable*, std::function<ChartPoint(int)>>> m_described;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

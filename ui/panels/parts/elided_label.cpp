@@ -6,7 +6,7 @@
 #include <QEvent>
 #include <QPainter>
 
-namespace stallview {
+namespace stallview::ui {
 
 ElidedLabel::ElidedLabel(const QString& accessibleName)
 {
@@ -30,4 +30,4 @@ void ElidedLabel::paintEvent(QPaintEvent*)
                      fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width()));
 }
 
-} // namespace stallview
+} // namespace stallview::ui

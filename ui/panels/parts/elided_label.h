@@ -2,7 +2,7 @@
 
 #include <QLabel>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// One muted line of plain text that takes whatever width is left. Its tooltip has all of it.
 class ElidedLabel final : public QLabel {
@@ -14,4 +14,4 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -12,7 +12,7 @@
 #include <QScrollBar>
 #include <QVBoxLayout>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// A bar of shares across the whole width.
 class ShareStrip final : public QWidget {
@@ -46,32 +46,32 @@ private:
 
 namespace {
 
-ShareBar barOfCauses(const Explanation& explanation)
+ShareBar barOfCauses(const analysis::Explanation& explanation)
 {
     ShareBar bar;
-    for (std::size_t i = 0; i < causeCount; ++i) {
-        const auto cause = static_cast<Cause>(i);
+    for (std::size_t i = 0; i < analysis::causeCount; ++i) {
+        const auto cause = static_cast<analysis::Cause>(i);
         if (const Duration time = explanation.timeByCause[i]; time > 0ns)
-            bar.push_back(
-                {causeColor(cause), toSeconds(time) / toSeconds(explanation.range.length()), causeTitle(cause)});
+            bar.push_back({causeColor(cause), toSeconds(time) / toSeconds(explanation.range.length()),
+                           analysis::causeTitle(cause)});
     }
     std::ranges::stable_sort(bar, std::greater(), &BarPart::share);
     return bar;
 }
 
 /// A link of no thread, such as that of saturated CPUs, has no one to be said of.
-QString textOfLink(const Trace& trace, const ChainLink& link)
+QString textOfLink(const Trace& trace, const analysis::ChainLink& link)
 {
     if (isThread(link.thread))
-        return trace.threadName(link.thread) + ' ' + linkPhrase(link);
-    return causeTitle(link.cause) + " for " + formatDuration(link.time) +
+        return trace.threadName(link.thread) + ' ' + analysis::linkPhrase(link);
+    return analysis::causeTitle(link.cause) + " for " + formatDuration(link.time) +
            (link.culprit.name.isEmpty() ? QString() : ": " + link.culprit.name);
 }
 
-std::vector<SentenceList::Item> itemsOfChain(const Trace& trace, const Explanation& explanation)
+std::vector<SentenceList::Item> itemsOfChain(const Trace& trace, const analysis::Explanation& explanation)
 {
     std::vector<SentenceList::Item> items;
-    for (const ChainLink& link : explanation.chain) {
+    for (const analysis::ChainLink& link : explanation.chain) {
         items.push_back({.color = causeColor(link.cause),
                          .sentence = (items.empty() ? "" : "↳ ") + textOfLink(trace, link),
                          .place = {link.range.empty() ? explanation.range : link.range, link.thread}});
@@ -80,11 +80,11 @@ std::vector<SentenceList::Item> itemsOfChain(const Trace& trace, const Explanati
 }
 
 /// Of each link that has one, with the innermost frame first.
-QString stacksOfChain(const Trace& trace, const Explanation& explanation)
+QString stacksOfChain(const Trace& trace, const analysis::Explanation& explanation)
 {
     constexpr std::size_t mostFrames = 24;
     QStringList lines;
-    for (const ChainLink& link : explanation.chain) {
+    for (const analysis::ChainLink& link : explanation.chain) {
         if (link.stack == StackId::None)
             continue;
         lines << (isThread(link.thread) ? printable(trace.threadName(link.thread)) + " was in" : "In");
@@ -105,12 +105,12 @@ void setOrHide(QLabel& label, const QString& text)
 
 /// Goes from the victim down to each culprit while that holds it up, and back. A piece may be empty: it still anchors
 /// the line between two rows.
-std::vector<OverlaySegment> pathOfChain(const Explanation& explanation)
+std::vector<OverlaySegment> pathOfChain(const analysis::Explanation& explanation)
 {
     std::vector<OverlaySegment> down;
     std::vector<OverlaySegment> back;
     OverlaySegment inner{explanation.thread, explanation.range};
-    for (const ChainLink& link : explanation.chain) {
+    for (const analysis::ChainLink& link : explanation.chain) {
         const TimeRange held{std::max(link.range.begin, inner.range.begin), std::min(link.range.end, inner.range.end)};
         if (held.end <= held.begin)
             break;
@@ -169,7 +169,7 @@ void ExplanationView::addDetail(QWidget* detail)
     m_lines->insertWidget(m_lines->count() - 1, detail, 1);
 }
 
-void ExplanationView::present(const Trace& trace, const Explanation& explanation)
+void ExplanationView::present(const Trace& trace, const analysis::Explanation& explanation)
 {
     m_sentence->setText(printable(explanation.sentence));
     const ShareBar bar = barOfCauses(explanation);
@@ -184,7 +184,8 @@ void ExplanationView::present(const Trace& trace, const Explanation& explanation
     verticalScrollBar()->setValue(0);
 }
 
-void raiseExplanation(ViewState& view, const Explanation& explanation, const QString& title, const QString& sentence)
+void raiseExplanation(ViewState& view, const analysis::Explanation& explanation, const QString& title,
+                      const QString& sentence)
 {
     RaisedRows rows{.title = title, .finding = sentence, .range = explanation.range};
     const auto add = [&](ThreadId thread) {
@@ -192,7 +193,7 @@ void raiseExplanation(ViewState& view, const Explanation& explanation, const QSt
             rows.threads.push_back(thread);
     };
     add(explanation.thread);
-    for (const ChainLink& link : explanation.chain) {
+    for (const analysis::ChainLink& link : explanation.chain) {
         for (const ThreadId thread : {link.thread, link.via, link.culprit.thread})
             add(thread);
     }
@@ -200,4 +201,4 @@ void raiseExplanation(ViewState& view, const Explanation& explanation, const QSt
     view.setRaisedRows(std::move(rows));
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -8,7 +8,7 @@
 class QLabel;
 class QVBoxLayout;
 
-namespace stallview {
+namespace stallview::ui {
 
 class SentenceList;
 class ShareLegend;
@@ -22,7 +22,7 @@ class ExplanationView final : public QScrollArea {
 public:
     explicit ExplanationView(ViewState& view);
 
-    void present(const Trace& trace, const Explanation& explanation);
+    void present(const Trace& trace, const analysis::Explanation& explanation);
     /// Adds something of the owner's below the rest.
     void addDetail(QWidget* detail);
 
@@ -41,6 +41,7 @@ private:
 };
 
 /// Brings the victim and the threads of its chain to the top of the timeline, under the sentence, and draws the links.
-void raiseExplanation(ViewState& view, const Explanation& explanation, const QString& title, const QString& sentence);
+void raiseExplanation(ViewState& view, const analysis::Explanation& explanation, const QString& title,
+                      const QString& sentence);
 
-} // namespace stallview
+} // namespace stallview::ui

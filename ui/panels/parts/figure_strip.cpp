@@ -10,7 +10,7 @@
 #include <algorithm>
 #include <numeric>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 constexpr QMargins stripMargins(12, 8, 12, 6);
@@ -37,14 +37,14 @@ FigureStrip::FigureStrip()
     addAction("Copy", this, [this] { QGuiApplication::clipboard()->setText(accessibleDescription()); });
 }
 
-void FigureStrip::setFigures(const std::vector<Figure>& figures, Time origin)
+void FigureStrip::setFigures(const std::vector<report::Figure>& figures, Time origin)
 {
     m_items.clear();
     QString description;
-    for (const Figure& figure : figures) {
+    for (const report::Figure& figure : figures) {
         if (figure.name.title.isEmpty())
             continue;
-        m_items.push_back({figure.name, cellText(figure.value, origin)});
+        m_items.push_back({figure.name, report::cellText(figure.value, origin)});
         description += figure.name.title + ": " + m_items.back().value + '\n';
     }
     setAccessibleDescription(description);
@@ -127,4 +127,4 @@ void FigureStrip::paintEvent(QPaintEvent*)
     }
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -4,7 +4,7 @@
 
 #include <QWidget>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// A panel's headline figures, each a large value under a small title. It wraps when narrow.
 class FigureStrip : public QWidget {
@@ -14,7 +14,7 @@ public:
     FigureStrip();
 
     /// Figures without a title are left out. Times count from the origin.
-    void setFigures(const std::vector<Figure>& figures, Time origin = {});
+    void setFigures(const std::vector<report::Figure>& figures, Time origin = {});
     /// The value shown for the figure with the key, or nothing.
     QString text(const QString& key) const;
 
@@ -26,7 +26,7 @@ protected:
 
 private:
     struct Item {
-        TableColumn name;
+        report::TableColumn name;
         QString value;
     };
 
@@ -36,4 +36,4 @@ private:
     std::vector<Item> m_items;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

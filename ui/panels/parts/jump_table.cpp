@@ -7,7 +7,7 @@
 #include <QKeyEvent>
 #include <QScrollBar>
 
-namespace stallview {
+namespace stallview::ui {
 
 JumpTable::JumpTable(ViewState& view, const QString& name) : m_view(view)
 {
@@ -48,9 +48,9 @@ void JumpTable::offerWhy()
     });
 }
 
-Place JumpTable::currentPlace() const
+report::Place JumpTable::currentPlace() const
 {
-    return currentIndex().data(placeRole).value<Place>();
+    return currentIndex().data(placeRole).value<report::Place>();
 }
 
 void JumpTable::keyPressEvent(QKeyEvent* event)
@@ -77,8 +77,8 @@ void JumpTable::jumpTo(const QModelIndex& index)
 {
     if (!index.isValid())
         return;
-    m_view.jumpTo(index.data(placeRole).value<Place>());
+    m_view.jumpTo(index.data(placeRole).value<report::Place>());
     emit jumped(index);
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -4,7 +4,7 @@
 
 #include <QTableView>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// Rows in the window's look. A click or Enter on one jumps to its place on the timeline.
 class JumpTable : public QTableView {
@@ -21,7 +21,7 @@ public:
     void addCommand(const QString& text, const QKeySequence& key, const std::function<void()>& act);
     /// Adds "Why?" to the context menu, for rows whose place is a range of a thread.
     void offerWhy();
-    Place currentPlace() const;
+    report::Place currentPlace() const;
 
 signals:
     void jumped(const QModelIndex& index);
@@ -38,6 +38,6 @@ private:
     ViewState& m_view;
 };
 
-} // namespace stallview
+} // namespace stallview::ui
 
-Q_DECLARE_METATYPE(stallview::Place)
+Q_DECLARE_METATYPE(stallview::report::Place)

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-namespace stallview {
+namespace stallview::ui {
 
 void LatestTask::Context::post(std::function<void()> action) const
 {
@@ -51,4 +51,4 @@ void LatestTask::stop()
     m_isRunning = false;
 }
 
-} // namespace stallview
+} // namespace stallview::ui

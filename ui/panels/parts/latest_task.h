@@ -8,7 +8,7 @@
 #include <functional>
 #include <stop_token>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// Runs one job at a time off the UI thread; a newer one stops it. It has threads of its own, since a job may wait
 /// for decoders for seconds on end and must not hold up the others.
@@ -50,4 +50,4 @@ private:
     bool m_isRunning = false;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

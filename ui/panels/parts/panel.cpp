@@ -10,7 +10,7 @@
 #include <QTabBar>
 #include <QVBoxLayout>
 
-namespace stallview {
+namespace stallview::ui {
 
 Panel::Panel(ViewState& view, const QString& title, Qt::DockWidgetArea area)
     : m_view(view), m_area(area), m_pages(new QStackedLayout(this))
@@ -157,4 +157,4 @@ void Panel::showContent()
         m_pages->setCurrentWidget(m_content);
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -12,7 +12,7 @@ class QLabel;
 class QStackedLayout;
 class QTabBar;
 
-namespace stallview {
+namespace stallview::ui {
 
 class CommandBox;
 
@@ -102,4 +102,4 @@ private:
     LatestTask m_analysis;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -7,11 +7,11 @@
 
 #include <cmath>
 
-namespace stallview {
+namespace stallview::ui {
 
 double decadeOf(Duration length)
 {
-    return length > 0ns ? std::log10(double(length.count())) : -1.0 / binsPerDecade;
+    return length > 0ns ? std::log10(double(length.count())) : -1.0 / analysis::binsPerDecade;
 }
 
 QMap<double, QString> decadeLabels(int first, int last)
@@ -26,8 +26,8 @@ QMap<double, QString> decadeLabels(int first, int last)
 
 ScatterChart::ScatterChart(ViewState& view, const QString& title) : Chart(view, title) {}
 
-void ScatterChart::plot(const TracePtr& trace, TimeRange range, std::vector<LatencyCase> cases,
-                        const LatencyStatistics& statistics, const QColor& color)
+void ScatterChart::plot(const TracePtr& trace, TimeRange range, std::vector<analysis::LatencyCase> cases,
+                        const analysis::LatencyStatistics& statistics, const QColor& color)
 {
     // More than so many are drawn small and square, which is quick.
     constexpr std::size_t mostRoundDots = 3000;
@@ -37,7 +37,7 @@ void ScatterChart::plot(const TracePtr& trace, TimeRange range, std::vector<Late
     xAxis->scaleRange(1.03);
 
     QVector<QCPGraphData> dots;
-    for (const LatencyCase& one : cases)
+    for (const analysis::LatencyCase& one : cases)
         dots.append({coordinate(std::max(one.range.begin, range.begin)), decadeOf(one.range.length())});
     QCPGraph* graph = addGraph();
     graph->data()->set(dots, true);
@@ -49,9 +49,9 @@ void ScatterChart::plot(const TracePtr& trace, TimeRange range, std::vector<Late
     graph->setScatterStyle(isCrowded ? QCPScatterStyle(QCPScatterStyle::ssSquare, color, color, 2)
                                      : QCPScatterStyle(QCPScatterStyle::ssDisc, withAlpha(color, 0.8), 3.5));
     describePoints(graph, [trace, cases = std::move(cases)](int index) {
-        const LatencyCase& one = cases[static_cast<std::size_t>(index)];
+        const analysis::LatencyCase& one = cases[static_cast<std::size_t>(index)];
         const QString where = one.cpu != CpuId::Unknown ? trace->cpuName(one.cpu) : trace->threadName(one.thread);
-        return ChartPoint{formatDuration(one.range.length()) + '\n' + printable(where), placeOf(one)};
+        return ChartPoint{formatDuration(one.range.length()) + '\n' + printable(where), report::placeOf(one)};
     });
 
     const double first = std::floor(decadeOf(statistics.min));
@@ -64,7 +64,7 @@ void ScatterChart::plot(const TracePtr& trace, TimeRange range, std::vector<Late
 }
 
 /// They are the grid lines of the axis on the right, so a line is left out together with a label that has no room.
-void ScatterChart::markPercentiles(const LatencyStatistics& statistics)
+void ScatterChart::markPercentiles(const analysis::LatencyStatistics& statistics)
 {
     yAxis2->setVisible(statistics.count > 1);
     yAxis2->setRange(yAxis->range());
@@ -74,4 +74,4 @@ void ScatterChart::markPercentiles(const LatencyStatistics& statistics)
     yAxis2->grid()->setPen(QPen(withAlpha(theme().text, 0.55), 1, Qt::DashLine));
 }
 
-} // namespace stallview
+} // namespace stallview::ui

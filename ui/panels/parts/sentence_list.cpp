@@ -11,7 +11,7 @@
 #include <QStandardItemModel>
 #include <QStyledItemDelegate>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 constexpr int noteRole = Qt::AccessibleDescriptionRole;
@@ -121,4 +121,4 @@ void SentenceList::copySelection() const
     QGuiApplication::clipboard()->setText(lines.join('\n'));
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -2,7 +2,7 @@
 
 #include "ui/panels/parts/jump_table.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 /// Sentences that wrap and are never cut, each beside a stripe in its cause's colour.
 class SentenceList final : public JumpTable {
@@ -12,7 +12,7 @@ public:
         QString sentence;
         /// A muted line under the sentence. May be empty.
         QString note;
-        Place place;
+        report::Place place;
     };
 
     enum class Height : std::uint8_t { Scrolls, FitsItems };
@@ -31,4 +31,4 @@ private:
     Height m_height;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -11,7 +11,7 @@
 #include <QStyledItemDelegate>
 #include <QToolTip>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 constexpr double leastNamedShare = 0.005;
@@ -88,7 +88,7 @@ void ShareTable::setBars(const QString& columnKey, std::function<ShareBar(std::s
 int ShareTable::barColumn() const
 {
     int shown = 0;
-    for (const TableColumn& column : source().columns) {
+    for (const report::TableColumn& column : source().columns) {
         if (column.key == m_barKey)
             return shown;
         shown += column.title.isEmpty() ? 0 : 1;
@@ -125,7 +125,7 @@ void ShareLegend::paintEvent(QPaintEvent*)
     painter.setPen(theme().mutedText);
     int left = 0;
     for (const BarPart& part : m_bar) {
-        const QString text = part.title + ' ' + wholePercent(part.share);
+        const QString text = part.title + ' ' + report::wholePercent(part.share);
         const QRect place(left + swatch + 5, 0, fontMetrics().horizontalAdvance(text) + 2, height());
         if (place.right() > width())
             break;
@@ -135,4 +135,4 @@ void ShareLegend::paintEvent(QPaintEvent*)
     }
 }
 
-} // namespace stallview
+} // namespace stallview::ui

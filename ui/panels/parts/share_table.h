@@ -2,7 +2,7 @@
 
 #include "ui/panels/parts/table_view.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 struct BarPart {
     QColor color;
@@ -49,4 +49,4 @@ private:
     ShareBar m_bar;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

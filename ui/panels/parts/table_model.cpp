@@ -9,22 +9,22 @@
 #include <algorithm>
 #include <numeric>
 
-namespace stallview {
+namespace stallview::ui {
 
-void TableModel::setTable(LazyTable table)
+void TableModel::setTable(report::LazyTable table)
 {
     beginResetModel();
     // Freeing a large table takes longer than a frame.
     QThreadPool::globalInstance()->start(
-        [old = std::make_shared<LazyTable>(std::exchange(m_table, std::move(table)))] { *old = {}; });
+        [old = std::make_shared<report::LazyTable>(std::exchange(m_table, std::move(table)))] { *old = {}; });
     m_columns.clear();
     for (std::size_t i = 0; i < m_table.columns.size(); ++i) {
         if (m_table.columns[i].title.isEmpty())
             continue;
-        Cell firstValue;
+        report::Cell firstValue;
         for (std::size_t row = 0; row < m_table.rowCount && firstValue.index() == 0; ++row)
             firstValue = m_table.cell(row, i);
-        m_columns.push_back({i, firstValue.index() == 0 || isNumeric(firstValue)});
+        m_columns.push_back({i, firstValue.index() == 0 || report::isNumeric(firstValue)});
     }
     arrange();
     endResetModel();
@@ -40,7 +40,7 @@ int TableModel::sortColumn() const
 void TableModel::arrange()
 {
     if (sortColumn() >= 0) {
-        m_order = sortedRows(m_table, m_columns[sortColumn()].position, m_sorting.direction);
+        m_order = report::sortedRows(m_table, m_columns[sortColumn()].position, m_sorting.direction);
     } else {
         m_order.resize(m_table.rowCount);
         std::iota(m_order.begin(), m_order.end(), 0);
@@ -70,16 +70,16 @@ int TableModel::columnCount(const QModelIndex& parent) const
 QVariant TableModel::data(const QModelIndex& index, int role) const
 {
     const std::size_t row = m_order[index.row()];
-    const Cell cell = m_table.cell(row, m_columns[index.column()].position);
+    const report::Cell cell = m_table.cell(row, m_columns[index.column()].position);
     switch (role) {
     case Qt::DisplayRole:
-        return std::holds_alternative<Time>(cell) ? m_view.timeText(std::get<Time>(cell)) : cellText(cell, {});
+        return std::holds_alternative<Time>(cell) ? m_view.timeText(std::get<Time>(cell)) : report::cellText(cell, {});
     case Qt::ToolTipRole:
-        return isNumericColumn(index.column()) ? QString() : plainToolTip(cellText(cell, {}));
+        return isNumericColumn(index.column()) ? QString() : plainToolTip(report::cellText(cell, {}));
     case Qt::TextAlignmentRole:
         return headerData(index.column(), Qt::Horizontal, role);
     case Qt::ForegroundRole:
-        return cell.index() == 0 || cell == Cell(0ns) ? withAlpha(theme().mutedText, 0.7) : QVariant();
+        return cell.index() == 0 || cell == report::Cell(0ns) ? withAlpha(theme().mutedText, 0.7) : QVariant();
     case JumpTable::placeRole:
         return QVariant::fromValue(m_table.place(row));
     default:
@@ -103,4 +103,4 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
     return isNumericColumn(section) ? arrow + title : title + arrow;
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -5,21 +5,21 @@
 
 #include <QAbstractTableModel>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// A table's titled columns, sortable.
 class TableModel final : public QAbstractTableModel {
 public:
     TableModel(const ViewState& view, QObject* parent) : QAbstractTableModel(parent), m_view(view) {}
 
-    void setTable(LazyTable table);
-    const LazyTable& table() const { return m_table; }
+    void setTable(report::LazyTable table);
+    const report::LazyTable& table() const { return m_table; }
     /// Positions in the table, in the order shown.
     const std::vector<std::uint32_t>& order() const { return m_order; }
     bool isNumericColumn(int column) const { return m_columns[column].isNumeric; }
     /// For the tables to come, until the user sorts.
     void setSortKey(const QString& key) { m_sorting.columnKey = key; }
-    const RowOrder& sorting() const { return m_sorting; }
+    const report::RowOrder& sorting() const { return m_sorting; }
     /// The column that the rows are sorted by, or -1.
     int sortColumn() const;
 
@@ -38,10 +38,10 @@ private:
     void arrange();
 
     const ViewState& m_view;
-    LazyTable m_table;
+    report::LazyTable m_table;
     std::vector<ShownColumn> m_columns;
     std::vector<std::uint32_t> m_order;
-    RowOrder m_sorting;
+    report::RowOrder m_sorting;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

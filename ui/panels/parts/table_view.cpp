@@ -10,7 +10,7 @@
 #include <QGuiApplication>
 #include <QHeaderView>
 
-namespace stallview {
+namespace stallview::ui {
 
 TableView::TableView(ViewState& view, const QString& name) : JumpTable(view, name), m_model(new TableModel(view, this))
 {
@@ -32,7 +32,7 @@ TableView::TableView(ViewState& view, const QString& name) : JumpTable(view, nam
     });
 }
 
-void TableView::setTable(LazyTable table)
+void TableView::setTable(report::LazyTable table)
 {
     setPartOf({}, {}, {});
     m_model->setTable(std::move(table));
@@ -51,27 +51,27 @@ void TableView::setFirstSort(const QString& columnKey)
     m_model->setSortKey(columnKey);
 }
 
-void TableView::setPartOf(const QString& note, std::vector<TableColumn> columns,
-                          std::function<void(const RowSink&)> allRows)
+void TableView::setPartOf(const QString& note, std::vector<report::TableColumn> columns,
+                          std::function<void(const report::RowSink&)> allRows)
 {
     m_partNote = note;
     m_allColumns = std::move(columns);
     m_allRows = std::move(allRows);
 }
 
-const RowOrder& TableView::sorting() const
+const report::RowOrder& TableView::sorting() const
 {
     return m_model->sorting();
 }
 
-const LazyTable& TableView::source() const
+const report::LazyTable& TableView::source() const
 {
     return m_model->table();
 }
 
-Table TableView::table() const
+report::Table TableView::table() const
 {
-    Table table{source().columns};
+    report::Table table{source().columns};
     for (std::size_t row = 0; row < source().rowCount; ++row)
         table.rows.push_back({source().cellsOf(row), source().place(row)});
     return table;
@@ -188,9 +188,9 @@ void TableView::copySelection() const
 
 void TableView::writeCsv(QIODevice& out) const
 {
-    TableWriter writer(out, Format::Csv, m_allRows ? m_allColumns : source().columns, view().origin());
+    report::TableWriter writer(out, report::Format::Csv, m_allRows ? m_allColumns : source().columns, view().origin());
     if (m_allRows)
-        return m_allRows([&](const TableRow& row) { writer.add(row.cells); });
+        return m_allRows([&](const report::TableRow& row) { writer.add(row.cells); });
     for (const std::uint32_t row : m_model->order())
         writer.add(source().cellsOf(row));
 }
@@ -199,7 +199,7 @@ void TableView::saveCsv()
 {
     const QString path = askWhereToSave(this, accessibleName().toLower().replace(' ', '-'), {"csv"});
     if (!path.isEmpty())
-        reportFailure(this, saveFile(path, [this](QIODevice& out) { writeCsv(out); }));
+        reportFailure(this, files::saveFile(path, [this](QIODevice& out) { writeCsv(out); }));
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -3,7 +3,7 @@
 #include "core/report/row_order.h"
 #include "ui/panels/parts/jump_table.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 class TableModel;
 
@@ -15,18 +15,19 @@ public:
     TableView(ViewState& view, const QString& name);
 
     /// The rows stay in the table's order until the user sorts; that order is then kept from table to table.
-    void setTable(LazyTable table);
-    void setTable(Table table) { setTable(lazyTable(std::move(table))); }
+    void setTable(report::LazyTable table);
+    void setTable(report::Table table) { setTable(report::lazyTable(std::move(table))); }
     /// Says that the table just set is only a part, as the note explains. A copy of all its rows ends with the note,
     /// and a saved file has these columns and the rows that `allRows` makes.
-    void setPartOf(const QString& note, std::vector<TableColumn> columns, std::function<void(const RowSink&)> allRows);
+    void setPartOf(const QString& note, std::vector<report::TableColumn> columns,
+                   std::function<void(const report::RowSink&)> allRows);
     /// Has them start with the largest of that column first.
     void setFirstSort(const QString& columnKey);
     /// Its key is empty while the rows are in the table's order.
-    const RowOrder& sorting() const;
-    const LazyTable& source() const;
+    const report::RowOrder& sorting() const;
+    const report::LazyTable& source() const;
     /// Makes every row at once, so it is for small tables.
-    Table table() const;
+    report::Table table() const;
     /// The position in the table of a row as it is shown.
     std::size_t tableRow(const QModelIndex& index) const;
     /// Makes the row, by its position in the table, the current one.
@@ -56,9 +57,9 @@ private:
 
     TableModel* m_model;
     QString m_partNote;
-    std::vector<TableColumn> m_allColumns;
-    std::function<void(const RowSink&)> m_allRows;
+    std::vector<report::TableColumn> m_allColumns;
+    std::function<void(const report::RowSink&)> m_allRows;
     std::vector<int> m_contentWidths;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

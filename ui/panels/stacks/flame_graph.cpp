@@ -4,13 +4,13 @@
 #include "core/model/text.h"
 #include "core/report/stack_tables.h"
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
-FlameRows rowsOf(const CallTree& tree, const std::function<bool(NameId)>& isWanted)
+FlameRows rowsOf(const analysis::CallTree& tree, const std::function<bool(NameId)>& isWanted)
 {
     FlameRows rows;
-    for (CallTree::Index i = 0; i < tree.size(); ++i) {
+    for (analysis::CallTree::Index i = 0; i < tree.size(); ++i) {
         if (tree[i].total <= 0 || !isWanted(tree[i].frame))
             continue;
         rows.resize(std::max<std::size_t>(rows.size(), tree[i].depth + 1));
@@ -26,21 +26,23 @@ std::span<const FlameBar> barsPast(std::span<const FlameBar> row, double offset)
     return {std::ranges::upper_bound(row, offset, {}, &FlameBar::end), row.end()};
 }
 
-FlameGraph::FlameGraph(TracePtr ofTrace, StackMeasure ofMeasure, std::shared_ptr<const CallTree> ofTree)
+FlameGraph::FlameGraph(TracePtr ofTrace, analysis::StackMeasure ofMeasure,
+                       std::shared_ptr<const analysis::CallTree> ofTree)
     : trace(std::move(ofTrace)), measure(ofMeasure), tree(std::move(ofTree)),
       rows(rowsOf(*tree, [](NameId) { return true; }))
 {
 }
 
-QString FlameGraph::nameOf(CallTree::Index index) const
+QString FlameGraph::nameOf(analysis::CallTree::Index index) const
 {
     const NameId frame = node(index).frame;
-    return index == CallTree::root && frame == NameId::None ? QStringLiteral("All") : frameText(*trace, frame);
+    return index == analysis::CallTree::root && frame == NameId::None ? QStringLiteral("All")
+                                                                      : report::frameText(*trace, frame);
 }
 
 QString FlameGraph::valueText(std::int64_t value) const
 {
-    return stackValueText(measure.unit, value) + "  ·  " + formatShare(shareOfTree(*tree, value).value);
+    return report::stackValueText(measure.unit, value) + "  ·  " + formatShare(report::shareOfTree(*tree, value).value);
 }
 
 FlameSearch FlameGraph::search(const QString& text) const
@@ -56,11 +58,11 @@ FlameSearch FlameGraph::search(const QString& text) const
             answer = trace->name(frame).contains(text, Qt::CaseInsensitive);
         return *answer;
     };
-    FlameSearch found{text, rowsOf(*tree, matches), outermostNodes(*tree, matches)};
-    std::erase_if(found.outermost, [this](CallTree::Index index) { return node(index).total <= 0; });
-    for (const CallTree::Index index : found.outermost)
+    FlameSearch found{text, rowsOf(*tree, matches), analysis::outermostNodes(*tree, matches)};
+    std::erase_if(found.outermost, [this](analysis::CallTree::Index index) { return node(index).total <= 0; });
+    for (const analysis::CallTree::Index index : found.outermost)
         found.value = saturatedSum(found.value, node(index).total);
     return found;
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -2,10 +2,10 @@
 
 #include "core/analysis/stack_profile.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 struct FlameBar {
-    CallTree::Index node = CallTree::root;
+    analysis::CallTree::Index node = analysis::CallTree::root;
     /// The node's offset and total together. It is here so that a search need not leave the row's memory.
     double end = 0;
 };
@@ -21,26 +21,26 @@ struct FlameSearch {
     QString text;
     FlameRows rows;
     /// Those that lie below no other match, from left to right.
-    std::vector<CallTree::Index> outermost;
+    std::vector<analysis::CallTree::Index> outermost;
     /// Of the stacks with a match.
     std::int64_t value = 0;
 };
 
 /// A call tree as a flame graph draws it. It leaves out the nodes that have no width.
 struct FlameGraph {
-    FlameGraph(TracePtr ofTrace, StackMeasure ofMeasure, std::shared_ptr<const CallTree> ofTree);
+    FlameGraph(TracePtr ofTrace, analysis::StackMeasure ofMeasure, std::shared_ptr<const analysis::CallTree> ofTree);
 
     TracePtr trace;
-    StackMeasure measure;
-    std::shared_ptr<const CallTree> tree;
+    analysis::StackMeasure measure;
+    std::shared_ptr<const analysis::CallTree> tree;
     FlameRows rows;
 
-    const CallTree::Node& node(CallTree::Index index) const { return (*tree)[index]; }
+    const analysis::CallTree::Node& node(analysis::CallTree::Index index) const { return (*tree)[index]; }
     /// Safe to show.
-    QString nameOf(CallTree::Index index) const;
+    QString nameOf(analysis::CallTree::Index index) const;
     /// "4.20 ms  ·  12.5 %".
     QString valueText(std::int64_t value) const;
     FlameSearch search(const QString& text) const;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

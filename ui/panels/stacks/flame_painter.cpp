@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 /// Bars narrower than this have no gap and no colour of their own.
@@ -20,9 +20,9 @@ struct HueRange {
     float saturation;
 };
 
-HueRange huesOf(StackKind kind)
+HueRange huesOf(analysis::StackKind kind)
 {
-    constexpr std::array<HueRange, stackKinds.size()> hues{
+    constexpr std::array<HueRange, analysis::stackKinds.size()> hues{
         {{8, 36, 0.8F}, {190, 40, 0.75F}, {175, 110, 0.6F}, {90, 65, 0.48F}, {310, 45, 0.65F}, {45, 45, 0.55F}}};
     return hues.at(indexOf(kind));
 }
@@ -33,7 +33,7 @@ bool isJdkFrame(const QString& name)
 }
 
 /// The same in every picture. The JDK's frames are paler, so that the program's own stand out.
-QColor frameColor(const QString& name, StackKind kind, const Theme& colors)
+QColor frameColor(const QString& name, analysis::StackKind kind, const Theme& colors)
 {
     const quint16 hash = qChecksum(name.toUtf8());
     const HueRange hues = huesOf(kind);
@@ -56,7 +56,7 @@ public:
 
 private:
     QColor look(const QColor& color, bool isMatch) const;
-    void paintBar(CallTree::Index index, const QRectF& bar, bool isMatch);
+    void paintBar(analysis::CallTree::Index index, const QRectF& bar, bool isMatch);
 
     Canvas& m_canvas;
     const FlameScene& m_scene;
@@ -97,10 +97,10 @@ void FlamePainter::paintRow(std::span<const FlameBar> row, bool areMatches)
     paintCrowd();
 }
 
-void FlamePainter::paintBar(CallTree::Index index, const QRectF& bar, bool isMatch)
+void FlamePainter::paintBar(analysis::CallTree::Index index, const QRectF& bar, bool isMatch)
 {
     const QString name = m_graph.nameOf(index);
-    const bool isAll = index == CallTree::root && m_graph.node(index).frame == NameId::None;
+    const bool isAll = index == analysis::CallTree::root && m_graph.node(index).frame == NameId::None;
     const QColor color = look(
         isAll ? mixed(m_colors.base, m_colors.text, 0.12) : frameColor(name, m_graph.measure.kind, m_colors), isMatch);
     const QRectF body = bar.adjusted(0, 0, -1, -1);
@@ -118,7 +118,8 @@ void FlamePainter::paintBar(CallTree::Index index, const QRectF& bar, bool isMat
     const QColor ink = isMatch                         ? textColorOn(color)
                        : m_scene.search.text.isEmpty() ? m_colors.text
                                                        : m_colors.mutedText;
-    const double used = m_canvas.text(box, fits(name, box.width()) ? name : withoutPackage(name), {Face::Small, ink});
+    const double used =
+        m_canvas.text(box, fits(name, box.width()) ? name : report::withoutPackage(name), {Face::Small, ink});
     if (const QString value = m_graph.valueText(m_graph.node(index).total);
         fits(value, box.width() - used - 5 * m_characterWidth))
         m_canvas.text(box, value, {Face::Small, mixed(color, ink, 0.72)}, Qt::AlignRight);
@@ -126,9 +127,9 @@ void FlamePainter::paintBar(CallTree::Index index, const QRectF& bar, bool isMat
 
 } // namespace
 
-QRectF FlameScene::barOf(CallTree::Index index) const
+QRectF FlameScene::barOf(analysis::CallTree::Index index) const
 {
-    const CallTree::Node& node = graph.node(index);
+    const analysis::CallTree::Node& node = graph.node(index);
     const double left = xOf(static_cast<double>(node.offset));
     const double right = xOf(static_cast<double>(node.offset) + static_cast<double>(node.total));
     const double top = area.top() + (node.depth - static_cast<double>(firstRow)) * rowHeight();
@@ -139,7 +140,7 @@ QRectF FlameScene::barOf(CallTree::Index index) const
             static_cast<double>(rowHeight())};
 }
 
-std::optional<CallTree::Index> FlameScene::nodeAt(QPointF point) const
+std::optional<analysis::CallTree::Index> FlameScene::nodeAt(QPointF point) const
 {
     if (!area.contains(point))
         return std::nullopt;
@@ -171,4 +172,4 @@ void paintFlames(Canvas& canvas, const FlameScene& scene)
     }
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -3,14 +3,14 @@
 #include "ui/panels/stacks/flame_graph.h"
 #include "ui/timeline/canvas.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 /// The stretch of the root's total that fills the width.
 struct FlameZoom {
     double from = 0;
     double length = 1;
 
-    static FlameZoom of(const CallTree::Node& node)
+    static FlameZoom of(const analysis::CallTree::Node& node)
     {
         return {static_cast<double>(node.offset), std::max(1.0, static_cast<double>(node.total))};
     }
@@ -31,11 +31,11 @@ struct FlameScene {
     double xOf(double offset) const { return area.left() + (offset - zoom.from) / zoom.length * area.width(); }
     double offsetAt(double x) const { return zoom.from + (x - area.left()) / area.width() * zoom.length; }
     /// Cut to the area's width, and at least a pixel wide. Null if it is out of sight.
-    QRectF barOf(CallTree::Index index) const;
-    std::optional<CallTree::Index> nodeAt(QPointF point) const;
+    QRectF barOf(analysis::CallTree::Index index) const;
+    std::optional<analysis::CallTree::Index> nodeAt(QPointF point) const;
 };
 
 /// It costs a search for each pixel at most, however many nodes there are.
 void paintFlames(Canvas& canvas, const FlameScene& scene);
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -4,7 +4,7 @@
 #include "core/report/stack_tables.h"
 #include "ui/save_file.h"
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 constexpr int flameMargin = 12;
@@ -32,9 +32,9 @@ std::optional<Error> FlamePicture::save(const QString& path, double scale) const
     const QRect area(flameMargin, 4 * line, width - 2 * flameMargin, rows * FlameScene::rowHeight());
     const QSize size(width, area.top() + area.height() + flameMargin + (rowsLeftOut() > 0 ? line : 0));
     QStringList facts = scope;
-    facts.prepend(stackValueText(graph.measure.unit, graph.tree->total()));
+    facts.prepend(report::stackValueText(graph.measure.unit, graph.tree->total()));
     if (!search.text.isEmpty())
-        facts << '"' + search.text + "\" matches " + formatShare(shareOfTree(*graph.tree, search.value).value);
+        facts << '"' + search.text + "\" matches " + formatShare(report::shareOfTree(*graph.tree, search.value).value);
     facts.removeAll(QString());
 
     return savePicture(path, size, scale, [&](QPaintDevice& device) {
@@ -42,7 +42,7 @@ std::optional<Error> FlamePicture::save(const QString& path, double scale) const
         Canvas canvas(device, texts);
         canvas.fill(QRectF({}, size), colors.base);
         canvas.text(QRectF(area.left(), 6, area.width(), 2 * line),
-                    printable(graph.trace->title) + ": " + stackKindText(graph.measure.kind).title,
+                    printable(graph.trace->title) + ": " + report::stackKindText(graph.measure.kind).title,
                     {Face::Title, colors.text});
         canvas.text(QRectF(area.left(), 2 * line + 4, area.width(), line + 2), printable(facts.join("  ·  ")),
                     {Face::Plain, colors.mutedText});
@@ -53,12 +53,13 @@ std::optional<Error> FlamePicture::save(const QString& path, double scale) const
     });
 }
 
-QStringList stackScope(const Trace& trace, const StackQuery& query, const QString& filter)
+QStringList stackScope(const Trace& trace, const analysis::StackQuery& query, const QString& filter)
 {
     const TimeRange range = query.range;
-    QStringList scope{range.begin <= trace.span.begin && range.end >= trace.span.end
+    QStringList scope{range.begin <= trace.extent.begin && range.end >= trace.extent.end
                           ? "whole trace"
-                          : formatDuration(range.length()) + " from " + formatDuration(range.begin - trace.span.begin)};
+                          : formatDuration(range.length()) + " from " +
+                                formatDuration(range.begin - trace.extent.begin)};
     if (!query.filter.isEmpty())
         scope << "threads \"" + filter + '"';
     if (query.tid)
@@ -66,4 +67,4 @@ QStringList stackScope(const Trace& trace, const StackQuery& query, const QStrin
     return scope;
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -3,7 +3,7 @@
 #include "core/model/result.h"
 #include "ui/panels/stacks/flame_painter.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 /// A flame graph as a picture that stands on its own, under the trace's name and what it measures.
 struct FlamePicture {
@@ -24,6 +24,6 @@ struct FlamePicture {
 };
 
 /// The query's range and threads in words. `filter` is the text that its ThreadFilter was made of.
-QStringList stackScope(const Trace& trace, const StackQuery& query, const QString& filter);
+QStringList stackScope(const Trace& trace, const analysis::StackQuery& query, const QString& filter);
 
-} // namespace stallview
+} // namespace stallview::ui

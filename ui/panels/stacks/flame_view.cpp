@@ -10,7 +10,7 @@
 #include <QScrollBar>
 #include <QToolTip>
 
-namespace stallview {
+namespace stallview::ui {
 
 FlameView::FlameView()
 {
@@ -22,9 +22,9 @@ FlameView::FlameView()
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
     viewport()->setMouseTracking(true);
     addFocusRing(*this);
-    addCommand("Zoom to the Frame", Qt::Key_Return, [this] { zoomTo(m_current.value_or(CallTree::root)); });
+    addCommand("Zoom to the Frame", Qt::Key_Return, [this] { zoomTo(m_current.value_or(analysis::CallTree::root)); });
     addCommand("Zoom Out", Qt::Key_Backspace, [this] { zoomOut(); });
-    addCommand("Zoom All the Way Out", Qt::SHIFT | Qt::Key_Backspace, [this] { zoomTo(CallTree::root); });
+    addCommand("Zoom All the Way Out", Qt::SHIFT | Qt::Key_Backspace, [this] { zoomTo(analysis::CallTree::root); });
     addCommand("Next Match", Qt::Key_N, [this] { chooseNextMatch(); });
 }
 
@@ -41,14 +41,14 @@ void FlameView::addCommand(const QString& text, const QKeySequence& key, const s
 void FlameView::setGraph(std::shared_ptr<const FlameGraph> graph, bool keepsPlace)
 {
     const std::shared_ptr<const FlameGraph> before = std::exchange(m_graph, std::move(graph));
-    const auto follow = [&](std::optional<CallTree::Index> node) {
+    const auto follow = [&](std::optional<analysis::CallTree::Index> node) {
         node =
             keepsPlace && before && m_graph && node ? m_graph->tree->find(before->tree->pathTo(*node)) : std::nullopt;
         return node && m_graph->node(*node).total > 0 ? node : std::nullopt;
     };
     m_current = follow(m_current);
     m_hovered.reset();
-    m_zoomed = follow(m_zoomed).value_or(CallTree::root);
+    m_zoomed = follow(m_zoomed).value_or(analysis::CallTree::root);
     if (m_graph)
         zoomTo(m_zoomed);
     setSearch(m_search.text);
@@ -75,14 +75,14 @@ void FlameView::setSearch(const QString& text)
 
 void FlameView::chooseNextMatch()
 {
-    const std::vector<CallTree::Index>& matches = m_search.outermost;
+    const std::vector<analysis::CallTree::Index>& matches = m_search.outermost;
     if (matches.empty())
         return;
     const auto next = m_current ? std::ranges::upper_bound(matches, *m_current) : matches.begin();
     choose(next == matches.end() ? matches.front() : *next);
 }
 
-void FlameView::setCurrent(std::optional<CallTree::Index> node)
+void FlameView::setCurrent(std::optional<analysis::CallTree::Index> node)
 {
     m_current = node;
     setAccessibleDescription(node ? describe(*node) : QString());
@@ -92,23 +92,23 @@ void FlameView::setCurrent(std::optional<CallTree::Index> node)
     QScrollBar& bar = *verticalScrollBar();
     const auto depth = static_cast<int>(m_graph->node(*node).depth);
     bar.setValue(std::clamp(bar.value(), depth - bar.pageStep() + 1, depth));
-    while (scene().barOf(*node).isNull() && m_zoom != FlameZoom::of(m_graph->node(CallTree::root)))
+    while (scene().barOf(*node).isNull() && m_zoom != FlameZoom::of(m_graph->node(analysis::CallTree::root)))
         zoomOut();
 }
 
-void FlameView::choose(std::optional<CallTree::Index> node)
+void FlameView::choose(std::optional<analysis::CallTree::Index> node)
 {
     setCurrent(node);
     emit frameChosen();
 }
 
-void FlameView::hover(std::optional<CallTree::Index> node)
+void FlameView::hover(std::optional<analysis::CallTree::Index> node)
 {
     if (std::exchange(m_hovered, node) != node)
         viewport()->update();
 }
 
-void FlameView::zoomTo(CallTree::Index node)
+void FlameView::zoomTo(analysis::CallTree::Index node)
 {
     m_zoomed = node;
     setZoom(FlameZoom::of(m_graph->node(node)));
@@ -117,15 +117,15 @@ void FlameView::zoomTo(CallTree::Index node)
 /// To the nearest caller that shows more.
 void FlameView::zoomOut()
 {
-    CallTree::Index node = m_zoomed;
-    while (node != CallTree::root && static_cast<double>(m_graph->node(node).total) <= m_zoom.length)
+    analysis::CallTree::Index node = m_zoomed;
+    while (node != analysis::CallTree::root && static_cast<double>(m_graph->node(node).total) <= m_zoom.length)
         node = m_graph->node(node).parent;
     zoomTo(node);
 }
 
 void FlameView::setZoom(FlameZoom zoom)
 {
-    const double whole = FlameZoom::of(m_graph->node(CallTree::root)).length;
+    const double whole = FlameZoom::of(m_graph->node(analysis::CallTree::root)).length;
     m_zoom.length = std::clamp(zoom.length, 1.0, whole);
     m_zoom.from = std::clamp(zoom.from, 0.0, whole - m_zoom.length);
     viewport()->update();
@@ -138,14 +138,14 @@ void FlameView::fitScrollBar()
     verticalScrollBar()->setRange(0, m_graph ? std::max(0, static_cast<int>(m_graph->rows.size()) - shown) : 0);
 }
 
-std::optional<CallTree::Index> FlameView::nodeAt(QPointF point) const
+std::optional<analysis::CallTree::Index> FlameView::nodeAt(QPointF point) const
 {
     return m_graph ? scene().nodeAt(point) : std::nullopt;
 }
 
-std::optional<CallTree::Index> FlameView::neighbour(CallTree::Index from, int key) const
+std::optional<analysis::CallTree::Index> FlameView::neighbour(analysis::CallTree::Index from, int key) const
 {
-    const CallTree::Node& node = m_graph->node(from);
+    const analysis::CallTree::Node& node = m_graph->node(from);
     if (key == Qt::Key_Up)
         return node.parent;
     if (key == Qt::Key_Down)
@@ -157,11 +157,11 @@ std::optional<CallTree::Index> FlameView::neighbour(CallTree::Index from, int ke
                                                  : std::nullopt;
 }
 
-QString FlameView::describe(CallTree::Index index) const
+QString FlameView::describe(analysis::CallTree::Index index) const
 {
-    const CallTree::Node& node = m_graph->node(index);
+    const analysis::CallTree::Node& node = m_graph->node(index);
     QStringList lines{m_graph->nameOf(index), "Total: " + m_graph->valueText(node.total)};
-    const bool isAll = index == CallTree::root && node.frame == NameId::None;
+    const bool isAll = index == analysis::CallTree::root && node.frame == NameId::None;
     if (node.self > 0)
         lines << (isAll ? "With no stack: " : "Ending here: ") + m_graph->valueText(node.self);
     if (node.calls > 0)
@@ -176,7 +176,7 @@ bool FlameView::viewportEvent(QEvent* event)
     if (event->type() != QEvent::ToolTip)
         return QAbstractScrollArea::viewportEvent(event);
     const auto* help = static_cast<QHelpEvent*>(event);
-    if (const std::optional<CallTree::Index> node = nodeAt(help->pos()))
+    if (const std::optional<analysis::CallTree::Index> node = nodeAt(help->pos()))
         QToolTip::showText(help->globalPos(), plainToolTip(describe(*node)), viewport(), scene().barOf(*node).toRect());
     else
         QToolTip::hideText();
@@ -194,7 +194,7 @@ void FlameView::paintEvent(QPaintEvent*)
         Canvas canvas(picture, m_texts);
         const FlameScene shown = scene();
         paintFlames(canvas, shown);
-        const auto bodyOf = [&](std::optional<CallTree::Index> node) {
+        const auto bodyOf = [&](std::optional<analysis::CallTree::Index> node) {
             const QRectF bar = node ? shown.barOf(*node) : QRectF();
             return bar.isNull() ? bar : bar.adjusted(0, 0, bar.width() > 2 ? -1 : 0, -1);
         };
@@ -218,7 +218,8 @@ void FlameView::keyPressEvent(QKeyEvent* event)
     const bool isArrow = event->key() >= Qt::Key_Left && event->key() <= Qt::Key_Down;
     if (!isArrow || !m_graph || m_graph->rows.empty())
         QAbstractScrollArea::keyPressEvent(event);
-    else if (const std::optional<CallTree::Index> next = m_current ? neighbour(*m_current, event->key()) : m_zoomed)
+    else if (const std::optional<analysis::CallTree::Index> next =
+                 m_current ? neighbour(*m_current, event->key()) : m_zoomed)
         choose(next);
 }
 
@@ -235,7 +236,7 @@ void FlameView::mouseMoveEvent(QMouseEvent* event)
 void FlameView::mouseDoubleClickEvent(QMouseEvent* event)
 {
     if (m_graph)
-        zoomTo(nodeAt(event->position()).value_or(CallTree::root));
+        zoomTo(nodeAt(event->position()).value_or(analysis::CallTree::root));
 }
 
 void FlameView::wheelEvent(QWheelEvent* event)
@@ -254,4 +255,4 @@ void FlameView::wheelEvent(QWheelEvent* event)
     }
 }
 
-} // namespace stallview
+} // namespace stallview::ui

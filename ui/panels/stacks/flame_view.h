@@ -4,7 +4,7 @@
 
 #include <QAbstractScrollArea>
 
-namespace stallview {
+namespace stallview::ui {
 
 /// A flame graph to look around in, with the mouse or the keys.
 class FlameView final : public QAbstractScrollArea {
@@ -23,9 +23,9 @@ public:
     const FlameSearch& search() const { return m_search; }
     void chooseNextMatch();
 
-    std::optional<CallTree::Index> current() const { return m_current; }
+    std::optional<analysis::CallTree::Index> current() const { return m_current; }
     /// Brings it into view too.
-    void setCurrent(std::optional<CallTree::Index> node);
+    void setCurrent(std::optional<analysis::CallTree::Index> node);
 
     /// Adds an entry to the context menu, whose key works while the view has the focus.
     void addCommand(const QString& text, const QKeySequence& key, const std::function<void()>& act);
@@ -45,12 +45,12 @@ protected:
     void wheelEvent(QWheelEvent* event) override;
 
 private:
-    std::optional<CallTree::Index> nodeAt(QPointF point) const;
-    std::optional<CallTree::Index> neighbour(CallTree::Index from, int key) const;
-    QString describe(CallTree::Index index) const;
-    void choose(std::optional<CallTree::Index> node);
-    void hover(std::optional<CallTree::Index> node);
-    void zoomTo(CallTree::Index node);
+    std::optional<analysis::CallTree::Index> nodeAt(QPointF point) const;
+    std::optional<analysis::CallTree::Index> neighbour(analysis::CallTree::Index from, int key) const;
+    QString describe(analysis::CallTree::Index index) const;
+    void choose(std::optional<analysis::CallTree::Index> node);
+    void hover(std::optional<analysis::CallTree::Index> node);
+    void zoomTo(analysis::CallTree::Index node);
     void zoomOut();
     void setZoom(FlameZoom zoom);
     void fitScrollBar();
@@ -59,10 +59,10 @@ private:
     FlameSearch m_search;
     FlameZoom m_zoom;
     /// The frame last zoomed to.
-    CallTree::Index m_zoomed = CallTree::root;
-    std::optional<CallTree::Index> m_current;
-    std::optional<CallTree::Index> m_hovered;
+    analysis::CallTree::Index m_zoomed = analysis::CallTree::root;
+    std::optional<analysis::CallTree::Index> m_current;
+    std::optional<analysis::CallTree::Index> m_hovered;
     TextCache m_texts;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

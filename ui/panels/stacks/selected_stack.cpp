@@ -3,7 +3,7 @@
 #include "core/analysis/blocked_stack.h"
 #include "ui/row_items.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 SelectedStack selectedStack(const ViewState& view)
 {
@@ -23,10 +23,10 @@ SelectedStack selectedStack(const ViewState& view)
         return {};
     const StateTotals totals = trace.thread(thread).states.totals(range);
     if (totals[State::Blocked] == range.length())
-        return {"Blocked in", blockedStack(trace, thread, range)};
+        return {"Blocked in", analysis::blockedStack(trace, thread, range)};
     if (totals[State::WaitCpu] == range.length())
-        return {"Waiting for a CPU in", blockedStack(trace, thread, range)};
+        return {"Waiting for a CPU in", analysis::blockedStack(trace, thread, range)};
     return {};
 }
 
-} // namespace stallview
+} // namespace stallview::ui

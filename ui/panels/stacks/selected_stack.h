@@ -2,7 +2,7 @@
 
 #include "ui/view_state.h"
 
-namespace stallview {
+namespace stallview::ui {
 
 struct SelectedStack {
     /// "Blocked in".
@@ -13,4 +13,4 @@ struct SelectedStack {
 
 SelectedStack selectedStack(const ViewState& view);
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -19,20 +19,20 @@
 #include <QSplitter>
 #include <QToolButton>
 
-namespace stallview {
+namespace stallview::ui {
 namespace {
 
 /// Null if every kind was recorded.
-QWidget* createRecordingHelp(const std::vector<StackMeasure>& recorded)
+QWidget* createRecordingHelp(const std::vector<analysis::StackMeasure>& recorded)
 {
     auto page = std::make_unique<QWidget>();
     page->setObjectName("page");
     auto* form = new QFormLayout(page.get());
     form->setHorizontalSpacing(16);
-    for (const StackKind kind : stackKinds) {
-        if (std::ranges::find(recorded, kind, &StackMeasure::kind) == recorded.end())
-            form->addRow("No " + stackKindText(kind).noun + ". Record them with:",
-                         new CommandBox(stackKindText(kind).howToRecord));
+    for (const analysis::StackKind kind : analysis::stackKinds) {
+        if (std::ranges::find(recorded, kind, &analysis::StackMeasure::kind) == recorded.end())
+            form->addRow("No " + report::stackKindText(kind).noun + ". Record them with:",
+                         new CommandBox(report::stackKindText(kind).howToRecord));
     }
     return form->rowCount() > 0 ? page.release() : nullptr;
 }
@@ -40,12 +40,12 @@ QWidget* createRecordingHelp(const std::vector<StackMeasure>& recorded)
 } // namespace
 
 struct StacksPanel::Found {
-    StackQuery query;
+    analysis::StackQuery query;
     QStringList scope;
-    std::optional<FunctionFocus> focus;
+    std::optional<analysis::FunctionFocus> focus;
     /// Of all the query's stacks, whatever the focus.
-    std::shared_ptr<const CallTree> tree;
-    std::vector<FunctionTotals> functions;
+    std::shared_ptr<const analysis::CallTree> tree;
+    std::vector<analysis::FunctionTotals> functions;
     std::shared_ptr<const FlameGraph> graph;
 };
 
@@ -67,7 +67,7 @@ StacksPanel::StacksPanel(ViewState& view) : Panel(view, "Stacks", Qt::BottomDock
     connect(&m_marking, &LatestTask::failed, this, [this](const Error& error) { reportFailure(this, error); });
 }
 
-QToolButton* StacksPanel::createFocusButton(const QString& text, const QString& tip, FunctionFocus::Side side)
+QToolButton* StacksPanel::createFocusButton(const QString& text, const QString& tip, analysis::FunctionFocus::Side side)
 {
     auto* button = new QToolButton;
     button->setText(text);
@@ -82,8 +82,10 @@ QLayout* StacksPanel::createTopLine()
     m_kinds = createViewTabs("Kind of stacks", {});
     connect(m_kinds, &QTabBar::currentChanged, this, [this] { m_focus.reset(); });
     m_summary = new ElidedLabel("Summary of the stacks");
-    m_callers = createFocusButton("Callers", "Who called the chosen function (<)", FunctionFocus::Side::Callers);
-    m_callees = createFocusButton("Callees", "What the chosen function called (>)", FunctionFocus::Side::Callees);
+    m_callers =
+        createFocusButton("Callers", "Who called the chosen function (<)", analysis::FunctionFocus::Side::Callers);
+    m_callees =
+        createFocusButton("Callees", "What the chosen function called (>)", analysis::FunctionFocus::Side::Callees);
     m_search = new QLineEdit;
     m_search->setAccessibleName("Search the frames");
     m_search->setPlaceholderText("Search frames");
@@ -123,8 +125,8 @@ QLayout* StacksPanel::createTopLine()
 
 void StacksPanel::addGraphCommands()
 {
-    m_flames->addCommand("Callers", Qt::Key_Less, [this] { toggleFocus(FunctionFocus::Side::Callers); });
-    m_flames->addCommand("Callees", Qt::Key_Greater, [this] { toggleFocus(FunctionFocus::Side::Callees); });
+    m_flames->addCommand("Callers", Qt::Key_Less, [this] { toggleFocus(analysis::FunctionFocus::Side::Callers); });
+    m_flames->addCommand("Callees", Qt::Key_Greater, [this] { toggleFocus(analysis::FunctionFocus::Side::Callees); });
     m_flames->addCommand("Save as a Picture or Folded Stacks…", QKeySequence::Save, [this] { askToSave(); });
 }
 
@@ -175,16 +177,16 @@ bool StacksPanel::eventFilter(QObject* watched, QEvent* event)
 
 void StacksPanel::listMeasures()
 {
-    const std::vector<StackMeasure> measures = recordedMeasures(*view().trace());
+    const std::vector<analysis::StackMeasure> measures = analysis::recordedMeasures(*view().trace());
     if (std::exchange(m_measures, measures) == measures)
         return;
     const QSignalBlocker refreshingAlready(m_kinds);
     while (m_kinds->count() > 0)
         m_kinds->removeTab(0);
-    for (const StackMeasure measure : measures) {
-        const bool hasOtherUnit = std::ranges::count(measures, measure.kind, &StackMeasure::kind) > 1;
-        m_kinds->addTab(stackKindText(measure.kind).title +
-                        (hasOtherUnit ? " (" + stackUnitName(measure.unit) + ')' : QString()));
+    for (const analysis::StackMeasure measure : measures) {
+        const bool hasOtherUnit = std::ranges::count(measures, measure.kind, &analysis::StackMeasure::kind) > 1;
+        m_kinds->addTab(report::stackKindText(measure.kind).title +
+                        (hasOtherUnit ? " (" + report::stackUnitName(measure.unit) + ')' : QString()));
     }
     if (QWidget* help = createRecordingHelp(measures)) {
         m_missing->setWidget(help);
@@ -215,16 +217,19 @@ void StacksPanel::refresh()
 
     const auto find = [shared = trace, measure = (*m_measures)[tab], filter = view().filter(),
                        focus = m_focus](const Trace& analysed, TimeRange range, const std::stop_token& stop) {
-        Found found{.query = {measure, range, ThreadFilter(filter)}, .focus = focus};
-        StackProfile profile = stackProfile(analysed, found.query, stop);
-        found.scope = stackScope(analysed, found.query, filter) << stackOmissions(profile);
-        found.tree = std::make_shared<const CallTree>(std::move(profile.tree));
-        found.functions = functionTotals(*found.tree);
+        Found found{.query = {measure, range, analysis::ThreadFilter(filter)}, .focus = focus};
+        analysis::StackProfile profile = analysis::stackProfile(analysed, found.query, stop);
+        found.scope = stackScope(analysed, found.query, filter) << report::stackOmissions(profile);
+        found.tree = std::make_shared<const analysis::CallTree>(std::move(profile.tree));
+        found.functions = analysis::functionTotals(*found.tree);
         found.graph = std::make_shared<const FlameGraph>(
-            shared, measure, focus ? std::make_shared<const CallTree>(focusedTree(*found.tree, *focus)) : found.tree);
+            shared, measure,
+            focus ? std::make_shared<const analysis::CallTree>(analysis::focusedTree(*found.tree, *focus))
+                  : found.tree);
         if (focus) {
-            found.scope.prepend((focus->side == FunctionFocus::Side::Callers ? "callers of " : "callees of ") +
-                                withoutPackage(frameText(analysed, focus->function)));
+            found.scope.prepend(
+                (focus->side == analysis::FunctionFocus::Side::Callers ? "callers of " : "callees of ") +
+                report::withoutPackage(report::frameText(analysed, focus->function)));
         }
         found.scope.removeAll(QString());
         return found;
@@ -251,27 +256,29 @@ void StacksPanel::showSearch()
     const FlameGraph& graph = *m_found->graph;
     m_flames->setSearch(text);
     QStringList facts = m_found->scope;
-    facts.prepend(stackValueText(graph.measure.unit, graph.tree->total()));
+    facts.prepend(report::stackValueText(graph.measure.unit, graph.tree->total()));
     if (const std::int64_t matched = m_flames->search().value; !text.isEmpty())
-        facts.prepend(matched == 0 ? "No match" : formatShare(shareOfTree(*graph.tree, matched).value) + " match");
+        facts.prepend(matched == 0 ? "No match"
+                                   : formatShare(report::shareOfTree(*graph.tree, matched).value) + " match");
     m_summary->setText(printable(facts.join("  ·  ")));
 
-    std::vector<FunctionTotals> listed;
+    std::vector<analysis::FunctionTotals> listed;
     m_listedFunctions.clear();
-    for (const FunctionTotals& function : m_found->functions) {
+    for (const analysis::FunctionTotals& function : m_found->functions) {
         if (graph.trace->name(function.frame).contains(text, Qt::CaseInsensitive)) {
             listed.push_back(function);
             m_listedFunctions.push_back(function.frame);
         }
     }
-    LazyTable table = functionsTable(*graph.trace, listed, graph.measure, m_found->tree->total());
+    report::LazyTable table = report::functionsTable(*graph.trace, listed, graph.measure, m_found->tree->total());
     // A package would take the room of the method. A saved file has both.
     table.columns.push_back({"short_name", "Function"});
     table.cell = [cell = table.cell, last = table.columns.size() - 1](std::size_t row, std::size_t column) {
-        return column == last ? Cell(withoutPackage(std::get<QString>(cell(row, 0)))) : cell(row, column);
+        return column == last ? report::Cell(report::withoutPackage(std::get<QString>(cell(row, 0))))
+                              : cell(row, column);
     };
-    const QString third = graph.measure.kind == StackKind::Calls ? "calls" : "self_share";
-    m_functionsTable->setTable(showingOnly(std::move(table), {"short_name", "self", third, "total"}));
+    const QString third = graph.measure.kind == analysis::StackKind::Calls ? "calls" : "self_share";
+    m_functionsTable->setTable(report::showingOnly(std::move(table), {"short_name", "self", third, "total"}));
 }
 
 /// It takes the place of the functions, since there is no room for both.
@@ -281,9 +288,10 @@ void StacksPanel::showSelectedStack()
         return;
     const SelectedStack stack = selectedStack(view());
     m_listedStack.assign(stack.frames.rbegin(), stack.frames.rend());
-    Table table{{{"name", {}}, {"short_name", stack.title}}};
+    report::Table table{{{"name", {}}, {"short_name", stack.title}}};
     for (const NameId frame : m_listedStack)
-        table.rows.push_back({{view().trace()->name(frame), withoutPackage(frameText(*view().trace(), frame))}});
+        table.rows.push_back(
+            {{view().trace()->name(frame), report::withoutPackage(report::frameText(*view().trace(), frame))}});
     m_stackTable->setTable(std::move(table));
     m_stackTable->setVisible(!stack.frames.empty());
     m_functionsTable->setVisible(stack.frames.empty() && !m_flames->isHidden());
@@ -291,17 +299,17 @@ void StacksPanel::showSelectedStack()
 
 void StacksPanel::showFocusButtons()
 {
-    for (const auto& [button, side] :
-         {std::pair(m_callers, FunctionFocus::Side::Callers), std::pair(m_callees, FunctionFocus::Side::Callees)}) {
+    for (const auto& [button, side] : {std::pair(m_callers, analysis::FunctionFocus::Side::Callers),
+                                       std::pair(m_callees, analysis::FunctionFocus::Side::Callees)}) {
         button->setEnabled(m_focus || m_function != NameId::None);
         button->setChecked(m_focus && m_focus->side == side);
     }
 }
 
 /// Asked again for the same function, it goes back to all stacks.
-void StacksPanel::toggleFocus(FunctionFocus::Side side)
+void StacksPanel::toggleFocus(analysis::FunctionFocus::Side side)
 {
-    const FunctionFocus wanted{m_function == NameId::None && m_focus ? m_focus->function : m_function, side};
+    const analysis::FunctionFocus wanted{m_function == NameId::None && m_focus ? m_focus->function : m_function, side};
     m_focus = m_focus == wanted || wanted.function == NameId::None ? std::nullopt : std::optional(wanted);
     showFocusButtons();
     invalidate();
@@ -311,30 +319,33 @@ void StacksPanel::markCurrentFrame()
 {
     if (!m_found)
         return;
-    const CallTree& shown = *m_found->graph->tree;
-    const std::optional<CallTree::Index> node = m_flames->current();
-    if (!node || (*node == CallTree::root && !m_found->focus))
+    const analysis::CallTree& shown = *m_found->graph->tree;
+    const std::optional<analysis::CallTree::Index> node = m_flames->current();
+    if (!node || (*node == analysis::CallTree::root && !m_found->focus))
         return mark(NameId::None, {});
-    mark(shown[*node].frame, [focus = m_found->focus, node = *node, path = shown.pathTo(*node)](const CallTree& tree) {
-        return focus ? nodesBehind(tree, *focus, path) : std::vector{node};
-    });
+    mark(shown[*node].frame,
+         [focus = m_found->focus, node = *node, path = shown.pathTo(*node)](const analysis::CallTree& tree) {
+             return focus ? analysis::nodesBehind(tree, *focus, path) : std::vector{node};
+         });
 }
 
 void StacksPanel::chooseFunction(NameId function)
 {
     if (!m_found || m_flames->isHidden())
         return;
-    const auto callsIn = [function](const CallTree& tree) {
-        return outermostNodes(tree, [function](NameId frame) { return frame == function; });
+    const auto callsIn = [function](const analysis::CallTree& tree) {
+        return analysis::outermostNodes(tree, [function](NameId frame) { return frame == function; });
     };
-    const CallTree& shown = *m_found->graph->tree;
-    const std::vector<CallTree::Index> calls = callsIn(shown);
-    const auto widest = std::ranges::max_element(calls, {}, [&](CallTree::Index node) { return shown[node].total; });
+    const analysis::CallTree& shown = *m_found->graph->tree;
+    const std::vector<analysis::CallTree::Index> calls = callsIn(shown);
+    const auto widest =
+        std::ranges::max_element(calls, {}, [&](analysis::CallTree::Index node) { return shown[node].total; });
     m_flames->setCurrent(widest != calls.end() && shown[*widest].total > 0 ? std::optional(*widest) : std::nullopt);
     mark(function, callsIn);
 }
 
-void StacksPanel::mark(NameId function, std::function<std::vector<CallTree::Index>(const CallTree&)> findNodes)
+void StacksPanel::mark(NameId function,
+                       std::function<std::vector<analysis::CallTree::Index>(const analysis::CallTree&)> findNodes)
 {
     m_function = function;
     showFocusButtons();
@@ -343,9 +354,9 @@ void StacksPanel::mark(NameId function, std::function<std::vector<CallTree::Inde
     m_marking.start(
         [this, function, findNodes = std::move(findNodes), found = m_found](const LatestTask::Context& context) {
             const Trace& trace = *found->graph->trace;
-            auto marks = std::make_shared<Highlights>(
-                withoutPackage(frameText(trace, function)),
-                timesInNodes(trace, found->query, *found->tree, findNodes(*found->tree), context.stop()));
+            auto marks = std::make_shared<analysis::Highlights>(
+                report::withoutPackage(report::frameText(trace, function)),
+                analysis::timesInNodes(trace, found->query, *found->tree, findNodes(*found->tree), context.stop()));
             return [this, marks] { view().setHighlights(std::move(*marks)); };
         });
 }
@@ -356,7 +367,8 @@ std::optional<Error> StacksPanel::save(const QString& path) const
         return Error{"cannot write " + path + ": there are no stacks to save"};
     const FlameGraph& graph = *m_found->graph;
     if (path.endsWith(".folded", Qt::CaseInsensitive))
-        return saveFile(path, [&](QIODevice& out) { writeFoldedStacks(out, *graph.trace, *m_found->tree); });
+        return files::saveFile(path,
+                               [&](QIODevice& out) { report::writeFoldedStacks(out, *graph.trace, *m_found->tree); });
     constexpr int width = 1600;
     return FlamePicture{graph, m_flames->search(), theme(), m_flames->scene().zoom, width, m_found->scope}.save(path,
                                                                                                                 2);
@@ -366,9 +378,9 @@ void StacksPanel::askToSave()
 {
     if (!m_found)
         return;
-    const QString name = view().trace()->title + '-' + stackKindText(m_found->query.measure.kind).name;
+    const QString name = view().trace()->title + '-' + report::stackKindText(m_found->query.measure.kind).name;
     if (const QString path = askWhereToSave(this, name, {"svg", "png", "pdf", "folded"}); !path.isEmpty())
         reportFailure(this, save(path));
 }
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -7,7 +7,7 @@ class QLineEdit;
 class QScrollArea;
 class QToolButton;
 
-namespace stallview {
+namespace stallview::ui {
 
 class FlameView;
 class TableView;
@@ -17,7 +17,7 @@ class StacksPanel final : public Panel {
 public:
     explicit StacksPanel(ViewState& view);
 
-    bool appliesTo(const Trace& trace) const override { return !recordedMeasures(trace).empty(); }
+    bool appliesTo(const Trace& trace) const override { return !analysis::recordedMeasures(trace).empty(); }
 
     /// A picture of the graph as it is zoomed or, for a name that ends in .folded, all its stacks as text.
     [[nodiscard]] std::optional<Error> save(const QString& path) const;
@@ -32,16 +32,17 @@ private:
 
     QLayout* createTopLine();
     void addGraphCommands();
-    QToolButton* createFocusButton(const QString& text, const QString& tip, FunctionFocus::Side side);
+    QToolButton* createFocusButton(const QString& text, const QString& tip, analysis::FunctionFocus::Side side);
     void listMeasures();
     void present(Found found);
     void showSearch();
     void showSelectedStack();
     void showFocusButtons();
-    void toggleFocus(FunctionFocus::Side side);
+    void toggleFocus(analysis::FunctionFocus::Side side);
     void markCurrentFrame();
     void chooseFunction(NameId function);
-    void mark(NameId function, std::function<std::vector<CallTree::Index>(const CallTree&)> findNodes);
+    void mark(NameId function,
+              std::function<std::vector<analysis::CallTree::Index>(const analysis::CallTree&)> findNodes);
     void askToSave();
 
     QTabBar* m_kinds = nullptr;
@@ -56,9 +57,9 @@ private:
     QScrollArea* m_missing = nullptr;
 
     /// Those of the tabs. A last tab lists the kinds that were not recorded.
-    std::optional<std::vector<StackMeasure>> m_measures;
+    std::optional<std::vector<analysis::StackMeasure>> m_measures;
     /// What the next refresh shows.
-    std::optional<FunctionFocus> m_focus;
+    std::optional<analysis::FunctionFocus> m_focus;
     std::shared_ptr<const Found> m_found;
     /// For each row of the tables.
     std::vector<NameId> m_listedFunctions;
@@ -68,4 +69,4 @@ private:
     LatestTask m_marking;
 };
 
-} // namespace stallview
+} // namespace stallview::ui

@@ -3,10 +3,10 @@
 #include "core/model/jvm.h"
 #include "core/model/trace.h"
 
-namespace stallview {
+namespace stallview::analysis {
 
 /// The threads that a stop waits for.
-struct StopCrew {
+struct StopParticipants {
     /// The VM thread or, in a JVM without one, the thread that leads this collection. Unknown if none is found.
     ThreadId leader = ThreadId::Unknown;
     /// The GC workers, used in this stop or not.
@@ -27,12 +27,12 @@ public:
     bool contains(ThreadId thread) const { return std::ranges::binary_search(m_all, thread); }
     bool isWorker(ThreadId thread) const { return std::ranges::binary_search(m_workers, thread); }
 
-    StopCrew crewOf(const JvmStop& stop) const;
+    StopParticipants participantsOf(const JvmStop& stop) const;
 
 private:
     std::vector<ThreadId> othersThatRan(TimeRange range) const;
     ThreadId leaderOf(const JvmStop& stop) const;
-    void findStraggler(StopCrew& crew, TimeRange reaching) const;
+    void findStraggler(StopParticipants& participants, TimeRange reaching) const;
 
     const Trace& m_trace;
     const Jvm& m_jvm;
@@ -48,4 +48,4 @@ double shareOfReaching(const JvmStop& stop);
 /// Whether the thread sleeps until there is something for it to do, rather than being held up.
 bool isAsleep(const Activity& activity);
 
-} // namespace stallview
+} // namespace stallview::analysis

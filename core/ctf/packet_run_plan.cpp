@@ -1,11 +1,11 @@
-#include "core/ctf/slice_plan.h"
+#include "core/ctf/packet_run_plan.h"
 
 #include <numeric>
 
 namespace stallview::ctf {
 namespace {
 
-constexpr qint64 sliceBytes = 8 << 20;
+constexpr qint64 packetRunBytes = 8 << 20;
 
 /// The library aborts on packets that overlap in time, and a short packet can only be mended at the end of a copy.
 bool canFollow(const StreamPacket& before, const StreamPacket& packet)
@@ -14,19 +14,20 @@ bool canFollow(const StreamPacket& before, const StreamPacket& packet)
            before.time.end <= packet.time.begin;
 }
 
-std::vector<PlannedSlice> cutAtMost(const Stream& stream, const PlannedSlice& packets, qint64 bytes)
+std::vector<PlannedPacketRun> cutAtMost(const Stream& stream, const PlannedPacketRun& packets, qint64 bytes)
 {
-    std::vector<PlannedSlice> slices;
+    std::vector<PlannedPacketRun> packetRuns;
     for (std::size_t i = packets.firstPacket; i < packets.endPacket; ++i) {
         const StreamPacket& packet = stream.packets[i];
-        if (slices.empty() || !canFollow(stream.packets[i - 1], packet) || slices.back().bytes > bytes - packet.size)
-            slices.push_back({packets.stream, i});
-        PlannedSlice& slice = slices.back();
-        slice.endPacket = i + 1;
-        slice.bytes += packet.size;
-        slice.isWholeFile = stream.files[packet.file].isIntact && slice.bytes == stream.files[packet.file].size;
+        if (packetRuns.empty() || !canFollow(stream.packets[i - 1], packet) ||
+            packetRuns.back().bytes > bytes - packet.size)
+            packetRuns.push_back({packets.stream, i});
+        PlannedPacketRun& packetRun = packetRuns.back();
+        packetRun.endPacket = i + 1;
+        packetRun.bytes += packet.size;
+        packetRun.isWholeFile = stream.files[packet.file].isIntact && packetRun.bytes == stream.files[packet.file].size;
     }
-    return slices;
+    return packetRuns;
 }
 
 /// How the bytes of some packets spread over the recording's time.
@@ -34,9 +35,9 @@ class ByteHistogram {
 public:
     explicit ByteHistogram(TimeRange span) : m_span(span) {}
 
-    void add(const Stream& stream, const PlannedSlice& slice)
+    void add(const Stream& stream, const PlannedPacketRun& packetRun)
     {
-        for (std::size_t i = slice.firstPacket; i < slice.endPacket; ++i) {
+        for (std::size_t i = packetRun.firstPacket; i < packetRun.endPacket; ++i) {
             const StreamPacket& packet = stream.packets[i];
             const std::size_t first = binOf(packet.time.begin);
             const std::size_t last = binOf(packet.time.end);
@@ -86,18 +87,18 @@ std::vector<StreamRange> streamsIn(const Recording& recording, TimeRange range)
     return result;
 }
 
-std::vector<PlannedSlice> cutIntoSlices(const Stream& stream, PlannedSlice packets)
+std::vector<PlannedPacketRun> cutIntoPacketRuns(const Stream& stream, PlannedPacketRun packets)
 {
-    return cutAtMost(stream, packets, sliceBytes);
+    return cutAtMost(stream, packets, packetRunBytes);
 }
 
-std::vector<PlannedSlice> planSlices(const std::vector<StreamRange>& streams, int workers)
+std::vector<PlannedPacketRun> planPacketRuns(const std::vector<StreamRange>& streams, int workers)
 {
-    std::vector<PlannedSlice> runs;
+    std::vector<PlannedPacketRun> runs;
     TimeRange span;
     for (std::size_t i = 0; i < streams.size(); ++i) {
         const Stream& stream = *streams[i].stream;
-        for (const PlannedSlice& run :
+        for (const PlannedPacketRun& run :
              cutAtMost(stream, {i, streams[i].firstPacket, streams[i].endPacket}, std::numeric_limits<qint64>::max())) {
             const Time end = stream.packets[run.endPacket - 1].lastKnownTime();
             span = span.united({stream.packets[run.firstPacket].time.begin, end + 1ns});
@@ -105,22 +106,22 @@ std::vector<PlannedSlice> planSlices(const std::vector<StreamRange>& streams, in
         }
     }
     ByteHistogram all(span);
-    for (const PlannedSlice& run : runs)
+    for (const PlannedPacketRun& run : runs)
         all.add(*streams[run.stream].stream, run);
 
     // With at least two files a worker at every moment, whole files share out evenly enough.
     const double largestShare = workers == 1 ? 1.1 : 0.6 / workers;
-    std::vector<PlannedSlice> slices;
-    for (const PlannedSlice& run : runs) {
+    std::vector<PlannedPacketRun> packetRuns;
+    for (const PlannedPacketRun& run : runs) {
         const Stream& stream = *streams[run.stream].stream;
         ByteHistogram own(span);
         own.add(stream, run);
         if (run.isWholeFile && own.shareOf(all) <= largestShare)
-            slices.push_back(run);
+            packetRuns.push_back(run);
         else
-            std::ranges::copy(cutIntoSlices(stream, run), std::back_inserter(slices));
+            std::ranges::copy(cutIntoPacketRuns(stream, run), std::back_inserter(packetRuns));
     }
-    return slices;
+    return packetRuns;
 }
 
 } // namespace stallview::ctf

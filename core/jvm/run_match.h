@@ -5,7 +5,7 @@
 
 #include <functional>
 
-namespace stallview {
+namespace stallview::jvm {
 
 /// Decides which run of a JVM each recording belongs to. Replicas of a program log much the same GC ids at much the
 /// same uptimes, so pid, writer, folder and name count for more than those.
@@ -19,7 +19,7 @@ public:
 
 private:
     /// How sure it is that a recording belongs to a run.
-    enum class Kinship : std::uint8_t { None, SimilarName, SameStart, SameSet, Continues, Certain };
+    enum class RunMatch : std::uint8_t { None, SimilarName, SameStart, SameSet, Continues, Certain };
 
     struct Part {
         RotatedName name;
@@ -34,8 +34,8 @@ private:
         std::size_t last = 0;
     };
 
-    static Kinship kinshipOfFlights(const JvmRecording& run, const JvmRecording& later);
-    Kinship kinshipOf(const JvmRecording& run, const RunParts& parts, std::size_t recording) const;
+    static RunMatch runMatchOfFlights(const JvmRecording& run, const JvmRecording& later);
+    RunMatch runMatchOf(const JvmRecording& run, const RunParts& parts, std::size_t recording) const;
     bool setCovers(std::size_t set, TimeRange window) const;
 
     const std::vector<JvmRecording>& m_recordings;
@@ -51,4 +51,4 @@ Duration shiftOntoRun(const JvmRecording& run, const JvmRecording& later);
 void forEachClockStep(std::vector<JvmRecording>& recordings,
                       const std::function<void(const JvmRecording&, Duration, std::span<JvmRecording* const>)>& visit);
 
-} // namespace stallview
+} // namespace stallview::jvm

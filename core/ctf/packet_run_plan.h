@@ -13,7 +13,7 @@ struct StreamRange {
 };
 
 /// Packets of one stream that a worker decodes in one go.
-struct PlannedSlice {
+struct PlannedPacketRun {
     /// A position among the stream ranges.
     std::size_t stream = 0;
     std::size_t firstPacket = 0;
@@ -26,9 +26,9 @@ struct PlannedSlice {
 std::vector<StreamRange> streamsIn(const Recording& recording, TimeRange range);
 
 /// Leaves files whole, which costs no copy, except for those so much busier than the rest that cores would idle.
-std::vector<PlannedSlice> planSlices(const std::vector<StreamRange>& streams, int workers);
+std::vector<PlannedPacketRun> planPacketRuns(const std::vector<StreamRange>& streams, int workers);
 
-/// Cuts some packets of a stream into slices small enough to copy.
-std::vector<PlannedSlice> cutIntoSlices(const Stream& stream, PlannedSlice packets);
+/// Cuts some packets of a stream into packet runs small enough to copy.
+std::vector<PlannedPacketRun> cutIntoPacketRuns(const Stream& stream, PlannedPacketRun packets);
 
 } // namespace stallview::ctf

@@ -1,10 +1,10 @@
-#include "core/analysis/stop_crew.h"
+#include "core/analysis/stop_participants.h"
 
 #include "core/analysis/cpu_waits.h"
 
 #include <map>
 
-namespace stallview {
+namespace stallview::analysis {
 namespace {
 
 Duration onCpuUntilAsleep(const Trace& trace, const Track& states, TimeRange range)
@@ -49,18 +49,18 @@ JvmProcess::JvmProcess(const Trace& trace, const Jvm& jvm)
     std::ranges::sort(m_workers);
 }
 
-StopCrew JvmProcess::crewOf(const JvmStop& stop) const
+StopParticipants JvmProcess::participantsOf(const JvmStop& stop) const
 {
-    StopCrew crew{hasVmThread() ? m_vmThread : leaderOf(stop)};
+    StopParticipants participants{hasVmThread() ? m_vmThread : leaderOf(stop)};
     for (const ThreadId worker : m_workers) {
         const Track& states = m_trace.thread(worker).states;
         // Some collectors' workers go on with concurrent work during a stop that has nothing to do with them.
         const bool isBusyElsewhere = stop.pauseCount == 0 && states.totals(stop.range)[State::Blocked] == 0ns;
-        if (states.span().overlaps(stop.range) && worker != crew.leader && !isBusyElsewhere)
-            crew.workers.push_back(worker);
+        if (states.extent().overlaps(stop.range) && worker != participants.leader && !isBusyElsewhere)
+            participants.workers.push_back(worker);
     }
-    findStraggler(crew, reachingSafepoint(stop));
-    return crew;
+    findStraggler(participants, reachingSafepoint(stop));
+    return participants;
 }
 
 /// Of the JVM's threads, other than GC workers.
@@ -109,7 +109,7 @@ ThreadId JvmProcess::leaderOf(const JvmStop& stop) const
 
 /// A thread reaches the safepoint on a CPU and then goes to sleep. One in native code holds up nothing and runs on,
 /// and one that was asleep for most of the time was safe all along.
-void JvmProcess::findStraggler(StopCrew& crew, TimeRange reaching) const
+void JvmProcess::findStraggler(StopParticipants& participants, TimeRange reaching) const
 {
     if (reaching.empty())
         return;
@@ -132,12 +132,12 @@ void JvmProcess::findStraggler(StopCrew& crew, TimeRange reaching) const
         const Duration ranOn = onCpuUntilAsleep(m_trace, states, {arrival, arrival + reaching.length() / 4});
         const bool isInNativeCode = ranOn > reaching.length() / 8;
         if (const Time rank = arrival - asleepBeforeArrival - ranOn;
-            thread != crew.leader && !isInNativeCode && arrival > reaching.begin && rank > latest) {
+            thread != participants.leader && !isInNativeCode && arrival > reaching.begin && rank > latest) {
             latest = rank;
-            crew.straggler = thread;
-            crew.stragglerArrival = arrival;
+            participants.straggler = thread;
+            participants.stragglerArrival = arrival;
         }
     }
 }
 
-} // namespace stallview
+} // namespace stallview::analysis

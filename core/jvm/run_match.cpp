@@ -1,9 +1,9 @@
-#include "core/jvm/kinship.h"
+#include "core/jvm/run_match.h"
 
 #include <algorithm>
 #include <map>
 
-namespace stallview {
+namespace stallview::jvm {
 namespace {
 
 /// Two logs of one JVM give its start to within this.
@@ -144,11 +144,11 @@ std::size_t RunFinder::assign(std::size_t recording, const std::vector<JvmRecord
     const Part& part = m_parts[recording];
     std::size_t best = runs.size();
     // After a restart, one set holds several runs. The next in number or else the nearest in time goes on with each.
-    std::tuple closest(Kinship::None, true, Duration::max());
+    std::tuple closest(RunMatch::None, true, Duration::max());
     constexpr std::size_t mostLiveRuns = 1024;
     for (std::size_t run = runs.size() - std::min(runs.size(), mostLiveRuns); run < runs.size(); ++run) {
         const std::optional<qint64> counter = m_parts[m_runs[run].last].name.counter;
-        const std::tuple rank(kinshipOf(runs[run], m_runs[run], recording),
+        const std::tuple rank(runMatchOf(runs[run], m_runs[run], recording),
                               counter && part.name.counter && *part.name.counter - 1 == *counter,
                               runs[run].window.end - part.window.begin);
         if (rank > closest) {
@@ -170,27 +170,27 @@ bool RunFinder::setCovers(std::size_t set, TimeRange window) const
     });
 }
 
-RunFinder::Kinship RunFinder::kinshipOfFlights(const JvmRecording& run, const JvmRecording& later)
+RunFinder::RunMatch RunFinder::runMatchOfFlights(const JvmRecording& run, const JvmRecording& later)
 {
     if (run.startMark && later.startMark)
-        return run.startMark == later.startMark ? Kinship::Certain : Kinship::None;
+        return run.startMark == later.startMark ? RunMatch::Certain : RunMatch::None;
     const Duration step = distanceOfStarts(run, later);
     const bool follows = std::chrono::abs(later.window.begin - run.window.end) < 1s;
-    return step < 2ms ? Kinship::Certain : step < 1s && follows ? Kinship::Continues : Kinship::None;
+    return step < 2ms ? RunMatch::Certain : step < 1s && follows ? RunMatch::Continues : RunMatch::None;
 }
 
-RunFinder::Kinship RunFinder::kinshipOf(const JvmRecording& run, const RunParts& parts, std::size_t recording) const
+RunFinder::RunMatch RunFinder::runMatchOf(const JvmRecording& run, const RunParts& parts, std::size_t recording) const
 {
     const JvmRecording& later = m_recordings[recording];
     if (run.source != later.source || (havePids(run, later) && run.jvm.pid != later.jvm.pid))
-        return Kinship::None;
+        return RunMatch::None;
     if (run.source == JvmRecording::Source::Jfr)
-        return kinshipOfFlights(run, later);
+        return runMatchOfFlights(run, later);
     const bool sameBase = run.jvm.timeBase == later.jvm.timeBase;
     const bool haveStarts = sameBase && run.jvm.timeBase == JvmTimeBase::Epoch && run.origin && later.origin;
     const Duration step = distanceOfStarts(run, later);
     if ((!sameBase && (!run.origin || !later.origin)) || (haveStarts && step >= 1s))
-        return Kinship::None;
+        return RunMatch::None;
 
     const Part& part = m_parts[recording];
     const Part& last = m_parts[parts.last];
@@ -204,31 +204,31 @@ RunFinder::Kinship RunFinder::kinshipOf(const JvmRecording& run, const RunParts&
         // One or two events of two replicas may agree by chance.
         const std::size_t fewest = std::min({std::size_t{3}, run.jvm.pauses.size(), later.jvm.pauses.size()});
         if (agreement.isNearlyFull() && (isSameSet || agreement.found >= fewest))
-            return Kinship::Certain;
+            return RunMatch::Certain;
         // In containers, every JVM may have the same pid.
         const bool pausesDiffer = !run.jvm.pauses.empty() && !later.jvm.pauses.empty() &&
                                   (!isSameSet || agreement.found * 2 < agreement.compared);
         const bool isSameProcess =
             haveStarts && havePids(run, later) && !haveOtherWriters(run, later) && last.name.folder == part.name.folder;
-        return isSameProcess && !pausesDiffer ? (isSameSet ? Kinship::SameSet : Kinship::SameStart) : Kinship::None;
+        return isSameProcess && !pausesDiffer ? (isSameSet ? RunMatch::SameSet : RunMatch::SameStart) : RunMatch::None;
     }
     if (later.startsRun || !sameBase || haveOtherWriters(run, later))
-        return Kinship::None;
+        return RunMatch::None;
     if (startsAlike && isSameSet)
-        return Kinship::Certain;
+        return RunMatch::Certain;
 
     const bool haveSerials = run.serials && later.serials;
     if (haveSerials && later.serials->second < run.serials->second && !startsAlike)
-        return Kinship::None;
+        return RunMatch::None;
     const bool continues = haveSerials && later.serials->first <= run.serials->second + 3;
     if (isSameSet)
-        return continues ? Kinship::Continues : Kinship::SameSet;
+        return continues ? RunMatch::Continues : RunMatch::SameSet;
     if (startsAlike)
         return (!haveSerials || goesOnByUptimeAndId(run, later)) && !setCovers(last.set, later.window)
-                   ? Kinship::SameStart
-                   : Kinship::None;
-    return (continues || !haveSerials) && last.name.differsOnlyInDigits(part.name) ? Kinship::SimilarName
-                                                                                   : Kinship::None;
+                   ? RunMatch::SameStart
+                   : RunMatch::None;
+    return (continues || !haveSerials) && last.name.differsOnlyInDigits(part.name) ? RunMatch::SimilarName
+                                                                                   : RunMatch::None;
 }
 
-} // namespace stallview
+} // namespace stallview::jvm

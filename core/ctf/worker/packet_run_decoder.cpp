@@ -1,4 +1,4 @@
-#include "core/ctf/worker/slice_decoder.h"
+#include "core/ctf/worker/packet_run_decoder.h"
 
 #include "core/ctf/metadata/tsdl_writer.h"
 #include "core/ctf/worker/value_copier.h"
@@ -55,23 +55,24 @@ PreparedSource::PreparedSource(const Job& job)
     }
 }
 
-SliceDecoder::SliceDecoder(Slice slice, const PreparedSource& source, std::shared_ptr<OpenJob> job)
-    : m_slice(std::move(slice)), m_source(source), m_typeById(source.typeById.at(m_slice.packets.front().streamClass)),
-      m_job(std::move(job)), m_iterator(m_job->graph ? m_job->graph->stream(m_slice.id) : nullptr),
-      m_reached(m_slice.packets.front().time.begin)
+PacketRunDecoder::PacketRunDecoder(PacketRun packetRun, const PreparedSource& source, std::shared_ptr<OpenJob> job)
+    : m_packetRun(std::move(packetRun)), m_source(source),
+      m_typeById(source.typeById.at(m_packetRun.packets.front().streamClass)), m_job(std::move(job)),
+      m_iterator(m_job->graph ? m_job->graph->stream(m_packetRun.id) : nullptr),
+      m_reached(m_packetRun.packets.front().time.begin)
 {
     if (source.request)
         m_picker = std::make_unique<EventPicker>(*source.request, source.declared, source.layouts);
 }
 
-SliceDecoder::~SliceDecoder()
+PacketRunDecoder::~PacketRunDecoder()
 {
     for (const bt_message* message : m_messages)
         bt_message_put_ref(message);
-    m_job->files.release(m_slice);
+    m_job->files.release(m_packetRun);
 }
 
-bool SliceDecoder::fetch()
+bool PacketRunDecoder::fetch()
 {
     bt_message_array_const messages = nullptr;
     std::uint64_t count = 0;
@@ -83,7 +84,7 @@ bool SliceDecoder::fetch()
     return true;
 }
 
-Report::Kind SliceDecoder::decode(Batch& batch)
+Report::Kind PacketRunDecoder::decode(Batch& batch)
 {
     batch.events.clear();
     // Events without text point at these two empty ones.
@@ -101,22 +102,22 @@ Report::Kind SliceDecoder::decode(Batch& batch)
         if (!isSound)
             break;
         if (type == BT_MESSAGE_TYPE_PACKET_END) {
-            if (++m_packet < m_slice.packets.size())
-                m_reached = m_slice.packets[m_packet].time.begin;
-            m_slice.deliveredEvents = 0;
+            if (++m_packet < m_packetRun.packets.size())
+                m_reached = m_packetRun.packets[m_packet].time.begin;
+            m_packetRun.deliveredEvents = 0;
             return Report::Kind::PacketEnd;
         }
     }
     if (isFull())
         return Report::Kind::Events;
-    m_packet = m_slice.packets.size();
+    m_packet = m_packetRun.packets.size();
     return Report::Kind::Failed;
 }
 
 /// Fails for a time that the packet cannot hold, which is how most damage inside one shows.
-bool SliceDecoder::append(const bt_message* message, Batch& batch)
+bool PacketRunDecoder::append(const bt_message* message, Batch& batch)
 {
-    const Packet& packet = m_slice.packets[m_packet];
+    const Packet& packet = m_packetRun.packets[m_packet];
     const std::optional<Time> time = m_source.layouts.metadata.clock.timeOf(
         bt_clock_snapshot_get_value(bt_message_event_borrow_default_clock_snapshot_const(message)));
     if (!time || *time + timeTolerance < m_reached || *time - timeTolerance > packet.time.end) {
@@ -124,8 +125,8 @@ bool SliceDecoder::append(const bt_message* message, Batch& batch)
         return false;
     }
     m_reached = std::max(m_reached, *time);
-    if (m_slice.deliveredEvents > 0) {
-        --m_slice.deliveredEvents;
+    if (m_packetRun.deliveredEvents > 0) {
+        --m_packetRun.deliveredEvents;
         return true;
     }
 

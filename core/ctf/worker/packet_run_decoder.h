@@ -27,17 +27,17 @@ struct OpenJob {
     std::optional<Graph> graph;
 };
 
-/// Turns the library's messages for one slice into batches of compact events.
-class SliceDecoder {
+/// Turns the library's messages for one packet run into batches of compact events.
+class PacketRunDecoder {
 public:
-    SliceDecoder(Slice slice, const PreparedSource& source, std::shared_ptr<OpenJob> job);
-    SliceDecoder(const SliceDecoder&) = delete;
-    SliceDecoder& operator=(const SliceDecoder&) = delete;
-    ~SliceDecoder();
+    PacketRunDecoder(PacketRun packetRun, const PreparedSource& source, std::shared_ptr<OpenJob> job);
+    PacketRunDecoder(const PacketRunDecoder&) = delete;
+    PacketRunDecoder& operator=(const PacketRunDecoder&) = delete;
+    ~PacketRunDecoder();
 
-    std::uint32_t id() const { return m_slice.id; }
+    std::uint32_t id() const { return m_packetRun.id; }
     Time reached() const { return m_reached; }
-    bool isDone() const { return m_packet == m_slice.packets.size(); }
+    bool isDone() const { return m_packet == m_packetRun.packets.size(); }
 
     /// Fills the batch, up to the end of a packet at most.
     Report::Kind decode(Batch& batch);
@@ -50,7 +50,7 @@ private:
     bool append(const bt_message* message, Batch& batch);
     bool fetch();
 
-    Slice m_slice;
+    PacketRun m_packetRun;
     const PreparedSource& m_source;
     const std::vector<std::uint16_t>& m_typeById;
     std::shared_ptr<OpenJob> m_job;
