@@ -258,7 +258,7 @@ void ViewState::togglePinned(RowId row)
 
 void ViewState::setRaisedRows(RaisedRows rows)
 {
-    if (rows.threads.empty() && m_raised.threads.empty())
+    if (rows.threads.empty() && rows.finding.isEmpty() && m_raised.threads.empty() && m_raised.finding.isEmpty())
         return;
     m_raised = std::move(rows);
     emit raisedRowsChanged();

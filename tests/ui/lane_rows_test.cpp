@@ -163,6 +163,17 @@ private slots:
         QVERIFY(trace.threads[0].lanes.empty() && trace.threads[1].lanes.empty());
     }
 
+    void aFindingWithoutThreadsStillShowsItsSentence()
+    {
+        ViewState view;
+        view.setTrace(std::make_shared<const Trace>(test::syntheticTrace({})));
+        const RowModel model(view);
+        view.setRaisedRows({.title = "Finding", .finding = "It stood still.", .range = view.visibleRange()});
+        QCOMPARE(captionOf(model.rows().front(), model).note, "It stood still.");
+        view.clearSelection();
+        QVERIFY(!model.find(RowId::of(Heading::Raised)));
+    }
+
     void aLargeMachinesCpusLeaveRoomForThreads()
     {
         ViewState view;

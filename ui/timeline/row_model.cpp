@@ -93,6 +93,9 @@ void RowModel::rebuild()
             if (isThread(thread))
                 raised.push_back(RowId::of(thread));
         }
+        // What is found in a GC log has no threads, but its sentence belongs in the picture.
+        if (raised.empty() && !m_view.raisedRows().finding.isEmpty())
+            add({.id = RowId::of(Heading::Raised)});
         addSection(RowId::of(Heading::Raised), raised);
         addGroups(std::nullopt);
         for (qsizetype host = 0; host < std::max<qsizetype>(1, trace->hosts.size()); ++host) {
