@@ -17,6 +17,8 @@ function(stallview_test_program folder)
     target_link_libraries(${folder}_tests PRIVATE stallview_test_support ${ARGN})
     # Optimising the tests themselves takes far longer than it saves.
     target_compile_options(${folder}_tests PRIVATE -O0)
+    # In a unity file g++ takes each test for a header, and warns of its file-local types.
+    target_compile_options(${folder}_tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
     add_dependencies(tests ${folder}_tests)
     # The tests that call core directly need no window, so a sanitizer's build of them is cheap.
     set(label program)

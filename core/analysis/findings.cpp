@@ -176,6 +176,7 @@ Findings findStalls(const Trace& trace, TimeRange range, const std::stop_token& 
 
     Findings findings{findingsOfStalls(trace, stallsAmong(trace, casesToExplain(trace, std::move(cases)), stop)),
                       blindSpotsOf(trace, hasHabits)};
+    addJvmFindings(trace, seen, findings, stop);
     for (const auto find : {interruptStorms, fullDiskQueues, forkStorms})
         std::ranges::move(find(trace, seen), std::back_inserter(overloads));
     const Duration longest = overloads.empty() ? 0ns : std::ranges::max(overloads, {}, &Finding::lost).lost;
@@ -184,8 +185,10 @@ Findings findStalls(const Trace& trace, TimeRange range, const std::stop_token& 
         return isTrifle ||
                std::ranges::any_of(findings.list, [&](const Finding& stall) { return isToldBy(overload, stall); });
     });
+    // Nobody loses all the time that an overload lasts, so a stall with a victim goes before one of equal length.
+    for (Finding& overload : overloads)
+        overload.lost /= overloadPerLoss;
     std::ranges::move(overloads, std::back_inserter(findings.list));
-    addJvmFindings(trace, seen, findings, stop);
     keepWorst(findings);
     std::ranges::move(recordingGaps(trace, seen), std::back_inserter(findings.list));
     return findings;

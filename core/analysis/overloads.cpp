@@ -148,6 +148,10 @@ struct CpuOverload {
     QString cpus;
     bool areSeveral = false;
     bool areAll = false;
+    /// Whether some of the host's CPUs never were.
+    bool isConfined = false;
+    /// Whether at most half of them were at once.
+    bool isMinor = false;
     std::vector<TimeRange> stretches;
     Suspects suspects;
 };
@@ -174,6 +178,8 @@ struct OverloadedStretches {
         const auto atOnce = static_cast<std::size_t>(std::lround(cpuSeconds / seconds));
         overload.areSeveral = atOnce > 1;
         overload.areAll = atOnce == cpusOfHost;
+        overload.isConfined = cpus.size() < cpusOfHost;
+        overload.isMinor = atOnce * 2 <= cpusOfHost;
         const QString host = trace.hosts.value(valueOf(trace.cpu(*cpus.begin()).host));
         overload.cpus = cpus.size() == 1 ? trace.cpuName(*cpus.begin())
                                          : counted(atOnce, "CPU") + (trace.hosts.size() > 1 ? " of " + host : "");
@@ -186,20 +192,33 @@ template <class IsOver, class Blame>
 std::vector<CpuOverload> cpuOverloads(const Trace& trace, TimeRange range, IsOver isOver, Blame blame)
 {
     const Bins bins(range);
-    std::map<std::pair<HostId, QString>, OverloadedStretches> bySuspect;
+    std::map<HostId, std::vector<std::pair<TimeRange, CpuId>>> byHost;
     for (std::size_t index = 0; index < trace.cpus.size(); ++index) {
         const Cpu& cpu = trace.cpus[index];
         const std::vector<StateTotals> totals = bins.totalsOf(cpu.states);
         for (const TimeRange stretch :
-             bins.stretchesWhere([&](std::size_t i) { return isOver(cpu, bins[i], totals[i]); })) {
+             bins.stretchesWhere([&](std::size_t i) { return isOver(cpu, bins[i], totals[i]); }))
+            byHost[cpu.host].emplace_back(stretch, static_cast<CpuId>(index));
+    }
+    // An episode lasts while any CPU is overloaded. Each has suspects of its own.
+    std::map<std::pair<HostId, QString>, OverloadedStretches> bySuspect;
+    for (auto& [host, all] : byHost) {
+        std::ranges::sort(all, {}, [](const auto& each) { return each.first.begin; });
+        for (auto first = all.begin(), next = first; first != all.end(); first = next) {
             Suspects suspects;
-            for (std::size_t i = bins.indexAt(stretch.begin); i <= bins.indexAt(stretch.end - 1ns); ++i)
-                forEachMoment(bins[i], [&](Time time) { blame(cpu, time, suspects); });
+            for (Time end = first->first.end; next != all.end() && next->first.begin <= end; ++next) {
+                const TimeRange stretch = next->first;
+                end = std::max(end, stretch.end);
+                for (std::size_t i = bins.indexAt(stretch.begin); i <= bins.indexAt(stretch.end - 1ns); ++i)
+                    forEachMoment(bins[i], [&](Time time) { blame(trace.cpu(next->second), time, suspects); });
+            }
             const std::vector<Culprit> chief = suspects.chief();
-            OverloadedStretches& same = bySuspect[{cpu.host, chief.empty() ? QString() : chief.front().name}];
-            same.stretches.push_back(stretch);
-            same.cpus.insert(static_cast<CpuId>(index));
+            OverloadedStretches& same = bySuspect[{host, chief.empty() ? QString() : chief.front().name}];
             same.suspects.add(suspects);
+            for (auto each = first; each != next; ++each) {
+                same.stretches.push_back(each->first);
+                same.cpus.insert(each->second);
+            }
         }
     }
     std::vector<CpuOverload> overloads;
@@ -244,12 +263,15 @@ std::vector<Finding> saturatedCpus(const Trace& trace, TimeRange range)
     };
     std::vector<Finding> findings;
     for (const CpuOverload& overload : cpuOverloads(trace, range, isSaturated, blame)) {
+        // With most CPUs to spare, the scheduler was only slow to spread the load, unless it goes on and on.
+        if (overload.isMinor && longestOf(overload.stretches).length() < range.length() / 4)
+            continue;
         const std::vector<Culprit> culprits = overload.suspects.chief();
         findings.push_back(factOf(overload.cpus, Cause::CpuContention, culprits, overload.stretches,
                                   (culprits.empty() ? "Many programs" : culpritsText(trace, culprits)) + " saturated " +
                                       (overload.areAll && overload.areSeveral ? "all " : "") + overload.cpus,
                                   ", and threads queued to run",
-                                  overload.areAll
+                                  !overload.isConfined
                                       ? "Run less at once, lower the priority of what can wait, or add CPUs."
                                       : "The other CPUs were not saturated: check the threads' affinity and cpusets."));
     }
