@@ -20,6 +20,12 @@ public:
 
     Collection* find(std::optional<GcId> id) const
     {
+        // Ids nearly always count up by one, which gives the place without a search.
+        if (id && !m_entries.empty()) {
+            const auto at = static_cast<std::size_t>(*id) - static_cast<std::size_t>(m_entries.front().first);
+            if (at < m_entries.size() && m_entries[at].first == id && (at == 0 || m_entries[at - 1].first != id))
+                return m_entries[at].second;
+        }
         const auto found = std::lower_bound(m_entries.begin(), m_entries.end(), Entry{id.value_or(-1), nullptr});
         return found != m_entries.end() && found->first == id ? found->second : nullptr;
     }
@@ -248,12 +254,12 @@ void tidyRecording(JvmRecording& recording)
 Jvm finishJvm(JvmRecording recording)
 {
     Jvm jvm = std::move(recording.jvm);
-    jvm.extent = recording.window;
+    TimeRange extent = recording.window;
     forEachEventList([&](auto list) {
         for (const auto& event : jvm.*list)
-            jvm.extent = hullOf(jvm.extent, extentOf(event));
+            extent = hullOf(extent, extentOf(event));
     });
-    jvm.extent.end += 1ns;
+    jvm.extent = {extent.begin, extent.end + 1ns};
 
     const CollectionIndex collections(jvm.collections);
     describePauses(jvm, collections);

@@ -31,7 +31,7 @@ std::size_t endOfCycleSummary(std::string_view text)
 
 } // namespace
 
-GcMessage GcMessage::take(UnifiedLine& line)
+[[gnu::flatten]] GcMessage GcMessage::take(UnifiedLine& line)
 {
     GcMessage message;
     std::string_view text = line.message;

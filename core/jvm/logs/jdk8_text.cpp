@@ -42,7 +42,7 @@ bool endsBeforeZoneDigits(std::string_view text)
     if (!text.ends_with('+') && !text.ends_with('-'))
         return false;
     text.remove_prefix(text.size() - std::min(text.size(), dateLength - zoneDigits));
-    return takeDateTime(text).has_value();
+    return static_cast<bool>(takeDateTime(text));
 }
 
 /// Consumes " (System.gc())", and gives what is inside. G1's words for the kind of pause are left alone.
@@ -103,7 +103,7 @@ std::optional<Jdk8Title> takeTitleAfterGc(std::string_view& text, bool isLikeRec
 
 } // namespace
 
-std::optional<Jdk8Title> takeJdk8Title(std::string_view& text, bool isLikeRecord)
+[[gnu::flatten]] std::optional<Jdk8Title> takeJdk8Title(std::string_view& text, bool isLikeRecord)
 {
     if (takeText(text, "GC"))
         return takeTitleAfterGc(text, isLikeRecord);
@@ -140,7 +140,7 @@ bool isJdk8Phase(std::string_view text)
                           "pre compact", "marking phase", "reference processing", "compaction phase"});
 }
 
-LogStamp jdk8StampBefore(std::string_view text)
+[[gnu::flatten]] LogStamp jdk8StampBefore(std::string_view text)
 {
     LogStamp stamp;
     for (int part = 0; part < 3 && text.ends_with(": "); ++part) {
@@ -164,7 +164,7 @@ LogStamp jdk8StampBefore(std::string_view text)
     return stamp;
 }
 
-std::optional<Duration> takeNativeImageStamp(std::string_view& text)
+PackedOptional<Duration> takeNativeImageStamp(std::string_view& text)
 {
     if (text.empty() || !isAsciiDigit(text[0]))
         return std::nullopt;
@@ -176,7 +176,7 @@ std::optional<Duration> takeNativeImageStamp(std::string_view& text)
     return Duration(*uptime);
 }
 
-std::optional<Duration> jdk8LengthAtEnd(std::string_view text)
+[[gnu::flatten]] PackedOptional<Duration> jdk8LengthAtEnd(std::string_view text)
 {
     const std::size_t space = text.rfind(' ');
     const std::string_view unit = text.substr(space + 1);
@@ -187,7 +187,7 @@ std::optional<Duration> jdk8LengthAtEnd(std::string_view text)
     text.remove_suffix(number.size());
     if (!hasDecimals(number) || (!text.ends_with(' ') && !text.ends_with('/')))
         return std::nullopt;
-    const std::optional<Duration> length = takeLength(number, unit == "ms" ? 1ms : 1000ms);
+    const PackedOptional<Duration> length = takeLength(number, unit == "ms" ? 1ms : 1000ms);
     return number.empty() ? length : std::nullopt;
 }
 
@@ -204,7 +204,7 @@ std::optional<HeapChange> jdk8HeapIn(std::string_view text)
     return takeHeapChange(text);
 }
 
-std::optional<GcCpuTimes> jdk8CpuTimesIn(std::string_view text)
+[[gnu::flatten]] std::optional<GcCpuTimes> jdk8CpuTimesIn(std::string_view text)
 {
     const auto field = [&](std::string_view label) {
         return takeText(text, label) ? takeLength(text, 1s) : std::nullopt;

@@ -48,10 +48,10 @@ bool isOldGeneration(std::string_view text);
 /// Reads "2016-04-14T22:37:25.036+0200: 436.981: #12: ", or any part of it, from the end of the text.
 LogStamp jdk8StampBefore(std::string_view text);
 /// Consumes the "1234 msec: " that a native image puts inside the bracket. It is the time of the pause's end.
-std::optional<Duration> takeNativeImageStamp(std::string_view& text);
+PackedOptional<Duration> takeNativeImageStamp(std::string_view& text);
 
 /// The length in a bracket that ends with ", 0.0055 secs" or ", 3.341 ms", or with CMS's ": 0.1/0.2 secs".
-std::optional<Duration> jdk8LengthAtEnd(std::string_view text);
+PackedOptional<Duration> jdk8LengthAtEnd(std::string_view text);
 /// The change of size, such as " 25145K->16357K(98304K)", unless a colon marks it as one generation's.
 std::optional<HeapChange> jdk8HeapIn(std::string_view text);
 /// Reads "Times: user=0.03 sys=0.00, real=0.01 secs".

@@ -132,7 +132,7 @@ std::string_view takeComposeSource(std::string_view& line)
 
 } // namespace
 
-LinePrefix takeLinePrefix(std::string_view& line)
+[[gnu::flatten]] LinePrefix takeLinePrefix(std::string_view& line)
 {
     LinePrefix prefix;
     if (line.empty() || line[0] == ' ')

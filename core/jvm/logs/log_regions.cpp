@@ -35,7 +35,7 @@ bool LogRegions::read(std::string_view text, Time time, JvmRecording& recording)
         return false;
     const std::string_view action = trimmedText(text.substr(0, open));
     const std::string_view shortType = text.substr(open + 1, close - open - 1);
-    const auto address = [&] { return takeThrough(text, "0x") ? takeInteger(text, 16).value_or(-1) : -1; };
+    const auto address = [&] { return takeThrough(text, "0x") ? takeHexInteger(text).value_or(-1) : -1; };
     const std::int64_t bottom = address();
     const std::int64_t top = address();
     const std::int64_t end = address();

@@ -1,5 +1,6 @@
 #include "core/jvm/logs/log_text.h"
 
+#include <algorithm>
 #include <charconv>
 
 namespace stallview::jvm {
@@ -11,7 +12,7 @@ int fixedDigits(std::string_view text, std::size_t at, std::size_t count)
     if (at + count > text.size())
         return -1;
     int value = 0;
-    for (const char digit : text.substr(at, count)) {
+    for (const char digit : std::string_view(text.data() + at, count)) {
         if (!isAsciiDigit(digit))
             return -1;
         value = value * 10 + (digit - '0');
@@ -35,12 +36,12 @@ Duration takeZone(std::string_view& text)
 }
 
 /// "(128M)" gives its size; "(25%)" is consumed too.
-std::optional<std::int64_t> takeCapacity(std::string_view& text)
+PackedOptional<std::int64_t> takeCapacity(std::string_view& text)
 {
     std::string_view rest = text;
     if (!takeText(rest, "("))
         return std::nullopt;
-    const std::optional<std::int64_t> size = takeSize(rest);
+    const PackedOptional<std::int64_t> size = takeSize(rest);
     if ((size || (takeInteger(rest) && takeText(rest, "%"))) && takeText(rest, ")"))
         text = rest;
     return size;
@@ -48,17 +49,20 @@ std::optional<std::int64_t> takeCapacity(std::string_view& text)
 
 } // namespace
 
-std::optional<std::int64_t> takeInteger(std::string_view& text, int base)
+// A log has millions of numbers, and handing each back through a call costs more than reading it. So the functions
+// that every line needs are flattened: all that they call is inlined.
+
+std::optional<std::int64_t> takeHexInteger(std::string_view& text)
 {
     std::uint64_t value = 0;
-    const auto result = std::from_chars(text.data(), text.data() + text.size(), value, base);
+    const auto result = std::from_chars(text.data(), text.data() + text.size(), value, 16);
     if (result.ec != std::errc() || value > static_cast<std::uint64_t>(jvm_limits::latestTime.count()))
         return std::nullopt;
     text.remove_prefix(static_cast<std::size_t>(result.ptr - text.data()));
     return static_cast<std::int64_t>(value);
 }
 
-std::optional<std::int64_t> takeScaled(std::string_view& text, std::int64_t unit, std::int64_t limit)
+PackedOptional<std::int64_t> takeScaled(std::string_view& text, std::int64_t unit, std::int64_t limit)
 {
     std::string_view rest = text;
     const std::optional<std::int64_t> whole = takeInteger(rest);
@@ -74,29 +78,33 @@ std::optional<std::int64_t> takeScaled(std::string_view& text, std::int64_t unit
                 scale *= 10;
             }
         }
-        value += unit / scale * fraction + unit % scale * fraction / scale;
+        // Division is slow, and one is enough for all but the largest units.
+        std::int64_t product = 0;
+        value += __builtin_mul_overflow(unit, fraction, &product)
+                     ? unit / scale * fraction + unit % scale * fraction / scale
+                     : product / scale;
     }
     text = rest;
     return value;
 }
 
-std::optional<Duration> takeLength(std::string_view& text, Duration unit)
+[[gnu::flatten]] PackedOptional<Duration> takeLength(std::string_view& text, Duration unit)
 {
-    const std::optional<std::int64_t> length = takeScaled(text, unit.count(), jvm_limits::longestEvent.count());
-    return length ? std::optional(Duration(*length)) : std::nullopt;
+    const PackedOptional<std::int64_t> length = takeScaled(text, unit.count(), jvm_limits::longestEvent.count());
+    return length ? PackedOptional(Duration(*length)) : std::nullopt;
 }
 
-std::optional<std::int64_t> takeSize(std::string_view& text)
+[[gnu::flatten]] PackedOptional<std::int64_t> takeSize(std::string_view& text)
 {
     std::size_t unitAt = 0;
     while (unitAt < text.size() && (isAsciiDigit(text[unitAt]) || text[unitAt] == '.' || text[unitAt] == ','))
         ++unitAt;
-    const std::size_t power =
-        unitAt < text.size() ? std::string_view("BKMGT").find(text[unitAt]) : std::string_view::npos;
-    if (power == std::string_view::npos)
+    constexpr std::string_view units = "BKMGT";
+    const std::ptrdiff_t power = std::ranges::find(units, unitAt < text.size() ? text[unitAt] : ' ') - units.begin();
+    if (power == std::ssize(units))
         return std::nullopt;
     std::string_view number = text.substr(0, unitAt);
-    const std::optional<std::int64_t> size =
+    const PackedOptional<std::int64_t> size =
         takeScaled(number, std::int64_t{1} << (10 * power), jvm_limits::largestHeap);
     if (!size || !number.empty())
         return std::nullopt;
@@ -104,7 +112,7 @@ std::optional<std::int64_t> takeSize(std::string_view& text)
     return size;
 }
 
-std::optional<Time> takeDateTime(std::string_view& text)
+[[gnu::flatten]] PackedOptional<Time> takeDateTime(std::string_view& text)
 {
     constexpr std::size_t length = 23;
     if (text.size() < length || text[4] != '-' || text[10] != 'T')
@@ -126,14 +134,14 @@ std::optional<Time> takeDateTime(std::string_view& text)
            takeZone(text);
 }
 
-std::optional<HeapChange> takeHeapChange(std::string_view& text)
+[[gnu::flatten]] std::optional<HeapChange> takeHeapChange(std::string_view& text)
 {
     std::string_view rest = text;
-    const std::optional<std::int64_t> before = takeSize(rest);
+    const PackedOptional<std::int64_t> before = takeSize(rest);
     if (!before)
         return std::nullopt;
     takeCapacity(rest);
-    const std::optional<std::int64_t> after = takeText(rest, "->") ? takeSize(rest) : std::nullopt;
+    const PackedOptional<std::int64_t> after = takeText(rest, "->") ? takeSize(rest) : std::nullopt;
     if (!after)
         return std::nullopt;
     const HeapChange change{*before, *after, takeCapacity(rest)};
@@ -141,7 +149,7 @@ std::optional<HeapChange> takeHeapChange(std::string_view& text)
     return change;
 }
 
-LoggedSpace spaceNamed(std::string_view name)
+[[gnu::flatten]] LoggedSpace spaceNamed(std::string_view name)
 {
     if (name == "PSYoungGen" || name == "DefNew" || name == "ParNew" || name == "ASParNew")
         return LoggedSpace::Young;

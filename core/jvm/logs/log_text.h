@@ -44,9 +44,10 @@ constexpr std::string_view trimmedText(std::string_view text)
     return text;
 }
 
-constexpr bool takeText(std::string_view& text, std::string_view prefix)
+/// Inlined, a literal is compared in an instruction or two, where starts_with() often calls memcmp().
+[[gnu::always_inline]] constexpr bool takeText(std::string_view& text, std::string_view prefix)
 {
-    if (!text.starts_with(prefix))
+    if (text.size() < prefix.size() || std::char_traits<char>::compare(text.data(), prefix.data(), prefix.size()) != 0)
         return false;
     text.remove_prefix(prefix.size());
     return true;
@@ -63,16 +64,36 @@ constexpr bool takeThrough(std::string_view& text, std::string_view marker)
 }
 
 /// Not negative, and at most jvm_limits::latestTime.
-std::optional<std::int64_t> takeInteger(std::string_view& text, int base = 10);
+[[gnu::always_inline]] constexpr std::optional<std::int64_t> takeInteger(std::string_view& text)
+{
+    constexpr auto largest = static_cast<std::uint64_t>(jvm_limits::latestTime.count());
+    std::uint64_t value = 0;
+    std::size_t digits = 0;
+    for (; digits < text.size() && isAsciiDigit(text[digits]); ++digits) {
+        if (value > largest / 10)
+            return std::nullopt;
+        value = value * 10 + static_cast<std::uint64_t>(text[digits] - '0');
+    }
+    if (digits == 0 || value > largest)
+        return std::nullopt;
+    text.remove_prefix(digits);
+    return static_cast<std::int64_t>(value);
+}
+
+/// The same for hexadecimal digits.
+std::optional<std::int64_t> takeHexInteger(std::string_view& text);
+
+// A PackedOptional is returned in a register, where std::optional takes a slow way through memory.
+
 /// A decimal number times `unit`, exactly, if that is at most `limit`.
-std::optional<std::int64_t> takeScaled(std::string_view& text, std::int64_t unit, std::int64_t limit);
+PackedOptional<std::int64_t> takeScaled(std::string_view& text, std::int64_t unit, std::int64_t limit);
 /// A decimal number of `unit`s that can be the length of an event.
-std::optional<Duration> takeLength(std::string_view& text, Duration unit);
+PackedOptional<Duration> takeLength(std::string_view& text, Duration unit);
 /// "19M" or "4576.2K", in bytes.
-std::optional<std::int64_t> takeSize(std::string_view& text);
+PackedOptional<std::int64_t> takeSize(std::string_view& text);
 /// "2027-01-02T13:24:02.632" with an optional zone; without one it is read as UTC. The JVM cuts the time off at the
 /// millisecond, so this gives that millisecond's middle.
-std::optional<Time> takeDateTime(std::string_view& text);
+PackedOptional<Time> takeDateTime(std::string_view& text);
 
 struct HeapChange {
     std::int64_t before = 0;

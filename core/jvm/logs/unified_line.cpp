@@ -39,8 +39,8 @@ private:
             return;
         }
         LogStamp& stamp = line.stamp;
-        if (const std::optional<Time> wall = takeDateTime(text)) {
-            stamp.wall = wall;
+        if (const PackedOptional<Time> wall = takeDateTime(text)) {
+            stamp.wall = *wall;
             m_numbers = 0;
             return;
         }
@@ -79,30 +79,33 @@ bool isKnownMessage(std::string_view message)
 
 } // namespace
 
-UnifiedLine UnifiedLine::parse(std::string_view line)
+[[gnu::flatten]] UnifiedLine UnifiedLine::parse(std::string_view line)
 {
-    UnifiedLine fallback{.message = line};
+    // One object is returned on every path, so that it is not copied.
+    UnifiedLine parsed{.message = line};
     if (isKnownMessage(line))
-        return fallback;
+        return parsed;
     const std::string_view whole = line;
-    bool hasFallback = false;
+    std::optional<UnifiedLine> fallback;
     for (std::size_t open = line.find('['); open != std::string_view::npos; open = line.find('[')) {
         line.remove_prefix(open);
         const std::size_t before = line.size();
-        UnifiedLine parsed;
         if (DecoratorReader().read(line, parsed) && line.starts_with(' ')) {
             parsed.prefix = whole.substr(0, whole.size() - before);
             parsed.message = line.substr(1);
             if (parsed.hasOurTag || isKnownMessage(parsed.message))
                 return parsed;
             // It may be the application's own stamp, with the JVM's further on.
-            if (!std::exchange(hasFallback, true))
+            if (!fallback)
                 fallback = parsed;
         }
+        parsed = {.message = whole};
         if (line.size() == before)
             line.remove_prefix(1);
     }
-    return fallback;
+    if (fallback)
+        parsed = *fallback;
+    return parsed;
 }
 
 } // namespace stallview::jvm

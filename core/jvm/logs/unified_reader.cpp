@@ -77,7 +77,8 @@ public:
         noteWhatIsRecorded();
         // Ids are handed out as collections start, but a long one may have its first line here after later ones.
         std::int64_t missing = 0;
-        std::sort(m_ids.begin(), m_ids.end());
+        if (!std::ranges::is_sorted(m_ids))
+            std::sort(m_ids.begin(), m_ids.end());
         for (std::size_t i = m_run.recording.startsRun ? 1 : 3; i < m_ids.size(); ++i)
             missing = saturatedSum(missing, std::max<GcId>(0, m_ids[i] - m_ids[i - 1] - 1));
         jvm().recorded.isIncomplete |= missing > 0;
@@ -480,15 +481,17 @@ private:
 
 bool isUnifiedRecord(const UnifiedLine& line)
 {
+    if (line.hasOurTag)
+        return true;
     static constexpr std::string_view openings[]{
         "GC(", "Safepoint \"", "G1HR", stoppedTimeLabel, "Entering safepoint region: ", pacingHeading};
     // Without decorators, JDK 8 writes the same.
-    const std::optional<StallLine> stall = line.hasOurTag ? std::nullopt : parseStallLine(line.message);
-    if (!line.hasOurTag && !line.stamp.isTimed() &&
+    const std::optional<StallLine> stall = parseStallLine(line.message);
+    if (!line.stamp.isTimed() &&
         (line.message.starts_with(stoppedTimeLabel) || line.message.starts_with(pacingHeading) ||
          (stall && stall->kind == AllocationStall::Kind::Pacing)))
         return false;
-    return line.hasOurTag || stall || UnifiedRun::collectorIn(line.message) != Collector::Unknown ||
+    return stall || UnifiedRun::collectorIn(line.message) != Collector::Unknown ||
            std::any_of(std::begin(openings), std::end(openings),
                        [&](std::string_view opening) { return line.message.starts_with(opening); });
 }

@@ -8,7 +8,7 @@ void UnifiedSpaces::readHeader(std::string_view text)
         m_regionBytes = std::min<std::int64_t>(takeSize(text).value_or(0), std::int64_t{1} << 30);
 }
 
-bool UnifiedSpaces::mayRead(std::string_view text)
+[[gnu::flatten]] bool UnifiedSpaces::mayRead(std::string_view text)
 {
     const std::size_t colon = text.substr(0, sizeof("Humongous regions")).find(':');
     if (colon == std::string_view::npos)

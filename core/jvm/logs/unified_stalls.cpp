@@ -34,7 +34,7 @@ std::optional<StallLine> parsePacing(std::string_view text)
 
 } // namespace
 
-std::optional<StallLine> parseStallLine(std::string_view message)
+[[gnu::flatten]] std::optional<StallLine> parseStallLine(std::string_view message)
 {
     if (takeText(message, "Allocation Stall ("))
         return parseZgcStall(AllocationStall::Kind::Allocation, message);

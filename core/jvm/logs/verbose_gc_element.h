@@ -18,7 +18,7 @@ public:
     std::optional<std::int64_t> number(const char* name) const
     {
         return parsed(name, [](std::string_view& text) {
-            const std::optional<std::int64_t> value = takeText(text, "0x") ? takeInteger(text, 16) : takeInteger(text);
+            const std::optional<std::int64_t> value = takeText(text, "0x") ? takeHexInteger(text) : takeInteger(text);
             return value && *value <= jvm_limits::largestHeap ? value : std::nullopt;
         });
     }

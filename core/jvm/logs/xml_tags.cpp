@@ -2,6 +2,8 @@
 
 #include "core/jvm/limits.h"
 
+#include <span>
+
 namespace stallview::jvm {
 
 XmlTagScanner::XmlTagScanner(std::vector<std::string_view> openings, Visit visit, LineCount& damaged)
@@ -45,10 +47,10 @@ void XmlTagScanner::add(std::string_view text, std::int64_t lineNumber)
     m_tags.push_back({static_cast<std::size_t>(opening - m_openings.begin()), begin, lineNumber});
     m_batch.append(tag.data(), static_cast<qsizetype>(tag.size())).append("/>");
     // Thread names come in any encoding, and nothing that is read needs more than ASCII.
-    std::for_each(m_batch.begin() + begin, m_batch.end(), [](char& character) {
-        const auto code = static_cast<unsigned char>(character);
-        character = code < ' ' ? ' ' : code > '~' ? '?' : character;
-    });
+    for (char& character : std::span(m_batch.begin() + begin, m_batch.end())) {
+        if (const auto code = static_cast<unsigned char>(character); code < ' ' || code > '~') [[unlikely]]
+            character = code < ' ' ? ' ' : '?';
+    }
     if (m_tags.size() >= 256)
         flush();
 }
