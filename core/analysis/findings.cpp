@@ -133,10 +133,19 @@ void addJvmFindings(const Trace& trace, TimeRange range, Findings& findings, con
     findings.blindSpots << jvmBlindSpots(trace);
 }
 
-void keepWorst(Findings& findings)
+void keepWorst(Findings& findings, const std::vector<Finding>& overloads)
 {
     std::vector<Finding>& list = findings.list;
-    std::ranges::stable_sort(list, std::greater(), &Finding::lost);
+    // Nobody loses all the time that an overload lasts.
+    constexpr int overloadPerLoss = 4;
+    std::multimap<Duration, Finding, std::greater<>> ranked;
+    for (const Finding& stall : list)
+        ranked.emplace(stall.lost, stall);
+    for (const Finding& overload : overloads)
+        ranked.emplace(overload.lost / overloadPerLoss, overload);
+    list.clear();
+    for (auto& [rank, finding] : ranked)
+        list.push_back(std::move(finding));
     if (list.size() > mostFindings) {
         findings.blindSpots << "The list leaves out " + counted(list.size() - mostFindings, "smaller finding") +
                                    ". Choose a shorter range to see more.";
@@ -185,11 +194,7 @@ Findings findStalls(const Trace& trace, TimeRange range, const std::stop_token& 
         return isTrifle ||
                std::ranges::any_of(findings.list, [&](const Finding& stall) { return isToldBy(overload, stall); });
     });
-    // Nobody loses all the time that an overload lasts, so a stall with a victim goes before one of equal length.
-    for (Finding& overload : overloads)
-        overload.lost /= overloadPerLoss;
-    std::ranges::move(overloads, std::back_inserter(findings.list));
-    keepWorst(findings);
+    keepWorst(findings, overloads);
     std::ranges::move(recordingGaps(trace, seen), std::back_inserter(findings.list));
     return findings;
 }

@@ -85,8 +85,10 @@ private slots:
             userEvents += event.name.contains(':') ? 1 : 0;
         }
         std::size_t marks = 0;
-        for (const Lane& lane : trace->lanes)
-            marks += lane.spans()->levels.at(0).spans.size();
+        for (const Lane& lane : trace->lanes) {
+            if (lane.info.content == LaneInfo::Content::Application)
+                marks += lane.spans()->levels.at(0).spans.size();
+        }
         QCOMPARE(std::size_t(userEvents), marks);
         QVERIFY(userEvents > 0 && unknown < trace->events / 4);
     }
