@@ -37,7 +37,7 @@ struct LogSource {
 };
 
 /// Quicker than parsing each of JDK 8's many brackets.
-bool mayBeUnified(std::string_view text)
+[[gnu::flatten]] bool mayBeUnified(std::string_view text)
 {
     for (std::size_t at = text.find(']'); at != std::string_view::npos && at + 2 < text.size();
          at = text.find(']', at + 1)) {

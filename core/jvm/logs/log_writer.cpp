@@ -40,7 +40,7 @@ bool LogWriter::isRepeat(const UnifiedLine& line, const GcMessage& message)
     return isSeen && m_repeatsLines;
 }
 
-bool LogWriter::isRepeat(std::string_view text)
+[[gnu::flatten]] bool LogWriter::isRepeat(std::string_view text)
 {
     const bool isStamped = isAsciiDigit(text[0]) && text.size() > 10;
     const bool hasDate = isStamped && text[10] == 'T';

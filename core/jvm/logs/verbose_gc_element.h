@@ -4,6 +4,7 @@
 
 #include <QXmlStreamAttributes>
 
+#include <algorithm>
 #include <array>
 
 namespace stallview::jvm {
@@ -13,7 +14,16 @@ class VerboseGcElement {
 public:
     explicit VerboseGcElement(const QXmlStreamAttributes& attributes) : m_attributes(attributes) {}
 
-    QStringView view(const char* name) const { return m_attributes.value(QLatin1String(name)); }
+    /// Quicker than QXmlStreamAttributes::value(), which makes a call to compare each name.
+    QStringView view(std::string_view name) const
+    {
+        const auto isSame = [](QChar unit, char letter) { return unit.unicode() == letter; };
+        for (const QXmlStreamAttribute& attribute : m_attributes) {
+            if (std::ranges::equal(attribute.qualifiedName(), name, isSame))
+                return attribute.value();
+        }
+        return {};
+    }
     QString text(const char* name) const { return view(name).left(jvm_limits::textLength).toString(); }
     std::optional<std::int64_t> number(const char* name) const
     {

@@ -2,6 +2,7 @@
 
 #include "core/jvm/limits.h"
 
+#include <algorithm>
 #include <span>
 
 namespace stallview::jvm {
@@ -9,6 +10,8 @@ namespace stallview::jvm {
 XmlTagScanner::XmlTagScanner(std::vector<std::string_view> openings, Visit visit, LineCount& damaged)
     : m_openings(std::move(openings)), m_visit(std::move(visit)), m_damaged(damaged)
 {
+    for (std::size_t kind = 0; kind < m_openings.size(); ++kind)
+        m_kindsByInitial[static_cast<unsigned char>(m_openings[kind][0])].push_back(kind);
 }
 
 void XmlTagScanner::read(std::string_view text, std::int64_t lineNumber)
@@ -34,17 +37,22 @@ void XmlTagScanner::read(std::string_view text, std::int64_t lineNumber)
 void XmlTagScanner::add(std::string_view text, std::int64_t lineNumber)
 {
     const std::string_view name = text.substr(1);
-    const auto opening = std::find_if(m_openings.begin(), m_openings.end(), [&](std::string_view wanted) {
-        return name.starts_with(wanted[0]) && name.starts_with(wanted);
+    if (name.empty())
+        return;
+    const std::vector<std::size_t>& kinds = m_kindsByInitial[static_cast<unsigned char>(name[0])];
+    const auto kind = std::ranges::find_if(kinds, [&](std::size_t each) {
+        // The last character rules most out without a call of memcmp().
+        const std::string_view wanted = m_openings[each];
+        return name.size() >= wanted.size() && name[wanted.size() - 1] == wanted.back() && name.starts_with(wanted);
     });
-    if (opening == m_openings.end())
+    if (kind == kinds.end())
         return;
     const std::size_t close = text.substr(0, jvm_limits::logLine).find('>');
     if (close == std::string_view::npos)
         return m_damaged.add(lineNumber);
     const std::string_view tag = text.substr(0, text[close - 1] == '/' ? close - 1 : close);
     const qsizetype begin = m_batch.size();
-    m_tags.push_back({static_cast<std::size_t>(opening - m_openings.begin()), begin, lineNumber});
+    m_tags.push_back({*kind, begin, lineNumber});
     m_batch.append(tag.data(), static_cast<qsizetype>(tag.size())).append("/>");
     // Thread names come in any encoding, and nothing that is read needs more than ASCII.
     for (char& character : std::span(m_batch.begin() + begin, m_batch.end())) {

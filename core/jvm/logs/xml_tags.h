@@ -4,6 +4,7 @@
 
 #include <QXmlStreamReader>
 
+#include <array>
 #include <functional>
 #include <string_view>
 #include <vector>
@@ -37,6 +38,8 @@ private:
     void add(std::string_view text, std::int64_t lineNumber);
 
     std::vector<std::string_view> m_openings;
+    /// The positions of the openings, by their first byte.
+    std::array<std::vector<std::size_t>, 256> m_kindsByInitial;
     Visit m_visit;
     LineCount& m_damaged;
     std::string m_unfinished;
