@@ -53,7 +53,9 @@ void XmlTagScanner::add(std::string_view text, std::int64_t lineNumber)
     const std::string_view tag = text.substr(0, text[close - 1] == '/' ? close - 1 : close);
     const qsizetype begin = m_batch.size();
     m_tags.push_back({*kind, begin, lineNumber});
-    m_batch.append(tag.data(), static_cast<qsizetype>(tag.size())).append("/>");
+    // The parser's time goes by the character, and the name is known by now.
+    const std::string_view attributes = tag.substr(std::min(tag.find(' '), tag.size()));
+    m_batch.append("<e").append(attributes.data(), static_cast<qsizetype>(attributes.size())).append("/>");
     // Thread names come in any encoding, and nothing that is read needs more than ASCII.
     for (char& character : std::span(m_batch.begin() + begin, m_batch.end())) {
         if (const auto code = static_cast<unsigned char>(character); code < ' ' || code > '~') [[unlikely]]

@@ -18,7 +18,7 @@ public:
     /// Takes the position of the tag's opening, its attributes and its line number.
     using Visit = std::function<void(std::size_t, const QXmlStreamAttributes&, std::int64_t)>;
 
-    /// Wanted tags that are not well-formed are added to `damaged`.
+    /// An opening is a whole name, a space and maybe more. Wanted tags that are not well-formed are added to `damaged`.
     XmlTagScanner(std::vector<std::string_view> openings, Visit visit, LineCount& damaged);
 
     /// A tag may go on in the next piece of text.
