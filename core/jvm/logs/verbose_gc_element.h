@@ -17,7 +17,7 @@ public:
     /// Quicker than QXmlStreamAttributes::value(), which makes a call to compare each name.
     QStringView view(std::string_view name) const
     {
-        const auto isSame = [](QChar unit, char letter) { return unit.unicode() == letter; };
+        const auto isSame = [](QChar unit, char letter) { return unit == QLatin1Char(letter); };
         for (const QXmlStreamAttribute& attribute : m_attributes) {
             if (std::ranges::equal(attribute.qualifiedName(), name, isSame))
                 return attribute.value();
