@@ -40,7 +40,7 @@ std::vector<TimeRange> HeldTime::ranges() const
 
 HeldTime heldTimeOf(const Trace& trace, ThreadId thread, std::span<const TimeRange> ranges, double scale)
 {
-    constexpr std::size_t mostHoldUps = 20'000;
+    constexpr std::size_t mostHoldUps = 8'000;
     constexpr std::int64_t moments = 1000;
     HeldTime held{thread, {}, scale};
     HoldUpReader reader(trace, thread);

@@ -15,7 +15,7 @@ QString spanLabel(const Span& span, const Lane& lane, const Trace& trace)
     for (const Field& field : lane.spans()->fieldsOf(span)) {
         if (field.use != Field::Use::Label)
             continue;
-        const QString value = cellText(cellOf(field, lane, trace), {}).left(200);
+        QString value = cellText(cellOf(field, lane, trace), {}).left(200);
         // A message says more than "lttng_ust_tracef:event" does.
         if (span.category == Category::Mark && trace.name(field.name) == u"msg")
             return value;

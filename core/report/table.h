@@ -17,18 +17,18 @@ namespace stallview::report {
 /// A number to be read with thousands separators. A plain integer in a cell is an id.
 struct Count {
     std::int64_t value = 0;
-    auto operator<=>(const Count&) const = default;
+    auto operator<=>(const Count&) const = default; // NOLINT(modernize-use-nullptr)
 };
 
 struct Bytes {
     std::int64_t value = 0;
-    auto operator<=>(const Bytes&) const = default;
+    auto operator<=>(const Bytes&) const = default; // NOLINT(modernize-use-nullptr)
 };
 
 /// A fraction of one, shown as a percentage.
 struct Share {
     double value = 0;
-    auto operator<=>(const Share&) const = default;
+    auto operator<=>(const Share&) const = default; // NOLINT(modernize-use-nullptr)
 };
 
 /// Nested data, such as an event's fields, with the way people read it.

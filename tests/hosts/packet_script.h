@@ -37,7 +37,7 @@ inline QString writePacketHost(const QTemporaryDir& top, const QByteArray& host,
                      address(isSent ? peer : number), match.captured(3), match.captured(5)));
     }
     script.replace(" end_rx", " irq_softirq_exit vec=3").replace(" rx", " irq_softirq_entry vec=3");
-    const QString folder = top.filePath(host);
+    QString folder = top.filePath(host);
     writeScript(folder, script, {.host = host, .session = static_cast<char>(number), .origin = scriptOrigin + ahead});
 
     // LTTng nests the headers, which the writer cannot.

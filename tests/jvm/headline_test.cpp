@@ -329,8 +329,8 @@ private slots:
             "0.110 GC(0) To-space exhausted",
             "0.110 GC(0) Pause Young (Normal) (G1 Evacuation Pause) 60M->60M(64M) 10.000ms",
             "0.110 GC(0) User=0.01s Sys=0.25s Real=0.01s",
-            "0.520 GC(1) Pause Young (Mixed) (G1 Evacuation Pause) (Evacuation Failure: Allocation) 60M->9M(64M) "
-            "20.000ms",
+            ("0.520 GC(1) Pause Young (Mixed) (G1 Evacuation Pause) (Evacuation Failure: Allocation) 60M->9M(64M) "
+             "20.000ms"),
             "0.830 GC(2) Pause Young (Normal) (G1 Evacuation Pause) 30M->9M(64M) 30.000ms",
         });
         ScriptedFlight flight(1s);

@@ -200,7 +200,7 @@ private slots:
         std::string name = "_Z1f1a1bIS_S_E";
         for (int i = 1; i < 36; ++i) {
             const std::string earlier = 'S' + QString::number(i, 36).toUpper().toStdString() + '_';
-            name += "S0_I" + earlier + earlier + 'E';
+            name.append("S0_I").append(earlier).append(earlier).append("E");
         }
         QCOMPARE(symbols::demangled(name), name);
         QCOMPARE(symbols::demangled("f"), "f");

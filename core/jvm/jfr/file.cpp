@@ -45,11 +45,12 @@ FileBytes JfrFile::readChunk(std::size_t offset, const JfrHeader& header)
     if (!fits || (offset + size < m_size && !headerAt(offset + size)))
         size = std::min(size, nextChunk(offset + JfrHeader::size) - offset);
 
-    m_chunk.resize(qsizetype(size));
-    m_chunk.resize(m_file.seek(qint64(offset)) ? std::max<qint64>(0, m_file.read(m_chunk.data(), m_chunk.size())) : 0);
-    if (std::size_t(m_chunk.size()) < size)
-        m_size = offset + m_chunk.size();
-    return std::as_bytes(std::span(m_chunk.constData(), m_chunk.size()));
+    QByteArray& chunk = m_chunks.at(m_reads++ % m_chunks.size());
+    chunk.resize(qsizetype(size));
+    chunk.resize(m_file.seek(qint64(offset)) ? std::max<qint64>(0, m_file.read(chunk.data(), chunk.size())) : 0);
+    if (std::size_t(chunk.size()) < size)
+        m_size = offset + chunk.size();
+    return std::as_bytes(std::span(chunk.constData(), chunk.size()));
 }
 
 } // namespace stallview::jvm

@@ -4,9 +4,11 @@
 
 #include <QIODevice>
 
+#include <array>
+
 namespace stallview::jvm {
 
-/// Finds the chunks of a flight recording, and holds one in memory at a time. A mapping would end the program when
+/// Finds the chunks of a flight recording, and holds two in memory at a time. A mapping would end the program when
 /// another one cuts the file.
 class JfrFile {
 public:
@@ -18,7 +20,7 @@ public:
     /// The offset of the next chunk, or the size.
     std::size_t nextChunk(std::size_t from) const;
     /// As long as stated if what follows bears that out, and else no further than the next chunk. Valid until the
-    /// next call.
+    /// next call but one.
     FileBytes readChunk(std::size_t offset, const JfrHeader& header);
 
 private:
@@ -26,7 +28,8 @@ private:
 
     QIODevice& m_file;
     std::size_t m_size;
-    QByteArray m_chunk;
+    std::array<QByteArray, 2> m_chunks;
+    std::size_t m_reads = 0;
 };
 
 } // namespace stallview::jvm

@@ -4,7 +4,25 @@
 #include "core/jvm/jfr/file.h"
 #include "core/model/text.h"
 
+#include <future>
+
 namespace stallview::jvm {
+
+namespace {
+
+struct ChunkInMemory {
+    FileBytes bytes;
+    /// With its own metadata only.
+    std::unique_ptr<JfrChunk> chunk;
+};
+
+ChunkInMemory fetchChunk(JfrFile& file, std::size_t offset, const JfrHeader& header)
+{
+    const FileBytes bytes = file.readChunk(offset, header);
+    return {bytes, std::make_unique<JfrChunk>(bytes, header, nullptr)};
+}
+
+} // namespace
 
 JvmReading readJfr(QIODevice& device, const JvmReadOptions& options)
 {
@@ -14,14 +32,19 @@ JvmReading readJfr(QIODevice& device, const JvmReadOptions& options)
     std::shared_ptr<const JfrTypes> types;
     std::optional<std::size_t> firstDamage;
     std::size_t impossible = 0;
+    // The chunk at the offset, where it was fetched while the one before was being read.
+    ChunkInMemory ahead;
     for (std::size_t offset = 0; offset < file.size() && !options.stop.stop_requested();) {
         const std::optional<JfrHeader> header = file.headerAt(offset);
         if (!header) {
+            ahead = {};
             firstDamage = firstDamage.value_or(offset);
             offset = file.nextChunk(offset + 1);
             continue;
         }
-        const FileBytes bytes = file.readChunk(offset, *header);
+        ChunkInMemory fetched = ahead.chunk ? std::move(ahead) : fetchChunk(file, offset, *header);
+        ahead = {};
+        const FileBytes bytes = fetched.bytes;
         const std::size_t size = bytes.size();
         const bool isWhole = size == header->chunkSize;
         if (run && !run->continuesWith(*header)) {
@@ -32,13 +55,22 @@ JvmReading readJfr(QIODevice& device, const JvmReadOptions& options)
         if (!reading.checkRoom())
             break;
         // Borrowed metadata costs its size again for each chunk, which a tiny chunk must not be able to ask for.
-        JfrChunk chunk(bytes, *header, types && size > types->size() ? types : nullptr);
+        if (!fetched.chunk->types() && types && size > types->size())
+            fetched.chunk = std::make_unique<JfrChunk>(bytes, *header, types);
+        JfrChunk& chunk = *fetched.chunk;
+        // Copying a large chunk takes about as long as reading one.
+        constexpr std::size_t leastWorthAThread = 1 << 20;
+        std::future<ChunkInMemory> fetching;
+        if (const std::optional<JfrHeader> next = file.headerAt(offset + size); next && size >= leastWorthAThread)
+            fetching = std::async(std::launch::async, fetchChunk, std::ref(file), offset + size, *next);
         if (chunk.types()) {
             types = chunk.types();
             if (!run)
                 run = std::make_unique<JfrEvents>(*header, options);
             impossible += run->read(chunk, *header, offset);
         }
+        if (fetching.valid())
+            ahead = fetching.get();
         if (run && (!isWhole || !chunk.types() || chunk.isDamaged()))
             run->markIncomplete();
         offset += size;
