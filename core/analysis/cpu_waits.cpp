@@ -9,9 +9,8 @@ namespace {
 /// Far more than leaving the deepest idle state takes, and a quarter of the usual period of a CPU quota.
 constexpr Duration longestIdleExit = 25ms;
 
-NameId prevailingInterrupt(const Trace& trace, const Cpu& cpu, TimeRange range)
+NameId prevailingInterrupt(const Trace& trace, const Cpu& cpu, TimeRange range, const StateTotals& totals)
 {
-    const StateTotals totals = cpu.states.totals(range);
     if ((totals[State::Irq] + totals[State::Softirq]) * 2 <= range.length())
         return NameId::None;
     std::map<NameId, Duration> byName;
@@ -34,14 +33,22 @@ void addTimeInQueue(std::vector<CpuWait>& waits, const Trace& trace, CpuId id, T
     }
     const std::size_t first = waits.size();
     Duration idle{};
-    forEachTurn(trace.cpu(id), range, [&](TimeRange turn, ThreadId holder) {
-        // An idle CPU is always woken by an interrupt, which is not to blame.
-        const bool isWakingUp = holder == ThreadId::Idle && turn.length() < longestIdleExit;
-        const NameId interrupt = isWakingUp ? NameId::None : prevailingInterrupt(trace, trace.cpu(id), turn);
-        waits.push_back({turn, id, holder, interrupt});
-        if (holder == ThreadId::Idle && interrupt == NameId::None)
-            idle = std::max(idle, turn.length());
+    const Cpu& cpu = trace.cpu(id);
+    std::vector<Time> edges{range.begin};
+    forEachTurn(cpu, range, [&](TimeRange turn, ThreadId holder) {
+        waits.push_back({turn, id, holder});
+        edges.push_back(turn.end);
     });
+    std::vector<StateTotals> totals(edges.size() - 1);
+    cpu.states.bucketTotals(edges, totals);
+    for (std::size_t i = 0; i < totals.size(); ++i) {
+        CpuWait& wait = waits[first + i];
+        // An idle CPU is always woken by an interrupt, which is not to blame.
+        const bool isWakingUp = wait.holder == ThreadId::Idle && wait.range.length() < longestIdleExit;
+        wait.interrupt = isWakingUp ? NameId::None : prevailingInterrupt(trace, cpu, wait.range, totals[i]);
+        if (wait.holder == ThreadId::Idle && wait.interrupt == NameId::None)
+            idle = std::max(idle, wait.range.length());
+    }
     // Whatever else runs on the CPU meanwhile takes nothing from a throttled thread.
     if (idle >= longestIdleExit || (wasPreemptedHere && idle > 0ns)) {
         for (CpuWait& wait : std::span(waits).subspan(first))

@@ -123,7 +123,16 @@ void HoldUpReader::readState(const Interval& interval)
 {
     m_state = interval;
     const PathSegment whole = segmentOf(m_trace, m_thread, interval, interval.range);
-    forEachCharge(m_trace, whole, [&](const ChargedStretch& stretch) {
+    // A long wait has many parts, and many moments can fall into it.
+    if (std::exchange(m_charged, interval) != interval) {
+        m_charges.clear();
+        forEachCharge(m_trace, whole, [this](const ChargedStretch& stretch) { m_charges.push_back(stretch); });
+    }
+    const auto first = std::ranges::partition_point(
+        m_charges, [this](const ChargedStretch& stretch) { return stretch.range.end <= m_range.begin; });
+    for (const ChargedStretch& stretch : std::span(first, m_charges.end())) {
+        if (stretch.range.begin >= m_range.end)
+            break;
         if (stretch.charge.spent == Spent::Blocked)
             return readBlocked(whole);
         HoldUp holdUp = holdUpOf(stretch);
@@ -132,7 +141,7 @@ void HoldUpReader::readState(const Interval& interval)
         else if (holdUp.cause == Cause::Unknown && interval.state() == State::Blocked)
             holdUp = {.call = m_trace.activity(interval.label).name, .unseen = Unseen::Wakeups};
         add(holdUp, stretch.range);
-    });
+    }
 }
 
 void HoldUpReader::readBlocked(const PathSegment& piece)

@@ -68,6 +68,9 @@ private:
     const Jvm* m_jvm = nullptr;
     bool m_seesTimers;
     Wait m_wait;
+    /// The state that was read last, and its parts.
+    Interval m_charged;
+    std::vector<ChargedStretch> m_charges;
 
     // Of the read() under way.
     TimeRange m_range;
