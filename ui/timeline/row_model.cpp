@@ -47,7 +47,7 @@ RowModel::RowModel(const ViewState& view) : m_view(view)
     });
     connect(&view, &ViewState::threadOrderChanged, this, [this] {
         if (m_view.trace())
-            m_groups.update(*m_view.trace(), m_view.threadOrder(), false);
+            m_groups.sort(*m_view.trace(), m_view.threadOrder());
         rebuild();
     });
     takeTrace(false);

@@ -3,6 +3,7 @@
 #include <QHash>
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace stallview::ui {
@@ -30,6 +31,12 @@ Duration timeInSpans(const Trace& trace, const Thread& thread)
 
 void ThreadGroups::update(const Trace& trace, ThreadOrder order, bool keepOrder)
 {
+    m_tree = analysis::ProcessTree(trace);
+    sort(trace, order, keepOrder);
+}
+
+void ThreadGroups::sort(const Trace& trace, ThreadOrder order, bool keepOrder)
+{
     if (!keepOrder)
         m_ranks.clear();
     m_ranks.resize(trace.threads.size());
@@ -41,7 +48,6 @@ void ThreadGroups::update(const Trace& trace, ThreadOrder order, bool keepOrder)
 
 void ThreadGroups::groupByProcess(const Trace& trace)
 {
-    m_tree = analysis::ProcessTree(trace);
     m_processes.clear();
     m_onCpu.clear();
     for (const analysis::ProcessTree::Process& process : m_tree.processes()) {
@@ -114,41 +120,45 @@ void ThreadGroups::gatherFamilies(const Trace& trace, ThreadOrder order,
 {
     // Two or three of a name are more likely different services than one job.
     constexpr std::size_t fewestFolded = 4;
-    using Ranked = std::pair<Rank, std::uint32_t>;
-    QHash<std::pair<std::uint16_t, QString>, std::vector<Ranked>> namesakes;
-    for (const Ranked& each : ranked)
-        namesakes[{valueOf(trace.thread(m_processes[each.second].leader).host), m_tree.name(trace, each.second)}]
-            .push_back(each);
-    std::vector<std::pair<Ranked, std::span<const Ranked>>> families;
-    for (const std::vector<Ranked>& members : std::as_const(namesakes)) {
-        if (members.size() < fewestFolded) {
-            for (const Ranked& each : members)
-                families.emplace_back(each, std::span(&each, 1));
-            continue;
-        }
-        Ranked rank = members.front();
-        for (const Ranked& each : std::span(members).subspan(1)) {
-            if (order == ThreadOrder::Busiest && each.first.snapshot == rank.first.snapshot)
-                rank.first.value += each.first.value;
-        }
-        families.emplace_back(rank, members);
+    QHash<std::pair<std::uint16_t, QStringView>, std::uint32_t> firstOfName;
+    firstOfName.reserve(std::ssize(ranked));
+    // By position in `ranked`: the first with its name, and for such a first, how many have that name.
+    std::vector<std::uint32_t> firsts(ranked.size());
+    std::vector<std::uint32_t> namesakes(ranked.size());
+    for (std::uint32_t i = 0; i < ranked.size(); ++i) {
+        const std::uint32_t process = ranked[i].second;
+        std::uint32_t& first =
+            firstOfName[{valueOf(trace.thread(m_processes[process].leader).host), m_tree.name(trace, process)}];
+        first = first == 0 ? i + 1 : first;
+        ++namesakes[firsts[i] = first - 1];
     }
-    std::ranges::sort(families, {}, [](const auto& family) { return family.first; });
+    std::vector<Rank> ranks(ranked.size());
+    for (std::uint32_t i = 0; i < ranked.size(); ++i) {
+        firsts[i] = namesakes[firsts[i]] < fewestFolded ? i : firsts[i];
+        if (firsts[i] == i)
+            ranks[i] = ranked[i].first;
+        else if (order == ThreadOrder::Busiest && ranked[i].first.snapshot == ranks[firsts[i]].snapshot)
+            ranks[firsts[i]].value += ranked[i].first.value;
+    }
+    std::vector<std::uint32_t> positions(ranked.size());
+    std::iota(positions.begin(), positions.end(), 0U);
+    const auto keyOf = [&](std::uint32_t i) { return std::pair(ranks[firsts[i]], ranked[firsts[i]].second); };
+    if (!std::ranges::is_sorted(positions, {}, keyOf))
+        std::ranges::stable_sort(positions, {}, keyOf);
 
     m_families.clear();
     m_processOrder.clear();
-    for (const auto& [rank, members] : families) {
-        Family family{.begin = static_cast<std::uint32_t>(m_processOrder.size())};
-        for (const Ranked& each : members) {
-            Process& process = m_processes[each.second];
-            process.family = static_cast<std::uint32_t>(m_families.size());
-            family.first = std::min(family.first, process.first);
-            family.onCpu += process.onCpu;
-            family.threads += process.count;
-            ++family.count;
-            m_processOrder.push_back(each.second);
-        }
-        m_families.push_back(family);
+    for (const std::uint32_t i : positions) {
+        if (firsts[i] == i)
+            m_families.push_back({.begin = static_cast<std::uint32_t>(m_processOrder.size())});
+        Family& family = m_families.back();
+        Process& process = m_processes[ranked[i].second];
+        process.family = static_cast<std::uint32_t>(m_families.size() - 1);
+        family.first = std::min(family.first, process.first);
+        family.onCpu += process.onCpu;
+        family.threads += process.count;
+        ++family.count;
+        m_processOrder.push_back(ranked[i].second);
     }
 }
 

@@ -42,6 +42,8 @@ public:
 
     /// With `keepOrder`, for a later snapshot, threads that have begun to run go behind those listed already.
     void update(const Trace& trace, ThreadOrder order, bool keepOrder);
+    /// The same, for the trace of the last update().
+    void sort(const Trace& trace, ThreadOrder order, bool keepOrder = false);
 
     const analysis::ProcessTree& tree() const { return m_tree; }
     /// Those with a thread that ran, in order.
