@@ -13,7 +13,7 @@ namespace {
 
 class Shoot {
 public:
-    Shoot(const QString& recording, ui::ThemeChoice theme, QSize size) : m_window({{test::recording(recording)}})
+    Shoot(const QString& recording, ui::ThemeChoice theme, QSize size) : m_window({{recording}})
     {
         ui::ThemeSwitch::instance().choose(theme);
         if (!test::settle(m_window))
@@ -64,7 +64,7 @@ private:
 
 void shootOverview()
 {
-    Shoot shoot("jvm-g1", ui::ThemeChoice::Dark, {1680, 1000});
+    Shoot shoot(test::recording("jvm-g1"), ui::ThemeChoice::Dark, {1680, 1000});
     shoot.clickFirstRow("Pauses");
     const Time origin = shoot.view().origin();
     shoot.view().zoomTo({origin + 6200ms, origin + 12'200ms});
@@ -73,14 +73,15 @@ void shootOverview()
 
 void shootFindings()
 {
-    Shoot shoot("redis-aof", ui::ThemeChoice::Light, {1400, 800});
+    Shoot shoot(test::unpacked(test::referencePath("stalls/redis-aof.tar.xz")) + "/redis-aof", ui::ThemeChoice::Light,
+                {1400, 800});
     shoot.clickFirstRow("Findings");
     shoot.save("findings");
 }
 
 void shootPauses()
 {
-    Shoot shoot("jvm-g1", ui::ThemeChoice::Light, {1400, 900});
+    Shoot shoot(test::recording("jvm-g1"), ui::ThemeChoice::Light, {1400, 900});
     shoot.hideSide();
     shoot.clickFirstRow("Pauses");
     shoot.save("pauses");
@@ -88,7 +89,7 @@ void shootPauses()
 
 void shootPath()
 {
-    Shoot shoot("chain", ui::ThemeChoice::Light, {1400, 760});
+    Shoot shoot(test::recording("chain"), ui::ThemeChoice::Light, {1400, 760});
     const Time origin = shoot.view().origin();
     const TimeRange twoRounds{origin + 372ms, origin + 488ms};
     shoot.view().setSelectedRange(twoRounds);
