@@ -3,7 +3,6 @@
 #include "core/analysis/deoptimization_sites.h"
 #include "core/analysis/finding_text.h"
 #include "core/analysis/gc_summary.h"
-#include "core/analysis/habit.h"
 #include "core/analysis/jvm_finding_parts.h"
 #include "core/analysis/live_set.h"
 #include "core/model/text.h"
@@ -31,7 +30,7 @@ std::optional<Finding> findingOfCollections(const JvmScope& scope, const std::ve
     Duration paused{};
     for (const Collection* collection : collections)
         paused = saturatedSum(paused, pauseOf(collection));
-    if (collections.empty() || paused < leastWorthTelling(scope.range))
+    if (collections.empty() || paused < leastJvmDelay(scope.range))
         return std::nullopt;
     const Collection* const worst = std::ranges::max(collections, {}, pauseOf);
     Finding finding =
@@ -96,7 +95,7 @@ void addStallFindings(const JvmScope& scope, std::vector<Finding>& findings)
             threads.insert(stall->thread);
             cases.push_back(stall->range);
         }
-        if (total < leastWorthTelling(scope.range))
+        if (total < leastJvmDelay(scope.range))
             continue;
         const AllocationStall* const worst = std::ranges::max(stalls, {}, &AllocationStall::length);
         const QString collector = jvm.collectorName().isEmpty() ? "the collector" : jvm.collectorName();

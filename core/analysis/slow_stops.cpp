@@ -1,5 +1,4 @@
 #include "core/analysis/finding_text.h"
-#include "core/analysis/habit.h"
 #include "core/analysis/jvm_finding_parts.h"
 #include "core/analysis/pause_causes.h"
 #include "core/analysis/why.h"
@@ -131,7 +130,7 @@ std::vector<Finding> slowStopFindings(const Trace& trace, std::span<const JvmSco
 {
     std::map<const Jvm*, std::pair<Duration, Duration>> usualAndLeast;
     for (const JvmScope& scope : scopes)
-        usualAndLeast[scope.jvm] = {medianGcStop(scope), leastWorthTelling(scope.range)};
+        usualAndLeast[scope.jvm] = {medianGcStop(scope), leastJvmDelay(scope.range)};
 
     struct Group {
         std::vector<StopCause> stops;

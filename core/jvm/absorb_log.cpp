@@ -281,6 +281,7 @@ bool absorbLog(JvmRecording& flight, JvmRecording& log)
     std::unordered_set<const GcPause*> repeats;
     for (const PausePair& pair : pairPauses(flight.jvm, log.jvm, {}, 50ms)) {
         pair.flight->name = pair.log->name;
+        pair.flight->type = pair.log->type;
         if (!pair.flight->cpuTimes)
             pair.flight->cpuTimes = pair.log->cpuTimes;
         // A flight recording times its phases better, but leaves out the main ones of G1's young pauses.

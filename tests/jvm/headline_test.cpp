@@ -339,6 +339,7 @@ private slots:
         addCollection(flight, 2, "G1New", 800ms, 30ms);
         const Trace both = withJvmContents({flight.bytes(), log});
         QCOMPARE(kindsOf(both), QStringList({"G1New", "Mixed", "G1New"}));
+        QCOMPARE(both.jvms.front()->pauses.at(1).name, "Pause Young (Mixed)");
         QCOMPARE(gcOf(both).evacuationFailures, 2);
         QCOMPARE(columnOf(report::gcPauseRows(), both, "system_ns").at(0), "250 ms");
     }

@@ -12,7 +12,6 @@
 #include "ui/theme.h"
 #include "ui/widgets.h"
 
-#include <QHeaderView>
 #include <QSplitter>
 #include <QTabBar>
 #include <QVBoxLayout>
@@ -65,12 +64,12 @@ ShareBar barOfThread(const StateTotals& time)
             part(State::Unknown, time[State::Unknown], "Unknown")};
 }
 
-/// Without a kernel trace there are no culprits, and their width goes to what the collector says.
+/// The width goes to the cause and the culprit. Without a kernel trace there are none, which leaves room for the time.
 QStringList shownPauseColumns(const Trace& trace)
 {
-    if (trace.cpus.empty())
+    if (!trace.hasKernelTrace())
         return {"begin_ns", "duration_ns", "gc_id", "name", "gc_cause", "jvm"};
-    return {"begin_ns", "duration_ns", "gc_id", "cause", "culprit", "name", "jvm"};
+    return {"duration_ns", "gc_id", "cause", "culprit", "name", "jvm"};
 }
 
 } // namespace
@@ -99,12 +98,6 @@ QWidget* PausesPanel::createContent()
     m_legend = new ShareLegend;
     m_threadsTable = new ShareTable(view(), "Threads of the pause");
     m_threadsTable->setBars("running_ns", [this](std::size_t row) { return barOfThread(m_threads[row].time); });
-    // What held a thread up is what the reader came for, so it takes as many lines as it needs.
-    m_threadsTable->setWordWrap(true);
-    m_threadsTable->verticalHeader()->setMinimumSectionSize(m_threadsTable->verticalHeader()->defaultSectionSize());
-    m_threadsTable->verticalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    connect(m_threadsTable->horizontalHeader(), &QHeaderView::sectionResized, m_threadsTable,
-            &QTableView::resizeRowsToContents, Qt::QueuedConnection);
     m_phasesTable = new ShareTable(view(), "Phases of the pause");
     m_phasesTable->setBars("duration_ns", [this](std::size_t row) {
         const report::Share share = std::get<report::Share>(m_phasesTable->source().cellsOf(row).back());
