@@ -3,8 +3,10 @@
 #include "app/signal_handlers.h"
 #include "tests/support/test_registry.h"
 
-#include <QProcess>
 #include <QTemporaryFile>
+
+#include <sys/wait.h>
+#include <unistd.h>
 
 using namespace stallview;
 
@@ -22,15 +24,18 @@ private slots:
         const load::MappingGuard guard(mapped, size);
         QVERIFY(file.resize(0));
 
-        // The child reads the mapping before it would become the other program.
-        QProcess child;
-        child.setChildProcessModifier(
-            [mapped] { [[maybe_unused]] const uchar byte = *static_cast<const volatile uchar*>(mapped); });
-        child.start("true", {});
-        QVERIFY(child.waitForFinished());
-        QCOMPARE(child.exitStatus(), QProcess::NormalExit);
-        QCOMPARE(child.exitCode(), 1);
-        QVERIFY(child.readAllStandardError().contains("the cache file was cut"));
+        QTemporaryFile errors;
+        QVERIFY(errors.open());
+        const pid_t child = fork();
+        if (child == 0) {
+            dup2(errors.handle(), STDERR_FILENO);
+            _exit(*static_cast<const volatile uchar*>(mapped));
+        }
+        int status = 0;
+        QCOMPARE(waitpid(child, &status, 0), child);
+        QVERIFY(WIFEXITED(status));
+        QCOMPARE(WEXITSTATUS(status), 1);
+        QVERIFY(test::readFile(errors.fileName()).contains("the cache file was cut"));
     }
 };
 
