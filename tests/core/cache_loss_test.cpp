@@ -1,6 +1,7 @@
 #include "core/load/cache_loss.h"
 
 #include "app/signal_handlers.h"
+#include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
 
 #include <QTemporaryFile>
