@@ -27,12 +27,12 @@ public:
     std::int64_t regionBytes() const { return m_regionBytes; }
     /// Those that occur, in alphabetical order.
     const QStringList& types() const { return m_types; }
+    /// Of each of the types.
+    const std::vector<RegionKind>& kinds() const { return m_kinds; }
 
     HeapTile tileAt(std::size_t region, Time time) const;
     /// Every `stride`th region.
     std::vector<HeapTile> tilesAt(Time time, std::size_t stride = 1) const;
-
-    static bool isFreeType(const QString& type);
 
 private:
     /// Holds from its time until the region's next. A negative size is unknown.
@@ -50,7 +50,7 @@ private:
     std::vector<std::vector<RegionState>> m_regions;
     std::vector<Time> m_collectionEnds;
     QStringList m_types;
-    std::vector<bool> m_isFree;
+    std::vector<RegionKind> m_kinds;
     std::int64_t m_regionBytes = 1;
 };
 

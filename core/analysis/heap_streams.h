@@ -28,6 +28,8 @@ struct HeapStream {
     std::int64_t maximum = 0;
     HeapTile::Value HeapTile::*reference = nullptr;
     QStringList names;
+    /// What each name stands for.
+    std::vector<RegionKind> kinds;
 };
 
 std::vector<HeapStream> heapStreams(const HeapRegions& regions);

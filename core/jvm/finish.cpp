@@ -151,7 +151,6 @@ void deriveIdleTime(const Jvm& jvm, const CollectionIndex& collections)
 {
     if (jvm.workerPhases.empty())
         return;
-    const auto waiting = static_cast<JvmTextId>(jvm.texts.indexOf("Termination"));
     auto phase = jvm.workerPhases.begin();
     for (const GcPause& pause : jvm.pauses) {
         std::map<JvmThreadId, Coverage> busy;
@@ -162,7 +161,7 @@ void deriveIdleTime(const Jvm& jvm, const CollectionIndex& collections)
             if (phase->range.begin < pause.range.begin || !thread || thread->role == JvmRole::VmThread)
                 continue;
             parallel = parallel.united(phase->range.clippedTo(pause.range));
-            busy[phase->thread].add(phase->name == waiting ? TimeRange() : phase->range);
+            busy[phase->thread].add(phase->isWaiting ? TimeRange() : phase->range);
         }
         Collection* collection = collections.find(pause.gcId);
         if (!collection || collection->statistics.value(GcStatistic::StallTime))

@@ -32,7 +32,7 @@ void moveEvents(JvmRecording& from, JvmRecording& into, Wanted wanted)
         else if constexpr (std::is_same_v<Event, WorkerPhase>)
             text(event.name);
         else if constexpr (std::is_same_v<Event, RegionEvent>)
-            text(event.type, event.previousType);
+            text(event.type.name, event.previousType.name);
         else if constexpr (std::is_same_v<Event, Compilation>)
             text(event.method, event.compiler);
         else if constexpr (std::is_same_v<Event, CompilationFailure>)

@@ -47,7 +47,6 @@ struct Disk {
     Duration longest{};
     /// How many requests wait or are in flight. None if only completions were recorded, and while loading.
     LaneId depthLane = LaneId::None;
-    LaneId latencyLane = LaneId::None;
 };
 
 /// A system call on a file that the trace names, or on any descriptor if it synced or waited.

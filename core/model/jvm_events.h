@@ -243,6 +243,8 @@ struct WorkerPhase {
     GcId gcId = 0;
     JvmTextId name = JvmTextId::None;
     JvmThreadId thread = JvmThreadId::Unknown;
+    /// Whether the worker has run out of work, and waits for the others.
+    bool isWaiting = false;
 };
 
 struct HeapReading {
@@ -255,16 +257,45 @@ struct HeapReading {
     When when = When::Periodic;
 };
 
+/// What a heap region is used for, where the program must know. The collectors' names for it differ.
+enum class RegionKind : std::uint8_t {
+    Other,
+    Free,
+    Uncommitted, ///< free, and not part of the heap
+    Eden,
+    Survivor,
+    Old, ///< or, without generations, any region of ordinary objects
+    Pinned,
+    HumongousStart,
+    HumongousRest,
+    Archive,
+    OpenArchive,
+    CollectionSet,
+    Trash,
+};
+
+constexpr bool isFree(RegionKind kind)
+{
+    return kind == RegionKind::Free || kind == RegionKind::Uncommitted;
+}
+
+struct RegionType {
+    /// The collector's own: "Eden", "Empty Committed".
+    JvmTextId name = JvmTextId::None;
+    RegionKind kind = RegionKind::Other;
+
+    bool isKnown() const { return name != JvmTextId::None; }
+};
+
 /// From `time` on, until its next event, a heap region is in this state.
 struct RegionEvent {
     Time time;
     std::uint32_t region = 0;
     /// In bytes, at `time`. Zero for a region that is about to be filled.
     std::uint32_t used = 0;
-    /// "Eden", "Old", "Free". The type "Uncommitted" means that the region is not part of the heap.
-    JvmTextId type = JvmTextId::None;
+    RegionType type;
     /// The type until now, where the source says so.
-    JvmTextId previousType = JvmTextId::None;
+    RegionType previousType;
     /// Whether it belongs to a listing of all regions, rather than telling of a change.
     bool isSnapshot = false;
 };

@@ -26,23 +26,4 @@ StackId CallStacksBuilder::call(StackId caller, NameId frame)
     return entry->second;
 }
 
-std::vector<StackWeight> SampleSet::weightsByStack(TimeRange range, const std::function<bool(ThreadId)>& isWanted) const
-{
-    std::vector<std::int64_t> weights;
-    for (std::size_t i = samples.firstFrom(range.begin), end = samples.firstFrom(range.end); i < end; ++i) {
-        const Sample& sample = samples[i];
-        if (!isWanted(sample.thread))
-            continue;
-        if (indexOf(sample.stack) >= weights.size())
-            weights.resize(indexOf(sample.stack) + 1);
-        weights[indexOf(sample.stack)] += sample.weight;
-    }
-    std::vector<StackWeight> stacks;
-    for (std::size_t i = 0; i < weights.size(); ++i) {
-        if (weights[i] != 0)
-            stacks.push_back({static_cast<StackId>(i), weights[i]});
-    }
-    return stacks;
-}
-
 } // namespace stallview

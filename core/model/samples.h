@@ -3,7 +3,6 @@
 #include "core/model/column.h"
 #include "core/model/ids.h"
 
-#include <functional>
 #include <unordered_map>
 
 namespace stallview {
@@ -52,13 +51,6 @@ struct Sample {
     bool operator==(const Sample&) const = default;
 };
 
-struct StackWeight {
-    StackId stack = StackId::None;
-    std::int64_t weight = 0;
-
-    bool operator==(const StackWeight&) const = default;
-};
-
 /// Samples of one kind, in time order.
 struct SampleSet {
     /// Unfreed is those of the allocations that were still held when the recording ended.
@@ -68,9 +60,6 @@ struct SampleSet {
     Kind kind = Kind::Cpu;
     Unit unit = Unit::Samples;
     Column<Sample> samples;
-
-    /// The weight of each stack among the wanted threads' samples in the range, in order of StackId.
-    std::vector<StackWeight> weightsByStack(TimeRange range, const std::function<bool(ThreadId)>& isWanted) const;
 };
 
 } // namespace stallview

@@ -99,7 +99,6 @@ void addDiskLanes(kernel::LiveTrace& trace, kernel::LiveDisk& live, DepthEvidenc
     disk.depthLane = trace.lanes.nextId();
     writeDepth(trace.lanes.addCounter(infoOf("queue"), {.category = Category::Disk}), std::move(depth),
                {trace.begin, end});
-    disk.latencyLane = trace.lanes.nextId();
     writeLatencies(
         trace.lanes.addCounter(infoOf("latency"), {Unit::Nanoseconds, CounterStyle::Shape::Dots, Category::Disk, 1}),
         requests, trace.words);

@@ -222,33 +222,6 @@ private slots:
         QCOMPARE(totals.most, 5.0);
     }
 
-    void sampleWeightsEqualBruteForce()
-    {
-        for (unsigned seed = 0; seed < 10; ++seed) {
-            Random random(seed);
-            MemoryStore store;
-            CallStacksBuilder stackBuilder(store);
-            ColumnBuilder<Sample> samples;
-            const TimeRange range{laneOrigin + 3us, laneOrigin + 40us};
-            std::map<std::vector<NameId>, std::int64_t> expected;
-            for (Time time = laneOrigin; samples.size() < 2000; time += someLength(random)) {
-                std::vector<NameId> frames(random() % 5);
-                Sample sample{time, std::int64_t(1 + random() % 9), static_cast<ThreadId>(random() % 3)};
-                for (NameId& frame : frames)
-                    sample.stack = stackBuilder.call(sample.stack, frame = static_cast<NameId>(random() % 3));
-                samples.append(sample, store);
-                if (range.contains(time) && sample.thread != ThreadId{1})
-                    expected[frames] += sample.weight;
-            }
-            const CallStacks stacks = stackBuilder.take(Taking::Final);
-            const SampleSet set{.samples = samples.finish(store)};
-            std::map<std::vector<NameId>, std::int64_t> got;
-            for (const StackWeight& each : set.weightsByStack(range, [](ThreadId id) { return id != ThreadId{1}; }))
-                QVERIFY(got.emplace(stacks.frames(each.stack), each.weight).second);
-            QVERIFY(!got.empty() && got == expected);
-        }
-    }
-
     void everyKindComesBackFromTheCache()
     {
         Random random(1);

@@ -121,7 +121,7 @@ private slots:
         for (const RegionEvent& event : jvm.regionEvents) {
             const analysis::HeapTile::Value before = regions.tileAt(event.region, event.time - 1ns).type;
             if (event.isSnapshot && before) {
-                QCOMPARE(regions.types().value(*before), jvm.text(event.type));
+                QCOMPARE(regions.types().value(*before), jvm.text(event.type.name));
                 ++compared;
             }
         }

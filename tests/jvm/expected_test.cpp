@@ -184,7 +184,7 @@ private slots:
         QCOMPARE(pausedByKinds(gc), pausedForCollections(trace));
         // The reader adds an event, with the type before, where an old JDK frees a region without a line.
         QCOMPARE(std::count_if(jvm.regionEvents.begin(), jvm.regionEvents.end(),
-                               [](const RegionEvent& event) { return event.previousType == JvmTextId::None; }),
+                               [](const RegionEvent& event) { return !event.previousType.isKnown(); }),
                  expected["region_lines"].toLongLong());
     }
 

@@ -1,7 +1,9 @@
 #include "core/jvm/jfr/events.h"
 
 #include "core/jvm/gc_phases.h"
+#include "core/jvm/jfr/java_threads.h"
 #include "core/jvm/limits.h"
+#include "core/jvm/region_kinds.h"
 #include "core/model/text.h"
 
 #include <QRegularExpression>
@@ -148,14 +150,9 @@ JvmThreadId JfrEvents::thread()
     const std::string_view field = m_event.find("thread") ? "thread" : "eventThread";
     const auto known = m_threads.try_emplace(m_event.integer(field).value_or(0), JvmThreadId::Unknown);
     if (known.second) {
-        const JfrObject thread = m_chunk->object(m_event, field);
-        const std::int64_t tid = thread.integer("osThreadId").value_or(0);
-        // A virtual thread has no tid of its own.
-        if (tid > 0 && tid <= largestJfrInt && thread.integer("virtual").value_or(0) == 0) {
-            const QString javaName = m_chunk->text(thread, "javaName");
-            known.first->second = m_recording.threadFor(
-                static_cast<Tid>(tid), javaName.isEmpty() ? m_chunk->text(thread, "osName") : javaName);
-        }
+        const JfrThread thread = JfrThread::of(*m_chunk, m_chunk->object(m_event, field));
+        if (thread.tid != Tid::Unknown)
+            known.first->second = m_recording.threadFor(thread.tid, thread.name);
     }
     return known.first->second;
 }
@@ -265,8 +262,9 @@ void JfrEvents::readConcurrentPhase()
 
 void JfrEvents::readWorkerPhase()
 {
-    const JvmTextId name = m_recording.intern(m_chunk->text(m_event, "name").trimmed());
-    m_recording.jvm.workerPhases.push_back({m_range, number32("gcId"), name, thread()});
+    const QString name = m_chunk->text(m_event, "name").trimmed();
+    m_recording.jvm.workerPhases.push_back(
+        {m_range, number32("gcId"), m_recording.intern(name), thread(), name == u"Termination"});
 }
 
 void JfrEvents::readHeapSummary()
@@ -303,6 +301,15 @@ void JfrEvents::readClassUnload()
     m_recording.jvm.classUnloads.push_back(m_range.begin);
 }
 
+RegionType JfrEvents::regionType(std::string_view field)
+{
+    const JvmTextId name = text(field);
+    const auto known = m_regionKinds.try_emplace(name);
+    if (known.second)
+        known.first->second = regionKindOf(m_recording.jvm.text(name));
+    return {name, known.first->second};
+}
+
 void JfrEvents::readRegion()
 {
     Jvm& jvm = m_recording.jvm;
@@ -311,7 +318,8 @@ void JfrEvents::readRegion()
         return;
     const bool isChange = m_event.find("to").has_value();
     const std::string_view typeField = isChange ? "to" : m_event.find("type") ? "type" : "state";
-    jvm.regionEvents.push_back({m_range.begin, index, number32("used"), text(typeField), text("from"), !isChange});
+    jvm.regionEvents.push_back(
+        {m_range.begin, index, number32("used"), regionType(typeField), regionType("from"), !isChange});
 
     const std::int64_t address = number("start", jvm_limits::latestTime.count());
     const auto first = m_firstRegion.value_or(std::pair<std::int64_t, std::int64_t>{index, address});

@@ -71,6 +71,7 @@ private:
     JvmTextId text(std::string_view field);
     JvmTextId method();
     JvmThreadId thread();
+    RegionType regionType(std::string_view field);
     Collection& collection() { return collection(number32("gcId")); }
     Collection& collection(GcId id);
     /// Before or after, as the event says.
@@ -123,6 +124,7 @@ private:
     /// By the name of the type of event.
     std::unordered_map<std::string, Setting> m_settings;
     std::unordered_map<JvmTextId, std::optional<GcStatistic>> m_phaseStatistics;
+    std::unordered_map<JvmTextId, RegionKind> m_regionKinds;
     std::optional<std::pair<std::int64_t, std::int64_t>> m_firstRegion;
     std::int64_t m_lostBytes = 0;
     std::size_t m_clockReadingStride = 1;

@@ -2,25 +2,29 @@
 
 #include "core/jvm/logs/log_text.h"
 
+#include <tuple>
+
 namespace stallview::jvm {
 namespace {
 
-/// As flight recordings name it.
-QString regionTypeName(std::string_view shortName)
+/// Under the name that flight recordings have for it.
+RegionType loggedRegionType(std::string_view shortName, JvmRecording& recording)
 {
-    static const std::pair<std::string_view, QString> names[]{{"FREE", "Free"},
-                                                              {"EDEN", "Eden"},
-                                                              {"SURV", "Survivor"},
-                                                              {"OLD", "Old"},
-                                                              {"HUMS", "Starts Humongous"},
-                                                              {"HUMC", "Continues Humongous"},
-                                                              {"OARC", "OpenArchive"},
-                                                              {"CARC", "ClosedArchive"}};
-    for (const auto& entry : names) {
-        if (entry.first == shortName)
-            return entry.second;
+    using enum RegionKind;
+    static const std::tuple<std::string_view, QString, RegionKind> types[]{
+        {"FREE", "Free", Free},
+        {"EDEN", "Eden", Eden},
+        {"SURV", "Survivor", Survivor},
+        {"OLD", "Old", Old},
+        {"HUMS", "Starts Humongous", HumongousStart},
+        {"HUMC", "Continues Humongous", HumongousRest},
+        {"OARC", "OpenArchive", OpenArchive},
+        {"CARC", "ClosedArchive", Archive}};
+    for (const auto& [logged, name, kind] : types) {
+        if (logged == shortName)
+            return {recording.intern(name), kind};
     }
-    return logString(shortName);
+    return {recording.intern(logString(shortName))};
 }
 
 } // namespace
@@ -48,18 +52,18 @@ bool LogRegions::read(std::string_view text, Time time, JvmRecording& recording)
 
     // A line after a pause may share its timestamp.
     time = std::max(time, m_pauseEnd + 1ns);
-    const JvmTextId stated = recording.intern(regionTypeName(shortType));
+    const RegionType stated = loggedRegionType(shortType, recording);
     RegionEvent event{time, static_cast<std::uint32_t>(number.value_or(bottom / size)),
                       static_cast<std::uint32_t>(top - bottom), stated};
     // A line that frees a region describes it as it was.
     if (action.ends_with("RECLAIM") || action == "CLEANUP")
-        event = {time, event.region, 0, recording.intern(regionTypeName("FREE"))};
+        event = {time, event.region, 0, loggedRegionType("FREE", recording)};
     else if (action == "UNCOMMIT" || action == "INACTIVE")
-        event.type = recording.intern(QStringLiteral("Uncommitted"));
+        event.type = {recording.intern(QStringLiteral("Uncommitted")), RegionKind::Uncommitted};
     else if (action == "REUSE")
         event.used = 0;
     else if (action == "EVAC-FAILURE")
-        event.type = recording.intern(regionTypeName("OLD"));
+        event.type = loggedRegionType("OLD", recording);
     if (action == "CSET")
         m_collectionSet[event.region] = stated;
     else
@@ -74,8 +78,7 @@ void LogRegions::endPause(Time time, JvmRecording& recording)
     if (m_collectionSet.empty())
         return;
     for (const auto& entry : std::exchange(m_collectionSet, {}))
-        recording.jvm.regionEvents.push_back(
-            {time, entry.first, 0, recording.intern(regionTypeName("FREE")), entry.second});
+        recording.jvm.regionEvents.push_back({time, entry.first, 0, loggedRegionType("FREE", recording), entry.second});
 }
 
 } // namespace stallview::jvm

@@ -17,7 +17,7 @@ public:
 
 private:
     /// The regions of the collection set that have had no line since, with their types.
-    std::unordered_map<std::uint32_t, JvmTextId> m_collectionSet;
+    std::unordered_map<std::uint32_t, RegionType> m_collectionSet;
     Time m_pauseEnd = Time::min();
 };
 

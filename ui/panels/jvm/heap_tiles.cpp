@@ -17,19 +17,37 @@ namespace {
 constexpr int tileMargin = 10;
 constexpr int legendSwatch = 11;
 
-QColor regionTypeColor(const QString& type)
+QColor regionColor(RegionKind kind)
 {
     const Theme& colors = theme();
-    if (analysis::HeapRegions::isFreeType(type))
-        return mixed(colors.base, colors.text, type.contains(u"Uncommitted") ? 0.04 : 0.11);
-    static const std::pair<QString, std::size_t> series[]{{"Eden", 2},    {"Survivor", 7},       {"Old", 0},
-                                                          {"Regular", 0}, {"Pinned", 5},         {"Humongous", 3},
-                                                          {"Archive", 4}, {"Collection Set", 1}, {"Trash", 8}};
-    for (const auto& entry : series) {
-        if (type.contains(entry.first)) {
-            const bool isLighter = type.contains(u"Continu") || type.startsWith(u"Open");
-            return isLighter ? mixed(colors.series(entry.second), colors.base, 0.4) : colors.series(entry.second);
-        }
+    const auto lighter = [&](RegionKind other) { return mixed(regionColor(other), colors.base, 0.4); };
+    switch (kind) {
+    case RegionKind::Free:
+        return mixed(colors.base, colors.text, 0.11);
+    case RegionKind::Uncommitted:
+        return mixed(colors.base, colors.text, 0.04);
+    case RegionKind::Eden:
+        return colors.series(2);
+    case RegionKind::Survivor:
+        return colors.series(7);
+    case RegionKind::Old:
+        return colors.series(0);
+    case RegionKind::Pinned:
+        return colors.series(5);
+    case RegionKind::HumongousStart:
+        return colors.series(3);
+    case RegionKind::HumongousRest:
+        return lighter(RegionKind::HumongousStart);
+    case RegionKind::Archive:
+        return colors.series(4);
+    case RegionKind::OpenArchive:
+        return lighter(RegionKind::Archive);
+    case RegionKind::CollectionSet:
+        return colors.series(1);
+    case RegionKind::Trash:
+        return colors.series(8);
+    case RegionKind::Other:
+        break;
     }
     return colors.series(9);
 }
@@ -38,8 +56,8 @@ QColor regionTypeColor(const QString& type)
 
 TilePalette::TilePalette(const analysis::HeapStream& stream)
 {
-    for (const QString& name : stream.names)
-        m_named.push_back(regionTypeColor(name));
+    for (const RegionKind kind : stream.kinds)
+        m_named.push_back(regionColor(kind));
 }
 
 QColor TilePalette::color(analysis::TileLook look) const
