@@ -50,11 +50,15 @@ public:
             return clocks.error();
         const std::vector<RecordingPart> parts = partsOf(*recording, *clocks);
         correctClocks(*recording, *clocks);
+        const auto describe = [&](Trace& trace) {
+            trace.parts = parts;
+            trace.network.clocks = *clocks;
+            trace.tracer = recording->sources.front().metadata.isPerf() ? Tracer::Perf : Tracer::Lttng;
+        };
         ReadObserver reading{observer.progress};
         if (observer.snapshot) {
             reading.snapshot = [&](Trace partial) {
-                partial.parts = parts;
-                partial.network.clocks = *clocks;
+                describe(partial);
                 observer.snapshot(std::move(partial));
             };
         }
@@ -62,8 +66,7 @@ public:
             readTrace(*recording, std::move(store), {.jobs = options.jobs}, reading, stop, options.tracking);
         if (!read)
             return read.error();
-        read->trace.parts = parts;
-        read->trace.network.clocks = *clocks;
+        describe(read->trace);
         read->trace.eventSource = std::make_shared<const CtfSource>(m_folders, std::move(read->damagedFiles));
         return source::SourceLoad{std::move(read->trace), read->isRepeatable};
     }

@@ -18,7 +18,8 @@ struct Landmark {
     bool operator==(const Landmark&) const = default;
 };
 
-/// One of the things that were opened together: a CTF trace, or one run in one JVM file. Bookmarks hold on to these.
+/// One of the things that were opened together: a tracer's trace, or one run in one JVM file. Bookmarks hold on to
+/// these.
 struct RecordingPart {
     enum class Kind : std::uint8_t { Ctf, Jfr, Log };
 

@@ -9,6 +9,7 @@
 #include "core/model/recording_part.h"
 #include "core/model/samples.h"
 #include "core/model/symbol_search.h"
+#include "core/model/tracer.h"
 #include "core/model/track.h"
 
 #include <QStringList>
@@ -143,8 +144,10 @@ struct Trace {
     QStringList paths;
     /// The name under which format 1 filed the bookmarks of what was opened, so it must never change.
     QString identity;
-    /// The CTF traces. Each JVM has its own parts.
+    /// The tracer's traces. Each JVM has its own parts.
     std::vector<RecordingPart> parts;
+    Tracer tracer = Tracer::Lttng;
+    TraceClock clock = TraceClock::TimeOfDay;
 
     /// From the first event to the last. While loading, the end is an estimate.
     TimeRange extent;
@@ -176,6 +179,8 @@ struct Trace {
     std::vector<EventCount> eventCounts;
     /// The time of events 0, eventTimeStep, 2 * eventTimeStep and so on, in time order.
     Column<Time> eventTimes;
+    /// What its format's reader noted in order to find the events of a time again. Only that reader knows the layout.
+    std::vector<std::uint64_t> eventIndex;
     /// Where the events can be decoded again. Null when only JVM files were opened.
     std::shared_ptr<const EventSource> eventSource;
 
