@@ -41,6 +41,25 @@ ExitStatus fail(ExitStatus status, const QString& message)
     return status;
 }
 
+Result<TimeRange> rangeFrom(const QCommandLineParser& arguments, const TimeContext& context, TimeRange all,
+                            const QString& prefix)
+{
+    const QString from = prefix + "from";
+    const QString to = prefix + "to";
+    TimeRange range = all;
+    for (const auto& [option, edge] : {std::pair(from, &range.begin), std::pair(to, &range.end)}) {
+        if (!arguments.isSet(option))
+            continue;
+        const Result<Time> time = parseTime(arguments.value(option), context);
+        if (!time)
+            return Error{"--" + option + ' ' + time.error().message};
+        *edge = *time;
+    }
+    if (arguments.isSet(from) && arguments.isSet(to) && range.end < range.begin)
+        return Error{"--" + to + " lies before --" + from};
+    return range.clippedTo(all);
+}
+
 QString misusedNumber(const QCommandLineParser& arguments, const QStringList& options)
 {
     for (const QString& option : options) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/files/file_output.h"
+#include "core/model/clock_time.h"
 #include "core/model/result.h"
 #include "core/model/trace.h"
 #include "core/report/table_writer.h"
@@ -64,6 +65,11 @@ const std::vector<Command>& commands();
 /// Prints "stallview: MESSAGE" to standard error, safe for a terminal.
 void tellUser(const QString& message);
 ExitStatus fail(ExitStatus status, const QString& message);
+
+/// The part of `all` that --from and --to leave, or the two options with the prefix before their names. An error is
+/// wrong usage.
+Result<TimeRange> rangeFrom(const QCommandLineParser& arguments, const TimeContext& context, TimeRange all,
+                            const QString& prefix = {});
 
 /// For Command::misuse: complains when one of the options is given but is no whole number from 0 up.
 QString misusedNumber(const QCommandLineParser& arguments, const QStringList& options);

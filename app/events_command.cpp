@@ -55,11 +55,7 @@ std::optional<Error> countEvents(const Invocation& call, const load::EventReader
 /// Unlike the invocation's range, it is not clipped to the trace, outside which a JVM's events may lie.
 TimeRange rangeOfEvents(const Invocation& call, const load::EventReader& reader)
 {
-    const TimeRange all = reader.summary().range;
-    const auto given = [&](const QString& option) {
-        return parseTime(call.arguments.value(option), call.trace->extent.begin);
-    };
-    return TimeRange{given("from").value_or(all.begin), given("to").value_or(all.end)}.clippedTo(all);
+    return *rangeFrom(call.arguments, timeContextOf(*call.trace), reader.summary().range);
 }
 
 ExitStatus printEvents(const Invocation& call)

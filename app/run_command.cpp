@@ -2,6 +2,7 @@
 
 #include "app/load_options.h"
 #include "core/files/file_output.h"
+#include "core/model/clock_time.h"
 #include "core/model/out_of_memory.h"
 #include "core/model/text.h"
 
@@ -35,7 +36,7 @@ QList<QCommandLineOption> outputOptions(const Command& command)
 {
     return {
         {"format", formatsInWords(command, "table (default)") + '.', "FORMAT", "table"},
-        {"from", "Begin here: epoch nanoseconds, or 1.5s, 20ms, 300us from the trace's start.", "T"},
+        {"from", "Begin here: 1.5s or 22h from the start, 03:00:00, an ISO time, or epoch nanoseconds.", "T"},
         {"to", "End here.", "T"},
     };
 }
@@ -54,8 +55,9 @@ QString misuseOfCommonOptions(const Command& command, const QCommandLineParser& 
     if (!formatNamed(format) && !ownFormats(command).contains(format))
         return QStringLiteral("--format takes %1, not \"%2\"").arg(formatsInWords(command, "table"), format);
     for (const QString option : {"from", "to"}) {
-        if (parser.isSet(option) && !parseTime(parser.value(option), Time()))
-            return QStringLiteral("--%1 takes epoch nanoseconds or a time such as 1.5s, 20ms or 300us, not \"%2\"")
+        if (parser.isSet(option) && !isTimeText(parser.value(option)))
+            return QStringLiteral("--%1 takes epoch nanoseconds or a time such as 1.5s, 22h, 03:00:00 or "
+                                  "2026-03-11T03:00:00Z, not \"%2\"")
                 .arg(option, parser.value(option));
     }
     return {};
@@ -86,21 +88,18 @@ ExitStatus runOnTrace(const Command& command, const QCommandLineParser& parser, 
             tellUser("warning: " + printable(diagnostic.message));
     }
 
-    const std::optional<Time> from = parseTime(parser.value("from"), trace.extent.begin);
-    const std::optional<Time> to = parseTime(parser.value("to"), trace.extent.begin);
-    if (from && to && *to < *from)
-        return fail(ExitStatus::WrongUsage, "--to lies before --from");
-    const TimeRange everything{trace.extent.begin, trace.extent.end + 1ns};
-    const TimeRange range =
-        TimeRange{from.value_or(everything.begin), to.value_or(everything.end)}.clippedTo(everything);
-    if (range.empty())
+    const Result<TimeRange> range =
+        rangeFrom(parser, timeContextOf(trace), {trace.extent.begin, trace.extent.end + 1ns});
+    if (!range)
+        return fail(ExitStatus::WrongUsage, range.error().message);
+    if (range->empty())
         tellUser("warning: the range holds nothing of the trace, which is " + formatDuration(trace.extent.length()) +
                  " long");
 
     files::FileOutput out(STDOUT_FILENO);
     const report::Format format = formatNamed(parser.value("format")).value_or(report::Format::Text);
     ExitStatus status = ExitStatus::Done;
-    const auto run = [&] { status = command.run({parser, *loaded, range, format, out, request.jobs}); };
+    const auto run = [&] { status = command.run({parser, *loaded, *range, format, out, request.jobs}); };
     if (const std::optional<Error> error = catchOutOfMemory(run))
         return fail(ExitStatus::UnusableInput, request.paths.front() + ": " + error->message + " for " + command.name +
                                                    ". Narrow the range with --from and --to.");

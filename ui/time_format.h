@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/time.h"
+#include "core/model/clock_time.h"
 
 #include <QString>
 
@@ -8,10 +8,10 @@ namespace stallview::ui {
 
 enum class TimeMode : std::uint8_t { Relative, Local, Utc };
 
+/// Local for TimeMode::Local only.
+TimeZone zoneOf(TimeMode mode);
+
 /// "1.500000000 s" from the origin, or a time of day such as "14:03:22.500000000".
 QString formatTime(Time time, Time origin, TimeMode mode, int decimals = 9);
-
-/// "2025-03-01 14:03:22 UTC". The date is local for TimeMode::Local only.
-QString formatDate(Time time, TimeMode mode);
 
 } // namespace stallview::ui

@@ -306,7 +306,27 @@ void ViewState::setBookmarks(std::vector<load::Bookmark> bookmarks)
     emit bookmarksChanged();
 }
 
-void ViewState::setTimeMode(TimeMode mode)
+TimeMode ViewState::timeMode() const
+{
+    const DayClock clock = m_trace ? dayClockOf(*m_trace) : DayClock::None;
+    if (clock == DayClock::None)
+        return TimeMode::Relative;
+    const TimeMode mode =
+        m_timeMode.value_or(m_trace->extent.length() >= longRecording ? TimeMode::Local : TimeMode::Relative);
+    return mode == TimeMode::Local && clock == DayClock::Zoneless ? TimeMode::Utc : mode;
+}
+
+QString ViewState::timeText(Time time, std::optional<int> decimals) const
+{
+    const Duration length = m_trace ? m_trace->extent.length() : 0ns;
+    const TimeMode mode = timeMode();
+    const bool isCoarse = length >= longRecording && m_trace->events == 0;
+    const bool needsDate = mode != TimeMode::Relative && length >= 12h;
+    return (needsDate ? formatClock(time, zoneOf(mode), "yyyy-MM-dd ") : QString()) +
+           formatTime(time, origin(), mode, decimals.value_or(isCoarse ? 3 : 9));
+}
+
+void ViewState::setTimeMode(std::optional<TimeMode> mode)
 {
     if (std::exchange(m_timeMode, mode) != mode)
         emit timeModeChanged();

@@ -140,9 +140,12 @@ public:
     const std::vector<load::Bookmark>& bookmarks() const { return m_bookmarks; }
     void setBookmarks(std::vector<load::Bookmark> bookmarks);
 
-    TimeMode timeMode() const { return m_timeMode; }
-    void setTimeMode(TimeMode mode);
-    QString timeText(Time time) const { return formatTime(time, origin(), m_timeMode); }
+    /// The chosen one, as far as the recording has a time of day and a zone for it.
+    TimeMode timeMode() const;
+    /// With none chosen, a long recording shows local time and a short one the time from its start.
+    void setTimeMode(std::optional<TimeMode> mode);
+    /// With its date where the time of day alone could mean two days, and in a long JVM recording to the millisecond.
+    QString timeText(Time time, std::optional<int> decimals = {}) const;
 
 signals:
     /// Every ThreadId and CpuId taken from the trace before is void, unless the recording is the same.
@@ -192,7 +195,7 @@ private:
     ThreadOrder m_threadOrder = ThreadOrder::Busiest;
     RowHeight m_rowHeight = RowHeight::Normal;
     bool m_colorsCpusByThread = false;
-    TimeMode m_timeMode = TimeMode::Relative;
+    std::optional<TimeMode> m_timeMode;
 };
 
 } // namespace stallview::ui

@@ -1,5 +1,6 @@
 #include "core/model/text.h"
 
+#include <QHash>
 #include <QLocale>
 #include <QRegularExpression>
 
@@ -7,9 +8,27 @@
 #include <cmath>
 
 namespace stallview {
+namespace {
+
+QString formatLongDuration(Duration length)
+{
+    const auto inUnits = [length](Duration large, const char* largeName, Duration small, const char* smallName) {
+        const std::int64_t smalls = length / small + (length % small >= small / 2 ? 1 : 0);
+        const auto parts = std::lldiv(smalls, large / small);
+        return QString::number(parts.quot) + largeName +
+               (parts.rem == 0 ? QString() : ' ' + QString::number(parts.rem) + smallName);
+    };
+    return length < 1h - 500ms  ? inUnits(1min, " min", 1s, " s")
+           : length < 48h - 30s ? inUnits(1h, " h", 1min, " min")
+                                : inUnits(24h, " d", 1h, " h");
+}
+
+} // namespace
 
 QString formatDuration(Duration duration)
 {
+    if (std::chrono::abs(duration) >= 99'950ms)
+        return (duration < 0ns ? "-" : "") + formatLongDuration(std::chrono::abs(duration));
     if (std::chrono::abs(duration) < 1us)
         return QStringLiteral("%1 ns").arg(duration.count());
     static const std::array<QString, 3> units{" µs", " ms", " s"};
@@ -45,26 +64,26 @@ QString formatSeconds(Duration duration)
 
 std::optional<Duration> parseDuration(const QString& text)
 {
-    static const QRegularExpression pattern(R"(^\s*([-+]?(?:\d+\.?\d*|\.\d+))\s*(ns|us|µs|ms|s)\s*$)");
-    const QRegularExpressionMatch match = pattern.match(text);
-    if (!match.hasMatch())
-        return std::nullopt;
-    const QString unit = match.captured(2);
-    const double scale = unit == "s" ? 1e9 : unit == "ms" ? 1e6 : unit == "ns" ? 1 : 1e3;
-    const double nanoseconds = match.captured(1).toDouble() * scale;
+    static const QRegularExpression part(R"((\d+\.?\d*|\.\d+)\s*(ns|us|µs|ms|s|min|m|h|d)\s*)");
+    static const QHash<QString, Duration> units{{"ns", 1ns},   {"us", 1us}, {"µs", 1us}, {"ms", 1ms}, {"s", 1s},
+                                                {"min", 1min}, {"m", 1min}, {"h", 1h},   {"d", 24h}};
     constexpr double century = 3.2e18;
-    if (std::abs(nanoseconds) > century)
-        return std::nullopt;
-    return Duration(std::llround(nanoseconds));
-}
-
-std::optional<Time> parseTime(const QString& text, Time origin)
-{
-    bool isInteger = false;
-    if (const qint64 epochNs = text.toLongLong(&isInteger); isInteger)
-        return epochNs < 0 ? std::nullopt : std::optional(timeFromNs(epochNs));
-    const std::optional<Duration> offset = parseDuration(text);
-    return offset ? std::optional(origin + *offset) : std::nullopt;
+    const QString all = text.trimmed();
+    qsizetype position = all.startsWith('-') || all.startsWith('+') ? 1 : 0;
+    Duration sum{};
+    Duration lastUnit = Duration::max();
+    do {
+        const QRegularExpressionMatch match =
+            part.match(all, position, QRegularExpression::NormalMatch, QRegularExpression::AnchorAtOffsetMatchOption);
+        const Duration unit = units.value(match.captured(2));
+        const double nanoseconds = match.captured(1).toDouble() * static_cast<double>(unit.count());
+        if (!match.hasMatch() || unit >= lastUnit || nanoseconds + static_cast<double>(sum.count()) > century)
+            return std::nullopt;
+        sum += Duration(std::llround(nanoseconds));
+        lastUnit = unit;
+        position = match.capturedEnd();
+    } while (position < all.size());
+    return all.startsWith('-') ? -sum : sum;
 }
 
 QString printable(const QString& text)

@@ -9,7 +9,7 @@
 
 namespace stallview {
 
-/// Three significant digits and a unit: "212 ms", "1.50 µs".
+/// Three significant digits and a unit: "212 ms", "1.50 µs". From 100 s on, two units: "7 min 57 s", "20 h 17 min".
 QString formatDuration(Duration duration);
 /// "1,234,567", whatever the locale.
 QString formatCount(std::int64_t count);
@@ -26,10 +26,8 @@ QString formatShare(double share);
 /// Exact seconds with nine decimals: "1.500000000".
 QString formatSeconds(Duration duration);
 
-/// A number with a unit: "1.5s", "20 ms", "300us", "-7ns".
+/// A number with a unit, or several: "1.5s", "20 ms", "300us", "-7ns", "22h", "1h30m", "2 d 6 h 5 min".
 std::optional<Duration> parseDuration(const QString& text);
-/// A bare integer is epoch nanoseconds; a duration counts from the origin.
-std::optional<Time> parseTime(const QString& text, Time origin);
 
 /// Text from a trace on one line, with control and direction characters written as escapes such as "\x1b".
 QString printable(const QString& text);

@@ -1,9 +1,22 @@
 #include "core/report/finding_tables.h"
 
 #include "core/analysis/findings.h"
+#include "core/model/clock_time.h"
 #include "core/model/text.h"
 
 namespace stallview::report {
+namespace {
+
+/// Hours into a recording, people go by the clock.
+QString dateInLongRecording(const Trace& trace, Time time)
+{
+    const DayClock clock = dayClockOf(trace);
+    if (clock == DayClock::None || trace.extent.length() < longRecording)
+        return {};
+    return " (from " + formatDate(time, TimeZone::Local, clock) + ')';
+}
+
+} // namespace
 
 Table findingsTable(const Trace& trace, const analysis::Findings& findings)
 {
@@ -42,7 +55,7 @@ QString findingsText(const Trace& trace, const analysis::Findings& findings)
         ++number;
         if (!worst.range.empty()) {
             text += "   Worst: " + cellText(worst.range.begin, trace.extent.begin) + " to " +
-                    cellText(worst.range.end, trace.extent.begin) +
+                    cellText(worst.range.end, trace.extent.begin) + dateInLongRecording(trace, worst.range.begin) +
                     (isThread(worst.thread) ? ", " + printable(trace.threadName(worst.thread)) : QString()) + '\n';
         }
         if (!finding.advice.isEmpty())

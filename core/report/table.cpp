@@ -1,5 +1,6 @@
 #include "core/report/table.h"
 
+#include "core/model/clock_time.h"
 #include "core/model/text.h"
 
 #include <numeric>
@@ -18,7 +19,7 @@ struct CellAsText {
     QString operator()(Bytes bytes) const { return formatBytes(bytes.value); }
     QString operator()(Share share) const { return formatShare(share.value); }
     QString operator()(Duration duration) const { return duration == 0ns ? "0" : formatDuration(duration); }
-    QString operator()(Time time) const { return formatSeconds(time - origin) + " s"; }
+    QString operator()(Time time) const { return formatOffset(time - origin); }
     QString operator()(const QString& text) const { return printable(text); }
     QString operator()(const Nested& nested) const { return printable(nested.text); }
 };

@@ -1,5 +1,6 @@
 #include "ui/timeline/time_scale.h"
 
+#include "tests/support/local_zone.h"
 #include "tests/support/test_registry.h"
 
 #include <random>
@@ -64,7 +65,33 @@ private slots:
         QFETCH(QString, first);
         const TimeMode mode = utc ? TimeMode::Utc : TimeMode::Relative;
         const Ticks ticks = ticksIn({origin + 1234ms, origin + 5s}, Duration(spacingNs), origin, mode);
-        QCOMPARE(formatTime(ticks.times.at(0), origin, mode, ticks.decimals), first);
+        QCOMPARE(ticks.label(ticks.times.at(0)), first);
+    }
+
+    void ticksOfLongRangesFollowTheClock()
+    {
+        const auto labels = [](Time begin, Duration length, Duration spacing, TimeMode mode) {
+            const Ticks ticks = ticksIn({begin, begin + length}, spacing, begin, mode);
+            QStringList texts;
+            for (const Time time : ticks.times)
+                texts << ticks.label(time);
+            return texts.join(", ");
+        };
+        QCOMPARE(labels(origin, 90min, 20min, TimeMode::Relative), "0 s, 30 min, 1 h, 1 h 30 min");
+        QCOMPARE(labels(origin, 36h, 7h, TimeMode::Relative), "0 s, 12 h, 1 d, 1 d 12 h");
+        QCOMPARE(labels(origin, 4h, 50min, TimeMode::Utc), "23:00, Wed 15 Nov, 01:00, 02:00");
+        {
+            const test::LocalZone zone(test::nepal);
+            QCOMPARE(labels(origin, 24h, 5h, TimeMode::Local), "06:00, 12:00, 18:00, Thu 16 Nov");
+        }
+        const test::LocalZone zone(test::centralEurope);
+        // The midnights before the clocks go back and forward in 2026.
+        const Time autumn{1'792'879'200s};
+        const Time spring{1'774'738'800s};
+        QCOMPARE(labels(autumn, 4h, 1h, TimeMode::Local), "Sun 25 Oct, 01:00, 02:00, 02:00, 03:00");
+        QCOMPARE(labels(autumn, 50h, 20h, TimeMode::Local), "Sun 25 Oct, Mon 26 Oct, Tue 27 Oct");
+        QCOMPARE(labels(spring, 3h, 1h, TimeMode::Local), "Sun 29 Mar, 01:00, 03:00, 04:00");
+        QCOMPARE(labels(spring, 24h, 6h, TimeMode::Local), "Sun 29 Mar, 06:00, 12:00, 18:00, Mon 30 Mar");
     }
 };
 

@@ -1,5 +1,7 @@
 #include "ui/timeline/lane_pixels.h"
 
+#include <cmath>
+
 namespace stallview::ui {
 namespace {
 
@@ -176,6 +178,7 @@ PixelRuns spanRuns(std::span<const SpanTotals> totals, const Buckets& buckets, c
     // In a crowd of equals none may stand tall, or the row would look covered.
     const bool isCrowded = lengths.size() > totals.size() / 4;
     const Duration tallest = std::max({1ns, *std::max_element(median, lengths.end()), isCrowded ? outlier : 0ns});
+    const auto logOverUsual = [&](Duration length) { return float(std::log(toSeconds(length) / toSeconds(*median))); };
     std::vector<SpanPaints> paints(categoryCount + colors.categories.size());
     return runsOf(buckets, [&](std::size_t i, PixelRun& run) {
         const Span* longest = totals[i].longest;
@@ -191,7 +194,11 @@ PixelRuns spanRuns(std::span<const SpanTotals> totals, const Buckets& buckets, c
             return run.add(0.7F, paint.strong);
         if (const float low = spanHeight(*longest); low < 1)
             return run.add(low, paint.strong);
-        const float height = std::clamp(shareOf(length, std::min(whole, tallest)), leastHeight, 1.F);
+        const Duration full = std::min(whole, tallest);
+        float height = std::clamp(shareOf(length, full), leastHeight, 1.F);
+        // Outliers rise with their logarithm, or the worst would flatten all the others.
+        if (length >= outlier && length<full&& * median> 0ns)
+            height = std::lerp(leastHeight, 1.F, logOverUsual(length) / logOverUsual(full));
         const float solid =
             std::max(shareOf(totals[i].covered, whole), length >= std::min(whole, outlier) ? height : 0);
         run.add(solid, paint.strong);

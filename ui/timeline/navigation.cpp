@@ -1,11 +1,7 @@
 #include "ui/timeline/navigation.h"
 
-#include "core/model/text.h"
 #include "ui/row_items.h"
 #include "ui/timeline/time_scale.h"
-
-#include <QRegularExpression>
-#include <QTime>
 
 #include <cmath>
 
@@ -76,22 +72,14 @@ void jumpToWaker(ViewState& view)
         view.jumpTo({TimeRange{wake->time - 1ns, wake->time}, wake->wakerThread()});
 }
 
-std::optional<Time> parseTimeIn(const ViewState& view, const QString& text)
+Result<Time> parseTimeIn(const ViewState& view, const QString& text)
 {
-    static const QRegularExpression clock(R"(^\s*(\d\d?:\d\d:\d\d)(\.\d{1,9})?\s*$)");
-    const QRegularExpressionMatch match = clock.match(text);
-    if (!match.hasMatch()) {
-        const std::optional<Time> time = parseTime(text, view.origin());
-        const bool isInTrace = time && *time >= view.origin();
-        return isInTrace ? time : parseTime(text + 's', view.origin());
-    }
-    const QTime wanted = QTime::fromString(match.captured(1), "H:mm:ss");
-    const std::optional<Duration> fraction = parseDuration('0' + match.captured(2) + 's');
-    if (!wanted.isValid() || !fraction)
-        return std::nullopt;
-    const TimeMode zone = view.timeMode() == TimeMode::Utc ? TimeMode::Utc : TimeMode::Local;
-    const std::chrono::seconds ahead(QTime::fromString(formatTime(view.origin(), {}, zone, 0)).secsTo(wanted));
-    return std::chrono::floor<std::chrono::seconds>(view.origin()) + (ahead + 24h) % 24h + *fraction;
+    TimeContext context = timeContextOf(*view.trace());
+    context.zone = view.timeMode() == TimeMode::Utc ? TimeZone::Utc : TimeZone::Local;
+    const Result<Time> time = parseTime(text, context);
+    bool isNumber = false;
+    text.toDouble(&isNumber);
+    return isNumber && (!time || *time < view.origin()) ? parseTime(text + 's', context) : time;
 }
 
 } // namespace stallview::ui

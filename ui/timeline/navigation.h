@@ -22,7 +22,7 @@ void stepState(ViewState& view, Direction direction, bool extendsRange);
 const SchedMark* selectedWakeByThread(const ViewState& view);
 void jumpToWaker(ViewState& view);
 
-/// Reads "1.5s" or "20ms" from the trace's start, epoch nanoseconds, or a time of day such as "14:03:22.5".
-std::optional<Time> parseTimeIn(const ViewState& view, const QString& text);
+/// As parseTime() does, in the zone that the view shows. A number too small for epoch nanoseconds is seconds.
+Result<Time> parseTimeIn(const ViewState& view, const QString& text);
 
 } // namespace stallview::ui

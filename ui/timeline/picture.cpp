@@ -69,11 +69,9 @@ void TimelinePicture::paintTitle(Canvas& canvas) const
     QStringList facts;
     if (trace.hosts.size() == 1)
         facts << printable(trace.hosts.first());
-    // A log with uptime only has no date.
-    if (trace.extent.begin > Time(std::chrono::years(20)))
-        facts << "recorded " + formatDate(trace.extent.begin, m_view.timeMode());
-    facts << formatTime(range.begin, m_view.origin(), m_view.timeMode(), decimals) + " to " +
-                 formatTime(range.end, m_view.origin(), m_view.timeMode(), decimals);
+    if (const DayClock clock = dayClockOf(trace); clock != DayClock::None)
+        facts << "recorded " + formatDate(trace.extent.begin, zoneOf(m_view.timeMode()), clock);
+    facts << m_view.timeText(range.begin, decimals) + " to " + m_view.timeText(range.end, decimals);
     facts.removeAll(QString());
     canvas.text(box, facts.join("  ·  "), {Face::Plain, m_colors.mutedText}, Qt::AlignRight);
     canvas.fill(QRectF(0, titleHeight() - 1, m_width, 1), m_colors.grid);

@@ -23,17 +23,21 @@ QRectF paintMeasure(Canvas& canvas, const Scene& scene, TimeRange range, const Q
     return pill;
 }
 
+QString rulerCaption(const ViewState& view, TimeRange range)
+{
+    if (view.timeMode() == TimeMode::Relative)
+        return formatDuration(range.length()) + " in view";
+    return formatDuration(range.length()) + "  ·  " +
+           formatDate(range.begin, zoneOf(view.timeMode()), dayClockOf(*view.trace()), "d MMM yyyy");
+}
+
 } // namespace
 
 Ticks rulerTicks(const Scene& scene)
 {
-    const auto ticksApart = [&](double pixels) {
-        return ticksIn(scene.scale.range(), scene.scale.durationOf(pixels), scene.view.origin(), scene.view.timeMode());
-    };
     const double digit = metrics().line * 0.48;
-    const QString longest = formatTime(scene.scale.range().end, scene.view.origin(), scene.view.timeMode(),
-                                       ticksApart(10 * digit).decimals);
-    return ticksApart(digit * static_cast<double>(std::max<qsizetype>(longest.size(), 7) + 3));
+    return ticksFitting(scene.scale.range(), scene.scale.durationOf(10 * digit), scene.view.origin(),
+                        scene.view.timeMode());
 }
 
 void paintRuler(Canvas& canvas, const Scene& scene, const Ticks& ticks)
@@ -44,9 +48,7 @@ void paintRuler(Canvas& canvas, const Scene& scene, const Ticks& ticks)
     const QRectF area(0, scene.rulerTop, scene.width, metrics().ruler());
     canvas.fill(area, colors.base);
     canvas.fill({0, area.bottom() - 1, area.width(), 1}, colors.border);
-    static const QStringList zones{"", "  ·  local time", "  ·  UTC"};
-    canvas.text({12, area.top(), scale.left() - 20, area.height() - 2},
-                formatDuration(scale.range().length()) + " in view" + zones[valueOf(view.timeMode())],
+    canvas.text({12, area.top(), scale.left() - 20, area.height() - 2}, rulerCaption(view, scale.range()),
                 {Face::Small, colors.mutedText});
 
     QRectF pill;
@@ -56,21 +58,21 @@ void paintRuler(Canvas& canvas, const Scene& scene, const Ticks& ticks)
         pill = paintMeasure(canvas, scene, *marked, colors.mutedText);
 
     const QColor tickColor = mixed(colors.base, colors.text, 0.3);
-    const Duration minorStep = std::max(ticks.step / 5, 1ns);
-    for (Time time = ticks.times.empty() ? scale.range().end : ticks.times.front() - ticks.step;
-         time < scale.range().end; time += minorStep) {
-        if (time > scale.range().begin)
+    for (const Time time : ticksIn(scale.range(), ticks.minorStep, ticks.origin, ticks.mode).times) {
+        if (time > scale.range().begin && time < scale.range().end)
             canvas.fill({scale.clampedX(time), area.bottom() - 4, canvas.hairline(), 3}, tickColor);
     }
     for (const Time time : ticks.times) {
-        const QString text = formatTime(time, view.origin(), view.timeMode(), ticks.decimals);
+        const QString text = ticks.label(time);
+        const bool isDate = ticks.beginsDay(time);
+        const Face face = isDate ? Face::SmallBold : Face::Small;
         const double x = scale.clampedX(time);
-        const QRectF box(x + 4, area.top(), canvas.textWidth(text, Face::Small), area.height() - 2);
+        const QRectF box(x + 4, area.top(), canvas.textWidth(text, face), area.height() - 2);
         if (box.adjusted(-6, 0, 2, 0).intersects(pill))
             continue;
         canvas.fill({x, area.top() + 7, canvas.hairline(), area.height() - 8}, tickColor);
         if (box.right() <= scene.width)
-            canvas.text(box, text, {Face::Small, colors.mutedText});
+            canvas.text(box, text, {face, isDate ? colors.text : colors.mutedText});
     }
 }
 

@@ -61,20 +61,4 @@ TimeRange zoomed(TimeRange range, Time anchor, double factor)
     return {begin, begin + scaled(range.length())};
 }
 
-Ticks ticksIn(TimeRange range, Duration spacing, Time origin, TimeMode mode)
-{
-    Duration power = 1ns;
-    while (power * 5 < spacing)
-        power *= 10;
-    Ticks ticks{.step = power * (spacing <= power ? 1 : spacing <= power * 2 ? 2 : 5)};
-    for (Duration unit = 1s; unit > power; unit /= 10)
-        ++ticks.decimals;
-    const Time zero = mode == TimeMode::Relative ? origin : Time();
-    for (Time time = range.begin - (range.begin - zero) % ticks.step; time <= range.end; time += ticks.step) {
-        if (time >= range.begin)
-            ticks.times.push_back(time);
-    }
-    return ticks;
-}
-
 } // namespace stallview::ui

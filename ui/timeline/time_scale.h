@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/model/time.h"
-#include "ui/time_format.h"
+#include "ui/timeline/ticks.h"
 
 #include <vector>
 
@@ -55,15 +55,5 @@ private:
 
 /// The range with its length times the factor, and with the anchor at the same place in it.
 TimeRange zoomed(TimeRange range, Time anchor, double factor);
-
-struct Ticks {
-    std::vector<Time> times;
-    Duration step{};
-    /// How many decimals of a second tell them apart.
-    int decimals = 0;
-};
-
-/// Round times in the range, at least `spacing` apart: round from the origin, or round times of day.
-Ticks ticksIn(TimeRange range, Duration spacing, Time origin, TimeMode mode);
 
 } // namespace stallview::ui

@@ -44,8 +44,7 @@ void BookmarkMenu::list()
     };
     const auto textOf = [this](const load::Bookmark& bookmark) -> QString {
         const QString note = bookmark.note.isEmpty() ? "Bookmark" : printable(bookmark.note);
-        return fontMetrics().elidedText(note, Qt::ElideRight, 400) + '\t' +
-               formatTime(bookmark.range.begin, m_view.origin(), m_view.timeMode(), 3);
+        return fontMetrics().elidedText(note, Qt::ElideRight, 400) + '\t' + m_view.timeText(bookmark.range.begin, 3);
     };
     const auto changing = [this](auto change, const load::Bookmark& bookmark) {
         return [this, change, bookmark] {

@@ -25,8 +25,6 @@ StatusBar::StatusBar(const ViewState& view)
     m_summary->setObjectName("traceSummary");
     m_pointer->setObjectName("pointerTime");
     m_selection->setObjectName("selectionLength");
-    // Of a fixed width, so that moving the pointer lays nothing out anew.
-    m_pointer->setFixedWidth(fontMetrics().horizontalAdvance("00:00:00.000000000") + 24);
     m_pointer->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     m_progress->setAccessibleName("Loading progress");
     m_progress->setRange(0, progressSteps);
@@ -89,6 +87,10 @@ void StatusBar::describeTrace()
             facts << counted(trace->jvms.size(), "JVM");
     }
     m_summary->setText(facts.join("  ·  "));
+    // Of a fixed width, so that moving the pointer lays nothing out anew.
+    const bool isLong = trace && trace->extent.length() >= 1min;
+    m_pointer->setFixedWidth(
+        fontMetrics().horizontalAdvance(isLong ? "0 d 00 h 00 min 00.000000000 s" : "00:00:00.000000000") + 24);
     const std::size_t warnings = trace ? std::ranges::count_if(trace->diagnostics, &Diagnostic::isWarning) : 0;
     m_warnings->setText(counted(warnings, "warning"));
     m_warnings->setVisible(warnings > 0);

@@ -80,11 +80,12 @@ QAction* WindowActions::add(QMenu& menu, const Entry& entry, const std::function
 }
 
 void WindowActions::addChoice(QMenu& menu, const QString& title, const QString& key, const QStringList& options,
-                              const std::function<void(int)>& choose)
+                              const std::function<void(int)>& choose, int byDefault)
 {
     QMenu* submenu = menu.addMenu(title);
     auto* group = new QActionGroup(submenu);
-    const int chosen = std::clamp(userSettings().value(key).toInt(), 0, static_cast<int>(options.size()) - 1);
+    const int chosen =
+        std::clamp(userSettings().value(key, byDefault).toInt(), 0, static_cast<int>(options.size()) - 1);
     for (int i = 0; i < options.size(); ++i) {
         QAction* option = submenu->addAction(options[i], this, [=] {
             userSettings().setValue(key, i);
@@ -220,8 +221,12 @@ void WindowActions::addViewMenu()
         [this] { m_view.setColorsCpusByThread(!m_view.colorsCpusByThread()); },
         [this] { return m_view.trace()->hasKernelTrace(); })
         ->setCheckable(true);
-    addChoice(menu, "Ti&mes", "timeMode", {"From the Trace's &Start", "&Local Time", "&UTC"},
-              [this](int mode) { m_view.setTimeMode(static_cast<TimeMode>(mode)); });
+    constexpr int byLength = 3;
+    addChoice(
+        menu, "Ti&mes", "timeMode",
+        {"From the Trace's &Start", "&Local Time", "&UTC", "Local Time in Long &Recordings"},
+        [this](int mode) { m_view.setTimeMode(mode == byLength ? std::nullopt : std::optional(TimeMode(mode))); },
+        byLength);
     addChoice(menu, "&Theme", "theme", {"Follow the &System", "&Light", "&Dark"},
               [](int choice) { ThemeSwitch::instance().choose(static_cast<ThemeChoice>(choice)); });
     addStateColorMenu(menu);

@@ -51,7 +51,7 @@ private:
     QAction* add(QMenu& menu, const Entry& entry, const std::function<void()>& act, const Condition& condition = {});
     /// A submenu of options, of which the chosen one is remembered under the key.
     void addChoice(QMenu& menu, const QString& title, const QString& key, const QStringList& options,
-                   const std::function<void(int)>& choose);
+                   const std::function<void(int)>& choose, int byDefault = 0);
     QAction* action(const char* name) const;
 
     MainWindow& m_window;

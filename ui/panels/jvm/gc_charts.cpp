@@ -33,6 +33,28 @@ void fitValueAxis(Chart& chart, Chart::Unit unit, double highest)
     chart.replot(QCustomPlot::rpQueuedReplot);
 }
 
+/// Linear, unless the longest stop would flatten the usual ones.
+void fitLengthAxis(Chart& chart, std::vector<double> lengths)
+{
+    constexpr double mostTimesTheUsual = 20;
+    std::ranges::sort(lengths);
+    const double highest = std::max(lengths.empty() ? 0 : lengths.back(), 1e-5);
+    const bool isLogarithmic = !lengths.empty() && lengths.back() > mostTimesTheUsual * lengths[lengths.size() / 2];
+    chart.yAxis->setScaleType(isLogarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
+    fitValueAxis(chart, Chart::Unit::Seconds, highest);
+    if (!isLogarithmic)
+        return;
+    chart.yAxis->setRange(lengths.front() / 1.5, highest * 1.7);
+    // On such a scale a line's length means nothing, and many lines would be one block.
+    for (int i = 0; i < chart.graphCount(); ++i) {
+        QCPGraph* graph = chart.graph(i);
+        graph->setLineStyle(QCPGraph::lsNone);
+        graph->setAdaptiveSampling(false);
+        graph->setScatterStyle(
+            QCPScatterStyle(QCPScatterStyle::ssDisc, graph->pen().color(), lengths.size() > mostGcDots ? 3 : 5));
+    }
+}
+
 QString stopText(const Jvm& jvm, const JvmStop& stop)
 {
     QString text = printable(stop.pauseCount > 0 ? report::stopCollectionText(jvm, stop) : jvm.stopName(stop)) + '\n' +
@@ -109,15 +131,16 @@ void plotStops(Chart& chart, const GcSeries& series)
 {
     const std::function<double(Time)> coordinate = startDottedChart(chart, series.scope);
     const Jvm* jvm = series.scope.jvm;
-    double highest = 1e-5;
+    std::vector<double> lengths;
     const auto plot = [&](const auto& events, const QString& name, const QColor& color, auto lengthOf, auto pointOf) {
         QCPGraph* graph = addGcGraph(chart, name, color, events.size());
         graph->setLineStyle(QCPGraph::lsImpulse);
         for (const auto* event : events) {
-            const double seconds = toSeconds(std::invoke(lengthOf, *event));
+            // A logarithmic axis has no zero.
+            const double seconds = toSeconds(std::max<Duration>(std::invoke(lengthOf, *event), 1us));
             graph->addData(coordinate(std::clamp(dotTimeOf(*event), series.scope.range.begin, series.scope.range.end)),
                            seconds);
-            highest = std::max(highest, seconds);
+            lengths.push_back(seconds);
         }
         chart.describePoints(graph, [=](int index) { return pointOf(*events[static_cast<std::size_t>(index)]); });
     };
@@ -133,7 +156,7 @@ void plotStops(Chart& chart, const GcSeries& series)
     plot(series.otherStops, jvm->recorded.pauses ? "Other" : "Safepoint", theme().mutedText, stopLength, stopPoint);
     plot(series.gcStops, "GC", theme().pause, stopLength, stopPoint);
     chart.showLegend();
-    fitValueAxis(chart, Chart::Unit::Seconds, highest);
+    fitLengthAxis(chart, std::move(lengths));
 }
 
 void plotStopHistogram(Chart& chart, const GcSeries& series)

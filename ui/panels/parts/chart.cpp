@@ -4,6 +4,7 @@
 #include "ui/focus_ring.h"
 #include "ui/save_file.h"
 #include "ui/theme.h"
+#include "ui/timeline/ticks.h"
 #include "ui/widgets.h"
 
 #include <QClipboard>
@@ -25,6 +26,11 @@ QString tickText(double value, Chart::Unit unit)
                    : unit == Chart::Unit::Bytes ? formatBytes(std::llround(value))
                                                 : formatShare(value);
     return text.replace(idleZeros, "\\1");
+}
+
+Time timeOn(const ViewState& view, double coordinate)
+{
+    return view.origin() + Duration(std::llround(coordinate * 1e9));
 }
 
 double roundStepFrom(double least)
@@ -56,33 +62,36 @@ private:
     const QCPAxis& m_axis;
 };
 
-/// Gives as many decimals as tell the ticks apart, and no more ticks than the axis has room for.
+/// Has the ruler's ticks, as many as the axis has room for.
 class TraceTimeTicker final : public QCPAxisTicker {
 public:
     TraceTimeTicker(const ViewState& view, const QCPAxis& axis) : m_view(view), m_axis(axis) {}
 
 protected:
-    double getTickStep(const QCPRange& range) override
+    QVector<double> createTickVector(double, const QCPRange& range) override
     {
-        const int labelWidth = 60 + 7 * m_decimals + (m_view.timeMode() == TimeMode::Relative ? 0 : 20);
-        const double least = range.size() / std::max(2, m_axis.parentPlot()->width() / labelWidth);
-        const double step = roundStepFrom(least);
-        m_decimals = std::clamp(static_cast<int>(std::ceil(-std::log10(step) - 1e-6)), 0, 9);
-        const Duration intoMinute = m_view.origin().time_since_epoch() % 1min;
-        setTickOrigin(m_view.timeMode() == TimeMode::Relative ? 0 : -toSeconds(intoMinute));
-        return step;
+        constexpr int margins = 60;
+        const TimeRange shown{timeOn(m_view, range.lower), timeOn(m_view, range.upper)};
+        const int tenCharacters = QFontMetrics(m_axis.tickLabelFont()).horizontalAdvance("0:00 0 min");
+        const int labels = std::max(2, (m_axis.parentPlot()->width() - margins) / tenCharacters);
+        m_ticks = ticksFitting(shown, shown.length() / labels, m_view.origin(), m_view.timeMode());
+        QVector<double> coordinates;
+        for (const Time time : m_ticks.times)
+            coordinates << toSeconds(time - m_view.origin());
+        return coordinates;
     }
 
     QString getTickLabel(double tick, const QLocale&, QChar, int) override
     {
-        const Time time = m_view.origin() + Duration(std::llround(tick * 1e9));
-        return formatTime(time, m_view.origin(), m_view.timeMode(), m_decimals);
+        // A double cannot hold days to the nanosecond.
+        const auto distance = [wanted = timeOn(m_view, tick)](Time time) { return std::chrono::abs(time - wanted); };
+        return m_ticks.label(std::ranges::min(m_ticks.times, {}, distance));
     }
 
 private:
     const ViewState& m_view;
     const QCPAxis& m_axis;
-    int m_decimals = 0;
+    Ticks m_ticks;
 };
 
 /// Keeps every second, third or later of its evenly spaced labels, where they would touch.
@@ -247,11 +256,6 @@ std::optional<ChartPoint> Chart::pointAt(QPointF position) const
     return nearest;
 }
 
-Time Chart::timeAt(double coordinate) const
-{
-    return m_view.origin() + Duration(std::llround(coordinate * 1e9));
-}
-
 bool Chart::event(QEvent* event)
 {
     if (event->type() != QEvent::ToolTip)
@@ -270,7 +274,7 @@ void Chart::mouseReleaseEvent(QMouseEvent* event)
     if (const std::optional<ChartPoint> point = pointAt(event->position())) {
         m_view.jumpTo(point->place);
     } else if (m_hasTimeAxis && axisRect()->rect().contains(event->pos())) {
-        const Time time = timeAt(xAxis->pixelToCoord(event->position().x()));
+        const Time time = timeOn(m_view, xAxis->pixelToCoord(event->position().x()));
         m_view.jumpTo({TimeRange{time, time}});
     }
 }

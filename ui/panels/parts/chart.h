@@ -58,7 +58,6 @@ protected:
 
 private:
     std::optional<ChartPoint> pointAt(QPointF position) const;
-    Time timeAt(double coordinate) const;
     void fitTitle();
     void exportPicture();
 
