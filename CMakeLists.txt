@@ -17,6 +17,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(Babeltrace2 REQUIRED IMPORTED_TARGET babeltrace2)
 pkg_check_modules(LibArchive REQUIRED IMPORTED_TARGET libarchive)
 pkg_check_modules(LibDw REQUIRED IMPORTED_TARGET libdw libelf)
+pkg_check_modules(LibTraceCmd REQUIRED IMPORTED_TARGET libtracecmd)
+pkg_check_modules(LibTraceEvent REQUIRED IMPORTED_TARGET libtraceevent)
 pkg_check_modules(XxHash REQUIRED IMPORTED_TARGET libxxhash)
 
 # Adds every source file under the folders to the target.

@@ -55,7 +55,7 @@ public:
             trace.network.clocks = *clocks;
             trace.tracer = recording->sources.front().metadata.isPerf() ? Tracer::Perf : Tracer::Lttng;
         };
-        ReadObserver reading{observer.progress};
+        ReadObserver reading{observer.progress, {}, observer.snapshotInterval};
         if (observer.snapshot) {
             reading.snapshot = [&](Trace partial) {
                 describe(partial);

@@ -4,6 +4,7 @@
 #include "core/ctf/loss_report.h"
 #include "core/ctf/stop_finder.h"
 #include "core/kernel/trace_builder.h"
+#include "core/source/load_pacer.h"
 #include "core/trackers/trackers.h"
 
 namespace stallview::ctf {
@@ -125,18 +126,9 @@ private:
 
     void tellObserver()
     {
-        const auto now = std::chrono::steady_clock::now();
-        if (m_observer.progress && now >= m_nextProgress) {
-            m_observer.progress(m_merger.progress());
-            m_nextProgress = now + 50ms;
-        }
-        if (m_observer.snapshot && now >= m_nextSnapshot) {
-            m_observer.snapshot(m_builder.snapshot(m_expectedEnd));
-            // With very many threads a snapshot is dear: keep them to a twentieth of the time.
-            const Duration cost = std::chrono::steady_clock::now() - now;
-            m_nextSnapshot =
-                now + (m_observer.snapshotInterval == 0ns ? 0ns : std::max(m_observer.snapshotInterval, 20 * cost));
-        }
+        m_pacer.tell(
+            m_observer.progress, [&] { return m_merger.progress(); }, m_observer.snapshot,
+            [&] { return m_builder.snapshot(m_expectedEnd); });
     }
 
     const Recording& m_recording;
@@ -152,9 +144,7 @@ private:
     std::map<std::pair<std::uint32_t, std::uint64_t>, ChannelRole> m_roles;
     std::vector<Gap> m_gaps;
     Time m_expectedEnd;
-    std::chrono::steady_clock::time_point m_nextProgress;
-    std::chrono::steady_clock::time_point m_nextSnapshot =
-        std::chrono::steady_clock::now() + m_observer.snapshotInterval / 2;
+    source::LoadPacer m_pacer{m_observer.snapshotInterval};
 };
 
 } // namespace

@@ -123,6 +123,10 @@ struct EventType {
     bool maySend = false;
     /// Whether a DumpThread names its file table, as from LTTng 2.12 on.
     bool hasFileTable = false;
+    /// Whether a timer or counter made it in order to sample what a CPU runs.
+    bool isSample = false;
+    /// Whether it is only for trackers, like perf's note of a mapped file. It is not counted or listed as an event.
+    bool isSideband = false;
 
     /// Events of one channel share their buffers, and so their losses.
     std::uint64_t channel = 0;

@@ -117,4 +117,16 @@ struct Softirq {
     std::int32_t vector;
 };
 
+/// What a tracer says of a thread apart from the scheduler's events, as in perf's COMM and FORK records.
+struct ThreadIdentity {
+    int tid = Event::absent;
+    // Each of these may be left out.
+    int pid = Event::absent;
+    std::string_view name;
+    /// In its innermost pid namespace.
+    int namespaceTid = Event::absent;
+    /// If not, it is a name that the thread had at some time, and any other is better.
+    bool isNameCurrent = true;
+};
+
 } // namespace stallview::kernel

@@ -40,6 +40,35 @@ void StateProvider::followContext(LiveCpu& cpu, const Caller& event)
     refresh(cpu, Edge::None);
 }
 
+void StateProvider::identify(const ThreadIdentity& identity)
+{
+    if (identity.tid <= 0)
+        return;
+    LiveThread* const thread = findThread(identity.tid);
+    if (thread && !thread->diedAt) {
+        if (identity.pid > 0)
+            thread->pid = static_cast<Tid>(identity.pid);
+        if (identity.isNameCurrent || thread->rawName.empty())
+            rename(*thread, std::string(identity.name).c_str());
+        if (identity.namespaceTid > 0)
+            setNamespaceTid(*thread, identity.namespaceTid != identity.tid ? identity.namespaceTid : Event::absent);
+    } else if (!thread || identity.isNameCurrent) {
+        KeptIdentity& kept = m_identities[identity.tid];
+        kept.pid = identity.pid > 0 ? identity.pid : kept.pid;
+        kept.namespaceTid = identity.namespaceTid > 0 ? identity.namespaceTid : kept.namespaceTid;
+        if (!identity.name.empty() && (identity.isNameCurrent || kept.name.empty()))
+            kept.name = identity.name;
+    }
+}
+
+Tid StateProvider::pidOf(int tid)
+{
+    if (const LiveThread* thread = findThread(tid); thread && !thread->diedAt)
+        return thread->pid;
+    const auto kept = m_identities.find(tid);
+    return kept == m_identities.end() ? Tid::Unknown : static_cast<Tid>(kept->second.pid);
+}
+
 void StateProvider::locate(TrackedEvent& tracked, const Event& event, EventKind kind, const char* texts,
                            const ThreadContextKeys& keys)
 {

@@ -18,7 +18,8 @@ void StateProvider::onFork(LiveCpu& cpu, const Fork& event, const char* name)
     rename(child, name);
     child.evidenceAt = m_now;
     child.cpu = &cpu;
-    child.pid = static_cast<Tid>(event.childPid);
+    if (event.childPid != Event::absent)
+        child.pid = static_cast<Tid>(event.childPid);
     if (event.childNamespaceTid != Event::absent)
         setNamespaceTid(child, event.childNamespaceTid != event.childTid ? event.childNamespaceTid : Event::absent);
     if (const LiveThread* parent = cpu.current) {

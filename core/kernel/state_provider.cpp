@@ -186,8 +186,11 @@ LiveThread& StateProvider::addThread(int tid, Time begin)
 {
     m_trace.threads.push_back(
         {static_cast<ThreadId>(m_trace.threads.size()), static_cast<Tid>(tid), m_id, TrackBuilder(begin)});
-    m_trace.threads.back().hasStates = declares(EventKind::Switch);
-    return *(m_threadByTid[tid] = &m_trace.threads.back());
+    LiveThread& thread = *(m_threadByTid[tid] = &m_trace.threads.back());
+    thread.hasStates = declares(EventKind::Switch);
+    if (const auto kept = m_identities.extract(tid))
+        identify({tid, kept.mapped().pid, kept.mapped().name, kept.mapped().namespaceTid});
+    return thread;
 }
 
 void StateProvider::rename(LiveThread& thread, const char* name)

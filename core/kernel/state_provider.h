@@ -61,6 +61,10 @@ public:
     void locate(TrackedEvent& tracked, const Event& event, EventKind kind, const char* texts,
                 const ThreadContextKeys& keys);
 
+    /// For a thread that no event has mentioned yet, it is kept until one does.
+    void identify(const ThreadIdentity& identity);
+    Tid pidOf(int tid);
+
     /// The CPU's events in the range are not all there. Call it before any event later than the range's begin.
     void openGap(int cpuNumber, TimeRange range);
     /// The CPU's stream stops here for a while, which is how an unplugged CPU shows.
@@ -86,6 +90,12 @@ private:
         int priority = 0;
         Time deadline;
         bool awaitsWake = false;
+    };
+
+    struct KeptIdentity {
+        int pid = Event::absent;
+        std::string name;
+        int namespaceTid = Event::absent;
     };
 
     // state_provider.cpp: finding threads and CPUs, and writing tracks
@@ -181,6 +191,8 @@ private:
     std::unordered_multimap<int, LiveThread*> m_threadsByNamespaceTid;
     /// Those that contexts name and that match no thread of the kernel's, by tid, pid and pid namespace.
     std::map<std::array<int, 3>, LiveThread*> m_threadsOutsideStates;
+    /// By tid, of threads that are yet to be added.
+    std::unordered_map<int, KeptIdentity> m_identities;
     std::vector<Overlap> m_overlaps;
     /// Whether a new thread was seen to report the exit of its parent's clone. On arm64 none does.
     bool m_childrenReportExit = false;

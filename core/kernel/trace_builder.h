@@ -33,6 +33,12 @@ public:
         else
             track(type, event, texts + event.text);
     }
+    /// For a type that is EventType::isSideband.
+    void addSideband(std::size_t typesNumber, const Event& event, const char* texts)
+    {
+        if (KnownType& type = m_types[typesNumber + event.type]; !type.handlers.empty())
+            track(type, event, texts + event.text);
+    }
     /// Tells the trackers that some of a channel's events are missing.
     void noteGap(std::size_t typesNumber, std::uint64_t channel, int cpu, TimeRange range);
     /// Tells the trackers and the states that nothing at all was recorded on the host.

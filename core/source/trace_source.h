@@ -12,12 +12,14 @@ struct SourceOptions {
     trackers::TrackerSettings tracking;
 };
 
-/// Both are optional, and are called on the loading thread.
+/// Both functions are optional, and are called on the loading thread.
 struct SourceObserver {
     /// From 0 to 1.
     std::function<void(double)> progress;
     /// What is read so far, several times a second.
     std::function<void(Trace)> snapshot;
+    /// The least time between snapshots.
+    Duration snapshotInterval = 150ms;
 };
 
 struct SourceLoad {

@@ -22,7 +22,7 @@ bool recordsAllCalls(const kernel::Subscription& events)
             return type.kind == kernel::EventKind::SyscallEntry && type.subject == call;
         });
     };
-    return declares(events, "raw_syscalls:sys_enter") ||
+    return declares(events, "sys_enter") ||
            std::ranges::all_of(std::array{"read", "write", "fsync", "ioctl", "munmap", "unlinkat", "getpid"}, has);
 }
 

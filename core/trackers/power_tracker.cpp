@@ -16,10 +16,11 @@ void endIdleState(SpanLaneBuilder* lane, Time time, Span::Ends extent)
 
 void PowerTracker::subscribe(kernel::Subscription& events)
 {
-    const std::string& name = events.type().name;
-    const bool isFrequency = name == "power_cpu_frequency" || name == "power:cpu_frequency";
-    if (events.type().kind != kernel::EventKind::Other ||
-        !(isFrequency || name == "power_cpu_idle" || name == "power:cpu_idle"))
+    const auto isNamed = [&name = events.type().name](const std::string& bare) {
+        return name == bare || name == "power_" + bare || name == "power:" + bare;
+    };
+    const bool isFrequency = isNamed("cpu_frequency");
+    if (events.type().kind != kernel::EventKind::Other || !(isFrequency || isNamed("cpu_idle")))
         return;
     const kernel::FieldKey state = events.integer("state");
     const kernel::FieldKey cpu = events.integer("cpu_id");

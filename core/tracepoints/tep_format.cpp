@@ -1,0 +1,62 @@
+#include "core/tracepoints/tep_format.h"
+
+#include <traceevent/event-parse.h>
+
+#include <bit>
+
+namespace stallview::tracepoints {
+namespace {
+
+bool isIntegerWidth(std::uint64_t bytes)
+{
+    return std::has_single_bit(bytes) && bytes <= 8;
+}
+
+FormatField fieldOf(const tep_format_field& declared)
+{
+    using enum FormatField::Storage;
+    const auto is = [&](tep_format_flags flag) { return (declared.flags & flag) != 0; };
+    FormatField field{.name = declared.name,
+                      .offset = static_cast<std::uint32_t>(declared.offset),
+                      .size = static_cast<std::uint32_t>(declared.size),
+                      .isSigned = is(TEP_FIELD_IS_SIGNED),
+                      .isHexadecimal = is(TEP_FIELD_IS_POINTER)};
+    field.storage = is(TEP_FIELD_IS_RELATIVE)  ? Relative
+                    : is(TEP_FIELD_IS_DYNAMIC) ? Located
+                    : field.size == 0          ? Rest
+                                               : Fixed;
+    if (field.storage == Fixed && !is(TEP_FIELD_IS_ARRAY) && isIntegerWidth(field.size)) {
+        field.width = static_cast<std::uint8_t>(field.size);
+        return field;
+    }
+    // The library calls any array of bytes a string, such as an IP address. Old kernels' markers have no brackets.
+    const std::string_view type = declared.type ? declared.type : "";
+    const bool isText = type.find("char") != std::string_view::npos && !is(TEP_FIELD_IS_POINTER) &&
+                        type.find("unsigned") == std::string_view::npos;
+    field.kind = isText ? FormatField::Kind::Text : FormatField::Kind::Array;
+    field.width = static_cast<std::uint8_t>(!isText && isIntegerWidth(declared.elementsize) ? declared.elementsize : 1);
+    field.isHexadecimal |= field.width >= 4 && !field.isSigned;
+    return field;
+}
+
+} // namespace
+
+Format formatOf(const tep_event& event)
+{
+    Format format{.name = event.name ? event.name : "",
+                  .system = event.system ? event.system : "",
+                  .isBigEndian = tep_is_file_bigendian(event.tep)};
+    for (const tep_format_field* field = event.format.fields; field && format.fields.size() < maxFields;
+         field = field->next) {
+        if (field->name && field->offset >= 0 && field->size >= 0)
+            format.fields.push_back(fieldOf(*field));
+    }
+    return format;
+}
+
+FormatField commonPidField()
+{
+    return {.name = "common_pid", .offset = 4, .size = 4, .width = 4, .isSigned = true};
+}
+
+} // namespace stallview::tracepoints

@@ -1,0 +1,224 @@
+#include "core/tracepoints/tracepoint_load.h"
+
+#include "core/model/text.h"
+#include "core/source/load_pacer.h"
+#include "core/source/missing_events.h"
+#include "core/tracepoints/normaliser.h"
+#include "core/tracepoints/raw_syscalls.h"
+#include "core/trackers/trackers.h"
+
+#include <QFileInfo>
+
+#include <numeric>
+
+namespace stallview::tracepoints {
+namespace {
+
+/// Of the progress bar.
+constexpr double surveyShare = 0.25;
+
+QString largerBuffers(Tracer tracer)
+{
+    switch (tracer) {
+    case Tracer::Perf:
+        return "perf record --mmap-pages=64M";
+    case Tracer::TraceCmd:
+        return "trace-cmd record -b 65536";
+    case Tracer::Atrace:
+        return "atrace -b 65536";
+    default:
+        return "echo 65536 > /sys/kernel/tracing/buffer_size_kb";
+    }
+}
+
+/// One diagnostic for each CPU and cause. The losses are in time order.
+void reportLosses(Trace& trace, const std::vector<Loss>& losses)
+{
+    struct Sum {
+        TimeRange first;
+        Duration uncovered{};
+        std::int64_t events = 0;
+        std::int64_t places = 0;
+    };
+    std::map<std::pair<int, Loss::Cause>, Sum> sums;
+    for (const Loss& loss : losses) {
+        const TimeRange inside = loss.range.clippedTo(trace.extent);
+        Sum& sum = sums.try_emplace({loss.cpu, loss.cause}, Sum{inside}).first->second;
+        // A damaged count must not overflow the sum.
+        const auto events = std::int64_t(std::min<std::uint64_t>(loss.events, std::uint64_t{1} << 40U));
+        sum = {sum.first, sum.uncovered + inside.length(), sum.events + events, sum.places + 1};
+        trace.lostEvents += events;
+        trace.countsLostEvents &= events > 0 || loss.cause != Loss::Cause::Dropped;
+    }
+    for (const auto& [key, sum] : sums) {
+        const auto [cpu, cause] = key;
+        const bool isDamage = cause == Loss::Cause::Unreadable;
+        if (sum.uncovered == 0ns && sum.events == 0 && cause != Loss::Cause::Dropped)
+            continue;
+        const QString events = sum.events > 0 ? counted(sum.events, "event") : QStringLiteral("events");
+        QString message =
+            cpu == kernel::Event::absent ? QStringLiteral("All CPUs: ") : QStringLiteral("CPU %1: ").arg(cpu);
+        message += isDamage ? QStringLiteral("the file is damaged or cut")
+                   : cause == Loss::Cause::Dropped
+                       ? "the tracer discarded " + events + " in " + counted(sum.places, "place")
+                       : "it begins late, since older " + QStringLiteral("events were overwritten");
+        if (sum.uncovered > 0ns)
+            message += "; " + formatDuration(sum.uncovered) + " are not covered, from " +
+                       formatSeconds(sum.first.begin - trace.extent.begin) + " s on";
+        trace.diagnostics.push_back({isDamage ? Diagnostic::Kind::Skipped : Diagnostic::Kind::Lost, message + '.',
+                                     isDamage ? QString() : largerBuffers(trace.tracer), sum.first});
+    }
+}
+
+class TracepointLoad : public RecordSink {
+public:
+    TracepointLoad(const QString& path, Survey survey, std::shared_ptr<ChunkStore> store,
+                   const source::SourceOptions& options, const source::SourceObserver& observer,
+                   const std::stop_token& stop)
+        : m_path(path), m_survey(std::move(survey)), m_observer(observer), m_stop(stop),
+          m_builder(std::move(store)), m_trackers{m_builder.live(), options.tracking},
+          m_normaliser(m_builder, {addHost(), {QFileInfo(path).path()}, m_survey.environment}, m_survey),
+          m_now(m_survey.span.begin)
+    {
+        std::ranges::stable_sort(m_survey.losses, {}, [](const Loss& loss) { return loss.range.begin; });
+        m_builder.start(m_now);
+    }
+
+    Result<Trace> read(TracepointFile& file)
+    {
+        const std::optional<Error> error = file.read(Time::min(), m_survey.index, *this, m_stop);
+        if (m_stop.stop_requested())
+            return Error::cancelled();
+        if (error)
+            return *error;
+        if (m_builder.threads() > kernel::maxThreads)
+            return Error{m_path + ": has more than 4 million threads. Record a shorter trace."};
+        if (m_builder.events() == 0)
+            return Error{m_survey.diagnostics.empty() ? m_path + ": holds no events."
+                                                      : m_survey.diagnostics.front().message + " No event is left."};
+        Trace trace = m_builder.finish();
+        describe(trace);
+        trace.eventIndex = std::move(m_survey.index);
+        trace.eventIndex.push_back(indexOf(m_survey.architecture));
+        report(trace);
+        return trace;
+    }
+
+    bool take(const Record& record) override
+    {
+        if (!record.format->isSideband) {
+            if (record.time < m_now) [[unlikely]] {
+                ++m_lateEvents;
+                m_furthestBack = std::max(m_furthestBack, m_now - record.time);
+            }
+            m_now = std::max(m_now, record.time);
+        }
+        for (; m_nextLoss < m_survey.losses.size() && m_survey.losses[m_nextLoss].range.begin < m_now; ++m_nextLoss) {
+            const Loss& loss = m_survey.losses[m_nextLoss];
+            if (const TimeRange range = loss.range.clippedTo({m_survey.span.begin, latestTime}); !range.empty())
+                m_normaliser.noteGap(loss.cpu, range);
+        }
+        m_normaliser.add(record, m_now);
+        constexpr std::uint64_t recordsBetweenChecks = 4096;
+        if (++m_records % recordsBetweenChecks != 0)
+            return true;
+        tellObserver();
+        return !m_stop.stop_requested() && m_builder.threads() <= kernel::maxThreads;
+    }
+
+    void identify(const kernel::ThreadIdentity& thread) override { m_builder.provider({}).identify(thread); }
+    void warn(const Diagnostic& diagnostic) override { m_survey.diagnostics.push_back(diagnostic); }
+
+private:
+    HostId addHost()
+    {
+        kernel::HostSetup host{.name = m_survey.hostName.isEmpty() ? QFileInfo(m_path).fileName() : m_survey.hostName,
+                               .kernel = m_survey.kernel,
+                               .tracepoints = kernel::Tracepoints::Kernel};
+        host.cpus.resize(std::clamp(m_survey.cpus, 0, kernel::maxCpus));
+        std::iota(host.cpus.begin(), host.cpus.end(), 0);
+        return m_builder.addHost(host);
+    }
+
+    void describe(Trace& trace) const
+    {
+        trace.tracer = m_survey.tracer;
+        trace.clock = m_survey.clock;
+        // These files have no UUID. One that is cut, or has grown, still begins at the same time.
+        trace.parts = {{.id = "tracepoints " + QString::number(toNs(m_survey.span.begin)),
+                        .recorded = m_survey.span,
+                        .placed = m_survey.span}};
+    }
+
+    void report(Trace& trace) const
+    {
+        trace.diagnostics.insert(trace.diagnostics.begin(), m_survey.diagnostics.begin(), m_survey.diagnostics.end());
+        trace.countsLostEvents = m_survey.countsLostEvents;
+        reportLosses(trace, m_survey.losses);
+        if (m_lateEvents > 0)
+            trace.diagnostics.push_back(
+                {Diagnostic::Kind::Inconsistent, "Time goes back by up to " + formatDuration(m_furthestBack) + " at " +
+                                                     counted(m_lateEvents, "event") +
+                                                     "; each is placed with the event before it."});
+        if (trace.clock == TraceClock::Counter)
+            trace.diagnostics.push_back({Diagnostic::Kind::Inconsistent,
+                                         "The trace's clock is a counter of unknown rate. Each tick is shown as a "
+                                         "nanosecond, so the order of events is true, and lengths of time are not.",
+                                         trace.tracer == Tracer::TraceCmd
+                                             ? "trace-cmd record -C mono"
+                                             : "echo mono > /sys/kernel/tracing/trace_clock"});
+        if (m_survey.architecture == kernel::Architecture::Unknown &&
+            std::ranges::any_of(m_survey.formats, [](const Format* each) { return isRawSyscallEntry(*each); }))
+            trace.diagnostics.push_back({Diagnostic::Kind::NotRecorded,
+                                         "System calls are shown by number: nothing shows that the machine is x86-64 "
+                                         "or arm64, whose names are known. The syscalls events have names anywhere."});
+        source::adviseOnMissingEvents(trace, {});
+    }
+
+    void tellObserver()
+    {
+        const auto progress = [&] {
+            const double read = toSeconds(m_now - m_survey.span.begin) / toSeconds(m_survey.span.length() + 1ns);
+            return surveyShare + (1 - surveyShare) * std::min(read, 1.0);
+        };
+        m_pacer.tell(m_observer.progress, progress, m_observer.snapshot, [&] {
+            Trace partial = m_builder.snapshot(m_survey.span.end);
+            describe(partial);
+            return partial;
+        });
+    }
+
+    QString m_path;
+    Survey m_survey;
+    const source::SourceObserver& m_observer;
+    const std::stop_token& m_stop;
+    kernel::TraceBuilder m_builder;
+    trackers::Trackers m_trackers;
+    Normaliser m_normaliser;
+    source::LoadPacer m_pacer{m_observer.snapshotInterval};
+    Time m_now;
+    std::size_t m_nextLoss = 0;
+    std::uint64_t m_records = 0;
+    std::int64_t m_lateEvents = 0;
+    Duration m_furthestBack{};
+};
+
+} // namespace
+
+Result<Trace> loadTracepoints(TracepointFile& file, const QString& path, std::shared_ptr<ChunkStore> store,
+                              const source::SourceOptions& options, const source::SourceObserver& observer,
+                              const std::stop_token& stop)
+{
+    const auto progress = [&](double done) {
+        if (observer.progress)
+            observer.progress(surveyShare * done);
+    };
+    Result<Survey> survey = file.survey(progress, stop);
+    if (stop.stop_requested())
+        return Error::cancelled();
+    if (!survey)
+        return survey.error();
+    return TracepointLoad(path, std::move(*survey), std::move(store), options, observer, stop).read(file);
+}
+
+} // namespace stallview::tracepoints
