@@ -38,7 +38,7 @@ configure
 mapfile -t moc_targets < <(ninja -C build -t targets all | sed -n 's/^\([a-z_]*_autogen\): phony$/\1/p')
 build "${moc_targets[@]}"
 
-# Each unity file includes up to 16 sources, so Qt's headers, which take most of the time, are parsed that much less.
+# Each unity file includes many sources, so Qt's headers, which take most of the time, are parsed that much less.
 mapfile -t units < <(sed -n 's|^ *"file": "\(.*/Unity/unity_.*\)",\?$|\1|p' build/compile_commands.json | sort -u)
 
 # To clang-tidy the included sources are headers. Anchoring the filter leaves out what is generated under build/.

@@ -5,7 +5,7 @@ set -euo pipefail
 source "$(dirname "$(readlink -f "$0")")/common.sh"
 
 install_build_packages
-install_missing "${test_packages[@]}"
+install_missing "${test_packages[@]}" clang libclang-rt-dev
 
 # The few that start the program get the ordinary one, which saves building the window again.
 configure
