@@ -1,6 +1,6 @@
 #include "core/analysis/connection_totals.h"
 
-#include "core/analysis/io_totals.h"
+#include "core/analysis/processes.h"
 
 #include <unordered_map>
 
@@ -10,7 +10,7 @@ std::vector<ConnectionTotals> connectionTotals(const Trace& trace, TimeRange ran
                                                const std::stop_token& stop)
 {
     const Network& network = trace.network;
-    const std::vector<ThreadId> leaders = leadersOfThreads(trace);
+    const Processes processes(trace);
     std::vector<bool> passes(trace.threads.size());
     for (std::size_t i = 0; i < passes.size(); ++i)
         passes[i] = threads.passes(trace, static_cast<ThreadId>(i));
@@ -23,7 +23,7 @@ std::vector<ConnectionTotals> connectionTotals(const Trace& trace, TimeRange ran
         const ThreadId user = isThread(packet.user) ? packet.user : network.connection(packet.connection).firstUser;
         if (isThread(user) ? !passes[indexOf(user)] : !threads.isEveryThread())
             continue;
-        const ThreadId process = isThread(user) ? leaders[indexOf(user)] : ThreadId::Unknown;
+        const ThreadId process = processes.leaderOf(user);
         const auto [position, isNew] =
             positions.try_emplace(std::uint64_t{valueOf(packet.connection)} << 32U | valueOf(process), all.size());
         if (isNew)

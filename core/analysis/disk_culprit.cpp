@@ -4,6 +4,7 @@
 #include "core/analysis/disk_queue.h"
 #include "core/analysis/io_totals.h"
 #include "core/analysis/kernel_facts.h"
+#include "core/analysis/processes.h"
 
 #include <set>
 
@@ -13,16 +14,13 @@ namespace {
 /// Amounts by the name of a process, so that the jobs of a parallel build count together.
 class ProcessTally {
 public:
-    ProcessTally(const Trace& trace, ThreadId victim)
-        : m_trace(trace), m_victim(victim), m_leaders(leadersOfThreads(trace))
-    {
-    }
+    ProcessTally(const Trace& trace, ThreadId victim) : m_trace(trace), m_victim(victim), m_processes(trace) {}
 
     void add(ThreadId thread, double amount)
     {
         m_total += amount;
         if (isThread(thread) && !isKernelHelper(m_trace, thread) && !areOfOneProcess(m_trace, thread, m_victim))
-            m_others[m_trace.thread(m_leaders[indexOf(thread)]).name][thread] += amount;
+            m_others[m_trace.thread(m_processes.leaderOf(thread)).name][thread] += amount;
     }
 
     double total() const { return m_total; }
@@ -43,7 +41,7 @@ public:
 private:
     const Trace& m_trace;
     ThreadId m_victim;
-    std::vector<ThreadId> m_leaders;
+    Processes m_processes;
     std::map<QString, std::map<ThreadId, double>> m_others;
     double m_total = 0;
 };

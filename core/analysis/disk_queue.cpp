@@ -1,6 +1,6 @@
 #include "core/analysis/disk_queue.h"
 
-#include "core/analysis/io_totals.h"
+#include "core/analysis/processes.h"
 
 #include <map>
 
@@ -48,11 +48,11 @@ std::vector<QueueShare> queueShares(const Trace& trace, DiskId disk, TimeRange r
         ofThreads.push_back(share);
     std::ranges::stable_sort(ofThreads, std::greater(), &QueueShare::occupied);
 
-    const std::vector<ThreadId> leaders = leadersOfThreads(trace);
+    const Processes processes(trace);
     std::map<ThreadId, std::size_t> positions;
     std::vector<QueueShare> shares;
     for (const QueueShare& part : ofThreads) {
-        const ThreadId process = isThread(part.thread) ? leaders[indexOf(part.thread)] : part.thread;
+        const ThreadId process = processes.leaderOf(part.thread);
         const auto [position, isNew] = positions.try_emplace(process, shares.size());
         QueueShare& share = isNew ? shares.emplace_back(QueueShare{part.thread}) : shares[position->second];
         share.requests += part.requests;

@@ -1,17 +1,17 @@
 #include "core/analysis/finding_text.h"
 
 #include "core/analysis/habit.h"
-#include "core/analysis/io_totals.h"
+#include "core/analysis/processes.h"
 #include "core/model/text.h"
 
 namespace stallview::analysis {
 
 std::vector<bool> tracerThreads(const Trace& trace)
 {
-    const std::vector<ThreadId> leaders = leadersOfThreads(trace);
-    std::vector<bool> areTracers(leaders.size());
-    for (std::size_t i = 0; i < leaders.size(); ++i) {
-        const QString& process = trace.thread(leaders[i]).name;
+    const Processes processes(trace);
+    std::vector<bool> areTracers(trace.threads.size());
+    for (std::size_t i = 0; i < trace.threads.size(); ++i) {
+        const QString& process = trace.thread(processes.leaderOf(static_cast<ThreadId>(i))).name;
         // LTTng-UST's threads in a program have its name and "-ust".
         areTracers[i] = process == "lttng" || process.startsWith("lttng-") || process.startsWith("ltt-") ||
                         process.startsWith("lt-lttng") || process == "perf" || process == "trace-cmd" ||

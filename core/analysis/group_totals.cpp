@@ -20,14 +20,14 @@ std::vector<GroupTotals> inTreeOrder(std::vector<GroupTotals> groups, const Proc
     }
     std::vector<std::uint32_t> order = tree.depthFirst();
     std::for_each(order.rbegin(), order.rend(), [&](std::uint32_t process) {
-        if (const std::uint32_t parent = processes[process].parent; parent != ProcessTree::none)
+        if (const std::uint32_t parent = tree.parentOf(process); parent != ProcessTree::none)
             onCpu[parent] += onCpu[process];
     });
     std::ranges::stable_sort(order, std::greater(), [&](std::uint32_t process) { return onCpu[process]; });
     std::vector<GroupTotals> result;
     std::vector<std::int64_t> depths(processes.size());
     for (const std::uint32_t process : tree.depthFirst(order)) {
-        if (const std::uint32_t parent = processes[process].parent; parent != ProcessTree::none)
+        if (const std::uint32_t parent = tree.parentOf(process); parent != ProcessTree::none)
             depths[process] = depths[parent] + (groupOf[parent] ? 1 : 0);
         if (GroupTotals* group = groupOf[process]) {
             group->depth = depths[process];
@@ -50,7 +50,7 @@ std::vector<GroupTotals> groupTotals(const Trace& trace, const ProcessTree& tree
             return number = number > 0 ? number : static_cast<std::uint32_t>(nameNumbers.size());
         }
         const std::uint32_t process = tree.processOf(id);
-        return grouping == ThreadGrouping::Container ? tree.processes()[process].container : process;
+        return grouping == ThreadGrouping::Container ? tree.containerOf(process) : process;
     };
     std::vector<GroupTotals> groups;
     QHash<std::pair<std::uint16_t, std::uint32_t>, std::size_t> positions;

@@ -1,5 +1,7 @@
 #include "core/analysis/io_totals.h"
 
+#include "core/analysis/processes.h"
+
 #include <map>
 #include <unordered_map>
 
@@ -55,11 +57,6 @@ void offerExample(FileUse& use, TimeRange range, ThreadId thread, bool hasSlept)
         use.exampleThread = thread;
         use.hasExampleSlept = hasSlept;
     }
-}
-
-ThreadId processOf(const FileUse& use, const std::vector<ThreadId>& leaders)
-{
-    return isThread(use.thread) ? leaders[indexOf(use.thread)] : use.thread;
 }
 
 void sortByBytes(std::vector<FileUse>& uses)
@@ -151,15 +148,15 @@ std::vector<FileUse> fileUse(const Trace& trace, TimeRange range, const ThreadCh
 
 std::vector<FileUse> useByProcess(const Trace& trace, const std::vector<FileUse>& uses)
 {
-    const std::vector<ThreadId> leaders = leadersOfThreads(trace);
-    return summedBy(uses, [&](const FileUse& use) { return processOf(use, leaders); });
+    const Processes processes(trace);
+    return summedBy(uses, [&](const FileUse& use) { return processes.leaderOf(use.thread); });
 }
 
 std::vector<FileUse> useByFile(const Trace& trace, const std::vector<FileUse>& uses)
 {
     // By process first, so that many threads of one outweigh a single thread of another.
-    const std::vector<ThreadId> leaders = leadersOfThreads(trace);
-    const auto processAndFile = [&](const FileUse& use) { return std::pair(processOf(use, leaders), use.file); };
+    const Processes processes(trace);
+    const auto processAndFile = [&](const FileUse& use) { return std::pair(processes.leaderOf(use.thread), use.file); };
     return summedBy(summedBy(uses, processAndFile), [&](const FileUse& use) {
         return std::pair(use.file == NameId::None ? HostId{} : trace.thread(use.thread).host, use.file);
     });
@@ -181,26 +178,6 @@ DiskTotals diskTotals(const Trace& trace, DiskId disk, TimeRange range, const Th
             totals.slowest = request;
     });
     return totals;
-}
-
-std::vector<ThreadId> leadersOfThreads(const Trace& trace)
-{
-    // A pid can be used again, so each thread belongs to the main thread that appeared last before it.
-    std::map<std::pair<HostId, Tid>, ThreadId> latest;
-    for (std::size_t i = trace.threads.size(); i-- > 0;) {
-        if (const Thread& thread = trace.threads[i]; thread.tid == thread.pid)
-            latest[{thread.host, thread.pid}] = static_cast<ThreadId>(i);
-    }
-    std::vector<ThreadId> leaders;
-    leaders.reserve(trace.threads.size());
-    for (const Thread& thread : trace.threads) {
-        const auto id = static_cast<ThreadId>(leaders.size());
-        ThreadId& leader = latest.try_emplace({thread.host, thread.pid}, id).first->second;
-        if (thread.tid == thread.pid || thread.pid == Tid::Unknown)
-            leader = id;
-        leaders.push_back(leader);
-    }
-    return leaders;
 }
 
 } // namespace stallview::analysis

@@ -57,7 +57,4 @@ struct DiskTotals {
 /// Of the requests that were completed in the range, and asked for by the threads.
 DiskTotals diskTotals(const Trace& trace, DiskId disk, TimeRange range, const ThreadChoice& threads = {});
 
-/// For each thread, the main thread of its process, or the first that is known of it.
-std::vector<ThreadId> leadersOfThreads(const Trace& trace);
-
 } // namespace stallview::analysis

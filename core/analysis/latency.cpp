@@ -1,5 +1,7 @@
 #include "core/analysis/latency.h"
 
+#include "core/model/unnamed_call.h"
+
 #include <memory>
 
 namespace stallview::analysis {
@@ -14,7 +16,7 @@ public:
         const auto isUnknown = [](const EventCount& each) { return each.name.endsWith("_unknown"); };
         if (kind == LatencyKind::Syscall && std::ranges::any_of(trace.eventCounts, isUnknown)) {
             for (const QString& name : trace.names)
-                m_isUnnamed.push_back(name.startsWith("syscall "));
+                m_isUnnamed.push_back(isUnnamedCall(name));
         }
     }
 

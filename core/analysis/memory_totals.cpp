@@ -1,7 +1,7 @@
 #include "core/analysis/memory_totals.h"
 
-#include "core/analysis/io_totals.h"
 #include "core/analysis/memory_waits.h"
+#include "core/analysis/processes.h"
 
 #include <map>
 
@@ -38,12 +38,13 @@ std::vector<ProcessMemory> memoryByProcess(const Trace& trace, TimeRange range, 
 {
     // The trace's last event lies at the end of its span.
     const Time end = range.end == trace.extent.end ? Time::max() : range.end;
-    const std::vector<ThreadId> leaders = leadersOfThreads(trace);
+    const Processes grouping(trace);
     std::map<ThreadId, ProcessMemory> byLeader;
-    std::vector<ProcessMemory*> byThread(leaders.size());
-    for (std::size_t i = 0; i < leaders.size(); ++i) {
+    std::vector<ProcessMemory*> byThread(trace.threads.size());
+    for (std::size_t i = 0; i < trace.threads.size(); ++i) {
+        const ThreadId leader = grouping.leaderOf(static_cast<ThreadId>(i));
         if (threads.passes(trace, static_cast<ThreadId>(i)))
-            byThread[i] = &byLeader.try_emplace(leaders[i], ProcessMemory{leaders[i]}).first->second;
+            byThread[i] = &byLeader.try_emplace(leader, ProcessMemory{leader}).first->second;
     }
     const Column<MemoryEvent>& events = trace.memory.events;
     for (std::size_t i = events.firstFrom(range.begin); i < events.size() && !stop.stop_requested(); ++i) {

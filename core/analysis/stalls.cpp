@@ -1,9 +1,9 @@
 #include "core/analysis/stalls.h"
 
 #include "core/analysis/finding_text.h"
-#include "core/analysis/io_totals.h"
 #include "core/analysis/kernel_facts.h"
 #include "core/analysis/priority.h"
+#include "core/analysis/processes.h"
 #include "core/analysis/why_text.h"
 #include "core/model/text.h"
 
@@ -53,9 +53,9 @@ bool isLateTimer(const Stall& stall)
 }
 
 /// Stalls with the same key make one finding.
-QStringList groupKey(const Trace& trace, const Stall& stall, const std::vector<ThreadId>& leaders)
+QStringList groupKey(const Trace& trace, const Stall& stall, const Processes& processes)
 {
-    const Thread& process = trace.thread(leaders[indexOf(stall.slow.thread)]);
+    const Thread& process = trace.thread(processes.leaderOf(stall.slow.thread));
     const ChainLink& first = stall.why.chain.front();
     QStringList key{stall.slow.kind == SlowCase::Kind::Span    ? stall.why.subject
                     : isKernelThread(trace, stall.slow.thread) ? QString()
@@ -237,10 +237,10 @@ void joinChains(const Trace& trace, std::vector<Stall>& stalls)
 std::vector<Finding> findingsOfStalls(const Trace& trace, std::vector<Stall> stalls)
 {
     std::ranges::stable_sort(stalls, std::greater(), [](const Stall& stall) { return stall.slow.range.length(); });
-    const std::vector<ThreadId> leaders = leadersOfThreads(trace);
+    const Processes processes(trace);
     std::map<QStringList, std::vector<Stall>> groups;
     for (Stall& stall : stalls) {
-        const QStringList key = groupKey(trace, stall, leaders);
+        const QStringList key = groupKey(trace, stall, processes);
         groups[key].push_back(std::move(stall));
     }
     std::vector<Finding> findings;

@@ -75,8 +75,7 @@ bool ThreadFilter::isInTree(const Trace& trace, ThreadId id) const
                 isChosen[tree.processOf(static_cast<ThreadId>(i))] = true;
         }
         for (const std::uint32_t process : tree.depthFirst()) {
-            if (const std::uint32_t parent = tree.processes()[process].parent;
-                parent != ProcessTree::none && isChosen[parent])
+            if (const std::uint32_t parent = tree.parentOf(process); parent != ProcessTree::none && isChosen[parent])
                 isChosen[process] = true;
         }
         holds.resize(trace.threads.size());

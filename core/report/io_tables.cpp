@@ -2,6 +2,7 @@
 
 #include "core/analysis/disk_queue.h"
 #include "core/analysis/io_totals.h"
+#include "core/analysis/processes.h"
 #include "core/model/text.h"
 
 #include <QJsonArray>
@@ -15,13 +16,13 @@ Cell askersCell(const Trace& trace, DiskId disk, TimeRange range)
 {
     constexpr qsizetype mostNamed = 3;
     constexpr double leastNamedShare = 0.02;
-    const std::vector<ThreadId> leaders = analysis::leadersOfThreads(trace);
+    const analysis::Processes processes(trace);
     QJsonArray objects;
     QStringList texts;
     for (const analysis::QueueShare& part : analysis::queueShares(trace, disk, range)) {
         if (texts.size() == mostNamed || part.share < leastNamedShare)
             break;
-        const Thread* process = isThread(part.thread) ? &trace.thread(leaders[indexOf(part.thread)]) : nullptr;
+        const Thread* process = isThread(part.thread) ? &trace.thread(processes.leaderOf(part.thread)) : nullptr;
         objects.append(QJsonObject{{"name", process ? process->name : QJsonValue()},
                                    {"pid", cellJson(process ? cellOf(process->pid) : Cell())},
                                    {"share", part.share}});
@@ -107,10 +108,10 @@ Table processTable(const Trace& trace, TimeRange range, const analysis::ThreadCh
                    const std::stop_token& stop)
 {
     Table table = useTable(trace, {{"name", "Process"}, {"pid", "PID"}});
-    const std::vector<ThreadId> leaders = analysis::leadersOfThreads(trace);
+    const analysis::Processes processes(trace);
     for (const analysis::FileUse& use : analysis::useByProcess(trace, analysis::fileUse(trace, range, threads, stop))) {
         if (isThread(use.thread)) {
-            const Thread& process = trace.thread(leaders[indexOf(use.thread)]);
+            const Thread& process = trace.thread(processes.leaderOf(use.thread));
             table.rows.push_back(useRow(trace, use, {process.name, cellOf(process.pid)}));
         } else if (trace.io.isRecordedAnywhere(&RecordedIo::askers)) {
             table.rows.push_back(useRow(trace, use, {QStringLiteral("(asker unknown)"), Cell()}));
@@ -122,11 +123,11 @@ Table processTable(const Trace& trace, TimeRange range, const analysis::ThreadCh
 Table fileTable(const Trace& trace, TimeRange range, const analysis::ThreadChoice& threads, const std::stop_token& stop)
 {
     Table table = useTable(trace, {{"name", "File"}, {"process", "Mostly by"}});
-    const std::vector<ThreadId> leaders = analysis::leadersOfThreads(trace);
+    const analysis::Processes processes(trace);
     for (const analysis::FileUse& use : analysis::useByFile(trace, analysis::fileUse(trace, range, threads, stop))) {
         if (use.file != NameId::None)
             table.rows.push_back(
-                useRow(trace, use, {trace.name(use.file), trace.thread(leaders[indexOf(use.thread)]).name}));
+                useRow(trace, use, {trace.name(use.file), trace.thread(processes.leaderOf(use.thread)).name}));
     }
     return table;
 }

@@ -100,7 +100,7 @@ private:
 
     Tid parentPid(std::uint32_t process) const
     {
-        const std::uint32_t parent = m_tree.processes()[process].parent;
+        const std::uint32_t parent = m_tree.parentOf(process);
         return parent == analysis::ProcessTree::none ? Tid::Unknown : leaderOf(parent).pid;
     }
 
@@ -108,7 +108,7 @@ private:
     {
         constexpr qsizetype mostInText = 4;
         const Count processes{std::ssize(group.processes)};
-        const std::uint32_t index = m_tree.processes()[group.processes.front()].container;
+        const std::uint32_t index = m_tree.containerOf(group.processes.front());
         if (index == analysis::ProcessTree::none)
             return {Cell(), Cell(), QString("(unknown)"), processes, Cell()};
         const analysis::ProcessTree::Container& container = m_tree.containers()[index];

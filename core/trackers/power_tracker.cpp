@@ -64,7 +64,8 @@ void PowerTracker::setIdleState(const kernel::TrackedEvent& event, int cpu, std:
         lanes.idle = &m_trace.lanes.addSpans(laneOf(event.host, cpu, "idle", "idle state"));
     // An entry without an exit tells only that the state began.
     endIdleState(lanes.idle, Time::min(), Span::Ends::EndMissing);
-    lanes.idle->begin({{event.time, event.time}, m_trace.words.name("state " + std::to_string(state))});
+    lanes.idle->begin(
+        {{event.time, event.time}, m_trace.words.name("state " + std::to_string(state)), Category::Sleep});
 }
 
 void PowerTracker::noteGap(const kernel::EventGap& gap)

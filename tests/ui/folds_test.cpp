@@ -6,6 +6,7 @@
 #include "ui/panels/parts/figure_strip.h"
 #include "ui/panels/parts/table_view.h"
 #include "ui/panels/selection_panel.h"
+#include "ui/timeline/fold_pixels.h"
 #include "ui/timeline/picture.h"
 #include "ui/timeline/row_shape.h"
 #include "ui/window/search_bar.h"
@@ -62,6 +63,36 @@ private slots:
         QCOMPARE(names(model).count("crowd"), 11);
         view.setFilter("1003");
         QCOMPARE(names(model), (QStringList{"CPUs", "Threads", "crowd"}));
+    }
+
+    void foldedResourcesShowWhenEachWasBusy()
+    {
+        const auto request = [](int at, int sectors) {
+            const QString fields = QString(" dev=8388608 sector=%1 nr_sector=%2 rwbs=1;").arg(at * 100).arg(sectors);
+            return QString("%1 0 block_rq_issue%2 %3 0 block_rq_complete%2").arg(at).arg(fields).arg(at + 1);
+        };
+        ViewState view;
+        RowModel model(view);
+        view.setTrace(test::scriptedTrace(1, {10},
+                                          request(110, 8) + request(610, 32) +
+                                              "310 0 irq_handler_entry irq=5 name=eth; 311 0 irq_handler_exit irq=5"));
+        const Trace& trace = *view.trace();
+        const std::vector<HeatLine> lines = heatLinesOf(trace, trace.laneGroups.at(0));
+        QCOMPARE(lines.size(), 2U);
+        Buckets quarters;
+        for (int i = 0; i <= 4; ++i) {
+            quarters.times.push_back(trace.extent.begin + i * 250ms);
+            quarters.columns.push_back(i);
+        }
+        QCOMPARE(heatOf(lines[0], quarters), (std::vector<float>{0, 1, 0, 0}));
+        QCOMPARE(lines[1].category, Category::Disk);
+        QCOMPARE(heatOf(lines[1], quarters), (std::vector<float>{0.25, 0, 1, 0}));
+
+        const Row* heading = model.find(RowId::of(Heading::Group));
+        QVERIFY(heading && heading->isFoldedHeading);
+        const QImage image = TimelinePicture(view, model, Theme::light(), 800, {std::span(heading, 1)}).image(1);
+        const auto* pixels = reinterpret_cast<const QRgb*>(image.constBits());
+        QVERIFY(std::count(pixels, pixels + image.sizeInBytes() / 4, Theme::light().color(Category::Disk).rgb()) > 0);
     }
 
     void manyCpusLeaveRoomForThreads()

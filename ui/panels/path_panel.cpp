@@ -268,13 +268,13 @@ void PathPanel::present(Found found)
     if (!hasPath)
         return withdrawPath();
 
-    m_raisedTitle = "Critical path of " + name;
-    RaisedRows rows{m_raisedTitle, {m_thread}, found.sentence, found.range};
+    RaisedRows rows{"Critical path of " + name, {m_thread}, found.sentence, found.range};
     for (const ThreadId thread : m_onPath) {
         if (thread != m_thread && rows.threads.size() < mostRaisedOfPath)
             rows.threads.push_back(thread);
     }
 
+    m_raised = rows;
     if (view().raisedRows() != rows)
         view().setRaisedRows(std::move(rows));
     view().setOverlay(std::move(found.overlay));
@@ -282,9 +282,9 @@ void PathPanel::present(Found found)
 
 void PathPanel::withdrawPath()
 {
-    if (m_raisedTitle.isEmpty())
+    if (!m_raised)
         return;
-    if (view().raisedRows().title == std::exchange(m_raisedTitle, {}))
+    if (view().raisedRows() == std::exchange(m_raised, {}))
         view().setRaisedRows({});
     view().setOverlay({});
 }

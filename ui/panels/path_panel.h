@@ -50,7 +50,7 @@ private:
     std::vector<std::pair<State, double>> m_shares;
     /// What m_names lists.
     std::weak_ptr<const Trace> m_named;
-    QString m_raisedTitle;
+    std::optional<RaisedRows> m_raised;
     /// Another order then needs other segments.
     bool m_areSegmentsCut = false;
 };

@@ -41,6 +41,7 @@ double CpuUse::share(std::size_t step, Duration part) const
 QCPGraph* UseChart::addArea(QCPAxis* axis, const QBrush& brush)
 {
     QCPGraph* graph = addGraph(xAxis, axis);
+    graph->setName({});
     graph->setLineStyle(QCPGraph::lsStepLeft);
     graph->setPen(Qt::NoPen);
     graph->setBrush(brush);

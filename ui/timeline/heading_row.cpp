@@ -50,7 +50,7 @@ RowCaption processCaption(const Row& row, const RowModel& model)
     QStringList asides;
     if (isFamily && row.isFoldedHeading)
         asides << threads;
-    const QString& name = groups.tree().name(trace, groups.tree().processOf(first));
+    const QString& name = groups.processName(trace, first);
     // A JVM's name has its pid in it.
     if (!isFamily && leader.pid != Tid::Unknown && name == leader.name)
         asides << "pid " + QString::number(valueOf(leader.pid));
@@ -62,6 +62,23 @@ RowCaption processCaption(const Row& row, const RowModel& model)
 bool isHeatStrip(const Row& row)
 {
     return row.isFoldedHeading && row.id.is(Heading::Cpus);
+}
+
+std::vector<HeatLine> heatLinesOfRow(const Trace& trace, const Row& row)
+{
+    return row.isFoldedHeading && row.id.is(Heading::Group) ? heatLinesOf(trace, trace.laneGroups[row.id.index])
+                                                            : std::vector<HeatLine>();
+}
+
+QString heatLineTitles(const std::vector<HeatLine>& lines)
+{
+    QStringList titles;
+    for (const HeatLine& line : lines) {
+        const QString more = line.lanes.size() > 1 ? " and " + formatCount(std::ssize(line.lanes) - 1) + " more" : "";
+        titles << (line.category == Category::General ? printable(line.lanes.front()->info.title) + more
+                                                      : categoryTitle(line.category));
+    }
+    return titles.join("; ");
 }
 
 /// On two lines if one is too short, since the culprit comes last.
@@ -147,14 +164,18 @@ public:
             canvas.fill({0, area.top(), area.width(), canvas.hairline()}, colors.border);
         const RowCaption words = caption(scene.model, row);
         QRectF names(QPointF(row.nameLeft(), area.top()), QPointF(bar.left() - 10, area.bottom()));
-        const bool hasSummary = isHeatStrip(row) || row.foldedThreads > 0;
+        const bool hasHeatLines = !heatLinesOfRow(scene.trace(), row).empty();
+        const bool hasSummary = isHeatStrip(row) || hasHeatLines || row.foldedThreads > 0;
         if (isHeatStrip(row))
             paintFoldedCpus(canvas, painter, static_cast<HostId>(row.id.index), bar);
+        else if (hasHeatLines)
+            paintFoldedGroup(canvas, painter, scene.trace().laneGroups[row.id.index],
+                             QRectF(bar.left(), area.top() + 3, bar.width(), area.height() - 4));
         else if (hasSummary)
             paintFoldedThreads(canvas, painter, row, bar);
         else if (row.isFoldedHeading && row.id.is(Heading::Group))
-            paintFoldedGroup(canvas, painter, scene.trace().laneGroups[row.id.index],
-                             QRectF(QPointF(bar.left(), area.bottom() - 5), area.bottomRight()));
+            paintOverviewLanes(canvas, painter, scene.trace().laneGroups[row.id.index],
+                               QRectF(QPointF(bar.left(), area.bottom() - 5), area.bottomRight()));
         if (words.aside.isEmpty() && !hasSummary)
             names.setRight(area.right() - 8);
         else
@@ -175,6 +196,7 @@ public:
     {
         if (row.id.is(Heading::Group))
             facts.add("Note", model.trace().laneGroups[row.id.index].explanation);
+        facts.add("From the top", heatLineTitles(heatLinesOfRow(model.trace(), row)));
         if (row.id.is(Heading::Cpus) && model.trace().hosts.size() > 1)
             facts.add("Clock", report::hostClockExplanation(model.trace(), static_cast<HostId>(row.id.index)));
         else if (row.foldedThreads > 0)

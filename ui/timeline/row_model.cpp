@@ -1,5 +1,6 @@
 #include "ui/timeline/row_model.h"
 
+#include "core/analysis/thread_filter.h"
 #include "ui/row_items.h"
 #include "ui/timeline/row_shape.h"
 
@@ -46,8 +47,7 @@ RowModel::RowModel(const ViewState& view) : m_view(view)
         rebuild();
     });
     connect(&view, &ViewState::threadOrderChanged, this, [this] {
-        if (m_view.trace())
-            m_groups.sort(*m_view.trace(), m_view.threadOrder());
+        m_groups.sort(m_view.threadOrder());
         rebuild();
     });
     takeTrace(false);
@@ -77,7 +77,7 @@ void RowModel::rebuild()
     m_rows.clear();
     m_otherRows.clear();
     m_foldedThreads.clear();
-    m_filter = analysis::ThreadFilter(m_view.filter());
+    applyFilter();
     m_pinnedHeight = 0;
     const TracePtr& trace = m_view.trace();
     m_threadRows.assign(trace ? trace->threads.size() : 0, -1);
@@ -242,6 +242,8 @@ void RowModel::addMember(RowId id, std::uint8_t indent)
         return addLane(id.lane(), indent);
     if (!isThread(id.thread()))
         return add({.id = id, .indent = indent});
+    if (m_groups.hasOneRow(id.thread()))
+        return add({.id = id, .thread = id.thread(), .indent = indent});
     const Thread& thread = trace().thread(id.thread());
     bool isNamed = thread.hasStates() ||
                    std::ranges::all_of(thread.lanes, [this](LaneId lane) { return m_laneRows[indexOf(lane)] >= 0; });
@@ -308,12 +310,17 @@ bool RowModel::isListedAbove(RowId id) const
     return isThread(id.thread()) ? m_threadRows[id.index] >= 0 : m_view.isPinned(id) && find(id);
 }
 
-bool RowModel::matches(ThreadId id) const
+/// In the trace's order, which is far quicker to read than that of the rows.
+void RowModel::applyFilter()
 {
-    const Thread& thread = m_view.trace()->thread(id);
-    if (const std::optional<TimeRange>& range = m_view.activeRange(); range && !isActive(trace(), thread, *range))
-        return false;
-    return m_filter.passes(trace(), id);
+    const analysis::ThreadFilter filter(m_view.filter());
+    const std::optional<TimeRange>& range = m_view.activeRange();
+    m_isFiltering = !filter.isEmpty();
+    m_matches.assign(m_view.trace() ? trace().threads.size() : 0, true);
+    for (std::size_t i = 0; i < m_matches.size() && (m_isFiltering || range); ++i) {
+        m_matches[i] = filter.passes(trace(), static_cast<ThreadId>(i)) &&
+                       (!range || isActive(trace(), trace().threads[i], *range));
+    }
 }
 
 std::size_t RowModel::matchesAbove() const
@@ -348,7 +355,7 @@ const Row* RowModel::find(RowId id) const
 
 bool RowModel::foldsWithFilter(RowId id) const
 {
-    return !m_filter.isEmpty() &&
+    return m_isFiltering &&
            (id.is(Heading::Threads) || id.is(Heading::NeverRan) || id.is(Heading::Process) || id.is(Heading::Name));
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/analysis/thread_filter.h"
 #include "ui/timeline/fold_loads.h"
 #include "ui/timeline/metrics.h"
 #include "ui/timeline/thread_groups.h"
@@ -107,12 +106,15 @@ private:
     std::uint32_t levelsShown(LaneId id) const;
     bool foldsWithFilter(RowId id) const;
     bool isListedAbove(RowId id) const;
-    bool matches(ThreadId thread) const;
+    void applyFilter();
+    bool matches(ThreadId thread) const { return m_matches[indexOf(thread)]; }
 
     const ViewState& m_view;
     ThreadGroups m_groups;
     std::unordered_map<ThreadId, Membership> m_memberships;
-    analysis::ThreadFilter m_filter;
+    bool m_isFiltering = false;
+    /// By ThreadId.
+    std::vector<bool> m_matches;
     /// Headings and lanes that the user has turned from how they begin; apart while filtering, when all begin unfolded.
     std::set<RowId> m_turned;
     std::set<RowId> m_turnedWhileFiltering;

@@ -1,7 +1,5 @@
 #include "ui/timeline/thread_groups.h"
 
-#include <QHash>
-
 #include <algorithm>
 #include <numeric>
 #include <utility>
@@ -31,52 +29,89 @@ Duration timeInSpans(const Trace& trace, const Thread& thread)
 
 void ThreadGroups::update(const Trace& trace, ThreadOrder order, bool keepOrder)
 {
-    m_tree = analysis::ProcessTree(trace);
-    sort(trace, order, keepOrder);
+    m_grouping = analysis::Processes(trace);
+    m_tree.reset();
+    readThreads(trace);
+    numberNames(trace);
+    sort(order, keepOrder);
 }
 
-void ThreadGroups::sort(const Trace& trace, ThreadOrder order, bool keepOrder)
+void ThreadGroups::sort(ThreadOrder order, bool keepOrder)
 {
     if (!keepOrder)
         m_ranks.clear();
-    m_ranks.resize(trace.threads.size());
+    m_ranks.resize(m_keys.size());
     ++m_snapshot;
-    groupByProcess(trace);
-    rankThreads(trace, order);
-    arrange(trace, order);
+    rankThreads(order);
+    arrange(order);
 }
 
-void ThreadGroups::groupByProcess(const Trace& trace)
+const analysis::ProcessTree& ThreadGroups::tree(const Trace& trace) const
+{
+    return m_tree ? *m_tree : m_tree.emplace(trace);
+}
+
+void ThreadGroups::readThreads(const Trace& trace)
 {
     m_processes.clear();
-    m_onCpu.clear();
-    for (const analysis::ProcessTree::Process& process : m_tree.processes()) {
+    for (const analysis::Processes::Process& process : m_grouping.processes())
         m_processes.push_back({process.first, process.leader});
-        m_onCpu.try_emplace(trace.thread(process.first).host);
-    }
-}
-
-void ThreadGroups::rankThreads(const Trace& trace, ThreadOrder order)
-{
+    m_onCpu.clear();
+    m_keys.resize(trace.threads.size());
+    m_hasOneRow.resize(trace.threads.size());
     for (std::size_t i = 0; i < trace.threads.size(); ++i) {
-        if (m_ranks[i].snapshot != Rank::never)
-            continue;
         const Thread& thread = trace.threads[i];
         const StateTotals time = thread.states.totals(thread.states.extent());
-        m_processes[m_tree.processOf(static_cast<ThreadId>(i))].onCpu += time.onCpu();
+        m_processes[m_grouping.processOf(static_cast<ThreadId>(i))].onCpu += time.onCpu();
         m_onCpu[thread.host] += time.onCpu();
-        if (!wantedCpu(time) && thread.lanes.empty() && (thread.hasStates() || trace.hasKernelTrace()))
-            continue;
-        const Duration weight = !thread.hasStates()             ? timeInSpans(trace, thread)
-                                : order == ThreadOrder::Busiest ? time.onCpu()
-                                                                : time[State::WaitCpu];
-        m_ranks[i] = {m_snapshot, order == ThreadOrder::Pid ? valueOf(thread.tid) : -weight.count()};
+        m_hasOneRow[i] = thread.hasStates() && thread.lanes.empty();
+        SortKeys& keys = m_keys[i] = {time.onCpu(), time[State::WaitCpu], thread.tid, thread.pid};
+        keys.ran = wantedCpu(time) || !thread.lanes.empty() || (!thread.hasStates() && !trace.hasKernelTrace());
+        if (!thread.hasStates())
+            keys.busy = keys.waited = timeInSpans(trace, thread);
     }
 }
 
-void ThreadGroups::arrange(const Trace& trace, ThreadOrder order)
+void ThreadGroups::numberNames(const Trace& trace)
+{
+    // Names that no process bears any more must not pile up.
+    if (std::cmp_greater(m_nameNumbers.size(), 2 * m_processes.size())) {
+        m_nameNumbers.clear();
+        m_names.clear();
+    }
+    const std::size_t known = m_names.size();
+    m_names.resize(m_processes.size());
+    for (std::uint32_t i = 0; i < m_processes.size(); ++i) {
+        const std::uint16_t host = valueOf(trace.thread(m_processes[i].leader).host);
+        const QString& name = m_grouping.name(trace, i);
+        NumberedName& numbered = m_names[i];
+        if (i < known && numbered.name.first == host && numbered.name.second.isSharedWith(name))
+            continue;
+        numbered.name = {host, name};
+        const auto next = static_cast<std::uint32_t>(m_nameNumbers.size());
+        std::uint32_t& number = m_nameNumbers[numbered.name];
+        if (m_nameNumbers.size() > next)
+            number = next;
+        numbered.number = number;
+    }
+}
+
+void ThreadGroups::rankThreads(ThreadOrder order)
+{
+    for (std::size_t i = 0; i < m_keys.size(); ++i) {
+        const SortKeys& keys = m_keys[i];
+        if (m_ranks[i].snapshot != Rank::never || !keys.ran)
+            continue;
+        const Duration weight = order == ThreadOrder::Busiest ? keys.busy : keys.waited;
+        m_ranks[i] = {m_snapshot, order == ThreadOrder::Pid ? valueOf(keys.tid) : -weight.count()};
+    }
+}
+
+void ThreadGroups::arrange(ThreadOrder order)
 {
     m_neverRan.clear();
+    for (Process& process : m_processes)
+        process.count = 0;
     std::vector<std::pair<Rank, std::uint32_t>> processRanks(m_processes.size());
     for (std::size_t i = 0; i < m_ranks.size(); ++i) {
         const Rank rank = m_ranks[i];
@@ -84,13 +119,14 @@ void ThreadGroups::arrange(const Trace& trace, ThreadOrder order)
             m_neverRan.push_back(static_cast<ThreadId>(i));
             continue;
         }
-        ++m_processes[m_tree.processOf(static_cast<ThreadId>(i))].count;
-        auto& [processRank, index] = processRanks[m_tree.processOf(static_cast<ThreadId>(i))];
-        index = m_tree.processOf(static_cast<ThreadId>(i));
+        const std::uint32_t process = m_grouping.processOf(static_cast<ThreadId>(i));
+        ++m_processes[process].count;
+        auto& [processRank, index] = processRanks[process];
+        index = process;
         if (order == ThreadOrder::Busiest && rank.snapshot == processRank.snapshot)
             processRank.value += rank.value;
-        else if (order == ThreadOrder::Pid && trace.threads[i].pid != Tid::Unknown)
-            processRank = std::min(processRank, {rank.snapshot, valueOf(trace.threads[i].pid)});
+        else if (order == ThreadOrder::Pid && m_keys[i].pid != Tid::Unknown)
+            processRank = std::min(processRank, {rank.snapshot, valueOf(m_keys[i].pid)});
         else
             processRank = std::min(processRank, rank);
     }
@@ -98,39 +134,35 @@ void ThreadGroups::arrange(const Trace& trace, ThreadOrder order)
     std::ranges::sort(processRanks);
 
     std::uint32_t placed = 0;
-    for (const auto& [rank, index] : processRanks) {
-        m_processes[index].begin = placed;
-        placed += std::exchange(m_processes[index].count, 0);
+    for (Process& process : m_processes) {
+        process.begin = placed;
+        placed += std::exchange(process.count, 0);
     }
-    std::vector<std::pair<Rank, ThreadId>> threads(placed);
-    for (std::size_t i = 0; i < m_ranks.size(); ++i) {
-        if (Process& process = m_processes[m_tree.processOf(static_cast<ThreadId>(i))];
-            m_ranks[i].snapshot != Rank::never)
-            threads[process.begin + process.count++] = {m_ranks[i], static_cast<ThreadId>(i)};
-    }
-    for (const Process& process : m_processes)
-        std::sort(threads.begin() + process.begin, threads.begin() + process.begin + process.count);
     m_threads.resize(placed);
-    std::ranges::transform(threads, m_threads.begin(), &std::pair<Rank, ThreadId>::second);
-    gatherFamilies(trace, order, processRanks);
+    for (std::size_t i = 0; i < m_ranks.size(); ++i) {
+        const auto thread = static_cast<ThreadId>(i);
+        if (Process& process = m_processes[m_grouping.processOf(thread)]; ran(thread))
+            m_threads[process.begin + process.count++] = thread;
+    }
+    for (const Process& process : m_processes) {
+        std::ranges::sort(std::span(m_threads).subspan(process.begin, process.count), {},
+                          [this](ThreadId thread) { return std::pair(m_ranks[indexOf(thread)], thread); });
+    }
+    gatherFamilies(order, processRanks);
 }
 
-void ThreadGroups::gatherFamilies(const Trace& trace, ThreadOrder order,
-                                  std::span<const std::pair<Rank, std::uint32_t>> ranked)
+void ThreadGroups::gatherFamilies(ThreadOrder order, std::span<const std::pair<Rank, std::uint32_t>> ranked)
 {
     // Two or three of a name are more likely different services than one job.
     constexpr std::size_t fewestFolded = 4;
-    QHash<std::pair<std::uint16_t, QStringView>, std::uint32_t> firstOfName;
-    firstOfName.reserve(std::ssize(ranked));
+    std::vector<std::uint32_t> firstOfName(m_nameNumbers.size(), static_cast<std::uint32_t>(ranked.size()));
     // By position in `ranked`: the first with its name, and for such a first, how many have that name.
     std::vector<std::uint32_t> firsts(ranked.size());
     std::vector<std::uint32_t> namesakes(ranked.size());
     for (std::uint32_t i = 0; i < ranked.size(); ++i) {
-        const std::uint32_t process = ranked[i].second;
-        std::uint32_t& first =
-            firstOfName[{valueOf(trace.thread(m_processes[process].leader).host), m_tree.name(trace, process)}];
-        first = first == 0 ? i + 1 : first;
-        ++namesakes[firsts[i] = first - 1];
+        std::uint32_t& first = firstOfName[m_names[ranked[i].second].number];
+        first = std::min(first, i);
+        ++namesakes[firsts[i] = first];
     }
     std::vector<Rank> ranks(ranked.size());
     for (std::uint32_t i = 0; i < ranked.size(); ++i) {

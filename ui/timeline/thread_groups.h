@@ -3,6 +3,8 @@
 #include "core/analysis/process_tree.h"
 #include "ui/view_state.h"
 
+#include <QHash>
+
 #include <map>
 #include <span>
 
@@ -42,10 +44,15 @@ public:
 
     /// With `keepOrder`, for a later snapshot, threads that have begun to run go behind those listed already.
     void update(const Trace& trace, ThreadOrder order, bool keepOrder);
-    /// The same, for the trace of the last update().
-    void sort(const Trace& trace, ThreadOrder order, bool keepOrder = false);
+    void sort(ThreadOrder order, bool keepOrder = false);
 
-    const analysis::ProcessTree& tree() const { return m_tree; }
+    /// These two take the trace of the last update().
+    const QString& processName(const Trace& trace, ThreadId thread) const
+    {
+        return m_grouping.name(trace, m_grouping.processOf(thread));
+    }
+    const analysis::ProcessTree& tree(const Trace& trace) const;
+
     /// Those with a thread that ran, in order.
     const std::vector<Family>& families() const { return m_families; }
     std::span<const std::uint32_t> processesOf(const Family& family) const
@@ -56,13 +63,15 @@ public:
     /// Of all the host's threads.
     Duration onCpu(HostId host) const { return m_onCpu.at(host); }
     const Process& process(std::uint32_t index) const { return m_processes[index]; }
-    const Process& processOf(ThreadId thread) const { return m_processes[m_tree.processOf(thread)]; }
+    const Process& processOf(ThreadId thread) const { return m_processes[m_grouping.processOf(thread)]; }
     std::span<const ThreadId> threadsOf(const Process& process) const
     {
         return std::span(m_threads).subspan(process.begin, process.count);
     }
     const std::vector<ThreadId>& neverRan() const { return m_neverRan; }
     bool ran(ThreadId thread) const { return m_ranks[indexOf(thread)].snapshot != Rank::never; }
+    /// Whether it has states and no lanes, and so takes exactly one row.
+    bool hasOneRow(ThreadId thread) const { return m_hasOneRow[indexOf(thread)]; }
 
 private:
     /// The lowest comes first.
@@ -76,16 +85,39 @@ private:
         auto operator<=>(const Rank&) const = default; // NOLINT(modernize-use-nullptr): compares with 0
     };
 
-    void groupByProcess(const Trace& trace);
-    void rankThreads(const Trace& trace, ThreadOrder order);
-    void arrange(const Trace& trace, ThreadOrder order);
-    /// Takes the processes with their ranks, in that order.
-    void gatherFamilies(const Trace& trace, ThreadOrder order, std::span<const std::pair<Rank, std::uint32_t>> ranked);
+    /// What sorting needs of a thread. Fetching it from the trace would take far longer than the sort.
+    struct SortKeys {
+        Duration busy{};
+        Duration waited{};
+        Tid tid = Tid::Unknown;
+        Tid pid = Tid::Unknown;
+        bool ran = false;
+    };
 
+    /// A process's name on its host, and a number that it shares with its namesakes.
+    struct NumberedName {
+        std::pair<std::uint16_t, QString> name;
+        std::uint32_t number = 0;
+    };
+
+    void readThreads(const Trace& trace);
+    void numberNames(const Trace& trace);
+    void rankThreads(ThreadOrder order);
+    void arrange(ThreadOrder order);
+    /// Takes the processes with their ranks, in that order.
+    void gatherFamilies(ThreadOrder order, std::span<const std::pair<Rank, std::uint32_t>> ranked);
+
+    std::vector<SortKeys> m_keys;
+    std::vector<bool> m_hasOneRow;
     std::vector<Rank> m_ranks;
     std::uint32_t m_snapshot = 0;
     std::vector<Process> m_processes;
-    analysis::ProcessTree m_tree;
+    analysis::Processes m_grouping;
+    /// Only tooltips need it.
+    mutable std::optional<analysis::ProcessTree> m_tree;
+    /// By process. They are kept from one snapshot to the next, as few names change.
+    std::vector<NumberedName> m_names;
+    QHash<std::pair<std::uint16_t, QString>, std::uint32_t> m_nameNumbers;
     std::vector<Family> m_families;
     std::map<HostId, Duration> m_onCpu;
     std::vector<std::uint32_t> m_processOrder;

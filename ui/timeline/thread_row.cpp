@@ -107,8 +107,8 @@ public:
         facts.add("TID", report::cellOf(thread.tid));
         facts.add("PID", report::cellOf(thread.pid));
         facts.add("TID in its namespace", report::cellOf(thread.namespaceTid));
-        const analysis::ProcessTree& tree = model.groups().tree();
-        if (const std::uint32_t parent = tree.processes()[tree.processOf(row.thread)].parent;
+        const analysis::ProcessTree& tree = model.groups().tree(model.trace());
+        if (const std::uint32_t parent = tree.parentOf(tree.processOf(row.thread));
             parent != analysis::ProcessTree::none)
             facts.add("Parent process", model.trace().threadName(tree.processes()[parent].leader));
         if (const Membership* membership = model.membership(row.thread))

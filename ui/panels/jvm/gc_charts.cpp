@@ -217,6 +217,7 @@ void plotHeapUse(Chart& chart, const GcSeries& series, const analysis::LiveSet& 
     const Jvm* jvm = series.scope.jvm;
     double highest = 1 << 20;
     QCPGraph* committed = chart.addGraph();
+    committed->setName({});
     committed->setPen(QPen(theme().mutedText, 1, Qt::DashLine));
     committed->setLineStyle(QCPGraph::lsStepLeft);
     const auto plot = [&](const std::vector<const HeapReading*>& samples, const QString& name, const QColor& color) {

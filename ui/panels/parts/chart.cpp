@@ -202,8 +202,7 @@ void Chart::showLegend()
         m_header->setColumnStretchFactor(1, 0.001);
     }
     for (int i = 0; i < plottableCount(); ++i) {
-        // QCustomPlot gives a graph such a name of its own accord.
-        if (plottable(i)->name().isEmpty() || plottable(i)->name().startsWith("Graph "))
+        if (plottable(i)->name().isEmpty())
             plottable(i)->removeFromLegend();
     }
     legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
