@@ -175,6 +175,12 @@ void RowModel::select(std::span<const ThreadId> threads, std::vector<RowId>& mem
 
 std::size_t RowModel::addFamily(const ThreadGroups::Family& family, std::vector<RowId>& members)
 {
+    if (const ThreadId thread = family.onlyThread; isThread(thread)) {
+        const bool isListed = matches(thread) && !isListedAbove(RowId::of(thread));
+        if (isListed)
+            addMember(RowId::of(thread));
+        return isListed ? 1 : 0;
+    }
     std::uint8_t depth = 0;
     if (family.count > 1) {
         members.clear();

@@ -189,6 +189,7 @@ void ThreadGroups::gatherFamilies(ThreadOrder order, std::span<const std::pair<R
         family.first = std::min(family.first, process.first);
         family.onCpu += process.onCpu;
         family.threads += process.count;
+        family.onlyThread = family.threads == 1 ? m_threads[process.begin] : ThreadId::Unknown;
         ++family.count;
         m_processOrder.push_back(ranked[i].second);
     }

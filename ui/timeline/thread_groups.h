@@ -40,6 +40,8 @@ public:
         std::uint32_t count = 0;
         /// Of its threads that ran.
         std::uint32_t threads = 0;
+        /// If that is one.
+        ThreadId onlyThread = ThreadId::Unknown;
     };
 
     /// With `keepOrder`, for a later snapshot, threads that have begun to run go behind those listed already.
