@@ -15,13 +15,14 @@ concept Is = std::same_as<std::remove_const_t<T>, Wanted>;
 /// Without what each opening works out anew.
 auto membersOf(Is<Trace> auto& trace)
 {
-    auto& [title, paths, identity, parts, tracer, clock, extent, loadedUntil, hosts, cpus, threads, jvms, lanes,
-           laneGroups, sampleSets, io, memory, network, lockCalls, stacks, symbolSearches, events, lostEvents,
+    auto& [title, paths, identity, parts, tracer, clock, extent, keptRange, loadedUntil, hosts, cpus, threads, jvms,
+           lanes, laneGroups, sampleSets, io, memory, network, lockCalls, stacks, symbolSearches, events, lostEvents,
            countsLostEvents, eventCounts, eventTimes, eventIndex, eventSource, recordedByHost, diagnostics, names,
            activities, storage] = trace;
-    return std::tie(identity, parts, tracer, clock, extent, hosts, cpus, threads, lanes, laneGroups, sampleSets, io,
-                    memory, network, lockCalls, stacks, symbolSearches, events, lostEvents, countsLostEvents,
-                    eventCounts, eventTimes, eventIndex, recordedByHost, diagnostics, names, activities);
+    return std::tie(identity, parts, tracer, clock, extent, keptRange, hosts, cpus, threads, lanes, laneGroups,
+                    sampleSets, io, memory, network, lockCalls, stacks, symbolSearches, events, lostEvents,
+                    countsLostEvents, eventCounts, eventTimes, eventIndex, recordedByHost, diagnostics, names,
+                    activities);
 }
 
 /// Only JVM files have landmarks, and those are read anew.

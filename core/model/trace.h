@@ -151,6 +151,8 @@ struct Trace {
 
     /// From the first event to the last. While loading, the end is an estimate.
     TimeRange extent;
+    /// Empty unless this is a cut, or only a range was opened. Outside it, no state is recorded.
+    TimeRange keptRange;
     /// Set while loading: nothing is known yet from here on.
     std::optional<Time> loadedUntil;
 
@@ -195,6 +197,13 @@ struct Trace {
 
     /// False for JVM files or user-space events alone, which tell nothing of CPUs or of threads' states.
     bool hasKernelTrace() const { return !cpus.empty(); }
+
+    /// What to look at unless the user chooses: the kept range, or else everything up to and with the last event.
+    TimeRange mainRange() const
+    {
+        const TimeRange all{extent.begin, extent.end + 1ns};
+        return keptRange.overlaps(all) ? keptRange.clippedTo(all) : all;
+    }
 
     const Thread& thread(ThreadId id) const { return threads[indexOf(id)]; }
     const Cpu& cpu(CpuId id) const { return cpus[indexOf(id)]; }
