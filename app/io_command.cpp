@@ -32,7 +32,7 @@ ExitStatus printIo(const Invocation& call)
         return fail(ExitStatus::UnusableInput, threads.error().message);
     const report::ResourceTable& source = *ioTableAskedFor(call.arguments);
     for (const report::NotRecorded& lack : source.notRecorded(*call.trace))
-        tellUser("warning: " + lack.what + ". To record: " + lack.command());
+        tellUser("warning: " + lack.what + ". To record: " + lack.command(*call.trace));
     report::Table table = source.make(*call.trace, call.range, *threads, {});
     if (call.arguments.value("sort") == "waited") {
         const auto column =

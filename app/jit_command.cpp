@@ -1,4 +1,5 @@
 #include "app/jvm_options.h"
+#include "core/model/recordable.h"
 #include "core/report/jit_tables.h"
 
 namespace stallview::app {
@@ -24,7 +25,7 @@ void printJit(const Invocation& call, std::span<const analysis::JvmScope> scopes
     const QString method = call.arguments.value("method");
     const analysis::JitSummary summary = analysis::summariseJit(scopes, method);
     if (const QString missing = report::missingCompilerEvents(summary.recorded); !missing.isEmpty())
-        tellUser(missing + " To record all, run HotSpot 17 or later with " + report::compilationRecordingFlag());
+        tellUser(missing + " To record all, run HotSpot 17 or later with " + howToRecord({Recordable::Compilations}));
     if (call.arguments.isSet("rows")) {
         const std::array rows{report::compilationRows(method), report::compileFailureRows(method),
                               report::deoptimizationRows(method), report::methodHistoryRows(method),

@@ -1,5 +1,6 @@
 #include "app/jvm_options.h"
 
+#include "core/model/recordable.h"
 #include "core/report/gc_tables.h"
 
 namespace stallview::app {
@@ -23,9 +24,8 @@ ExitStatus withJvms(const Invocation& call, const std::function<void(std::span<c
 {
     if (call.trace->jvms.empty()) {
         return fail(ExitStatus::UnusableInput,
-                    "there is no JVM here. Name a flight recording or GC log too; record them with "
-                    "-XX:StartFlightRecording:filename=app.jfr  and " +
-                        report::gcLogFlag);
+                    "there is no JVM here. Name a flight recording or GC log too; record them with " +
+                        howToRecord({Recordable::FlightRecording}) + "  and " + howToRecord({Recordable::GcLog}));
     }
     const auto chosen = call.arguments.isSet("jvm")
                             ? std::optional<std::size_t>(call.arguments.value("jvm").toULongLong() - 1)

@@ -43,10 +43,10 @@ QString misuseOfLatency(const QCommandLineParser& arguments)
 
 void warnOfMissingEvents(const Trace& trace, analysis::LatencyKind kind)
 {
-    const QString missing = report::eventsMissingFor(kind, trace);
+    const QString missing = report::howToRecordMissing(kind, trace);
     if (!missing.isEmpty() && kind != analysis::LatencyKind::SoftirqRaise)
         tellUser("warning: the trace lacks the events for " + report::latencyKindName(kind) +
-                 " latencies; record them with: lttng enable-event --kernel " + missing);
+                 " latencies; record them with: " + missing);
     if (kind == analysis::LatencyKind::Span && !analysis::hasProgramSpans(trace))
         tellUser("warning: " + report::noSpansNotice);
 }

@@ -10,7 +10,7 @@ ExitStatus printConnections(const Invocation& call)
     if (!threads)
         return fail(ExitStatus::UnusableInput, threads.error().message);
     for (const report::NotRecorded& lack : report::connectionsByProcess.notRecorded(*call.trace))
-        tellUser("warning: " + lack.what + ". To record: " + lack.command());
+        tellUser("warning: " + lack.what + ". To record: " + lack.command(*call.trace));
     call.print(report::connectionsByProcess.make(*call.trace, call.range, *threads, {}));
     return ExitStatus::Done;
 }

@@ -1,5 +1,6 @@
 #include "app/command.h"
 #include "app/picture_options.h"
+#include "core/model/recordable.h"
 #include "core/model/text.h"
 #include "core/report/stack_tables.h"
 #include "ui/panels/stacks/flame_picture.h"
@@ -62,7 +63,7 @@ Result<analysis::StackMeasure> chooseMeasure(const Trace& trace, const QCommandL
     if (!chosen) {
         return Error{"the recording has no " + text.noun +
                      (otherKinds.isEmpty() ? QString() : " (it has --kind " + otherKinds.join(", ") + ')') +
-                     "; record them with:\n" + text.howToRecord};
+                     "; record them with:\n" + howToRecord(trace.tracer, text.sources)};
     }
     if (!otherUnits.isEmpty() && !arguments.isSet("unit"))
         tellUser("warning: stacks in another unit are left out; see them with " + otherUnits.join(" or "));

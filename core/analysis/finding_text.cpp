@@ -2,6 +2,7 @@
 
 #include "core/analysis/habit.h"
 #include "core/analysis/processes.h"
+#include "core/model/recordable.h"
 #include "core/model/text.h"
 
 namespace stallview::analysis {
@@ -49,8 +50,10 @@ QStringList blindSpotsOf(const Trace& trace, bool hasHabits)
     if (!trace.hasKernelTrace())
         return {"There is no kernel trace, so waits for a CPU or a disk are not seen. `stallview record` makes one."};
     const Recorded recorded = trace.recordedEverywhere();
+    const auto advice = [&](const Recordables& events) { return " Record " + eventNames(trace.tracer, events) + '.'; };
     if (!recorded.switches)
-        return {"Scheduling was not recorded, so no thread's waits are seen. Record sched_switch and sched_waking."};
+        return {"Scheduling was not recorded, so no thread's waits are seen." +
+                advice({Recordable::Switches, Recordable::Wakers})};
     QStringList spots;
     if (!hasHabits) {
         spots << "No thread went back to one idle wait " + QString::number(fewestRepeats) +
@@ -59,14 +62,17 @@ QStringList blindSpotsOf(const Trace& trace, bool hasHabits)
     if (trace.lostEvents == 0 && std::ranges::any_of(trace.cpus, [](const Cpu& cpu) { return !cpu.gaps.empty(); }))
         spots << "Not every CPU was recorded throughout, and a stall in a gap is not seen.";
     if (!recorded.wakeups)
-        spots << "Wake-ups were not recorded, so late ones and who caused them are not seen. Record sched_waking.";
+        spots << "Wake-ups were not recorded, so late ones and who caused them are not seen." +
+                     advice({Recordable::Wakers});
     if (!recorded.syscalls)
-        spots
-            << "System calls were not recorded, so a wait for a lock or an answer looks idle. Record --syscall --all.";
+        spots << "System calls were not recorded, so a wait for a lock or an answer looks idle." +
+                     advice({Recordable::Syscalls});
     if (!recorded.irqs && !recorded.softirqs)
-        spots << "Interrupts were not recorded, so their time counts as the threads'. Record 'irq_*'.";
+        spots << "Interrupts were not recorded, so their time counts as the threads'." +
+                     advice({Recordable::Irqs, Recordable::Softirqs});
     if (!trace.io.isRecordedAnywhere(&RecordedIo::issues))
-        spots << "No disk requests were recorded, so a full queue and who filled it are not seen. Record 'block_*'.";
+        spots << "No disk requests were recorded, so a full queue and who filled it are not seen." +
+                     advice({Recordable::DiskRequests});
     return spots;
 }
 

@@ -3,6 +3,7 @@
 #include "core/analysis/latency_tally.h"
 #include "core/analysis/priority.h"
 #include "core/analysis/thread_choice.h"
+#include "core/model/recordable.h"
 
 #include <functional>
 #include <stop_token>
@@ -29,8 +30,8 @@ struct LatencyKindInfo {
     const char* meaning;
     LatencySubject subject;
     std::variant<State, Category> color;
-    /// The lttng events without which there are no such latencies, if they were not recorded. Else empty.
-    const char* (*lackedEvents)(const Trace&, const Recorded&);
+    /// The events without which there are no such latencies, if they were not recorded. Else empty.
+    Recordables (*lackedEvents)(const Trace&, const Recorded&);
     Listed listed = Listed::Always;
 };
 

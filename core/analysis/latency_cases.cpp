@@ -2,6 +2,7 @@
 
 #include "core/analysis/disk_queue.h"
 #include "core/analysis/spans.h"
+#include "core/model/recordable.h"
 
 #include <bit>
 
@@ -169,35 +170,39 @@ struct LatencyScan {
     }
 };
 
-const char* lackedForWaits(const Trace&, const Recorded& recorded)
+Recordables lackedForWaits(const Trace&, const Recorded& recorded)
 {
-    return recorded.wakeups && recorded.switches ? "" : "sched_switch,sched_waking,sched_wakeup_new";
+    return recorded.wakeups && recorded.switches ? Recordables()
+                                                 : Recordables{Recordable::Switches, Recordable::Wakeups};
 }
 
-const char* lackedForTimers(const Trace& trace, const Recorded& recorded)
+Recordables lackedForTimers(const Trace& trace, const Recorded& recorded)
 {
     const auto has = [&](const char* name) {
         return std::ranges::any_of(trace.eventCounts, [&](const EventCount& each) { return each.name.endsWith(name); });
     };
     return has("hrtimer_start") && has("hrtimer_expire_entry") && has("hrtimer_expire_exit")
                ? lackedForWaits(trace, recorded)
-               : "'timer_hrtimer_*',sched_switch,sched_waking";
+               : Recordables{Recordable::Timers, Recordable::Switches, Recordable::Wakers};
 }
 
-const char* lackedForSyscalls(const Trace&, const Recorded& recorded)
+Recordables lackedForSyscalls(const Trace&, const Recorded& recorded)
 {
-    return !recorded.syscalls ? "--syscall --all" : recorded.switches ? "" : "sched_switch";
+    if (!recorded.syscalls)
+        return {Recordable::Syscalls};
+    return recorded.switches ? Recordables() : Recordables{Recordable::Switches};
 }
 
-const char* lackedForSoftirqs(const Trace&, const Recorded& recorded)
+Recordables lackedForSoftirqs(const Trace&, const Recorded& recorded)
 {
-    return recorded.softirqs ? "" : "'irq_softirq_*'";
+    return recorded.softirqs ? Recordables() : Recordables{Recordable::Softirqs};
 }
 
-const char* lackedForDisks(const Trace& trace, const Recorded&)
+Recordables lackedForDisks(const Trace& trace, const Recorded&)
 {
     const auto isTimed = [](const RecordedIo& recorded) { return recorded.completions && recorded.issues; };
-    return std::ranges::any_of(trace.io.recordedByHost, isTimed) ? "" : blockEvents;
+    return std::ranges::any_of(trace.io.recordedByHost, isTimed) ? Recordables()
+                                                                 : Recordables{Recordable::DiskRequests};
 }
 
 struct KindEntry {
@@ -217,7 +222,9 @@ constexpr std::array<KindEntry, latencyKinds.size()> kindEntries{{
       lackedForSyscalls},
      [](const LatencyScan& scan) { scan.eachThread(&LatencyScan::syscalls); }},
     {{"irq", "IRQs", "From a hard interrupt's entry to its exit", LatencySubject::Name, State::Irq,
-      [](const Trace&, const Recorded& recorded) { return recorded.irqs ? "" : "'irq_handler_*'"; }},
+      [](const Trace&, const Recorded& recorded) {
+          return recorded.irqs ? Recordables() : Recordables{Recordable::Irqs};
+      }},
      [](const LatencyScan& scan) { scan.eachCpu(&LatencyScan::interrupts, State::Irq); }},
     {{"softirq", "Softirqs", "From a softirq's entry to its exit", LatencySubject::Name, State::Softirq,
       lackedForSoftirqs},
@@ -229,7 +236,7 @@ constexpr std::array<KindEntry, latencyKinds.size()> kindEntries{{
       LatencySubject::Thread, State::WaitCpu, lackedForTimers, LatencyKindInfo::Listed::OnRequest},
      [](const LatencyScan& scan) { scan.eachThread(&LatencyScan::timers); }},
     {{"span", "Spans", "The program's own requests, waits and function calls", LatencySubject::Name, State::Running,
-      [](const Trace&, const Recorded&) { return ""; }, LatencyKindInfo::Listed::OnRequest},
+      [](const Trace&, const Recorded&) { return Recordables(); }, LatencyKindInfo::Listed::OnRequest},
      [](const LatencyScan& scan) { scan.spans(); }},
     {{"disk", "Disks", "From when a disk request is queued until it is completed", LatencySubject::Disk, Category::Disk,
       lackedForDisks, LatencyKindInfo::Listed::OnRequest},

@@ -1,28 +1,33 @@
 #include "core/analysis/why_advice.h"
 
+#include "core/model/recordable.h"
+
 namespace stallview::analysis {
 namespace {
 
-QString whatToRecord(Unseen unseen)
+QString whatToRecord(Tracer tracer, Unseen unseen)
 {
+    const auto names = [tracer](const Recordables& events) { return eventNames(tracer, events); };
     switch (unseen) {
     case Unseen::Scheduling:
-        return "Record a kernel trace with sched_switch and sched_waking beside it.";
+        return "Record a kernel trace with " + names({Recordable::Switches, Recordable::Wakers}) + " beside it.";
     case Unseen::Events:
         return "Events are lost or missing here. Record all processes for the whole time, with larger buffers.";
     case Unseen::Wakeups:
-        return "Record sched_waking, which tells sleeping from waiting for a CPU.";
+        return "Record " + names({Recordable::Wakers}) + ", which tells sleeping from waiting for a CPU.";
     case Unseen::Migrations:
-        return "Record sched_migrate_task.";
+        return "Record " + names({Recordable::Migrations}) + '.';
     case Unseen::Waker:
-        return "Record sched_waking, irq_*, timer_hrtimer_expire_* and system calls, which tell what ends a wait.";
+        return "Record system calls, " + names({Recordable::Wakers, Recordable::Irqs, Recordable::Softirqs}) +
+               ", which tell what ends a wait.";
     case Unseen::Device:
-        return "Record block_rq_*, net_if_receive_skb, system calls and kernel call stacks, which tell what it waited "
-               "for.";
+        return "Record system calls, kernel call stacks, " + names({Recordable::DiskRequests, Recordable::Packets}) +
+               ", which tell what it waited for.";
     case Unseen::End:
         return "Record until the wait is over: only its end tells what it was for.";
     case Unseen::IdleExit:
-        return "Look at the CPU's idle states (power_cpu_idle) or, in a virtual machine, at the load on its host.";
+        return "Look at the CPU's idle states (" + names({Recordable::IdleStates}) +
+               ") or, in a virtual machine, at the load on its host.";
     case Unseen::Nothing:
         break;
     }
@@ -34,7 +39,8 @@ QString adviceOnDisk(const Trace& trace, const ChainLink& link)
     if (isThread(link.culprit.thread))
         return "Limit the I/O of " + link.culprit.name + " (io.max, ionice), or move one of the two to another disk.";
     if (isThread(link.thread) && !trace.io.recordedOn(trace.thread(link.thread).host).askers)
-        return "Record block_bio_queue and block_rq_*, which tell who else used the disk.";
+        return "Record " + eventNames(trace.tracer, {Recordable::DiskRequests}) +
+               ", which tell who else used the disk.";
     return "Write or sync less on this path, or use a faster disk.";
 }
 
@@ -72,9 +78,10 @@ QString adviceOn(const Trace& trace, std::span<const ChainLink> chain)
     case Cause::Network:
         if (root.object == packetsInFlight)
             return "Look for lost packets and full queues between the two ends.";
-        return "Trace the other host too, with net_dev_queue and net_if_receive_skb on both.";
+        return "Trace the other host too, with LTTng and " + eventNames(Tracer::Lttng, {Recordable::Packets}) +
+               " on both.";
     case Cause::Unknown:
-        return whatToRecord(root.unseen);
+        return whatToRecord(trace.tracer, root.unseen);
     default:
         return {};
     }

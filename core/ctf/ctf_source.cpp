@@ -53,7 +53,6 @@ public:
         const auto describe = [&](Trace& trace) {
             trace.parts = parts;
             trace.network.clocks = *clocks;
-            trace.tracer = recording->sources.front().metadata.isPerf() ? Tracer::Perf : Tracer::Lttng;
         };
         ReadObserver reading{observer.progress, {}, observer.snapshotInterval};
         if (observer.snapshot) {

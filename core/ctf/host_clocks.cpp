@@ -1,6 +1,7 @@
 #include "core/ctf/host_clocks.h"
 
 #include "core/ctf/event_merger.h"
+#include "core/model/recordable.h"
 #include "core/source/clock_fit.h"
 #include "core/trackers/segment_matcher.h"
 
@@ -152,7 +153,7 @@ void correctClocks(Recording& recording, const std::vector<HostClock>& clocks)
                  "The clocks of " + recording.hosts.front().name + " and " + recording.hosts[host].name +
                      " are not synchronised, since no recorded TCP packets link them. Events of the two may be shown "
                      "in the wrong order.",
-                 QStringLiteral("lttng enable-event --kernel ") + packetEvents});
+                 howToRecord({Recordable::Packets})});
     }
 }
 

@@ -1,5 +1,6 @@
 #include "core/ctf/loss_report.h"
 
+#include "core/model/recordable.h"
 #include "core/model/text.h"
 #include "core/source/missing_events.h"
 
@@ -58,8 +59,7 @@ public:
         m_trace.lostEvents += events;
         const bool isUserSpace = m_recording.sources[range.source].metadata.isUserSpace();
         const QString largerBuffers =
-            QStringLiteral("lttng enable-channel %1 --subbuf-size=16M --num-subbuf=8 channel0")
-                .arg(isUserSpace ? "--userspace" : "--kernel");
+            howToRecord(m_trace.tracer, {isUserSpace ? Recordable::LargerUserBuffers : Recordable::LargerBuffers});
         if (events > 0)
             add(number, Gap::Cause::LostEvents, DiagnosticKind::Lost,
                 "the tracer discarded " + counted(events, "event") + " in " + counted(places, "place"), largerBuffers);

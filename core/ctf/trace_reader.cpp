@@ -18,8 +18,9 @@ public:
     TraceReader(const Recording& recording, std::shared_ptr<ChunkStore> store, const DecodeOptions& options,
                 const ReadObserver& observer, const std::stop_token& stop, const trackers::TrackerSettings& settings)
         : m_recording(recording), m_observer(observer), m_stop(stop),
-          m_builder(std::move(store)), m_trackers{m_builder.live(), settings},
-          m_merger(recording, allTime, declareTypes(options), stop), m_events(recording, m_merger, m_builder)
+          m_builder(std::move(store), recording.sources.front().metadata.isPerf() ? Tracer::Perf : Tracer::Lttng),
+          m_trackers{m_builder.live(), settings}, m_merger(recording, allTime, declareTypes(options), stop),
+          m_events(recording, m_merger, m_builder)
     {
         for (std::uint32_t number = 0; number < recording.sources.size(); ++number) {
             const Source& source = recording.sources[number];

@@ -1,5 +1,6 @@
 #include "core/kernel/trace_builder.h"
 
+#include "core/model/recordable.h"
 #include "core/model/text.h"
 
 namespace stallview::kernel {
@@ -18,7 +19,7 @@ void addDiagnostics(Trace& trace, const QString& host, const Anomalies& anomalie
             {Diagnostic::Kind::Lost,
              where + "Only the events of some processes were recorded, as after lttng track --pid or perf record "
                      "without -a. Other threads are unknown, and so is most of the time off a CPU.",
-             "lttng track --kernel --pid --all"});
+             howToRecord(trace.tracer, {Recordable::AllProcesses})});
     else
         note(anomalies.missedSwitches, "Places where a context switch is missing, before which the state is unknown");
     note(anomalies.switchesWithoutNext, "Context switches with no next_tid field, after which it is unknown what ran");
@@ -48,7 +49,10 @@ ThreadContextKeys wantThreadContexts(Subscription& events)
 
 } // namespace
 
-TraceBuilder::TraceBuilder(std::shared_ptr<ChunkStore> store) : m_store(std::move(store)), m_live{*m_store} {}
+TraceBuilder::TraceBuilder(std::shared_ptr<ChunkStore> store, Tracer tracer)
+    : m_store(std::move(store)), m_tracer(tracer), m_live{*m_store}
+{
+}
 
 HostId TraceBuilder::addHost(const HostSetup& host)
 {
@@ -155,6 +159,7 @@ Trace TraceBuilder::assemble(bool isFinal)
     };
     Trace trace;
     trace.extent = {m_live.begin, m_now};
+    trace.tracer = m_tracer;
     trace.hosts = m_hostNames;
     for (std::size_t i = 0; m_showsCpus && i < m_live.cpus.size(); ++i) {
         LiveCpu& cpu = m_live.cpus[i];

@@ -11,7 +11,7 @@ inline constexpr std::size_t maxThreads = 4'000'000;
 /// Builds a Trace from the events of all hosts, which must come in time order.
 class TraceBuilder {
 public:
-    explicit TraceBuilder(std::shared_ptr<ChunkStore> store);
+    TraceBuilder(std::shared_ptr<ChunkStore> store, Tracer tracer);
 
     HostId addHost(const HostSetup& host);
     /// For the trackers, which must be made before the first types are added.
@@ -76,6 +76,7 @@ private:
     Recorded recordedBy(const StateProvider& provider) const;
 
     std::shared_ptr<ChunkStore> m_store;
+    Tracer m_tracer;
     LiveTrace m_live;
     std::deque<StateProvider> m_providers;
     std::deque<KnownOrigin> m_origins;

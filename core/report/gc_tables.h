@@ -7,9 +7,6 @@
 
 namespace stallview::report {
 
-/// Has HotSpot write a GC log with all that is read from one, apart from heap regions.
-inline const QString gcLogFlag = QStringLiteral("-Xlog:gc*,safepoint:file=gc.log:time,uptime,pid,tid,level,tags");
-
 /// The collector's own statistics, all of them. Those that the source does not carry are absent.
 std::vector<Figure> gcStatisticFigures(const analysis::GcSummary& summary);
 Table collectionGroupsTable(const analysis::GcSummary& summary);

@@ -3,6 +3,7 @@
 #include "core/analysis/disk_queue.h"
 #include "core/analysis/io_totals.h"
 #include "core/analysis/processes.h"
+#include "core/model/recordable.h"
 #include "core/model/text.h"
 
 #include <QJsonArray>
@@ -136,11 +137,11 @@ std::vector<NotRecorded> notRecordedOfDisks(const Trace& trace)
 {
     const Io& io = trace.io;
     if (!io.isRecordedAnywhere(&RecordedIo::completions))
-        return {{"Disk requests were not recorded", blockEvents}};
+        return {{"Disk requests were not recorded", Recordable::DiskRequests}};
     if (!io.isRecordedAnywhere(&RecordedIo::issues) || !io.isRecordedAnywhere(&RecordedIo::askers))
         return {{io.isRecordedAnywhere(&RecordedIo::issues) ? "Who asked for each disk request was not recorded"
                                                             : "The start of each disk request was not recorded",
-                 blockEvents}};
+                 Recordable::DiskRequests}};
     return {};
 }
 
@@ -151,13 +152,13 @@ std::vector<NotRecorded> notRecordedOfCalls(const Trace& trace)
     const bool hasWrites = trace.io.isRecordedAnywhere(&RecordedIo::writes);
     if (!trace.recordedAnywhere().switches)
         lacks.insert(lacks.begin(),
-                     {"Context switches, which tell who makes a call, were not recorded", "sched_switch"});
+                     {"Context switches, which tell who makes a call, were not recorded", Recordable::Switches});
     else if (!hasReads || !hasWrites)
         lacks.insert(lacks.begin(), {QString(hasReads    ? "Write"
                                              : hasWrites ? "Read"
                                                          : "Read and write") +
                                          " calls were not recorded",
-                                     "--syscall --all"});
+                                     Recordable::Syscalls});
     return lacks;
 }
 

@@ -112,12 +112,6 @@ Cell siteStacksCell(const Jvm& jvm, const std::vector<analysis::TextCount>& stac
 
 } // namespace
 
-QString compilationRecordingFlag()
-{
-    return "-XX:StartFlightRecording:filename=app.jfr,jdk.Compilation#threshold=0ms,jdk.CompilationFailure#enabled="
-           "true";
-}
-
 QString missingCompilerEvents(const Jvm::Recorded& recorded)
 {
     const QString failures = recorded.compilationFailures ? "" : ", and no failure messages";

@@ -6,8 +6,6 @@
 
 namespace stallview::report {
 
-/// The flag that records every compilation and failure on JDK 17 and later.
-QString compilationRecordingFlag();
 /// What the recording's settings leave out, in a sentence. Empty when nothing.
 QString missingCompilerEvents(const Jvm::Recorded& recorded);
 

@@ -1,6 +1,7 @@
 #include "core/report/latency_tables.h"
 
 #include "core/analysis/cpu_waits.h"
+#include "core/model/recordable.h"
 #include "core/model/text.h"
 
 #include <QJsonArray>
@@ -116,16 +117,16 @@ QString latencyKindName(analysis::LatencyKind kind)
     return analysis::infoOf(kind).name;
 }
 
-QString eventsMissingFor(analysis::LatencyKind kind, const Trace& trace)
+QString howToRecordMissing(analysis::LatencyKind kind, const Trace& trace)
 {
-    return analysis::infoOf(kind).lackedEvents(trace, trace.recordedAnywhere());
+    return howToRecord(trace.tracer, analysis::infoOf(kind).lackedEvents(trace, trace.recordedAnywhere()));
 }
 
 QStringList latencyOmissions(const Trace& trace, const analysis::Latencies& latencies, TimeRange range,
                              const analysis::LatencyFilter& filter)
 {
     const auto lacked = [&](const Recorded& recorded) {
-        return QString(analysis::infoOf(latencies.kind).lackedEvents(trace, recorded));
+        return eventNames(trace.tracer, analysis::infoOf(latencies.kind).lackedEvents(trace, recorded));
     };
     QStringList notes;
     QStringList lacking;

@@ -8,8 +8,8 @@ namespace stallview::report {
 /// As the command line spells it. Both kinds of softirq latency are "softirq".
 QString latencyKindName(analysis::LatencyKind kind);
 
-/// The lttng events without which there are no such latencies, if the trace lacks them. Else empty.
-QString eventsMissingFor(analysis::LatencyKind kind, const Trace& trace);
+/// The command for the events without which there are no such latencies, if the trace lacks them. Else empty.
+QString howToRecordMissing(analysis::LatencyKind kind, const Trace& trace);
 
 /// What the figures leave out that could change the answer, a sentence each: hosts, or a longer wait that is cut.
 QStringList latencyOmissions(const Trace& trace, const analysis::Latencies& latencies, TimeRange range,

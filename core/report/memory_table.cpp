@@ -1,6 +1,7 @@
 #include "core/report/memory_table.h"
 
 #include "core/analysis/memory_totals.h"
+#include "core/model/recordable.h"
 
 namespace stallview::report {
 namespace {
@@ -44,17 +45,17 @@ std::vector<NotRecorded> notRecordedOfMemory(const Trace& trace)
     const auto has = [&](bool RecordedMemory::*what) { return std::ranges::any_of(trace.memory.recordedByHost, what); };
     std::vector<NotRecorded> lacks;
     if (!has(&RecordedMemory::faults))
-        lacks.push_back({"Page faults were not recorded", faultEvents});
+        lacks.push_back({"Page faults were not recorded", Recordable::Faults});
     else if (!trace.recordedAnywhere().switches)
-        lacks.push_back({"Context switches, which tell who faults and waits, were not recorded", "sched_switch"});
+        lacks.push_back({"Context switches, which tell who faults and waits, were not recorded", Recordable::Switches});
     else if (!has(&RecordedMemory::allCalls))
-        lacks.push_back({"Not all system calls were recorded, so major faults may be unknown", "--syscall --all"});
+        lacks.push_back({"Not all system calls were recorded, so major faults may be unknown", Recordable::Syscalls});
     if (!has(&RecordedMemory::pages))
-        lacks.push_back({"Allocated and freed pages were not recorded", pageEvents});
+        lacks.push_back({"Allocated and freed pages were not recorded", Recordable::Pages});
     if (!has(&RecordedMemory::reclaim))
-        lacks.push_back({"Reclaim was not recorded", reclaimEvents});
+        lacks.push_back({"Reclaim was not recorded", Recordable::Reclaim});
     if (!has(&RecordedMemory::compaction))
-        lacks.push_back({"Compaction was not recorded", compactionEvents});
+        lacks.push_back({"Compaction was not recorded", Recordable::Compaction});
     return lacks;
 }
 

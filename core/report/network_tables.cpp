@@ -1,6 +1,7 @@
 #include "core/report/network_tables.h"
 
 #include "core/analysis/connection_totals.h"
+#include "core/model/recordable.h"
 
 namespace stallview::report {
 namespace {
@@ -55,7 +56,7 @@ std::vector<NotRecorded> packetsNotRecorded(const Trace& trace)
         return {};
     const QString where = hosts.size() < trace.hosts.size() ? " on " + hosts.join(", ") : QString();
     return {{"Packets' addresses were not recorded" + QString(hasConnections(trace) ? " both ways" : "") + where,
-             packetEvents}};
+             Recordable::Packets}};
 }
 
 } // namespace

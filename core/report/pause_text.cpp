@@ -1,6 +1,7 @@
 #include "core/report/pause_text.h"
 
 #include "core/analysis/why_text.h"
+#include "core/model/recordable.h"
 #include "core/model/text.h"
 
 #include <cmath>
@@ -111,7 +112,7 @@ QString explainSafepoint(const Trace& trace, const analysis::StopCause& stop)
                          : "staying on a CPU for " + formatDuration(time.onCpu()) + '.');
 }
 
-QString explainUnknown(const analysis::StopCause& stop)
+QString explainUnknown(const Trace& trace, const analysis::StopCause& stop)
 {
     const QString pause = "this " + formatDuration(stop.stop->range.length()) + " pause";
     switch (stop.unknownReason) {
@@ -134,7 +135,8 @@ QString explainUnknown(const analysis::StopCause& stop)
                ofThisPause(stop, stop.share(analysis::Spent::Unknown)) + '.';
     case analysis::UnknownReason::NoMigrations:
         return "A waiting thread changed CPUs unseen, which leaves " +
-               ofThisPause(stop, stop.share(analysis::Spent::Unknown)) + " unexplained; record sched_migrate_task.";
+               ofThisPause(stop, stop.share(analysis::Spent::Unknown)) + " unexplained; record " +
+               eventNames(trace.tracer, {Recordable::Migrations}) + '.';
     case analysis::UnknownReason::EventsLost:
     case analysis::UnknownReason::None:
         break;
@@ -181,7 +183,7 @@ QString explainCause(const Trace& trace, const analysis::StopCause& stop)
     case analysis::Spent::Waking:
         break;
     }
-    return explainUnknown(stop);
+    return explainUnknown(trace, stop);
 }
 
 /// What the JVM's own User, Sys and Real times add, as a further sentence. Empty where they look usual.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/thread_choice.h"
+#include "core/model/recordable.h"
 #include "core/report/table.h"
 
 #include <stop_token>
@@ -16,10 +17,9 @@ inline Cell onlyIf(bool isKnown, const Cell& cell)
 struct NotRecorded {
     /// "Disk requests were not recorded".
     QString what;
-    /// What follows "lttng enable-event --kernel".
-    QString events;
+    Recordable events;
 
-    QString command() const { return "lttng enable-event --kernel " + events; }
+    QString command(const Trace& trace) const { return howToRecord(trace.tracer, {events}); }
 };
 
 /// One view of the Resources panel, which a command can print too.

@@ -1,5 +1,6 @@
 #include "core/report/stack_tables.h"
 
+#include "core/model/recordable.h"
 #include "core/model/text.h"
 
 #include <QJsonArray>
@@ -34,25 +35,14 @@ Share shareOf(std::int64_t value, std::int64_t whole)
 
 const StackKindText& stackKindText(analysis::StackKind kind)
 {
-    static const QString profile = "java -XX:StartFlightRecording:settings=profile,filename=app.jfr ...";
+    using enum Recordable;
     static const std::array<StackKindText, analysis::stackKinds.size()> texts{{
-        {"cpu", "CPU", "CPU samples", profile},
-        {"off-cpu", "Off-CPU", "stacks of waiting threads",
-         "lttng enable-channel --kernel stacks\n"
-         "lttng enable-event --kernel --channel stacks sched_switch\n"
-         "lttng add-context --kernel --channel stacks --type callstack-kernel --type callstack-user\n" +
-             profile},
-        {"calls", "Calls", "traced function calls",
-         "cc -finstrument-functions ...\n"
-         "lttng enable-event --userspace 'lttng_ust_cyg_profile*,lttng_ust_statedump:*,lttng_ust_lib:*'\n"
-         "lttng add-context --userspace --type vpid --type vtid --type procname\n"
-         "LD_PRELOAD=liblttng-ust-cyg-profile.so ./program"},
-        {"alloc", "Allocations", "allocation samples", profile},
-        {"lock", "Locks", "stacks of lock waits", profile},
-        {"unfreed", "Never freed", "traced calls of malloc and free",
-         "lttng enable-event --userspace 'lttng_ust_libc:*,lttng_ust_statedump:*'\n"
-         "lttng add-context --userspace --type vpid --type vtid --type procname --type ip\n"
-         "LD_PRELOAD=liblttng-ust-libc-wrapper.so ./program"},
+        {"cpu", "CPU", "CPU samples", {CpuSamples, JavaProfile}},
+        {"off-cpu", "Off-CPU", "stacks of waiting threads", {BlockedStacks, JavaProfile}},
+        {"calls", "Calls", "traced function calls", {UserThreads, Libraries, FunctionCalls}},
+        {"alloc", "Allocations", "allocation samples", {JavaProfile}},
+        {"lock", "Locks", "stacks of lock waits", {JavaProfile}},
+        {"unfreed", "Never freed", "traced calls of malloc and free", {UserThreads, Libraries, HeapCalls}},
     }};
     return texts.at(indexOf(kind));
 }

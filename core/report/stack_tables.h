@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/stack_profile.h"
+#include "core/model/recordable.h"
 #include "core/report/lazy_table.h"
 #include "core/report/table_writer.h"
 
@@ -13,8 +14,7 @@ struct StackKindText {
     QString title;
     /// After "the recording has no": "stacks of waiting threads".
     QString noun;
-    /// A flag or command a line.
-    QString howToRecord;
+    Recordables sources;
 };
 
 const StackKindText& stackKindText(analysis::StackKind kind);

@@ -1,5 +1,6 @@
 #include "core/symbols/symbolizer.h"
 
+#include "core/model/recordable.h"
 #include "core/model/text.h"
 #include "core/symbols/demangle.h"
 
@@ -238,8 +239,7 @@ std::vector<Diagnostic> Symbolizer::diagnostics() const
                symbolsRemedy);
     if (m_lacksModules)
         advise("The recording does not say what was loaded at some addresses, so they have no names.",
-               "lttng enable-event --userspace 'lttng_ust_statedump:*,lttng_ust_lib:*', or copy /proc/PID/maps beside "
-               "the trace as maps.PID");
+               howToRecord({Recordable::Libraries}) + ", or copy /proc/PID/maps beside the trace as maps.PID");
     if (m_kernel && m_kernel->path.isEmpty())
         advise("There is no kallsyms beside the trace, so kernel code is shown by its address.",
                "Copy /proc/kallsyms as root, after recording and before a reboot.");

@@ -1,5 +1,6 @@
 #include "core/tracepoints/tracepoint_load.h"
 
+#include "core/model/recordable.h"
 #include "core/model/text.h"
 #include "core/source/load_pacer.h"
 #include "core/source/missing_events.h"
@@ -16,20 +17,6 @@ namespace {
 
 /// Of the progress bar.
 constexpr double surveyShare = 0.25;
-
-QString largerBuffers(Tracer tracer)
-{
-    switch (tracer) {
-    case Tracer::Perf:
-        return "perf record --mmap-pages=64M";
-    case Tracer::TraceCmd:
-        return "trace-cmd record -b 65536";
-    case Tracer::Atrace:
-        return "atrace -b 65536";
-    default:
-        return "echo 65536 > /sys/kernel/tracing/buffer_size_kb";
-    }
-}
 
 /// One diagnostic for each CPU and cause. The losses are in time order.
 void reportLosses(Trace& trace, const std::vector<Loss>& losses)
@@ -66,7 +53,8 @@ void reportLosses(Trace& trace, const std::vector<Loss>& losses)
             message += "; " + formatDuration(sum.uncovered) + " are not covered, from " +
                        formatSeconds(sum.first.begin - trace.extent.begin) + " s on";
         trace.diagnostics.push_back({isDamage ? Diagnostic::Kind::Skipped : Diagnostic::Kind::Lost, message + '.',
-                                     isDamage ? QString() : largerBuffers(trace.tracer), sum.first});
+                                     isDamage ? QString() : howToRecord(trace.tracer, {Recordable::LargerBuffers}),
+                                     sum.first});
     }
 }
 
@@ -76,7 +64,7 @@ public:
                    const source::SourceOptions& options, const source::SourceObserver& observer,
                    const std::stop_token& stop)
         : m_path(path), m_survey(std::move(survey)), m_observer(observer), m_stop(stop),
-          m_builder(std::move(store)), m_trackers{m_builder.live(), options.tracking},
+          m_builder(std::move(store), survey.tracer), m_trackers{m_builder.live(), options.tracking},
           m_normaliser(m_builder, {addHost(), {QFileInfo(path).path()}, m_survey.environment}, m_survey),
           m_now(m_survey.span.begin)
     {
@@ -142,7 +130,6 @@ private:
 
     void describe(Trace& trace) const
     {
-        trace.tracer = m_survey.tracer;
         trace.clock = m_survey.clock;
         // These files have no UUID. One that is cut, or has grown, still begins at the same time.
         trace.parts = {{.id = "tracepoints " + QString::number(toNs(m_survey.span.begin)),
@@ -164,9 +151,7 @@ private:
             trace.diagnostics.push_back({Diagnostic::Kind::Inconsistent,
                                          "The trace's clock is a counter of unknown rate. Each tick is shown as a "
                                          "nanosecond, so the order of events is true, and lengths of time are not.",
-                                         trace.tracer == Tracer::TraceCmd
-                                             ? "trace-cmd record -C mono"
-                                             : "echo mono > /sys/kernel/tracing/trace_clock"});
+                                         howToRecord(trace.tracer, {Recordable::SteadyClock})});
         if (m_survey.architecture == kernel::Architecture::Unknown &&
             std::ranges::any_of(m_survey.formats, [](const Format* each) { return isRawSyscallEntry(*each); }))
             trace.diagnostics.push_back({Diagnostic::Kind::NotRecorded,

@@ -1,5 +1,6 @@
 #include "core/trackers/call_tracker.h"
 
+#include "core/model/recordable.h"
 #include "core/model/text.h"
 
 namespace stallview::trackers {
@@ -207,7 +208,7 @@ void CallTracker::finish(Time end)
         m_trace.diagnostics.push_back({Diagnostic::Kind::Skipped,
                                        "Function entries and exits of no known thread, left out of the calls: " +
                                            formatCount(qint64(m_withoutThread)) + '.',
-                                       "lttng add-context --userspace -t vpid -t vtid"});
+                                       howToRecord({Recordable::UserThreads})});
     if (m_tooDeep > 0)
         m_trace.diagnostics.push_back(
             {Diagnostic::Kind::Skipped, "Calls nested more than " + formatCount(deepestCall) +

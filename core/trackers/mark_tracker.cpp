@@ -1,5 +1,6 @@
 #include "core/trackers/mark_tracker.h"
 
+#include "core/model/recordable.h"
 #include "core/trackers/application_events.h"
 #include "core/trackers/payload_fields.h"
 
@@ -36,7 +37,7 @@ void MarkTracker::finish(Time /*end*/)
         m_trace.diagnostics.push_back({Diagnostic::Kind::NotRecorded,
                                        "No vtid context: the threads of user-space events are unknown, and only those "
                                        "with an id field pair up into spans.",
-                                       "lttng add-context --userspace --type=vtid --type=vpid --type=procname"});
+                                       howToRecord({Recordable::UserThreads})});
 }
 
 } // namespace stallview::trackers

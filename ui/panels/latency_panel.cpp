@@ -222,12 +222,12 @@ void LatencyPanel::showAnswer(std::shared_ptr<const Answer> answer)
         m_kinds->setFocus();
     m_results->setVisible(hasCases);
     m_missing->setVisible(!hasCases);
-    const QString missing = report::eventsMissingFor(question.kind, *question.trace);
+    const QString missing = report::howToRecordMissing(question.kind, *question.trace);
     const bool isFiltered = question.onlyRealTime || !question.threads.isEmpty();
     m_missingText->setText(!missing.isEmpty() ? "The trace lacks the events for these. Record them with:"
                            : isFiltered       ? "None that passes the filter begins and ends within this range."
                                               : "None begins and ends within this range.");
-    m_missingCommand->setCommand(missing.isEmpty() ? QString() : "lttng enable-event --kernel " + missing);
+    m_missingCommand->setCommand(missing);
     m_answer = std::move(answer);
 }
 

@@ -1,5 +1,6 @@
 #include "ui/panels/path_panel.h"
 
+#include "core/model/recordable.h"
 #include "core/model/text.h"
 #include "core/report/path_tables.h"
 #include "ui/icons.h"
@@ -191,7 +192,7 @@ void PathPanel::refresh()
     if (!view().trace()->recordedAnywhere().switches)
         return showEmpty("No scheduling events",
                          "A critical path follows wake-ups from thread to thread. Record them with:",
-                         "lttng enable-event --kernel 'sched_*'");
+                         howToRecord(view().trace()->tracer, {Recordable::Switches, Recordable::Wakeups}));
     if (!isThread(m_thread))
         m_thread = view().selectedThread();
     const bool needsNames = m_named.lock() != view().trace();

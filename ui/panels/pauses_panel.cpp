@@ -1,6 +1,7 @@
 #include "ui/panels/pauses_panel.h"
 
 #include "core/analysis/why.h"
+#include "core/model/recordable.h"
 #include "core/model/text.h"
 #include "core/report/gc_tables.h"
 #include "core/report/pause_phases.h"
@@ -171,12 +172,12 @@ void PausesPanel::refresh()
         if (!stops->empty())
             m_stopsTable->selectTableRow(rowAtCursor().value_or(row));
         else if (!unlisted.isEmpty())
-            showEmpty("No pauses to list", unlisted, report::gcLogFlag);
+            showEmpty("No pauses to list", unlisted, howToRecord({Recordable::GcLog}));
         else if (view().selectedRange())
             showEmpty("No pauses in the selected range", "Press Esc to list those of the whole trace.");
         else
-            showEmpty("No pauses",
-                      "The JVM's files tell of none during this trace. A GC log needs these flags:", report::gcLogFlag);
+            showEmpty("No pauses", "The JVM's files tell of none during this trace. A GC log needs these flags:",
+                      howToRecord({Recordable::GcLog}));
     });
 }
 

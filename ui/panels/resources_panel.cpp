@@ -104,11 +104,12 @@ void ResourcesPanel::showTable(const report::ResourceTable& source, report::Tabl
     const bool isEmpty = table.rows.empty();
     const bool isUnrecorded = !lacks.empty() && !source.appliesTo(trace);
     m_note->setText(lacks.empty() || isUnrecorded ? QString() : lacks.front().what + '.');
-    m_note->setToolTip(m_note->text().isEmpty() ? QString() : plainToolTip("To record: " + lacks.front().command()));
+    m_note->setToolTip(m_note->text().isEmpty() ? QString()
+                                                : plainToolTip("To record: " + lacks.front().command(trace)));
     m_none->setText(isUnrecorded                ? lacks.front().what + '.'
                     : view().filter().isEmpty() ? "Nothing in this range."
                                                 : "Nothing in this range passes the filter.");
-    m_remedy->setCommand(isUnrecorded ? lacks.front().command() : QString());
+    m_remedy->setCommand(isUnrecorded ? lacks.front().command(trace) : QString());
 
     auto* shown = static_cast<TableView*>(
         m_tables->widget(int(std::ranges::find(resourceViews, &source) - resourceViews.begin())));

@@ -3,6 +3,7 @@
 #include "core/analysis/why_text.h"
 #include "core/model/event_record.h"
 #include "core/model/java_events.h"
+#include "core/model/recordable.h"
 #include "core/model/text.h"
 #include "core/report/span_tables.h"
 #include "ui/panels/parts/scatter_chart.h"
@@ -197,8 +198,7 @@ void SpansPanel::refresh()
         return showEmpty("No spans",
                          "Spans are a program's requests, waits and function calls. Open a JFR file, or record "
                          "user-space events that come in pairs, such as request_begin and request_end:",
-                         "lttng enable-event --userspace 'PROVIDER:*'\n"
-                         "lttng add-context --userspace -t vtid -t vpid -t procname");
+                         howToRecord({Recordable::UserEvents, Recordable::UserThreads}));
     }
     struct Found {
         std::shared_ptr<const Answer> answer;

@@ -1,5 +1,6 @@
 #include "ui/panels/jvm/compiler_panel.h"
 
+#include "core/model/recordable.h"
 #include "core/model/text.h"
 #include "core/report/jit_tables.h"
 #include "ui/icons.h"
@@ -200,14 +201,14 @@ void CompilerPanel::showNothingRecorded()
     showEmpty("No compiler events",
               "Only a flight recording has them. On JDK 17 and later this flag records them all; 8 and 11 need "
               "settings=stallview.jfc.",
-              report::compilationRecordingFlag());
+              howToRecord({Recordable::Compilations}));
 }
 
 void CompilerPanel::showSummary(const analysis::JitSummary& summary, std::size_t failures)
 {
     const QString missing = report::missingCompilerEvents(summary.recorded);
     showLabelText(*m_notice, missing.isEmpty() ? missing : missing + " On JDK 17 and later this flag records all:");
-    m_flag->setCommand(missing.isEmpty() ? missing : report::compilationRecordingFlag());
+    m_flag->setCommand(missing.isEmpty() ? missing : howToRecord({Recordable::Compilations}));
 
     // Sums over the few that passed a threshold would be taken for the whole.
     std::vector<report::Figure> figures = hasAllCompilations(summary.recorded) || !summary.counters

@@ -1,5 +1,6 @@
 #include "ui/panels/jvm/gc_panel.h"
 
+#include "core/model/recordable.h"
 #include "core/model/text.h"
 #include "core/report/gc_headline.h"
 #include "core/report/gc_memory.h"
@@ -139,7 +140,7 @@ void GcPanel::showNothingRecorded()
     showEmpty("No JVM in this trace",
               "Start the JVM with these flags while LTTng records, and open its files with the trace.\nOpenJ9 takes "
               "-Xverbosegclog:gc.xml.",
-              "-XX:StartFlightRecording:filename=app.jfr " + report::gcLogFlag);
+              howToRecord({Recordable::FlightRecording}) + ' ' + howToRecord({Recordable::GcLog}));
 }
 
 void GcPanel::showClockAndWarnings(const Jvm& jvm, const analysis::GcSummary& summary)

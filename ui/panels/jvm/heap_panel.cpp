@@ -1,5 +1,6 @@
 #include "ui/panels/jvm/heap_panel.h"
 
+#include "core/model/recordable.h"
 #include "core/model/text.h"
 #include "ui/focus_ring.h"
 #include "ui/icons.h"
@@ -118,7 +119,7 @@ void HeapPanel::showNothingRecorded()
     showEmpty("No heap regions",
               "G1 and Shenandoah report their regions to a flight recording with settings=stallview.jfc. G1 also "
               "writes them to its log with this flag:",
-              "-Xlog:gc*,gc+region=trace:file=gc.log:time,uptime");
+              howToRecord({Recordable::HeapRegions}));
 }
 
 void HeapPanel::refreshJvm(const std::shared_ptr<const Jvm>& jvm)

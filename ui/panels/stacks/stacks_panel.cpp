@@ -1,5 +1,6 @@
 #include "ui/panels/stacks/stacks_panel.h"
 
+#include "core/model/recordable.h"
 #include "core/model/text.h"
 #include "core/report/stack_tables.h"
 #include "ui/icons.h"
@@ -23,7 +24,7 @@ namespace stallview::ui {
 namespace {
 
 /// Null if every kind was recorded.
-QWidget* createRecordingHelp(const std::vector<analysis::StackMeasure>& recorded)
+QWidget* createRecordingHelp(Tracer tracer, const std::vector<analysis::StackMeasure>& recorded)
 {
     auto page = std::make_unique<QWidget>();
     page->setObjectName("page");
@@ -32,7 +33,7 @@ QWidget* createRecordingHelp(const std::vector<analysis::StackMeasure>& recorded
     for (const analysis::StackKind kind : analysis::stackKinds) {
         if (std::ranges::find(recorded, kind, &analysis::StackMeasure::kind) == recorded.end())
             form->addRow("No " + report::stackKindText(kind).noun + ". Record them with:",
-                         new CommandBox(report::stackKindText(kind).howToRecord));
+                         new CommandBox(howToRecord(tracer, report::stackKindText(kind).sources)));
     }
     return form->rowCount() > 0 ? page.release() : nullptr;
 }
@@ -188,7 +189,7 @@ void StacksPanel::listMeasures()
         m_kinds->addTab(report::stackKindText(measure.kind).title +
                         (hasOtherUnit ? " (" + report::stackUnitName(measure.unit) + ')' : QString()));
     }
-    if (QWidget* help = createRecordingHelp(measures)) {
+    if (QWidget* help = createRecordingHelp(view().trace()->tracer, measures)) {
         m_missing->setWidget(help);
         m_kinds->addTab("Not recorded");
     }
