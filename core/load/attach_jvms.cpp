@@ -77,7 +77,9 @@ std::optional<Error> attachJvms(Trace& trace, const QStringList& files, std::opt
                                 const std::stop_token& stop, const UserPath& userPath)
 {
     const bool hasEvents = trace.events > 0;
-    const jvm::JvmReadOptions options{hasEvents && !offset ? jvm::widened(trace.extent, 2s) : TimeRange(), stop};
+    const TimeRange mayOverlap = trace.clock == TraceClock::TimeOfDay ? jvm::widened(trace.extent, 2s)
+                                                                      : TimeRange{Time(), Time(jvm_limits::latestTime)};
+    const jvm::JvmReadOptions options{hasEvents && !offset ? mayOverlap : TimeRange(), stop};
     std::vector<jvm::JvmRecording> recordings;
     QStringList refusals;
     for (const QString& path : files) {

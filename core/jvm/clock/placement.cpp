@@ -3,6 +3,7 @@
 #include "core/jvm/clock/line_fit.h"
 #include "core/jvm/clock/processes.h"
 #include "core/jvm/clock/stop_match.h"
+#include "core/jvm/clock/wait_match.h"
 #include "core/model/text.h"
 
 namespace stallview::jvm {
@@ -67,7 +68,7 @@ public:
     {
         const std::optional<StopMatch> match = stops().search();
         if (!match)
-            return std::nullopt;
+            return byWaits();
         const std::optional<Placement> placement = byEvents(match->offset);
         return placement ? placement : refined(*match, false);
     }
@@ -90,19 +91,36 @@ private:
         return *m_stops;
     }
 
-    std::optional<Placement> byEvents(Duration guess) const
+    std::vector<CpuClaim> claimsOfEvents() const
     {
         std::vector<CpuClaim> claims;
         for (const ClockReading& clockReading : m_recording.clockReadings) {
             if (const ThreadId thread = m_process.matches[indexOf(clockReading.thread)]; isThread(thread))
                 claims.push_back({clockReading.time, &m_trace.thread(thread).states});
         }
+        return claims;
+    }
+
+    /// For a trace that holds too few stops.
+    std::optional<Placement> byWaits()
+    {
+        const std::optional<Duration> offset = offsetByWaits(claimsOfEvents(), m_trace.extent);
+        if (!offset)
+            return std::nullopt;
+        const StopMatch match = stops().at(*offset);
+        return match.compared == 0 || match.agrees() ? byEvents(*offset) : std::nullopt;
+    }
+
+    std::optional<Placement> byEvents(Duration guess) const
+    {
+        const std::vector<CpuClaim> claims = claimsOfEvents();
         const auto explainsAll = [](const std::optional<LineFit>& fit) { return fit && fit->borneOut == fit->claims; };
         std::optional<LineFit> best = fitLine(claims, m_trace.extent, {guess, 3ms});
         if (!best && claims.size() >= 100)
             best = fitLine(claims, m_trace.extent, {guess, std::min<Duration>(200ms, m_trace.extent.length() / 8)});
-        // Nanosecond ticks are the kernel's own clock, unless the events say otherwise.
-        const bool mayDrift = m_recording.mayDrift || m_timeOfDay.rate != 0;
+        // Nanosecond ticks are the kernel's own clock, unless the events say otherwise. But NTP does not steer the
+        // scheduler's clock, which perf and ftrace use.
+        const bool mayDrift = m_recording.mayDrift || m_timeOfDay.rate != 0 || m_trace.clock != TraceClock::TimeOfDay;
         if (mayDrift || !explainsAll(best)) {
             const Duration sinceAnchor =
                 std::clamp<Duration>(m_trace.extent.end - guess - m_recording.window.begin, 0s, 200s);
@@ -185,6 +203,10 @@ std::optional<Placement> bestPlacement(std::vector<Placer>& placers, Attempt att
 QString whyUnplaced(const Trace& trace, const JvmRecording& recording, bool hasCandidates)
 {
     const TimeRange window = recording.window;
+    if (trace.clock != TraceClock::TimeOfDay)
+        return hasCandidates ? "The kernel trace has no time of day, and no JVM's threads in it fit the pauses and "
+                               "waits at any one offset."
+                             : "The kernel trace has no time of day, and shows no threads of such a JVM.";
     if (recording.jvm.timeBase == JvmTimeBase::Epoch && !window.overlaps(trace.extent)) {
         const bool isEarlier = window.end <= trace.extent.begin;
         const Duration distance = isEarlier ? trace.extent.begin - window.end : window.begin - trace.extent.end;
