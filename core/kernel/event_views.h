@@ -125,6 +125,8 @@ struct ThreadIdentity {
     std::string_view name;
     /// In its innermost pid namespace.
     int namespaceTid = Event::absent;
+    /// The process that made its own.
+    int parent = Event::absent;
     /// If not, it is a name that the thread had at some time, and any other is better.
     bool isNameCurrent = true;
 };

@@ -47,6 +47,8 @@ void PrevStateDecoder::learnFromIdle(int value)
 
 Departure PrevStateDecoder::decode(int value, Exiting exiting)
 {
+    if (value == blockedSomehow)
+        return blockedFor(Reason::None);
     if (m_shift == Shift::Maybe && value == 0)
         m_shift = Shift::No;
     if (m_shift == Shift::No)

@@ -20,6 +20,9 @@ public:
     /// Whether the thread was seen to call exit. Unrecorded where the trace has no such events.
     enum class Exiting : std::uint8_t { Yes, No, Unrecorded };
 
+    /// No value of the kernel's: for a tracer that says only that the thread was not preempted.
+    static constexpr int blockedSomehow = -2;
+
     explicit PrevStateDecoder(const HostSetup& host);
 
     Departure decode(int value, Exiting exiting);

@@ -48,6 +48,8 @@ void StateProvider::identify(const ThreadIdentity& identity)
     if (thread && !thread->diedAt) {
         if (identity.pid > 0)
             thread->pid = static_cast<Tid>(identity.pid);
+        if (identity.parent > 0)
+            thread->parent = static_cast<Tid>(identity.parent);
         if (identity.isNameCurrent || thread->rawName.empty())
             rename(*thread, std::string(identity.name).c_str());
         if (identity.namespaceTid > 0)
@@ -55,6 +57,7 @@ void StateProvider::identify(const ThreadIdentity& identity)
     } else if (!thread || identity.isNameCurrent) {
         KeptIdentity& kept = m_identities[identity.tid];
         kept.pid = identity.pid > 0 ? identity.pid : kept.pid;
+        kept.parent = identity.parent > 0 ? identity.parent : kept.parent;
         kept.namespaceTid = identity.namespaceTid > 0 ? identity.namespaceTid : kept.namespaceTid;
         if (!identity.name.empty() && (identity.isNameCurrent || kept.name.empty()))
             kept.name = identity.name;
@@ -86,7 +89,7 @@ void StateProvider::locate(TrackedEvent& tracked, const Event& event, EventKind 
     } else if (kind == EventKind::Switch) {
         thread = findThread(event.as<Switch>().prevTid);
         isIdle = event.as<Switch>().prevTid == 0;
-    } else if (!declares(EventKind::Switch)) {
+    } else if (!declares(EventKind::Switch) || (!thread && keys.tid != FieldKey::None)) {
         thread = threadOfContexts(tracked, keys);
     }
     if (kind == EventKind::Waking || kind == EventKind::Wakeup) {

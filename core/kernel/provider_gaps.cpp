@@ -76,8 +76,11 @@ void StateProvider::forgetThread(LiveThread& thread, Time from)
 /// An event shows that the CPU is not running what its last switch said. When that changed is unknown.
 void StateProvider::contradict(LiveCpu& cpu)
 {
-    ++m_anomalies.missedSwitches;
     forgetCpu(cpu, cpu.unconfirmedSince());
+    // perf moves to each CPU in turn to stop its recording, so its switch off that CPU is never there.
+    if (std::size_t(cpu.number) < m_host.lastEvents.size() && m_now > m_host.lastEvents[cpu.number])
+        return;
+    ++m_anomalies.missedSwitches;
     // The trace does not state its filter. It shows as switches that go missing all the time, with none from idle.
     if (++m_missedSinceIdle >= 3 && m_missedSinceIdle * 100 >= m_switchesSinceIdle && !m_isFiltered) {
         m_anomalies.wasFiltered = m_isFiltered = true;

@@ -24,6 +24,7 @@ StateProvider::StateProvider(LiveTrace& trace, HostId id, const HostSetup& host)
       m_returnedToUser(trace.words.label({.state = State::Running, .edge = Edge::Return})),
       m_localTimerName(trace.words.name("local_timer")), m_unknownCallName(trace.words.name("unknown"))
 {
+
     for (unsigned vector = 0; vector < m_softirqNames.size(); ++vector)
         m_softirqNames[vector] = trace.words.name(softirqName(vector).toStdString());
 }
@@ -44,6 +45,7 @@ PreparedType StateProvider::prepare(const EventType& type)
 void StateProvider::start()
 {
     m_now = m_trace.begin;
+    m_anomalies.wasFiltered = m_isFiltered = m_host.isFiltered && declares(EventKind::Switch);
     // A few holes in the numbering are missing files. Many are CPUs that the machine does not use.
     const bool fillHoles = !m_host.cpus.empty() && std::size_t(m_host.cpus.back()) < 2 * m_host.cpus.size();
     for (int number = 0; !m_host.cpus.empty() && number <= m_host.cpus.back(); ++number) {
@@ -189,7 +191,7 @@ LiveThread& StateProvider::addThread(int tid, Time begin)
     LiveThread& thread = *(m_threadByTid[tid] = &m_trace.threads.back());
     thread.hasStates = declares(EventKind::Switch);
     if (const auto kept = m_identities.extract(tid))
-        identify({tid, kept.mapped().pid, kept.mapped().name, kept.mapped().namespaceTid});
+        identify({tid, kept.mapped().pid, kept.mapped().name, kept.mapped().namespaceTid, kept.mapped().parent});
     return thread;
 }
 

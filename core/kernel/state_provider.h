@@ -96,6 +96,7 @@ private:
         int pid = Event::absent;
         std::string name;
         int namespaceTid = Event::absent;
+        int parent = Event::absent;
     };
 
     // state_provider.cpp: finding threads and CPUs, and writing tracks

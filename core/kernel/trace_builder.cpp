@@ -71,7 +71,9 @@ std::size_t TraceBuilder::addTypes(EventOrigin origin, std::vector<EventType>& t
         states.declares(EventKind::Switch) || std::ranges::count(types, EventKind::Switch, &EventType::kind) > 0;
     for (KnownOrigin& each : m_origins)
         each.origin.hasSwitches |= hasSwitches && each.origin.host == known.origin.host;
-    m_showsCpus |= std::ranges::any_of(types, [](const EventType& type) { return type.kind != EventKind::User; });
+    m_showsCpus |= std::ranges::any_of(types, [](const EventType& type) {
+        return type.kind != EventKind::User && !type.isSample && !type.isSideband;
+    });
     const Tid pid = known.origin.pid();
     for (EventType& type : types) {
         KnownType& added = m_types.emplace_back(KnownType{&states, states.prepare(type)});
@@ -85,7 +87,7 @@ std::size_t TraceBuilder::addTypes(EventOrigin origin, std::vector<EventType>& t
         }
         if (added.handlers.empty())
             type.trackedFields.clear();
-        else if (!hasSwitches && type.kind != EventKind::User)
+        else if ((!hasSwitches || type.isSample) && type.kind != EventKind::User)
             added.contextKeys = wantThreadContexts(subscription);
         added.pid = pid;
         added.hasValues = !type.trackedFields.empty();

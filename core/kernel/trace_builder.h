@@ -86,7 +86,7 @@ private:
     ColumnBuilder<Time> m_eventTimes;
     std::uint64_t m_events = 0;
     Time m_now;
-    /// User-space events tell nothing of the CPUs, so a trace of only those has none.
+    /// User-space events and samples tell nothing of the CPUs, so a trace of only those has none.
     bool m_showsCpus = false;
 };
 

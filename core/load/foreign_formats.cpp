@@ -31,11 +31,10 @@ QString refusalOfForeignTrace(const QString& path)
 {
     QFile file(path);
     const QByteArray start = file.open(QIODevice::ReadOnly) ? file.read(16 << 10) : QByteArray();
-    const QString convert = ", which is not read. Convert perf.data with perf data convert --to-ctf DIR, and open DIR.";
+    const QString convert = ", which is not read. Open the perf.data that it was made from.";
     const QString recordAgain = ", which is not read. Record with stallview record, or with perf sched record and "
                                 "perf data convert --to-ctf.";
-    if (start.startsWith("PERFILE2") || start.startsWith("2ELIFREP"))
-        return "this is perf's own format" + convert;
+
     if (start.startsWith("\x17\x08\x44tracing"))
         return "this is trace-cmd's format" + recordAgain;
     if (isPerfettoTrace(start))

@@ -1,6 +1,7 @@
 #include "core/load/trace_formats.h"
 
 #include "core/ctf/ctf_source.h"
+#include "core/perf/perf_source.h"
 
 #include <array>
 
@@ -8,7 +9,7 @@ namespace stallview::load {
 
 TraceFormats traceFormats()
 {
-    static constexpr std::array formats{&ctf::commonTraceFormat};
+    static constexpr std::array formats{&ctf::commonTraceFormat, &perf::perfDataFormat};
     return formats;
 }
 

@@ -4,7 +4,7 @@
 
 namespace stallview::source {
 
-void adviseOnMissingEvents(Trace& trace, HostId host)
+void adviseOnMissingEvents(Trace& trace, HostId host, bool listsThreads)
 {
     const QString where = trace.hosts.size() > 1 ? trace.hosts.value(valueOf(host)) + ": " : QString();
     const auto advise = [&](bool isRecorded, const QString& cost, Recordable what) {
@@ -28,7 +28,7 @@ void adviseOnMissingEvents(Trace& trace, HostId host)
            Recordable::Irqs);
     advise(has.softirqs, "No softirq events: a softirq's time and wake-ups count for the thread that it landed on.",
            Recordable::Softirqs);
-    advise(has.statedump,
+    advise(has.statedump || listsThreads,
            QString(trace.tracer == Tracer::Lttng ? "No statedump" : "No list of threads") +
                ": threads are unknown until they first run, and have no process.",
            Recordable::Processes);

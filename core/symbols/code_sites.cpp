@@ -23,6 +23,16 @@ bool isMapsOf(const ProcessMaps& maps, std::string_view threadName, std::span<co
     return program.fileName().toUtf8().left(longestThreadName).toStdString() == threadName && holdsFrame(program);
 }
 
+/// Whether a module of the same path tells nothing new. perf records a mapping again when a part of it changes rights.
+bool isKnownAs(const LoadedModule& known, const LoadedModule& module)
+{
+    if (!known.fileOffset || !module.fileOffset)
+        return known.base == module.base && (known.size == module.size || module.inode);
+    return known.buildId == module.buildId && known.inode == module.inode &&
+           known.holds(module.base + module.size - 1) &&
+           known.base - *known.fileOffset == module.base - *module.fileOffset;
+}
+
 } // namespace
 
 LoadedModule* CodeSites::moduleAt(const Process& process, CodeAddress address)
@@ -39,7 +49,7 @@ bool CodeSites::load(Tid pid, LoadedModule module)
         return false;
     Process& process = m_processes[pid];
     const LoadedModule* const same = moduleAt(process, module.base);
-    if (same && same->base == module.base && same->path == module.path && (same->size == module.size || module.inode))
+    if (same && same->path == module.path && isKnownAs(*same, module))
         return false;
 
     std::vector<const LoadedModule*> overlapped;
@@ -139,25 +149,25 @@ SiteId CodeSites::inProcess(Tid pid, CodeAddress address, AddressRole role)
     return entry->second;
 }
 
-SiteId CodeSites::inKernel(CodeAddress address)
+SiteId CodeSites::inKernel(CodeAddress address, AddressRole role)
 {
-    const auto [entry, isNew] = m_kernelSites.try_emplace(address, static_cast<SiteId>(m_sites.size()));
+    const auto [entry, isNew] = m_kernelSites[indexOf(role)].try_emplace(address, static_cast<SiteId>(m_sites.size()));
     if (isNew)
-        m_sites.push_back({address});
+        m_sites.push_back({address, nullptr, role, true});
     return entry->second;
 }
 
 bool CodeSites::isSettled(SiteId id) const
 {
     const Site& site = m_sites[indexOf(id)];
-    return !site.role || (site.module && !site.module->awaitsBuildId);
+    return site.isInKernel || (site.module && !site.module->awaitsBuildId);
 }
 
 CodePlace CodeSites::placeOf(SiteId id)
 {
     const Site& site = m_sites[indexOf(id)];
-    return site.role ? m_symbolizer.inProcess(site.module, site.address, *site.role)
-                     : m_symbolizer.inKernel(site.address);
+    return site.isInKernel ? m_symbolizer.inKernel(site.address, site.role)
+                           : m_symbolizer.inProcess(site.module, site.address, site.role);
 }
 
 } // namespace stallview::symbols

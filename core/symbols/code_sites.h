@@ -29,7 +29,7 @@ public:
     void adoptMaps(Tid pid, std::string_view threadName, std::span<const CodeAddress> stack);
 
     SiteId inProcess(Tid pid, CodeAddress address, AddressRole role);
-    SiteId inKernel(CodeAddress address);
+    SiteId inKernel(CodeAddress address, AddressRole role = AddressRole::Return);
 
     /// Whether no later event can tell more about it.
     bool isSettled(SiteId id) const;
@@ -43,8 +43,8 @@ private:
     struct Site {
         CodeAddress address = 0;
         const LoadedModule* module = nullptr;
-        /// None in the kernel.
-        std::optional<AddressRole> role;
+        AddressRole role = AddressRole::Return;
+        bool isInKernel = false;
     };
 
     using SitesByAddress = std::unordered_map<CodeAddress, SiteId>;
@@ -64,7 +64,7 @@ private:
     std::deque<LoadedModule> m_modules;
     std::vector<Site> m_sites;
     std::unordered_multimap<const LoadedModule*, SiteId> m_sitesByModule;
-    SitesByAddress m_kernelSites;
+    std::array<SitesByAddress, 3> m_kernelSites;
 };
 
 } // namespace stallview::symbols

@@ -49,8 +49,11 @@ std::optional<GElf_Addr> readSegments(Elf* elf, ElfFile& file)
         base = base.value_or(segment.p_vaddr);
         const ModulePart part{segment.p_vaddr - *base, segment.p_vaddr - *base + segment.p_memsz};
         file.size = std::max(file.size, part.end);
-        if ((segment.p_flags & PF_X) != 0)
-            file.executableSegments.push_back(part);
+        if ((segment.p_flags & PF_X) == 0)
+            continue;
+        file.executableSegments.push_back(part);
+        file.segmentOffsets.push_back(segment.p_filesz == segment.p_memsz ? std::optional(segment.p_offset)
+                                                                          : std::nullopt);
     }
     return base;
 }

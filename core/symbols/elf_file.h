@@ -14,6 +14,8 @@ struct ElfFile {
     /// In memory, from its first segment to the end of its last.
     std::uint64_t size = 0;
     std::vector<ModulePart> executableSegments;
+    /// Where each of those begins in the file. A debug file does not say.
+    std::vector<std::optional<std::uint64_t>> segmentOffsets;
     /// False for a stripped file, which names only what it exports.
     bool hasAllSymbols = false;
     SymbolTable functions;

@@ -32,6 +32,10 @@ struct LoadedModule {
     std::optional<std::uint64_t> inode;
     std::vector<ModulePart> executablePages;
 
+    /// perf gives only the mapping of its code. Then the base and size are those of the mapping, and this is where in
+    /// the file it begins.
+    std::optional<std::uint64_t> fileOffset;
+
     bool holds(CodeAddress address) const { return address - base < size; }
     QString fileName() const { return path.section('/', -1); }
 };

@@ -19,27 +19,55 @@ constexpr std::size_t longestFunctionName = 4096;
 constexpr auto systemDebugFolder = "/usr/lib/debug";
 constexpr auto symbolsRemedy = "Put the traced binary or its debug file beside the trace, or pass --symbols FOLDER.";
 
-/// Whether mapping the file would give these pages, at any of the usual page sizes.
+constexpr std::array<std::uint64_t, 3> usualPageSizes{4096, 16384, 65536};
+
+ModulePart pagesOf(ModulePart part, std::uint64_t page)
+{
+    return {part.begin / page * page, (part.end + page - 1) / page * page};
+}
+
+/// Whether mapping the file would give these pages.
 bool hasSameCodePages(const ElfFile& file, const LoadedModule& module)
 {
-    return std::ranges::any_of(std::array{4096U, 16384U, 65536U}, [&](std::uint64_t page) {
+    return std::ranges::any_of(usualPageSizes, [&](std::uint64_t page) {
         std::vector<ModulePart> pages = file.executableSegments;
         for (ModulePart& part : pages)
-            part = {part.begin / page * page, (part.end + page - 1) / page * page};
+            part = pagesOf(part, page);
         return pages == module.executablePages;
     });
+}
+
+/// How far from the file's base a mapping of its code begins. Without a build id to vouch for the file, the mapping
+/// must be exactly that of a segment, or the loader's first of the whole file.
+std::optional<std::uint64_t> startOfMapping(const ElfFile& file, const LoadedModule& module, std::uint64_t fileOffset)
+{
+    for (std::size_t i = 0; i < file.executableSegments.size(); ++i) {
+        const ModulePart segment = file.executableSegments[i];
+        const std::optional<std::uint64_t> offset = file.segmentOffsets[i];
+        for (const std::uint64_t page : usualPageSizes) {
+            const ModulePart pages = pagesOf(segment, page);
+            if (module.size == pages.end - pages.begin && (!offset || *offset / page * page == fileOffset))
+                return pages.begin;
+            if (fileOffset == 0 && pages.begin == 0 && module.size == pagesOf({0, file.size}, page).end)
+                return 0;
+        }
+        if (offset && !module.buildId.isEmpty() && fileOffset < *offset + segment.end - segment.begin &&
+            *offset < fileOffset + module.size)
+            return segment.begin + fileOffset - *offset;
+    }
+    return std::nullopt;
 }
 
 /// Why the file is not the one that was loaded, or nothing if it is.
 std::optional<QString> mismatchOf(const ElfFile& file, const LoadedModule& module)
 {
-    if (!module.buildId.isEmpty()) {
-        if (file.buildId == module.buildId)
-            return std::nullopt;
+    if (!module.buildId.isEmpty() && file.buildId != module.buildId) {
         return QStringLiteral("is not the build that was traced (its build id is %1, not %2)")
             .arg(file.buildId.isEmpty() ? "missing" : file.buildId.left(64), module.buildId.left(64));
     }
-    if (module.inode ? hasSameCodePages(file, module) : file.size == module.size)
+    if (module.fileOffset
+            ? startOfMapping(file, module, *module.fileOffset).has_value()
+            : !module.buildId.isEmpty() || (module.inode ? hasSameCodePages(file, module) : file.size == module.size))
         return std::nullopt;
     return "is not the build that was traced (its size in memory differs)";
 }
@@ -65,20 +93,23 @@ CodePlace Symbolizer::inProcess(const LoadedModule* module, CodeAddress address,
         // On Arm the lowest bit marks Thumb code.
         return symbol && (role != AddressRole::Entry || address - base - symbol->begin <= 1) ? symbol : nullptr;
     };
-    if (const Symbol* symbol = module ? lookUp(functionsOf(*module), module->base) : nullptr)
-        return placeOf(*symbol, module->base);
+    const ModuleFunctions* const functions = module ? &functionsOf(*module) : nullptr;
+    if (const Symbol* symbol = module ? lookUp(functions->table, module->base - functions->start) : nullptr)
+        return placeOf(*symbol, module->base - functions->start);
     // Nothing ties a list to a process, so only the exact start of a function is taken for a match.
-    if (role == AddressRole::Entry && (!module || functionsOf(*module).empty())) {
+    if (role == AddressRole::Entry && (!module || functions->table.empty())) {
         if (const Symbol* symbol = lookUp(listIn(m_listedFunctions, {"*.nm", "*mapping*.txt"}).table, 0))
             return placeOf(*symbol, 0);
     }
     m_lacksModules |= !module;
-    return {module ? module->fileName().toStdString() + '+' + hexAddress(address - module->base) : hexAddress(address)};
+    return {module ? module->fileName().toStdString() + '+' +
+                         hexAddress(address - module->base + module->fileOffset.value_or(0))
+                   : hexAddress(address)};
 }
 
-CodePlace Symbolizer::inKernel(CodeAddress address)
+CodePlace Symbolizer::inKernel(CodeAddress address, AddressRole role)
 {
-    const Symbol* symbol = kernelSymbols().table.holding(address - 1);
+    const Symbol* symbol = kernelSymbols().table.holding(role == AddressRole::Return ? address - 1 : address);
     return symbol ? placeOf(*symbol, 0) : CodePlace{hexAddress(address)};
 }
 
@@ -89,8 +120,20 @@ void Symbolizer::checkKernelSymbols(const std::vector<CodeAddress>& switchStack)
         const Symbol* symbol = kernel.table.holding(address - 1);
         return symbol && (symbol->name.starts_with("__schedule") || symbol->name == "schedule");
     };
-    if (kernel.table.empty() || std::ranges::any_of(switchStack, isScheduler))
-        return;
+    if (!kernel.table.empty() && std::ranges::none_of(switchStack, isScheduler))
+        giveUpKernelSymbols();
+}
+
+void Symbolizer::checkKernelStart(CodeAddress start)
+{
+    const SymbolTable& table = kernelSymbols().table;
+    if (const Symbol* first = table.holding(start); !table.empty() && (!first || first->begin != start))
+        giveUpKernelSymbols();
+}
+
+void Symbolizer::giveUpKernelSymbols()
+{
+    const SymbolList& kernel = kernelSymbols();
     warn(kernel.path, "does not fit the trace's stacks, as when it is from another boot",
          "Copy /proc/kallsyms as root, after recording and before a reboot.");
     m_demangled.clear();
@@ -145,18 +188,19 @@ QStringList Symbolizer::debugFilesFor(const LoadedModule& module, const QString&
     return find(SearchScope::Anywhere, names) + find(SearchScope::Path, paths);
 }
 
-const SymbolTable& Symbolizer::functionsOf(const LoadedModule& module)
+const Symbolizer::ModuleFunctions& Symbolizer::functionsOf(const LoadedModule& module)
 {
-    const auto [entry, isNew] = m_functions.try_emplace({module.path, module.buildId, module.size});
+    const auto [entry, isNew] = m_functions.try_emplace({module.path, module.buildId, module.size, module.fileOffset});
     // Such as "[vdso]", which has no file.
     if (isNew && !module.path.startsWith('[') && !module.fileName().isEmpty())
         entry->second = searchFunctions(module);
     return entry->second;
 }
 
-SymbolTable Symbolizer::searchFunctions(LoadedModule module)
+Symbolizer::ModuleFunctions Symbolizer::searchFunctions(LoadedModule module)
 {
     std::optional<ElfFile> best;
+    std::uint64_t start = 0;
     std::vector<std::pair<QString, QString>> faults;
     const auto hasAll = [&] { return best && best->hasAllSymbols; };
     const auto tryEach = [&](const QStringList& paths) {
@@ -165,6 +209,11 @@ SymbolTable Symbolizer::searchFunctions(LoadedModule module)
             if (const std::optional<QString> fault = file ? mismatchOf(*file, module) : file.error().message) {
                 faults.emplace_back(paths[i], *fault);
             } else if (!best || file->hasAllSymbols) {
+                if (module.fileOffset)
+                    start = startOfMapping(*file, module, *module.fileOffset).value_or(0);
+                // A debug file has the same addresses, but cannot tell where a part of a segment lies.
+                if (!file->buildId.isEmpty())
+                    module.fileOffset.reset();
                 module.buildId = file->buildId;
                 best = std::move(*file);
             }
@@ -176,9 +225,9 @@ SymbolTable Symbolizer::searchFunctions(LoadedModule module)
 
     for (std::size_t i = 0; i < faults.size() && !hasAll(); ++i)
         warn(faults[i].first, faults[i].second, symbolsRemedy);
-    if (!hasAll() && faults.empty())
+    if (!hasAll() && faults.empty() && !m_modulesNotFound.contains(module.fileName()))
         m_modulesNotFound << module.fileName();
-    return best ? std::move(best->functions) : SymbolTable();
+    return {best ? std::move(best->functions) : SymbolTable(), start};
 }
 
 const Symbolizer::SymbolList& Symbolizer::listIn(std::optional<SymbolList>& list, const QStringList& patterns)
@@ -224,7 +273,7 @@ void Symbolizer::warn(const QString& path, const QString& fault, const QString& 
             {Diagnostic::Kind::Skipped, printable(path) + ": " + fault + ", so no names are taken from it.", remedy});
 }
 
-std::vector<Diagnostic> Symbolizer::diagnostics() const
+std::vector<Diagnostic> Symbolizer::diagnostics(bool isPerf) const
 {
     std::vector<Diagnostic> all = m_warnings;
     const auto advise = [&](const QString& message, const QString& remedy) {
@@ -239,7 +288,8 @@ std::vector<Diagnostic> Symbolizer::diagnostics() const
                symbolsRemedy);
     if (m_lacksModules)
         advise("The recording does not say what was loaded at some addresses, so they have no names.",
-               howToRecord({Recordable::Libraries}) + ", or copy /proc/PID/maps beside the trace as maps.PID");
+               isPerf ? QString()
+                      : howToRecord({Recordable::Libraries}) + ", or copy /proc/PID/maps beside the trace as maps.PID");
     if (m_kernel && m_kernel->path.isEmpty())
         advise("There is no kallsyms beside the trace, so kernel code is shown by its address.",
                "Copy /proc/kallsyms as root, after recording and before a reboot.");

@@ -47,13 +47,15 @@ public:
 
     /// `module` is the one that holds the address, or null if that is not known.
     CodePlace inProcess(const LoadedModule* module, CodeAddress address, AddressRole role);
-    CodePlace inKernel(CodeAddress address);
+    CodePlace inKernel(CodeAddress address, AddressRole role = AddressRole::Return);
     /// Gives up the kernel's symbols unless they name the scheduler in this stack of a context switch.
     void checkKernelSymbols(const std::vector<CodeAddress>& switchStack);
+    /// Likewise, unless one begins where the recording says that the kernel's code does.
+    void checkKernelStart(CodeAddress start);
     const std::vector<KnownMaps>& knownMaps();
 
-    /// What could not be named, and why.
-    std::vector<Diagnostic> diagnostics() const;
+    /// What could not be named, and why. perf records every mapping unasked, so there is no advice on those.
+    std::vector<Diagnostic> diagnostics(bool isPerf = false) const;
 
 private:
     struct SymbolList {
@@ -61,19 +63,26 @@ private:
         SymbolTable table;
     };
 
+    struct ModuleFunctions {
+        SymbolTable table;
+        /// The address in the table that lies at LoadedModule::base.
+        std::uint64_t start = 0;
+    };
+
     QStringList find(SymbolSearch::Scope scope, const QStringList& names);
     QStringList binariesFor(const LoadedModule& module);
     QStringList debugFilesFor(const LoadedModule& module, const QString& debugLink);
-    const SymbolTable& functionsOf(const LoadedModule& module);
-    SymbolTable searchFunctions(LoadedModule module);
+    const ModuleFunctions& functionsOf(const LoadedModule& module);
+    ModuleFunctions searchFunctions(LoadedModule module);
     const SymbolList& listIn(std::optional<SymbolList>& list, const QStringList& patterns);
     const SymbolList& kernelSymbols();
+    void giveUpKernelSymbols();
     CodePlace placeOf(const Symbol& symbol, CodeAddress base);
     void warn(const QString& path, const QString& fault, const QString& remedy = {});
 
     SymbolFiles& m_files;
     QStringList m_traceFolders;
-    std::map<std::tuple<QString, QByteArray, std::uint64_t>, SymbolTable> m_functions;
+    std::map<std::tuple<QString, QByteArray, std::uint64_t, std::optional<std::uint64_t>>, ModuleFunctions> m_functions;
     std::map<const Symbol*, std::string> m_demangled;
     std::optional<SymbolList> m_kernel;
     std::optional<SymbolList> m_listedFunctions;

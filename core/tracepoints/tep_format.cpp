@@ -3,6 +3,8 @@
 #include <traceevent/event-parse.h>
 
 #include <bit>
+#include <memory>
+#include <mutex>
 
 namespace stallview::tracepoints {
 namespace {
@@ -51,6 +53,24 @@ Format formatOf(const tep_event& event)
         if (field->name && field->offset >= 0 && field->size >= 0)
             format.fields.push_back(fieldOf(*field));
     }
+    return format;
+}
+
+std::optional<Format> parseFormat(std::string_view text, const std::string& system, bool isBigEndian)
+{
+    // The library parses from global variables.
+    static std::mutex parser;
+    const std::scoped_lock lock(parser);
+    tep_set_loglevel(TEP_LOG_NONE);
+    const std::unique_ptr<tep_handle, void (*)(tep_handle*)> handle(tep_alloc(), tep_free);
+    tep_set_file_bigendian(handle.get(), isBigEndian ? TEP_BIG_ENDIAN : TEP_LITTLE_ENDIAN);
+    // How to print the event is not needed, and is a C expression that the library would evaluate.
+    const std::string fields = std::string(text.substr(0, text.find("print fmt:"))) + "print fmt: \"\"\n";
+    tep_event* event = nullptr;
+    if (tep_parse_format(handle.get(), &event, fields.data(), fields.size(), system.c_str()) != 0 || !event)
+        return std::nullopt;
+    Format format = formatOf(*event);
+    format.id = static_cast<std::uint32_t>(event->id);
     return format;
 }
 

@@ -26,6 +26,8 @@ struct Loss {
         Overwritten,
         /// The file is damaged or cut.
         Unreadable,
+        /// The tracer was told to leave the CPU out.
+        NotRecorded,
     };
 
     Cause cause = Cause::Dropped;
@@ -52,6 +54,12 @@ struct Survey {
     std::vector<const Format*> formats;
     /// The times of the first and the last event. Sideband records do not count.
     TimeRange span;
+    /// As in kernel::HostSetup. It may be empty.
+    std::vector<Time> lastEvents;
+    /// Whether only the events that happen in some threads were recorded.
+    bool followsSomeThreads = false;
+    /// Whether the file tells the process of every thread.
+    bool listsThreads = false;
     /// In any order.
     std::vector<Loss> losses;
     /// Whether the file would tell of any loss.

@@ -28,7 +28,12 @@ void reportLosses(Trace& trace, const std::vector<Loss>& losses)
         std::int64_t places = 0;
     };
     std::map<std::pair<int, Loss::Cause>, Sum> sums;
+    QStringList leftOut;
     for (const Loss& loss : losses) {
+        if (loss.cause == Loss::Cause::NotRecorded) {
+            leftOut << QString::number(loss.cpu);
+            continue;
+        }
         const TimeRange inside = loss.range.clippedTo(trace.extent);
         Sum& sum = sums.try_emplace({loss.cpu, loss.cause}, Sum{inside}).first->second;
         // A damaged count must not overflow the sum.
@@ -37,6 +42,9 @@ void reportLosses(Trace& trace, const std::vector<Loss>& losses)
         trace.lostEvents += events;
         trace.countsLostEvents &= events > 0 || loss.cause != Loss::Cause::Dropped;
     }
+    if (!leftOut.isEmpty())
+        trace.diagnostics.push_back(
+            {Diagnostic::Kind::Lost, "CPU " + leftOut.join(", ") + ": not recorded. What ran there is unknown."});
     for (const auto& [key, sum] : sums) {
         const auto [cpu, cause] = key;
         const bool isDamage = cause == Loss::Cause::Unreadable;
@@ -122,7 +130,9 @@ private:
     {
         kernel::HostSetup host{.name = m_survey.hostName.isEmpty() ? QFileInfo(m_path).fileName() : m_survey.hostName,
                                .kernel = m_survey.kernel,
-                               .tracepoints = kernel::Tracepoints::Kernel};
+                               .tracepoints = kernel::Tracepoints::Kernel,
+                               .isFiltered = m_survey.followsSomeThreads,
+                               .lastEvents = m_survey.lastEvents};
         host.cpus.resize(std::clamp(m_survey.cpus, 0, kernel::maxCpus));
         std::iota(host.cpus.begin(), host.cpus.end(), 0);
         return m_builder.addHost(host);
@@ -157,7 +167,7 @@ private:
             trace.diagnostics.push_back({Diagnostic::Kind::NotRecorded,
                                          "System calls are shown by number: nothing shows that the machine is x86-64 "
                                          "or arm64, whose names are known. The syscalls events have names anywhere."});
-        source::adviseOnMissingEvents(trace, {});
+        source::adviseOnMissingEvents(trace, {}, m_survey.listsThreads);
     }
 
     void tellObserver()

@@ -90,7 +90,7 @@ private:
 /// A file as it was when it was opened. Its index fits no other.
 struct OpenedFile {
     QString path;
-    FileOpener open = nullptr;
+    FileOpener open;
     qint64 size = QFileInfo(path).size();
     QDateTime modified = QFileInfo(path).lastModified();
 
@@ -140,7 +140,7 @@ private:
 class TracepointSource : public source::TraceSource {
 public:
     TracepointSource(TraceFileSet files, FileOpener open)
-        : m_files(std::move(files)), m_file{m_files.traces.front().path, open}
+        : m_files(std::move(files)), m_file{m_files.traces.front().path, std::move(open)}
     {
     }
 
@@ -179,7 +179,7 @@ private:
 
 std::shared_ptr<const source::TraceSource> sourceOfTracepoints(TraceFileSet files, FileOpener open)
 {
-    return std::make_shared<const TracepointSource>(std::move(files), open);
+    return std::make_shared<const TracepointSource>(std::move(files), std::move(open));
 }
 
 } // namespace stallview::tracepoints

@@ -6,7 +6,7 @@
 namespace stallview::tracepoints {
 
 /// An error names the file.
-using FileOpener = Result<std::unique_ptr<TracepointFile>> (*)(const QString& path);
+using FileOpener = std::function<Result<std::unique_ptr<TracepointFile>>(const QString& path)>;
 
 /// For TraceFormat::open. It gives a reader the states, trackers, snapshots, the cache, bookmarks and Events.
 std::shared_ptr<const source::TraceSource> sourceOfTracepoints(TraceFileSet files, FileOpener open);

@@ -16,14 +16,56 @@ void CodeTracker::subscribe(kernel::Subscription& events)
     const std::size_t host = indexOf(events.origin().host);
     m_hosts.resize(std::max(m_hosts.size(), host + 1));
     m_stacksByHost.resize(m_hosts.size());
-    if (&events.type() == &events.siblings().front())
+    if (&events.type() == &events.siblings().front()) {
         m_hosts[host].folders += events.origin().folders;
+        m_hosts[host].hasPerfRecords |=
+            std::ranges::count(events.siblings(), "perf:mapping", &kernel::EventType::name) > 0;
+    }
 
     const std::string_view name = events.type().name;
     if (const std::size_t colon = name.find(':'); events.type().kind == kernel::EventKind::User)
         subscribeToModules(events, name.substr(0, colon), name.substr(colon + 1));
+    else if (m_hosts[host].hasPerfRecords)
+        subscribeToPerf(events);
     else
         subscribeToProcesses(events);
+}
+
+void CodeTracker::subscribeToPerf(kernel::Subscription& events)
+{
+    if (!events.type().isSideband)
+        return;
+    const kernel::FieldKey pid = events.integer("pid");
+    if (events.type().name == "perf:new_process") {
+        // After an exec it has no parent to take the mappings of.
+        events.onEach([=, this, parent = events.integer("parent")](const kernel::TrackedEvent& event) {
+            sitesOn(event.host).fork(static_cast<Tid>(event.integer(parent)), static_cast<Tid>(event.integer(pid)));
+        });
+        return;
+    }
+    const kernel::FieldKey begin = events.integer("begin");
+    const kernel::FieldKey size = events.integer("size");
+    const kernel::FieldKey offset = events.integer("offset");
+    const kernel::FieldKey inode = events.integer("inode");
+    const kernel::FieldKey buildId = events.text("build_id");
+    const kernel::FieldKey path = events.text("path");
+    events.onEach([=, this](const kernel::TrackedEvent& event) {
+        // The kernel has pid 0, and the address of its first function for an offset.
+        if (event.integer(pid) == 0) {
+            m_hosts[indexOf(event.host)].kernelStart = event.bits(offset);
+            return;
+        }
+        const bool isAnonymous = event.text(path) == "//anon";
+        symbols::LoadedModule module{.path = isAnonymous ? "[anonymous]"
+                                                         : QString::fromStdString(std::string(event.text(path))),
+                                     .base = event.bits(begin),
+                                     .size = event.bits(size),
+                                     .buildId = QByteArray::fromStdString(std::string(event.text(buildId))),
+                                     .fileOffset = isAnonymous ? 0 : event.bits(offset)};
+        if (module.buildId.isEmpty())
+            module.inode = event.bits(inode);
+        sitesOn(event.host).load(static_cast<Tid>(event.integer(pid)), std::move(module));
+    });
 }
 
 void CodeTracker::subscribeToModules(kernel::Subscription& events, std::string_view provider, std::string_view what)
@@ -89,6 +131,14 @@ symbols::CodeSites& CodeTracker::sitesOn(HostId host)
 {
     HostCode& code = m_hosts[indexOf(host)];
     return code.sites ? *code.sites : code.sites.emplace(symbols::Symbolizer(m_files, code.folders));
+}
+
+void CodeTracker::checkKernelSymbols(HostId host, const std::vector<symbols::CodeAddress>& switchStack)
+{
+    if (const symbols::CodeAddress start = m_hosts[indexOf(host)].kernelStart; start != 0)
+        sitesOn(host).symbolizer().checkKernelStart(start);
+    if (!switchStack.empty())
+        sitesOn(host).symbolizer().checkKernelSymbols(switchStack);
 }
 
 CodeTracker::KnownSite& CodeTracker::known(HostId host, symbols::SiteId site)
@@ -166,7 +216,8 @@ void CodeTracker::report()
             if (host.known[i].isProvisional)
                 m_trace.words.settleName(host.known[i].name, host.sites->placeOf(static_cast<symbols::SiteId>(i)).name);
         }
-        std::ranges::move(host.sites->symbolizer().diagnostics(), std::back_inserter(m_trace.diagnostics));
+        std::ranges::move(host.sites->symbolizer().diagnostics(host.hasPerfRecords),
+                          std::back_inserter(m_trace.diagnostics));
     }
 }
 

@@ -18,6 +18,8 @@ public:
     void report();
 
     symbols::CodeSites& sitesOn(HostId host);
+    /// Gives up the kernel's symbols if they do not fit the recording. The stack, of a context switch, may be empty.
+    void checkKernelSymbols(HostId host, const std::vector<symbols::CodeAddress>& switchStack);
     /// The text of the name may change until report(), since a statedump can come late.
     NameId nameOf(HostId host, symbols::SiteId site);
     /// Zeros unless the function is known by now.
@@ -40,6 +42,10 @@ private:
     };
     struct HostCode {
         QStringList folders;
+        /// Whether perf's own records tell what is loaded. They come before the tracepoint of the same exec.
+        bool hasPerfRecords = false;
+        /// Zero unless perf tells where the kernel's code begins.
+        symbols::CodeAddress kernelStart = 0;
         std::optional<symbols::CodeSites> sites;
         std::vector<KnownSite> known;
     };
@@ -58,6 +64,7 @@ private:
 
     void subscribeToModules(kernel::Subscription& events, std::string_view provider, std::string_view what);
     void subscribeToProcesses(kernel::Subscription& events);
+    void subscribeToPerf(kernel::Subscription& events);
     void tellOfExec(const kernel::TrackedEvent& event);
     KnownSite& known(HostId host, symbols::SiteId site);
     const NamedStack& namesOf(SiteStack stack);

@@ -3,11 +3,16 @@
 namespace stallview::trackers {
 namespace {
 
-bool hasStackContext(const kernel::EventType& type)
+auto stackContexts(const kernel::EventType& type)
 {
-    return std::ranges::any_of(type.fields, [](const kernel::EventField& field) {
+    return std::ranges::count_if(type.fields, [](const kernel::EventField& field) {
         return field.isContext && (field.name == "callstack_kernel" || field.name == "callstack_user");
     });
+}
+
+bool hasStackContext(const kernel::EventType& type)
+{
+    return stackContexts(type) > 0;
 }
 
 bool isTimerIrq(const kernel::EventType& type)
@@ -29,16 +34,24 @@ void StackContextTracker::subscribe(kernel::Subscription& events)
 {
     const kernel::EventType& type = events.type();
     if (&type == &events.siblings().front()) {
-        m_syscallsHaveStacks = std::ranges::any_of(events.siblings(), [](const kernel::EventType& each) {
-            return each.kind == kernel::EventKind::SyscallEntry && hasStackContext(each);
-        });
-        m_timerIrqsHaveStacks = std::ranges::any_of(
-            events.siblings(), [](const kernel::EventType& each) { return isTimerIrq(each) && hasStackContext(each); });
+        const auto has = [&](auto test) { return std::ranges::any_of(events.siblings(), test); };
+        // Where a switch has both stacks, those of system calls add nothing.
+        m_syscallsHaveStacks = has([](const kernel::EventType& each) {
+                                   return each.kind == kernel::EventKind::SyscallEntry && hasStackContext(each);
+                               }) &&
+                               !has([](const kernel::EventType& each) {
+                                   return each.kind == kernel::EventKind::Switch && stackContexts(each) == 2;
+                               });
+        m_hasSamples = has([](const kernel::EventType& each) { return each.isSample; });
+        m_timerIrqsHaveStacks =
+            has([](const kernel::EventType& each) { return isTimerIrq(each) && hasStackContext(each); });
     }
     const auto wantStacks = [&] {
         return StackKeys{events.array("context.callstack_kernel"), events.array("context.callstack_user")};
     };
-    const bool isTick = m_timerIrqsHaveStacks ? isTimerIrq(type) : type.kind == kernel::EventKind::TimerEntry;
+    const bool isTick = m_hasSamples            ? type.isSample
+                        : m_timerIrqsHaveStacks ? isTimerIrq(type)
+                                                : type.kind == kernel::EventKind::TimerEntry;
     if (type.kind == kernel::EventKind::Switch && (m_syscallsHaveStacks || hasStackContext(type))) {
         events.onEach([this, keys = wantStacks()](const kernel::TrackedEvent& event) { onSwitch(event, keys); });
     } else if (type.kind == kernel::EventKind::SyscallEntry && m_syscallsHaveStacks) {
@@ -51,10 +64,11 @@ void StackContextTracker::subscribe(kernel::Subscription& events)
     } else if (type.kind == kernel::EventKind::SyscallExit && m_syscallsHaveStacks) {
         events.onEach([this](const kernel::TrackedEvent& event) { m_syscallStacks.erase(event.thread); });
     } else if (isTick && hasStackContext(type)) {
-        events.onEach([this, keys = wantStacks()](const kernel::TrackedEvent& event) {
+        const auto top = m_hasSamples ? symbols::AddressRole::Running : symbols::AddressRole::Return;
+        events.onEach([this, top, keys = wantStacks()](const kernel::TrackedEvent& event) {
             if (isThread(event.thread))
-                m_ticks.add(
-                    {event.time, 1, event.thread, withKernelStack(userStack(event, keys.user), event, keys.kernel)});
+                m_ticks.add({event.time, 1, event.thread,
+                             withKernelStack(userStack(event, keys.user), event, keys.kernel, top)});
         });
     }
 }
@@ -63,7 +77,7 @@ void StackContextTracker::onSwitch(const kernel::TrackedEvent& event, StackKeys 
 {
     if (!isThread(event.thread))
         return;
-    if (!m_firstSwitchStacks.contains(event.host) && !addresses(event, keys.kernel).empty())
+    if (event.array(keys.kernel).size() > 0 && m_firstSwitchStacks[event.host].empty())
         m_firstSwitchStacks[event.host] = addresses(event, keys.kernel);
     const auto found = m_syscallStacks.find(event.thread);
     const SyscallStack call = found == m_syscallStacks.end() ? SyscallStack() : found->second;
@@ -104,19 +118,24 @@ SiteStack StackContextTracker::userStack(const kernel::TrackedEvent& event, kern
     return stack;
 }
 
-SiteStack StackContextTracker::withKernelStack(SiteStack user, const kernel::TrackedEvent& event, kernel::FieldKey key)
+SiteStack StackContextTracker::withKernelStack(SiteStack user, const kernel::TrackedEvent& event, kernel::FieldKey key,
+                                               symbols::AddressRole top)
 {
     const std::vector<symbols::CodeAddress>& frames = addresses(event, key);
+    if (!frames.empty())
+        m_firstSwitchStacks.try_emplace(event.host);
     SiteStack stack = user;
     for (std::size_t i = frames.size(); i-- > 0;)
-        stack = m_code.call(stack, event.host, m_code.sitesOn(event.host).inKernel(frames[i]));
+        stack =
+            m_code.call(stack, event.host,
+                        m_code.sitesOn(event.host).inKernel(frames[i], i == 0 ? top : symbols::AddressRole::Return));
     return stack;
 }
 
 void StackContextTracker::finish(Time end)
 {
     for (const auto& [host, stack] : m_firstSwitchStacks)
-        m_code.sitesOn(host).symbolizer().checkKernelSymbols(stack);
+        m_code.checkKernelSymbols(host, stack);
     std::map<ThreadId, Track> tracks;
     m_switches.publish(SampleSet::Kind::OffCpu, SampleSet::Unit::Nanoseconds, [&](const SiteSample& sample) {
         const auto [track, isNew] = tracks.try_emplace(sample.thread);
@@ -126,7 +145,8 @@ void StackContextTracker::finish(Time end)
                       m_code.named(sample.stack)};
     });
     m_ticks.publish(SampleSet::Kind::Cpu, SampleSet::Unit::Samples, [&](const SiteSample& sample) {
-        const StackId stack = m_code.namedAsInterrupted(sample.stack);
+        // perf's stacks begin where its interrupt came, so any other in them is real work.
+        const StackId stack = m_hasSamples ? m_code.named(sample.stack) : m_code.namedAsInterrupted(sample.stack);
         return Sample{sample.time, 1, sample.thread,
                       stack == StackId::None ? m_trace.stacks.call(stack, m_trace.words.name("[user space]")) : stack};
     });

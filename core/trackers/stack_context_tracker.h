@@ -4,8 +4,8 @@
 
 namespace stallview::trackers {
 
-/// Makes samples of LTTng's callstack-kernel and callstack-user contexts. An off-CPU sample has the time at which
-/// its thread left the CPU, and weighs as much as the state that began then.
+/// Makes samples of LTTng's callstack-kernel and callstack-user contexts, and of perf's call chains. An off-CPU sample
+/// has the time at which its thread left the CPU, and weighs as much as the state that began then.
 class StackContextTracker : public kernel::Tracker {
 public:
     StackContextTracker(kernel::LiveTrace& trace, CodeTracker& code) : kernel::Tracker(trace), m_code(code) {}
@@ -26,7 +26,8 @@ private:
 
     void onSwitch(const kernel::TrackedEvent& event, StackKeys keys);
     SiteStack userStack(const kernel::TrackedEvent& event, kernel::FieldKey key);
-    SiteStack withKernelStack(SiteStack user, const kernel::TrackedEvent& event, kernel::FieldKey key);
+    SiteStack withKernelStack(SiteStack user, const kernel::TrackedEvent& event, kernel::FieldKey key,
+                              symbols::AddressRole top = symbols::AddressRole::Return);
     /// From the innermost out.
     const std::vector<symbols::CodeAddress>& addresses(const kernel::TrackedEvent& event, kernel::FieldKey key);
 
@@ -35,12 +36,14 @@ private:
     SiteSamples m_ticks{m_trace};
     /// Of the threads that are in a system call.
     std::unordered_map<ThreadId, SyscallStack> m_syscallStacks;
+    /// Of each host with kernel stacks. Empty until a switch has one.
     std::map<HostId, std::vector<symbols::CodeAddress>> m_firstSwitchStacks;
     std::vector<symbols::CodeAddress> m_addresses;
 
     /// What the origin that is being subscribed to has stacks on.
     bool m_syscallsHaveStacks = false;
     bool m_timerIrqsHaveStacks = false;
+    bool m_hasSamples = false;
 };
 
 } // namespace stallview::trackers

@@ -115,8 +115,7 @@ private slots:
         const auto add = [](const char* name, const char* making, const char* cause) {
             QTest::newRow(name) << name << making << cause;
         };
-        add("a", R"(printf 'PERFILE2h\0\0\0' > a)", "perf data convert");
-        add("b.gz", R"(printf 'PERFILE2h\0\0\0' | gzip > b.gz)", "perf data convert");
+        add("b.gz", R"(printf 'PERFILE2h\0\0\0' | gzip > b.gz)", "Unpack it");
         add("c", R"(printf '\x17\x08Dtracing7\0' > c)", "trace-cmd");
         add("d", R"(printf '# tracer: nop\n#\n' > d)", "ftrace text");
         add("e", R"(printf 'cpus=2\n  sh-12 [001]  5.000001: sched_waking: pid=3\n' > e)", "ftrace text");
