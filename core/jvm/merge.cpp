@@ -150,6 +150,8 @@ void mergeFacts(const JvmRecording& from, JvmRecording& into)
             jvm.*text = from.jvm.*text;
     }
     jvm.collector = jvm.collector == Collector::Unknown ? from.jvm.collector : jvm.collector;
+    if (jvm.settings.byName.empty() || from.jvm.settings.extent > jvm.settings.extent)
+        jvm.settings = from.jvm.settings;
     jvm.recorded.add(from.jvm.recorded);
     jvm.pid = jvm.pid == Tid::Unknown ? from.jvm.pid : jvm.pid;
     jvm.regionBytes = jvm.regionBytes ? jvm.regionBytes : from.jvm.regionBytes;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/jvm_events.h"
+#include "core/model/jvm_settings.h"
 #include "core/model/recording_part.h"
 
 #include <QStringList>
@@ -103,6 +104,7 @@ struct Jvm {
     /// HotSpot has a collector, and OpenJ9 a policy such as "gencon".
     Collector collector = Collector::Unknown;
     QString gcPolicy;
+    JvmSettings settings;
     QStringList files;
     std::vector<RecordingPart> parts;
     /// In any order, and with copies. distinctChunks() has each once.

@@ -58,6 +58,13 @@ std::optional<JfrEvents::Handler> JfrEvents::handlerFor(const std::string& type)
 {
     static const std::unordered_map<std::string, Handler> handlers{
         {"jdk.JVMInformation", {&JfrEvents::readJvmInformation}},
+        // Never jdk.StringFlag, whose values are paths and commands.
+        {"jdk.BooleanFlag", {&JfrEvents::readFlag}},
+        {"jdk.IntFlag", {&JfrEvents::readFlag}},
+        {"jdk.UnsignedIntFlag", {&JfrEvents::readFlag}},
+        {"jdk.LongFlag", {&JfrEvents::readFlag}},
+        {"jdk.UnsignedLongFlag", {&JfrEvents::readFlag}},
+        {"jdk.DoubleFlag", {&JfrEvents::readFlag}},
         {"jdk.ActiveSetting", {&JfrEvents::readSetting}},
         {"jdk.DataLoss", {&JfrEvents::readDataLoss}},
         {"jdk.GarbageCollection", {&JfrEvents::readCollection}},

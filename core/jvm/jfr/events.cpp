@@ -55,6 +55,9 @@ std::size_t JfrEvents::read(JfrChunk& chunk, const JfrHeader& header, std::size_
     std::vector<const JfrType*> wanted;
     for (const auto& entry : *chunk.types()) {
         const std::optional<Handler> handler = handlerFor(entry.second.name);
+        // Every chunk repeats the flags.
+        if (handler && handler->read == &JfrEvents::readFlag && !m_recording.jvm.settings.byName.empty())
+            continue;
         if (handler && (handler->read || wantsClockReadings)) {
             handlers[&entry.second] = *handler;
             wanted.push_back(&entry.second);

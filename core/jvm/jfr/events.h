@@ -79,6 +79,7 @@ private:
     void addPhaseTime(JvmTextId name);
 
     void readJvmInformation();
+    void readFlag();
     void readSetting();
     void readDataLoss();
     void readCollection();

@@ -1,4 +1,5 @@
 #include "core/jvm/logs/jdk8_runs.h"
+#include "core/jvm/logs/logged_settings.h"
 #include "core/jvm/logs/readers.h"
 #include "core/model/text_map.h"
 
@@ -93,6 +94,7 @@ private:
             m_runs.noteHeader(startsRun);
         } else if (holdsText(line, "CommandLine flags: ")) {
             readFlags(line);
+            m_runs.noteSettings(settingsOfFlagLine(line));
         } else {
             return false;
         }

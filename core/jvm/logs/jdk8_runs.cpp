@@ -205,6 +205,7 @@ void Jdk8Runs::closeRun()
     Jvm& jvm = m_run->recording.jvm;
     if (jvm.collector == Collector::Unknown)
         jvm.collector = m_collector;
+    jvm.settings = std::exchange(m_settings, {});
     // Stopped time can be printed without PrintGC. Only -Xloggc, which turns that on, writes a header.
     jvm.recorded.pauses = jvm.recorded.collections = m_hasHeader || !jvm.collections.empty();
     // G1 always tells of one. The others need PrintGCDetails, which also prints the CPU times.

@@ -34,6 +34,7 @@ public:
     /// For the version line at the head of a file, which a rotated file repeats.
     void noteHeader(bool startsRun);
     void noteCollector(Collector collector) { m_collector = collector; }
+    void noteSettings(JvmSettings settings) { m_settings = std::move(settings); }
     void add(const Jdk8Record& record);
     /// For the pause that is being read, or whose table is.
     void notePhase(const Jdk8Phase& row);
@@ -71,6 +72,7 @@ private:
     std::optional<std::size_t> m_cycle;
     std::optional<std::size_t> m_lastCollection;
     Collector m_collector = Collector::Unknown;
+    JvmSettings m_settings;
     bool m_hasRoom = true;
     bool m_hasHeader = false;
     bool m_startsRun = false;

@@ -1,5 +1,6 @@
 #include "core/jvm/logs/log_regions.h"
 #include "core/jvm/logs/logged_phases.h"
+#include "core/jvm/logs/logged_settings.h"
 #include "core/jvm/logs/readers.h"
 #include "core/jvm/logs/unified_line.h"
 #include "core/jvm/logs/unified_spaces.h"
@@ -53,6 +54,8 @@ public:
             addStall(m_run.recording, *stall, m_now, m_tid);
             return true;
         }
+        if (jvm().collections.empty())
+            readLoggedSetting(text, jvm().settings);
         if (text.starts_with(pacingHeading))
             jvm().recorded.allocationStalls = true;
         else if (takeText(text, "Entering safepoint region: "))
