@@ -32,6 +32,7 @@ QString inWords(const Failure& failure)
 struct GapSummary {
     TimeRange first;
     Duration total{};
+    std::vector<TimeRange> later;
 };
 
 class LossReport {
@@ -40,8 +41,13 @@ public:
         : m_trace(trace), m_recording(recording), m_merger(merger)
     {
         for (const Gap& gap : gaps) {
-            if (const TimeRange inside = gap.range.clippedTo(trace.extent); !inside.empty())
-                m_gaps.try_emplace({gap.stream, gap.cause}, GapSummary{inside}).first->second.total += inside.length();
+            const TimeRange inside = gap.range.clippedTo(trace.extent);
+            if (inside.empty())
+                continue;
+            const auto [summary, isFirst] = m_gaps.try_emplace({gap.stream, gap.cause}, GapSummary{inside});
+            summary->second.total += inside.length();
+            if (!isFirst)
+                appendJoined(summary->second.later, inside);
         }
     }
 
@@ -103,6 +109,7 @@ private:
             diagnostic.message += "; " + formatDuration(gaps.total) + " are not covered, from " +
                                   formatSeconds(gaps.first.begin - m_trace.extent.begin) + " s on";
             diagnostic.range = gaps.first;
+            diagnostic.recurrences = gaps.later;
         }
         diagnostic.message += '.';
         m_trace.diagnostics.push_back(diagnostic);

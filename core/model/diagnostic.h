@@ -24,6 +24,8 @@ struct Diagnostic {
     /// The command or flag that avoids it next time, if any.
     QString remedy;
     std::optional<TimeRange> range;
+    /// Where it happened again after that.
+    std::vector<TimeRange> recurrences;
 
     bool isWarning() const { return kind != Kind::NotRecorded; }
     bool operator==(const Diagnostic&) const = default;

@@ -43,7 +43,7 @@ STALLVIEW_MEMBERS(Thread, tid, pid, host, name, namespaceTid, states, marks, lan
 STALLVIEW_MEMBERS(Cpu, number, host, states, turns, queue, gaps)
 STALLVIEW_MEMBERS(Track::Parts, blocks, blockBegins, tail, tailEntries, begin, last)
 STALLVIEW_MEMBERS(EventCount, name, count)
-STALLVIEW_MEMBERS(Diagnostic, kind, message, remedy, range)
+STALLVIEW_MEMBERS(Diagnostic, kind, message, remedy, range, recurrences)
 STALLVIEW_MEMBERS(Lane, info, data)
 STALLVIEW_MEMBERS(LaneInfo, key, title, thread, group, levelsShown, labelsLength, shadesGroup, isInOverview, content)
 STALLVIEW_MEMBERS(LaneGroup, key, title, note, explanation, warns, host, beginsFolded, members, lanes)
