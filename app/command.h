@@ -13,7 +13,7 @@
 
 namespace stallview::app {
 
-enum class ExitStatus : std::uint8_t { Done = 0, UnusableInput = 1, WrongUsage = 2 };
+enum class ExitStatus : std::uint8_t { Done = 0, UnusableInput = 1, WrongUsage = 2, PastLimit = 3 };
 
 /// A command's input: the trace, loaded according to the common options.
 struct Invocation {
@@ -53,6 +53,8 @@ struct Command {
     bool paints = false;
     /// Whether it reads lanes without painting them.
     bool usesLanes = false;
+    /// Optional. What to open as the trace, if not all the operands.
+    std::function<QStringList(const QCommandLineParser&)> paths;
 };
 
 /// A constant of this type in a command's file adds the command to the program.

@@ -76,17 +76,27 @@ Result<TracePtr> loadWithProgressBar(const load::LoadRequest& request)
     return trace;
 }
 
-ExitStatus runOnTrace(const Command& command, const QCommandLineParser& parser, const load::LoadRequest& request)
+/// Null if it fails. `where` goes before each warning.
+TracePtr loadAndTell(const load::LoadRequest& request, const QString& where = {})
 {
     const Result<TracePtr> loaded = loadWithProgressBar(request);
-    if (!loaded)
-        return fail(ExitStatus::UnusableInput,
-                    (QStringList(loaded.error().message) + loaded.error().choices).join('\n'));
-    const Trace& trace = **loaded;
-    for (const Diagnostic& diagnostic : trace.diagnostics) {
-        if (diagnostic.isWarning())
-            tellUser("warning: " + printable(diagnostic.message));
+    if (!loaded) {
+        tellUser((QStringList(loaded.error().message) + loaded.error().choices).join('\n'));
+        return nullptr;
     }
+    for (const Diagnostic& diagnostic : (*loaded)->diagnostics) {
+        if (diagnostic.isWarning())
+            tellUser("warning: " + printable(where + diagnostic.message));
+    }
+    return *loaded;
+}
+
+ExitStatus runOnTrace(const Command& command, const QCommandLineParser& parser, const load::LoadRequest& request)
+{
+    const TracePtr loaded = loadAndTell(request, command.paths ? "in " + request.paths.front() + ": " : QString());
+    if (!loaded)
+        return ExitStatus::UnusableInput;
+    const Trace& trace = *loaded;
 
     const Result<TimeRange> range =
         rangeFrom(parser, timeContextOf(trace), {trace.extent.begin, trace.extent.end + 1ns});
@@ -99,7 +109,7 @@ ExitStatus runOnTrace(const Command& command, const QCommandLineParser& parser, 
     files::FileOutput out(STDOUT_FILENO);
     const report::Format format = formatNamed(parser.value("format")).value_or(report::Format::Text);
     ExitStatus status = ExitStatus::Done;
-    const auto run = [&] { status = command.run({parser, *loaded, *range, format, out, request.jobs}); };
+    const auto run = [&] { status = command.run({parser, loaded, *range, format, out, request.jobs}); };
     if (const std::optional<Error> error = catchOutOfMemory(run))
         return fail(ExitStatus::UnusableInput, request.paths.front() + ": " + error->message + " for " + command.name +
                                                    ". Narrow the range with --from and --to.");
@@ -121,6 +131,15 @@ QList<QCommandLineOption> optionsOf(const Command& command)
     if (command.run)
         options += outputOptions(command) + loadOptions();
     return options << QCommandLineOption({"h", "help"}, "Show this help.");
+}
+
+TracePtr loadAnother(const QCommandLineParser& arguments, const QStringList& paths)
+{
+    // The options have served for the first recording, so they are sound.
+    load::LoadRequest request = *loadRequestFrom(arguments);
+    request.paths = paths;
+    request.wantsJvmLanes = true;
+    return loadAndTell(request, "in " + paths.front() + ": ");
 }
 
 ExitStatus runCommand(const Command& command, const QStringList& arguments)
@@ -145,8 +164,10 @@ ExitStatus runCommand(const Command& command, const QStringList& arguments)
     if (const QString what = misuseOfCommonOptions(command, parser); !what.isEmpty())
         return misuse(what);
     Result<load::LoadRequest> request = loadRequestFrom(parser);
-    if (request)
+    if (request) {
         request->wantsJvmLanes = command.paints || command.usesLanes;
+        request->paths = command.paths ? command.paths(parser) : request->paths;
+    }
     return request ? runOnTrace(command, parser, *request) : misuse(request.error().message);
 }
 

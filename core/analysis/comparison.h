@@ -20,6 +20,8 @@ struct ComparedSide {
     TimeRange range;
     /// It leaves a JVM's own figures as they are.
     ThreadFilter filter = ThreadFilter();
+    /// Shell patterns for Change::name or Change::spanName. If the side after has any, nothing else is compared.
+    QStringList onlySpans;
 };
 
 using ComparedSides = BeforeAndAfter<ComparedSide>;
@@ -67,7 +69,7 @@ struct Change {
     ChangeTopic topic = ChangeTopic::Span;
     /// Unique within its topic: "shop:request kind=checkout", "fsync in shop", "GC pauses".
     QString name;
-    /// What the values are: "median", "90th percentile", "time a second".
+    /// What the values are: "median", "p99", "mean" or "rate".
     QString measure;
     Unit unit = Unit::Nanoseconds;
     BeforeAndAfter<ChangeSide> sides;
@@ -79,6 +81,8 @@ struct Change {
     QString sentence;
     /// How sure that is, and why: "Almost certain, from 98 and 102 cases."
     QString evidence;
+    /// "One case after: checkout took 67 ms: worker-2 waited 65 ms in fsync on vdd." May be empty.
+    QString example;
     /// Ascending and without holes, evenly spaced in the logarithm. Empty where the cases have no lengths.
     std::vector<SharedBin> distribution;
     /// For a span: its name alone.
@@ -93,8 +97,10 @@ struct SettingChange {
     QString name;
     /// "256 MiB", "true". Empty where that side's JVM does not state it.
     BeforeAndAfter<QString> value;
-    /// Whether a user set it on either side. If not, the JVM derived it from other settings or from the machine.
+    /// Whether a user set it on either side, or else the JVM on both, from other settings or from the machine. A log
+    /// tells neither.
     bool isChosen = false;
+    bool isDerived = false;
     /// "-XX:MaxHeapSize went from 256 MiB to 1.00 GiB."
     QString sentence;
 };
@@ -106,9 +112,14 @@ struct Comparison {
     std::vector<SettingChange> settings;
     /// What was not compared and why, a sentence each.
     QStringList notCompared;
-    /// "2 things got worse and 1 better, of 31 compared."
+    /// Why a regression may have gone unseen, a sentence each.
+    QStringList doubts;
+    /// "Of 31 figures compared, 2 got worse and 1 got better."
     QString summary;
 };
+
+/// "70.1 ms", "212 ms/s", "1.5 MiB/s".
+QString amountText(Change::Unit unit, double value);
 
 /// The traces need their JVMs' lanes. After a stop request the result is of no use.
 Comparison compare(const ComparedSides& sides, const std::stop_token& stop = {});

@@ -1,8 +1,8 @@
 #include "core/analysis/gc_summary.h"
 
+#include "core/analysis/case_sample.h"
 #include "core/analysis/heap_allocation.h"
 
-#include <cmath>
 #include <map>
 
 namespace stallview::analysis {
@@ -19,13 +19,6 @@ void noteGcReason(QStringList& reasons, const Jvm& jvm, JvmTextId reason)
     constexpr qsizetype mostReasons = 16;
     if (reason != JvmTextId::None && reasons.size() < mostReasons && !reasons.contains(jvm.text(reason)))
         reasons.append(jvm.text(reason));
-}
-
-/// The position of a percentile among sorted values.
-std::size_t nearestRank(double share, std::size_t count)
-{
-    const auto rank = static_cast<std::size_t>(std::ceil(share * static_cast<double>(count)));
-    return std::clamp<std::size_t>(rank, 1, count) - 1;
 }
 
 using CollectionGroups = std::map<std::pair<QString, QString>, CollectionGroup>;
@@ -195,7 +188,7 @@ std::optional<Duration> GcSummary::pausePercentile(double share) const
 {
     if (pauseLengths.empty() || !pausesRecorded)
         return std::nullopt;
-    return pauseLengths[nearestRank(share, pauseLengths.size())];
+    return pauseLengths[positionOfQuantile(share, pauseLengths.size())];
 }
 
 Duration stalledIn(const AllocationStall& stall, TimeRange range)
@@ -262,7 +255,7 @@ GcSummary summariseGc(std::span<const JvmScope> scopes)
     if (!summary.pauseLengths.empty())
         summary.longestPause = std::max(summary.longestPause, std::optional(summary.pauseLengths.back()));
     if (!stopLengths.empty()) {
-        const std::size_t p99 = nearestRank(0.99, stopLengths.size());
+        const std::size_t p99 = positionOfQuantile(0.99, stopLengths.size());
         std::ranges::nth_element(stopLengths, stopLengths.begin() + static_cast<std::ptrdiff_t>(p99));
         summary.stopP99 = stopLengths[p99];
     }

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "core/analysis/comparison.h"
+#include "core/analysis/stack_difference.h"
 #include "core/report/table.h"
+
+#include <QIODevice>
 
 namespace stallview::report {
 
@@ -12,9 +14,19 @@ QString topicTitle(analysis::ChangeTopic topic);
 /// A side's value with its unit: "70.1 ms", "212 ms/s", "1.50 MiB/s". Empty if it is absent.
 QString changeValueText(analysis::Change::Unit unit, std::optional<double> value);
 
-/// A row for each of Comparison::changes, in their order. Its times belong to two traces, so none has a title.
+/// For people: a row for each of Comparison::changes, in their order.
 Table changesTable(const analysis::Comparison& comparison);
-/// A row for each of Comparison::settings, in their order.
+/// For people: a row for each of Comparison::settings, in their order.
 Table settingsTable(const analysis::Comparison& comparison);
+
+/// For scripts: the changes, the settings and what was not compared, the most important first.
+Table comparisonTable(const analysis::Comparison& comparison);
+/// The same as text for a terminal. Unless all is wanted, it leaves out most of what did not change.
+QString comparisonText(const analysis::Comparison& comparison, bool wantsAll);
+
+/// A row for each stack with a value of its own, the largest difference first. Values are for each second.
+Table stackDifferenceTable(const analysis::StackDifference& difference);
+/// Lines of "main;load;read 12 30", with the value before scaled to the length of the range after.
+void writeFoldedDifference(QIODevice& out, const analysis::StackDifference& difference, Duration after);
 
 } // namespace stallview::report

@@ -1,0 +1,59 @@
+#include "core/analysis/case_sample.h"
+
+#include "core/analysis/length_bins.h"
+#include "core/model/jvm_events.h"
+
+#include <cmath>
+#include <utility>
+
+namespace stallview::analysis {
+namespace {
+
+/// SplitMix64's step from a counter to bits that look random.
+std::uint64_t scrambled(std::uint64_t value)
+{
+    value *= 0x9e3779b97f4a7c15;
+    value = (value ^ value >> 30U) * 0xbf58476d1ce4e5b9;
+    value = (value ^ value >> 27U) * 0x94d049bb133111eb;
+    return value ^ value >> 31U;
+}
+
+void countInBin(std::vector<std::int64_t>& bins, const LatencyCase& one)
+{
+    const std::span<const Duration> edges = lengthBinEdges();
+    bins.resize(edges.size() - 1);
+    ++bins[std::upper_bound(edges.begin() + 1, edges.end() - 1, one.range.length()) - edges.begin() - 1];
+}
+
+} // namespace
+
+void CaseSample::add(const LatencyCase& one)
+{
+    if (m_count++ == 0 || one.range.length() > m_longest.range.length())
+        m_longest = one;
+    m_total = saturatedSum(m_total, one.range.length());
+    if (m_kept.size() < mostKept)
+        return m_kept.push_back(one);
+    // Reservoir sampling: every case so far has the same chance of being kept.
+    const std::uint64_t place = scrambled(static_cast<std::uint64_t>(m_count)) % static_cast<std::uint64_t>(m_count);
+    countInBin(m_dropped, place < mostKept ? std::exchange(m_kept[place], one) : one);
+}
+
+std::vector<std::int64_t> CaseSample::histogram() const
+{
+    std::vector<std::int64_t> bins = m_dropped;
+    bins.resize(lengthBinEdges().size() - 1);
+    for (const LatencyCase& one : m_kept)
+        countInBin(bins, one);
+    return bins;
+}
+
+std::size_t positionOfQuantile(double quantile, std::size_t count)
+{
+    // 0.07 * 100 is a little over 7.
+    constexpr double roundingError = 1e-9;
+    const auto rank = static_cast<std::size_t>(std::ceil(quantile * static_cast<double>(count) - roundingError));
+    return std::clamp<std::size_t>(rank, 1, count) - 1;
+}
+
+} // namespace stallview::analysis

@@ -1,0 +1,108 @@
+#include "core/analysis/comparison_parts.h"
+#include "core/model/text.h"
+
+#include <cmath>
+
+namespace stallview::analysis {
+namespace {
+
+QString measureOf(const Shift& shift, bool hasCases)
+{
+    if (!shift.quantile)
+        return hasCases ? "mean" : "rate";
+    return *shift.quantile == 0.5 ? "median" : 'p' + QString::number(*shift.quantile * 100);
+}
+
+QString sentenceOfChange(const Change& change, const ComparedSubject& subject, const Shift& shift,
+                         const QString& causePhrase)
+{
+    const QString from = amountText(change.unit, shift.value.before);
+    const QString to = amountText(change.unit, shift.value.after);
+    if (!subject.hasCases())
+        return subject.words + (shift.rose() ? " rose from " : " fell from ") + from + " to " + to + '.';
+    const QString values = " (" + change.measure + ' ' + from + " to " + to + ").";
+    if (subject.isInterval)
+        return subject.words + (shift.rose() ? " are further apart" : " are closer together") + values;
+    const double quantile = shift.quantile.value_or(0.5);
+    return subject.words + " takes " + amountText(change.unit, std::abs(shift.value.after - shift.value.before)) +
+           (shift.rose() ? " longer" : " less") +
+           (quantile > 0.5 ? " in its slowest " + QString::number(100 - quantile * 100) + " %" : QString()) +
+           (causePhrase.isEmpty() ? causePhrase : ", " + causePhrase) + values;
+}
+
+QString sentenceOfNoChange(const Change& change, const ComparedSubject& subject, const Shift& shift)
+{
+    const QString words = subject.isInterval
+                              ? "The time between " + subject.words.first(1).toLower() + subject.words.mid(1)
+                              : subject.words;
+    const QString values = " (" + (subject.hasCases() ? change.measure + ' ' : QString()) +
+                           amountText(change.unit, shift.value.before) + " before, " +
+                           amountText(change.unit, shift.value.after) + " after).";
+    if (change.verdict == Verdict::TooFew)
+        return words + " has too few cases to tell a change from noise" + values;
+    const auto [low, high] = std::minmax(shift.value.before, shift.value.after);
+    constexpr double closeEnough = 1.1;
+    return words + (high <= low * closeEnough ? " is unchanged" : " shows no clear change") + values;
+}
+
+QString evidenceOf(const Change& change)
+{
+    static constexpr std::array words{"", "Likely", "Very likely", "Almost certain"};
+    const auto& [before, after] = change.sides;
+    const QString basis = before.count && after.count
+                              ? formatCount(*before.count) + " and " + counted(*after.count, "case")
+                              : "the rates in each tenth of the two runs";
+    if (change.isChange())
+        return words.at(indexOf(change.sureness)) + (", from " + basis + '.');
+    if (change.verdict == Verdict::TooFew)
+        return "Nothing can be said from " + basis + ". Record for longer.";
+    return "Within noise or too small to matter, from " + basis + '.';
+}
+
+} // namespace
+
+QString amountText(Change::Unit unit, double value)
+{
+    if (unit == Change::Unit::PerSecond) {
+        constexpr double manyASecond = 100;
+        const auto [factor, period] = value == 0 || value >= 0.1 ? std::pair(1, "/s")
+                                      : value * 60 >= 0.1        ? std::pair(60, "/min")
+                                                                 : std::pair(3600, "/h");
+        return (value >= manyASecond ? formatCount(std::llround(value)) : QString::number(value * factor, 'g', 3)) +
+               period;
+    }
+    const std::int64_t whole = std::llround(std::min(value, 0x1p62));
+    if (unit == Change::Unit::BytesPerSecond)
+        return formatBytes(whole) + "/s";
+    return formatDuration(Duration(whole)) + (unit == Change::Unit::Nanoseconds || whole == 0 ? "" : "/s");
+}
+
+void putIntoWords(Change& change, const ComparedSubject& subject, const Shift& shift, const QString& causePhrase)
+{
+    change.measure = measureOf(shift, subject.hasCases());
+    change.sentence = change.isChange() ? sentenceOfChange(change, subject, shift, causePhrase)
+                                        : sentenceOfNoChange(change, subject, shift);
+    change.evidence = evidenceOf(change);
+}
+
+QString summaryOf(const std::vector<Change>& changes)
+{
+    const auto countOf = [&](Verdict verdict) { return std::ranges::count(changes, verdict, &Change::verdict); };
+    if (changes.empty())
+        return "The two sides have nothing in common to compare.";
+    if (countOf(Verdict::TooFew) == std::ssize(changes))
+        return "There are too few cases to tell whether anything changed.";
+    QStringList parts{countOf(Verdict::Worse) > 0 ? formatCount(countOf(Verdict::Worse)) + " got worse"
+                                                  : QString("none got clearly worse")};
+    for (const auto& [verdict, words] : {std::pair(Verdict::Better, " got better"),
+                                         std::pair(Verdict::Different, " changed without being worse or better"),
+                                         std::pair(Verdict::TooFew, " had too few cases to tell")}) {
+        if (countOf(verdict) > 0)
+            parts << formatCount(countOf(verdict)) + words;
+    }
+    const QString last = parts.takeLast();
+    return "Of " + counted(changes.size(), "figure") + " compared, " +
+           (parts.isEmpty() ? last : parts.join(", ") + " and " + last) + '.';
+}
+
+} // namespace stallview::analysis

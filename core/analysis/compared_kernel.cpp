@@ -1,0 +1,371 @@
+#include "core/analysis/comparison_parts.h"
+#include "core/analysis/disk_queue.h"
+#include "core/analysis/finding_text.h"
+#include "core/analysis/io_totals.h"
+#include "core/analysis/latency.h"
+#include "core/analysis/processes.h"
+#include "core/analysis/stalls.h"
+#include "core/analysis/totals.h"
+
+#include <numeric>
+#include <set>
+#include <unordered_map>
+
+#include <utility>
+
+namespace stallview::analysis {
+namespace {
+
+using RatePair = BeforeAndAfter<TimeSlices::Rates>;
+
+/// A hundredth of a CPU, in nanoseconds a second.
+constexpr double leastTimeRate = 10e6;
+constexpr double leastByteRate = 100 * 1024;
+constexpr Duration leastKernelImpact = 5ms;
+/// The kernel's short paths follow the machine's caches and clock rate, which differ much between runs.
+constexpr double kernelMargin = 0.5;
+
+/// For each thread, the name that its process is matched by. Empty for the tracer's, and those that are not chosen.
+QStringList comparedProcessNames(const ComparedSide& side)
+{
+    const Trace& trace = *side.trace;
+    const Processes processes(trace);
+    const std::vector<bool> areTracers = tracerThreads(trace);
+    QStringList names;
+    for (std::size_t i = 0; i < trace.threads.size(); ++i) {
+        const auto id = static_cast<ThreadId>(i);
+        const QString& name = trace.thread(processes.leaderOf(id)).name;
+        // Which kworker does a job is chance.
+        names << (areTracers[i] || !side.filter.passes(trace, id) ? QString()
+                  : isKernelThread(trace, id)                     ? name.section('/', 0, 0)
+                                                                  : name);
+    }
+    return names;
+}
+
+/// Whether so little is unknown that a rate holds.
+bool isCovered(const ComparedSide& side)
+{
+    constexpr int partsOfKnown = 20;
+    StateTotals all;
+    for (const StateTotals& cpu : cpuTotals(*side.trace, side.range))
+        all += cpu;
+    return all[State::Unknown] * partsOfKnown < all.sum();
+}
+
+bool areCovered(const ComparedSides& sides)
+{
+    return isCovered(sides.before) && isCovered(sides.after);
+}
+
+template <class Has>
+BeforeAndAfter<bool> onEach(const ComparedSides& sides, Has has)
+{
+    return {has(*sides.before.trace), has(*sides.after.trace)};
+}
+
+BeforeAndAfter<bool> recordedOnEach(const ComparedSides& sides, bool Recorded::*events)
+{
+    return onEach(sides,
+                  [&](const Trace& trace) { return trace.hasKernelTrace() && trace.recordedEverywhere().*events; });
+}
+
+BeforeAndAfter<bool> recordedOnEach(const ComparedSides& sides, bool RecordedIo::*events)
+{
+    return onEach(sides, [&](const Trace& trace) { return trace.io.isRecordedAnywhere(events); });
+}
+
+struct ProcessRates {
+    RatePair onCpu;
+    std::array<RatePair, stateCount> byState;
+    RatePair waitingForDisk;
+    RatePair read;
+    RatePair written;
+    /// Whether a longer wait says nothing by itself: it is the kernel's, or its spans tell what the wait cost.
+    bool isJudgedElsewhere = false;
+
+    /// With more load a process waits more, but then it also runs more.
+    ComparedSubject::Rise riseOf(const RatePair& wait) const
+    {
+        constexpr double clearly = 2;
+        const auto sum = [](const TimeSlices::Rates& rates) {
+            return std::accumulate(rates.begin(), rates.end(), 0.0);
+        };
+        const SideOf more = sum(wait.after) > sum(wait.before) ? SideOf::After : SideOf::Before;
+        const SideOf less = otherThan(more);
+        const bool outgrowsWork = sum(on(more, onCpu)) > 0 && sum(on(more, wait)) * sum(on(less, onCpu)) >
+                                                                  clearly * sum(on(less, wait)) * sum(on(more, onCpu));
+        return outgrowsWork && !isJudgedElsewhere ? ComparedSubject::Rise::IsWorse : ComparedSubject::Rise::IsNeutral;
+    }
+};
+
+bool hasOwnSpans(const Trace& trace, const Thread& thread)
+{
+    return std::ranges::any_of(thread.lanes, [&](LaneId id) {
+        const Lane& lane = trace.lane(id);
+        return lane.info.content == LaneInfo::Content::Application && lane.spans() &&
+               lane.spans()->categories[indexOf(Category::General)];
+    });
+}
+
+void addProcessRates(std::map<QString, ProcessRates>& processes, SideOf side, const ComparedSide& own,
+                     const std::stop_token& stop)
+{
+    const Trace& trace = *own.trace;
+    const QStringList names = comparedProcessNames(own);
+    const TimeSlices slices(own.range);
+    const auto add = [&](RatePair& rates, std::size_t slice, std::int64_t amount) {
+        slices.add(on(side, rates), slices.slice(slice).begin, static_cast<double>(amount));
+    };
+    for (std::uint32_t i = 0; i < trace.threads.size(); ++i) {
+        const Thread& thread = trace.threads[i];
+        if (names[i].isEmpty() || !thread.hasStates())
+            continue;
+        ProcessRates& process = processes[names[i]];
+        process.isJudgedElsewhere |= isKernelThread(trace, ThreadId{i}) || hasOwnSpans(trace, thread);
+        std::array<StateTotals, TimeSlices::count> totals{};
+        thread.states.bucketTotals(slices.edges(), totals);
+        for (std::size_t slice = 0; slice < totals.size(); ++slice) {
+            add(process.onCpu, slice, totals[slice].onCpu().count());
+            for (const State state : threadStates)
+                add(process.byState[indexOf(state)], slice, totals[slice][state].count());
+        }
+    }
+    for (std::size_t slice = 0; slice < TimeSlices::count; ++slice) {
+        for (const FileUse& use : fileUse(trace, slices.slice(slice), {}, stop)) {
+            if (!isThread(use.thread) || names[valueOf(use.thread)].isEmpty())
+                continue;
+            ProcessRates& process = processes[names[valueOf(use.thread)]];
+            add(process.waitingForDisk, slice, use.waited.count());
+            add(process.read, slice, use.calls.readBytes);
+            add(process.written, slice, use.calls.writeBytes);
+        }
+    }
+}
+
+ComparedSubject processTime(const QString& process, const QString& state, Cause cause,
+                            ComparedSubject::Rise rise = ComparedSubject::Rise::IsNeutral)
+{
+    const bool isWaiting = cause == Cause::CpuContention || cause == Cause::Disk;
+    return {.topic = cause == Cause::Disk ? ChangeTopic::Io : ChangeTopic::State,
+            .name = process + ": " + state,
+            .words = process + "'s time " + state,
+            .unit = Change::Unit::NanosecondsPerSecond,
+            .tier = isWaiting || cause == Cause::OwnWork ? ComparedSubject::Tier::Detail : ComparedSubject::Tier::Load,
+            .rise = rise,
+            .cause = cause,
+            .margin = isWaiting ? 1 : 0.25,
+            .leastDifference = leastTimeRate};
+}
+
+ComparedSubject byteRate(const QString& name, const QString& words)
+{
+    return {.topic = ChangeTopic::Io,
+            .name = name,
+            .words = words,
+            .unit = Change::Unit::BytesPerSecond,
+            .tier = ComparedSubject::Tier::Load,
+            .margin = kernelMargin,
+            .leastDifference = leastByteRate};
+}
+
+void gatherProcesses(GatheredSubjects& result, const ComparedSides& sides, const std::stop_token& stop)
+{
+    const BeforeAndAfter<bool> wakeups = recordedOnEach(sides, &Recorded::wakeups);
+    const bool hasWakeups = result.bothHave(wakeups, "wake-ups, which tell waiting for a CPU from being blocked");
+    const auto onBoth = [&](auto events) {
+        const BeforeAndAfter<bool> has = recordedOnEach(sides, events);
+        return has.before && has.after;
+    };
+    std::map<QString, ProcessRates> processes;
+    for (const SideOf side : bothSides)
+        addProcessRates(processes, side, on(side, sides), stop);
+    for (const auto& entry : processes) {
+        const QString& name = entry.first;
+        const ProcessRates& process = entry.second;
+        const auto offer = [&](bool isRecorded, ComparedSubject subject, const RatePair& rates) {
+            if (isRecorded)
+                result.offer(sides, std::move(subject).withRates(rates));
+        };
+        const auto& byState = process.byState;
+        const RatePair& waiting = byState[indexOf(State::WaitCpu)];
+        offer(true, processTime(name, "on a CPU", Cause::OwnWork), process.onCpu);
+        offer(onBoth(&Recorded::syscalls), processTime(name, "running in system calls", Cause::OwnWork),
+              byState[indexOf(State::Syscall)]);
+        offer(onBoth(&Recorded::irqs), processTime(name, "under IRQs", Cause::Interrupts),
+              byState[indexOf(State::Irq)]);
+        offer(onBoth(&Recorded::softirqs), processTime(name, "under softirqs", Cause::Interrupts),
+              byState[indexOf(State::Softirq)]);
+        offer(hasWakeups, processTime(name, "waiting for a CPU", Cause::CpuContention, process.riseOf(waiting)),
+              waiting);
+        // An idle process that comes or goes is no news.
+        const bool works = std::ranges::any_of(bothSides, [&](SideOf side) {
+            const TimeSlices::Rates& rates = on(side, process.onCpu);
+            return std::accumulate(rates.begin(), rates.end(), 0.0) > leastTimeRate * TimeSlices::count;
+        });
+        offer(works && wakeups.before == wakeups.after && !process.onCpu.before.empty() && !process.onCpu.after.empty(),
+              processTime(name, "blocked", Cause::Unknown), byState[indexOf(State::Blocked)]);
+        offer(onBoth(&RecordedIo::reads) && onBoth(&RecordedIo::writes) && onBoth(&RecordedIo::syncs),
+              processTime(name, "waiting in file I/O", Cause::Disk, process.riseOf(process.waitingForDisk)),
+              process.waitingForDisk);
+        offer(onBoth(&RecordedIo::reads), byteRate(name + ": bytes read", "What " + name + " reads"), process.read);
+        offer(onBoth(&RecordedIo::writes), byteRate(name + ": bytes written", "What " + name + " writes"),
+              process.written);
+    }
+}
+
+struct KernelCases {
+    BeforeAndAfter<CaseSample> cases;
+    RatePair rates;
+};
+
+void gatherDisks(GatheredSubjects& result, const ComparedSides& sides, bool withRates)
+{
+    if (!result.bothHave(recordedOnEach(sides, &RecordedIo::completions), "disk requests"))
+        return;
+    // A request's time begins when it is first seen, which depends on the events.
+    const BeforeAndAfter<bool> askers = recordedOnEach(sides, &RecordedIo::askers);
+    const bool areTimedAlike =
+        result.bothHave(recordedOnEach(sides, &RecordedIo::issues), "the times of disk requests") &&
+        (result.bothHave(askers, "disk requests' time in the queue") || askers.before == askers.after);
+    std::map<std::pair<QString, DiskRequest::Kind>, KernelCases> groups;
+    for (const SideOf side : bothSides) {
+        const ComparedSide& own = on(side, sides);
+        const TimeSlices slices(own.range);
+        for (std::uint32_t disk = 0; disk < own.trace->io.disks.size(); ++disk) {
+            const QString name = diskName(*own.trace, DiskId{disk});
+            forEachRequestIn(own.trace->io.disks[disk], own.range, [&](const DiskRequest& request) {
+                if (!own.range.contains(request.time) || !own.filter.passes(*own.trace, request.asker))
+                    return;
+                KernelCases& group = groups[{name, request.kind}];
+                slices.add(on(side, group.rates), request.time, request.bytes);
+                if (request.isTimed())
+                    on(side, group.cases).add({request.range(), disk, request.asker});
+            });
+        }
+    }
+    for (auto& [key, group] : groups) {
+        const QString& disk = key.first;
+        const QString kind = std::array{"read", "write", "flush", "discard"}.at(indexOf(key.second));
+        if (withRates) {
+            result.offer(sides,
+                         byteRate("disk " + disk + ": " + kind + " traffic", "The " + kind + " traffic of " + disk)
+                             .withRates(std::move(group.rates)));
+        }
+        if (areTimedAlike) {
+            result.offer(sides, ComparedSubject{.topic = ChangeTopic::Io,
+                                                .name = "disk " + disk + ": " + kind + " latency",
+                                                .words = "A " + kind + " on " + disk,
+                                                .rise = ComparedSubject::Rise::IsWorse,
+                                                .cause = Cause::Disk,
+                                                .margin = kernelMargin,
+                                                .leastImpact = leastKernelImpact}
+                                    .withCases(std::move(group.cases)));
+        }
+    }
+}
+
+/// By process and call.
+using SyscallGroups = std::map<std::pair<QString, QString>, KernelCases>;
+
+/// Returns the calls that the side is known to have recorded.
+std::set<QString> addSyscalls(SyscallGroups& groups, SideOf side, const ComparedSide& own, const std::stop_token& stop)
+{
+    const QStringList names = comparedProcessNames(own);
+    const TimeSlices slices(own.range);
+    std::set<QString> calls;
+    // They come thread by thread.
+    ThreadId thread = ThreadId::Unknown;
+    std::unordered_map<std::uint32_t, KernelCases*> ofThread;
+    const auto add = [&](const LatencyCase& one) {
+        if (std::exchange(thread, one.thread) != one.thread)
+            ofThread.clear();
+        const auto [known, isNew] = ofThread.try_emplace(one.subject);
+        if (isNew) {
+            const QString& call = *calls.insert(own.trace->name(NameId{one.subject})).first;
+            const QString& process = names[valueOf(thread)];
+            known->second = process.isEmpty() ? nullptr : &groups[{process, call}];
+        }
+        if (KernelCases* const group = known->second) {
+            on(side, group->cases).add(one);
+            slices.add(on(side, group->rates), one.range.begin);
+        }
+    };
+    forEachLatency(*own.trace, LatencyKind::Syscall, own.range, add, {}, stop);
+    return calls;
+}
+
+} // namespace
+
+GatheredSubjects gatherStatesAndIo(const ComparedSides& sides, const std::stop_token& stop)
+{
+    GatheredSubjects result;
+    if (!result.bothHave(recordedOnEach(sides, &Recorded::switches), "the kernel's scheduling events"))
+        return result;
+    const bool withRates = areCovered(sides);
+    if (withRates) {
+        gatherProcesses(result, sides, stop);
+    } else {
+        result.notCompared << "More than 5 % of the CPUs' time is unknown on a side, so time per state, traffic and "
+                              "the rates of system calls are not compared.";
+        result.doubts << result.notCompared.back();
+    }
+    gatherDisks(result, sides, withRates);
+    return result;
+}
+
+GatheredSubjects gatherSyscalls(const ComparedSides& sides, const std::stop_token& stop)
+{
+    GatheredSubjects result;
+    const BeforeAndAfter<bool> switches = recordedOnEach(sides, &Recorded::switches);
+    if (!switches.before || !switches.after ||
+        !result.bothHave(recordedOnEach(sides, &Recorded::syscalls), "system calls"))
+        return result;
+    SyscallGroups groups;
+    BeforeAndAfter<std::set<QString>> calls;
+    for (const SideOf side : bothSides)
+        on(side, calls) = addSyscalls(groups, side, on(side, sides), stop);
+    const BeforeAndAfter<bool> hasAllCalls = onEach(sides, [](const Trace& trace) {
+        return !trace.memory.recordedByHost.empty() &&
+               std::ranges::all_of(trace.memory.recordedByHost, &RecordedMemory::allCalls);
+    });
+    BeforeAndAfter<std::set<QString>> processes;
+    for (const auto& [key, group] : groups) {
+        for (const SideOf side : bothSides) {
+            if (on(side, group.cases).count() > 0)
+                on(side, processes).insert(key.first);
+        }
+    }
+    const bool withRates = areCovered(sides);
+    for (auto& entry : groups) {
+        const QString& process = entry.first.first;
+        const QString& call = entry.first.second;
+        KernelCases& group = entry.second;
+        const auto isCounted = [&](SideOf side) {
+            return on(side, processes).contains(process) && (on(side, hasAllCalls) || on(side, calls).contains(call));
+        };
+        const auto takesTime = [&](SideOf side) {
+            return on(side, group.cases).total() >= leastKernelImpact * toSeconds(on(side, sides).range.length());
+        };
+        if (withRates && std::ranges::all_of(bothSides, isCounted) && std::ranges::any_of(bothSides, takesTime)) {
+            result.offer(sides, ComparedSubject{.topic = ChangeTopic::Syscall,
+                                                .name = call + " in " + process + ": rate",
+                                                .words = "The rate of " + call + " in " + process,
+                                                .unit = Change::Unit::PerSecond,
+                                                .tier = ComparedSubject::Tier::Load,
+                                                .margin = 1,
+                                                .leastDifference = 1}
+                                    .withRates(std::move(group.rates)));
+        }
+        result.offer(sides, ComparedSubject{.topic = ChangeTopic::Syscall,
+                                            .name = call + " in " + process,
+                                            .words = call + " in " + process,
+                                            .rise = ComparedSubject::Rise::IsWorseIfHeld,
+                                            .margin = kernelMargin,
+                                            .leastImpact = leastKernelImpact}
+                                .withCases(std::move(group.cases)));
+    }
+    return result;
+}
+
+} // namespace stallview::analysis

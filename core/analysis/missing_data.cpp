@@ -1,0 +1,18 @@
+#include "core/analysis/missing_data.h"
+
+namespace stallview::analysis {
+
+QStringList warningsAbout(const Trace& trace, TimeRange range, std::initializer_list<Diagnostic::Kind> kinds)
+{
+    const auto overlaps = [&](TimeRange place) { return place.overlaps(range); };
+    QStringList messages;
+    for (const Diagnostic& diagnostic : trace.diagnostics) {
+        const bool isElsewhere =
+            diagnostic.range && !overlaps(*diagnostic.range) && std::ranges::none_of(diagnostic.recurrences, overlaps);
+        if (!isElsewhere && std::ranges::find(kinds, diagnostic.kind) != kinds.end())
+            messages << (diagnostic.message.endsWith('.') ? diagnostic.message : diagnostic.message + '.');
+    }
+    return messages;
+}
+
+} // namespace stallview::analysis
