@@ -21,6 +21,7 @@ pkg_check_modules(LibZstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(LibTraceCmd REQUIRED IMPORTED_TARGET libtracecmd)
 pkg_check_modules(LibTraceEvent REQUIRED IMPORTED_TARGET libtraceevent)
 pkg_check_modules(XxHash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(ZLib REQUIRED IMPORTED_TARGET zlib)
 
 # Adds every source file under the folders to the target.
 function(stallview_sources target)

@@ -2,7 +2,7 @@
 #include "app/load_options.h"
 #include "app/run_command.h"
 #include "app/signal_handlers.h"
-#include "core/ctf/worker/worker.h"
+#include "core/load/workers.h"
 #include "ui/window/run_window.h"
 
 #include <QApplication>
@@ -102,8 +102,8 @@ ExitStatus runProgram(int argc, char** argv)
 
 int main(int argc, char** argv)
 {
-    if (ctf::isDecoderWorker(argc, argv))
-        return ctf::runDecoderWorker();
+    if (const std::optional<int> status = load::runIfWorker(argc, argv))
+        return *status;
     installSignalHandlers();
     QCoreApplication::setApplicationName("stallview");
     QCoreApplication::setApplicationVersion(STALLVIEW_VERSION);

@@ -6,7 +6,7 @@ top=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd -P)
 build_packages=(
     g++ cmake ninja-build pkgconf
     qt6-base-dev qt6-svg-dev libqcustomplot-dev libbabeltrace2-dev libarchive-dev libdw-dev libxxhash-dev
-    libtracecmd-dev libtraceevent-dev libtracefs-dev libzstd-dev
+    libtracecmd-dev libtraceevent-dev libtracefs-dev libzstd-dev zlib1g-dev
     qt6-qpa-plugins fonts-dejavu-core fonts-inter
     tar xz-utils
 )

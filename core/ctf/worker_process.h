@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/ctf/worker/protocol.h"
-#include "core/files/file_descriptor.h"
+#include "core/files/child_process.h"
 
 #include <QTemporaryDir>
 
@@ -15,16 +15,13 @@ namespace stallview::ctf {
 class WorkerProcess {
 public:
     static Result<std::unique_ptr<WorkerProcess>> start();
-    WorkerProcess(const WorkerProcess&) = delete;
-    WorkerProcess& operator=(const WorkerProcess&) = delete;
-    ~WorkerProcess();
 
     void send(const Job& job);
     /// Passes on more of what send() could not yet.
     void flush();
     /// What to wait for before receive() and flush() can get further.
-    pollfd readable() const { return {m_out.get(), POLLIN, 0}; }
-    pollfd writable() const { return {m_unsent.isEmpty() ? -1 : m_in.get(), POLLOUT, 0}; }
+    pollfd readable() const { return {m_process->output(), POLLIN, 0}; }
+    pollfd writable() const { return {m_unsent.isEmpty() ? -1 : m_process->input(), POLLOUT, 0}; }
 
     enum class Reception : std::uint8_t { Nothing, Report, Closed };
     /// Reads what has arrived. When that completes a report, it is in report(), and its events are swapped into the
@@ -33,19 +30,17 @@ public:
     const Report& report() const { return m_report; }
 
     /// How long it has run on a CPU.
-    Duration cpuTime() const;
+    Duration cpuTime() const { return m_process->cpuTime(); }
 
     /// Ends the process if it still runs. Returns its status, as from waitpid.
-    int end();
+    int end() { return m_process->end(); }
 
 private:
     WorkerProcess() = default;
     std::span<char> unread();
 
     QTemporaryDir m_folder{QDir::tempPath() + "/stallview-decoder"};
-    pid_t m_pid = 0;
-    files::FileDescriptor m_in;
-    files::FileDescriptor m_out;
+    std::unique_ptr<files::ChildProcess> m_process;
     QByteArray m_unsent;
     Report m_report;
     Batch m_batch;

@@ -133,6 +133,13 @@ struct EventType {
     std::vector<EventField> fields;
     /// The positions in `fields` whose values the reader must put in the side buffer. TraceBuilder sets them.
     std::vector<std::uint32_t> trackedFields;
+
+    /// Whether it is text that a program wrote to tracefs's trace_marker.
+    bool isTraceMarker() const
+    {
+        return tracepoints == Tracepoints::Kernel &&
+               (name == "tracing_mark_write" || name == "print" || name == "ftrace:print");
+    }
 };
 
 } // namespace stallview::kernel

@@ -20,7 +20,7 @@ bool reportsTaskState(const QVersionNumber& lttng)
 
 } // namespace
 
-PrevStateDecoder::PrevStateDecoder(const HostSetup& host)
+PrevStateDecoder::PrevStateDecoder(const HostSetup& host) : m_isKernelsOwn(host.tracepoints == Tracepoints::Kernel)
 {
     if (host.kernel.isNull())
         return;
@@ -68,6 +68,8 @@ Departure PrevStateDecoder::decodeUnshifted(int value, Exiting exiting)
     constexpr int noLoad = 1024;
     if (value < 0 || value >= 8192)
         return {};
+    if (m_isKernelsOwn && m_encoding == Encoding::Undecided && (value == 128 || value > reportedPreemption))
+        m_encoding = value == 128 ? Encoding::Reported : Encoding::RawBefore414;
     if (m_encoding != Encoding::RawBefore414 && value >= reportedPreemption)
         m_encoding = value == reportedPreemption ? Encoding::Reported : Encoding::Raw;
 

@@ -41,6 +41,8 @@ private:
 
     Encoding m_encoding = Encoding::Undecided;
     Shift m_shift = Shift::No;
+    /// The kernel's own tracepoint has raw values only before 4.14.
+    bool m_isKernelsOwn;
     /// TASK_STATE_MAX, with which raw values mark preemption.
     int m_preemptionFlag = 4096;
 };

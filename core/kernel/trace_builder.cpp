@@ -87,7 +87,7 @@ std::size_t TraceBuilder::addTypes(EventOrigin origin, std::vector<EventType>& t
         }
         if (added.handlers.empty())
             type.trackedFields.clear();
-        else if ((!hasSwitches || type.isSample) && type.kind != EventKind::User)
+        else if ((!hasSwitches || type.isSample || type.isTraceMarker()) && type.kind != EventKind::User)
             added.contextKeys = wantThreadContexts(subscription);
         added.pid = pid;
         added.hasValues = !type.trackedFields.empty();

@@ -31,26 +31,17 @@ QString refusalOfForeignTrace(const QString& path)
 {
     QFile file(path);
     const QByteArray start = file.open(QIODevice::ReadOnly) ? file.read(16 << 10) : QByteArray();
-    const QString convert = ", which is not read. Open the perf.data that it was made from.";
-    const QString recordAgain = ", which is not read. Record with stallview record, or with perf sched record and "
-                                "perf data convert --to-ctf.";
-
-    if (start.startsWith("\x17\x08\x44tracing"))
-        return "this is trace-cmd's format" + recordAgain;
     if (isPerfettoTrace(start))
-        return "this is a Perfetto trace" + recordAgain;
+        return "this is a Perfetto trace. Turn it into ftrace text with Perfetto's tool, and open that: "
+               "traceconv systrace FILE trace.txt";
 
-    // An event's line begins "name-12 [003] 1.000000: " from ftrace, and "name 12 [003] 1.000000: " from perf.
-    static const QRegularExpression ftrace(
-        R"(^# tracer: \w|\S-\d+ +(?:\([ \d-]+\) )?\[\d{3,4}\] [ \w.]{0,20}\d\.\d{6,9}: )",
-        QRegularExpression::MultilineOption);
+    // An event's line begins "name 12 [003] 1.000000: ".
     static const QRegularExpression perf(R"(^# perf version : |[ /]\d+ +\[\d{3,4}\] +\d+\.\d{6,9}: )",
                                          QRegularExpression::MultilineOption);
     // Up to the first zero byte, since a binary file may quote anything.
-    const QString text = QString::fromLatin1(start.constData());
-    if (text.contains(ftrace))
-        return "this is ftrace text" + recordAgain;
-    return text.contains(perf) ? "this is the text of perf script" + convert : QString();
+    if (QString::fromLatin1(start.constData()).contains(perf))
+        return "this is the text of perf script, which is not read. Open the perf.data that it was made from.";
+    return {};
 }
 
 } // namespace stallview::load

@@ -51,12 +51,16 @@ public:
     Result<Inputs> find(const QStringList& paths)
     {
         for (const QString& path : paths) {
-            const std::size_t tracesBefore = m_inputs.traces.size();
+            const std::size_t tracesBefore = m_traces.size();
             if (const std::optional<Error> error = addPath(path == standardInputPath ? path : absolutePath(path)))
                 return Error{m_inputs.asUserKnowsIt(error->message), error->choices, error->kind};
-            m_inputs.pathsWithTraces += m_inputs.traces.size() > tracesBefore ? 1 : 0;
+            m_inputs.pathsWithTraces += m_traces.size() > tracesBefore ? 1 : 0;
         }
-        if (m_mixesFormats) {
+        for (const FoundTrace& trace : m_traces) {
+            m_inputs.format = m_formats[trace.format];
+            m_inputs.traces.push_back(trace.files);
+        }
+        if (std::ranges::adjacent_find(m_traces, std::not_equal_to(), &FoundTrace::format) != m_traces.end()) {
             Error error{"These traces are of different formats, and cannot be shown together. Open one of them."};
             for (const TraceFiles& trace : m_inputs.traces)
                 error.choices << m_inputs.asUserKnowsIt(trace.path);
@@ -70,6 +74,12 @@ public:
     }
 
 private:
+    struct FoundTrace {
+        /// Its position in the list of formats.
+        std::size_t format = 0;
+        TraceFiles files;
+    };
+
     void skip(const QString& path, const QString& why)
     {
         m_inputs.diagnostics.push_back({Diagnostic::Kind::Skipped, path + ": " + why});
@@ -88,9 +98,27 @@ private:
         ++m_found;
         if (!format->isFolder && !isFirstSight(trace.path))
             return;
-        m_mixesFormats |= m_inputs.format && m_inputs.format != format;
-        m_inputs.format = format;
-        m_inputs.traces.push_back(std::move(trace));
+        m_traces.push_back({std::size_t(std::ranges::find(m_formats, format) - m_formats.begin()), std::move(trace)});
+    }
+
+    /// A folder often holds a recording beside a conversion of it, or beside the one before it. Looks at the traces
+    /// from that position on.
+    void keepFirstFormat(std::size_t from)
+    {
+        std::vector<FoundTrace> found(m_traces.begin() + qsizetype(from), m_traces.end());
+        m_traces.resize(from);
+        for (const FoundTrace& each : found) {
+            const auto isPreferred = [&](const FoundTrace& other) {
+                return other.format < each.format || other.files.path + ".old" == each.files.path;
+            };
+            if (const auto other =
+                    m_formats[each.format]->isFolder ? found.end() : std::ranges::find_if(found, isPreferred);
+                other != found.end())
+                skip(each.files.path, "another recording, which is not shown with " +
+                                          QFileInfo(other->files.path).fileName() + ". Open it by its own name.");
+            else
+                m_traces.push_back(each);
+        }
     }
 
     std::optional<Error> addPath(const QString& path)
@@ -296,7 +324,9 @@ private:
         const qsizetype archivesBefore = m_archivesSeen.size();
         if (m_seen.contains(fileAt(path)))
             return std::nullopt;
+        const std::size_t tracesBefore = m_traces.size();
         search(path, 0);
+        keepFirstFormat(tracesBefore);
         if (m_files > maxSearchedFiles)
             return Error{path + ": holds more than 100,000 files. Open the trace's own folder."};
         if (m_found > foundBefore)
@@ -391,7 +421,7 @@ private:
 
     TraceFormats m_formats;
     const std::stop_token& m_stop;
-    bool m_mixesFormats = false;
+    std::vector<FoundTrace> m_traces;
     Inputs m_inputs;
     std::set<std::pair<dev_t, ino_t>> m_seen;
     std::set<std::pair<dev_t, ino_t>> m_archivesRead;

@@ -48,8 +48,12 @@ Result<std::optional<QString>> fieldsAt(const EventReader& reader, ThreadId thre
     if (!time)
         return fields;
     const auto take = [&](const EventRecord& event) {
+        // ftrace leaves out an event's system, without which these would be old LTTng's entries.
+        const bool isBareExit = event.name == "sys_exit" || event.name.startsWith("sys_exit_");
         if (event.thread != thread ||
-            kernel::classifyKernelEvent(event.name.toStdString(), kernel::Tracepoints::Lttng).kind != kind)
+            (isBareExit && reader.trace().tracer != Tracer::Lttng
+                 ? kernel::EventKind::SyscallExit
+                 : kernel::classifyKernelEvent(event.name.toStdString(), kernel::Tracepoints::Lttng).kind) != kind)
             return true;
         fields = QString::fromStdString(event.fields);
         // A coarse clock gives several calls one time. The last entry and the first exit are those of the long one.

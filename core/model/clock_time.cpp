@@ -123,8 +123,7 @@ std::optional<Time> numberedTime(const QString& text, Time origin)
 
 DayClock dayClockOf(const Trace& trace)
 {
-    // No machine has been up for so long, and no recording is so old.
-    if (trace.extent.begin < Time(std::chrono::years(20)))
+    if (trace.clock != TraceClock::TimeOfDay || !isTimeOfDay(trace.extent.begin))
         return DayClock::None;
     const bool isZoneless = trace.events == 0 && std::ranges::any_of(trace.jvms, [](const auto& jvm) {
                                 return jvm->timeBase == JvmTimeBase::LocalTime;

@@ -19,6 +19,12 @@ enum class DayClock : std::uint8_t {
     None,     ///< they count from a boot or a JVM's start
 };
 
+/// No machine has been up for so long, and no recording is so old.
+constexpr bool isTimeOfDay(Time time)
+{
+    return time >= Time(std::chrono::years(20));
+}
+
 DayClock dayClockOf(const Trace& trace);
 
 /// From this length on, the time of day says more than the time from the start.

@@ -157,6 +157,15 @@ SiteId CodeSites::inKernel(CodeAddress address, AddressRole role)
     return entry->second;
 }
 
+SiteId CodeSites::named(std::string_view function)
+{
+    if (const auto known = m_namedSites.find(function); known != m_namedSites.end())
+        return known->second;
+    const auto& [name, id] = *m_namedSites.emplace(function, static_cast<SiteId>(m_sites.size())).first;
+    m_sites.push_back({.isInKernel = true, .name = &name});
+    return id;
+}
+
 bool CodeSites::isSettled(SiteId id) const
 {
     const Site& site = m_sites[indexOf(id)];
@@ -166,6 +175,8 @@ bool CodeSites::isSettled(SiteId id) const
 CodePlace CodeSites::placeOf(SiteId id)
 {
     const Site& site = m_sites[indexOf(id)];
+    if (site.name)
+        return {*site.name};
     return site.isInKernel ? m_symbolizer.inKernel(site.address, site.role)
                            : m_symbolizer.inProcess(site.module, site.address, site.role);
 }

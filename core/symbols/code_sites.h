@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/text_map.h"
 #include "core/symbols/symbolizer.h"
 
 #include <deque>
@@ -30,6 +31,8 @@ public:
 
     SiteId inProcess(Tid pid, CodeAddress address, AddressRole role);
     SiteId inKernel(CodeAddress address, AddressRole role = AddressRole::Return);
+    /// For a function of the kernel's that the tracer has named.
+    SiteId named(std::string_view function);
 
     /// Whether no later event can tell more about it.
     bool isSettled(SiteId id) const;
@@ -45,6 +48,7 @@ private:
         const LoadedModule* module = nullptr;
         AddressRole role = AddressRole::Return;
         bool isInKernel = false;
+        const std::string* name = nullptr;
     };
 
     using SitesByAddress = std::unordered_map<CodeAddress, SiteId>;
@@ -65,6 +69,7 @@ private:
     std::vector<Site> m_sites;
     std::unordered_multimap<const LoadedModule*, SiteId> m_sitesByModule;
     std::array<SitesByAddress, 3> m_kernelSites;
+    TextMap<SiteId> m_namedSites;
 };
 
 } // namespace stallview::symbols

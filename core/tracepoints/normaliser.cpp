@@ -38,8 +38,9 @@ std::vector<EventField> contextFields(const Format& format)
     using enum EventField::Kind;
     std::vector<EventField> fields{{"tid", Signed, true}, {"pid", Signed, true}, {"procname", Text, true}};
     if (format.hasStacks)
-        fields.insert(fields.end(),
-                      {{"callstack_kernel", UnsignedArray, true, true}, {"callstack_user", UnsignedArray, true, true}});
+        fields.insert(fields.end(), {{"callstack_kernel", UnsignedArray, true, true},
+                                     {"callstack_user", UnsignedArray, true, true},
+                                     {"callstack_functions", Text, true}});
     return fields;
 }
 
@@ -195,7 +196,7 @@ void Normaliser::copyValues(const Record& record, const std::vector<Source>& tra
         writer.addBytes([&](std::string& out) { out += text.substr(0, EventValues::longestText); });
     };
     const auto addStack = [&](std::span<const std::uint64_t> stack) {
-        if (record.kernelStack.empty() && record.userStack.empty())
+        if (record.kernelStack.empty() && record.userStack.empty() && record.kernelFunctions.empty())
             return writer.skip();
         writer.addBytes([&](std::string& out) {
             for (const std::uint64_t address : stack.first(std::min(stack.size(), EventValues::longestArray)))
@@ -208,8 +209,8 @@ void Normaliser::copyValues(const Record& record, const std::vector<Source>& tra
         const std::optional<std::string_view> bytes = isThere ? record.bytes(field) : std::nullopt;
         if ((context == Context::Tid || context == Context::Pid) && id != Event::absent) {
             writer.addBits(id);
-        } else if (context == Context::Name) {
-            addText(record.comm);
+        } else if (context == Context::Name || context == Context::KernelFunctions) {
+            addText(context == Context::Name ? record.comm : record.kernelFunctions);
         } else if (context == Context::KernelStack || context == Context::UserStack) {
             addStack(context == Context::KernelStack ? record.kernelStack : record.userStack);
         } else if (!bytes) {

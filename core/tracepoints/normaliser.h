@@ -19,7 +19,7 @@ public:
 
 private:
     /// The order is that of contextFields().
-    enum class Context : std::uint8_t { None, Tid, Pid, Name, KernelStack, UserStack };
+    enum class Context : std::uint8_t { None, Tid, Pid, Name, KernelStack, UserStack, KernelFunctions };
     /// Where a value comes from.
     struct Source {
         FormatField field;

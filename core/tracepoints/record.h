@@ -53,7 +53,7 @@ struct Format {
     const FormatField* field(std::string_view fieldName) const;
 };
 
-inline constexpr std::size_t maxFormats = 32'768;
+inline constexpr std::size_t maxFormats = 65'536;
 inline constexpr std::size_t maxFields = 64;
 
 /// One event. What it points to lasts only for the call that it is passed to.
@@ -74,6 +74,9 @@ struct Record {
     /// From the innermost out.
     std::span<const std::uint64_t> kernelStack;
     std::span<const std::uint64_t> userStack;
+    /// In place of kernelStack, where the file names the functions: a line for each. Trackers get it as the context
+    /// callstack_functions.
+    std::string_view kernelFunctions;
 
     // Each takes one of the format's own fields, or one that is made up to lie in the same payload.
     /// The bytes of a text, an array or an integer.

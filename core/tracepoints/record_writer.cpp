@@ -82,6 +82,11 @@ void writeContext(const Record& record, MemberList context)
 {
     if (record.pid != kernel::Event::absent)
         context.addInteger({.name = "pid", .isSigned = true}, record.pid);
+    if (!record.kernelFunctions.empty()) {
+        std::string functions(record.kernelFunctions.substr(0, record.kernelFunctions.size() - 1));
+        std::ranges::replace(functions, '\n', ' ');
+        context.addText("callstack_functions", functions);
+    }
     for (const auto& [name, stack] :
          {std::pair("callstack_kernel", record.kernelStack), std::pair("callstack_user", record.userStack)}) {
         if (!stack.empty())

@@ -84,7 +84,7 @@ public:
     virtual void warn(const Diagnostic& /*diagnostic*/) {}
 };
 
-/// An open file. It is opened anew for each load and each query, so it need not be thread-safe.
+/// An open file. Each load and each query has its own, so it need not be thread-safe.
 class TracepointFile {
 public:
     virtual ~TracepointFile() = default;
@@ -99,6 +99,8 @@ public:
 
     /// Whether the same file would give the same records again, so that what was read may be cached.
     virtual bool isRepeatable() const { return true; }
+    /// If so, it is kept open for the next query, and so is read many times, by one thread after another.
+    virtual bool isSlowToOpen() const { return false; }
 };
 
 } // namespace stallview::tracepoints

@@ -56,7 +56,7 @@ void reportLosses(Trace& trace, const std::vector<Loss>& losses)
         message += isDamage ? QStringLiteral("the file is damaged or cut")
                    : cause == Loss::Cause::Dropped
                        ? "the tracer discarded " + events + " in " + counted(sum.places, "place")
-                       : "it begins late, since older " + QStringLiteral("events were overwritten");
+                       : "it begins late, after " + events + " that the tracer overwrote";
         if (sum.uncovered > 0ns)
             message += "; " + formatDuration(sum.uncovered) + " are not covered, from " +
                        formatSeconds(sum.first.begin - trace.extent.begin) + " s on";
@@ -114,6 +114,7 @@ public:
             if (const TimeRange range = loss.range.clippedTo({m_survey.span.begin, latestTime}); !range.empty())
                 m_normaliser.noteGap(loss.cpu, range);
         }
+        m_hasPids |= record.pid > 0 && m_survey.tracer != Tracer::Perf;
         m_normaliser.add(record, m_now);
         constexpr std::uint64_t recordsBetweenChecks = 4096;
         if (++m_records % recordsBetweenChecks != 0)
@@ -167,7 +168,8 @@ private:
             trace.diagnostics.push_back({Diagnostic::Kind::NotRecorded,
                                          "System calls are shown by number: nothing shows that the machine is x86-64 "
                                          "or arm64, whose names are known. The syscalls events have names anywhere."});
-        source::adviseOnMissingEvents(trace, {}, m_survey.listsThreads);
+        // With tracefs's record-tgid, each event tells its process.
+        source::adviseOnMissingEvents(trace, {}, m_survey.listsThreads || m_hasPids);
     }
 
     void tellObserver()
@@ -196,6 +198,7 @@ private:
     std::uint64_t m_records = 0;
     std::int64_t m_lateEvents = 0;
     Duration m_furthestBack{};
+    bool m_hasPids = false;
 };
 
 } // namespace

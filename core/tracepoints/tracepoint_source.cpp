@@ -8,6 +8,8 @@
 #include <QDateTime>
 #include <QFileInfo>
 
+#include <mutex>
+
 namespace stallview::tracepoints {
 namespace {
 
@@ -122,19 +124,30 @@ public:
             return std::nullopt;
         if (m_file.hasChanged())
             return changedSinceOpened(m_file.path);
-        const Result<std::unique_ptr<TracepointFile>> file = m_file.open(m_file.path);
+        std::unique_ptr<TracepointFile> idle = exchangeIdleFile(nullptr);
+        Result<std::unique_ptr<TracepointFile>> file = idle ? std::move(idle) : m_file.open(m_file.path);
         if (!file)
             return file.error();
         EventPicker picker(*m_trace, query, range, visitor, stop);
         const std::span index(m_trace->eventIndex.data(), m_trace->eventIndex.size() - 1);
         const std::optional<Error> error = (*file)->read(range.begin, index, picker, stop);
+        if ((*file)->isSlowToOpen() && (!error || error->isCancelled()))
+            exchangeIdleFile(std::move(*file));
         return stop.stop_requested() ? std::nullopt : error;
     }
 
 private:
+    std::unique_ptr<TracepointFile> exchangeIdleFile(std::unique_ptr<TracepointFile> file) const
+    {
+        const std::scoped_lock lock(m_mutex);
+        return std::exchange(m_idleFile, std::move(file));
+    }
+
     TracePtr m_trace;
     OpenedFile m_file;
     EventSummary m_summary;
+    mutable std::mutex m_mutex;
+    mutable std::unique_ptr<TracepointFile> m_idleFile;
 };
 
 class TracepointSource : public source::TraceSource {

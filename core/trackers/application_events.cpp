@@ -29,7 +29,7 @@ bool areApplicationEvents(const kernel::Subscription& events)
 bool areKernelEventsWithoutStates(const kernel::Subscription& events)
 {
     return !events.origin().hasSwitches && isFromKernel(events) && !areApplicationEvents(events) &&
-           !events.type().name.starts_with("lttng_statedump_");
+           !events.type().name.starts_with("lttng_statedump_") && !events.type().isTraceMarker();
 }
 
 } // namespace stallview::trackers

@@ -47,7 +47,8 @@ void StackContextTracker::subscribe(kernel::Subscription& events)
             has([](const kernel::EventType& each) { return isTimerIrq(each) && hasStackContext(each); });
     }
     const auto wantStacks = [&] {
-        return StackKeys{events.array("context.callstack_kernel"), events.array("context.callstack_user")};
+        return StackKeys{events.array("context.callstack_kernel"), events.array("context.callstack_user"),
+                         events.text("context.callstack_functions")};
     };
     const bool isTick = m_hasSamples            ? type.isSample
                         : m_timerIrqsHaveStacks ? isTimerIrq(type)
@@ -59,7 +60,7 @@ void StackContextTracker::subscribe(kernel::Subscription& events)
             if (!isThread(event.thread))
                 return;
             const SiteStack user = userStack(event, keys.user);
-            m_syscallStacks[event.thread] = {user, withKernelStack(user, event, keys.kernel)};
+            m_syscallStacks[event.thread] = {user, withKernelStack(user, event, keys)};
         });
     } else if (type.kind == kernel::EventKind::SyscallExit && m_syscallsHaveStacks) {
         events.onEach([this](const kernel::TrackedEvent& event) { m_syscallStacks.erase(event.thread); });
@@ -67,8 +68,8 @@ void StackContextTracker::subscribe(kernel::Subscription& events)
         const auto top = m_hasSamples ? symbols::AddressRole::Running : symbols::AddressRole::Return;
         events.onEach([this, top, keys = wantStacks()](const kernel::TrackedEvent& event) {
             if (isThread(event.thread))
-                m_ticks.add({event.time, 1, event.thread,
-                             withKernelStack(userStack(event, keys.user), event, keys.kernel, top)});
+                m_ticks.add(
+                    {event.time, 1, event.thread, withKernelStack(userStack(event, keys.user), event, keys, top)});
         });
     }
 }
@@ -83,8 +84,7 @@ void StackContextTracker::onSwitch(const kernel::TrackedEvent& event, StackKeys 
     const SyscallStack call = found == m_syscallStacks.end() ? SyscallStack() : found->second;
     const SiteStack user = event.has(keys.user) ? userStack(event, keys.user) : call.user;
     const bool hasOwnStack = event.has(keys.kernel) || event.has(keys.user);
-    if (const SiteStack stack = hasOwnStack ? withKernelStack(user, event, keys.kernel) : call.whole;
-        stack != SiteStack::None)
+    if (const SiteStack stack = hasOwnStack ? withKernelStack(user, event, keys) : call.whole; stack != SiteStack::None)
         m_switches.add({event.time, 0, event.thread, stack});
 }
 
@@ -118,13 +118,19 @@ SiteStack StackContextTracker::userStack(const kernel::TrackedEvent& event, kern
     return stack;
 }
 
-SiteStack StackContextTracker::withKernelStack(SiteStack user, const kernel::TrackedEvent& event, kernel::FieldKey key,
+SiteStack StackContextTracker::withKernelStack(SiteStack user, const kernel::TrackedEvent& event, StackKeys keys,
                                                symbols::AddressRole top)
 {
-    const std::vector<symbols::CodeAddress>& frames = addresses(event, key);
+    const std::vector<symbols::CodeAddress>& frames = addresses(event, keys.kernel);
     if (!frames.empty())
         m_firstSwitchStacks.try_emplace(event.host);
     SiteStack stack = user;
+    for (std::string_view lines = event.text(keys.functions); lines.ends_with('\n');) {
+        lines.remove_suffix(1);
+        const std::size_t begin = lines.rfind('\n') + 1;
+        stack = m_code.call(stack, event.host, m_code.sitesOn(event.host).named(lines.substr(begin)));
+        lines = lines.substr(0, begin);
+    }
     for (std::size_t i = frames.size(); i-- > 0;)
         stack =
             m_code.call(stack, event.host,

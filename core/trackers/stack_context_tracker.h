@@ -4,7 +4,7 @@
 
 namespace stallview::trackers {
 
-/// Makes samples of LTTng's callstack-kernel and callstack-user contexts, and of perf's call chains. An off-CPU sample
+/// Makes samples of LTTng's callstack-kernel and callstack-user contexts, and of perf's and ftrace's. An off-CPU sample
 /// has the time at which its thread left the CPU, and weighs as much as the state that began then.
 class StackContextTracker : public kernel::Tracker {
 public:
@@ -18,6 +18,8 @@ private:
     struct StackKeys {
         kernel::FieldKey kernel = kernel::FieldKey::None;
         kernel::FieldKey user = kernel::FieldKey::None;
+        /// In place of `kernel`, from ftrace.
+        kernel::FieldKey functions = kernel::FieldKey::None;
     };
     struct SyscallStack {
         SiteStack user = SiteStack::None;
@@ -26,7 +28,7 @@ private:
 
     void onSwitch(const kernel::TrackedEvent& event, StackKeys keys);
     SiteStack userStack(const kernel::TrackedEvent& event, kernel::FieldKey key);
-    SiteStack withKernelStack(SiteStack user, const kernel::TrackedEvent& event, kernel::FieldKey key,
+    SiteStack withKernelStack(SiteStack user, const kernel::TrackedEvent& event, StackKeys keys,
                               symbols::AddressRole top = symbols::AddressRole::Return);
     /// From the innermost out.
     const std::vector<symbols::CodeAddress>& addresses(const kernel::TrackedEvent& event, kernel::FieldKey key);

@@ -13,6 +13,7 @@
 #include "core/trackers/power_tracker.h"
 #include "core/trackers/process_names.h"
 #include "core/trackers/timer_tracker.h"
+#include "core/trackers/trace_marker_tracker.h"
 #include "core/trackers/tracker_settings.h"
 
 namespace stallview::trackers {
@@ -35,6 +36,7 @@ struct Trackers {
     LaneOwners owners{trace};
     PairTracker pairs{trace, owners, settings.pairs};
     MarkTracker marks{trace, owners, pairs};
+    TraceMarkerTracker traceMarkers{trace, owners};
     PlotTracker plots{trace, settings.plots};
     NativeTrackers native{trace, settings.symbolFiles};
 };

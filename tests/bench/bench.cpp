@@ -1,6 +1,6 @@
 #include "tests/bench/bench.h"
 
-#include "core/ctf/worker/worker.h"
+#include "core/load/workers.h"
 #include "core/model/text.h"
 #include "tests/support/test_data.h"
 
@@ -120,6 +120,6 @@ void report(const QString& measure, Duration figure, Duration target)
 
 int main(int argc, char** argv)
 {
-    return stallview::ctf::isDecoderWorker(argc, argv) ? stallview::ctf::runDecoderWorker()
-                                                       : stallview::bench::runGroups(argc, argv);
+    const std::optional<int> status = stallview::load::runIfWorker(argc, argv);
+    return status ? *status : stallview::bench::runGroups(argc, argv);
 }

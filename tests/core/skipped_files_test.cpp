@@ -116,9 +116,6 @@ private slots:
             QTest::newRow(name) << name << making << cause;
         };
         add("b.gz", R"(printf 'PERFILE2h\0\0\0' | gzip > b.gz)", "Unpack it");
-        add("c", R"(printf '\x17\x08Dtracing7\0' > c)", "trace-cmd");
-        add("d", R"(printf '# tracer: nop\n#\n' > d)", "ftrace text");
-        add("e", R"(printf 'cpus=2\n  sh-12 [001]  5.000001: sched_waking: pid=3\n' > e)", "ftrace text");
         add("f", R"(printf '  sh    12 [001]  5.000001: sched:sched_waking: pid=3\n' > f)", "perf script");
         add("g", R"(printf '\n\x02\x50\x01\n\x82\x80\x80\0\x50\x01\n\x02\x50\x01' > g)", "Perfetto");
         add("gc.log.1", "echo hello > gc.log.1", "named like a GC log");

@@ -1,6 +1,6 @@
 // libFuzzer's entry points. `fuzzer --target=NAME CORPUS` puts the target's seeds into the folder and starts.
 
-#include "core/ctf/worker/worker.h"
+#include "core/load/workers.h"
 #include "tests/support/fuzz_targets.h"
 #include "tests/support/test_data.h"
 
@@ -11,8 +11,8 @@ stallview::test::FuzzTarget chosenTarget = nullptr;
 extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv)
 {
     using namespace stallview;
-    if (ctf::isDecoderWorker(*argc, *argv))
-        std::_Exit(ctf::runDecoderWorker());
+    if (const std::optional<int> status = load::runIfWorker(*argc, *argv))
+        std::_Exit(*status);
     const QString name = *argc > 2 ? QString((*argv)[1]).section('=', 1) : QString();
     if (!test::fuzzTargets().contains(name)) {
         std::puts("Usage: fuzzer --target=NAME CORPUS [LIBFUZZER_OPTION...]\nTargets:");

@@ -1,6 +1,6 @@
 // Takes the manual's pictures from the real window: `pictures FOLDER`.
 
-#include "core/ctf/worker/worker.h"
+#include "core/load/workers.h"
 #include "tests/support/test_data.h"
 #include "tests/ui/window_helpers.h"
 #include "ui/theme.h"
@@ -104,8 +104,8 @@ void shootPath()
 
 int main(int argc, char** argv)
 {
-    if (ctf::isDecoderWorker(argc, argv))
-        return ctf::runDecoderWorker();
+    if (const std::optional<int> status = stallview::load::runIfWorker(argc, argv))
+        return *status;
     if (argc != 2) {
         std::puts("Usage: pictures FOLDER");
         return 2;

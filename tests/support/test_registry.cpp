@@ -1,6 +1,6 @@
 #include "tests/support/test_registry.h"
 
-#include "core/ctf/worker/worker.h"
+#include "core/load/workers.h"
 #include "tests/support/skips.h"
 #include "tests/support/test_data.h"
 
@@ -28,8 +28,8 @@ bool registerTest(const char* sourceFile, std::function<std::unique_ptr<QObject>
 
 int runTests(int argc, char** argv, const std::function<std::unique_ptr<QCoreApplication>(int&, char**)>& makeApp)
 {
-    if (ctf::isDecoderWorker(argc, argv))
-        return ctf::runDecoderWorker();
+    if (const std::optional<int> status = stallview::load::runIfWorker(argc, argv))
+        return *status;
 
     const QTemporaryDir home;
     keepUserFilesIn(home);

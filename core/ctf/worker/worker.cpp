@@ -1,12 +1,12 @@
 #include "core/ctf/worker/worker.h"
 
 #include "core/ctf/worker/packet_run_decoder.h"
+#include "core/files/child_process.h"
 
 #include <cerrno>
 #include <csignal>
 
 #include <poll.h>
-#include <sys/resource.h>
 
 namespace stallview::ctf {
 namespace {
@@ -125,23 +125,6 @@ private:
     Batch m_batch;
 };
 
-void limitResources()
-{
-    const rlimit noCoreFile{0, 0};
-    setrlimit(RLIMIT_CORE, &noCoreFile);
-    rlimit files{};
-    getrlimit(RLIMIT_NOFILE, &files);
-    files.rlim_cur = files.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &files);
-    // The library allocates whatever length a damaged event claims for a sequence.
-    // The limit counts from what is mapped already, which under a sanitizer is terabytes.
-    QFile usage("/proc/self/statm");
-    const rlim_t pages = usage.open(QIODevice::ReadOnly) ? usage.readAll().split(' ').value(5).toULongLong() : 0;
-    const rlim_t bytes = pages * getpagesize() + (1U << 30);
-    const rlimit memory{bytes, bytes};
-    setrlimit(RLIMIT_DATA, &memory);
-}
-
 } // namespace
 
 bool isDecoderWorker(int argc, char** argv)
@@ -154,7 +137,7 @@ int runDecoderWorker()
     // A signal to the process group ends the loader. Workers then see their pipes close, and tidy up.
     for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE})
         std::signal(signal, SIG_IGN);
-    limitResources();
+    files::limitWorkerResources();
     const QString folder = qEnvironmentVariable(decoderFolderVariable);
     if (folder.isEmpty())
         return 1;

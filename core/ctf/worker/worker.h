@@ -7,7 +7,7 @@ inline constexpr const char* decoderWorkerOption = "--decoder-worker";
 inline constexpr const char* decoderFolderVariable = "STALLVIEW_DECODER_FOLDER";
 inline constexpr int exitWithoutCtfPlugin = 3;
 
-/// Decoders are this same program started again, so every `main` that loads traces begins with this check.
+/// Decoders are this same program started again.
 bool isDecoderWorker(int argc, char** argv);
 
 /// Serves decoding jobs on the standard streams until they close.

@@ -1,0 +1,322 @@
+#include "core/ftrace/dat_worker.h"
+
+#include "core/files/child_process.h"
+#include "core/ftrace/dat_mending.h"
+#include "core/ftrace/dat_protocol.h"
+#include "core/ftrace/dat_stream.h"
+#include "core/ftrace/libtracecmd.h"
+#include "core/ftrace/stack_joiner.h"
+#include "core/model/text.h"
+#include "core/tracepoints/tep_format.h"
+
+#include <QDir>
+#include <QFile>
+
+#include <charconv>
+#include <csignal>
+#include <queue>
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+namespace stallview::ftrace {
+namespace {
+
+constexpr std::size_t bytesPerWrite = 128 << 10;
+constexpr int mostInstances = 256;
+
+/// The library unpacks a compressed file into files of this name, and would remove them only on closing. They last
+/// as long as they are open. A signal handler may call this.
+void unlinkUnpackedFiles()
+{
+    constexpr std::string_view prefix = "/tmp/trace_cpu_data";
+    for (int descriptor = 0, unused = 0; unused < 64; ++descriptor) {
+        std::array<char, 32> link{"/proc/self/fd/"};
+        std::to_chars(link.data() + std::string_view(link.data()).size(), &link.back(), descriptor);
+        std::array<char, 64> target{};
+        const ssize_t size = readlink(link.data(), target.data(), target.size() - 1);
+        unused = size < 0 ? unused + 1 : 0;
+        if (size == ssize_t(prefix.size() + 6) && std::string_view(target.data()).starts_with(prefix))
+            unlink(target.data());
+    }
+}
+
+[[noreturn]] void endDatWorker(int status)
+{
+    unlinkUnpackedFiles();
+    _exit(status);
+}
+
+/// The process ends if it runs on a CPU for so long before the next call.
+void allowCpuTime(std::chrono::seconds limit)
+{
+    const itimerval timer{{}, {limit.count(), 0}};
+    setitimer(ITIMER_PROF, &timer, nullptr);
+}
+
+/// Null if the library cannot read it.
+tracecmd_input* openDat(int descriptor)
+{
+    lseek(descriptor, 0, SEEK_SET);
+    return tracecmd_open_fd(dup(descriptor), TRACECMD_FL_LOAD_NO_PLUGINS);
+}
+
+tracecmd_input* openMendedCopy(QFile& file)
+{
+    QFile copy;
+    const int descriptor = open(QFile::encodeName(QDir::tempPath()).constData(), O_TMPFILE | O_RDWR, 0600);
+    if (descriptor < 0 || !copy.open(descriptor, QIODevice::ReadWrite | QIODevice::Unbuffered) ||
+        lseek(file.handle(), 0, SEEK_SET) != 0)
+        return nullptr;
+    for (QByteArray block = file.read(1 << 20); !block.isEmpty(); block = file.read(1 << 20)) {
+        if (copy.write(block) != block.size())
+            return nullptr;
+    }
+    return mendCutDat(copy) ? openDat(descriptor) : nullptr;
+}
+
+class DatWorker {
+public:
+    /// The library prints some of its complaints, so messages need a descriptor of their own.
+    DatWorker() : m_out(dup(STDOUT_FILENO)) { dup2(STDERR_FILENO, STDOUT_FILENO); }
+
+    [[noreturn]] void run(const char* path)
+    {
+        if (const QString refusal = openFile(path); !refusal.isEmpty()) {
+            send(DatMessage::Kind::Refusal, refusal.toUtf8());
+            flush();
+            endDatWorker(0);
+        }
+        for (DatRequest request; read(STDIN_FILENO, &request, sizeof request) == sizeof request; flush()) {
+            send(DatMessage::Kind::Begin, {});
+            if (sendRecords(request.from))
+                send(DatMessage::Kind::End, {});
+        }
+        endDatWorker(0);
+    }
+
+private:
+    /// Returns why it cannot be opened, if so.
+    QString openFile(const char* path)
+    {
+        QFile file;
+        const int descriptor = open(path, O_RDONLY);
+        if (descriptor < 0 || !file.open(descriptor, QIODevice::ReadOnly | QIODevice::Unbuffered))
+            return "cannot be read (" + qt_error_string(errno) + ").";
+        // Opening unpacks all of it.
+        allowCpuTime(5s + std::chrono::seconds(file.size() >> 20));
+        tracecmd_input* top = openDat(descriptor);
+        if (!top && errno == ENOSPC)
+            return "there is no room in /tmp to unpack it.";
+        m_isCut = !top;
+        top = top ? top : openMendedCopy(file);
+        if (!top)
+            return "trace-cmd's library cannot open it. It is damaged, cut before its first event, newer than "
+                   "version 7, or compressed in a way that the library lacks.";
+        m_tep = tracecmd_get_tep(top);
+        const int instances = tracecmd_buffer_instances(top);
+        for (int buffer = 0; buffer <= std::min(instances, mostInstances); ++buffer) {
+            tracecmd_input* const input = buffer == 0 ? top : tracecmd_buffer_instance_handle(top, buffer - 1);
+            m_unreadInstances += input ? 0 : 1;
+            for (int cpu = 0; input && cpu < std::min(tracecmd_cpus(input), kernel::maxCpus); ++cpu)
+                m_streams.emplace_back(input, std::uint16_t(buffer), cpu);
+        }
+        m_unreadInstances += std::max(instances - mostInstances, 0);
+        unlinkUnpackedFiles();
+        m_cpus = std::clamp(tep_get_cpus(m_tep), 0, kernel::maxCpus);
+        send(DatMessage::Kind::Facts, encodeFacts({tracecmd_get_uname(top), tracecmd_get_trace_clock(top), m_cpus}));
+        flush();
+        return {};
+    }
+
+    /// False if another request has come meanwhile.
+    bool sendRecords(Time from)
+    {
+        using Next = std::pair<Time, std::size_t>;
+        std::priority_queue<Next, std::vector<Next>, std::greater<>> queue;
+        std::optional<std::size_t> lastWithRecords;
+        for (std::size_t i = 0; i < m_streams.size(); ++i) {
+            sendLoss(m_streams[i].seek(from));
+            if (m_streams[i].record())
+                queue.emplace(m_streams[i].time(), *(lastWithRecords = i));
+        }
+        m_lastTids.assign(kernel::maxCpus, kernel::Event::absent);
+        m_unknownRecords = 0;
+        while (!queue.empty()) {
+            const std::size_t number = queue.top().second;
+            queue.pop();
+            DatStream& stream = m_streams[number];
+            do {
+                sendRecord(stream);
+                const std::optional<tracepoints::Loss> loss = stream.advance();
+                // What a cut has taken is told below.
+                if (stream.record() || !m_isCut || number != lastWithRecords)
+                    sendLoss(loss);
+                if (m_unsent.size() >= bytesPerWrite) {
+                    flush();
+                    if (pollfd request{STDIN_FILENO, POLLIN, 0}; poll(&request, 1, 0) > 0)
+                        return false;
+                }
+            } while (stream.record() && (queue.empty() || Next(stream.time(), number) < queue.top()));
+            if (stream.record())
+                queue.emplace(stream.time(), number);
+        }
+        sendDamage(lastWithRecords);
+        return true;
+    }
+
+    void sendDamage(std::optional<std::size_t> lastWithRecords)
+    {
+        const auto warn = [&](const QString& text) { send(DatMessage::Kind::Warning, text.toUtf8()); };
+        if (m_unknownRecords > 0)
+            warn(counted(m_unknownRecords, "event") + " of no known format left out.");
+        if (m_unreadInstances > 0)
+            warn(counted(m_unreadInstances, "instance") + " cannot be read.");
+        if (!m_isCut)
+            return;
+        warn("the file is cut. Its CPUs lie one after another, so the last ones are missing.");
+        if (!lastWithRecords)
+            return;
+        const DatStream& last = m_streams[*lastWithRecords];
+        for (int cpu = last.cpu(); cpu < std::max(m_cpus, last.cpu() + 1); ++cpu)
+            sendLoss(tracepoints::Loss{tracepoints::Loss::Cause::Unreadable,
+                                       cpu,
+                                       {cpu == last.cpu() ? last.time() : Time(), tracepoints::latestTime}});
+    }
+
+    void sendRecord(const DatStream& stream)
+    {
+        tep_record* const record = stream.record();
+        // The fields that all events have.
+        constexpr int commonBytes = 8;
+        const bool isSound =
+            record->size >= commonBytes && record->offset % stream.pageSize() + record->size <= stream.pageSize();
+        const tracepoints::Format* format =
+            isSound ? formatOf(std::uint16_t(tep_read_number(m_tep, record->data, 2))) : nullptr;
+        if (!format) {
+            ++m_unknownRecords;
+            return;
+        }
+        const tracepoints::Record raw{.format = format,
+                                      .payload = {static_cast<const char*>(record->data), std::size_t(record->size)}};
+        const auto tid = static_cast<int>(raw.integer(m_commonPid).value_or(0));
+        std::string_view comm;
+        if (std::exchange(m_lastTids[stream.cpu()], tid) != tid && tep_is_pid_registered(m_tep, tid))
+            comm = std::string_view(tep_data_comm_from_pid(m_tep, tid)).substr(0, 64);
+        const std::string_view payload = isStack(*format) ? framesOf(raw) : raw.payload;
+        append({.commSize = std::uint8_t(comm.size()),
+                .buffer = stream.buffer(),
+                .format = std::uint16_t(format->id),
+                .cpu = std::int16_t(stream.cpu()),
+                .tid = tid,
+                .size = std::uint32_t(comm.size() + payload.size()),
+                .time = stream.time()});
+        m_unsent.append(comm).append(payload);
+    }
+
+    const tracepoints::Format* formatOf(std::uint16_t id)
+    {
+        if (const auto known = m_formats.find(id); known != m_formats.end())
+            return &known->second;
+        const tep_event* event = tep_find_event(m_tep, id);
+        if (!event)
+            return nullptr;
+        tracepoints::Format& format = m_formats[id] = tracepoints::formatOf(*event);
+        format.id = id;
+        send(DatMessage::Kind::Format, encodeFormat(format));
+        return &format;
+    }
+
+    /// The file's own kallsyms name the functions.
+    std::string_view framesOf(const tracepoints::Record& stack)
+    {
+        constexpr std::size_t mostFrames = 1024;
+        m_frames.clear();
+        const tracepoints::FormatField* declared = stack.format->field("caller");
+        if (!declared)
+            return m_frames;
+        // Its format declares a few frames, and the record holds as many as there are.
+        tracepoints::FormatField callers = *declared;
+        callers.storage = tracepoints::FormatField::Storage::Rest;
+        const std::string_view bytes = stack.bytes(callers).value_or("");
+        const tracepoints::FormatField* size = stack.format->field("size");
+        const std::size_t count = std::min({bytes.size() / callers.width, mostFrames,
+                                            std::size_t(size ? stack.integer(*size).value_or(0) : mostFrames)});
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::uint64_t address = stack.element(callers, bytes, i);
+            if (address == 0 || address == ~std::uint64_t{0} || address == ~std::uint32_t{0})
+                break;
+            // A return address may already be in the next function.
+            const char* name = stack.format->name == kernelStackName ? tep_find_function(m_tep, address - 1) : nullptr;
+            m_frames += name ? std::string_view(name).substr(0, 256)
+                             : "0x" + QByteArray::number(qulonglong(address), 16).toStdString();
+            m_frames += '\n';
+        }
+        return m_frames;
+    }
+
+    void sendLoss(const std::optional<tracepoints::Loss>& loss)
+    {
+        if (loss)
+            send(DatMessage::Kind::Loss, {reinterpret_cast<const char*>(&*loss), sizeof *loss});
+    }
+
+    void append(const DatMessage& message) { m_unsent.append(reinterpret_cast<const char*>(&message), sizeof message); }
+
+    void send(DatMessage::Kind kind, QByteArrayView bytes)
+    {
+        append({.kind = kind, .size = std::uint32_t(bytes.size())});
+        m_unsent.append(bytes.data(), bytes.size());
+    }
+
+    void flush()
+    {
+        for (std::string_view rest = m_unsent; !rest.empty();) {
+            const ssize_t count = write(m_out, rest.data(), rest.size());
+            if (count < 0 && errno != EINTR)
+                endDatWorker(0);
+            rest.remove_prefix(std::max<ssize_t>(count, 0));
+        }
+        m_unsent.clear();
+        allowCpuTime(5s);
+    }
+
+    int m_out;
+    std::string m_unsent;
+    tep_handle* m_tep = nullptr;
+    /// In the order in which they lie in the file.
+    std::vector<DatStream> m_streams;
+    std::unordered_map<std::uint16_t, tracepoints::Format> m_formats;
+    const tracepoints::FormatField m_commonPid = tracepoints::commonPidField();
+    /// By CPU. A thread's name is sent only when it changes.
+    std::vector<int> m_lastTids;
+    std::string m_frames;
+    int m_cpus = 0;
+    bool m_isCut = false;
+    std::int64_t m_unreadInstances = 0;
+    std::int64_t m_unknownRecords = 0;
+};
+
+} // namespace
+
+bool isDatWorker(int argc, char** argv)
+{
+    return argc == 3 && std::string_view(argv[1]) == datWorkerOption;
+}
+
+void runDatWorker(const char* path)
+{
+    files::limitWorkerResources();
+    for (const int signal :
+         {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGPROF, SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGXFSZ})
+        std::signal(signal, endDatWorker);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, nullptr);
+    tracecmd_set_loglevel(TEP_LOG_NONE);
+    DatWorker().run(path);
+}
+
+} // namespace stallview::ftrace
