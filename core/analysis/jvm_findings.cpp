@@ -5,6 +5,7 @@
 #include "core/analysis/gc_summary.h"
 #include "core/analysis/jvm_finding_parts.h"
 #include "core/analysis/live_set.h"
+#include "core/analysis/worst_minute.h"
 #include "core/model/text.h"
 
 #include <map>
@@ -114,38 +115,21 @@ void addStallFindings(const JvmScope& scope, std::vector<Finding>& findings)
     }
 }
 
-/// The minute with the most time stopped begins with a stop, or else ends the range.
 void addWorstMinute(const JvmScope& scope, std::vector<Finding>& findings)
 {
-    constexpr Duration minute = 1min;
-    constexpr double mostStopped = 0.1;
+    constexpr Duration mostStopped = 6s;
     const Jvm& jvm = *scope.jvm;
-    const TimeRange all = scope.range.clippedTo(jvm.extent);
-    if (all.length() < minute || jvm.timeBase == JvmTimeBase::None)
-        return;
-    TimeRange worst;
-    Duration stopped{};
-    for (const JvmStop& stop : eventsOverlapping(jvm.stops, all)) {
-        const Time begin = std::clamp(stop.range.begin, all.begin, all.end - minute);
-        if (const Duration inside = jvm.covered.stops.within({begin, begin + minute}); inside > stopped) {
-            stopped = inside;
-            worst = {begin, begin + minute};
-        }
-    }
-    const double share = toSeconds(stopped) / toSeconds(minute);
+    const std::optional<WorstMinute> worst = worstMinuteOf(scope);
     // A minute that is bad for one long stop is told with that stop.
-    const std::span<const JvmStop> stops = eventsOverlapping(jvm.stops, worst);
-    if (share < mostStopped ||
-        std::ranges::any_of(stops, [&](const JvmStop& stop) { return stop.range.length() * 2 > stopped; }))
+    const auto isMostOfIt = [&](const JvmStop& stop) { return stop.range.length() * 2 > worst->stopped; };
+    if (!worst || worst->stopped < mostStopped ||
+        std::ranges::any_of(eventsOverlapping(jvm.stops, worst->range), isMostOfIt))
         return;
     Finding& finding = findings.emplace_back(
-        findingOfJvm(jvm, worst, Cause::Gc, jvm.collectorName(),
-                     "stood still for " + formatShare(share) + " of its worst minute, in " +
-                         counted(stops.size(), "stop") + ", against " +
-                         formatShare(toSeconds(jvm.covered.stops.within(all)) / toSeconds(all.length())) + " overall.",
+        findingOfJvm(jvm, worst->range, Cause::Gc, jvm.collectorName(), worst->phrase,
                      "Select that minute, and compare its allocation rate and its heap with the rest."));
-    finding.lost = finding.worst.chain.front().time = finding.worst.timeByCause[indexOf(Cause::Gc)] = stopped;
-    finding.worst.timeByCause[indexOf(Cause::Unknown)] = minute - stopped;
+    finding.lost = finding.worst.chain.front().time = finding.worst.timeByCause[indexOf(Cause::Gc)] = worst->stopped;
+    finding.worst.timeByCause[indexOf(Cause::Unknown)] = worst->range.length() - worst->stopped;
 }
 
 // The rest cost no time that the recording shows, so they rank last.

@@ -52,6 +52,12 @@ QString stackUnitName(SampleSet::Unit unit)
     return unit == SampleSet::Unit::Nanoseconds ? "ns" : unit == SampleSet::Unit::Bytes ? "bytes" : "samples";
 }
 
+QString stackMeasureTitle(analysis::StackMeasure measure, std::span<const analysis::StackMeasure> all)
+{
+    const bool hasOtherUnit = std::ranges::count(all, measure.kind, &analysis::StackMeasure::kind) > 1;
+    return stackKindText(measure.kind).title + (hasOtherUnit ? " (" + stackUnitName(measure.unit) + ')' : QString());
+}
+
 Cell stackValueCell(SampleSet::Unit unit, std::int64_t value)
 {
     if (unit == SampleSet::Unit::Nanoseconds)

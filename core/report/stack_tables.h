@@ -20,6 +20,8 @@ struct StackKindText {
 const StackKindText& stackKindText(analysis::StackKind kind);
 /// "samples", "ns" or "bytes".
 QString stackUnitName(SampleSet::Unit unit);
+/// Its kind's title, with the unit if another of `all` is of the same kind.
+QString stackMeasureTitle(analysis::StackMeasure measure, std::span<const analysis::StackMeasure> all);
 Cell stackValueCell(SampleSet::Unit unit, std::int64_t value);
 /// "12 samples", "4.20 ms", "1.5 MiB".
 QString stackValueText(SampleSet::Unit unit, std::int64_t value);

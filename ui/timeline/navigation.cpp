@@ -1,5 +1,6 @@
 #include "ui/timeline/navigation.h"
 
+#include "core/analysis/worst_minute.h"
 #include "ui/row_items.h"
 #include "ui/timeline/time_scale.h"
 
@@ -70,6 +71,31 @@ void jumpToWaker(ViewState& view)
     // Just before, since the waker may leave its state with the same timestamp.
     if (const SchedMark* wake = selectedWakeByThread(view))
         view.jumpTo({TimeRange{wake->time - 1ns, wake->time}, wake->wakerThread()});
+}
+
+bool hasMinuteOfStops(const Trace& trace)
+{
+    return std::ranges::any_of(trace.jvms, [&](const auto& jvm) {
+        return jvm->clock.isPlaced() && !jvm->stops.empty() && jvm->extent.clippedTo(trace.extent).length() >= 1min;
+    });
+}
+
+void jumpToWorstMinute(ViewState& view)
+{
+    RaisedRows worst{.title = "The worst minute"};
+    Duration stopped{};
+    for (const analysis::JvmScope& scope : analysis::jvmScopes(*view.trace(), view.trace()->extent)) {
+        const std::optional<analysis::WorstMinute> minute = analysis::worstMinuteOf(scope);
+        if (minute && minute->stopped > stopped && scope.jvm->clock.isPlaced()) {
+            stopped = minute->stopped;
+            worst.range = minute->range;
+            worst.finding = scope.jvm->name + ' ' + minute->phrase;
+        }
+    }
+    if (stopped > 0ns) {
+        view.jumpTo({worst.range});
+        view.setRaisedRows(worst);
+    }
 }
 
 Result<Time> parseTimeIn(const ViewState& view, const QString& text)

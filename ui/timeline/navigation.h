@@ -22,6 +22,10 @@ void stepState(ViewState& view, Direction direction, bool extendsRange);
 const SchedMark* selectedWakeByThread(const ViewState& view);
 void jumpToWaker(ViewState& view);
 
+bool hasMinuteOfStops(const Trace& trace);
+/// To the minute in which a JVM stood still the longest, under a sentence that says how long.
+void jumpToWorstMinute(ViewState& view);
+
 /// As parseTime() does, in the zone that the view shows. A number too small for epoch nanoseconds is seconds.
 Result<Time> parseTimeIn(const ViewState& view, const QString& text);
 

@@ -17,17 +17,6 @@ namespace {
 
 constexpr double chartPictureScale = 2;
 
-QString tickText(double value, Chart::Unit unit)
-{
-    static const QRegularExpression idleZeros(R"(\.0+(?= )|(\.\d*[1-9])0+(?= ))");
-    if (value == 0 || unit == Chart::Unit::Count)
-        return value == std::round(value) ? formatCount(std::llround(value)) : QString();
-    QString text = unit == Chart::Unit::Seconds ? formatDuration(Duration(std::llround(value * 1e9)))
-                   : unit == Chart::Unit::Bytes ? formatBytes(std::llround(value))
-                                                : formatShare(value);
-    return text.replace(idleZeros, "\\1");
-}
-
 Time timeOn(const ViewState& view, double coordinate)
 {
     return view.origin() + Duration(std::llround(coordinate * 1e9));
@@ -45,7 +34,7 @@ public:
     UnitTicker(Chart::Unit unit, const QCPAxis& axis) : m_unit(unit), m_axis(axis) { this->setTickCount(4); }
 
 protected:
-    QString getTickLabel(double tick, const QLocale&, QChar, int) override { return tickText(tick, m_unit); }
+    QString getTickLabel(double tick, const QLocale&, QChar, int) override { return Chart::tickText(tick, m_unit); }
     double getTickStep(const QCPRange& range) override
     {
         // The axis has no length yet when its ticks are made, but its plot has.
@@ -223,6 +212,17 @@ void Chart::setLabelsBelow(const QMap<double, QString>& labels)
 void Chart::setLabels(QCPAxis* axis, const QMap<double, QString>& labels)
 {
     axis->setTicker(QSharedPointer<ThinningTicker>::create(*axis, labels));
+}
+
+QString Chart::tickText(double value, Unit unit)
+{
+    static const QRegularExpression idleZeros(R"(\.0+(?= )|(\.\d*[1-9])0+(?= ))");
+    if (value == 0 || unit == Unit::Count)
+        return value == std::round(value) ? formatCount(std::llround(value)) : QString();
+    QString text = unit == Unit::Seconds ? formatDuration(Duration(std::llround(value * 1e9)))
+                   : unit == Unit::Bytes ? formatBytes(std::llround(value))
+                                         : formatShare(value);
+    return text.replace(idleZeros, "\\1");
 }
 
 void Chart::setUnit(QCPAxis* axis, Unit unit)

@@ -40,6 +40,8 @@ public:
     static void setLabels(QCPAxis* axis, const QMap<double, QString>& labels);
 
     enum class Unit : std::uint8_t { Seconds, Bytes, Share, Count };
+    /// Without idle zeros: "20 ms".
+    static QString tickText(double value, Unit unit);
     /// Labels the axis's ticks in the unit. Set a logarithmic scale before, if it is to have one.
     static void setUnit(QCPAxis* axis, Unit unit);
 

@@ -4,6 +4,8 @@
 #include "core/model/text.h"
 #include "core/report/stack_tables.h"
 
+#include <cmath>
+
 namespace stallview::ui {
 namespace {
 
@@ -17,6 +19,14 @@ FlameRows rowsOf(const analysis::CallTree& tree, const std::function<bool(NameId
         rows[tree[i].depth].push_back({i, static_cast<double>(tree[i].offset) + static_cast<double>(tree[i].total)});
     }
     return rows;
+}
+
+QString ratesText(SampleSet::Unit unit, analysis::BeforeAndAfter<double> rates)
+{
+    if (unit == SampleSet::Unit::Samples)
+        return QString::asprintf("%.1f → %.1f samples/s", rates.before, rates.after);
+    const auto text = [unit](double rate) { return report::stackValueText(unit, std::llround(rate)); };
+    return text(rates.before) + " → " + text(rates.after) + " a second";
 }
 
 } // namespace
@@ -33,6 +43,13 @@ FlameGraph::FlameGraph(TracePtr ofTrace, analysis::StackMeasure ofMeasure,
 {
 }
 
+FlameGraph::FlameGraph(analysis::StackDifference difference)
+    : FlameGraph(difference.frames, difference.measure,
+                 std::make_shared<analysis::CallTree>(std::move(difference.tree)))
+{
+    rates = std::move(difference.rates);
+}
+
 QString FlameGraph::nameOf(analysis::CallTree::Index index) const
 {
     const NameId frame = node(index).frame;
@@ -43,6 +60,22 @@ QString FlameGraph::nameOf(analysis::CallTree::Index index) const
 QString FlameGraph::valueText(std::int64_t value) const
 {
     return report::stackValueText(measure.unit, value) + "  ·  " + formatShare(report::shareOfTree(*tree, value).value);
+}
+
+QString FlameGraph::totalText(analysis::CallTree::Index index) const
+{
+    return isDifference() ? ratesText(measure.unit, rates[index].total) : valueText(node(index).total);
+}
+
+QString FlameGraph::selfText(analysis::CallTree::Index index) const
+{
+    return isDifference() ? ratesText(measure.unit, rates[index].self) : valueText(node(index).self);
+}
+
+double FlameGraph::growth(analysis::CallTree::Index index) const
+{
+    const auto [before, after] = rates[index].total;
+    return before == after ? 0 : (after - before) / std::max(before, after);
 }
 
 FlameSearch FlameGraph::search(const QString& text) const

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/stack_profile.h"
+#include "core/analysis/stack_difference.h"
 
 namespace stallview::ui {
 
@@ -26,20 +26,33 @@ struct FlameSearch {
     std::int64_t value = 0;
 };
 
+inline constexpr const char* flameDifferenceKey =
+    "Red grew and blue shrank. A frame is as wide as both sides together.";
+
 /// A call tree as a flame graph draws it. It leaves out the nodes that have no width.
 struct FlameGraph {
     FlameGraph(TracePtr ofTrace, analysis::StackMeasure ofMeasure, std::shared_ptr<const analysis::CallTree> ofTree);
+    /// A differential flame graph.
+    explicit FlameGraph(analysis::StackDifference difference);
 
     TracePtr trace;
     analysis::StackMeasure measure;
     std::shared_ptr<const analysis::CallTree> tree;
     FlameRows rows;
+    /// By node, in a differential graph only.
+    std::vector<analysis::StackDifference::Rates> rates;
 
+    bool isDifference() const { return !rates.empty(); }
     const analysis::CallTree::Node& node(analysis::CallTree::Index index) const { return (*tree)[index]; }
     /// Safe to show.
     QString nameOf(analysis::CallTree::Index index) const;
     /// "4.20 ms  ·  12.5 %".
     QString valueText(std::int64_t value) const;
+    /// A node's total, which in a differential graph is both sides': "1.20 ms/s → 4.20 ms/s".
+    QString totalText(analysis::CallTree::Index index) const;
+    QString selfText(analysis::CallTree::Index index) const;
+    /// From -1 for a node that is gone to 1 for one that is new.
+    double growth(analysis::CallTree::Index index) const;
     FlameSearch search(const QString& text) const;
 };
 

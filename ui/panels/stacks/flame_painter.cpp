@@ -44,6 +44,12 @@ QColor frameColor(const QString& name, analysis::StackKind kind, const Theme& co
     return isJdkFrame(name) ? mixed(color, colors.isDark ? colors.border : colors.grid, 0.6) : color;
 }
 
+QColor growthColor(double growth, const Theme& colors)
+{
+    return mixed(mixed(colors.base, colors.text, 0.1), growth > 0 ? colors.pause : colors.accent,
+                 0.6 * std::abs(growth));
+}
+
 class FlamePainter {
 public:
     FlamePainter(Canvas& canvas, const FlameScene& scene)
@@ -75,7 +81,9 @@ QColor FlamePainter::look(const QColor& color, bool isMatch) const
 void FlamePainter::paintRow(std::span<const FlameBar> row, bool areMatches)
 {
     const QColor crowdColor =
-        look(mixed(frameColor({}, m_graph.measure.kind, m_colors), m_colors.mutedText, 0.25), areMatches);
+        look(mixed(m_graph.isDifference() ? growthColor(0, m_colors) : frameColor({}, m_graph.measure.kind, m_colors),
+                   m_colors.mutedText, 0.25),
+             areMatches);
     // Narrow bars that touch are drawn as one.
     QRectF crowd;
     const auto paintCrowd = [&] {
@@ -101,8 +109,10 @@ void FlamePainter::paintBar(analysis::CallTree::Index index, const QRectF& bar, 
 {
     const QString name = m_graph.nameOf(index);
     const bool isAll = index == analysis::CallTree::root && m_graph.node(index).frame == NameId::None;
-    const QColor color = look(
-        isAll ? mixed(m_colors.base, m_colors.text, 0.12) : frameColor(name, m_graph.measure.kind, m_colors), isMatch);
+    const QColor color = look(m_graph.isDifference() ? growthColor(m_graph.growth(index), m_colors)
+                              : isAll                ? mixed(m_colors.base, m_colors.text, 0.12)
+                                                     : frameColor(name, m_graph.measure.kind, m_colors),
+                              isMatch);
     const QRectF body = bar.adjusted(0, 0, -1, -1);
     if (body.width() > 3 * narrowestBar)
         m_canvas.fillRounded(body, color);
@@ -120,8 +130,7 @@ void FlamePainter::paintBar(analysis::CallTree::Index index, const QRectF& bar, 
                                                        : m_colors.mutedText;
     const double used =
         m_canvas.text(box, fits(name, box.width()) ? name : report::withoutPackage(name), {Face::Small, ink});
-    if (const QString value = m_graph.valueText(m_graph.node(index).total);
-        fits(value, box.width() - used - 5 * m_characterWidth))
+    if (const QString value = m_graph.totalText(index); fits(value, box.width() - used - 5 * m_characterWidth))
         m_canvas.text(box, value, {Face::Small, mixed(color, ink, 0.72)}, Qt::AlignRight);
 }
 

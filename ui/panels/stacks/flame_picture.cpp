@@ -25,32 +25,48 @@ std::size_t FlamePicture::rowsLeftOut() const
     return std::max(rowsInZoom(graph, zoom), mostRows) - mostRows;
 }
 
-std::optional<Error> FlamePicture::save(const QString& path, double scale) const
+QRect FlamePicture::area() const
+{
+    const auto rows = static_cast<int>(std::min(rowsInZoom(graph, zoom), mostRows));
+    return {flameMargin, 4 * metrics().line, width - 2 * flameMargin, rows * FlameScene::rowHeight()};
+}
+
+QSize FlamePicture::size() const
+{
+    return {width, area().top() + area().height() + flameMargin + (rowsLeftOut() > 0 ? metrics().line : 0)};
+}
+
+void FlamePicture::paint(QPaintDevice& device) const
 {
     const int line = metrics().line;
-    const auto rows = static_cast<int>(std::min(rowsInZoom(graph, zoom), mostRows));
-    const QRect area(flameMargin, 4 * line, width - 2 * flameMargin, rows * FlameScene::rowHeight());
-    const QSize size(width, area.top() + area.height() + flameMargin + (rowsLeftOut() > 0 ? line : 0));
+    const QRect flames = area();
     QStringList facts = scope;
-    facts.prepend(report::stackValueText(graph.measure.unit, graph.tree->total()));
+    if (graph.isDifference())
+        facts << flameDifferenceKey;
+    else
+        facts.prepend(report::stackValueText(graph.measure.unit, graph.tree->total()));
     if (!search.text.isEmpty())
         facts << '"' + search.text + "\" matches " + formatShare(report::shareOfTree(*graph.tree, search.value).value);
     facts.removeAll(QString());
 
-    return savePicture(path, size, scale, [&](QPaintDevice& device) {
-        TextCache texts;
-        Canvas canvas(device, texts);
-        canvas.fill(QRectF({}, size), colors.base);
-        canvas.text(QRectF(area.left(), 6, area.width(), 2 * line),
-                    printable(graph.trace->title) + ": " + report::stackKindText(graph.measure.kind).title,
-                    {Face::Title, colors.text});
-        canvas.text(QRectF(area.left(), 2 * line + 4, area.width(), line + 2), printable(facts.join("  ·  ")),
-                    {Face::Plain, colors.mutedText});
-        paintFlames(canvas, {graph, search, colors, zoom, area});
-        if (rowsLeftOut() > 0)
-            canvas.text(QRectF(area.left(), area.bottom() + 4, area.width(), line),
-                        "and " + counted(rowsLeftOut(), "deeper level"), {Face::Small, colors.mutedText});
-    });
+    TextCache texts;
+    Canvas canvas(device, texts);
+    canvas.fill(QRectF({}, size()), colors.base);
+    canvas.text(QRectF(flames.left(), 6, flames.width(), 2 * line),
+                (graph.isDifference() ? "Before and after" : printable(graph.trace->title)) + ": " +
+                    report::stackKindText(graph.measure.kind).title,
+                {Face::Title, colors.text});
+    canvas.text(QRectF(flames.left(), 2 * line + 4, flames.width(), line + 2), printable(facts.join("  ·  ")),
+                {Face::Plain, colors.mutedText});
+    paintFlames(canvas, {graph, search, colors, zoom, flames});
+    if (rowsLeftOut() > 0)
+        canvas.text(QRectF(flames.left(), flames.bottom() + 4, flames.width(), line),
+                    "and " + counted(rowsLeftOut(), "deeper level"), {Face::Small, colors.mutedText});
+}
+
+std::optional<Error> FlamePicture::save(const QString& path, double scale) const
+{
+    return savePicture(path, size(), scale, [this](QPaintDevice& device) { paint(device); });
 }
 
 QStringList stackScope(const Trace& trace, const analysis::StackQuery& query, const QString& filter)

@@ -19,6 +19,10 @@ struct FlamePicture {
 
     /// Those deeper than mostRows.
     std::size_t rowsLeftOut() const;
+    /// Where the frames are.
+    QRect area() const;
+    QSize size() const;
+    void paint(QPaintDevice& device) const;
     /// In the format that the ending names. The scale is for PNG only.
     [[nodiscard]] std::optional<Error> save(const QString& path, double scale) const;
 };

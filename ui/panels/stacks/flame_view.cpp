@@ -160,10 +160,10 @@ std::optional<analysis::CallTree::Index> FlameView::neighbour(analysis::CallTree
 QString FlameView::describe(analysis::CallTree::Index index) const
 {
     const analysis::CallTree::Node& node = m_graph->node(index);
-    QStringList lines{m_graph->nameOf(index), "Total: " + m_graph->valueText(node.total)};
+    QStringList lines{m_graph->nameOf(index), "Total: " + m_graph->totalText(index)};
     const bool isAll = index == analysis::CallTree::root && node.frame == NameId::None;
     if (node.self > 0)
-        lines << (isAll ? "With no stack: " : "Ending here: ") + m_graph->valueText(node.self);
+        lines << (isAll ? "With no stack: " : "Ending here: ") + m_graph->selfText(index);
     if (node.calls > 0)
         lines << counted(node.calls, "call");
     return lines.join('\n');

@@ -184,11 +184,8 @@ void StacksPanel::listMeasures()
     const QSignalBlocker refreshingAlready(m_kinds);
     while (m_kinds->count() > 0)
         m_kinds->removeTab(0);
-    for (const analysis::StackMeasure measure : measures) {
-        const bool hasOtherUnit = std::ranges::count(measures, measure.kind, &analysis::StackMeasure::kind) > 1;
-        m_kinds->addTab(report::stackKindText(measure.kind).title +
-                        (hasOtherUnit ? " (" + report::stackUnitName(measure.unit) + ')' : QString()));
-    }
+    for (const analysis::StackMeasure measure : measures)
+        m_kinds->addTab(report::stackMeasureTitle(measure, measures));
     if (QWidget* help = createRecordingHelp(view().trace()->tracer, measures)) {
         m_missing->setWidget(help);
         m_kinds->addTab("Not recorded");
