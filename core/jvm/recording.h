@@ -54,10 +54,13 @@ struct JvmRecording {
     /// The thread with this tid and name, added if new.
     JvmThreadId threadFor(Tid osTid, const QString& name);
     void noteSerial(std::int64_t serial);
+    /// Once enough of a long file is read to judge by, makes room for its other events. Growing by steps takes longer.
+    void anticipate(std::int64_t bytesRead, std::int64_t fileSize);
 
 private:
     QHash<QString, JvmTextId> m_textIds;
     std::size_t m_textLength = 0;
+    bool m_hasAnticipated = false;
     QHash<std::pair<std::int32_t, QString>, JvmThreadId> m_threadIds;
 };
 

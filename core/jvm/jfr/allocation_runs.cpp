@@ -1,6 +1,6 @@
 #include "core/jvm/jfr/allocation_runs.h"
 
-#include "core/jvm/limits.h"
+#include <algorithm>
 
 namespace stallview::jvm {
 namespace {
@@ -11,7 +11,7 @@ bool hasTlabFields(const JfrType& type, std::size_t count)
     static constexpr std::string_view names[]{"startTime",   "eventThread",    "stackTrace",
                                               "objectClass", "allocationSize", "tlabSize"};
     return std::ranges::equal(type.fields, std::span(names, count), [](const JfrField& field, std::string_view name) {
-        return field.name == name && !field.isArray && (field.isKey || field.type->storage == JfrType::Storage::Varint);
+        return field.name == name && !field.isArray && field.isVarint();
     });
 }
 
@@ -29,30 +29,18 @@ JfrAllocationRuns::JfrAllocationRuns(const JfrTypes& types, const JfrClock& cloc
     }
 }
 
-bool JfrAllocationRuns::take(const JfrRecord& record)
+void JfrAllocationRuns::addRun(const JfrType* type, FileBytes body)
 {
-    if ((record.type != m_inNewTlab && record.type != m_outsideTlab) || ++m_seen <= exactEvents)
-        return false;
-    JfrCursor in(record.body);
-    const std::uint64_t ticks = in.varint();
-    const std::uint64_t thread = in.varint();
-    const std::uint64_t stack = in.varint();
-    in.varint();
-    const std::uint64_t size = in.varint();
-    const std::uint64_t bytes = record.type == m_inNewTlab ? std::max(size, in.varint()) : size;
-    if (in.failed() || bytes == 0 || bytes > jvm_limits::heaviestSample)
-        return false;
+    m_runs.push_back({type, m_bodies.size(), body.size()});
+    m_bodies.insert(m_bodies.end(), body.begin(), body.end());
+}
 
-    const std::uint64_t key = (thread << 32U) + 2 * stack + (record.type == m_inNewTlab ? 1 : 0);
-    OpenRun& open = m_open[key * 0x9e3779b97f4a7c15U >> (64 - openRunBits)];
-    if (open.type == record.type && open.thread == thread && open.stack == stack && ticks - open.ticks < m_runTicks &&
-        m_runs[open.index].laterBytes < jvm_limits::heaviestSample) {
-        m_runs[open.index].laterBytes += static_cast<std::int64_t>(bytes);
-    } else {
-        open = {thread, stack, ticks, record.type, m_runs.size()};
-        m_runs.push_back({record});
-    }
-    return true;
+void JfrAllocationRuns::clear()
+{
+    m_seen = 0;
+    std::ranges::fill(m_open, OpenRun());
+    m_runs.clear();
+    m_bodies.clear();
 }
 
 } // namespace stallview::jvm

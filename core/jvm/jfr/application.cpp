@@ -29,8 +29,9 @@ std::string_view threadFieldOf(const JfrType& type)
 
 /// The records of a chunk that tell of the program's threads.
 struct ScannedChunk {
-    ScannedChunk(JfrChunk& chunk, const JfrClock& clock)
-        : isAsyncProfiler(std::ranges::any_of(
+    ScannedChunk(SiftedChunk& sifted, const JfrClock& clock)
+        : chunk(sifted.chunk()),
+          isAsyncProfiler(std::ranges::any_of(
               *chunk.types(), [](const auto& entry) { return entry.second.name.starts_with("profiler."); })),
           allocations(*chunk.types(), clock)
     {
@@ -42,9 +43,10 @@ struct ScannedChunk {
                 wanted.push_back(&type);
         }
         chunk.keepStacks();
-        records = chunk.scan(wanted, [this](const JfrRecord& record) { return allocations.take(record); });
+        records = sifted.scan(wanted, &allocations);
     }
 
+    JfrChunk& chunk;
     bool isAsyncProfiler;
     JfrAllocationRuns allocations;
     std::vector<const JfrType*> wanted;
@@ -63,11 +65,11 @@ public:
     void read(const FlightChunk& place, const std::function<void()>& awaitTurn)
     {
         bool isRead = false;
-        const auto visit = [&](JfrChunk& chunk, const JfrClock& clock) {
-            const ScannedChunk scanned(chunk, clock);
+        const auto visit = [&](SiftedChunk& sifted, const JfrClock& clock) {
+            const ScannedChunk scanned(sifted, clock);
             awaitTurn();
-            readChunk(chunk, scanned, clock, place);
-            m_earlierTypes = chunk.types();
+            readChunk(scanned, clock, place);
+            m_earlierTypes = scanned.chunk.types();
             isRead = true;
         };
         if (readFlightChunk(place, m_jvm.jvm.clock, nullptr, visit))
@@ -144,8 +146,9 @@ private:
         }
     }
 
-    void readChunk(JfrChunk& chunk, const ScannedChunk& scanned, const JfrClock& clock, const FlightChunk& place)
+    void readChunk(const ScannedChunk& scanned, const JfrClock& clock, const FlightChunk& place)
     {
+        JfrChunk& chunk = scanned.chunk;
         const bool isAsyncProfiler = scanned.isAsyncProfiler;
         std::unordered_map<const JfrType*, Layout> layouts;
         for (const JfrType* type : scanned.wanted) {
@@ -167,8 +170,7 @@ private:
         };
         for (const JfrRecord& record : scanned.records)
             read(record, 0);
-        for (const JfrAllocationRuns::Run& run : scanned.allocations.runs())
-            read(run.first, run.laterBytes);
+        scanned.allocations.forEach(read);
         m_hasSleepingSamples |= m_out.chunkSamples.hasSleeping();
         m_out.chunkSamples.moveTo(m_out.samples);
     }

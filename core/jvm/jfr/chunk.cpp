@@ -10,13 +10,21 @@
 namespace stallview::jvm {
 namespace {
 
-constexpr std::uint64_t jfrMetadataId = 0;
-constexpr std::uint64_t jfrCheckpointId = 1;
 constexpr std::uint8_t jfrUtf8Tag = 3;
 constexpr std::uint8_t jfrUtf16Tag = 4;
 constexpr std::uint8_t jfrLatin1Tag = 5;
 
-void skipJfrField(JfrCursor& in, const JfrField& field, int depth);
+void skipJfrValue(JfrCursor& in, const JfrType& type, int depth);
+
+[[gnu::always_inline]] inline void skipJfrField(JfrCursor& in, const JfrField& field, int depth)
+{
+    for (std::size_t left = field.isArray ? in.count() : 1; left > 0 && !in.failed(); --left) {
+        if (field.isVarint())
+            in.varint();
+        else
+            skipJfrValue(in, *field.type, depth);
+    }
+}
 
 void skipJfrValue(JfrCursor& in, const JfrType& type, int depth)
 {
@@ -43,16 +51,6 @@ void skipJfrValue(JfrCursor& in, const JfrType& type, int depth)
         for (auto field = type.fields.begin(); field != type.fields.end() && !in.failed(); ++field)
             skipJfrField(in, *field, depth + 1);
         break;
-    }
-}
-
-void skipJfrField(JfrCursor& in, const JfrField& field, int depth)
-{
-    for (std::size_t left = field.isArray ? in.count() : 1; left > 0 && !in.failed(); --left) {
-        if (field.isKey)
-            in.varint();
-        else
-            skipJfrValue(in, *field.type, depth);
     }
 }
 
@@ -119,25 +117,10 @@ std::optional<JfrHeader> JfrHeader::parse(FileBytes bytes)
     return plausible ? std::optional(header) : std::nullopt;
 }
 
-std::optional<std::size_t> JfrObject::find(std::string_view field) const
+std::int64_t JfrObject::integerAt(std::size_t index) const
 {
-    for (std::size_t index = 0; type && index < type->fields.size(); ++index) {
-        if (type->fields[index].name == field && !type->fields[index].isArray)
-            return index;
-    }
-    return std::nullopt;
-}
-
-std::optional<std::int64_t> JfrObject::integer(std::string_view field) const
-{
-    const std::optional<std::size_t> index = find(field);
-    if (!index)
-        return std::nullopt;
-    const JfrField& declared = type->fields[*index];
-    JfrCursor in(fields[*index]);
-    if (declared.isKey || declared.type->storage == JfrType::Storage::Varint)
-        return static_cast<std::int64_t>(in.varint());
-    return declared.type->storage == JfrType::Storage::Byte ? std::optional<std::int64_t>(in.byte()) : std::nullopt;
+    JfrCursor in(fields[index]);
+    return static_cast<std::int64_t>(type->fields[index].isVarint() ? in.varint() : in.byte());
 }
 
 /// Calls `visit(typeId, body)` until it returns false. Returns the offset at which it ended.
@@ -158,7 +141,7 @@ std::size_t JfrChunk::forEachRecord(std::size_t offset, Visit visit) const
 }
 
 JfrChunk::JfrChunk(FileBytes bytes, const JfrHeader& header, std::shared_ptr<const JfrTypes> earlierTypes)
-    : m_bytes(bytes), m_header(header), m_budget(bytes.size() * 64)
+    : m_bytes(bytes), m_header(header), m_budget(bytes.size() * budgetPerByte)
 {
     const auto takeMetadata = [&](std::uint64_t typeId, FileBytes body) {
         if (typeId == jfrMetadataId) {
@@ -196,8 +179,7 @@ std::vector<std::size_t> JfrChunk::checkpointChain() const
     return offsets;
 }
 
-std::vector<JfrRecord> JfrChunk::scan(const std::vector<const JfrType*>& wanted,
-                                      const std::function<bool(const JfrRecord&)>& takes)
+std::vector<JfrRecord> JfrChunk::scan(const std::vector<const JfrType*>& wanted, std::size_t expected)
 {
     // Most records are of a few unwanted types, which this filter passes over without a search.
     std::bitset<4096> skippable;
@@ -223,6 +205,7 @@ std::vector<JfrRecord> JfrChunk::scan(const std::vector<const JfrType*>& wanted,
     };
 
     std::vector<JfrRecord> records;
+    records.reserve(expected);
     const auto visit = [&](std::uint64_t typeId, FileBytes body) {
         if (typeId == jfrMetadataId || (typeId < skippable.size() && skippable[typeId]))
             return true;
@@ -231,7 +214,7 @@ std::vector<JfrRecord> JfrChunk::scan(const std::vector<const JfrType*>& wanted,
             loadPools(body);
         else if (!record.type)
             return m_types->contains(typeId);
-        else if (!takes || !takes(record))
+        else
             records.push_back(record);
         return true;
     };
@@ -308,8 +291,7 @@ FileBytes JfrChunk::valueOf(const JfrField& field, FileBytes stored) const
     const auto pool = m_pools.find(field.type);
     if (pool == m_pools.end())
         return {};
-    const auto value = pool->second.find(JfrCursor(stored).varint());
-    return value == pool->second.end() ? FileBytes() : value->second;
+    return pool->second.value(JfrCursor(stored).varint());
 }
 
 JfrObject JfrChunk::object(const JfrObject& owner, std::string_view field)

@@ -2,8 +2,10 @@
 
 #include "core/model/time.h"
 
+#include <QHash>
 #include <QString>
 
+#include <cstring>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -80,6 +82,9 @@ private:
 };
 
 inline constexpr std::uint8_t jfrPooledStringTag = 2;
+/// The types of the two records that are no events.
+inline constexpr std::uint64_t jfrMetadataId = 0;
+inline constexpr std::uint64_t jfrCheckpointId = 1;
 
 struct JfrType;
 
@@ -104,6 +109,9 @@ struct JfrField {
     bool isArray = false;
     bool isUnsigned = false;
     Unit unit = Unit::None;
+
+    /// Of one element, if it is an array.
+    bool isVarint() const;
 };
 
 struct JfrType {
@@ -114,6 +122,11 @@ struct JfrType {
     Storage storage = Storage::Fields;
     std::vector<JfrField> fields;
 };
+
+inline bool JfrField::isVarint() const
+{
+    return isKey || type->storage == JfrType::Storage::Varint;
+}
 
 /// By id. The types point at each other, so the map is shared and never copied.
 using JfrTypes = std::unordered_map<std::uint64_t, JfrType>;
@@ -144,9 +157,32 @@ struct JfrObject {
     const JfrType* type = nullptr;
     std::vector<FileBytes> fields;
 
-    std::optional<std::size_t> find(std::string_view field) const;
+    // Inlined, these compare a literal name in an instruction or two.
+
+    [[gnu::always_inline]] std::optional<std::size_t> find(std::string_view field) const
+    {
+        const std::span<const JfrField> declared = type ? type->fields : std::span<const JfrField>();
+        for (std::size_t index = 0; index < declared.size(); ++index) {
+            const std::string& name = declared[index].name;
+            if (name.size() == field.size() && std::memcmp(name.data(), field.data(), field.size()) == 0 &&
+                !declared[index].isArray)
+                return index;
+        }
+        return std::nullopt;
+    }
+
     /// A number, a boolean or a pool key.
-    std::optional<std::int64_t> integer(std::string_view field) const;
+    [[gnu::always_inline]] std::optional<std::int64_t> integer(std::string_view field) const
+    {
+        const std::optional<std::size_t> index = find(field);
+        if (!index ||
+            !(type->fields[*index].isVarint() || type->fields[*index].type->storage == JfrType::Storage::Byte))
+            return std::nullopt;
+        return integerAt(*index);
+    }
+
+private:
+    std::int64_t integerAt(std::size_t index) const;
 };
 
 struct JfrRecord {
@@ -158,17 +194,19 @@ struct JfrRecord {
 /// The types, constant pools and records of one chunk.
 class JfrChunk {
 public:
+    static constexpr std::size_t budgetPerByte = 64;
+
     /// `bytes` may be shorter than the header claims. `earlierTypes` stand in when the chunk's own are unreadable.
     JfrChunk(FileBytes bytes, const JfrHeader& header, std::shared_ptr<const JfrTypes> earlierTypes);
 
     /// Null when the chunk cannot be decoded.
     const std::shared_ptr<const JfrTypes>& types() const { return m_types; }
-    std::size_t size() const { return m_bytes.size(); }
+    /// Before scan(), for a chunk that was made of its types alone.
+    void setBytes(FileBytes bytes) { m_bytes = bytes; }
     /// Before scan(), which otherwise passes over the largest pool.
     void keepStacks() { m_keepsStacks = true; }
-    /// Loads the constant pools, and returns the events of the wanted types, less those that `takes` returns true for.
-    std::vector<JfrRecord> scan(const std::vector<const JfrType*>& wanted,
-                                const std::function<bool(const JfrRecord&)>& takes = {});
+    /// Loads the constant pools, and returns the events of the wanted types. It makes room for `expected` of them.
+    std::vector<JfrRecord> scan(const std::vector<const JfrType*>& wanted, std::size_t expected = 0);
     /// After a scan() without keepStacks(), loads just the wanted stacks.
     void recallStacks(const std::function<bool(std::uint64_t key)>& isWanted);
     bool isDamaged() const { return m_damaged; }
@@ -195,7 +233,7 @@ private:
     FileBytes m_bytes;
     JfrHeader m_header;
     std::shared_ptr<const JfrTypes> m_types;
-    std::unordered_map<const JfrType*, std::unordered_map<std::uint64_t, FileBytes>> m_pools;
+    std::unordered_map<const JfrType*, QHash<std::uint64_t, FileBytes>> m_pools;
     /// Bytes that may still be decoded. It keeps a few huge constants with many users from taking quadratic time.
     std::size_t m_budget;
     /// Noting where they lie is far cheaper than a pool of them.

@@ -4,7 +4,7 @@ namespace stallview::jvm {
 
 JfrNumberField::JfrNumberField(const JfrType& type, std::string_view name) : m_index(JfrObject{&type}.find(name))
 {
-    if (m_index && !type.fields[*m_index].isKey && type.fields[*m_index].type->storage != JfrType::Storage::Varint)
+    if (m_index && !type.fields[*m_index].isVarint())
         m_index.reset();
 }
 

@@ -13,29 +13,6 @@ namespace {
 
 constexpr std::int64_t largestJfrInt = std::numeric_limits<std::int32_t>::max();
 
-/// "(int, String[])" for "(I[Ljava/lang/String;)V".
-QString javaParameters(QStringView descriptor)
-{
-    static const QHash<QChar, QString> primitives{{'B', "byte"}, {'C', "char"}, {'D', "double"}, {'F', "float"},
-                                                  {'I', "int"},  {'J', "long"}, {'S', "short"},  {'Z', "boolean"}};
-    QStringList parameters;
-    QString brackets;
-    for (qsizetype at = 1; at < descriptor.size() && descriptor[at] != ')'; ++at) {
-        if (descriptor[at] == '[') {
-            brackets += u"[]";
-            continue;
-        }
-        QString type = primitives.value(descriptor[at]);
-        if (const qsizetype end = descriptor[at] == 'L' ? descriptor.indexOf(';', at) : -1; end > 0) {
-            const QStringView name = descriptor.sliced(at + 1, end - at - 1);
-            type = name.sliced(name.lastIndexOf('/') + 1).toString();
-            at = end;
-        }
-        parameters.append(type + std::exchange(brackets, {}));
-    }
-    return '(' + parameters.join(u", ") + ')';
-}
-
 Collector collectorOfKind(const QString& kind)
 {
     static const std::pair<QString, Collector> collectors[]{{"G1", Collector::G1},
@@ -116,47 +93,50 @@ std::optional<JfrEvents::Handler> JfrEvents::handlerFor(const std::string& type)
     return found == handlers.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::int64_t JfrEvents::number(std::string_view field, std::int64_t limit) const
-{
-    return std::clamp<std::int64_t>(m_event.integer(field).value_or(0), 0, limit);
-}
-
-std::uint32_t JfrEvents::number32(std::string_view field) const
-{
-    return static_cast<std::uint32_t>(number(field, std::numeric_limits<std::uint32_t>::max()));
-}
-
 JvmTextId JfrEvents::text(std::string_view field)
 {
     const std::optional<std::size_t> index = m_event.find(field);
-    if (!index || !m_event.type->fields[*index].isKey)
-        return m_recording.intern(m_chunk->text(m_event, field));
+    if (!index)
+        return JvmTextId::None;
+    if (const JfrField& declared = m_event.type->fields[*index]; !declared.isKey) {
+        const FileBytes bytes = m_event.fields[*index];
+        const std::string_view stored(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+        if (declared.type->storage != JfrType::Storage::String)
+            return m_recording.intern(m_chunk->text(m_event, field));
+        const auto known = m_storedTexts.find(stored);
+        return known != m_storedTexts.end()
+                   ? known->second
+                   : m_storedTexts[std::string(stored)] = m_recording.intern(m_chunk->text(m_event, field));
+    }
     const auto known = m_pooledTexts[m_event.type->fields[*index].type].try_emplace(m_event.integer(field).value_or(0));
     if (known.second)
         known.first->second = m_recording.intern(m_chunk->text(m_event, field));
     return known.first->second;
 }
 
+JvmTextId JfrEvents::trimmed(JvmTextId name)
+{
+    const auto known = m_trimmedTexts.try_emplace(name);
+    if (known.second)
+        known.first->second = m_recording.intern(m_recording.jvm.text(name).trimmed());
+    return known.first->second;
+}
+
 JvmTextId JfrEvents::method()
 {
     const auto known = m_pooledTexts[nullptr].try_emplace(m_event.integer("method").value_or(0));
-    if (known.second) {
-        const JfrObject method = m_chunk->object(m_event, "method");
-        const QString name = m_chunk->text(method, "name");
-        if (!name.isEmpty()) {
-            QString holder = m_chunk->text(m_chunk->object(method, "type"), "name");
-            known.first->second = m_recording.intern(holder.replace('/', '.') + '.' + name +
-                                                     javaParameters(m_chunk->text(method, "descriptor")));
-        }
-    }
+    if (known.second)
+        known.first->second = m_recording.intern(m_code->methodOf(m_event));
     return known.first->second;
 }
 
 JvmThreadId JfrEvents::thread()
 {
-    const std::string_view field = m_event.find("thread") ? "thread" : "eventThread";
-    const auto known = m_threads.try_emplace(m_event.integer(field).value_or(0), JvmThreadId::Unknown);
+    const bool namesAnother = m_event.find("thread").has_value();
+    const std::optional<std::int64_t> key = namesAnother ? m_event.integer("thread") : m_event.integer("eventThread");
+    const auto known = m_threads.try_emplace(key.value_or(0), JvmThreadId::Unknown);
     if (known.second) {
+        const std::string_view field = namesAnother ? "thread" : "eventThread";
         const JfrThread thread = JfrThread::of(*m_chunk, m_chunk->object(m_event, field));
         if (thread.tid != Tid::Unknown)
             known.first->second = m_recording.threadFor(thread.tid, thread.name);
@@ -269,9 +249,9 @@ void JfrEvents::readConcurrentPhase()
 
 void JfrEvents::readWorkerPhase()
 {
-    const QString name = m_chunk->text(m_event, "name").trimmed();
-    m_recording.jvm.workerPhases.push_back(
-        {m_range, number32("gcId"), m_recording.intern(name), thread(), name == u"Termination"});
+    const JvmTextId name = trimmed(text("name"));
+    const bool isWaiting = m_recording.jvm.texts.at(valueOf(name)) == u"Termination";
+    m_recording.jvm.workerPhases.push_back({m_range, number32("gcId"), name, thread(), isWaiting});
 }
 
 void JfrEvents::readHeapSummary()
@@ -395,7 +375,7 @@ void JfrEvents::readDeoptimization()
     const auto line = static_cast<std::int32_t>(m_event.integer("lineNumber").value_or(-1));
     m_recording.jvm.deoptimizations.push_back(
         {m_range.begin, number32("compileId"), method(), text("compiler"), text("reason"), text("action"), thread(),
-         line > 0 ? std::optional(line) : std::nullopt, m_recording.intern(m_deoptimizedStacks->textOf(m_event))});
+         line > 0 ? std::optional(line) : std::nullopt, m_recording.intern(m_code->deoptimizedStacks.textOf(m_event))});
 }
 
 void JfrEvents::readCompilerStatistics()

@@ -19,15 +19,17 @@ JfrEvents::JfrEvents(const JfrHeader& first, const JvmReadOptions& options)
     m_recording.mayDrift = first.ticksPerSecond != nanosecondTicks;
 }
 
-std::optional<Duration> JfrEvents::lengthOf(std::optional<std::int64_t> ticks, Duration limit) const
+PackedOptional<Duration> JfrEvents::lengthOf(std::optional<std::int64_t> ticks, Duration limit) const
 {
     if (!ticks || *ticks < 0)
         return std::nullopt;
+    if (m_ticksPerSecond == nanosecondTicks)
+        return *ticks <= limit.count() ? PackedOptional(Duration(*ticks)) : std::nullopt;
     const long double length =
         static_cast<long double>(*ticks) * nanosecondTicks / static_cast<long double>(m_ticksPerSecond);
     if (length > static_cast<long double>(limit.count()))
         return std::nullopt;
-    return Duration(m_ticksPerSecond == nanosecondTicks ? *ticks : static_cast<std::int64_t>(length));
+    return Duration(static_cast<std::int64_t>(length));
 }
 
 Time JfrEvents::originOf(const JfrHeader& header) const
@@ -43,7 +45,18 @@ bool JfrEvents::continuesWith(const JfrHeader& header) const
            header.start - step > m_recording.window.end - 100ms - std::chrono::abs(step);
 }
 
-std::size_t JfrEvents::read(JfrChunk& chunk, const JfrHeader& header, std::size_t offset)
+std::vector<const JfrType*> JfrEvents::wantedTypes(const JfrTypes& types, const JvmReadOptions& options)
+{
+    std::vector<const JfrType*> wanted;
+    for (const auto& entry : types) {
+        const std::optional<Handler> handler = handlerFor(entry.second.name);
+        if (handler && (handler->read || !options.clockReadingsDuring.empty()))
+            wanted.push_back(&entry.second);
+    }
+    return wanted;
+}
+
+std::size_t JfrEvents::read(const FetchedChunk& fetched, const JfrHeader& header, std::size_t offset)
 {
     const Time begin = header.start - (originOf(header) - m_origin);
     m_recording.window = hullOf(m_recording.window, {begin, begin + header.duration});
@@ -51,34 +64,30 @@ std::size_t JfrEvents::read(JfrChunk& chunk, const JfrHeader& header, std::size_
     const bool wantsClockReadings =
         !m_options.clockReadingsDuring.empty() && plausible.overlaps(m_options.clockReadingsDuring);
 
-    std::unordered_map<const JfrType*, Handler> handlers;
-    std::vector<const JfrType*> wanted;
-    for (const auto& entry : *chunk.types()) {
-        const std::optional<Handler> handler = handlerFor(entry.second.name);
-        // Every chunk repeats the flags.
-        if (handler && handler->read == &JfrEvents::readFlag && !m_recording.jvm.settings.byName.empty())
-            continue;
-        if (handler && (handler->read || wantsClockReadings)) {
-            handlers[&entry.second] = *handler;
-            wanted.push_back(&entry.second);
-        }
-    }
-
+    JfrChunk& chunk = fetched.sifted->chunk();
     m_chunk = &chunk;
     m_pooledTexts.clear();
+    m_storedTexts.clear();
     m_threads.clear();
     std::size_t impossible = 0;
-    const std::vector<JfrRecord> records = chunk.scan(wanted);
-    JfrStackTexts deoptimizedStacks(chunk, records, "jdk.Deoptimization");
-    m_deoptimizedStacks = &deoptimizedStacks;
-    for (const JfrRecord& record : records) {
+    m_code = fetched.code.get();
+    std::unordered_map<const JfrType*, Handler> handlers;
+    for (const JfrType* wanted : wantedTypes(*chunk.types(), m_options)) {
+        const Handler handler = handlerFor(wanted->name).value_or(Handler());
+        // Every chunk repeats the flags.
+        if (handler.read != &JfrEvents::readFlag || m_recording.jvm.settings.byName.empty())
+            handlers[wanted] = handler;
+    }
+    for (const JfrRecord& record : fetched.records) {
         if (m_options.stop.stop_requested())
             break;
-        chunk.locate(record, m_event);
-        const std::optional<Duration> uptime = lengthOf(m_event.integer("startTime"), jvm_limits::latestTime);
-        const std::optional<Duration> length =
-            lengthOf(m_event.integer("duration").value_or(0), jvm_limits::longestEvent);
         const Handler& handler = handlers[record.type];
+        if (!handler.read && !(handler.isClockReading && wantsClockReadings))
+            continue;
+        chunk.locate(record, m_event);
+        const PackedOptional<Duration> uptime = lengthOf(m_event.integer("startTime"), jvm_limits::latestTime);
+        const PackedOptional<Duration> length =
+            lengthOf(m_event.integer("duration").value_or(0), jvm_limits::longestEvent);
         if (!uptime || !length || !plausible.contains(m_origin + *uptime + *length)) {
             impossible += handler.read ? 1 : 0;
             continue;
@@ -90,9 +99,9 @@ std::size_t JfrEvents::read(JfrChunk& chunk, const JfrHeader& header, std::size_
             addClockReadings();
     }
     m_chunk = nullptr;
-    m_deoptimizedStacks = nullptr;
+    m_code = nullptr;
     m_recording.jvm.chunks.push_back(
-        {{}, offset, chunk.size(), header.startTicks, {begin, begin + header.duration}, chunk.isDamaged()});
+        {{}, offset, fetched.sifted->size(), header.startTicks, {begin, begin + header.duration}, chunk.isDamaged()});
     return impossible;
 }
 

@@ -1,12 +1,21 @@
 #pragma once
 
-#include "core/jvm/jfr/chunk.h"
-#include "core/jvm/jfr/stack_texts.h"
+#include "core/jvm/jfr/code_names.h"
+#include "core/jvm/jfr/sifted_chunk.h"
 #include "core/jvm/recording.h"
+#include "core/model/text_map.h"
 
 #include <map>
 
 namespace stallview::jvm {
+
+/// What can be done for a chunk while the one before is still being read.
+struct FetchedChunk {
+    std::unique_ptr<SiftedChunk> sifted;
+    /// Those of JfrEvents::wantedTypes(). A chunk without types has neither these nor the names.
+    std::vector<JfrRecord> records;
+    std::unique_ptr<JfrCodeNames> code;
+};
 
 /// Turns the events of one JVM's consecutive chunks into a recording. event_handlers.cpp knows the types of event.
 class JfrEvents {
@@ -15,8 +24,10 @@ public:
 
     /// Whether the chunk follows the last one, on the same clock.
     bool continuesWith(const JfrHeader& header) const;
+    static std::vector<const JfrType*> wantedTypes(const JfrTypes& types, const JvmReadOptions& options);
     /// Returns how many events were left out for their impossible values.
-    std::size_t read(JfrChunk& chunk, const JfrHeader& header, std::size_t offset);
+    std::size_t read(const FetchedChunk& fetched, const JfrHeader& header, std::size_t offset);
+    void anticipate(std::int64_t bytesRead, std::int64_t fileSize) { m_recording.anticipate(bytesRead, fileSize); }
     /// For a chunk that is cut or damaged.
     void markIncomplete() { m_recording.jvm.recorded.isIncomplete = true; }
     /// Reports the data that the JVM says it dropped.
@@ -58,7 +69,7 @@ private:
     };
 
     static std::optional<Handler> handlerFor(const std::string& type);
-    std::optional<Duration> lengthOf(std::optional<std::int64_t> ticks, Duration limit) const;
+    PackedOptional<Duration> lengthOf(std::optional<std::int64_t> ticks, Duration limit) const;
     Time originOf(const JfrHeader& header) const;
     void addClockReadings();
     void addStops();
@@ -66,9 +77,16 @@ private:
     void addPausePhases();
     void noteWhatIsRecorded();
 
-    std::int64_t number(std::string_view field, std::int64_t limit) const;
-    std::uint32_t number32(std::string_view field) const;
+    [[gnu::always_inline]] std::int64_t number(std::string_view field, std::int64_t limit) const
+    {
+        return std::clamp<std::int64_t>(m_event.integer(field).value_or(0), 0, limit);
+    }
+    [[gnu::always_inline]] std::uint32_t number32(std::string_view field) const
+    {
+        return static_cast<std::uint32_t>(number(field, std::numeric_limits<std::uint32_t>::max()));
+    }
     JvmTextId text(std::string_view field);
+    JvmTextId trimmed(JvmTextId name);
     JvmTextId method();
     JvmThreadId thread();
     RegionType regionType(std::string_view field);
@@ -133,10 +151,12 @@ private:
 
     // The chunk and event being read.
     JfrChunk* m_chunk = nullptr;
-    JfrStackTexts* m_deoptimizedStacks = nullptr;
+    JfrCodeNames* m_code = nullptr;
     JfrObject m_event;
     TimeRange m_range;
     std::unordered_map<const JfrType*, std::unordered_map<std::int64_t, JvmTextId>> m_pooledTexts;
+    /// Of the strings that stand in the events, by their bytes.
+    TextMap<JvmTextId> m_storedTexts;
     std::unordered_map<std::int64_t, JvmThreadId> m_threads;
 };
 

@@ -37,17 +37,29 @@ std::size_t JfrFile::nextChunk(std::size_t from) const
     return m_size;
 }
 
-FileBytes JfrFile::readChunk(std::size_t offset, const JfrHeader& header)
+std::size_t JfrFile::sizeOfChunk(std::size_t offset, const JfrHeader& header) const
 {
     const std::size_t rest = std::min(m_size - offset, jvm_limits::jfrChunkBytes);
     const bool fits = header.chunkSize >= JfrHeader::size && header.chunkSize <= rest;
     std::size_t size = fits ? header.chunkSize : rest;
     if (!fits || (offset + size < m_size && !headerAt(offset + size)))
         size = std::min(size, nextChunk(offset + JfrHeader::size) - offset);
+    return size;
+}
 
+std::size_t JfrFile::readInto(std::span<std::byte> buffer, std::size_t offset) const
+{
+    if (!m_file.seek(qint64(offset)))
+        return 0;
+    return std::size_t(std::max<qint64>(0, m_file.read(reinterpret_cast<char*>(buffer.data()), std::ssize(buffer))));
+}
+
+FileBytes JfrFile::readChunk(std::size_t offset, const JfrHeader& header)
+{
+    const std::size_t size = sizeOfChunk(offset, header);
     QByteArray& chunk = m_chunks.at(m_reads++ % m_chunks.size());
     chunk.resize(qsizetype(size));
-    chunk.resize(m_file.seek(qint64(offset)) ? std::max<qint64>(0, m_file.read(chunk.data(), chunk.size())) : 0);
+    chunk.resize(qsizetype(readInto(std::as_writable_bytes(std::span(chunk.data(), size)), offset)));
     if (std::size_t(chunk.size()) < size)
         m_size = offset + chunk.size();
     return std::as_bytes(std::span(chunk.constData(), chunk.size()));

@@ -19,13 +19,15 @@ public:
     std::optional<JfrHeader> headerAt(std::size_t offset) const;
     /// The offset of the next chunk, or the size.
     std::size_t nextChunk(std::size_t from) const;
-    /// As long as stated if what follows bears that out, and else no further than the next chunk. Valid until the
-    /// next call but one.
+    /// As stated if what follows bears that out, and else no further than the next chunk.
+    std::size_t sizeOfChunk(std::size_t offset, const JfrHeader& header) const;
+    /// Valid until the next call but one.
     FileBytes readChunk(std::size_t offset, const JfrHeader& header);
-
-private:
+    /// Returns how many bytes there were.
+    std::size_t readInto(std::span<std::byte> buffer, std::size_t offset) const;
     QByteArray read(std::size_t offset, std::size_t count) const;
 
+private:
     QIODevice& m_file;
     std::size_t m_size;
     std::array<QByteArray, 2> m_chunks;

@@ -65,10 +65,7 @@ void JfrEvents::readPausePhase()
 {
     const JvmTextId name = text("name");
     addPhaseTime(name);
-    const auto trimmed = m_trimmedTexts.try_emplace(name);
-    if (trimmed.second)
-        trimmed.first->second = m_recording.intern(m_recording.jvm.text(name).trimmed());
-    m_pausePhases.push_back({m_range, trimmed.first->second});
+    m_pausePhases.push_back({m_range, trimmed(name)});
 }
 
 /// The pauses must be sorted. Levels come from the times, since a recording may lack the events of any level.

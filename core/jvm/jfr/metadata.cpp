@@ -59,8 +59,8 @@ public:
 
 private:
     struct Attributes {
-        QString name;
-        QString value;
+        QStringView name;
+        QStringView value;
         std::optional<std::uint64_t> id;
         std::optional<std::uint64_t> typeId;
         bool isKey = false;
@@ -72,23 +72,23 @@ private:
         JfrType* owner = nullptr;
         std::size_t field = 0;
         std::uint64_t typeId = 0;
-        QString value;
+        QStringView value;
     };
 
-    QString string()
+    QStringView string()
     {
         const std::uint64_t index = m_in.varint();
         if (index >= m_strings.size())
             m_in.fail();
-        return m_in.failed() ? QString() : m_strings[index];
+        return m_in.failed() ? QStringView() : m_strings[index];
     }
 
     Attributes attributes()
     {
         Attributes found;
         for (std::size_t left = m_in.count(); left > 0 && !m_in.failed(); --left) {
-            const QString key = string();
-            const QString value = string();
+            const QStringView key = string();
+            const QStringView value = string();
             if (key == u"name")
                 found.name = value.left(jvm_limits::jfrNameLength);
             else if (key == u"value")
@@ -108,19 +108,19 @@ private:
     /// Within a field's element, `fieldOwner` is the type whose last field that is.
     void element(JfrType* parent, JfrType* fieldOwner, int depth)
     {
-        const QString kind = string();
+        const QStringView kind = string();
         const Attributes found = attributes();
         JfrType* type = nullptr;
         JfrType* owner = nullptr;
         if (kind == u"class" && found.id) {
             type = &(*m_types)[*found.id];
             type->id = *found.id;
-            type->name = found.name.toStdString();
+            type->name = found.name.toUtf8().toStdString();
             type->storage = jfrStorageOf(type->name);
         } else if (kind == u"field" && parent && found.typeId) {
             // A type may be named before its own element comes.
             parent->fields.push_back(
-                {found.name.toStdString(), &(*m_types)[*found.typeId], found.isKey, found.isArray});
+                {found.name.toUtf8().toStdString(), &(*m_types)[*found.typeId], found.isKey, found.isArray});
             owner = parent;
         } else if (kind == u"annotation" && fieldOwner && found.typeId) {
             m_annotations.push_back({fieldOwner, fieldOwner->fields.size() - 1, *found.typeId, found.value});

@@ -1,6 +1,5 @@
 #include "core/jvm/jfr/placed_chunk.h"
 
-#include "core/jvm/jfr/file.h"
 #include "core/jvm/recording.h"
 
 #include <QFile>
@@ -68,7 +67,7 @@ std::vector<FlightChunk> distinctChunks(const Jvm& jvm)
 }
 
 bool readFlightChunk(const FlightChunk& place, const ClockFit& fit, std::shared_ptr<const JfrTypes> earlierTypes,
-                     const std::function<void(JfrChunk&, const JfrClock&)>& visit)
+                     const std::function<void(SiftedChunk&, const JfrClock&)>& visit)
 {
     QFile device(place.file);
     if (!device.open(QIODevice::ReadOnly))
@@ -77,12 +76,11 @@ bool readFlightChunk(const FlightChunk& place, const ClockFit& fit, std::shared_
     const std::optional<JfrHeader> header = file.headerAt(place.offset);
     if (!header || header->startTicks != place.startTicks)
         return false;
-    const FileBytes bytes = file.readChunk(place.offset, *header);
-    JfrChunk chunk(bytes, *header, std::move(earlierTypes));
-    if (!chunk.types())
+    SiftedChunk sifted(file, place.offset, *header, std::move(earlierTypes));
+    if (!sifted.chunk().types())
         return false;
-    visit(chunk, JfrClock(place, *header, fit));
-    return bytes.size() >= place.size;
+    visit(sifted, JfrClock(place, *header, fit));
+    return sifted.size() >= place.size;
 }
 
 } // namespace stallview::jvm

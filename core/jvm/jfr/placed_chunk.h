@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/jvm/jfr/chunk.h"
+#include "core/jvm/jfr/sifted_chunk.h"
 #include "core/model/jvm.h"
 
 #include <functional>
@@ -39,6 +39,6 @@ std::vector<FlightChunk> distinctChunks(const Jvm& jvm);
 /// The chunk is not yet scanned, and lasts for the call. `earlierTypes` stand in when its own are unreadable. Returns
 /// false if the file no longer holds all of it.
 bool readFlightChunk(const FlightChunk& place, const ClockFit& fit, std::shared_ptr<const JfrTypes> earlierTypes,
-                     const std::function<void(JfrChunk&, const JfrClock&)>& visit);
+                     const std::function<void(SiftedChunk&, const JfrClock&)>& visit);
 
 } // namespace stallview::jvm

@@ -1,7 +1,6 @@
 #include "core/jvm/jfr/reader.h"
 
 #include "core/jvm/jfr/events.h"
-#include "core/jvm/jfr/file.h"
 #include "core/model/text.h"
 
 #include <future>
@@ -10,16 +9,15 @@ namespace stallview::jvm {
 
 namespace {
 
-struct ChunkInMemory {
-    FileBytes bytes;
-    /// With its own metadata only.
-    std::unique_ptr<JfrChunk> chunk;
-};
-
-ChunkInMemory fetchChunk(JfrFile& file, std::size_t offset, const JfrHeader& header)
+FetchedChunk fetchChunk(JfrFile& file, std::size_t offset, const JfrHeader& header, const JvmReadOptions& options,
+                        std::shared_ptr<const JfrTypes> earlierTypes = nullptr)
 {
-    const FileBytes bytes = file.readChunk(offset, header);
-    return {bytes, std::make_unique<JfrChunk>(bytes, header, nullptr)};
+    FetchedChunk fetched{std::make_unique<SiftedChunk>(file, offset, header, std::move(earlierTypes))};
+    if (const std::shared_ptr<const JfrTypes>& types = fetched.sifted->chunk().types()) {
+        fetched.records = fetched.sifted->scan(JfrEvents::wantedTypes(*types, options));
+        fetched.code = std::make_unique<JfrCodeNames>(fetched.sifted->chunk(), fetched.records);
+    }
+    return fetched;
 }
 
 } // namespace
@@ -33,7 +31,7 @@ JvmReading readJfr(QIODevice& device, const JvmReadOptions& options)
     std::optional<std::size_t> firstDamage;
     std::size_t impossible = 0;
     // The chunk at the offset, where it was fetched while the one before was being read.
-    ChunkInMemory ahead;
+    FetchedChunk ahead;
     for (std::size_t offset = 0; offset < file.size() && !options.stop.stop_requested();) {
         const std::optional<JfrHeader> header = file.headerAt(offset);
         if (!header) {
@@ -42,11 +40,8 @@ JvmReading readJfr(QIODevice& device, const JvmReadOptions& options)
             offset = file.nextChunk(offset + 1);
             continue;
         }
-        ChunkInMemory fetched = ahead.chunk ? std::move(ahead) : fetchChunk(file, offset, *header);
+        FetchedChunk fetched = ahead.sifted ? std::move(ahead) : fetchChunk(file, offset, *header, options);
         ahead = {};
-        const FileBytes bytes = fetched.bytes;
-        const std::size_t size = bytes.size();
-        const bool isWhole = size == header->chunkSize;
         if (run && !run->continuesWith(*header)) {
             reading.recordings.push_back(run->finish(reading));
             run.reset();
@@ -55,22 +50,27 @@ JvmReading readJfr(QIODevice& device, const JvmReadOptions& options)
         if (!reading.checkRoom())
             break;
         // Borrowed metadata costs its size again for each chunk, which a tiny chunk must not be able to ask for.
-        if (!fetched.chunk->types() && types && size > types->size())
-            fetched.chunk = std::make_unique<JfrChunk>(bytes, *header, types);
-        JfrChunk& chunk = *fetched.chunk;
-        // Copying a large chunk takes about as long as reading one.
+        if (!fetched.sifted->chunk().types() && types && fetched.sifted->size() > types->size())
+            fetched = fetchChunk(file, offset, *header, options, types);
+        JfrChunk& chunk = fetched.sifted->chunk();
+        const std::size_t size = fetched.sifted->size();
+        const bool isWhole = size == header->chunkSize;
+        // Fetching a large chunk takes about as long as reading its events.
         constexpr std::size_t leastWorthAThread = 1 << 20;
-        std::future<ChunkInMemory> fetching;
+        std::future<FetchedChunk> fetching;
         if (const std::optional<JfrHeader> next = file.headerAt(offset + size); next && size >= leastWorthAThread)
-            fetching = std::async(std::launch::async, fetchChunk, std::ref(file), offset + size, *next);
+            fetching = std::async(std::launch::async,
+                                  [&, at = offset + size, next] { return fetchChunk(file, at, *next, options); });
         if (chunk.types()) {
             types = chunk.types();
             if (!run)
                 run = std::make_unique<JfrEvents>(*header, options);
-            impossible += run->read(chunk, *header, offset);
+            impossible += run->read(fetched, *header, offset);
         }
         if (fetching.valid())
             ahead = fetching.get();
+        if (run)
+            run->anticipate(std::int64_t(offset + size), std::int64_t(file.size()));
         if (run && (!isWhole || !chunk.types() || chunk.isDamaged()))
             run->markIncomplete();
         offset += size;

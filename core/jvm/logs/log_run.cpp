@@ -147,20 +147,8 @@ void LogRun::noteOrderOfStop()
 
 void LogRun::anticipate(const LogInput& log)
 {
-    constexpr qint64 sample = 1 << 20;
-    if (m_hasAnticipated)
-        return;
     // The last block is not used yet.
-    const qint64 done = log.bytesRead() - LogInput::blockBytes;
-    if (done < std::max(sample, log.size() / 32))
-        return;
-    m_hasAnticipated = true;
-    const auto reserve = [&](auto list) {
-        auto& events = recording.jvm.*list;
-        events.reserve(events.size() * static_cast<std::size_t>(log.size() / done + 1));
-    };
-    forEachEventList(reserve);
-    reserve(&Jvm::pausePhases);
+    recording.anticipate(log.bytesRead() - LogInput::blockBytes, log.size());
 }
 
 bool addLogRecording(JvmReading& reading, JvmRecording recording)

@@ -36,7 +36,6 @@ public:
     /// Notes in the last stop's `firstPause` how many pauses have their lines above its own.
     void noteOrderOfStop();
 
-    /// Makes room for the events still to come, judging by the start of a long log. Growing by steps takes longer.
     void anticipate(const LogInput& log);
 
     JvmRecording recording;
@@ -45,7 +44,6 @@ private:
     Time m_now;
     std::optional<Duration> m_steady;
     Duration m_lastStep{};
-    bool m_hasAnticipated = false;
 };
 
 inline constexpr std::string_view stoppedTimeLabel = "Total time for which application threads were stopped: ";

@@ -3,6 +3,7 @@
 #include "core/jvm/logs/logged_settings.h"
 #include "core/jvm/logs/readers.h"
 #include "core/jvm/logs/unified_line.h"
+#include "core/jvm/logs/unified_safepoints.h"
 #include "core/jvm/logs/unified_spaces.h"
 #include "core/jvm/logs/unified_stalls.h"
 #include "core/jvm/logs/unified_title.h"
@@ -45,10 +46,13 @@ public:
             return readCollectionLine(text, line.isDetail);
         if (takeText(text, "G1HR"))
             return m_regions.read(text, m_now, m_run.recording);
-        if (takeText(text, "Safepoint \""))
-            return readSafepoint(text);
+        if (takeText(text, safepointOpening)) {
+            const bool isWhole = m_safepoints.readSafepoint(text, m_tid);
+            m_hasEvents |= isWhole;
+            return isWhole;
+        }
         if (takeText(text, stoppedTimeLabel))
-            return m_run.readStoppedTime(text, std::exchange(m_operation, {}));
+            return m_safepoints.readStoppedTime(text);
         if (const std::optional<StallLine> stall = parseStallLine(text)) {
             m_hasEvents = true;
             addStall(m_run.recording, *stall, m_now, m_tid);
@@ -58,8 +62,8 @@ public:
             readLoggedSetting(text, jvm().settings);
         if (text.starts_with(pacingHeading))
             jvm().recorded.allocationStalls = true;
-        else if (takeText(text, "Entering safepoint region: "))
-            m_operation = logString(text);
+        else if (takeText(text, safepointRegionOpening))
+            m_safepoints.readOperation(text);
         else if (takeText(text, "Version: "))
             jvm().version = "HotSpot " + logString(text.substr(0, text.find_first_of(" +-")));
         else if (text.starts_with("Heap ") && !line.isDetail)
@@ -76,7 +80,7 @@ public:
 
     JvmRecording finish(JvmReading& reading)
     {
-        chainSafepoints();
+        m_safepoints.chain();
         noteWhatIsRecorded();
         // Ids are handed out as collections start, but a long one may have its first line here after later ones.
         std::int64_t missing = 0;
@@ -110,12 +114,6 @@ public:
 
 private:
     Jvm& jvm() { return m_run.recording.jvm; }
-
-    void noteVmThread()
-    {
-        if (m_tid != Tid::Unknown && !std::exchange(m_hasVmThread, true))
-            m_run.recording.threadFor(m_tid, "VM Thread");
-    }
 
     /// For a log that lacks its first lines. Only these three leave a sure sign.
     Collector evidentCollector()
@@ -402,61 +400,8 @@ private:
         jvm().concurrentPhases.push_back({range, cycle.gcId.get(), title.name});
     }
 
-    bool readSafepoint(std::string_view text)
-    {
-        const std::string_view operation = text.substr(0, text.find('"'));
-        const auto field = [&](std::string_view label) {
-            return takeThrough(text, label) ? takeLength(text, 1ns) : std::nullopt;
-        };
-        const std::optional<Duration> sinceLast = field("Time since last: ");
-        const std::optional<Duration> reaching = field("Reaching safepoint: ");
-        const std::optional<Duration> total = field("Total: ");
-        if (!sinceLast || !reaching || !total || !text.starts_with(" ns"))
-            return false;
-        m_hasEvents = true;
-        noteVmThread();
-        if (isTimed()) {
-            jvm().stops.push_back({m_run.endingNow(*total), std::min(*reaching, *total), titleOf(operation).name});
-            m_run.noteOrderOfStop();
-            m_sinceLast.push_back(*sinceLast);
-        }
-        return true;
-    }
-
-    /// Each safepoint line gives the nanoseconds since the one before, which spaces the stops far more finely than
-    /// the timestamps do. A line is stamped late, never early, so the earliest stamp anchors the chain.
-    void chainSafepoints()
-    {
-        std::vector<JvmStop>& stops = jvm().stops;
-        if (stops.empty() || stops.size() != m_sinceLast.size())
-            return;
-        std::vector<Duration> chainEnds(stops.size());
-        Duration elapsed{};
-        for (std::size_t i = 0; i < stops.size(); ++i)
-            chainEnds[i] = elapsed =
-                std::min(elapsed + m_sinceLast[i] + stops[i].range.length(), jvm_limits::latestTime);
-        // Missing lines only ever make the later anchors later.
-        std::vector<Time> anchors(stops.size());
-        Time earliest = Time::max();
-        for (std::size_t i = stops.size(); i-- > 0;)
-            anchors[i] = earliest = std::min(earliest, stops[i].range.end - chainEnds[i]);
-
-        const Duration resolution = m_run.recording.resolution;
-        Time anchor = anchors.front();
-        for (std::size_t i = 0; i < stops.size(); ++i) {
-            const bool mayJustBeLate = i + 3 >= stops.size();
-            if (anchors[i] - anchor > (mayJustBeLate ? 100ms : 2ms))
-                anchor = anchors[i];
-            const Duration shift = anchor + resolution / 2 + chainEnds[i] - stops[i].range.end;
-            // The time of day was set in between.
-            if (shift < -10s)
-                return;
-            stops[i].range = shifted(stops[i].range, shift);
-        }
-        m_run.recording.stopsAreExact = anchor == anchors.front();
-    }
-
     LogRun m_run;
+    UnifiedSafepoints m_safepoints{m_run};
     LogRegions m_regions;
     UnifiedSpaces m_spaces;
     LoggedPhases m_phases;
@@ -467,15 +412,12 @@ private:
     Tid m_tid = Tid::Unknown;
     std::size_t m_lines = 0;
     bool m_hasEvents = false;
-    bool m_hasVmThread = false;
     bool m_hasCpuTimes = false;
     bool m_marksFromRoots = false;
     /// How many pauses ran inside the last one.
     std::size_t m_innerPauses = 0;
     std::optional<GcId> m_upgradedToFull;
-    QString m_operation;
     std::vector<GcId> m_ids;
-    std::vector<Duration> m_sinceLast;
     /// The outermost pause that has started, and how many had ended by then.
     std::optional<std::pair<GcId, std::size_t>> m_openPause;
     std::unordered_map<GcId, std::size_t> m_openCollections;
@@ -487,7 +429,7 @@ bool isUnifiedRecord(const UnifiedLine& line)
     if (line.hasOurTag)
         return true;
     static constexpr std::string_view openings[]{
-        "GC(", "Safepoint \"", "G1HR", stoppedTimeLabel, "Entering safepoint region: ", pacingHeading};
+        "GC(", safepointOpening, "G1HR", stoppedTimeLabel, safepointRegionOpening, pacingHeading};
     // Without decorators, JDK 8 writes the same.
     const std::optional<StallLine> stall = parseStallLine(line.message);
     if (!line.stamp.isTimed() &&

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/jvm/logs/log_text.h"
-
-#include <QXmlStreamAttributes>
+#include "core/jvm/logs/xml_tags.h"
 
 #include <algorithm>
 #include <array>
@@ -12,15 +11,14 @@ namespace stallview::jvm {
 /// An element's attributes, as the types that the log gives them.
 class VerboseGcElement {
 public:
-    explicit VerboseGcElement(const QXmlStreamAttributes& attributes) : m_attributes(attributes) {}
+    explicit VerboseGcElement(std::span<const XmlAttribute> attributes) : m_attributes(attributes) {}
 
-    /// Quicker than QXmlStreamAttributes::value(), which makes a call to compare each name.
     QStringView view(std::string_view name) const
     {
         const auto isSame = [](QChar unit, char letter) { return unit == QLatin1Char(letter); };
-        for (const QXmlStreamAttribute& attribute : m_attributes) {
-            if (std::ranges::equal(attribute.qualifiedName(), name, isSame))
-                return attribute.value();
+        for (const XmlAttribute& attribute : m_attributes) {
+            if (std::ranges::equal(attribute.name, name, isSame))
+                return attribute.value;
         }
         return {};
     }
@@ -50,7 +48,7 @@ private:
         return take(text);
     }
 
-    const QXmlStreamAttributes& m_attributes;
+    std::span<const XmlAttribute> m_attributes;
 };
 
 } // namespace stallview::jvm

@@ -96,7 +96,10 @@ private:
 
     Cycle& cycle(std::optional<GcId> id, Time time)
     {
-        m_current = &m_cycles.try_emplace(id.value_or(0), Cycle{{.range = {time, time}, .gcId = id}}).first->second;
+        if (!m_current || m_current->collection.gcId.value_or(0) != id.value_or(0)) {
+            const Cycle fresh{{.range = {time, time}, .gcId = id}};
+            m_current = &m_cycles.try_emplace(m_cycles.end(), id.value_or(0), fresh)->second;
+        }
         m_current->collection.range = hullOf(m_current->collection.range, {time, time});
         return *m_current;
     }
@@ -417,6 +420,16 @@ std::vector<std::string_view> verboseGcOpenings()
     return openings;
 }
 
+/// Those that every collection has and no handler reads. They are a quarter of all.
+bool isUnreadAttribute(std::string_view start)
+{
+    return start == " percent=" || start == " macro-fragmented=" || start == " micro-fragmented=" ||
+           start == " idlems=" || start == " threads=" || start == " lastid=" || start == " lastname=" ||
+           start == " threadId=" || start == " totalBytesRequested=" || start == " usertimems=" ||
+           start == " systemtimems=" || start == " activeThreads=" || start == " candidates=" ||
+           start == " bytesdiscarded=";
+}
+
 class VerboseGcLog final : public XmlReader {
 public:
     void read(std::string_view text, std::int64_t lineNumber) override { m_scanner.read(text, lineNumber); }
@@ -428,7 +441,7 @@ public:
     }
 
 private:
-    void readTag(std::size_t kind, const QXmlStreamAttributes& attributes, std::int64_t lineNumber)
+    void readTag(std::size_t kind, std::span<const XmlAttribute> attributes, std::int64_t lineNumber)
     {
         const std::span<const VerboseGcReader::Handler> handlers = VerboseGcReader::handlers();
         const VerboseGcElement element(attributes);
@@ -444,9 +457,10 @@ private:
     }
 
     VerboseGcReader m_reader;
-    XmlTagScanner m_scanner{verboseGcOpenings(), std::bind_front(&VerboseGcLog::readTag, this), unread};
     /// The line on which it began, or zero.
     std::int64_t m_openPause = 0;
+    XmlTagScanner m_scanner{verboseGcOpenings(), isUnreadAttribute, std::bind_front(&VerboseGcLog::readTag, this),
+                            unread};
 };
 
 } // namespace
