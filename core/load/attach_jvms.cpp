@@ -74,7 +74,7 @@ void addClockDiagnostic(Trace& trace, const Jvm& jvm)
 } // namespace
 
 std::optional<Error> attachJvms(Trace& trace, const QStringList& files, std::optional<Duration> offset,
-                                const std::stop_token& stop, const UserPath& userPath)
+                                const std::stop_token& stop, const UserPath& userPath, bool showsBookmarks)
 {
     const bool hasEvents = trace.events > 0;
     const TimeRange mayOverlap = trace.clock == TraceClock::TimeOfDay ? jvm::widened(trace.extent, 2s)
@@ -101,7 +101,7 @@ std::optional<Error> attachJvms(Trace& trace, const QStringList& files, std::opt
             recording.jvm.files = QStringList{path};
             for (FlightChunk& chunk : recording.jvm.chunks)
                 chunk.file = path;
-            recording.jvm.parts = {partOf(recording)};
+            recording.jvm.parts = {partOf(recording, showsBookmarks)};
             recordings.push_back(std::move(recording));
         }
     }

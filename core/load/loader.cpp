@@ -54,7 +54,9 @@ public:
         trace.diagnostics.insert(trace.diagnostics.begin(), m_inputs.diagnostics.begin(), m_inputs.diagnostics.end());
         if (!m_inputs.jvmFiles.isEmpty()) {
             const auto userPath = [&](const QString& path) { return m_inputs.nameIfUnpacked(path); };
-            if (const auto error = attachJvms(trace, m_inputs.jvmFiles, m_request.jvmOffset, m_stop, userPath))
+            // Bookmarks are shown only on a timeline, which has lanes.
+            if (const auto error = attachJvms(trace, m_inputs.jvmFiles, m_request.jvmOffset, m_stop, userPath,
+                                              m_request.wantsJvmLanes))
                 return forUser(kernel ? *error : kernel.error());
         }
         if (trace.identity.isEmpty())

@@ -38,7 +38,7 @@ QString identityFrom(QStringList words)
     return QCryptographicHash::hash(words.join('\n').toUtf8(), QCryptographicHash::Sha256).toHex().left(32);
 }
 
-RecordingPart partOf(const jvm::JvmRecording& recording)
+RecordingPart partOf(const jvm::JvmRecording& recording, bool wantsLandmarks)
 {
     const Jvm& jvm = recording.jvm;
     const bool isFlight = recording.source == jvm::JvmRecording::Source::Jfr;
@@ -55,7 +55,8 @@ RecordingPart partOf(const jvm::JvmRecording& recording)
         part.id = QStringLiteral("JVM started at %1").arg(*recording.startMark) + pid;
         return part;
     }
-    part.landmarks = std::make_shared<const std::vector<Landmark>>(landmarksOf(jvm));
+    if (wantsLandmarks)
+        part.landmarks = std::make_shared<const std::vector<Landmark>>(landmarksOf(jvm));
     part.id = QStringLiteral("JVM file from %1").arg(toNs(recording.window.begin)) + pid;
     // Many logs begin at the same uptime.
     if (jvm.timeBase == JvmTimeBase::Uptime || jvm.timeBase == JvmTimeBase::None)

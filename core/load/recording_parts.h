@@ -9,6 +9,6 @@ namespace stallview::load {
 QString identityFrom(QStringList words);
 
 /// For a recording as its reader leaves it, before anything shifts its times.
-RecordingPart partOf(const jvm::JvmRecording& recording);
+RecordingPart partOf(const jvm::JvmRecording& recording, bool wantsLandmarks);
 
 } // namespace stallview::load
