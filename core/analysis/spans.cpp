@@ -3,8 +3,10 @@
 #include "core/model/event_record.h"
 #include "core/model/java_events.h"
 
-#include <map>
+#include <bit>
 #include <queue>
+#include <span>
+#include <unordered_map>
 #include <utility>
 
 namespace stallview::analysis {
@@ -72,6 +74,45 @@ std::vector<LevelCursor> cursorsFor(const Trace& trace, const SpanQuery& query)
     return cursors;
 }
 
+/// The ends of a thread's spans so far. Any number may be open at once, and end in any order.
+class SpanEnds {
+public:
+    /// Returns how many of the earlier spans hold this one. Spans must come by begin.
+    std::size_t add(TimeRange span)
+    {
+        if (m_latest <= span.begin) {
+            m_ends.clear();
+        } else if (m_ends.size() >= m_forgetAt) {
+            std::erase_if(m_ends, [&](Time end) { return end <= span.begin; });
+            std::ranges::sort(m_ends);
+            m_forgetAt = 2 * m_ends.size() + 4;
+        }
+        std::size_t holders = 0;
+        for (std::size_t size = m_ends.size(); size > 0;) {
+            const std::span<Time> run = lastRunOf(size);
+            holders += run.end() - std::ranges::lower_bound(run, std::max(span.end, span.begin + 1ns));
+            size -= run.size();
+        }
+        m_ends.push_back(span.end);
+        std::ranges::sort(lastRunOf(m_ends.size()));
+        m_latest = std::max(m_latest, span.end);
+        return holders;
+    }
+
+    Time latest() const { return m_latest; }
+
+private:
+    std::span<Time> lastRunOf(std::size_t size)
+    {
+        return std::span(m_ends).first(size).last(std::size_t{1} << std::countr_zero(size));
+    }
+
+    /// A sorted run for each bit of their number, the longest first. One sorted list would move half of them each time.
+    std::vector<Time> m_ends;
+    Time m_latest = Time::min();
+    std::size_t m_forgetAt = 4;
+};
+
 /// Follows which spans are open in each thread.
 class SpanDepths {
 public:
@@ -86,29 +127,40 @@ public:
             return found.level;
         const TimeRange span = found.span->range;
         forgetIdleThreads(span.begin);
-        std::vector<Time>& ends = m_ends[{found.thread, isThread(found.thread) ? LaneId::None : found.lane,
-                                          lane.info.content, virtualThreadOf(m_trace, found)}];
-        while (!ends.empty() && ends.back() <= span.begin)
-            ends.pop_back();
-        const auto inside = std::ranges::upper_bound(ends, span.end, std::greater());
-        const auto depth = static_cast<std::size_t>(inside - ends.begin());
-        ends.insert(inside, span.end);
-        return depth;
+        const Owner owner{found.thread, isThread(found.thread) ? LaneId::None : found.lane, lane.info.content,
+                          virtualThreadOf(m_trace, found)};
+        return m_ends[owner].add(span);
     }
 
 private:
+    /// A lane of no thread stands for one.
+    struct Owner {
+        ThreadId thread;
+        LaneId lane;
+        LaneInfo::Content content;
+        std::int64_t virtualThread;
+
+        bool operator==(const Owner&) const = default;
+    };
+
+    struct OwnerHash {
+        std::size_t operator()(const Owner& owner) const noexcept
+        {
+            return indexOf(owner.thread) + indexOf(owner.lane) + static_cast<std::size_t>(owner.virtualThread);
+        }
+    };
+
     /// There can be a virtual thread for every span.
     void forgetIdleThreads(Time now)
     {
         if (m_ends.size() < m_forgetAt)
             return;
-        std::erase_if(m_ends, [now](const auto& thread) { return thread.second.front() <= now; });
+        std::erase_if(m_ends, [now](const auto& thread) { return thread.second.latest() <= now; });
         m_forgetAt = std::max(m_forgetAt, 2 * m_ends.size());
     }
 
     const Trace& m_trace;
-    /// Of each thread's open spans, the latest first. A lane of no thread stands for one.
-    std::map<std::tuple<ThreadId, LaneId, LaneInfo::Content, std::int64_t>, std::vector<Time>> m_ends;
+    std::unordered_map<Owner, SpanEnds, OwnerHash> m_ends;
     std::size_t m_forgetAt = 1024;
 };
 

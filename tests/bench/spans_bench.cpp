@@ -1,4 +1,5 @@
 #include "core/analysis/span_summary.h"
+#include "core/model/java_events.h"
 #include "core/model/text.h"
 #include "tests/bench/bench.h"
 #include "tests/support/span_trace.h"
@@ -35,7 +36,33 @@ TracePtr manyRequests()
     return builder.finish(period * (benchedSpans / threads));
 }
 
+/// All are open at once, and they end in any order.
+void measureDepths(int count, bool areOfVirtualThreads)
+{
+    test::SpanTraceBuilder builder;
+    const NameId request = builder.name("request");
+    const NameId owner = builder.name(areOfVirtualThreads ? QString(virtualThreadField) : "id");
+    SpanLaneBuilder& lane = builder.lane(ThreadId::Unknown);
+    std::mt19937_64 random(1);
+    for (int i = 0; i < count; ++i) {
+        const Time begin = test::SpanTraceBuilder::origin + i * 1us;
+        lane.add({{begin, begin + 4s + Duration(random() % 500'000'000)}, request},
+                 std::array{Field::integer(owner, i)});
+    }
+    const TracePtr trace = builder.finish(10s);
+    const auto list = [&] {
+        analysis::forEachSpanInOrder(*trace, {trace->extent}, [](const auto&, std::size_t) { return true; });
+    };
+    report(formatCount(count) + " open spans of " + (areOfVirtualThreads ? "virtual threads" : "one lane") +
+               ", in order with their depths",
+           medianOf(3, list), count * 2us);
+}
+
 const Registration spanBenchmarks("spans", [] {
+    for (const int count : {100'000, 400'000}) {
+        measureDepths(count, true);
+        measureDepths(count, false);
+    }
     const TracePtr trace = manyRequests();
     const analysis::SpanQuery query{trace->extent};
     const QString name = formatCount(benchedSpans) + " spans, ";
