@@ -12,19 +12,8 @@ ExitStatus printPauses(const Invocation& call)
         tellUser("warning: there is no JVM recording; name a JFR file or a GC log too");
     if (const QString note = report::unlistedPausesNote(trace); !note.isEmpty())
         tellUser("warning: " + note);
-    const bool wantsThreads = call.arguments.isSet("threads");
-    const std::vector<report::TableColumn> columns =
-        wantsThreads ? report::stopThreadsTable(trace, {}, {}).columns : report::pauseColumns(trace);
-    report::TableWriter writer(call.out, call.format, columns, trace.extent.begin);
-    analysis::forEachStopCause(trace, call.range, [&](const analysis::StopCause& stop) {
-        if (!wantsThreads) {
-            writer.add(report::pauseCells(trace, stop, columns, call.format == report::Format::Text));
-        } else if (const std::vector<analysis::StopThread> threads = analysis::stopThreads(trace, stop);
-                   !threads.empty()) {
-            for (const report::TableRow& row : report::stopThreadsTable(trace, *stop.stop, threads).rows)
-                writer.add(row.cells);
-        }
-    });
+    const auto write = call.arguments.isSet("threads") ? report::writeStopThreads : report::writePauses;
+    write(call.out, call.format, trace, call.range);
     return ExitStatus::Done;
 }
 

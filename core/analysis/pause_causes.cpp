@@ -1,8 +1,8 @@
 #include "core/analysis/pause_causes.h"
 
+#include "core/analysis/in_parallel.h"
 #include "core/analysis/jvm_scope.h"
 
-#include <deque>
 #include <set>
 
 namespace stallview::analysis {
@@ -182,32 +182,55 @@ ThreadId StopCause::culpritThread() const
     return cause == Spent::Blocked || cause == Spent::Safepoint ? culprit.thread : ThreadId::Unknown;
 }
 
-void forEachStopCause(const Trace& trace, TimeRange range, const std::function<void(StopCause)>& visit,
-                      const std::stop_token& stop)
+RankedStops::RankedStops(const Trace& trace, TimeRange range)
 {
-    struct Listed {
-        Duration length{};
-        const JvmProcess* process = nullptr;
-        const JvmStop* stop = nullptr;
-    };
-    std::deque<JvmProcess> processes;
-    std::vector<Listed> stops;
     for (const JvmScope& scope : jvmScopes(trace, range)) {
-        const JvmProcess& process = processes.emplace_back(trace, *scope.jvm);
-        for (const JvmStop& each : eventsOverlapping(scope.jvm->stops, scope.range))
-            stops.push_back({each.range.length(), &process, &each});
+        const std::span<const JvmStop> stops = eventsOverlapping(scope.jvm->stops, scope.range);
+        if (m_stops.empty())
+            m_stops.reserve(stops.size());
+        for (const JvmStop& stop : stops) {
+            m_stops.push_back({stop.range.length(), static_cast<std::uint32_t>(m_processes.size()),
+                               static_cast<std::uint32_t>(&stop - scope.jvm->stops.data())});
+        }
+        m_processes.emplace_back(trace, *scope.jvm);
     }
-    std::ranges::stable_sort(stops, std::greater(), &Listed::length);
-    for (auto each = stops.begin(); each != stops.end() && !stop.stop_requested(); ++each)
-        visit(causeOf(*each->process, *each->stop));
+    std::ranges::stable_sort(m_stops, std::greater(), &Entry::length);
+}
+
+std::vector<StopCause> RankedStops::causes(std::size_t firstRank, std::size_t count, const std::stop_token& stop) const
+{
+    const std::span<const Entry> wanted = std::span(m_stops).subspan(firstRank, std::min(count, size() - firstRank));
+    // In order of time, each stop's part of the trace lies near the last one's in memory.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> byTime;
+    byTime.reserve(wanted.size());
+    for (const Entry& entry : wanted)
+        byTime.emplace_back(entry.stop, byTime.size());
+    std::ranges::sort(byTime);
+
+    constexpr std::size_t sliceSize = 64;
+    std::vector<StopCause> causes(wanted.size());
+    forEachInParallel((wanted.size() + sliceSize - 1) / sliceSize, [&](std::size_t slice) {
+        const std::size_t end = std::min(wanted.size(), (slice + 1) * sliceSize);
+        for (std::size_t i = slice * sliceSize; i < end && !stop.stop_requested(); ++i) {
+            const auto [position, rank] = byTime[i];
+            const JvmProcess& process = m_processes[wanted[rank].process];
+            causes[rank] = causeOf(process, process.jvm().stops[position]);
+        }
+    });
+    if (stop.stop_requested())
+        causes.clear();
+    return causes;
 }
 
 std::vector<StopCause> stopCauses(const Trace& trace, TimeRange range, const std::stop_token& stop)
 {
-    std::vector<StopCause> causes;
-    forEachStopCause(
-        trace, range, [&](StopCause cause) { causes.push_back(std::move(cause)); }, stop);
-    return causes;
+    const RankedStops stops(trace, range);
+    return stops.causes(0, stops.size(), stop);
+}
+
+std::vector<StopCause> longestStopCauses(const Trace& trace, TimeRange range, std::size_t count)
+{
+    return RankedStops(trace, range).causes(0, count);
 }
 
 std::vector<StopThread> stopThreads(const Trace& trace, const StopCause& cause)

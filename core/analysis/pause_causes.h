@@ -2,7 +2,6 @@
 
 #include "core/analysis/stop_account.h"
 
-#include <functional>
 #include <stop_token>
 
 namespace stallview::analysis {
@@ -49,11 +48,31 @@ struct StopCause {
     ThreadId culpritThread() const;
 };
 
-/// Every stop of the JVMs that overlaps the range, longest first. Each is explained whole.
-void forEachStopCause(const Trace& trace, TimeRange range, const std::function<void(StopCause)>& visit,
-                      const std::stop_token& stop = {});
-/// The same, all at once.
+/// Every stop of the JVMs that overlaps a range, longest first.
+class RankedStops {
+public:
+    RankedStops(const Trace& trace, TimeRange range);
+
+    std::size_t size() const { return m_stops.size(); }
+    /// Explains up to `count` of them, each whole, on all cores. None after a request to stop.
+    std::vector<StopCause> causes(std::size_t firstRank, std::size_t count, const std::stop_token& stop = {}) const;
+
+private:
+    struct Entry {
+        Duration length{};
+        std::uint32_t process = 0;
+        /// A position in the JVM's stops.
+        std::uint32_t stop = 0;
+    };
+
+    std::vector<JvmProcess> m_processes;
+    std::vector<Entry> m_stops;
+};
+
+/// Those of all the RankedStops.
 std::vector<StopCause> stopCauses(const Trace& trace, TimeRange range, const std::stop_token& stop = {});
+/// Only the first few.
+std::vector<StopCause> longestStopCauses(const Trace& trace, TimeRange range, std::size_t count);
 
 /// What one thread did during a stop.
 struct StopThread {

@@ -137,20 +137,15 @@ std::vector<Finding> slowStopFindings(const Trace& trace, std::span<const JvmSco
         Duration lost{};
     };
     std::map<std::tuple<QString, Spent, QString, bool>, Group> groups;
-    std::stop_source enough;
-    const std::stop_callback passOn(stop, [&] { enough.request_stop(); });
-    std::size_t explained = 0;
+    const std::vector<StopCause> longest = RankedStops(trace, range).causes(0, mostStopsExplained, stop);
     bool hasMore = false;
-    const auto weigh = [&](const StopCause& one) {
+    for (const StopCause& one : longest) {
         const auto limits = usualAndLeast.find(one.jvm);
         const Duration lost =
             limits == usualAndLeast.end() ? 0ns : lostIn(one, limits->second.first, limits->second.second);
-        if (++explained >= mostStopsExplained) {
-            hasMore = lost > 0ns;
-            enough.request_stop();
-        }
+        hasMore = longest.size() == mostStopsExplained && lost > 0ns;
         if (lost == 0ns)
-            return;
+            continue;
         const ThreadId culprit = one.cause == Spent::Contention ? one.culpritThread() : ThreadId::Unknown;
         const QString name = isThread(culprit) ? trace.thread(culprit).name
                              : isHeldUp(one)   ? QString()
@@ -158,8 +153,7 @@ std::vector<Finding> slowStopFindings(const Trace& trace, std::span<const JvmSco
         Group& group = groups[{one.jvm->name, one.cause, name, !isHeldUp(one) && highSystemTime(one)}];
         group.stops.push_back(one);
         group.lost += lost;
-    };
-    forEachStopCause(trace, range, weigh, enough.get_token());
+    }
 
     std::vector<Finding> findings;
     findings.reserve(groups.size());

@@ -10,25 +10,30 @@
 namespace stallview::report {
 namespace {
 
-Nested sharesCell(const std::array<double, analysis::spentCount>& shares)
+QJsonObject withShare(QJsonObject shares, analysis::Spent spent, double share)
 {
-    QJsonObject json;
-    for (std::size_t i = 0; i < analysis::spentCount; ++i)
-        json.insert(causeName(static_cast<analysis::Spent>(i)), shares[i]);
-    return {json, {}};
+    shares.insert(causeName(spent), share);
+    return shares;
 }
 
-Cell sharesCell(const analysis::StopCause& stop)
+/// There may be a million stops, and most of their shares are zero.
+Nested sharesCell(const analysis::StopCause& stop)
 {
-    if (stop.share(analysis::Spent::Unknown) < 1)
-        return sharesCell(stop.shares);
-    // Without a kernel trace, that may be each of a million stops.
-    static const Nested allUnknown = [] {
-        std::array<double, analysis::spentCount> shares{};
-        shares[indexOf(analysis::Spent::Unknown)] = 1;
-        return sharesCell(shares);
+    static const QJsonObject zeros = [] {
+        QJsonObject shares;
+        for (std::size_t i = 0; i < analysis::spentCount; ++i)
+            shares = withShare(std::move(shares), static_cast<analysis::Spent>(i), 0);
+        return shares;
     }();
-    return allUnknown;
+    static const QJsonObject allUnknown = withShare(zeros, analysis::Spent::Unknown, 1);
+    if (stop.share(analysis::Spent::Unknown) >= 1)
+        return {allUnknown, {}};
+    QJsonObject shares = zeros;
+    for (std::size_t i = 0; i < analysis::spentCount; ++i) {
+        if (stop.shares[i] != 0)
+            shares = withShare(std::move(shares), static_cast<analysis::Spent>(i), stop.shares[i]);
+    }
+    return {shares, {}};
 }
 
 Cell culpritId(const Trace& trace, const analysis::StopCause& stop, Tid Thread::*id)
@@ -119,6 +124,46 @@ Cell pauseCell(const Trace& trace, const analysis::StopCause& each, std::size_t 
     return explanationOf(trace, each);
 }
 
+/// g++ drops a call that only prefetches, unless it is inlined.
+template <class Event>
+[[gnu::always_inline]] inline void prefetch(const Event* event)
+{
+    constexpr std::size_t cacheLine = 64;
+    for (std::size_t at = 0; event && at < sizeof(Event) + cacheLine; at += cacheLine)
+        __builtin_prefetch(reinterpret_cast<const char*>(event) + std::min(at, sizeof(Event) - 1));
+}
+
+/// In order of length, a million stops lie at random in memory. Each leads to its pause, and that to its collection.
+[[gnu::always_inline]] inline void prefetchAfter(std::span<const analysis::StopCause> stops, std::size_t row)
+{
+    const auto ahead = [&](std::size_t rows) -> auto&
+    {
+        return stops[std::min(row + rows, stops.size() - 1)];
+    };
+    const auto pauseOf = [](const analysis::StopCause& each) {
+        return each.stop->pauseCount > 0 ? &each.jvm->pausesIn(*each.stop).front() : nullptr;
+    };
+    prefetch(ahead(3).stop);
+    prefetch(pauseOf(ahead(2)));
+    if (const GcPause* pause = pauseOf(ahead(1)))
+        prefetch(ahead(1).jvm->collectionOf(*pause));
+}
+
+/// Adds the rows that `makeRows(stop, sink)` gives for each of the RankedStops, with only some in memory at a time.
+template <class MakeRows>
+void addRowsOfStops(TableWriter& writer, const Trace& trace, TimeRange range, MakeRows makeRows)
+{
+    constexpr std::size_t mostAtOnce = 150'000;
+    const analysis::RankedStops ranked(trace, range);
+    for (std::size_t first = 0; first < ranked.size(); first += mostAtOnce) {
+        const std::vector<analysis::StopCause> stops = ranked.causes(first, mostAtOnce);
+        writer.addInParallel(stops.size(), [&](std::size_t row, const TableWriter::CellSink& add) {
+            prefetchAfter(stops, row);
+            makeRows(stops[row], add);
+        });
+    }
+}
+
 } // namespace
 
 std::vector<TableColumn> pauseColumns(const Trace& trace)
@@ -154,6 +199,26 @@ std::vector<Cell> pauseCells(const Trace& trace, const analysis::StopCause& stop
     for (std::size_t i = 0; i < columns.size(); ++i)
         cells.push_back(isForPeople && columns[i].title.isEmpty() ? Cell() : pauseCell(trace, stop, i));
     return cells;
+}
+
+void writePauses(QIODevice& out, Format format, const Trace& trace, TimeRange range)
+{
+    const std::vector<TableColumn> columns = pauseColumns(trace);
+    TableWriter writer(out, format, columns, trace.extent.begin);
+    addRowsOfStops(writer, trace, range, [&](const analysis::StopCause& stop, const TableWriter::CellSink& add) {
+        add(pauseCells(trace, stop, columns, format == Format::Text));
+    });
+}
+
+void writeStopThreads(QIODevice& out, Format format, const Trace& trace, TimeRange range)
+{
+    TableWriter writer(out, format, stopThreadsTable(trace, {}, {}).columns, trace.extent.begin);
+    addRowsOfStops(writer, trace, range, [&](const analysis::StopCause& stop, const TableWriter::CellSink& add) {
+        if (const std::vector<analysis::StopThread> threads = analysis::stopThreads(trace, stop); !threads.empty()) {
+            for (const TableRow& row : stopThreadsTable(trace, *stop.stop, threads).rows)
+                add(row.cells);
+        }
+    });
 }
 
 LazyTable pausesTable(const Trace& trace, const std::shared_ptr<const std::vector<analysis::StopCause>>& stops)

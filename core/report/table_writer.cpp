@@ -3,12 +3,18 @@
 #include "core/model/text.h"
 
 #include <QBuffer>
+#include <QHash>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <QStringEncoder>
+#include <QThread>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
+#include <deque>
+#include <future>
 
 namespace stallview::report {
 namespace {
@@ -20,19 +26,30 @@ constexpr qsizetype rememberedTexts = 4096;
 QByteArray jsonText(const QJsonDocument& document, QJsonDocument::JsonFormat layout)
 {
     QByteArray text = document.toJson(layout);
-    if (text.contains('\xc2')) {
+    const auto isC1 = [](char lead, char next) { return lead == '\xc2' && static_cast<unsigned char>(next) < 0xa0; };
+    if (text.contains('\xc2') && std::adjacent_find(text.cbegin(), text.cend(), isC1) != text.cend()) {
         for (int code = 0x80; code < 0xa0; ++code)
             text.replace(QString(QChar(code)).toUtf8(), "\\u00" + QByteArray::number(code, 16));
     }
-    return text.replace('\x7f', "\\u007f");
+    return text.contains('\x7f') ? text.replace('\x7f', "\\u007f") : text;
+}
+
+QByteArray csvQuoted(QByteArrayView text)
+{
+    if (std::ranges::none_of(text, [](char each) { return each == ',' || each == '"' || each == ';'; }))
+        return text.toByteArray();
+    QByteArray quoted(text.size() + std::ranges::count(text, '"') + 2, '"');
+    char* next = quoted.data() + 1;
+    for (const char each : text) {
+        *next = each;
+        next += each == '"' ? 2 : 1;
+    }
+    return quoted;
 }
 
 QByteArray csvText(const QString& raw)
 {
-    QString text = spreadsheetText(printable(raw));
-    if (text.contains(',') || text.contains('"') || text.contains(';'))
-        text = '"' + text.replace('"', "\"\"") + '"';
-    return text.toUtf8();
+    return csvQuoted(spreadsheetText(printable(raw)).toUtf8());
 }
 
 bool isWholeNumber(const Cell& cell)
@@ -58,6 +75,8 @@ QByteArray csvField(const QJsonValue& value)
 
 QByteArray jsonField(const QJsonValue& value)
 {
+    if (value.isObject())
+        return jsonText(QJsonDocument(value.toObject()), QJsonDocument::Compact);
     // Qt writes whole documents only.
     return jsonText(QJsonDocument(QJsonArray{value}), QJsonDocument::Compact).sliced(1).chopped(1);
 }
@@ -72,20 +91,100 @@ QJsonObject rowJson(const std::vector<TableColumn>& columns, const std::vector<C
 
 } // namespace
 
-TableWriter::TableWriter(QIODevice& out, Format format, std::vector<TableColumn> columns, Time origin)
-    : m_out(out), m_format(format), m_columns(std::move(columns)), m_origin(origin), m_widths(m_columns.size()),
-      m_alignRight(m_columns.size())
-{
-    QStringList header;
-    for (const TableColumn& column : m_columns) {
-        const QByteArray comma = header.isEmpty() ? "" : ",";
-        m_encoded.push_back({format == Format::Json ? comma + jsonField(column.key) + ':' : comma});
-        header << (format == Format::Text ? column.title : column.key);
+/// Turns rows into bytes. Each thread needs its own.
+class TableWriter::Encoder {
+public:
+    explicit Encoder(const TableWriter& writer) : m_writer(writer)
+    {
+        for (const TableColumn& column : writer.m_columns) {
+            const QByteArray comma = m_columns.empty() ? "" : ",";
+            m_columns.push_back({writer.m_format == Format::Json ? comma + jsonField(column.key) + ':' : comma});
+        }
     }
+
+    void add(const std::vector<Cell>& cells)
+    {
+        if (m_writer.m_format != Format::Text)
+            return addData(cells);
+        for (std::size_t i = 0; i < cells.size(); ++i) {
+            if (!m_writer.m_columns[i].title.isEmpty())
+                addText(cellText(cells[i], m_writer.m_origin), isNumeric(cells[i]));
+        }
+    }
+
+    void addText(const QString& text, bool isNumeric)
+    {
+        const qsizetype begin = bytes.size();
+        bytes.resize(begin + m_utf8.requiredSpace(text.size()));
+        bytes.resize(m_utf8.appendToBuffer(bytes.data() + begin, text) - bytes.constData());
+        textCells.push_back({std::uint32_t(bytes.size() - begin), std::uint32_t(text.size()), isNumeric});
+    }
+
+    /// For people, the cells without padding. In JSON, every row has a comma before it.
+    QByteArray bytes;
+    std::vector<TextCell> textCells;
+
+private:
+    struct EncodedColumn {
+        /// The comma and key before each value.
+        QByteArray prefix;
+        /// Names repeat from row to row.
+        QHash<QString, QByteArray> texts;
+        /// Nested data often repeats that of the row before, and is slow to write.
+        QJsonValue lastValue = QJsonValue::Undefined;
+        QByteArray lastEncoded;
+    };
+
+    void addData(const std::vector<Cell>& cells)
+    {
+        const bool isJson = m_writer.m_format == Format::Json;
+        bytes += isJson ? ",\n{" : "";
+        for (std::size_t i = 0; i < cells.size(); ++i) {
+            EncodedColumn& column = m_columns[i];
+            bytes += column.prefix;
+            if (std::holds_alternative<std::monostate>(cells[i])) {
+                bytes += isJson ? "null" : "";
+            } else if (isWholeNumber(cells[i])) {
+                appendWholeNumber(bytes, cells[i]);
+            } else if (const auto* text = std::get_if<QString>(&cells[i])) {
+                if (column.texts.size() > rememberedTexts)
+                    column.texts.clear();
+                QByteArray& encoded = column.texts[*text];
+                if (encoded.isEmpty())
+                    encoded = isJson ? jsonField(*text) : csvText(*text);
+                bytes += encoded;
+            } else {
+                if (const QJsonValue value = cellJson(cells[i]); value != column.lastValue) {
+                    column.lastValue = value;
+                    column.lastEncoded = isJson ? jsonField(value) : csvField(value);
+                }
+                bytes += column.lastEncoded;
+            }
+        }
+        bytes += isJson ? '}' : '\n';
+    }
+
+    const TableWriter& m_writer;
+    std::vector<EncodedColumn> m_columns;
+    QStringEncoder m_utf8{QStringEncoder::Utf8, QStringEncoder::Flag::Stateless};
+};
+
+TableWriter::TableWriter(QIODevice& out, Format format, std::vector<TableColumn> columns, Time origin)
+    : m_out(out), m_format(format), m_columns(std::move(columns)), m_origin(origin),
+      m_encoder(std::make_unique<Encoder>(*this))
+{
+    QStringList keys;
+    for (const TableColumn& column : m_columns) {
+        keys << column.key;
+        if (format == Format::Text && !column.title.isEmpty())
+            m_encoder->addText(column.title, false);
+    }
+    m_widths.resize(m_encoder->textCells.size());
+    m_alignRight.resize(m_widths.size());
     if (format == Format::Text)
-        m_held.push_back(header);
+        write(*m_encoder);
     else
-        m_out.write(format == Format::Csv ? header.join(',').toUtf8() + '\n' : QByteArray("["));
+        m_out.write(format == Format::Csv ? keys.join(',').toUtf8() + '\n' : QByteArray("["));
 }
 
 TableWriter::~TableWriter()
@@ -97,68 +196,80 @@ TableWriter::~TableWriter()
 
 void TableWriter::add(const std::vector<Cell>& cells)
 {
-    if (m_format != Format::Text) {
-        writeData(cells);
-    } else {
-        QStringList& texts = m_held.emplace_back();
-        for (std::size_t i = 0; i < cells.size(); ++i) {
-            texts << (m_columns[i].title.isEmpty() ? QString() : cellText(cells[i], m_origin));
-            m_alignRight[i] = m_alignRight[i] || isNumeric(cells[i]);
-        }
-        if (m_held.size() == heldTextRows)
-            writeHeldText();
-    }
-    m_hasRows = true;
+    m_encoder->add(cells);
+    write(*m_encoder);
 }
 
-void TableWriter::writeData(const std::vector<Cell>& cells)
+void TableWriter::addInParallel(std::size_t count, const std::function<void(std::size_t, const CellSink&)>& makeRows)
 {
-    const bool isJson = m_format == Format::Json;
-    m_line.truncate(0);
-    m_line += !isJson ? "" : m_hasRows ? ",\n{" : "\n{";
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-        EncodedColumn& column = m_encoded[i];
-        m_line += column.prefix;
-        if (std::holds_alternative<std::monostate>(cells[i])) {
-            m_line += isJson ? "null" : "";
-        } else if (isWholeNumber(cells[i])) {
-            appendWholeNumber(m_line, cells[i]);
-        } else if (const auto* text = std::get_if<QString>(&cells[i])) {
-            if (column.texts.size() > rememberedTexts)
-                column.texts.clear();
-            QByteArray& encoded = column.texts[*text];
-            if (encoded.isEmpty())
-                encoded = isJson ? jsonField(*text) : csvText(*text);
-            m_line += encoded;
-        } else {
-            if (const QJsonValue value = cellJson(cells[i]); value != column.lastValue) {
-                column.lastValue = value;
-                column.lastEncoded = isJson ? jsonField(value) : csvField(value);
-            }
-            m_line += column.lastEncoded;
+    constexpr std::size_t sliceSize = 1024;
+    const auto encode = [&](std::unique_ptr<Encoder> encoder, std::size_t first) {
+        const CellSink sink = std::bind_front(&Encoder::add, encoder.get());
+        for (std::size_t i = first; i < std::min(count, first + sliceSize); ++i)
+            makeRows(i, sink);
+        return encoder;
+    };
+    // One more than there are cores, so that none is idle while the oldest is written.
+    const std::size_t mostAtOnce = QThread::idealThreadCount() + 1;
+    std::deque<std::future<std::unique_ptr<Encoder>>> slices;
+    for (std::size_t next = 0; next < count || !slices.empty(); next += sliceSize) {
+        std::unique_ptr<Encoder> encoder;
+        if (slices.size() == mostAtOnce || next >= count) {
+            encoder = slices.front().get();
+            slices.pop_front();
+            write(*encoder);
+        }
+        if (next < count) {
+            slices.push_back(std::async(std::launch::async | std::launch::deferred, encode,
+                                        encoder ? std::move(encoder) : std::make_unique<Encoder>(*this), next));
         }
     }
-    m_out.write(m_line += isJson ? '}' : '\n');
+}
+
+void TableWriter::write(Encoder& encoder)
+{
+    const char* text = encoder.bytes.constData();
+    if (m_format != Format::Text && !encoder.bytes.isEmpty()) {
+        const qsizetype comma = m_format == Format::Json && !std::exchange(m_hasRows, true) ? 1 : 0;
+        m_out.write(text + comma, encoder.bytes.size() - comma);
+    }
+    const std::size_t columns = m_widths.size();
+    for (auto row = encoder.textCells.begin(); row != encoder.textCells.end(); row += std::ssize(m_widths)) {
+        qsizetype bytes = 0;
+        for (std::size_t i = 0; i < columns; ++i) {
+            const TextCell& cell = m_heldCells.emplace_back(row[std::ptrdiff_t(i)]);
+            m_widths[i] = std::max(m_widths[i], cell.width);
+            m_alignRight[i] = m_alignRight[i] || cell.isNumeric;
+            bytes += cell.bytes;
+        }
+        m_heldText.append(text, bytes);
+        text += bytes;
+        if (m_heldCells.size() == heldTextRows * columns)
+            writeHeldText();
+    }
+    encoder.bytes.resize(0);
+    encoder.textCells.clear();
 }
 
 void TableWriter::writeHeldText()
 {
-    for (const QStringList& texts : m_held) {
-        for (qsizetype i = 0; i < texts.size(); ++i)
-            m_widths[i] = std::max(m_widths[i], texts[i].size());
-    }
-    for (const QStringList& texts : m_held) {
-        QString line;
-        for (qsizetype i = 0; i < texts.size(); ++i) {
-            if (!m_columns[i].title.isEmpty())
-                line += (m_alignRight[i] ? texts[i].rightJustified(m_widths[i]) : texts[i].leftJustified(m_widths[i])) +
-                        "  ";
+    const char* text = m_heldText.constData();
+    std::string line;
+    for (auto cell = m_heldCells.begin(); cell != m_heldCells.end();) {
+        line.clear();
+        // Those before the next cell. The last column may be very wide, and needs none.
+        std::size_t spaces = 0;
+        for (std::size_t i = 0; i < m_widths.size(); ++i, text += cell++->bytes) {
+            const std::size_t padding = m_widths[i] - cell->width;
+            line.append(spaces + (m_alignRight[i] ? padding : 0), ' ').append(text, cell->bytes);
+            spaces = (m_alignRight[i] ? 0 : padding) + 2;
         }
-        while (line.endsWith(' '))
-            line.chop(1);
-        m_out.write(line.toUtf8() + '\n');
+        line.resize(line.find_last_not_of(' ') + 1);
+        line += '\n';
+        m_out.write(line.data(), std::ssize(line));
     }
-    m_held.clear();
+    m_heldText.resize(0);
+    m_heldCells.clear();
 }
 
 void writeTable(QIODevice& out, Format format, const Table& table, Time origin)

@@ -2,8 +2,10 @@
 
 #include "core/report/table.h"
 
-#include <QHash>
 #include <QIODevice>
+
+#include <functional>
+#include <memory>
 
 namespace stallview::report {
 
@@ -18,19 +20,23 @@ public:
     ~TableWriter();
 
     void add(const std::vector<Cell>& cells);
+    using CellSink = std::function<void(const std::vector<Cell>&)>;
+    /// Adds the rows that `makeRows(index, sink)` gives for each index below the count, in that order. They are made
+    /// on all cores at once.
+    void addInParallel(std::size_t count, const std::function<void(std::size_t, const CellSink&)>& makeRows);
 
 private:
-    struct EncodedColumn {
-        /// The comma and key before each value.
-        QByteArray prefix;
-        /// Names repeat from row to row.
-        QHash<QString, QByteArray> texts;
-        /// Nested data often repeats that of the row before, and is slow to write.
-        QJsonValue lastValue = QJsonValue::Undefined;
-        QByteArray lastEncoded;
+    class Encoder;
+
+    struct TextCell {
+        std::uint32_t bytes = 0;
+        /// In UTF-16 units.
+        std::uint32_t width = 0;
+        bool isNumeric = false;
     };
 
-    void writeData(const std::vector<Cell>& cells);
+    /// Empties it.
+    void write(Encoder& encoder);
     void writeHeldText();
 
     QIODevice& m_out;
@@ -38,11 +44,11 @@ private:
     std::vector<TableColumn> m_columns;
     Time m_origin;
     bool m_hasRows = false;
-    std::vector<EncodedColumn> m_encoded;
-    QByteArray m_line;
-    /// Text rows wait here until the widths of their columns are known.
-    std::vector<QStringList> m_held;
-    std::vector<qsizetype> m_widths;
+    std::unique_ptr<Encoder> m_encoder;
+    /// Text rows wait here until the widths of their columns are known. These have only the columns with a title.
+    QByteArray m_heldText;
+    std::vector<TextCell> m_heldCells;
+    std::vector<std::uint32_t> m_widths;
     std::vector<bool> m_alignRight;
 };
 

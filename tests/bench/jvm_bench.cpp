@@ -1,6 +1,8 @@
 #include "core/model/text.h"
+#include "core/report/pause_tables.h"
 #include "tests/bench/bench.h"
 #include "tests/jvm/jvm_helpers.h"
+#include "tests/support/synthetic_trace.h"
 
 #include <QDateTime>
 #include <QFile>
@@ -9,6 +11,7 @@
 #include <QStandardPaths>
 #include <QTimeZone>
 
+#include <random>
 #include <thread>
 
 namespace stallview::bench {
@@ -50,25 +53,35 @@ void reportAgainstLoop(Duration ours, std::optional<Duration> theirs)
                "4 times");
 }
 
-/// The whole command, from its start to the saved picture.
+struct CommandCost {
+    Duration time{};
+    std::int64_t peakMemory = 0;
+};
+
+/// From its start to its exit, with what it prints thrown away.
+CommandCost costOfCommand(int runs, const QStringList& arguments)
+{
+    CommandCost cost;
+    cost.time = medianOf(runs, [&] {
+        QProcess process;
+        process.setStandardOutputFile(QProcess::nullDevice());
+        process.start(test::stallviewProgram(), arguments);
+        while (process.state() != QProcess::NotRunning && !process.waitForFinished(2))
+            cost.peakMemory = std::max(cost.peakMemory, anonymousMemoryNow(QString::number(process.processId())));
+        if (process.error() == QProcess::FailedToStart || process.exitStatus() != QProcess::NormalExit ||
+            process.exitCode() != 0)
+            qFatal("stallview %s failed: %s", qPrintable(arguments[0]), process.readAllStandardError().constData());
+    });
+    return cost;
+}
+
 void measureAllocationFlameGraph(const QString& recording, std::optional<Duration> loop)
 {
     const QTemporaryDir folder;
-    std::int64_t peak = 0;
-    const Duration ours = medianOf(5, [&] {
-        QProcess process;
-        process.start(test::stallviewProgram(),
-                      {"stacks", "--kind", "alloc", "-o", folder.filePath("a.svg"), recording});
-        while (process.state() != QProcess::NotRunning && !process.waitForFinished(2))
-            peak = std::max(peak, anonymousMemoryNow(QString::number(process.processId())));
-        if (process.error() != QProcess::FailedToStart && process.exitStatus() == QProcess::NormalExit &&
-            process.exitCode() == 0)
-            return;
-        qFatal("stallview stacks failed: %s", process.readAllStandardError().constData());
-    });
-    report("Its allocation flame graph, as SVG", formatDuration(ours));
-    reportAgainstLoop(ours, loop);
-    report("  private memory at its peak", formatBytes(peak), "200 MB");
+    const CommandCost cost = costOfCommand(5, {"stacks", "--kind", "alloc", "-o", folder.filePath("a.svg"), recording});
+    report("Its allocation flame graph, as SVG", formatDuration(cost.time));
+    reportAgainstLoop(cost.time, loop);
+    report("  private memory at its peak", formatBytes(cost.peakMemory), "200 MB");
 }
 
 void measureFlightRecording()
@@ -158,6 +171,65 @@ void measureTextLog(const QString& name, const QByteArray& pattern)
            "100 MB/s");
 }
 
+constexpr int manyStops = 1'000'000;
+
+/// Young collections of random lengths, each with the line of its safepoint.
+QByteArray logOfManyStops()
+{
+    std::mt19937 random(1);
+    QByteArray log;
+    Duration now = 1s;
+    for (int gc = 0; gc < manyStops; ++gc) {
+        const Duration pause(200'000 + random() % 9'000'000);
+        const Duration total = pause + 50us;
+        now += 20ms + total;
+        const QByteArray stamp = '[' + QByteArray::number(toSeconds(now), 'f', 3) + "s][info]";
+        log += stamp + "[gc] GC(" + QByteArray::number(gc) + ") Pause Young (Normal) (G1 Evacuation Pause) " +
+               QByteArray::number(100 + gc % 200) + "M->20M(512M) " +
+               QByteArray::number(toSeconds(pause) * 1000, 'f', 3) + "ms\n" + stamp +
+               "[safepoint] Safepoint \"G1CollectForAllocation\", Time since last: 20000000 ns, Reaching safepoint: "
+               "30000 ns, At safepoint: " +
+               QByteArray::number(qint64{(total - 30us).count()}) +
+               " ns, Total: " + QByteArray::number(qint64{total.count()}) + " ns\n";
+    }
+    return log;
+}
+
+void measureManyStops()
+{
+    const QTemporaryDir folder(QFileInfo(test::stallviewProgram()).path() + "/benchmark-log");
+    const QString path = folder.filePath("gc.log");
+    test::writeFile(path, logOfManyStops());
+    for (const QString command : {"pauses --format table", "pauses --format csv", "pauses --format json", "findings"}) {
+        const CommandCost cost = costOfCommand(1, command.split(' ') << path);
+        report("A log of a million stops, " + command, formatDuration(cost.time) + ", " + formatBytes(cost.peakMemory),
+               "5 s, 600 MB");
+    }
+}
+
+/// No recording has that many, so the trace is simulated, and loading it is not counted.
+void measureManyStopsWithCauses()
+{
+    Trace trace = test::syntheticTrace({.cpus = 4, .turns = 4 * manyStops});
+    Jvm jvm = test::syntheticJvm(trace, manyStops, 0);
+    while (jvm.threads.size() < 7)
+        jvm.threads.push_back({.role = JvmRole::GcWorker, .kernelThread = static_cast<ThreadId>(jvm.threads.size())});
+    std::mt19937 random(1);
+    for (JvmStop& stop : jvm.stops) {
+        stop.range.end += stop.range.length() * int(random() % 1000) / 500;
+        stop.timeToSafepoint = stop.range.length() / 20;
+    }
+    trace.jvms = {std::make_shared<Jvm>(std::move(jvm))};
+    QFile out(QProcess::nullDevice());
+    if (!out.open(QIODevice::WriteOnly))
+        qFatal("cannot open %s", qPrintable(out.fileName()));
+    using enum report::Format;
+    for (const auto& format : {std::pair("a table", Text), std::pair("CSV", Csv), std::pair("JSON", Json)}) {
+        report(QString("A million stops in a kernel trace, with their causes, as ") + format.first,
+               timeOf([&] { report::writePauses(out, format.second, trace, trace.extent); }), 5s);
+    }
+}
+
 void measureClockFit(const QString& name)
 {
     const QString folder = test::recording(name);
@@ -178,6 +250,8 @@ const Registration jvmBench("jvm", [] {
         "@date+0000: @uptime: [GC (Allocation Failure) [PSYoungGen: 16384K->2487K(18944K)] 16384K->2487K(62976K), "
         "0.0093952 secs] [Times: user=0.01 sys=0.00, real=0.01 secs] \n");
     measureTextLog("OpenJ9 XML", verboseGcPattern());
+    measureManyStops();
+    measureManyStopsWithCauses();
     measureClockFit("jvm-g1");
     measureClockFit("jvm-tsc");
 });
