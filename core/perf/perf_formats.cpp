@@ -93,6 +93,7 @@ PerfFormats::PerfFormats(const PerfFile& file)
             }
         }
         ofAttrs.back().id = std::uint32_t(i);
+        ofAttrs.back().isSideband = attr.isDummy();
         ofAttrs.back().hasStacks = attr.has(PERF_SAMPLE_CALLCHAIN) || ofAttrs.back().isSample;
     }
 
@@ -138,8 +139,10 @@ PerfFormats::PerfFormats(const PerfFile& file)
 std::vector<const Format*> PerfFormats::recorded() const
 {
     std::vector<const Format*> formats{&mapping, &newProcess};
-    for (const Format& format : ofAttrs)
-        formats.push_back(&format);
+    for (const Format& format : ofAttrs) {
+        if (!format.isSideband)
+            formats.push_back(&format);
+    }
     if (switches)
         formats.push_back(&*switches);
     return formats;

@@ -51,7 +51,11 @@ int runGroups(int argc, char** argv)
 
 Registration::Registration(const QString& name, std::function<void()> run)
 {
-    groups()[name] = std::move(run);
+    groups()[name] = [earlier = groups()[name], run = std::move(run)] {
+        if (earlier)
+            earlier();
+        run();
+    };
 }
 
 QString busyFolder()

@@ -1,3 +1,4 @@
+#include "core/analysis/pause_causes.h"
 #include "core/jvm/jfr/chunk.h"
 #include "tests/jvm/jvm_helpers.h"
 #include "tests/support/test_registry.h"
@@ -5,23 +6,40 @@
 #include <QDateTime>
 #include <QRegularExpression>
 #include <QTimeZone>
+#include <QtEndian>
 
 using namespace stallview;
 using namespace stallview::test;
 
 namespace {
 
+/// It was recorded by perf, on a clock that is not the time of day.
+const QString perfRecordingName = "jvm-perf";
+
+QString folderOfRun(const QString& name)
+{
+    const QString stalls =
+        name == perfRecordingName ? unpacked(referencePath("stalls/" + name + ".tar.xz")) : QString();
+    return stalls.isEmpty() ? recording(name) : stalls + '/' + name;
+}
+
 const Trace& kernelOnly(const QString& name)
 {
     static std::map<QString, TracePtr> traces;
     if (!traces[name])
-        traces[name] = test::load({recording(name) + "/kernel"});
+        traces[name] = test::load({folderOfRun(name) + (name == perfRecordingName ? "/perf.data" : "/kernel")});
     return *traces[name];
 }
 
-/// What the kernel trace adds to the monotonic clock, by its own metadata.
+/// What the kernel trace adds to the monotonic clock, by its own metadata. For perf the truth is known to 22 µs.
 Duration monotonicOffsetOf(const QString& name)
 {
+    if (name == perfRecordingName) {
+        const QRegularExpressionMatch bounds =
+            QRegularExpression(R"(lies between (\d+) and (\d+))")
+                .match(QString::fromUtf8(readFile(folderOfRun(name) + "/truth.txt")));
+        return -Duration(bounds.captured(1).toLongLong() + bounds.captured(2).toLongLong()) / 2;
+    }
     const QString metadata = QString::fromLatin1(readFile(recording(name) + "/kernel/metadata"));
     return Duration(QRegularExpression(R"(\boffset = (\d+);)").match(metadata).captured(1).toLongLong());
 }
@@ -34,7 +52,7 @@ struct ClockProbe {
 
 std::vector<ClockProbe> clockProbesOf(const QString& name)
 {
-    const QByteArray content = readFile(recording(name) + "/app.jfr");
+    const QByteArray content = readFile(folderOfRun(name) + "/app.jfr");
     const jvm::FileBytes bytes =
         std::as_bytes(std::span(content.constData(), static_cast<std::size_t>(content.size())));
     const jvm::JfrHeader header = jvm::JfrHeader::parse(bytes).value_or(jvm::JfrHeader());
@@ -105,6 +123,25 @@ Trace traceFor(const QString& name, LogForm form)
     return trace;
 }
 
+/// A stretch of the kernel trace, as if its clock did not tell the time of day.
+Trace withoutTimeOfDay(const QString& name, Duration from = 0s, Duration length = 1h)
+{
+    Trace trace = kernelOnly(name);
+    trace.clock = TraceClock::SinceBoot;
+    trace.extent = trace.extent.clippedTo({trace.extent.begin + from, trace.extent.begin + from + length});
+    return trace;
+}
+
+/// The flight recording with its time of day a year out.
+QByteArray flightOfNextYear(const QString& name)
+{
+    constexpr qsizetype startTimeAt = 32;
+    QByteArray flight = readFile(folderOfRun(name) + "/app.jfr");
+    qToBigEndian(qFromBigEndian<qint64>(flight.constData() + startTimeAt) + Duration(365 * 24h).count(),
+                 flight.data() + startTimeAt);
+    return flight;
+}
+
 const QStringList jvmRecordingNames{"jvm-g1",     "jvm-pidns",   "jvm-tsc",         "cause-io",
                                     "cause-none", "cause-quota", "cause-safepoint", "cause-stacked"};
 
@@ -134,18 +171,21 @@ private slots:
         QTest::addColumn<int>("limitUs");
         for (const QString& name : jvmRecordingNames)
             QTest::addRow("%s", qPrintable(name)) << name << (name == "jvm-tsc" ? 200 : 50);
+        QTest::addRow("%s", qPrintable(perfRecordingName)) << perfRecordingName << 78;
     }
     void flightRecordingMeetsTheTrueClock()
     {
         QFETCH(QString, name);
         QFETCH(int, limitUs);
-        SKIP_WITHOUT(recording(name));
-        const Trace trace = withJvmFiles({recording(name) + "/app.jfr", recording(name) + "/gc.log"}, kernelOnly(name));
+        SKIP_WITHOUT(folderOfRun(name));
+        const Trace trace =
+            withJvmFiles({folderOfRun(name) + "/app.jfr", folderOfRun(name) + "/gc.log"}, kernelOnly(name));
         QCOMPARE(trace.jvms.size(), 1U);
         QCOMPARE(brokenPromiseOf(*trace.jvms.front()), "");
         const ClockFit& clock = trace.jvms.front()->clock;
         QCOMPARE(clockMethodName(clock.method), "threads");
-        QCOMPARE(clock.rate != 0, name == "jvm-tsc");
+        const bool isPerf = name == perfRecordingName;
+        QVERIFY(isPerf || (clock.rate != 0) == (name == "jvm-tsc"));
 
         Duration worst{};
         int sharpProbes = 0;
@@ -154,7 +194,8 @@ private slots:
             // Only a probe whose two readings are close tells the error, and for it the further reading counts.
             if (probe.truth.length() < limitUs * 1us / 5 && (clock.rate == 0 || trace.extent.contains(placed))) {
                 worst = std::max({worst, placed - probe.truth.begin, probe.truth.end - placed});
-                QVERIFY(std::max(probe.truth.begin - placed, placed - probe.truth.end) <= clock.uncertainty);
+                QVERIFY(std::max(probe.truth.begin - placed, placed - probe.truth.end) - (isPerf ? 22us : 0us) <=
+                        clock.uncertainty);
                 ++sharpProbes;
             }
         }
@@ -246,6 +287,76 @@ private slots:
             QVERIFY(trace.jvms.front()->kernelThreads(JvmRole::GcWorker).empty());
             QVERIFY(warningsOf(trace).contains("not placed"));
             QCOMPARE(trace.extent, kernelOnly(other).extent);
+        }
+    }
+
+    void perfsJvmBlamesTheNeighbor_data()
+    {
+        QTest::addColumn<QString>("file");
+        for (const char* file : {"app.jfr", "gc.log"})
+            QTest::newRow(file) << file;
+    }
+    void perfsJvmBlamesTheNeighbor()
+    {
+        QFETCH(QString, file);
+        SKIP_WITHOUT(folderOfRun(perfRecordingName));
+        const Trace trace = withJvmFiles({folderOfRun(perfRecordingName) + '/' + file}, kernelOnly(perfRecordingName));
+        QCOMPARE(warningsOf(trace), "");
+        const std::vector<analysis::StopCause> causes = analysis::stopCauses(trace, trace.extent);
+        // The longest is System.gc(), after the neighbor has gone.
+        for (const std::size_t rank : {1, 2})
+            QCOMPARE(trace.thread(causes.at(rank).culpritThread()).name, "noisy-neighbor");
+    }
+
+    void waitsPlaceAJvmWhereStopsAreTooFew_data()
+    {
+        QTest::addColumn<QString>("name");
+        for (const QString& name : {QString("jvm-g1"), QString("jvm-pidns"), perfRecordingName})
+            QTest::addRow("%s", qPrintable(name)) << name;
+    }
+    void waitsPlaceAJvmWhereStopsAreTooFew()
+    {
+        QFETCH(QString, name);
+        SKIP_WITHOUT(folderOfRun(name));
+        const Trace whole = withJvmFiles({folderOfRun(name) + "/app.jfr"}, kernelOnly(name));
+        const std::vector<JvmStop>& stops = whole.jvms.front()->stops;
+        int tried = 0;
+        // From the end, since a JVM that is starting has few threads that wait.
+        for (std::size_t i = stops.size() - 1; i > 0 && tried < 3; --i) {
+            const TimeRange quiet{stops[i - 1].range.end + 5ms, stops[i].range.begin - 5ms};
+            if (quiet.length() < 400ms || quiet.clippedTo(whole.extent) != quiet)
+                continue;
+            ++tried;
+            const Trace trace = withJvmContents(
+                {flightOfNextYear(name)}, withoutTimeOfDay(name, quiet.begin - whole.extent.begin, quiet.length()));
+            const Jvm& jvm = *trace.jvms.front();
+            QVERIFY2(jvm.clock.isPlaced(), qPrintable(jvm.clock.explanation));
+            QVERIFY(std::chrono::abs(jvm.stops.at(i).range.begin - stops[i].range.begin) <=
+                    *jvm.clock.uncertainty + *whole.jvms.front()->clock.uncertainty);
+        }
+        QVERIFY(tried > 0);
+    }
+
+    void jvmOfAnotherRunIsNotFittedByChance_data()
+    {
+        QTest::addColumn<QString>("name");
+        for (const QString& name : jvmRecordingNames + QStringList{perfRecordingName})
+            QTest::addRow("%s", qPrintable(name)) << name;
+    }
+    void jvmOfAnotherRunIsNotFittedByChance()
+    {
+        QFETCH(QString, name);
+        SKIP_WITHOUT(folderOfRun(name));
+        // These are runs of one program on one machine, mostly with the same tids.
+        for (const QString& other : {QString("jvm-g1"), QString("cause-none"), perfRecordingName}) {
+            SKIP_WITHOUT(folderOfRun(other));
+            if (other == name)
+                continue;
+            for (const Trace& kernel : {withoutTimeOfDay(other), withoutTimeOfDay(other, 1s, 600ms)}) {
+                const Trace trace = withJvmContents({flightOfNextYear(name)}, kernel);
+                QVERIFY2(!trace.jvms.front()->clock.isPlaced(), qPrintable(other));
+                QVERIFY(warningsOf(trace).contains("not placed on the timeline. The kernel trace has no time of day"));
+            }
         }
     }
 

@@ -5,6 +5,7 @@
 #include "core/ctf/packets/stream_assembly.h"
 #include "core/ctf/packets/stream_gaps.h"
 #include "core/ctf/worker/event_layout.h"
+#include "core/files/file_descriptor.h"
 #include "core/jvm/finish.h"
 #include "core/jvm/jfr/reader.h"
 #include "core/jvm/logs/log_input.h"
@@ -12,9 +13,14 @@
 #include "core/load/bookmark_format.h"
 #include "core/load/cache_directory.h"
 #include "core/load/jvm_file.h"
+#include "core/model/memory_store.h"
+#include "core/perf/perf_source.h"
+#include "tests/support/perf_writer.h"
 #include "tests/support/test_data.h"
 
 #include <QBuffer>
+
+#include <sys/mman.h>
 
 namespace stallview::test {
 namespace {
@@ -140,6 +146,49 @@ bool fuzzBookmarks(const QByteArray& bytes)
     return true;
 }
 
+/// Loads a trace of one file, and reads its events again.
+bool fuzzTraceFile(const source::TraceFormat& format, const QByteArray& bytes)
+{
+    const files::FileDescriptor file(memfd_create("fuzz", MFD_CLOEXEC));
+    file.writeAll({std::as_bytes(std::span(bytes.constData(), std::size_t(bytes.size())))});
+    const QString path = "/proc/self/fd/" + QString::number(file.get());
+    const std::shared_ptr<const source::TraceSource> source = format.open({{{path, {path}}}});
+    Result<source::SourceLoad> loaded = source->load(std::make_shared<MemoryStore>(), {}, {}, {});
+    if (!loaded)
+        return false;
+    const auto trace = std::make_shared<const Trace>(std::move(loaded->trace));
+    promise(trace->extent.begin <= trace->extent.end, "a trace's span runs forward");
+    const auto events = source->openEvents(trace, {});
+    std::uint64_t count = 0;
+    const auto take = [&](const EventRecord&) { return ++count > 0; };
+    promise(events && !(*events)->read({.range = (*events)->summary().range, .style = FieldStyle::Json}, {take}, {}),
+            "a trace's events can be read again");
+    promise(count == trace->events, "as many events are listed as were loaded");
+    return true;
+}
+
+bool fuzzPerfData(const QByteArray& bytes)
+{
+    return fuzzTraceFile(perf::perfDataFormat, bytes);
+}
+
+QByteArrayList perfSeeds()
+{
+    PerfWriter sideband({.hasTracepoints = false, .pid = 10, .toTimeOfDay = 1'700'000'000'000'000'000});
+    sideband.fork(1000, 10, 11);
+    sideband.name(2000, 11, "tool", true);
+    sideband.map(3000, 11, 0x5000, 0x1000, 0x2000, "//anon");
+    sideband.contextSwitch(4000, 0, 10, true, 11);
+    sideband.lose(5000, 0, 3);
+    sideband.sample(6000, 0, 11, {}, {0x5020});
+    return {smallPerfData({}, 4),
+            smallPerfData({.isBigEndian = true, .isBackward = true}, 4),
+            smallPerfData({.isPipe = true}, 4),
+            smallPerfData({.isCompressed = true}, 4),
+            smallPerfData({.isUnfinished = true}, 4),
+            sideband.finish()};
+}
+
 /// The first packets of a stream, each cut down to its header and a little more.
 QByteArray smallStream()
 {
@@ -160,7 +209,8 @@ const std::map<QString, FuzzTarget>& fuzzTargets()
 {
     static const std::map<QString, FuzzTarget> targets{{"jfr", fuzzJfr},           {"gc-log", fuzzGcLog},
                                                        {"metadata", fuzzMetadata}, {"packet-index", fuzzPacketIndex},
-                                                       {"cache", fuzzCache},       {"bookmarks", fuzzBookmarks}};
+                                                       {"cache", fuzzCache},       {"bookmarks", fuzzBookmarks},
+                                                       {"perf-data", fuzzPerfData}};
     return targets;
 }
 
@@ -177,6 +227,8 @@ QByteArrayList fuzzSeeds(const QString& target)
         return {metadataOf("sched-only"), metadataOf("perf-sched").left(6000), metadataOf("chain-ctf2").left(9000)};
     if (target == "packet-index")
         return {smallStream()};
+    if (target == "perf-data")
+        return perfSeeds();
     if (target == "cache")
         return {smallCacheDirectory()};
     return {readFile(sourcePath("tests/data/bookmarks-v1.json")), readFile(sourcePath("tests/data/bookmarks-v2.json"))};

@@ -1,0 +1,315 @@
+#include "tests/support/event_helpers.h"
+#include "tests/support/perf_writer.h"
+#include "tests/support/test_data.h"
+#include "tests/support/test_registry.h"
+#include "tests/support/trace_checks.h"
+
+#include <QDir>
+
+#include <random>
+
+using namespace stallview;
+using namespace stallview::test;
+
+Q_DECLARE_METATYPE(PerfForm)
+
+/// Scripted perf.data files. perf_recordings_test.cpp has the real ones.
+class PerfTest : public QObject {
+    Q_OBJECT
+
+    QTemporaryDir m_folder;
+    int m_files = 0;
+
+    QString pathOf(const QByteArray& bytes)
+    {
+        const QString path = m_folder.filePath(QString::number(m_files++) + "-perf.data");
+        writeFile(path, bytes);
+        return path;
+    }
+    TracePtr open(const QByteArray& bytes) { return test::load({pathOf(bytes)}); }
+    QString refusalOf(const QByteArray& bytes)
+    {
+        const Result<TracePtr> trace = load::loadTrace({.paths = {pathOf(bytes)}, .useCache = false});
+        return trace ? QString() : trace.error().message;
+    }
+
+    static const Thread& threadOf(const Trace& trace, int tid)
+    {
+        return trace.thread(trace.threadsWithTid(Tid{tid}).at(0));
+    }
+    static State stateAt(const Trace& trace, int tid, std::int64_t time)
+    {
+        return threadOf(trace, tid).states.at(timeFromNs(time)).value_or(Interval()).state();
+    }
+    static std::vector<EventRecord> allEvents(const TracePtr& trace)
+    {
+        return eventsOf(readerOf(trace), {.range = wholeOf(*trace), .style = FieldStyle::Text});
+    }
+    /// As "outer;inner weight".
+    static QStringList stacksOf(const Trace& trace, SampleSet::Kind kind)
+    {
+        QStringList lines;
+        for (const SampleSet& set : trace.sampleSets) {
+            std::map<StackId, std::int64_t> weights;
+            for (std::size_t i = 0; set.kind == kind && i < set.samples.size(); ++i)
+                weights[set.samples[i].stack] += set.samples[i].weight;
+            for (const auto& [stack, weight] : weights) {
+                QStringList names;
+                for (const NameId frame : trace.stacks.frames(stack))
+                    names << trace.name(frame);
+                lines << names.join(';') + ' ' + QString::number(weight);
+            }
+        }
+        lines.sort();
+        return lines;
+    }
+
+private slots:
+    void givesStatesAndStacks()
+    {
+        const TracePtr trace = open(smallPerfData());
+        QCOMPARE(firstInconsistency(*trace), "");
+        QCOMPARE(warningsOf(*trace), "");
+        QCOMPARE(trace->events, 320U);
+        QCOMPARE(trace->hosts, QStringList{"box"});
+        QCOMPARE(trace->clock, TraceClock::SinceBoot);
+        const Thread& thread = threadOf(*trace, 11);
+        QCOMPARE(thread.pid, Tid{11});
+        QCOMPARE(thread.parent, Tid{1});
+        const StateTotals totals = thread.states.totals(trace->extent);
+        QCOMPARE(totals.onCpu(), 20 * 100us);
+        QCOMPARE(totals[State::WaitCpu], 20 * 20us);
+        QCOMPARE(stacksOf(*trace, SampleSet::Kind::Cpu),
+                 (QStringList{"program+0x1020;0xffffffff81000110 80", "program+0x1800;program+0x1010 80"}));
+    }
+
+    void everyFormGivesTheSame_data()
+    {
+        QTest::addColumn<PerfForm>("form");
+        for (unsigned bits = 1; bits < 8; ++bits)
+            QTest::addRow("%s%s%s", bits & 1U ? "big-endian " : "", bits & 2U ? "pipe " : "",
+                          bits & 4U ? "compressed" : "")
+                << PerfForm{(bits & 1U) != 0, (bits & 2U) != 0, (bits & 4U) != 0};
+    }
+    void everyFormGivesTheSame()
+    {
+        QFETCH(PerfForm, form);
+        const TracePtr plain = open(smallPerfData());
+        const TracePtr other = open(smallPerfData(form));
+        QCOMPARE(firstDifference(*plain, *other), "");
+        QVERIFY(allEvents(plain) == allEvents(other));
+    }
+
+    void recordsComeInOrderFromAnyTime_data()
+    {
+        QTest::addColumn<bool>("isBackward");
+        QTest::newRow("forwards") << false;
+        QTest::newRow("backwards") << true;
+    }
+    void recordsComeInOrderFromAnyTime()
+    {
+        QFETCH(bool, isBackward);
+        std::mt19937 random(5);
+        PerfWriter out({.isBackward = isBackward, .hasTracepoints = false});
+        std::vector<std::pair<Time, Tid>> written;
+        std::int64_t time = 1000;
+        for (int tid = 1, cpu = 0; tid <= 6000; ++tid) {
+            // Many on one CPU have the same time.
+            if (random() % 3 == 0) {
+                time += 1 + std::int64_t(random() % 50);
+                cpu = random() % 8 == 0 ? 1 : 0;
+            }
+            out.sample(time, cpu, tid, {}, {0x1000});
+            written.emplace_back(timeFromNs(time), Tid{tid});
+            if (!isBackward && random() % 1500 == 0)
+                out.endRound();
+        }
+        const TracePtr trace = open(out.finish());
+        for (const Time from : {written.front().first, written[3000].first, written.back().first}) {
+            std::vector<std::pair<Time, Tid>> read;
+            for (const EventRecord& event : eventsOf(readerOf(trace), {.range = {from, Time::max()}}))
+                read.emplace_back(event.time, event.tid);
+            QVERIFY(std::ranges::equal(
+                read, std::span(std::ranges::lower_bound(written, std::pair(from, Tid{0})), written.end())));
+        }
+    }
+
+    void clockDataGivesTheTimeOfDay()
+    {
+        constexpr std::int64_t toTimeOfDay = 1'700'000'000'000'000'000;
+        const TracePtr trace = open(smallPerfData({.toTimeOfDay = toTimeOfDay}));
+        QCOMPARE(trace->clock, TraceClock::TimeOfDay);
+        QCOMPARE(toNs(trace->extent.begin), toTimeOfDay + 1'000'000'000);
+        QCOMPARE(eventsOf(readerOf(trace), {.range = {trace->extent.end, Time::max()}}).size(), 2U);
+    }
+
+    void lostRecordsAreAGap()
+    {
+        PerfWriter out;
+        out.switchTo(1000, 0, 0, 0, 10);
+        out.switchTo(1000, 1, 0, 0, 11);
+        out.wake(2000, 0, 10, 12, 0);
+        out.lose(5000, 0, 7);
+        out.switchTo(5000, 0, 12, 1, 10);
+        out.switchTo(9000, 1, 11, 1, 0);
+        const TracePtr trace = open(out.finish());
+        QCOMPARE(trace->lostEvents, 7U);
+        QVERIFY(trace->cpus[0].gaps == (std::vector<TimeRange>{{timeFromNs(2000), timeFromNs(5000)}}));
+        QCOMPARE(stateAt(*trace, 10, 1500), State::Running);
+        QCOMPARE(stateAt(*trace, 10, 3000), State::Unknown);
+        QCOMPARE(stateAt(*trace, 10, 6000), State::Running);
+        QCOMPARE(stateAt(*trace, 11, 3000), State::Running);
+    }
+
+    void overwrittenCpuBeginsLate()
+    {
+        PerfWriter out({.isBackward = true});
+        out.switchTo(1000, 0, 0, 0, 10);
+        out.switchTo(2000, 0, 10, 1, 0);
+        // Meanwhile thread 10 was woken and ran on CPU 1, which no longer shows.
+        out.switchTo(6000, 1, 0, 0, 11);
+        out.wake(7000, 1, 11, 10, 1);
+        out.switchTo(8000, 1, 11, 1, 10);
+        out.switchTo(9000, 1, 10, 1, 0);
+        const TracePtr trace = open(out.finish());
+        QVERIFY(trace->cpus[0].gaps.empty());
+        QVERIFY(trace->cpus[1].gaps == (std::vector<TimeRange>{{timeFromNs(1000), timeFromNs(6000)}}));
+        QCOMPARE(stateAt(*trace, 10, 4000), State::Unknown);
+        QCOMPARE(stateAt(*trace, 10, 7500), State::WaitCpu);
+        QVERIFY2(warningsOf(*trace).contains("overwritten"), qPrintable(warningsOf(*trace)));
+    }
+
+    void cpuThatIsLeftOutIsUnknown()
+    {
+        const TracePtr trace = open(smallPerfData({.recordedCpus = 1}));
+        QCOMPARE(trace->cpus.size(), 2U);
+        QCOMPARE(trace->cpus[1].states.totals(trace->extent)[State::Unknown], trace->extent.length());
+        QCOMPARE(threadOf(*trace, 11).states.totals(trace->extent).onCpu() > 0ns, true);
+        QCOMPARE(warningsOf(*trace), "CPU 1: not recorded. What ran there is unknown.");
+    }
+
+    void threadsThatAreNotFollowedAreUnknown()
+    {
+        PerfWriter out({.pid = 10});
+        out.wake(1000, 0, 10, 11, 0);
+        out.switchTo(2000, 0, 10, 1, 11);
+        out.switchTo(9000, 1, 10, 1, 0);
+        out.sample(9500, 1, 10, {}, {0x1000});
+        const TracePtr trace = open(out.finish());
+        QCOMPARE(stateAt(*trace, 11, 5000), State::Unknown);
+        QCOMPARE(stateAt(*trace, 10, 5000), State::Unknown);
+        QCOMPARE(trace->cpus[1].states.totals(trace->extent)[State::Idle], 0ns);
+        QVERIFY(warningsOf(*trace).contains("some processes"));
+    }
+
+    void contextSwitchRecordsGiveStates()
+    {
+        PerfWriter out({.hasTracepoints = false});
+        out.contextSwitch(1000, 0, 0, false, 10);
+        out.contextSwitch(2000, 0, 10, true, 11);
+        out.contextSwitch(3000, 0, 11, false, 10);
+        out.contextSwitch(4000, 0, 10, false, 0);
+        const TracePtr trace = open(out.finish());
+        QCOMPARE(trace->events, 4U);
+        QCOMPARE(stateAt(*trace, 10, 1500), State::Running);
+        QCOMPARE(stateAt(*trace, 10, 2500), State::WaitCpu);
+        const Activity asleep = trace->activity(threadOf(*trace, 11).states.at(timeFromNs(3500))->label);
+        QCOMPARE(asleep.state, State::Blocked);
+        QCOMPARE(asleep.reason, Reason::None);
+    }
+
+    void samplesAloneGiveThreadsAndStacks()
+    {
+        PerfWriter out({.hasTracepoints = false});
+        out.name(0, 10, "shell");
+        out.map(0, 10, 0x1000, 0x1000, 0, "/no/shell");
+        out.fork(1000, 10, 11);
+        out.fork(1000, 10, 12);
+        out.sample(2000, 0, 11, {}, {0x1010});
+        out.name(3000, 12, "tool", true);
+        out.map(3100, 12, 0x5000, 0x1000, 0x2000, "/no/tool");
+        out.sample(4000, 1, 12, {}, {0x5020, 0x1010});
+        out.sample(5000, 1, 0, {0xffffffff81000110}, {});
+        const TracePtr trace = open(out.finish());
+        QVERIFY(!trace->hasKernelTrace());
+        QCOMPARE(threadOf(*trace, 11).name, "shell");
+        QCOMPARE(threadOf(*trace, 12).name, "tool");
+        QCOMPARE(stacksOf(*trace, SampleSet::Kind::Cpu), (QStringList{"0x1010;tool+0x2020 1", "shell+0x10 1"}));
+    }
+
+    void kallsymsMustBeOfTheSameBoot()
+    {
+        const QString path = m_folder.filePath("boot/perf.data");
+        const QString kallsyms = m_folder.filePath("boot/kallsyms");
+        writeFile(path, smallPerfData({}, 4));
+        const QByteArray functions =
+            "ffffffff81000100 T before\nffffffff81000110 T sampled\nffffffff81000200 T __schedule\n";
+        writeFile(kallsyms, "ffffffff81000000 T _text\n" + functions);
+        QVERIFY(stacksOf(*test::load({path}), SampleSet::Kind::Cpu).contains("program+0x1020;sampled 8"));
+        QVERIFY(stacksOf(*test::load({path}), SampleSet::Kind::OffCpu).at(0).startsWith("__schedule "));
+        writeFile(kallsyms, "ffffffff80ffff00 T _text\n" + functions);
+        QVERIFY(warningsOf(*test::load({path})).contains("another boot"));
+    }
+
+    void unfinishedFileGivesTheSchedulersEvents()
+    {
+        const TracePtr whole = open(smallPerfData());
+        const TracePtr trace = open(smallPerfData({.isUnfinished = true}));
+        QCOMPARE(trace->events, whole->events);
+        const TimeRange early{whole->extent.begin, whole->extent.begin + 3ms};
+        QCOMPARE(threadOf(*trace, 12).states.totals(early).byState, threadOf(*whole, 12).states.totals(early).byState);
+        QVERIFY2(warningsOf(*trace).contains("killed") && warningsOf(*trace).contains("inferred"),
+                 qPrintable(warningsOf(*trace)));
+    }
+
+    void cutFileGivesWhatItHolds_data() { everyFormGivesTheSame_data(); }
+    void cutFileGivesWhatItHolds()
+    {
+        QFETCH(PerfForm, form);
+        const QByteArray bytes = smallPerfData(form, 200);
+        const TracePtr whole = open(bytes);
+        const TracePtr cut = open(bytes.left(bytes.size() * 3 / 4 + 1));
+        QVERIFY(cut->events > 100 && cut->events < whole->events);
+        QVERIFY2(warningsOf(*cut).contains("cut short"), qPrintable(warningsOf(*cut)));
+        for (const Thread& thread : cut->threads) {
+            for (const Interval& interval : intervalsOf(thread.states)) {
+                const StateTotals truth = threadOf(*whole, valueOf(thread.tid)).states.totals(interval.range);
+                QVERIFY(interval.state() == State::Unknown || truth[interval.state()] == interval.range.length());
+            }
+        }
+    }
+
+    void readingResumesAfterDamage()
+    {
+        QByteArray bytes = smallPerfData();
+        bytes.replace(bytes.size() / 2, 500, QByteArray(503, '\0'));
+        bytes.remove(bytes.size() / 2, 3);
+        const TracePtr trace = open(bytes);
+        QVERIFY(trace->events >= 312 && trace->events < 320);
+        QVERIFY2(warningsOf(*trace).contains("is damaged"), qPrintable(warningsOf(*trace)));
+        QVERIFY(!trace->cpus[0].gaps.empty() || !trace->cpus[1].gaps.empty());
+    }
+
+    void unusableFilesAreRefused()
+    {
+        QVERIFY(refusalOf(smallPerfData().left(200)).contains("perf.data: its header is cut short"));
+        QVERIFY(refusalOf(PerfWriter().finish()).contains("perf.data: holds no events"));
+    }
+
+    void commandLineIsNeverKept()
+    {
+        QVERIFY(smallPerfData().contains("hunter2"));
+        const Result<TracePtr> trace = load::loadTrace({{pathOf(smallPerfData())}});
+        QVERIFY(trace);
+        const QFileInfoList entries =
+            QDir(qEnvironmentVariable("XDG_CACHE_HOME") + "/stallview").entryInfoList(QDir::Files);
+        QVERIFY(!entries.isEmpty());
+        for (const QFileInfo& entry : entries) {
+            const QByteArray stored = readFile(entry.filePath()).replace('\0', "");
+            QVERIFY(!stored.contains("hunter2"));
+        }
+    }
+};
+
+STALLVIEW_TEST(PerfTest)
+#include "perf_test.moc"
