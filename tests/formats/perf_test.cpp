@@ -176,7 +176,7 @@ private slots:
         QVERIFY(trace->cpus[1].gaps == (std::vector<TimeRange>{{timeFromNs(1000), timeFromNs(6000)}}));
         QCOMPARE(stateAt(*trace, 10, 4000), State::Unknown);
         QCOMPARE(stateAt(*trace, 10, 7500), State::WaitCpu);
-        QVERIFY2(warningsOf(*trace).contains("overwritten"), qPrintable(warningsOf(*trace)));
+        QVERIFY2(warningsOf(*trace).contains("CPU 1: it begins late"), qPrintable(warningsOf(*trace)));
     }
 
     void cpuThatIsLeftOutIsUnknown()
