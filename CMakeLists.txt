@@ -32,6 +32,8 @@ function(stallview_sources target)
 endfunction()
 
 add_subdirectory(core)
+# Under -fPIC, g++ would otherwise inline none of the log readers' many small functions.
+target_compile_options(stallview_jvm PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 add_subdirectory(ui)
 add_subdirectory(app)
 add_subdirectory(packaging)
