@@ -1,5 +1,6 @@
 #include "core/analysis/habit.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace stallview::analysis {
@@ -34,7 +35,23 @@ void Habit::add(const SlowCase& repeat)
         m_totalPace += repeat.range.begin - *m_lastBegin;
     }
     m_lastBegin = repeat.range.begin;
-    m_longest.offer(repeat);
+    if (m_longest.size() < mostCases || repeat.range.length() > m_longest.back().range.length())
+        keepIfLong(repeat);
+}
+
+void Habit::keepIfLong(const SlowCase& repeat)
+{
+    const auto lengthOf = [](const SlowCase& one) { return one.range.length(); };
+    m_longest.insert(std::ranges::upper_bound(m_longest, lengthOf(repeat), std::greater(), lengthOf), repeat);
+    const Time middle = repeat.range.begin + repeat.range.length() / 2;
+    const auto isAtOnce = [middle](const SlowCase& one) { return one.range.contains(middle); };
+    if (std::ranges::count_if(m_longest, isAtOnce) > mostAtOnce) {
+        m_longest.erase(std::find_if(m_longest.rbegin(), m_longest.rend(), isAtOnce).base() - 1);
+        for (SlowCase& one : m_longest)
+            one.isInCrowd = one.isInCrowd || isAtOnce(one);
+    } else if (m_longest.size() > mostCases) {
+        m_longest.pop_back();
+    }
 }
 
 std::vector<SlowCase> Habit::takeSlow(std::optional<Duration> floor)
@@ -48,14 +65,15 @@ std::vector<SlowCase> Habit::takeSlow(std::optional<Duration> floor)
     const Duration meanPace = m_totalPace / std::max<std::int64_t>(m_paces.count(), 1);
     const Duration least =
         std::max({10 * usual, 3 * m_lengths.quantile(0.75), floor.value_or(std::min(meanPace, noticeableDelay))});
-    std::vector<SlowCase> slow = m_longest.take();
+    std::vector<SlowCase> slow = std::move(m_longest);
     std::erase_if(slow, [&](const SlowCase& one) { return one.range.length() < least; });
     for (SlowCase& one : slow) {
         one.usual = usual;
         one.pace = pace;
-        one.isCommon = one.range.length() < 3 * most;
-        one.breaksSteadyHabit = most <= 4 * usual;
         one.hasMore = slow.size() == mostCases;
+        // A few crowds are stalls, however many they hold.
+        one.isCommon = one.range.length() < 3 * most && (one.hasMore || !one.isInCrowd);
+        one.breaksSteadyHabit = most <= 4 * usual;
     }
     return slow;
 }

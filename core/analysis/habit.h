@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/analysis/longest.h"
 #include "core/model/trace.h"
 
 namespace stallview::analysis {
@@ -55,6 +54,8 @@ struct SlowCase {
     bool waitsInUsualCall = true;
     /// Whether its like were too many to keep.
     bool hasMore = false;
+    /// Whether too many were slow at its time to keep them all.
+    bool isInCrowd = false;
 
     Duration lost() const { return range.length() - usual; }
 };
@@ -75,11 +76,17 @@ public:
     std::vector<SlowCase> takeSlow(std::optional<Duration> floor = std::nullopt);
 
 private:
+    /// One stall can hold hundreds of requests, which must not push out the other stalls.
+    static constexpr std::ptrdiff_t mostAtOnce = 8;
+
+    void keepIfLong(const SlowCase& repeat);
+
     std::int64_t m_fewest;
     RoughLengths m_lengths;
     RoughLengths m_paces;
     Duration m_totalPace{};
-    Longest<SlowCase> m_longest{mostCases};
+    /// Longest first.
+    std::vector<SlowCase> m_longest;
     std::optional<Time> m_lastBegin;
 };
 

@@ -1,5 +1,6 @@
 #include "core/analysis/slow_rounds.h"
 
+#include "core/analysis/longest.h"
 #include "core/analysis/priority.h"
 
 namespace stallview::analysis {

@@ -91,7 +91,8 @@ QString Trace::threadName(ThreadId id) const
 {
     if (!isThread(id))
         return id == ThreadId::Idle ? "idle" : "unknown";
-    return thread(id).name + QStringLiteral(" (%1)").arg(valueOf(thread(id).tid));
+    const Thread& named = thread(id);
+    return named.tid == Tid::Unknown ? named.name : named.name + QStringLiteral(" (%1)").arg(valueOf(named.tid));
 }
 
 QString Trace::wakerName(const SchedMark& wake) const

@@ -44,6 +44,26 @@ private slots:
         }
     }
 
+    void whyAndFindingsNameTheHogOfTheWorstPause()
+    {
+        const QString sample = test::recording("jvm-g1");
+        const QJsonArray whys = rowsOf({"why", "--tid", "241", "--from", "10.3s", "--to", "11s"}, sample);
+        QCOMPARE(whys.size(), 1);
+        const QJsonValue why = whys[0];
+        QCOMPARE(why["tid"].toInt(), 241);
+        QCOMPARE(lengthOf(why), 700'000'000);
+        QVERIFY2(why["explanation"].toString().contains("noisy-neighbor"), qPrintable(why["explanation"].toString()));
+        QVERIFY(!why["chain"].toArray().isEmpty());
+
+        const QJsonArray findings = rowsOf({"findings"}, sample);
+        const auto isOfHog = [](const QJsonValue& one) {
+            return one["cause"] == "cpu-contention" && one["culprit"] == "noisy-neighbor" &&
+                   lengthOf(one) > 900'000'000;
+        };
+        QVERIFY(findings.size() >= 3 && std::any_of(findings.begin(), findings.begin() + 3, isOfHog));
+        QCOMPARE(test::runStallview({"why", "--tid", "99999", sample}).status, 1);
+    }
+
     void withoutAKernelTraceOnlyASlowSafepointIsKnown()
     {
         const QJsonArray stops = rowsOf({"pauses"}, test::recording("jvm-g1") + "/gc.log");

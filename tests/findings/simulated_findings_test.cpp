@@ -101,6 +101,26 @@ class SimulatedFindingsTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aStallThatHoldsHundredsOfRequestsDoesNotHideTheOthers()
+    {
+        test::SpanTraceBuilder builder;
+        const NameId request = builder.name("request");
+        const Time origin = test::SpanTraceBuilder::origin;
+        SpanLaneBuilder& steady = builder.lane(builder.thread(1, "worker"));
+        for (int i = 0; i < 900; ++i) {
+            const Time begin = origin + i * 1s;
+            steady.add({{begin, begin + (i % 300 == 100 ? 200ms : 1ms)}, request});
+        }
+        for (int i = 0; i < 200; ++i)
+            builder.lane(builder.thread(2 + i, "worker")).add({{origin + 950s + i * 1ms, origin + 951s}, request});
+        const TracePtr trace = builder.finish(1000s);
+        const std::vector<analysis::Finding> findings = analysis::findStalls(*trace, trace->extent).list;
+        QCOMPARE(findings.size(), 1U);
+        QVERIFY2(findings[0].sentence.startsWith("request stalled"), qPrintable(findings[0].sentence));
+        QCOMPARE(findings[0].cases.back(), (TimeRange{origin + 950s, origin + 951s}));
+        QCOMPARE(findings[0].cases.size(), 4U);
+    }
+
     void plantedStallsAreFoundAtEveryScale_data()
     {
         QTest::addColumn<int>("scale");

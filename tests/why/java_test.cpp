@@ -113,6 +113,7 @@ private slots:
         QTest::addColumn<QString>("expected");
         QTest::newRow("jvm-g1") << "^cpu-contention noisy-neighbor: .* 906 ms";
         QTest::newRow("service") << "^lock inventory-refresh";
+        QTest::newRow("service-virtual") << "^network localhost";
         QTest::newRow("burst-zgc") << "^gc ZGC: .*443 allocation stalls";
         QTest::newRow("burst-g1") << "^gc .*evacuation failure";
         QTest::newRow("cause-io") << "^disk .*write";
