@@ -1,5 +1,6 @@
 #include "core/analysis/exact_ranks.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace stallview::analysis {
@@ -28,7 +29,10 @@ Duration ExactRanks::at(std::int64_t rank)
             return Duration(value);
         rank -= m_countByValue[value];
     }
-    std::nth_element(m_listed.begin(), m_listed.begin() + rank, m_listed.end());
+    if (rank == 0)
+        return std::ranges::min(m_listed);
+    std::nth_element(m_listed.begin() + (rank < m_smallest ? 0 : m_smallest), m_listed.begin() + rank, m_listed.end());
+    m_smallest = rank;
     return m_listed[rank];
 }
 

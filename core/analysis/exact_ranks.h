@@ -17,12 +17,14 @@ public:
             return;
         }
         m_listed.push_back(value);
+        m_smallest = 0;
         if (m_countByValue.empty() && m_listed.size() == countedValues)
             startCounting();
     }
 
     void add(const ExactRanks& other);
-    /// The value that has `rank` others before it in ascending order. There must be that many.
+    /// The value that has `rank` others before it in ascending order. There must be that many. Ascending ranks
+    /// are the quickest.
     Duration at(std::int64_t rank);
 
 private:
@@ -32,6 +34,8 @@ private:
 
     std::vector<std::uint32_t> m_countByValue;
     std::vector<Duration> m_listed;
+    /// So many at the front of m_listed are known to be the smallest.
+    std::int64_t m_smallest = 0;
 };
 
 } // namespace stallview::analysis

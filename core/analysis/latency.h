@@ -54,10 +54,16 @@ struct LatencyFilter {
 /// Of the thread that the case belongs to.
 std::optional<Priority> priorityOf(const Trace& trace, LatencyKind kind, const LatencyCase& one);
 
+/// One of several stretches of the threads or CPUs, which are about equal in work.
+struct ScanPart {
+    std::size_t index = 0;
+    std::size_t count = 1;
+};
+
 /// Visits the cases whose two ends lie in the range, with no events lost in between, thread by thread or CPU by CPU.
 void forEachLatency(const Trace& trace, LatencyKind kind, TimeRange range,
                     const std::function<void(const LatencyCase&)>& visit, const LatencyFilter& filter = {},
-                    const std::stop_token& stop = {});
+                    const std::stop_token& stop = {}, ScanPart part = {});
 
 /// The longest wait for a CPU that is no case because an end of the range or of the trace cuts it, as far as it is
 /// seen. A thread that starves until the end would otherwise not show at all.

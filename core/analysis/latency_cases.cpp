@@ -22,11 +22,27 @@ struct LatencyScan {
     const std::function<void(const LatencyCase&)>& visit;
     const ThreadChoice& threads;
     const std::stop_token& stop;
+    ScanPart part;
+
+    /// The positions of the threads or CPUs that fall to this part.
+    template <class Owner>
+    std::pair<std::size_t, std::size_t> partOf(const std::vector<Owner>& owners) const
+    {
+        if (part.count == 1)
+            return {0, owners.size()};
+        std::vector<std::size_t> before{0};
+        for (const Owner& owner : owners)
+            before.push_back(before.back() + owner.states.intervalsAtMost(range) + 1);
+        const auto firstOf = [&](std::size_t index) {
+            return std::size_t(std::ranges::lower_bound(before, before.back() * index / part.count) - before.begin());
+        };
+        return {firstOf(part.index), firstOf(part.index + 1)};
+    }
 
     template <class... Rest>
     void eachThread(void (LatencyScan::*scan)(ThreadId, Rest...) const, Rest... rest) const
     {
-        for (std::size_t i = 0; i < trace.threads.size(); ++i) {
+        for (auto [i, end] = partOf(trace.threads); i < end; ++i) {
             if (trace.threads[i].hasStates() && threads.passes(trace, static_cast<ThreadId>(i)))
                 (this->*scan)(static_cast<ThreadId>(i), rest...);
         }
@@ -35,7 +51,7 @@ struct LatencyScan {
     template <class... Rest>
     void eachCpu(void (LatencyScan::*scan)(CpuId, Rest...) const, Rest... rest) const
     {
-        for (std::size_t i = 0; i < trace.cpus.size(); ++i)
+        for (auto [i, end] = partOf(trace.cpus); i < end; ++i)
             (this->*scan)(static_cast<CpuId>(i), rest...);
     }
 
@@ -88,12 +104,14 @@ struct LatencyScan {
             if (found.isTimed() && whole.begin >= range.begin && whole.end < range.end)
                 visit(found.asCase(valueOf(names.first(found.span->name))));
         };
-        forEachSpan(trace, {.range = range, .threads = threads}, offer, stop);
+        if (part.index == 0)
+            forEachSpan(trace, {.range = range, .threads = threads}, offer, stop);
     }
 
     void diskRequests() const
     {
-        for (std::uint32_t disk = 0; disk < trace.io.disks.size() && !stop.stop_requested(); ++disk) {
+        for (std::uint32_t disk = part.index; disk < trace.io.disks.size() && !stop.stop_requested();
+             disk += part.count) {
             forEachRequestIn(trace.io.disks[disk], range, [&](const DiskRequest& request) {
                 if (request.isTimed() && request.queued >= range.begin && request.time < range.end &&
                     threads.passes(trace, request.asker))
@@ -270,7 +288,7 @@ bool LatencyFilter::passes(const Trace& trace, LatencyKind kind, const LatencyCa
 
 void forEachLatency(const Trace& trace, LatencyKind kind, TimeRange range,
                     const std::function<void(const LatencyCase&)>& visit, const LatencyFilter& filter,
-                    const std::stop_token& stop)
+                    const std::stop_token& stop, ScanPart part)
 {
     const std::function<void(const LatencyCase&)> visitChosen = [&](const LatencyCase& one) {
         // The scan has already chosen among threads.
@@ -278,7 +296,7 @@ void forEachLatency(const Trace& trace, LatencyKind kind, TimeRange range,
             visit(one);
     };
     const bool takesAll = filter.threads.isEveryThread() && !filter.onlyRealTime;
-    kindEntries.at(indexOf(kind)).scan({trace, range, takesAll ? visit : visitChosen, filter.threads, stop});
+    kindEntries.at(indexOf(kind)).scan({trace, range, takesAll ? visit : visitChosen, filter.threads, stop, part});
 }
 
 std::optional<LatencyCase> longestCutWait(const Trace& trace, LatencyKind kind, TimeRange range,

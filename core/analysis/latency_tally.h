@@ -1,8 +1,11 @@
 #pragma once
 
 #include "core/analysis/exact_ranks.h"
+#include "core/analysis/length_bins.h"
 #include "core/analysis/longest.h"
 #include "core/model/ids.h"
+
+#include <array>
 
 namespace stallview::analysis {
 
@@ -50,14 +53,16 @@ public:
     explicit LatencyTally(std::size_t worstCases) : m_worst(worstCases) {}
 
     void add(const LatencyCase& one);
-    /// Also adds everything to `whole`, if there is one. The tally is spent afterwards.
-    LatencyStatistics finish(LatencyTally* whole = nullptr);
+    void add(const LatencyTally& other);
+    /// The tally is spent afterwards.
+    LatencyStatistics finish();
 
 private:
     void addToBin(const LatencyCase& worst, std::int64_t count);
 
     LatencyStatistics m_sofar;
-    std::ptrdiff_t m_lastBin = 0;
+    /// By bin: one more than its position in the histogram, or zero.
+    std::array<std::uint8_t, lengthBinCount> m_binPlaces{};
     ExactRanks m_ranks;
     Longest<LatencyCase> m_worst;
 };

@@ -1,20 +1,40 @@
 #include "core/analysis/length_bins.h"
 
+#include <array>
 #include <cmath>
 
 namespace stallview::analysis {
+namespace {
+
+struct LengthBins {
+    std::array<Duration, lengthBinCount + 1> edges{};
+    /// The bin of each step's shortest length.
+    std::array<std::uint8_t, lengthStepCount> firstOfStep{};
+
+    LengthBins() noexcept
+    {
+        for (std::size_t bin = 1; bin < lengthBinCount; ++bin)
+            edges[bin] = Duration(std::llround(std::pow(10.0, double(bin - 1) / binsPerDecade)));
+        edges.back() = Duration::max();
+        for (std::size_t bin = 1; bin < lengthBinCount; ++bin)
+            std::fill(firstOfStep.begin() + lengthStepOf(edges[bin] - 1ns) + 1, firstOfStep.end(), bin);
+    }
+};
+
+const LengthBins lengthBins;
+
+} // namespace
 
 std::span<const Duration> lengthBinEdges()
 {
-    static const std::vector<Duration> edges = [] {
-        constexpr int decades = 18;
-        std::vector<Duration> all{0ns};
-        for (int step = 0; step <= decades * binsPerDecade; ++step)
-            all.emplace_back(std::llround(std::pow(10.0, double(step) / binsPerDecade)));
-        all.push_back(Duration::max());
-        return all;
-    }();
-    return edges;
+    return lengthBins.edges;
+}
+
+std::size_t lengthBinOf(Duration length)
+{
+    // A step is narrower than a bin, so it holds one edge at most.
+    const std::size_t bin = lengthBins.firstOfStep[lengthStepOf(length)];
+    return std::min(bin + (length >= lengthBins.edges[bin + 1] ? 1 : 0), lengthBinCount - 1);
 }
 
 } // namespace stallview::analysis

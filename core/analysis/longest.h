@@ -23,6 +23,12 @@ public:
         std::push_heap(m_heap.begin(), m_heap.end(), comesFirst);
     }
 
+    void add(const Longest& other)
+    {
+        for (const Item& item : other.m_heap)
+            offer(item);
+    }
+
     /// Longest first, and of equals the earliest.
     std::vector<Item> take()
     {

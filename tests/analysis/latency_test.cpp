@@ -122,6 +122,35 @@ private slots:
         QCOMPARE(whole.at(std::ssize(all) - 1), all.back());
     }
 
+    void eachLengthFallsBetweenTheEdgesOfItsBin()
+    {
+        const std::span<const Duration> edges = analysis::lengthBinEdges();
+        for (std::size_t bin = 0; bin + 1 < edges.size(); ++bin) {
+            for (const Duration length :
+                 {edges[bin], edges[bin] + (edges[bin + 1] - edges[bin]) / 2, edges[bin + 1] - 1ns})
+                QCOMPARE(analysis::lengthBinOf(length), bin);
+        }
+    }
+
+    void anyNumberOfPartsScansTheSameCasesInTheSameOrder()
+    {
+        const TracePtr trace = test::load({test::recording("chain")});
+        for (const analysis::LatencyKind kind : {analysis::LatencyKind::Syscall, analysis::LatencyKind::Irq}) {
+            const auto casesIn = [&](std::size_t parts) {
+                std::vector<TimeRange> cases;
+                for (std::size_t part = 0; part < parts; ++part) {
+                    analysis::forEachLatency(*trace, kind, trace->extent,
+                                             [&](const analysis::LatencyCase& one) { cases.push_back(one.range); }, {},
+                                             {}, {part, parts});
+                }
+                return cases;
+            };
+            QVERIFY(casesIn(1).size() > 100);
+            for (const std::size_t parts : {2, 3, 16})
+                QCOMPARE(casesIn(parts), casesIn(1));
+        }
+    }
+
     void statisticsAreThoseOfSortingAllCases()
     {
         std::set<analysis::LatencyKind> kindsSeen;

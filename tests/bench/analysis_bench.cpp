@@ -64,7 +64,7 @@ void measureAnalyses(const QString& name, const Trace& trace, Duration target)
 
 const Registration analysisBenchmarks("analysis", [] {
     measureAnalyses("busy", *loaded(busyFolder()), 300ms);
-    measureAnalyses("large", *loaded(largeFolder()), 3s);
+    measureAnalyses("large", *loaded(largeFolder()), 400ms);
 });
 
 } // namespace
