@@ -4,13 +4,33 @@
 #include <bit>
 
 namespace stallview::analysis {
+namespace {
 
-void RoughLengths::add(Duration length)
+auto atOnceWith(const SlowCase& one)
+{
+    const Time middle = one.range.begin + one.range.length() / 2;
+    return [middle](const SlowCase& other) { return other.range.contains(middle); };
+}
+
+} // namespace
+
+std::size_t RoughLengths::binOf(Duration length)
 {
     const auto ns = static_cast<std::uint64_t>(std::max(length, 0ns).count());
     const auto shift = static_cast<unsigned>(std::bit_width(ns >> (fineBits + 1)));
-    ++m_bins[(shift << fineBits) + (ns >> shift)];
+    return (shift << fineBits) + (ns >> shift);
+}
+
+void RoughLengths::add(Duration length)
+{
+    ++m_bins[binOf(length)];
     ++m_count;
+}
+
+void RoughLengths::remove(Duration length)
+{
+    --m_bins[binOf(length)];
+    --m_count;
 }
 
 Duration RoughLengths::quantile(double share) const
@@ -43,12 +63,11 @@ void Habit::keepIfLong(const SlowCase& repeat)
 {
     const auto lengthOf = [](const SlowCase& one) { return one.range.length(); };
     m_longest.insert(std::ranges::upper_bound(m_longest, lengthOf(repeat), std::greater(), lengthOf), repeat);
-    const Time middle = repeat.range.begin + repeat.range.length() / 2;
-    const auto isAtOnce = [middle](const SlowCase& one) { return one.range.contains(middle); };
+    const auto isAtOnce = atOnceWith(repeat);
     if (std::ranges::count_if(m_longest, isAtOnce) > mostAtOnce) {
-        m_longest.erase(std::find_if(m_longest.rbegin(), m_longest.rend(), isAtOnce).base() - 1);
-        for (SlowCase& one : m_longest)
-            one.isInCrowd = one.isInCrowd || isAtOnce(one);
+        const auto shortest = std::find_if(m_longest.rbegin(), m_longest.rend(), isAtOnce).base() - 1;
+        m_lengths.remove(shortest->range.length());
+        m_longest.erase(shortest);
     } else if (m_longest.size() > mostCases) {
         m_longest.pop_back();
     }
@@ -59,7 +78,6 @@ std::vector<SlowCase> Habit::takeSlow(std::optional<Duration> floor)
     if (count() < m_fewest)
         return {};
     const Duration usual = m_lengths.quantile(0.5);
-    const Duration most = m_lengths.quantile(0.9);
     const Duration pace = m_paces.quantile(0.5);
     // Where repeats come in bursts, the median is that within a burst.
     const Duration meanPace = m_totalPace / std::max<std::int64_t>(m_paces.count(), 1);
@@ -67,12 +85,17 @@ std::vector<SlowCase> Habit::takeSlow(std::optional<Duration> floor)
         std::max({10 * usual, 3 * m_lengths.quantile(0.75), floor.value_or(std::min(meanPace, noticeableDelay))});
     std::vector<SlowCase> slow = std::move(m_longest);
     std::erase_if(slow, [&](const SlowCase& one) { return one.range.length() < least; });
+    // Those that stall together stall once, and make no kind of work.
+    for (auto one = slow.begin(); one != slow.end(); ++one) {
+        if (std::any_of(slow.begin(), one, atOnceWith(*one)))
+            m_lengths.remove(one->range.length());
+    }
+    const Duration most = m_lengths.quantile(0.9);
     for (SlowCase& one : slow) {
         one.usual = usual;
         one.pace = pace;
         one.hasMore = slow.size() == mostCases;
-        // A few crowds are stalls, however many they hold.
-        one.isCommon = one.range.length() < 3 * most && (one.hasMore || !one.isInCrowd);
+        one.isCommon = one.range.length() < 3 * most;
         one.breaksSteadyHabit = most <= 4 * usual;
     }
     return slow;

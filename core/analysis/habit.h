@@ -8,12 +8,17 @@ namespace stallview::analysis {
 class RoughLengths {
 public:
     void add(Duration length);
+    /// It must have been added.
+    void remove(Duration length);
     std::int64_t count() const { return m_count; }
     /// The middle of the bin that holds the rank. `share` is 0.5 for the median.
     Duration quantile(double share) const;
 
 private:
     static constexpr unsigned fineBits = 3;
+
+    static std::size_t binOf(Duration length);
+
     std::array<std::uint32_t, 64U << fineBits> m_bins{};
     std::int64_t m_count = 0;
 };
@@ -54,8 +59,6 @@ struct SlowCase {
     bool waitsInUsualCall = true;
     /// Whether its like were too many to keep.
     bool hasMore = false;
-    /// Whether too many were slow at its time to keep them all.
-    bool isInCrowd = false;
 
     Duration lost() const { return range.length() - usual; }
 };
@@ -76,7 +79,7 @@ public:
     std::vector<SlowCase> takeSlow(std::optional<Duration> floor = std::nullopt);
 
 private:
-    /// One stall can hold hundreds of requests, which must not push out the other stalls.
+    /// One stall can hold hundreds of requests, which must neither push out other stalls nor pass for the habit.
     static constexpr std::ptrdiff_t mostAtOnce = 8;
 
     void keepIfLong(const SlowCase& repeat);
