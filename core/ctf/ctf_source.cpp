@@ -1,8 +1,10 @@
 #include "core/ctf/ctf_source.h"
 
 #include "core/ctf/event_decoder.h"
+#include "core/ctf/excerpt_plan.h"
 #include "core/ctf/host_clocks.h"
 #include "core/ctf/packets/recording.h"
+#include "core/ctf/seek_points.h"
 #include "core/ctf/trace_reader.h"
 
 #include <QFile>
@@ -26,8 +28,8 @@ std::vector<RecordingPart> partsOf(const Recording& recording, const std::vector
 
 class CtfSource : public source::TraceSource {
 public:
-    explicit CtfSource(TraceFileSet folders, std::set<QString> damagedFiles = {})
-        : m_folders(std::move(folders)), m_damagedFiles(std::move(damagedFiles))
+    CtfSource(TraceFileSet folders, source::RangeChoice range)
+        : m_folders(std::move(folders)), m_range(std::move(range))
     {
     }
 
@@ -50,7 +52,18 @@ public:
             return clocks.error();
         const std::vector<RecordingPart> parts = partsOf(*recording, *clocks);
         correctClocks(*recording, *clocks);
+        const auto again = std::make_shared<CtfSource>(*this);
+        limitAsMarked(*recording);
+        if (m_range) {
+            Result<std::vector<Excerpt>> excerpts = planExcerpts(*recording, m_range, {}, options.jobs, stop);
+            if (!excerpts)
+                return excerpts.error();
+            again->m_excerpts = std::move(*excerpts);
+            limitTo(*recording, again->m_excerpts);
+        }
         const auto describe = [&](Trace& trace) {
+            const Excerpt& excerpt = recording->sources.front().excerpt;
+            trace.keptRange = excerpt.isWhole() ? TimeRange() : excerpt.range;
             trace.parts = parts;
             trace.network.clocks = *clocks;
         };
@@ -58,15 +71,19 @@ public:
         if (observer.snapshot) {
             reading.snapshot = [&](Trace partial) {
                 describe(partial);
+                partial.eventSource = std::make_shared<const CtfSource>(*again);
                 observer.snapshot(std::move(partial));
             };
         }
-        Result<ReadResult> read =
-            readTrace(*recording, std::move(store), {.jobs = options.jobs}, reading, stop, options.tracking);
+        DecodeOptions decoding{.jobs = options.jobs};
+        if (!m_range)
+            decoding.leastMeasuredPacket = leastPacketWorthSeeking;
+        Result<ReadResult> read = readTrace(*recording, std::move(store), decoding, reading, stop, options.tracking);
         if (!read)
             return read.error();
         describe(read->trace);
-        read->trace.eventSource = std::make_shared<const CtfSource>(m_folders, std::move(read->damagedFiles));
+        again->m_damagedFiles = std::move(read->damagedFiles);
+        read->trace.eventSource = again;
         return source::SourceLoad{std::move(read->trace), read->isRepeatable};
     }
 
@@ -75,14 +92,21 @@ public:
         Result<Recording> recording = openRecording(m_folders.traces, m_folders.selection, stop);
         if (!recording)
             return recording.error();
-        if (std::ssize(recording->hosts) != trace->hosts.size())
+        if (std::ssize(recording->hosts) != trace->hosts.size() ||
+            (m_range && m_excerpts.size() != recording->sources.size()))
             return changedSinceOpened(trace->paths.value(0));
         correctClocks(*recording, trace->network.clocks);
+        limitAsMarked(*recording);
+        if (m_range)
+            limitTo(*recording, m_excerpts);
         return eventDecoderFor(std::move(trace), std::move(*recording), m_damagedFiles);
     }
 
 private:
     TraceFileSet m_folders;
+    source::RangeChoice m_range;
+    // What the load has learnt.
+    std::vector<Excerpt> m_excerpts;
     std::set<QString> m_damagedFiles;
 };
 
@@ -95,10 +119,15 @@ bool beginsLikeStream(const QString& path)
 
 std::shared_ptr<const source::TraceSource> openFolders(TraceFileSet folders)
 {
-    return std::make_shared<const CtfSource>(std::move(folders));
+    return openRange(std::move(folders), nullptr);
 }
 
 } // namespace
+
+std::shared_ptr<const source::TraceSource> openRange(TraceFileSet folders, source::RangeChoice range)
+{
+    return std::make_shared<const CtfSource>(std::move(folders), std::move(range));
+}
 
 const source::TraceFormat commonTraceFormat{.recognises = beginsLikeStream, .open = openFolders, .isFolder = true};
 

@@ -96,6 +96,8 @@ void DecoderPool::sendJob(PoolWorker& worker, const std::vector<Assignment>& ass
         job.metadataText = m_recording.sources[job.source].metadataText;
         job.clock = m_recording.sources[job.source].metadata.clock;
         job.request = m_options.request;
+        job.excerpt = m_recording.sources[job.source].excerpt;
+        job.leastMeasuredPacket = m_options.leastMeasuredPacket;
         if (!m_options.tracked.empty())
             job.tracked = m_options.tracked[job.source];
     }
@@ -193,8 +195,12 @@ void DecoderPool::takeReport(PoolWorker& worker, const Report& report)
     Assignment& assignment = worker.packetRuns.at(report.packetRun);
     PlannedPacketRun& packetRun = assignment.packetRun;
     PacketInbox& packet = inbox(packetRun.stream, packetRun.firstPacket);
-    if (!m_incoming.events.empty()) {
-        packet.deliveredEvents += report.passedEvents;
+    packet.deliveredEvents += report.passedEvents;
+    packet.isMismeasured |= report.isMismeasured;
+    packet.outlastsRange |= report.outlastsRange;
+    if (!report.slice.empty())
+        packet.slices.push_back(report.slice);
+    if (!m_incoming.events.empty() && m_options.keepsEvents) {
         m_bufferedBytes += bytesIn(m_incoming);
         // A small packet must not hold on to the memory of a full batch.
         if (m_incoming.events.size() < eventsPerBatch) {

@@ -19,6 +19,10 @@ struct DecodeOptions {
     std::shared_ptr<const EventRequest> request;
     /// By source, or empty.
     std::vector<TrackedFields> tracked;
+    /// In packets of this size or more, the workers say where the events lie.
+    qint64 leastMeasuredPacket = std::numeric_limits<qint64>::max();
+    /// False where only that is wanted.
+    bool keepsEvents = true;
 };
 
 /// What has arrived of one packet.
@@ -28,6 +32,10 @@ struct PacketInbox {
     bool isComplete = false;
     /// Set if it could not be decoded to its end.
     std::optional<Failure> failure;
+    /// What its reports have said.
+    std::vector<PacketSlice> slices;
+    bool isMismeasured = false;
+    bool outlastsRange = false;
 };
 
 /// Shares packets out among worker processes, a bounded way ahead of the merge, and retries around failures.

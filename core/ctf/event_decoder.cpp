@@ -17,7 +17,7 @@ public:
                               const std::stop_token& stop) const override;
 
 private:
-    Recording streamsFor(const EventFilter& filter) const;
+    Recording streamsFor(const EventFilter& filter, TimeRange range) const;
 
     struct Type {
         QString name;
@@ -27,13 +27,15 @@ private:
     TracePtr m_trace;
     Recording m_recording;
     std::set<QString> m_damagedFiles;
+    std::vector<SeekPoint> m_seekPoints;
     EventSummary m_summary;
     /// By source and position in its metadata.
     std::vector<std::vector<Type>> m_types;
 };
 
 CtfEventDecoder::CtfEventDecoder(TracePtr trace, Recording recording, std::set<QString> damagedFiles)
-    : m_trace(std::move(trace)), m_recording(std::move(recording)), m_damagedFiles(std::move(damagedFiles))
+    : m_trace(std::move(trace)), m_recording(std::move(recording)), m_damagedFiles(std::move(damagedFiles)),
+      m_seekPoints(unpackSeekPoints(m_trace->eventIndex))
 {
     std::map<std::string_view, std::uint32_t> numbers;
     for (const Source& source : m_recording.sources) {
@@ -46,13 +48,14 @@ CtfEventDecoder::CtfEventDecoder(TracePtr trace, Recording recording, std::set<Q
         {m_trace->extent.begin, m_trace->extent.end + 1ns}, m_trace->eventCounts, std::uint32_t(numbers.size())};
 }
 
-/// The recording without the streams that cannot hold a match.
-Recording CtfEventDecoder::streamsFor(const EventFilter& filter) const
+/// The recording without the streams, and parts of packets, that cannot hold a match.
+Recording CtfEventDecoder::streamsFor(const EventFilter& filter, TimeRange range) const
 {
     std::set<std::string> occurring;
     for (const EventCount& each : m_trace->eventCounts)
         occurring.insert(each.name.toStdString());
     Recording recording = m_recording;
+    narrowPackets(recording, m_seekPoints, range);
     for (Source& source : recording.sources) {
         std::set<std::uint64_t> streamClasses;
         for (const EventClass& event : source.metadata.events) {
@@ -78,7 +81,7 @@ std::optional<Error> CtfEventDecoder::read(const EventQuery& query, const EventV
     request->takesTidFromContext = !m_trace->recordedAnywhere().switches;
     if (query.filter.tid)
         request->turns = source::turnsOfTid(*m_trace, *query.filter.tid, range);
-    const Recording recording = streamsFor(query.filter);
+    const Recording recording = streamsFor(query.filter, range);
     EventMerger merger(recording, range, {.jobs = query.jobs, .request = request}, stop);
 
     source::TurnFollower turns(*m_trace, range.begin);

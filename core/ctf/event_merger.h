@@ -3,6 +3,7 @@
 #include "core/ctf/decoder_pool.h"
 #include "core/ctf/packet_run_plan.h"
 #include "core/ctf/packets/stream_gaps.h"
+#include "core/ctf/seek_points.h"
 
 #include <stop_token>
 
@@ -59,6 +60,11 @@ public:
     /// The files that those lie in.
     std::set<QString> damagedFiles() const;
 
+    /// By stream, how many events the tracer discarded at each place.
+    const std::map<std::size_t, std::vector<std::uint64_t>>& losses() const { return m_losses; }
+    /// Of the packets that were measured to their end. The merge must be of all time.
+    const std::vector<SeekPoint>& seekPoints() const { return m_seekPoints; }
+
 private:
     struct Cursor {
         kernel::Event* event = nullptr;
@@ -108,8 +114,11 @@ private:
     bool fillFront();
     void advanceFront();
     void judgePacket(std::size_t stream, const PacketInbox& inbox);
-    void addGap(const Gap& gap);
+    /// False if it lies outside its stream's excerpt.
+    bool addGap(Gap gap);
+    void addGapsAroundExcerpt(std::size_t stream);
 
+    const Recording& m_recording;
     std::vector<StreamRange> m_streams;
     DecoderPool m_pool;
     std::stop_token m_stop;
@@ -119,6 +128,8 @@ private:
     std::multimap<Time, Gap> m_gaps;
     Time m_firstGapAt = Time::max();
     std::map<std::size_t, std::vector<FailedPacket>> m_failedPackets;
+    std::map<std::size_t, std::vector<std::uint64_t>> m_losses;
+    std::vector<SeekPoint> m_seekPoints;
     std::uint64_t m_reorderedEvents = 0;
     std::size_t m_eventsSinceService = 0;
     qint64 m_allBytes = 0;

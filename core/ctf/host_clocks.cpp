@@ -1,6 +1,7 @@
 #include "core/ctf/host_clocks.h"
 
 #include "core/ctf/event_merger.h"
+#include "core/ctf/packets/cut_mark.h"
 #include "core/model/recordable.h"
 #include "core/source/clock_fit.h"
 #include "core/trackers/segment_matcher.h"
@@ -112,6 +113,9 @@ Result<std::vector<HostClock>> findHostClocks(const Recording& recording, const 
     const Result<std::map<HostId, Duration>> manual = manualOffsets(recording, options.tracking);
     if (!manual)
         return manual.error();
+    // A cut holds too few packets for as good a fit.
+    if (std::vector<HostClock> marked = markedClocks(recording); !marked.empty() && manual->empty())
+        return marked;
     const std::size_t hosts = recording.hosts.size();
     Result<std::vector<source::Crossing>> crossings = std::vector<source::Crossing>();
     if (manual->size() + 1 < hosts) {

@@ -1,8 +1,12 @@
 #include "core/ctf/loss_report.h"
 
+#include "core/ctf/excerpt_plan.h"
 #include "core/model/recordable.h"
 #include "core/model/text.h"
 #include "core/source/missing_events.h"
+
+#include <numeric>
+#include <span>
 
 namespace stallview::ctf {
 namespace {
@@ -54,13 +58,16 @@ public:
     void addStream(std::size_t number)
     {
         const StreamRange& range = m_merger.streams()[number];
-        std::uint64_t events = 0;
-        std::uint64_t places = 0;
+        const auto found = m_merger.losses().find(number);
+        const std::span<const std::uint64_t> places =
+            found == m_merger.losses().end() ? std::span<const std::uint64_t>() : found->second;
+        const std::uint64_t events = std::accumulate(places.begin(), places.end(), std::uint64_t{0});
         std::uint64_t packets = 0;
+        Time reached = Time::min();
         for (const StreamPacket& packet : range.stream->packets) {
-            events += packet.lostEvents;
-            places += packet.lostEvents > 0 ? 1 : 0;
-            packets += packet.followsDamage ? 0 : packet.lostPacketsBefore;
+            const TimeRange before{std::exchange(reached, packet.time.end), packet.time.begin};
+            if (!packet.followsDamage && before.overlaps(m_recording.sources[range.source].excerpt.range))
+                packets += packet.lostPacketsBefore;
         }
         m_trace.lostEvents += events;
         const bool isUserSpace = m_recording.sources[range.source].metadata.isUserSpace();
@@ -68,7 +75,8 @@ public:
             howToRecord(m_trace.tracer, {isUserSpace ? Recordable::LargerUserBuffers : Recordable::LargerBuffers});
         if (events > 0)
             add(number, Gap::Cause::LostEvents, DiagnosticKind::Lost,
-                "the tracer discarded " + counted(events, "event") + " in " + counted(places, "place"), largerBuffers);
+                "the tracer discarded " + counted(events, "event") + " in " + counted(places.size(), "place"),
+                largerBuffers);
         if (packets > 0)
             add(number, Gap::Cause::LostPackets, DiagnosticKind::Lost,
                 counted(packets, "packet") + " overwritten, or in files that are not here", largerBuffers);
@@ -121,6 +129,22 @@ private:
     std::map<std::pair<std::size_t, Gap::Cause>, GapSummary> m_gaps;
 };
 
+void noteExcerpt(Trace& trace, const Recording& recording)
+{
+    const auto cut =
+        std::ranges::find_if(recording.sources, [](const Source& each) { return !each.excerpt.isWhole(); });
+    if (cut == recording.sources.end())
+        return;
+    const auto inWords = [&](Time time) { return formatOffset(time - trace.extent.begin, 6); };
+    const TimeRange range = cut->excerpt.range;
+    QString message = "Only the range from " + inWords(range.begin) + " to " +
+                      inWords(range.end < allTime.end ? range.end : trace.extent.end) +
+                      " is here. The time outside it counts as not recorded.";
+    if (const std::optional<Time> end = earlyEndOfNames(recording))
+        message += " Threads that began between " + inWords(*end) + " and the range may lack their process.";
+    trace.diagnostics.push_back({DiagnosticKind::NotRecorded, message, {}, range});
+}
+
 void noteUncountedLosses(Trace& trace, const Recording& recording)
 {
     const auto silent = std::ranges::find_if(recording.sources,
@@ -158,6 +182,7 @@ void reportLosses(Trace& trace, const Recording& recording, const EventMerger& m
         trace.diagnostics.push_back({DiagnosticKind::Skipped, "A decoder process died or hung " +
                                                                   counted(merger.pool().deaths(), "time") +
                                                                   "; another took over its work."});
+    noteExcerpt(trace, recording);
     noteUncountedLosses(trace, recording);
     for (std::size_t host = 0; host < recording.hosts.size(); ++host)
         source::adviseOnMissingEvents(trace, static_cast<HostId>(host));

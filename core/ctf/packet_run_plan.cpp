@@ -11,7 +11,8 @@ constexpr qint64 packetRunBytes = 8 << 20;
 bool canFollow(const StreamPacket& before, const StreamPacket& packet)
 {
     return packet.file == before.file && packet.offset == before.offset + before.size && !before.isShort &&
-           before.time.end <= packet.time.begin;
+           before.time.end <= packet.time.begin && !before.isLeftOut && !before.endsPacketRun && before.slice.empty() &&
+           packet.slice.empty();
 }
 
 std::vector<PlannedPacketRun> cutAtMost(const Stream& stream, const PlannedPacketRun& packets, qint64 bytes)
@@ -19,6 +20,8 @@ std::vector<PlannedPacketRun> cutAtMost(const Stream& stream, const PlannedPacke
     std::vector<PlannedPacketRun> packetRuns;
     for (std::size_t i = packets.firstPacket; i < packets.endPacket; ++i) {
         const StreamPacket& packet = stream.packets[i];
+        if (packet.isLeftOut)
+            continue;
         if (packetRuns.empty() || !canFollow(stream.packets[i - 1], packet) ||
             packetRuns.back().bytes > bytes - packet.size)
             packetRuns.push_back({packets.stream, i});

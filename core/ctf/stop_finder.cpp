@@ -32,8 +32,10 @@ void StopFinder::addSource(const std::vector<kernel::EventType>& types)
     // perf's packets span just their events.
     if (source.metadata.isPerf() || std::ranges::count(watch.kinds, kernel::EventKind::Switch) == 0)
         return;
-    std::ranges::copy_if(silencesOf(source), std::back_inserter(watch.silences),
-                         [](TimeRange silence) { return silence.length() >= shortestStop; });
+    std::ranges::copy_if(silencesOf(source), std::back_inserter(watch.silences), [&](TimeRange silence) {
+        const TimeRange kept = source.excerpt.range;
+        return silence.length() >= shortestStop && kept.begin < silence.begin && silence.end < kept.end;
+    });
     if (!watch.silences.empty())
         watch.nextSilenceEnd = watch.silences.front().end;
 }
@@ -69,12 +71,13 @@ EventMerger::Item StopFinder::judgeSilences(const EventMerger::Item& first)
         longest = std::max(longest, watch.silences.front().length());
     watch.nextSilenceEnd = watch.silences.empty() ? Time::max() : watch.silences.front().end;
 
-    const HostId host = m_recording.sources[m_current.source].host;
-    const kernel::StateProvider& provider = m_builder.provider(host);
+    const Source& source = m_recording.sources[m_current.source];
+    const kernel::StateProvider& provider = m_builder.provider(source.host);
     const bool hasStatedumps = std::ranges::find(watch.isStatedump, true) != watch.isStatedump.end();
     // The thread that stops tracing is running when it does.
     if (wasClosedLater && (hasStatedumps ? isStatedumpNext() : longest >= longestLull && !provider.isEveryCpuIdle()))
-        m_builder.noteStop(host, {*watch.lastEventAt, m_current.event.time});
+        m_builder.noteStop(source.host,
+                           {std::max(*watch.lastEventAt, source.excerpt.range.begin), m_current.event.time});
     return {&m_current.event, m_current.texts.c_str(), m_current.source};
 }
 

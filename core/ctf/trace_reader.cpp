@@ -33,7 +33,8 @@ public:
                                                                                      : ChannelRole::Details);
             }
             for (const Stream& stream : source.streams)
-                m_expectedEnd = std::max(m_expectedEnd, stream.packets.back().lastKnownTime());
+                m_expectedEnd =
+                    std::max(m_expectedEnd, std::min(stream.packets.back().lastKnownTime(), source.excerpt.range.end));
         }
     }
 
@@ -64,6 +65,7 @@ public:
 
         Trace trace = m_builder.finish();
         reportLosses(trace, m_recording, m_merger, m_gaps);
+        trace.eventIndex = packSeekPoints(m_merger.seekPoints());
         const bool isRepeatable =
             m_recording.isRepeatable && m_merger.pool().deaths() == 0 && m_merger.failedPackets().empty();
         return ReadResult{std::move(trace), isRepeatable, m_merger.damagedFiles()};

@@ -41,8 +41,8 @@ void measureEventTable(const QString& name, const TracePtr& trace)
         }));
         waitUntil([&] { return panel.isIdle(); });
     }
-    report("event table at a point in time, median, " + name, percentile(seeks, 0.5), 500ms);
-    report("event table at a point in time, worst, " + name, percentile(seeks, 1), 500ms);
+    report("event table at a point in time, median, " + name, percentile(seeks, 0.5), 200ms);
+    report("event table at a point in time, worst, " + name, percentile(seeks, 1), 200ms);
 
     std::vector<Duration> pages(2000);
     for (Duration& page : pages) {

@@ -7,6 +7,7 @@
 #include <QStringDecoder>
 
 #include <bit>
+#include <limits>
 #include <set>
 
 namespace stallview::ctf {
@@ -138,6 +139,19 @@ TypePtr finishType(FieldType type)
     return std::make_shared<const FieldType>(std::move(type));
 }
 
+std::uint64_t Clock::cyclesAt(Time time) const
+{
+    std::uint64_t low = 0;
+    for (std::uint64_t high = std::numeric_limits<std::uint64_t>::max(); low < high;) {
+        const std::uint64_t middle = low + (high - low) / 2;
+        if (nsOf(middle) < 0 || timeOf(middle).value_or(Time::max()) < time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 QString Metadata::env(const std::string& key) const
 {
     const auto found = environment.find(key);
@@ -159,18 +173,23 @@ bool Metadata::countsLostEvents() const
     });
 }
 
+QByteArray plainTextOf(const QByteArray& content)
+{
+    const QByteArray bytes = withoutPacketHeaders(content);
+    QStringDecoder decoder(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8));
+    return QString(decoder(bytes)).toUtf8().trimmed();
+}
+
 Result<Metadata> parseMetadata(const QByteArray& content)
 {
     try {
         if (content.size() > maxMetadataBytes)
             throw MetadataFault("it is larger than 64 MiB");
-        const QByteArray bytes = withoutPacketHeaders(content);
-        QStringDecoder decoder(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8));
-        const QByteArray text = QString(decoder(bytes)).toUtf8().trimmed();
+        const QByteArray text = plainTextOf(content);
         if (text.isEmpty())
             throw MetadataFault("it is empty");
         Metadata metadata =
-            text.startsWith('\x1e') ? parseCtf2(text) : parseTsdl({text.data(), std::size_t(text.size())});
+            text.startsWith(ctf2Separator) ? parseCtf2(text) : parseTsdl({text.data(), std::size_t(text.size())});
         checkWhole(metadata);
         return metadata;
     } catch (const MetadataFault& fault) {

@@ -105,17 +105,26 @@ struct Clock {
     /// Nothing for a time outside the years 1970 to 2116, beyond which sums of times could overflow.
     std::optional<Time> timeOf(std::uint64_t cycles) const
     {
-        __extension__ using Wide = __int128;
-        constexpr std::int64_t second = 1'000'000'000;
-        const Wide sinceOffset = Wide(offsetCycles) + cycles;
-        const Wide ns =
-            Wide(offsetSeconds) * second + (frequency == second ? sinceOffset : sinceOffset * second / frequency);
+        const Wide ns = nsOf(cycles);
         if (ns < 0 || ns >= Wide(1) << 62)
             return std::nullopt;
         return correction.placed(timeFromNs(static_cast<std::int64_t>(ns)));
     }
 
+    /// The first count of cycles whose time is not before this one.
+    std::uint64_t cyclesAt(Time time) const;
+
     bool operator==(const Clock&) const = default;
+
+private:
+    __extension__ using Wide = __int128;
+
+    Wide nsOf(std::uint64_t cycles) const
+    {
+        constexpr std::int64_t second = 1'000'000'000;
+        const Wide sinceOffset = Wide(offsetCycles) + cycles;
+        return Wide(offsetSeconds) * second + (frequency == second ? sinceOffset : sinceOffset * second / frequency);
+    }
 };
 
 /// What a trace's metadata declares, from either CTF 1.8 or CTF 2. Absent scopes are null.
@@ -139,6 +148,12 @@ struct Metadata {
     /// Whether its packets say how many events the tracer dropped. perf's have the field, but always 0 in it.
     bool countsLostEvents() const;
 };
+
+/// Begins each fragment of CTF 2 metadata.
+inline constexpr char ctf2Separator = '\x1e';
+
+/// A metadata file's text as UTF-8, without packet headers. Throws MetadataFault for a bad one.
+QByteArray plainTextOf(const QByteArray& content);
 
 /// Reads a metadata file's content, plain or in packets. The error gives the cause, without a file name.
 Result<Metadata> parseMetadata(const QByteArray& content);

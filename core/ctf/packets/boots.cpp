@@ -47,6 +47,7 @@ void adoptClock(Source& source, const Source& leader)
     const Duration shift = shiftOnto(source, leader);
     if (shift == 0ns)
         return;
+    source.clockShift = shift;
     source.metadata.clock = leader.metadata.clock;
     source.time = {source.time.begin + shift, source.time.end + shift};
     for (Stream& stream : source.streams) {

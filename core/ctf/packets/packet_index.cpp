@@ -148,6 +148,7 @@ std::optional<Packet> PacketFormat::read(QByteArrayView bytes, qint64 restOfFile
         !end || *end < *begin || context.cpu.read(bytes) >= kernel::maxCpus)
         return std::nullopt;
     return Packet{.size = qint64(packetBits / 8),
+                  .contentBits = contentBits,
                   .time = {*begin, *end},
                   .streamClass = found->first,
                   .sequence = context.sequence ? std::optional(context.sequence.read(bytes)) : std::nullopt,
@@ -164,6 +165,33 @@ void PacketFormat::shorten(QByteArray& header, const Packet& packet) const
     const std::uint64_t bits = packet.size * 8;
     context.contentBits.write(header, std::min(bits, context.contentBits.read(header)));
     context.packetBits.write(header, bits);
+}
+
+bool PacketFormat::canSlice() const
+{
+    return std::ranges::all_of(m_contexts, [](const auto& entry) {
+        return entry.second.begin.size == sizeof(std::uint64_t) && entry.second.contentBits && entry.second.packetBits;
+    });
+}
+
+QByteArray PacketFormat::headerOfSlice(QIODevice& file, const Packet& packet, const PacketSlice& slice) const
+{
+    const Context& context = m_contexts.at(packet.streamClass);
+    QByteArray header = readAt(file, packet.offset, context.bytes);
+    if (header.size() != context.bytes || !header.startsWith(m_signature))
+        return {};
+    context.contentBits.write(header, slice.endBit + 8 * (context.bytes - slice.beginByte));
+    context.packetBits.write(header, 8 * (slice.endByte() + context.bytes - slice.beginByte));
+    context.begin.write(header, slice.beginCycles);
+    context.end.write(header, slice.endCycles);
+    return header;
+}
+
+void PacketFormat::renumber(QByteArray& header, const Packet& packet, PacketCounts counts) const
+{
+    const Context& context = m_contexts.at(packet.streamClass);
+    context.sequence.write(header, counts.sequence);
+    context.discarded.write(header, counts.discardedEvents);
 }
 
 PacketIndex indexPackets(QIODevice& file, const PacketFormat& format)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/ctf/packets/excerpt.h"
 #include "core/ctf/packets/packet_index.h"
 #include "core/kernel/host_setup.h"
 #include "core/model/diagnostic.h"
@@ -23,6 +24,10 @@ struct StreamPacket : Packet {
     std::uint64_t lostPacketsBefore = 0;
     /// Whether its file goes on with unreadable data.
     bool precedesDamage = false;
+    /// Whether it is not to be decoded.
+    bool isLeftOut = false;
+    /// Whether only its start is needed. A decoder can break off only in the last packet of a packet run.
+    bool endsPacketRun = false;
 };
 
 /// One channel of one CPU, through all its files and rotated chunks.
@@ -50,6 +55,9 @@ struct Source {
     /// What its packets cover.
     TimeRange time;
     HostId host{};
+    /// How far its times have moved by taking its host's clock.
+    Duration clockShift{};
+    Excerpt excerpt;
 };
 
 /// The traces that were recorded together.

@@ -1,5 +1,6 @@
 #include "core/ctf/packets/source_reader.h"
 
+#include "core/ctf/packets/cut_mark.h"
 #include "core/ctf/packets/stream_assembly.h"
 #include "core/model/text.h"
 
@@ -192,7 +193,8 @@ Recording readSources(const std::vector<TraceFiles>& folders, const std::stop_to
             continue;
         const auto same = std::ranges::find_if(traces, [&](const Source& other) {
             return !other.metadata.uuid.isNull() && other.metadata.uuid == read->metadata.uuid &&
-                   other.metadata.clock == read->metadata.clock;
+                   other.metadata.clock == read->metadata.clock &&
+                   cutMarkOf(other.metadata) == cutMarkOf(read->metadata);
         });
         const auto position = static_cast<std::size_t>(same - traces.begin());
         if (same == traces.end()) {

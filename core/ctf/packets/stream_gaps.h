@@ -12,6 +12,8 @@ struct Gap {
         Damage,
         NotYetRecorded,
         NoLongerRecorded,
+        /// Outside the range of an excerpt.
+        LeftOut,
         /// No gap as such: the stream has no open packet for a while.
         Pause,
     };

@@ -43,7 +43,7 @@ inline void fill(kernel::Event& event, const bt_field* scope, const std::vector<
 PreparedSource::PreparedSource(const Job& job)
     : declared(*parseMetadata(job.metadataText)), request(job.request),
       layouts(layOutEvents(declared, job.payloads, request.get(), job.tracked)), format(declared),
-      tsdl(writeTsdl(layouts.metadata))
+      tsdl(writeTsdl(layouts.metadata)), excerpt(job.excerpt), leastMeasuredPacket(job.leastMeasuredPacket)
 {
     layouts.metadata.clock = job.clock;
     for (const auto& [id, stream] : declared.streams)
@@ -52,6 +52,7 @@ PreparedSource::PreparedSource(const Job& job)
         std::vector<std::uint16_t>& types = typeById[declared.events[i].streamClass];
         types.resize(std::max<std::size_t>(types.size(), declared.events[i].id + 1));
         types[declared.events[i].id] = static_cast<std::uint16_t>(i);
+        namings.push_back(namingOf(declared.events[i].name));
     }
 }
 
@@ -84,64 +85,104 @@ bool PacketRunDecoder::fetch()
     return true;
 }
 
-Report::Kind PacketRunDecoder::decode(Batch& batch)
+Report PacketRunDecoder::decode(Batch& batch)
 {
     batch.events.clear();
     // Events without text point at these two empty ones.
     batch.texts.assign(2, '\0');
     m_passedEvents = 0;
-    const auto isFull = [&] { return m_passedEvents == eventsPerBatch || batch.texts.size() > textBytesPerBatch; };
-    while (!isFull()) {
+    if (const Packet& packet = m_packetRun.packets[m_packet]; !m_ruler && packet.size >= m_source.leastMeasuredPacket)
+        m_ruler = std::make_unique<EventRuler>(m_source.layouts.metadata, m_packetRun.path, packet);
+
+    const Report::Kind kind = fillBatch(batch);
+    Report report{kind, id(), std::uint32_t(batch.events.size()), std::uint32_t(batch.texts.size()), m_passedEvents};
+    report.outlastsRange = m_reached >= m_source.excerpt.range.end;
+    if (m_ruler) {
+        report.slice = m_ruler->takeSlice();
+        report.isMismeasured =
+            m_ruler->isLost() || (kind == Report::Kind::PacketEnd && needsRestOfPacket() && !m_ruler->isAtEnd());
+    }
+    if (kind == Report::Kind::Failed) {
+        m_packet = m_packetRun.packets.size();
+    } else if (kind == Report::Kind::PacketEnd) {
+        if (++m_packet < m_packetRun.packets.size())
+            m_reached = m_packetRun.packets[m_packet].time.begin;
+        m_packetRun.deliveredEvents = 0;
+        m_ruler.reset();
+    }
+    return report;
+}
+
+Report::Kind PacketRunDecoder::fillBatch(Batch& batch)
+{
+    while (m_passedEvents < eventsPerBatch && batch.texts.size() <= textBytesPerBatch) {
         if (m_messages.empty() && !fetch())
-            break;
+            return Report::Kind::Failed;
         const bt_message* message = m_messages.front();
         m_messages = m_messages.subspan(1);
         const bt_message_type type = bt_message_get_type(message);
         const bool isSound = type != BT_MESSAGE_TYPE_EVENT || append(message, batch);
         bt_message_put_ref(message);
         if (!isSound)
-            break;
-        if (type == BT_MESSAGE_TYPE_PACKET_END) {
-            if (++m_packet < m_packetRun.packets.size())
-                m_reached = m_packetRun.packets[m_packet].time.begin;
-            m_packetRun.deliveredEvents = 0;
+            return Report::Kind::Failed;
+        if (type == BT_MESSAGE_TYPE_PACKET_END)
             return Report::Kind::PacketEnd;
+        if (m_hasDropped) [[unlikely]] {
+            m_hasDropped = false;
+            if (!needsRestOfPacket())
+                return Report::Kind::PacketEnd;
+            // A report's slice has no holes.
+            if (m_ruler && !batch.events.empty())
+                break;
         }
     }
-    if (isFull())
-        return Report::Kind::Events;
-    m_packet = m_packetRun.packets.size();
-    return Report::Kind::Failed;
+    return Report::Kind::Events;
+}
+
+bool PacketRunDecoder::needsRestOfPacket() const
+{
+    const Excerpt& excerpt = m_source.excerpt;
+    return m_packet + 1 < m_packetRun.packets.size() || m_reached < excerpt.headEnd() ||
+           (m_reached < excerpt.range.end && m_packetRun.packets[m_packet].mayHoldEventsOf(excerpt.range));
 }
 
 /// Fails for a time that the packet cannot hold, which is how most damage inside one shows.
 bool PacketRunDecoder::append(const bt_message* message, Batch& batch)
 {
     const Packet& packet = m_packetRun.packets[m_packet];
-    const std::optional<Time> time = m_source.layouts.metadata.clock.timeOf(
-        bt_clock_snapshot_get_value(bt_message_event_borrow_default_clock_snapshot_const(message)));
+    const std::uint64_t cycles =
+        bt_clock_snapshot_get_value(bt_message_event_borrow_default_clock_snapshot_const(message));
+    const std::optional<Time> time = m_source.layouts.metadata.clock.timeOf(cycles);
     if (!time || *time + timeTolerance < m_reached || *time - timeTolerance > packet.time.end) {
         m_failure = time && *time < m_reached ? Failure::Cause::TimeGoesBack : Failure::Cause::TimeRunsAhead;
         return false;
     }
     m_reached = std::max(m_reached, *time);
-    if (m_packetRun.deliveredEvents > 0) {
-        --m_packetRun.deliveredEvents;
-        return true;
-    }
-
-    // Millions lie on the way to a range in a large packet, and only their time matters.
-    if (m_picker && m_picker->isEarly(m_reached) && !batch.events.empty()) {
-        batch.events.back().time = m_reached;
-        ++m_passedEvents;
-        return true;
-    }
-
     const bt_event* decoded = bt_message_event_borrow_event_const(message);
     const std::uint64_t id = bt_event_class_get_id(bt_event_borrow_class_const(decoded));
     if (id >= m_typeById.size())
         return false;
     const std::uint16_t type = m_typeById[id];
+    if (m_ruler)
+        m_ruler->pass(decoded, m_source.layouts.metadata.events[type], cycles);
+    if (m_packetRun.deliveredEvents > 0) {
+        --m_packetRun.deliveredEvents;
+        return true;
+    }
+    ++m_passedEvents;
+    if (!m_source.excerpt.range.contains(m_reached) && !m_source.excerpt.keeps(m_reached, m_source.namings[type])) {
+        m_hasDropped = true;
+        return true;
+    }
+    if (m_ruler)
+        m_ruler->keep();
+
+    // Of those on the way to a range, only the time matters.
+    if (m_picker && m_picker->isEarly(m_reached) && !batch.events.empty()) {
+        batch.events.back().time = m_reached;
+        return true;
+    }
+
     const std::vector<FieldRef>& fields = m_source.layouts.fields[type];
     // Filled in place: copying a record just written in small pieces stalls the CPU.
     kernel::Event& event = batch.events.emplace_back();
@@ -160,7 +201,6 @@ bool PacketRunDecoder::append(const bt_message* message, Batch& batch)
     // In case it has no text after its values.
     if (!tracked.empty())
         batch.texts += '\0';
-    ++m_passedEvents;
     if (m_picker) [[unlikely]] {
         event.time = m_reached;
         m_picker->judgeLast(decoded, batch);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/ctf/worker/event_picker.h"
+#include "core/ctf/worker/event_ruler.h"
 #include "core/ctf/worker/graph.h"
 #include "core/ctf/worker/private_trace.h"
 
@@ -17,6 +18,10 @@ struct PreparedSource {
     EventLayouts layouts;
     PacketFormat format;
     std::string tsdl;
+    Excerpt excerpt;
+    qint64 leastMeasuredPacket;
+    /// By position in Metadata::events.
+    std::vector<Naming> namings;
     /// By stream class and event id: the position in Metadata::events.
     std::map<std::uint64_t, std::vector<std::uint16_t>> typeById;
 };
@@ -40,13 +45,13 @@ public:
     bool isDone() const { return m_packet == m_packetRun.packets.size(); }
 
     /// Fills the batch, up to the end of a packet at most.
-    Report::Kind decode(Batch& batch);
-    /// How many events the last batch stands for, the dropped ones included.
-    std::uint32_t passedEvents() const { return m_passedEvents; }
+    Report decode(Batch& batch);
     /// Once it has failed: why.
     Failure::Cause failure() const { return m_failure; }
 
 private:
+    Report::Kind fillBatch(Batch& batch);
+    bool needsRestOfPacket() const;
     bool append(const bt_message* message, Batch& batch);
     bool fetch();
 
@@ -61,6 +66,10 @@ private:
     std::uint32_t m_passedEvents = 0;
     Failure::Cause m_failure = Failure::Cause::BadEvent;
     std::unique_ptr<EventPicker> m_picker;
+    /// For the current packet, if that is measured.
+    std::unique_ptr<EventRuler> m_ruler;
+    /// Whether the last event was none of the excerpt's.
+    bool m_hasDropped = false;
 };
 
 } // namespace stallview::ctf

@@ -34,15 +34,25 @@ bool PrivateTrace::add(const PacketRun& packetRun, const PacketFormat& format)
         return false;
     const Packet& last = packetRun.packets.back();
     const qint64 end = last.offset + last.size;
-    if (packetRun.isWholeFile && file.size() == end)
+    const PacketSlice& slice = last.slice;
+    if (packetRun.isWholeFile && slice.empty() && file.size() == end)
         return QFile::link(packetRun.path, m_folder.filePath(name));
 
     const files::FileDescriptor& copy = addCopy(name);
-    const qint64 begin = packetRun.packets.front().offset;
-    for (off_t at = begin; at < end;) {
-        if (sendfile(copy.get(), file.handle(), &at, end - at) <= 0)
-            return false;
+    const auto append = [&](off_t at, off_t until) {
+        while (at < until && sendfile(copy.get(), file.handle(), &at, until - at) > 0) {
+        }
+        return at == until;
+    };
+    // A sliced packet is a packet run of its own.
+    if (!slice.empty()) {
+        const QByteArray header = format.headerOfSlice(file, last, slice);
+        return !header.isEmpty() && copy.writeAll({std::as_bytes(std::span(header))}) &&
+               append(last.offset + slice.beginByte, last.offset + slice.endByte());
     }
+    const qint64 begin = packetRun.packets.front().offset;
+    if (!append(begin, end))
+        return false;
     if (!last.isShort)
         return true;
     QByteArray header = file.seek(last.offset) ? file.read(std::min(format.headerBytes(), last.size)) : QByteArray();

@@ -54,6 +54,8 @@ QByteArray encodeJob(const Job& job)
     QDataStream out(&body, QIODevice::WriteOnly);
     out << job.source << job.metadataText << job.payloads << quint64(job.packetRuns.size()) << bool(job.request);
     out.writeRawData(reinterpret_cast<const char*>(&job.clock), sizeof job.clock);
+    out.writeRawData(reinterpret_cast<const char*>(&job.excerpt), sizeof job.excerpt);
+    out << job.leastMeasuredPacket;
     if (job.request)
         writeRequest(out, *job.request);
     out << quint64(job.tracked.size());
@@ -74,8 +76,10 @@ Job decodeJob(const QByteArray& bytes)
     quint64 count = 0;
     bool hasRequest = false;
     in >> job.source >> job.metadataText >> job.payloads >> count >> hasRequest;
-    static_assert(std::is_trivially_copyable_v<Clock>);
+    static_assert(std::is_trivially_copyable_v<Clock> && std::is_trivially_copyable_v<Excerpt>);
     in.readRawData(reinterpret_cast<char*>(&job.clock), sizeof job.clock);
+    in.readRawData(reinterpret_cast<char*>(&job.excerpt), sizeof job.excerpt);
+    in >> job.leastMeasuredPacket;
     if (hasRequest)
         job.request = std::make_shared<const EventRequest>(readRequest(in));
     quint64 types = 0;

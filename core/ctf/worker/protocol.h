@@ -1,10 +1,13 @@
 #pragma once
 
+#include "core/ctf/packets/excerpt.h"
 #include "core/ctf/packets/packet_index.h"
 #include "core/ctf/worker/event_layout.h"
 #include "core/ctf/worker/failure.h"
 
 #include <QDataStream>
+
+#include <limits>
 
 // What the loader and its decoder workers, which are the same program, say to each other.
 
@@ -33,6 +36,10 @@ struct Job {
     std::shared_ptr<const EventRequest> request;
     /// Sent with the metadata.
     TrackedFields tracked;
+    /// Sent with the metadata.
+    Excerpt excerpt;
+    /// In packets of this size or more, reports say where their events lie.
+    qint64 leastMeasuredPacket = std::numeric_limits<qint64>::max();
     std::vector<PacketRun> packetRuns;
 };
 
@@ -63,6 +70,12 @@ struct Report {
     std::uint32_t passedEvents = 0;
     /// For Failed.
     Failure failure;
+    /// Where its events lie, in a packet that is measured.
+    PacketSlice slice;
+    /// Whether the packet's slices are not to be trusted.
+    bool isMismeasured = false;
+    /// Whether the packet has events after the excerpt's range.
+    bool outlastsRange = false;
 };
 
 inline constexpr std::size_t eventsPerBatch = 4096;

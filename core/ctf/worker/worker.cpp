@@ -79,13 +79,9 @@ private:
     {
         auto node = m_decoders.extract(m_decoders.begin());
         PacketRunDecoder& decoder = *node.mapped();
-        const Report::Kind kind = decoder.decode(m_batch);
-        const Report report{kind,
-                            decoder.id(),
-                            std::uint32_t(m_batch.events.size()),
-                            std::uint32_t(m_batch.texts.size()),
-                            decoder.passedEvents(),
-                            kind == Report::Kind::Failed ? failureOf(decoder) : Failure()};
+        Report report = decoder.decode(m_batch);
+        if (report.kind == Report::Kind::Failed)
+            report.failure = failureOf(decoder);
         node.key() = decoder.reached();
         if (decoder.isDone())
             m_systemErrors.erase(decoder.id());
