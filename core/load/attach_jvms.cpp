@@ -5,6 +5,7 @@
 #include "core/jvm/merge.h"
 #include "core/load/jvm_file.h"
 #include "core/load/recording_parts.h"
+#include "core/load/saved_clocks.h"
 
 #include <QFile>
 #include <QFileInfo>
@@ -27,6 +28,8 @@ void placeAlone(Jvm& jvm, bool othersHaveTimeOfDay)
 void placeJvm(Trace& trace, jvm::JvmRecording& recording, std::optional<Duration> offset, bool anyHasTimeOfDay)
 {
     const bool isTimed = recording.jvm.timeBase != JvmTimeBase::None;
+    if (!offset && !trace.keptRange.empty() && placeAsSaved(trace, recording))
+        return;
     if (isTimed && trace.events > 0)
         return jvm::placeOnTrace(trace, recording, offset);
     placeAlone(recording.jvm, anyHasTimeOfDay);

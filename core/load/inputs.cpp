@@ -261,6 +261,7 @@ private:
         if (folder.isEmpty())
             return noTemporaryFolder(archive);
         const Unpacked unpacked = unpack(archive, folder, Portion::All);
+        m_inputs.isUnpackedInPart |= unpacked.error.has_value();
         if (inside.isEmpty())
             m_archivesRead.insert(fileAt(archive));
         const bool isOneFile = unpacked.files.size() == 1 && inside.isEmpty() && !isArchive(unpacked.files.front());
@@ -435,10 +436,23 @@ private:
 
 } // namespace
 
+TraceFileSet Inputs::traceFiles() const
+{
+    return {traces, pathsWithTraces > 1 ? TraceSelection::Named : TraceSelection::Found};
+}
+
+std::optional<Error> Inputs::refuseRanges(const QString& path) const
+{
+    if (format && format->isFolder)
+        return std::nullopt;
+    return Error{path + ": only a range of an LTTng or other CTF trace can be cut or opened alone, and " +
+                 (format ? "this is a trace of another format." : "here are only JVM files.") +
+                 " Open it whole, and choose the range then."};
+}
+
 std::shared_ptr<const source::TraceSource> Inputs::source() const
 {
-    return format ? format->open({traces, pathsWithTraces > 1 ? TraceSelection::Named : TraceSelection::Found})
-                  : nullptr;
+    return format ? format->open(traceFiles()) : nullptr;
 }
 
 bool Inputs::isStandIn(const QString& path) const

@@ -20,9 +20,14 @@ struct Inputs {
     /// Holds what stands in for the user's paths: unpacked archives, and links to pipes and to names that are not
     /// UTF-8.
     std::shared_ptr<UnpackFolder> unpacked;
+    /// Whether an archive broke off, or found no room.
+    bool isUnpackedInPart = false;
     /// The path that each of those stands for, the latest first.
     std::map<QString, QString, std::greater<>> standIns;
 
+    TraceFileSet traceFiles() const;
+    /// An error about the path unless a range can be cut from the traces, or opened alone.
+    std::optional<Error> refuseRanges(const QString& path) const;
     /// Null without traces.
     std::shared_ptr<const source::TraceSource> source() const;
     bool isStandIn(const QString& path) const;

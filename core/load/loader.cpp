@@ -1,9 +1,11 @@
 #include "core/load/loader.h"
 
+#include "core/ctf/ctf_source.h"
 #include "core/jvm/lanes/jvm_lanes.h"
 #include "core/load/attach_jvms.h"
 #include "core/load/file_names.h"
 #include "core/load/inputs.h"
+#include "core/load/opened_archives.h"
 #include "core/load/piped_input.h"
 #include "core/load/recording_parts.h"
 #include "core/load/state_cache.h"
@@ -34,17 +36,34 @@ QString titleOf(const QString& path)
 
 class Loader {
 public:
-    Loader(const LoadRequest& request, Inputs inputs, const LoadObserver& observer, const std::stop_token& stop)
-        : m_request(request), m_inputs(std::move(inputs)), m_observer(observer), m_stop(stop),
-          m_source(m_inputs.source())
+    Loader(const LoadRequest& request, const LoadObserver& observer, const std::stop_token& stop)
+        : m_request(request), m_archives(request.paths), m_observer(observer), m_stop(stop)
     {
     }
 
     Result<TracePtr> load()
     {
+        if (std::optional<Trace> cached =
+                usesCache() && m_archives.areAll() ? cacheOfArchivesAlone().read(m_stop) : std::nullopt) {
+            cached->eventSource = m_archives.eventSource();
+            return named(std::move(*cached));
+        }
+        Result<Inputs> inputs = findInputs(m_request.paths, m_stop);
+        if (!inputs)
+            return inputs.error();
+        m_inputs = std::move(*inputs);
+        if (const auto refusal = m_request.range ? m_inputs.refuseRanges(m_request.paths.front()) : std::nullopt)
+            return *refusal;
+        m_source = m_request.range ? ctf::openRange(m_inputs.traceFiles(), m_request.range) : m_inputs.source();
+        return loadInputs();
+    }
+
+private:
+    Result<TracePtr> loadInputs()
+    {
         Result<Trace> kernel = m_source ? loadKernel() : Trace();
-        if (!kernel &&
-            (m_inputs.jvmFiles.isEmpty() || !kernel.error().choices.isEmpty() || kernel.error().isCancelled()))
+        if (!kernel && (m_inputs.jvmFiles.isEmpty() || m_request.range || !kernel.error().choices.isEmpty() ||
+                        kernel.error().isCancelled()))
             return forUser(kernel.error());
         Trace trace = kernel ? std::move(*kernel) : Trace();
         if (!kernel) {
@@ -67,19 +86,15 @@ public:
         return named(std::move(trace));
     }
 
-private:
     Result<Trace> loadKernel()
     {
-        const TraceFileSet files = m_source->files();
-        // An archive's files are new at each opening, and unpacking them takes longer than decoding.
-        const bool isUnpacked =
-            std::ranges::any_of(files.traces, [&](const TraceFiles& trace) { return m_inputs.isStandIn(trace.path); });
+        const std::optional<TraceFileSet> files = m_archives.lastingFiles(m_inputs, m_source->files());
         trackers::TrackerSettings tracking = m_request.tracking;
         tracking.symbolFiles = std::make_shared<symbols::SymbolFiles>(m_request.symbolFolders, m_request.paths, m_stop);
         std::optional<StateCache> cache;
-        if (m_request.useCache && !isUnpacked) {
-            std::optional<Trace> cached = cache.emplace(files, tracking.key()).read(m_stop);
-            if (cached && tracking.symbolFiles->findsTheSame(cached->symbolSearches))
+        if (usesCache() && files) {
+            std::optional<Trace> cached = cache.emplace(*files, tracking.key()).read(m_stop);
+            if (cached && findsTheSame(m_inputs, *tracking.symbolFiles, cached->symbolSearches))
                 return std::move(*cached);
         }
         source::SourceObserver observer{m_observer.progress};
@@ -94,10 +109,25 @@ private:
         if (!loaded)
             return loaded.error();
         loaded->trace.identity = identityOf(loaded->trace);
-        loaded->trace.symbolSearches = tracking.symbolFiles->searches();
+        loaded->trace.symbolSearches = lastingSearches(m_inputs, tracking.symbolFiles->searches());
+        for (Diagnostic& diagnostic : loaded->trace.diagnostics)
+            diagnostic.message = m_inputs.asUserKnowsIt(diagnostic.message);
+        const bool needsNothingElse = m_archives.areAll() && m_inputs.jvmFiles.isEmpty() &&
+                                      m_inputs.diagnostics.empty() && loaded->trace.symbolSearches.empty();
         if (cache && loaded->isRepeatable)
-            cache->write(loaded->trace, *store);
+            (needsNothingElse ? cacheOfArchivesAlone() : *cache).write(loaded->trace, *store);
         return std::move(loaded->trace);
+    }
+
+    bool usesCache() const { return m_request.useCache && !m_request.range; }
+
+    /// For archives that hold only traces. Unlike an entry by the traces in them, it is found without unpacking.
+    StateCache cacheOfArchivesAlone() const
+    {
+        TraceFileSet names;
+        for (const QString& path : m_request.paths)
+            names.traces.push_back({absolutePath(path)});
+        return {names, m_request.tracking.key() + m_archives.stamp() + "alone"};
     }
 
     TracePtr named(Trace trace) const
@@ -130,6 +160,7 @@ private:
     }
 
     const LoadRequest& m_request;
+    OpenedArchives m_archives;
     Inputs m_inputs;
     const LoadObserver& m_observer;
     const std::stop_token& m_stop;
@@ -142,10 +173,7 @@ Result<TracePtr> loadUnlessStopped(const LoadRequest& request, const LoadObserve
     if (request.paths.isEmpty())
         return Error{"Name a trace folder or a JVM file."};
     try {
-        Result<Inputs> inputs = findInputs(request.paths, stop);
-        if (!inputs)
-            return inputs.error();
-        return Loader(request, std::move(*inputs), observer, stop).load();
+        return Loader(request, observer, stop).load();
     } catch (const std::bad_alloc&) {
         return Error{request.paths.front() + ": there is not enough memory to load it."};
     } catch (const std::system_error& refusal) {

@@ -2,12 +2,15 @@
 
 #include "core/model/result.h"
 #include "core/model/trace.h"
+#include "core/source/range_choice.h"
 #include "core/trackers/tracker_settings.h"
 
 #include <functional>
 #include <stop_token>
 
 namespace stallview::load {
+
+using source::rangeBetween;
 
 struct LoadRequest {
     /// Trace folders, metadata files, JVM files or archives of them.
@@ -22,6 +25,8 @@ struct LoadRequest {
     trackers::TrackerSettings tracking;
     /// Where else to look for the traced programs, their debug files, kallsyms and maps.
     QStringList symbolFolders;
+    /// If set, only this range of the trace is decoded, and the cache is left alone.
+    source::RangeChoice range;
 };
 
 /// Both are optional, and are called on the loading thread.

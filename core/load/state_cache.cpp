@@ -30,18 +30,11 @@ std::uint64_t hashOf(QByteArrayView bytes)
 }
 
 /// Changes with any write to the file: unlike the modification time, the change time cannot be set back.
-QByteArray fingerprint(const struct stat& status)
+QByteArray fingerprintOf(const struct stat& status)
 {
     const std::array<std::int64_t, 6> parts{std::int64_t(status.st_ino), status.st_size,        status.st_mtim.tv_sec,
                                             status.st_mtim.tv_nsec,      status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
     return {reinterpret_cast<const char*>(parts.data()), sizeof parts};
-}
-
-QByteArray fingerprint(const QString& path)
-{
-    struct stat status = {};
-    stat(QFile::encodeName(path).constData(), &status);
-    return fingerprint(status);
 }
 
 /// Says that the entry's chunks were sound in this state of the file, during this boot. That spares reading
@@ -52,7 +45,7 @@ public:
     {
         struct stat status = {};
         fstat(entryDescriptor, &status);
-        m_content = fingerprint(status) + QSysInfo::bootUniqueId();
+        m_content = fingerprintOf(status) + QSysInfo::bootUniqueId();
     }
 
     bool isThere() { return m_file.open(QIODevice::ReadOnly) && m_file.read(m_content.size() + 1) == m_content; }
@@ -108,6 +101,13 @@ void evictDownTo(qint64 bytes)
 }
 
 } // namespace
+
+QByteArray fingerprint(const QString& path)
+{
+    struct stat status = {};
+    stat(QFile::encodeName(path).constData(), &status);
+    return fingerprintOf(status);
+}
 
 QString StateCache::folder()
 {

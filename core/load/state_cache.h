@@ -8,6 +8,9 @@
 
 namespace stallview::load {
 
+/// Changes with any write to the file.
+QByteArray fingerprint(const QString& path);
+
 /// The cache entry of one set of trace files. Nothing here fails: without an entry, the trace is just read again.
 class StateCache {
 public:

@@ -1,5 +1,6 @@
 #include "core/load/unpack_folder.h"
 
+#include <cstdio>
 #include <filesystem>
 #include <limits>
 #include <mutex>
@@ -21,12 +22,12 @@ LiveFolders& liveFolders()
     return *folders;
 }
 
-QString nameForNewFolder()
+QString templateForNewFolder(const QString& path)
 {
     const std::lock_guard lock(liveFolders().mutex);
     if (liveFolders().beforeFirst)
         std::exchange(liveFolders().beforeFirst, nullptr)();
-    return QDir::tempPath() + "/stallview-archive";
+    return path + ".XXXXXX";
 }
 
 } // namespace
@@ -38,11 +39,11 @@ qint64 roomIn(const QString& folder)
     return qint64(std::min<std::uintmax_t>(available, std::numeric_limits<qint64>::max()) / 10 * 9);
 }
 
-UnpackFolder::UnpackFolder() : QTemporaryDir(nameForNewFolder())
+UnpackFolder::UnpackFolder(const QString& path) : QTemporaryDir(templateForNewFolder(path))
 {
     const std::lock_guard lock(liveFolders().mutex);
     if (isValid())
-        liveFolders().paths << path();
+        liveFolders().paths << QTemporaryDir::path();
 }
 
 UnpackFolder::~UnpackFolder()
@@ -51,6 +52,14 @@ UnpackFolder::~UnpackFolder()
     QTemporaryDir::remove();
     const std::lock_guard lock(liveFolders().mutex);
     liveFolders().paths.removeOne(folder);
+}
+
+std::optional<Error> UnpackFolder::moveOut(const QString& path, const QString& target)
+{
+    const std::lock_guard lock(liveFolders().mutex);
+    if (std::rename(QFile::encodeName(path).constData(), QFile::encodeName(target).constData()) != 0)
+        return Error{qt_error_string()};
+    return std::nullopt;
 }
 
 void UnpackFolder::callBeforeFirst(void (*prepare)())

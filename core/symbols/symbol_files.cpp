@@ -48,15 +48,6 @@ QStringList SymbolFiles::find(SymbolSearch::Scope scope, const QString& name, co
     return entry->second;
 }
 
-bool SymbolFiles::findsTheSame(const std::vector<SymbolSearch>& searches)
-{
-    return std::ranges::all_of(searches, [&](const SymbolSearch& earlier) {
-        SymbolSearch again{earlier.scope, earlier.name, earlier.traceFolder};
-        run(again);
-        return again == earlier;
-    });
-}
-
 QStringList SymbolFiles::run(SymbolSearch& search)
 {
     QStringList paths = candidates(search);

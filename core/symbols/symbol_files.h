@@ -23,8 +23,6 @@ public:
     QStringList find(SymbolSearch::Scope scope, const QString& name, const QString& traceFolder = {});
 
     const std::vector<SymbolSearch>& searches() const { return m_searches; }
-    /// Whether each would find the same files again, and unchanged.
-    bool findsTheSame(const std::vector<SymbolSearch>& searches);
 
     /// The folders that were too large to look all through.
     const QStringList& unfinishedFolders() const { return m_unfinished; }
