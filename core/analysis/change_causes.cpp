@@ -10,6 +10,8 @@ namespace {
 std::vector<LatencyCase> casesAround(const CaseSample& sample, double quantile)
 {
     constexpr std::size_t mostCases = 21;
+    if (quantile == 1)
+        return {sample.longest()};
     std::vector<LatencyCase> all = sample.kept();
     std::ranges::stable_sort(all, {}, [](const LatencyCase& one) { return one.range.length(); });
     const double reach = (1 - quantile) / 4;
@@ -54,7 +56,7 @@ QString whereTimeWent(Cause cause)
 {
     static constexpr std::array<const char*, causeCount> phrases{"in its own computing",
                                                                  "in waiting for a CPU",
-                                                                 "in throttling by a CPU quota, most likely",
+                                                                 "in what looks like throttling by a CPU quota",
                                                                  "under interrupts",
                                                                  "in waiting for a lock",
                                                                  "in waiting for a lock whose holder got no CPU",
@@ -80,13 +82,14 @@ ExtraTime extraTimeOf(const ComparedSides& sides, const ComparedSubject& subject
                       const std::stop_token& stop)
 {
     const bool isPause = subject.topic == ChangeTopic::Gc;
-    if (!shift.quantile || subject.isInterval || subject.topic == ChangeTopic::Io)
+    if (!subject.hasCases() || subject.isInterval || subject.topic == ChangeTopic::Io)
         return {subject.cause, {}, {}};
     const SideOf slower = shift.rose() ? SideOf::After : SideOf::Before;
     TimeByReason extra{{{Cause::Unknown, {}}, 0}};
     BeforeAndAfter<std::vector<LatencyCase>> cases;
     for (const SideOf side : bothSides) {
-        on(side, cases) = casesAround(on(side, subject.cases), *shift.quantile);
+        // What moves a mean and no percentile is the longest cases.
+        on(side, cases) = casesAround(on(side, subject.cases), shift.quantile.value_or(1));
         const double weight = (side == slower ? 1.0 : -1.0) / static_cast<double>(on(side, cases).size());
         for (const LatencyCase& one : on(side, cases)) {
             if (!stop.stop_requested())
@@ -113,7 +116,10 @@ ExtraTime extraTimeOf(const ComparedSides& sides, const ComparedSubject& subject
     const QString where = namesCall ? "in " + call : whereTimeWent(cause);
     const double share = (namesCall ? ofCall : ofCause) / gained;
     const QString amount = share >= 0.9 ? "nearly all" : share > 0.5 ? "most" : "the largest part";
-    ExtraTime result{cause, where.isEmpty() ? where : amount + " of it " + where, {}};
+    ExtraTime result{cause, {}, {}};
+    if (!where.isEmpty())
+        result.phrase =
+            shift.quantile ? amount + " of it " + where : "with " + amount + " of its longest case " + where;
 
     const Trace& trace = *on(slower, sides).trace;
     const std::vector<LatencyCase>& longer = on(slower, cases);

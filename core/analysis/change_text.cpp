@@ -13,24 +13,33 @@ QString measureOf(const Shift& shift, bool hasCases)
     return *shift.quantile == 0.5 ? "median" : 'p' + QString::number(*shift.quantile * 100);
 }
 
-QString sentenceOfChange(const Change& change, const ComparedSubject& subject, const Shift& shift,
-                         const QString& causePhrase)
+/// For a change, or for what looks like one and is not proved.
+QString sentenceOfShift(const Change& change, const ComparedSubject& subject, const Shift& shift, const QString& cause)
 {
-    const QString from = amountText(change.unit, shift.value.before);
-    const QString to = amountText(change.unit, shift.value.after);
+    const bool isProved = change.isChange();
+    const QString values =
+        amountText(change.unit, shift.value.before) + " to " + amountText(change.unit, shift.value.after);
+    const QString ending = isProved ? "." : ", but that may be noise.";
     if (!subject.hasCases())
-        return subject.words + (shift.rose() ? " rose from " : " fell from ") + from + " to " + to + '.';
-    const QString values = " (" + change.measure + ' ' + from + " to " + to + ").";
-    if (subject.isInterval)
-        return subject.words + (shift.rose() ? " are further apart" : " are closer together") + values;
+        return subject.words + (shift.rose() ? " rose from " : " fell from ") + values + ending;
+    QString figures = " (" + change.measure + ' ' + values;
+    if (subject.isInterval) {
+        return subject.words + (isProved ? " are" : " look") + (shift.rose() ? " further apart" : " closer together") +
+               figures + ')' + ending;
+    }
+    if (!shift.quantile || subject.topic == ChangeTopic::Gc) {
+        figures += ", longest " + formatDuration(subject.cases.before.longest().range.length()) + " to " +
+                   formatDuration(subject.cases.after.longest().range.length());
+    }
     const double quantile = shift.quantile.value_or(0.5);
-    return subject.words + " takes " + amountText(change.unit, std::abs(shift.value.after - shift.value.before)) +
+    return subject.words + (isProved ? " takes " : " seems to take ") +
+           amountText(change.unit, std::abs(shift.value.after - shift.value.before)) +
            (shift.rose() ? " longer" : " less") +
            (quantile > 0.5 ? " in its slowest " + QString::number(100 - quantile * 100) + " %" : QString()) +
-           (causePhrase.isEmpty() ? causePhrase : ", " + causePhrase) + values;
+           (cause.isEmpty() ? cause : ", " + cause) + figures + ')' + ending;
 }
 
-QString sentenceOfNoChange(const Change& change, const ComparedSubject& subject, const Shift& shift)
+QString sentenceOfNoShift(const Change& change, const ComparedSubject& subject, const Shift& shift)
 {
     const QString words = subject.isInterval
                               ? "The time between " + subject.words.first(1).toLower() + subject.words.mid(1)
@@ -55,7 +64,7 @@ QString evidenceOf(const Change& change)
     if (change.isChange())
         return words.at(indexOf(change.sureness)) + (", from " + basis + '.');
     if (change.verdict == Verdict::TooFew)
-        return "Nothing can be said from " + basis + ". Record for longer.";
+        return "Too few or too uneven to tell, from " + basis + '.';
     return "Within noise or too small to matter, from " + basis + '.';
 }
 
@@ -74,14 +83,17 @@ QString amountText(Change::Unit unit, double value)
     const std::int64_t whole = std::llround(std::min(value, 0x1p62));
     if (unit == Change::Unit::BytesPerSecond)
         return formatBytes(whole) + "/s";
-    return formatDuration(Duration(whole)) + (unit == Change::Unit::Nanoseconds || whole == 0 ? "" : "/s");
+    if (unit == Change::Unit::Nanoseconds)
+        return formatDuration(Duration(whole));
+    return whole == 0 ? QString("0") : formatDuration(Duration(whole)) + "/s";
 }
 
-void putIntoWords(Change& change, const ComparedSubject& subject, const Shift& shift, const QString& causePhrase)
+void putIntoWords(Change& change, const ComparedSubject& subject, const Shift& shift,
+                  const std::optional<ExtraTime>& extra)
 {
     change.measure = measureOf(shift, subject.hasCases());
-    change.sentence = change.isChange() ? sentenceOfChange(change, subject, shift, causePhrase)
-                                        : sentenceOfNoChange(change, subject, shift);
+    change.sentence =
+        extra ? sentenceOfShift(change, subject, shift, extra->phrase) : sentenceOfNoShift(change, subject, shift);
     change.evidence = evidenceOf(change);
 }
 

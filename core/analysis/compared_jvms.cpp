@@ -54,6 +54,9 @@ public:
                        " lack events or timestamps on a side, so only the lengths of pauses are compared.";
             m_result.doubts << m_result.notCompared.back();
         }
+        const JvmScope& last = m_jvms.after.back();
+        if (last.jvm->endsInPause && last.range.end >= last.jvm->extent.end)
+            m_result.doubts << "The log" + m_of + " ends inside a pause, whose length is unknown.";
         gatherStops();
         if (m_hasRates) {
             gatherCollections();

@@ -25,6 +25,11 @@ constexpr Duration leastKernelImpact = 5ms;
 /// The kernel's short paths follow the machine's caches and clock rate, which differ much between runs.
 constexpr double kernelMargin = 0.5;
 
+double totalOf(const TimeSlices::Rates& rates)
+{
+    return std::accumulate(rates.begin(), rates.end(), 0.0);
+}
+
 /// For each thread, the name that its process is matched by. Empty for the tracer's, and those that are not chosen.
 QStringList comparedProcessNames(const ComparedSide& side)
 {
@@ -81,21 +86,35 @@ struct ProcessRates {
     RatePair waitingForDisk;
     RatePair read;
     RatePair written;
-    /// Whether a longer wait says nothing by itself: it is the kernel's, or its spans tell what the wait cost.
-    bool isJudgedElsewhere = false;
+    bool isKernels = false;
+    bool hasSpans = false;
 
-    /// With more load a process waits more, but then it also runs more.
+    /// For the slices in which it lives. The sum over its threads would mostly tell how many there are.
+    RatePair blockedPerThread() const
+    {
+        RatePair blocked;
+        for (const SideOf side : bothSides) {
+            for (std::size_t slice = 0; slice < on(side, onCpu).size(); ++slice) {
+                const auto rateOf = [&](State state) { return on(side, byState[indexOf(state)])[slice]; };
+                const double known = on(side, onCpu)[slice] + rateOf(State::WaitCpu) + rateOf(State::Blocked);
+                if (known > 0)
+                    on(side, blocked).push_back(1e9 * rateOf(State::Blocked) / known);
+            }
+        }
+        return blocked;
+    }
+
+    /// With more load a process waits more, but then it also runs more. If it has spans, they tell what a wait cost.
     ComparedSubject::Rise riseOf(const RatePair& wait) const
     {
         constexpr double clearly = 2;
-        const auto sum = [](const TimeSlices::Rates& rates) {
-            return std::accumulate(rates.begin(), rates.end(), 0.0);
-        };
-        const SideOf more = sum(wait.after) > sum(wait.before) ? SideOf::After : SideOf::Before;
+        const SideOf more = totalOf(wait.after) > totalOf(wait.before) ? SideOf::After : SideOf::Before;
         const SideOf less = otherThan(more);
-        const bool outgrowsWork = sum(on(more, onCpu)) > 0 && sum(on(more, wait)) * sum(on(less, onCpu)) >
-                                                                  clearly * sum(on(less, wait)) * sum(on(more, onCpu));
-        return outgrowsWork && !isJudgedElsewhere ? ComparedSubject::Rise::IsWorse : ComparedSubject::Rise::IsNeutral;
+        const bool outgrowsWork =
+            totalOf(on(more, onCpu)) > 0 && totalOf(on(more, wait)) * totalOf(on(less, onCpu)) >
+                                                clearly * totalOf(on(less, wait)) * totalOf(on(more, onCpu));
+        return outgrowsWork && !isKernels && !hasSpans ? ComparedSubject::Rise::IsWorse
+                                                       : ComparedSubject::Rise::IsNeutral;
     }
 };
 
@@ -122,7 +141,8 @@ void addProcessRates(std::map<QString, ProcessRates>& processes, SideOf side, co
         if (names[i].isEmpty() || !thread.hasStates())
             continue;
         ProcessRates& process = processes[names[i]];
-        process.isJudgedElsewhere |= isKernelThread(trace, ThreadId{i}) || hasOwnSpans(trace, thread);
+        process.isKernels |= isKernelThread(trace, ThreadId{i});
+        process.hasSpans |= hasOwnSpans(trace, thread);
         std::array<StateTotals, TimeSlices::count> totals{};
         thread.states.bucketTotals(slices.edges(), totals);
         for (std::size_t slice = 0; slice < totals.size(); ++slice) {
@@ -169,6 +189,18 @@ ComparedSubject byteRate(const QString& name, const QString& words)
             .leastDifference = leastByteRate};
 }
 
+/// Two recordings of different programs have no regression, and prove nothing either.
+void noteMissingProgram(GatheredSubjects& result, const std::map<QString, ProcessRates>& processes)
+{
+    const auto busiest = std::ranges::max_element(processes, {}, [](const auto& entry) {
+        return entry.second.isKernels ? 0 : totalOf(entry.second.onCpu.before);
+    });
+    if (busiest != processes.end() && busiest->second.onCpu.after.empty()) {
+        result.notCompared << busiest->first + ", the busiest process before, is not there after.";
+        result.doubts << result.notCompared.back();
+    }
+}
+
 void gatherProcesses(GatheredSubjects& result, const ComparedSides& sides, const std::stop_token& stop)
 {
     const BeforeAndAfter<bool> wakeups = recordedOnEach(sides, &Recorded::wakeups);
@@ -180,11 +212,14 @@ void gatherProcesses(GatheredSubjects& result, const ComparedSides& sides, const
     std::map<QString, ProcessRates> processes;
     for (const SideOf side : bothSides)
         addProcessRates(processes, side, on(side, sides), stop);
+    noteMissingProgram(result, processes);
     for (const auto& entry : processes) {
         const QString& name = entry.first;
         const ProcessRates& process = entry.second;
+        // Of a process that only one side has, what it uses says enough.
+        const bool livesOnBoth = !process.onCpu.before.empty() && !process.onCpu.after.empty();
         const auto offer = [&](bool isRecorded, ComparedSubject subject, const RatePair& rates) {
-            if (isRecorded)
+            if (isRecorded && (livesOnBoth || &rates == &process.onCpu || subject.topic == ChangeTopic::Io))
                 result.offer(sides, std::move(subject).withRates(rates));
         };
         const auto& byState = process.byState;
@@ -198,13 +233,13 @@ void gatherProcesses(GatheredSubjects& result, const ComparedSides& sides, const
               byState[indexOf(State::Softirq)]);
         offer(hasWakeups, processTime(name, "waiting for a CPU", Cause::CpuContention, process.riseOf(waiting)),
               waiting);
-        // An idle process that comes or goes is no news.
-        const bool works = std::ranges::any_of(bothSides, [&](SideOf side) {
-            const TimeSlices::Rates& rates = on(side, process.onCpu);
-            return std::accumulate(rates.begin(), rates.end(), 0.0) > leastTimeRate * TimeSlices::count;
-        });
-        offer(works && wakeups.before == wakeups.after && !process.onCpu.before.empty() && !process.onCpu.after.empty(),
-              processTime(name, "blocked", Cause::Unknown), byState[indexOf(State::Blocked)]);
+        // An idle process is no news.
+        const bool works =
+            std::max(totalOf(process.onCpu.before), totalOf(process.onCpu.after)) > leastTimeRate * TimeSlices::count;
+        const RatePair blocked = process.blockedPerThread();
+        offer(works && wakeups.before == wakeups.after &&
+                  std::min(blocked.before.size(), blocked.after.size()) >= fewestComparedCases,
+              processTime(name, "blocked per thread", Cause::Unknown), blocked);
         offer(onBoth(&RecordedIo::reads) && onBoth(&RecordedIo::writes) && onBoth(&RecordedIo::syncs),
               processTime(name, "waiting in file I/O", Cause::Disk, process.riseOf(process.waitingForDisk)),
               process.waitingForDisk);

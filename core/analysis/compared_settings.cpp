@@ -68,7 +68,7 @@ std::vector<SettingChange> settingChanges(const Jvm& before, const Jvm& after)
         const BeforeAndAfter<QString> value{settingText(name, setting.before, isExact),
                                             settingText(name, setting.after, isExact)};
         const auto inWords = [&](const QString& text) {
-            return !text.isEmpty() ? text : listChanges ? QString("its default") : QString("not existing");
+            return !text.isEmpty() ? text : listChanges ? QString("its default") : QString("an unstated value");
         };
         changes.push_back(
             {name, value, isChosen, std::ranges::all_of(bothSides, isFrom(JvmSetting::Origin::Jvm)),

@@ -29,6 +29,8 @@ struct SpanCases {
     BeforeAndAfter<CaseSample> cases;
     /// Of a wait the time, and of any other span the count.
     BeforeAndAfter<TimeSlices::Rates> rates;
+    /// A park is a wait for a lock or for work, by what it parks on. A mix of both counts as idle.
+    Category category = Category::General;
 };
 
 /// The spans of one name, on both sides.
@@ -140,7 +142,10 @@ QString kindFieldOf(const QString& name, const NamedSpans& named)
 {
     if (const JavaEventType* type = javaEventType(name.toStdString())) {
         const auto label = named.fields.find(QString::fromUtf8(type->label.data(), std::ssize(type->label)));
-        const bool isKind = label != named.fields.end() && label->second.isText && isSharedKind(label->second, named);
+        const bool isOneSided = std::min(named.all.count.before, named.all.count.after) == 0;
+        const bool isKind =
+            label != named.fields.end() && label->second.isText &&
+            (isOneSided ? label->second.values.size() <= mostSplitValues : isSharedKind(label->second, named));
         return isKind ? label->first : QString();
     }
     // More requests that time out are a regression, and no other mix.
@@ -182,7 +187,7 @@ std::optional<FlightEventSetting> flightSettingOf(const Trace& trace, const QStr
 /// "checkout", "shop:request with priority=3" or "A wait for the lock on Inventory".
 QString wordsForSpans(const QString& name, const NamedSpans& named, const QString& value, bool isAmbiguous)
 {
-    if (named.category == Category::Lock && javaEventType(name.toStdString()) && !value.isEmpty())
+    if (named.groups.at(value).category == Category::Lock && javaEventType(name.toStdString()) && !value.isEmpty())
         return "the lock on " + shortClassName(value);
     if (value.isEmpty())
         return name;
@@ -235,6 +240,8 @@ private:
             const std::optional<QString> value =
                 named.field.isEmpty() ? std::nullopt : kindText(fieldNamed(*own.trace, found, named.field));
             SpanCases& group = named.groups[value.value_or(QString())];
+            const bool isFirst = group.cases.before.count() + group.cases.after.count() == 0;
+            group.category = isFirst || group.category == found.span->category ? found.span->category : Category::Sleep;
             on(side, group.cases).add(found.asCase());
             if (isWait(named.category))
                 slices.addTime(on(side, group.rates), found.span->range);
@@ -268,9 +275,13 @@ private:
                     m_lacksBaselineSpans |= side == SideOf::Before && !named.areCalls;
                 }
             }
-            if (isRecordedOnBoth && m_countsAreWhole && !named.kept.isThrottled && !named.areCalls)
-                m_result.offer(m_sides, rateOf(name, named, fullName, words).withRates(std::move(group.rates)));
-            m_result.offer(m_sides, lengthOf(name, named, fullName, words, isOwn).withCases(std::move(group.cases)));
+            // A flight recording lacks the waits that outlast it, which are much of all idle time.
+            if (isRecordedOnBoth && m_countsAreWhole && !named.kept.isThrottled && !named.areCalls &&
+                group.category != Category::Sleep)
+                m_result.offer(m_sides,
+                               rateOf(name, group.category, fullName, words).withRates(std::move(group.rates)));
+            m_result.offer(m_sides,
+                           lengthOf(name, group.category, fullName, words, isOwn).withCases(std::move(group.cases)));
         }
         if (isOwn && isWanted(name) && named.all.count.before > 0 &&
             named.longestUnfinished.after > 2 * longestBefore) {
@@ -288,22 +299,21 @@ private:
         return mayBeIdle ? ComparedSubject::Rise::IsNeutral : ComparedSubject::Rise::IsWorse;
     }
 
-    static ComparedSubject lengthOf(const QString& name, const NamedSpans& named, const QString& fullName,
+    static ComparedSubject lengthOf(const QString& name, Category category, const QString& fullName,
                                     const QString& words, bool isOwn)
     {
         return {.name = fullName,
-                .words = named.category == Category::Lock ? "A wait for " + words : words,
+                .words = category == Category::Lock ? "A wait for " + words : words,
                 .tier = isOwn ? ComparedSubject::Tier::Program : ComparedSubject::Tier::Detail,
-                .rise = riseOf(named.category),
+                .rise = riseOf(category),
                 .margin = 0.1,
                 .leastImpact = isOwn ? 0ms : 1ms,
                 .spanName = name};
     }
 
-    static ComparedSubject rateOf(const QString& name, const NamedSpans& named, const QString& fullName,
-                                  const QString& words)
+    static ComparedSubject rateOf(const QString& name, Category category, const QString& fullName, const QString& words)
     {
-        if (!isWait(named.category)) {
+        if (!isWait(category)) {
             return {.name = fullName + ": rate",
                     .words = "The rate of " + words,
                     .unit = Change::Unit::PerSecond,
@@ -311,7 +321,7 @@ private:
                     .margin = 0.25,
                     .spanName = name};
         }
-        const bool isLock = named.category == Category::Lock;
+        const bool isLock = category == Category::Lock;
         return {.name = fullName + ": time",
                 .words = (isLock ? "Waiting for " : "The time in ") + words,
                 .unit = Change::Unit::NanosecondsPerSecond,
@@ -328,7 +338,7 @@ private:
         for (const SideOf side : bothSides) {
             if (on(side, m_unmatched).isEmpty())
                 continue;
-            m_result.notCompared << "Only the recording " + sideName(side) + " has spans of " +
+            m_result.notCompared << "Only the side " + sideName(side) + " has spans of " +
                                         namesText(on(side, m_unmatched)) + '.';
             if (side == SideOf::Before && m_lacksBaselineSpans)
                 m_result.doubts << m_result.notCompared.back();

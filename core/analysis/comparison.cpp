@@ -22,6 +22,7 @@ struct JudgedChange {
     double impact = 0;
     /// Whether it may hide a regression.
     bool isDoubt = false;
+    bool isCost = false;
 };
 
 std::vector<SharedBin> sharedBinsOf(const BeforeAndAfter<CaseSample>& cases)
@@ -51,27 +52,35 @@ public:
         const std::vector<Shift> shifts =
             m_subject.hasCases() ? shiftsOfCases() : std::vector{shiftOfRates(m_subject.rates, m_margin)};
         Shift shift = shifts.front();
-        ExtraTime extra;
+        std::optional<ExtraTime> extra;
         bool isDoubt = false;
+        const bool isProgram = m_subject.tier == ComparedSubject::Tier::Program;
         if (const Shift* proven = provenAmong(shifts)) {
             shift = *proven;
             extra = extraTimeOf(m_sides, m_subject, shift, stop);
-            m_change.verdict = !isCost(extra.cause) ? Verdict::Different
-                               : shift.rose()       ? Verdict::Worse
-                                                    : Verdict::Better;
+            const Verdict ofCost = shift.rose() ? Verdict::Worse : Verdict::Better;
+            m_change.verdict = isCost(extra->cause) ? ofCost : Verdict::Different;
             m_change.sureness = surenessOf(shift.chance * m_rivals);
-            m_change.cause = extra.cause;
-            m_change.example = extra.example;
-        } else if (const std::optional<Shift> suspect = suspectBeside(shift)) {
-            shift = *suspect;
-            m_change.verdict = Verdict::TooFew;
-            isDoubt = m_subject.tier == ComparedSubject::Tier::Program &&
-                      m_subject.rise == ComparedSubject::Rise::IsWorse && (hasTooFewCases() || shift.rose());
+        } else {
+            const std::optional<Shift> suspect = suspectBeside(shift);
+            extra = suspect ? std::optional(extraTimeOf(m_sides, m_subject, *suspect, stop)) : std::nullopt;
+            // That a few idle waits were long is no news.
+            if (extra && !isProgram && !isCost(extra->cause) && m_subject.hasCases() &&
+                (!suspect->quantile || hasTooFewCases()))
+                extra.reset();
+            shift = extra ? *suspect : shift;
+            m_change.verdict = extra || hasTooFewCases() ? Verdict::TooFew : Verdict::Same;
+            isDoubt = extra && shift.rose() && isCost(extra->cause);
         }
+        if (extra) {
+            m_change.cause = extra->cause;
+            m_change.example = extra->example;
+        }
+        isDoubt |= !m_change.isChange() && isProgram && hasTooFewCases() && isCost(m_change.cause);
         for (const SideOf side : bothSides)
             on(side, m_change.sides).value = on(side, shift.value);
-        putIntoWords(m_change, m_subject, shift, extra.phrase);
-        return {std::move(m_change), m_subject.tier, impactOf(shift), isDoubt};
+        putIntoWords(m_change, m_subject, shift, extra);
+        return {std::move(m_change), m_subject.tier, impactOf(shift), isDoubt, isCost(m_change.cause)};
     }
 
 private:
@@ -144,7 +153,7 @@ private:
             const auto [low, high] = std::minmax(shift.value.before, shift.value.after);
             return high > low * factor * (1 + m_margin) && matters(shift);
         };
-        if (hasTooFewCases() || isFarApart(main, m_subject.hasCases() ? 1.5 : 2))
+        if (isFarApart(main, m_subject.hasCases() ? 1.5 : 2))
             return main;
         Shift mean;
         for (const SideOf side : bothSides) {
@@ -188,7 +197,7 @@ std::vector<JudgedChange> judgeAll(const ComparedSides& sides, const std::vector
     });
     std::ranges::stable_sort(judged, {}, [](const JudgedChange& each) {
         const Verdict verdict = each.change.verdict;
-        return std::tuple(verdict == Verdict::Better ? Verdict::Worse : verdict, each.tier, -each.impact);
+        return std::tuple(verdict == Verdict::Better ? Verdict::Worse : verdict, each.tier, !each.isCost, -each.impact);
     });
     return judged;
 }
@@ -204,7 +213,7 @@ Comparison compare(const ComparedSides& sides, const std::stop_token& stop)
         if (own.range.empty())
             result.notCompared << "The range " + sideName(side) + " holds nothing of its recording.";
         for (const QString& warning : missingData(*own.trace, own.range))
-            result.doubts << "The recording " + sideName(side) + " is incomplete: " + warning;
+            result.doubts << "The side " + sideName(side) + " is incomplete: " + warning;
     }
     const std::array gatherers{gatherSpans, gatherSyscalls, gatherJvms, gatherStatesAndIo};
     const std::size_t wanted = sides.after.onlySpans.isEmpty() ? gatherers.size() : 1;
@@ -217,14 +226,21 @@ Comparison compare(const ComparedSides& sides, const std::stop_token& stop)
         result.doubts << topic.doubts;
     }
 
+    // The program's own spans show what a stall in the kernel cost, so beside them the rest raises no doubt.
+    const bool hasOwnSpans = std::ranges::any_of(subjects, [](const ComparedSubject& subject) {
+        return subject.topic == ChangeTopic::Span && subject.tier == ComparedSubject::Tier::Program;
+    });
+    const bool areLong = std::min(sides.before.range.length(), sides.after.range.length()) >= 1s;
     bool hasVerdict = false;
     for (JudgedChange& judged : judgeAll(sides, subjects, stop)) {
-        if (judged.isDoubt)
-            result.doubts << judged.change.sentence;
-        hasVerdict |= judged.change.verdict != Verdict::TooFew && judged.change.sides.after.count;
+        const Change& change = judged.change;
+        if (judged.isDoubt && (!hasOwnSpans || judged.tier == ComparedSubject::Tier::Program))
+            result.doubts << change.sentence;
+        hasVerdict |= change.verdict != Verdict::TooFew &&
+                      (change.sides.after.count || (change.topic == ChangeTopic::State && areLong));
         result.changes.push_back(std::move(judged.change));
     }
-    if (!hasVerdict && std::ranges::count(result.changes, ChangeTopic::State, &Change::topic) == 0)
+    if (!hasVerdict)
         result.doubts << "Nothing has enough cases on both sides to be compared.";
     result.summary = summaryOf(result.changes);
     return result;

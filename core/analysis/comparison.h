@@ -33,7 +33,7 @@ enum class Verdict : std::uint8_t {
     Better,
     Different, ///< beyond noise, but it may only mirror another load: more work done, or work that one side lacks
     Same,      ///< within noise, or too small to matter
-    TooFew,    ///< too few cases to tell
+    TooFew,    ///< too few cases to tell, or too uneven ones, however different the sides look
 };
 
 /// How seldom noise alone would show such a change anywhere in the comparison. None for Same and TooFew.
@@ -75,7 +75,7 @@ struct Change {
     BeforeAndAfter<ChangeSide> sides;
     Verdict verdict = Verdict::Same;
     Sureness sureness = Sureness::None;
-    /// What most of the difference went on. Unknown where nothing changed, or the recordings do not tell.
+    /// What most of the difference went on. Unknown where the sides look alike, or the recordings do not tell.
     Cause cause = Cause::Unknown;
     /// "checkout takes 66 ms longer, nearly all of it in fsync (median 4.1 ms to 70 ms)."
     QString sentence;

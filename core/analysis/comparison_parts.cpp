@@ -58,8 +58,7 @@ void GatheredSubjects::offer(const ComparedSides& sides, ComparedSubject subject
 bool GatheredSubjects::bothHave(BeforeAndAfter<bool> has, const QString& what)
 {
     if (has.before != has.after) {
-        notCompared << "Only the recording " + sideName(has.before ? SideOf::Before : SideOf::After) + " has " + what +
-                           '.';
+        notCompared << "Only the side " + sideName(has.before ? SideOf::Before : SideOf::After) + " has " + what + '.';
         doubts << notCompared.back();
     }
     return has.before && has.after;

@@ -125,8 +125,9 @@ struct ExtraTime {
 ExtraTime extraTimeOf(const ComparedSides& sides, const ComparedSubject& subject, const Shift& shift,
                       const std::stop_token& stop);
 
-/// Writes the measure, sentence and evidence, from the rest.
-void putIntoWords(Change& change, const ComparedSubject& subject, const Shift& shift, const QString& causePhrase);
+/// Writes the measure, sentence and evidence, from the rest. The extra time is absent where the sides look alike.
+void putIntoWords(Change& change, const ComparedSubject& subject, const Shift& shift,
+                  const std::optional<ExtraTime>& extra);
 QString summaryOf(const std::vector<Change>& changes);
 
 } // namespace stallview::analysis

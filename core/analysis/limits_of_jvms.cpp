@@ -30,8 +30,9 @@ void blameStopAround(LimitResult& result, const Trace& trace, const Jvm& jvm, Ti
             continue;
         result.blame(explain(trace, stop));
         const GcPause* const pause = jvm.longestPauseIn(*stop.stop);
-        if (const QString cause = pause ? collectionAround(jvm, *pause).cause : QString(); !cause.isEmpty())
-            result.reasons << "The collection's cause was " + cause + '.';
+        const PauseCollection collection = pause ? collectionAround(jvm, *pause) : PauseCollection();
+        if (!collection.cause.isEmpty() && !collection.isPartOfCycle)
+            result.reasons << "The collection's cause was " + collection.cause + '.';
         return;
     }
 }
@@ -79,38 +80,6 @@ LimitResult checkLongestStop(const Trace& trace, const JvmScope& scope, const Gc
     return result;
 }
 
-LimitResult checkThroughput(const Trace& trace, const JvmScope& scope, const GcSummary& summary, const Limit& limit)
-{
-    const bool isOfAll = limit.kind == Limit::Kind::Throughput;
-    // Where stalls are unknown, the pauses alone may already be too much.
-    const std::optional<double> share =
-        isOfAll && summary.applicationThroughput ? summary.applicationThroughput : summary.throughput;
-    if (!share)
-        return {.sentence = "The files lack the pauses or the timestamps for a throughput."};
-    LimitResult result{outcomeOf(*share < limit.amount), {}, share};
-    result.sentence = (isOfAll ? "The application ran unhindered for " : "The JVM was outside GC pauses for ") +
-                      formatShare(*share) + " of " + formatDuration(summary.observed) + '.';
-    if (*share < limit.amount) {
-        QString costs = "GC pauses took " + formatDuration(summary.pauseTotal.value_or(0ns));
-        if (!summary.groups.empty() && summary.groups.front().pauseTotal) {
-            const CollectionGroup& most = summary.groups.front();
-            costs += ", " + formatDuration(*most.pauseTotal) + " of it in " +
-                     counted(most.count, most.kind + " collection") +
-                     (most.cause.isEmpty() ? QString() : " for " + most.cause);
-        }
-        if (isOfAll && summary.stopTotal)
-            costs += "; all stops together " + formatDuration(*summary.stopTotal);
-        if (isOfAll && summary.allocationStalls && summary.allocationStalls->count > 0)
-            costs += "; allocation stalls " + formatDuration(summary.allocationStalls->total) + " over all threads";
-        result.reasons << costs + '.';
-        if (const JvmStop* const stop = longestReachingInto(scope.jvm->stops, scope.range))
-            blameStopAround(result, trace, *scope.jvm, stop->range);
-    }
-    if (isOfAll)
-        result.doubt(doubtsOnStops(scope, true) + doubtsOnStalls(*scope.jvm));
-    return result;
-}
-
 LimitResult checkStalls(const JvmScope& scope, const Limit& limit)
 {
     const Jvm& jvm = *scope.jvm;
@@ -147,6 +116,45 @@ LimitResult checkStalls(const JvmScope& scope, const Limit& limit)
     return result;
 }
 
+LimitResult checkThroughput(const Trace& trace, const JvmScope& scope, const GcSummary& summary, const Limit& limit)
+{
+    const bool isOfAll = limit.kind == Limit::Kind::Throughput;
+    // Where stalls are unknown, the pauses alone may already be too much.
+    const std::optional<double> share =
+        isOfAll && summary.applicationThroughput ? summary.applicationThroughput : summary.throughput;
+    if (!share)
+        return {.sentence = "The files lack the pauses or the timestamps for a throughput."};
+    LimitResult result{outcomeOf(*share < limit.amount), {}, share};
+    result.sentence = (isOfAll ? "The application ran unhindered for " : "The JVM was outside GC pauses for ") +
+                      formatShare(*share) + " of " + formatDuration(summary.observed) + '.';
+    if (*share < limit.amount) {
+        QString costs = "GC pauses took " + formatDuration(summary.pauseTotal.value_or(0ns));
+        if (!summary.groups.empty() && summary.groups.front().pauseTotal) {
+            const CollectionGroup& most = summary.groups.front();
+            costs += ", " + formatDuration(*most.pauseTotal) + " of it in " +
+                     counted(most.count, most.kind + " collection") +
+                     (most.cause.isEmpty() ? QString() : " for " + most.cause);
+        }
+        if (isOfAll && summary.stopTotal)
+            costs += "; all stops together " + formatDuration(*summary.stopTotal);
+        if (isOfAll && summary.allocationStalls && summary.allocationStalls->count > 0)
+            costs += "; allocation stalls " + formatDuration(summary.allocationStalls->total) + " over all threads";
+        result.reasons << costs + '.';
+        const JvmStop* const stop = longestReachingInto(scope.jvm->stops, scope.range);
+        const double stopped = toSeconds(summary.stopTotal.value_or(0ns)) / toSeconds(summary.observed);
+        if (stop && 2 * stopped >= 1 - *share) {
+            blameStopAround(result, trace, *scope.jvm, stop->range);
+        } else if (isOfAll) {
+            const LimitResult stall = checkStalls(scope, {Limit::Kind::AllocationStall});
+            result.reasons << stall.reasons;
+            std::tie(result.cause, result.range, result.thread) = std::tie(stall.cause, stall.range, stall.thread);
+        }
+    }
+    if (isOfAll)
+        result.doubt(doubtsOnStops(scope, true) + doubtsOnStalls(*scope.jvm));
+    return result;
+}
+
 LimitResult checkOneJvm(const Trace& trace, const JvmScope& scope, const Limit& limit)
 {
     using enum Limit::Kind;
@@ -157,6 +165,8 @@ LimitResult checkOneJvm(const Trace& trace, const JvmScope& scope, const Limit& 
                              : checkStalls(scope, limit);
     if (summary.isIncomplete)
         result.doubt({"The JVM's files lack some of its events."});
+    if (scope.jvm->endsInPause && scope.range.end >= scope.jvm->extent.end)
+        result.doubt({"The log ends inside a pause, whose length is unknown."});
     return result;
 }
 

@@ -44,13 +44,6 @@ double quantileOfSorted(const Numbers& sorted, double quantile)
     return sorted[positionOfQuantile(quantile, sorted.size())];
 }
 
-double medianAmong(Numbers values)
-{
-    const auto middle = values.begin() + static_cast<std::ptrdiff_t>(positionOfQuantile(0.5, values.size()));
-    std::nth_element(values.begin(), middle, values.end());
-    return *middle;
-}
-
 /// A figure for each of some runs of neighbours.
 template <class Figure>
 Numbers perBatch(const Numbers& values, std::size_t batches, Figure figureOf)
@@ -102,28 +95,19 @@ struct MeasuredRun {
         return places;
     }
 
-    /// How far the median wanders during the run, as a logarithm. Another run may well be off by as much.
+    /// How far the usual length wanders during the run, as a logarithm. Another run may well be off by as much.
     double drift() const
     {
-        if (inTime.size() < batchesOfRun * fewestComparedCases)
-            return 0;
-        const auto logMedian = [](const Numbers& batch) { return std::log1p(medianAmong(batch)); };
-        // From the median deviation, so that a warm-up or a single bad moment is no drift.
-        const auto spreadOf = [&](const Numbers& values) {
-            constexpr double deviationsPerMedianOne = 1.48;
-            Numbers medians = perBatch(values, batchesOfRun, logMedian);
-            const double middle = medianAmong(medians);
-            for (double& median : medians)
-                median = std::abs(median - middle);
-            return deviationsPerMedianOne * medianAmong(medians);
-        };
-        // Batches that are dealt out like cards have no drift, and show what chance alone does.
-        Numbers dealt;
-        for (std::size_t hand = 0; hand < batchesOfRun; ++hand) {
-            for (std::size_t i = hand; i < inTime.size(); i += batchesOfRun)
-                dealt.push_back(inTime[i]);
-        }
-        return std::sqrt(std::max(0.0, std::pow(spreadOf(inTime), 2) - std::pow(spreadOf(dealt), 2)));
+        // Without the extremes, so that a warm-up or a single bad moment is no drift.
+        const double least = quantileOfSorted(sorted, 0.1);
+        const double most = quantileOfSorted(sorted, 0.9);
+        Numbers logs;
+        for (const double length : inTime)
+            logs.push_back(std::log1p(std::clamp(length, least, most)));
+        const Numbers means = perBatch(logs, std::min(batchesOfRun, logs.size() / 3), meanOf);
+        // By chance alone, the batches seldom vary twice as much as is to be expected.
+        const double byChance = 2 * varianceOf(logs) * sizeOf(means) / sizeOf(logs);
+        return std::sqrt(std::max(0.0, varianceOf(means) - byChance));
     }
 };
 
@@ -195,7 +179,8 @@ std::vector<Shift> shiftsOfLengths(const BeforeAndAfter<Numbers>& lengths, doubl
     if (fewest < fewestComparedCases)
         return shifts;
 
-    const double drift = std::exp(std::hypot(before.drift(), after.drift()));
+    // A run of a few cases cannot show how it drifts.
+    const double drift = std::exp(std::hypot(before.drift(), after.drift())) * (1 + 2 / fewest);
     const auto tails = static_cast<double>(shifts.size() - 1);
     for (Shift& shift : shifts) {
         const bool isMedian = &shift == &shifts.front();
@@ -222,10 +207,17 @@ double lowestChance(std::size_t before, std::size_t after)
 Shift shiftOfRates(const BeforeAndAfter<Numbers>& slices, double margin)
 {
     Shift shift{std::nullopt, {meanOf(slices.before), meanOf(slices.after)}};
-    const Numbers& higher = shift.rose() ? slices.after : slices.before;
-    Numbers lower = shift.rose() ? slices.before : slices.after;
-    for (double& rate : lower)
-        rate *= 1 + margin;
+    const auto [low, high] = std::minmax(shift.value.before, shift.value.after);
+    if (high <= low * (1 + margin))
+        return shift;
+    // A rate varies more the higher it is, and one busy slice would drown the rest. Its root does neither.
+    const auto rootsOf = [](Numbers rates, double factor) {
+        for (double& rate : rates)
+            rate = std::sqrt(std::max(0.0, rate * factor));
+        return rates;
+    };
+    const Numbers higher = rootsOf(shift.rose() ? slices.after : slices.before, 1);
+    const Numbers lower = rootsOf(shift.rose() ? slices.before : slices.after, 1 + margin);
     shift.chance = welchChance(meanOf(higher) - meanOf(lower), higher, lower);
     return shift;
 }

@@ -1,11 +1,21 @@
 #include "core/analysis/stack_difference.h"
 
 #include <QHash>
+#include <QRegularExpression>
 
 #include <cmath>
 
 namespace stallview::analysis {
 namespace {
+
+/// Without the numbers that a JVM gives the classes that it makes, which differ in each run.
+QString lastingFrameName(QString frame)
+{
+    static const QRegularExpression numbers(
+        R"((?:\$\$Lambda|LambdaForm\$[A-Z]+|\$Proxy|Generated\w+Accessor)\K(?:[$+/.]?(?:0x[0-9a-f]+|\d+))+)"
+        R"(|[+/.]0x[0-9a-f]{8,}(?:\.\d+)?(?=\.[\w<])|(?:CGLIB|HibernateProxy|ByteBuddy)\K\$+\w+(?=\.))");
+    return frame.remove(numbers);
+}
 
 /// Gives the frames of several traces ids in one list of names.
 class SharedFrames {
@@ -14,8 +24,12 @@ public:
     {
         auto found = m_ids.find(name);
         if (found == m_ids.end()) {
-            found = m_ids.insert(name, static_cast<NameId>(m_names.size()));
-            m_names << name;
+            const QString lasting = lastingFrameName(name);
+            if (!m_ids.contains(lasting)) {
+                m_ids.insert(lasting, static_cast<NameId>(m_names.size()));
+                m_names << lasting;
+            }
+            found = m_ids.insert(name, m_ids.value(lasting));
         }
         return *found;
     }

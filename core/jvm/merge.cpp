@@ -152,6 +152,8 @@ void mergeFacts(const JvmRecording& from, JvmRecording& into)
     jvm.collector = jvm.collector == Collector::Unknown ? from.jvm.collector : jvm.collector;
     if (jvm.settings.byName.empty() || from.jvm.settings.extent > jvm.settings.extent)
         jvm.settings = from.jvm.settings;
+    if (from.window.end >= into.window.end)
+        jvm.endsInPause = from.jvm.endsInPause;
     jvm.recorded.add(from.jvm.recorded);
     jvm.pid = jvm.pid == Tid::Unknown ? from.jvm.pid : jvm.pid;
     jvm.regionBytes = jvm.regionBytes ? jvm.regionBytes : from.jvm.regionBytes;

@@ -118,6 +118,8 @@ struct Jvm {
     ClockFit clock;
     /// What the files cover. It holds every event.
     TimeRange extent;
+    /// Whether its log ends after the start of a pause, whose length is then unknown.
+    bool endsInPause = false;
 
     /// With a kernel trace: every thread of the process, even those that no JVM file names.
     std::vector<JvmThread> threads;

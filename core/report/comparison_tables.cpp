@@ -207,9 +207,14 @@ QString comparisonText(const analysis::Comparison& comparison, bool wantsAll)
         settings << setting.sentence + (setting.isDerived ? " The JVM chose that." : "");
         notDerived += setting.isDerived ? 0 : 1;
     }
-    return text + listUnder("JVM settings that differ", settings, wantsAll ? most : notDerived, " that the JVM chose") +
+    return text +
+           listUnder("JVM settings that differ", settings,
+                     wantsAll         ? most
+                     : notDerived > 0 ? notDerived
+                                      : most,
+                     " that the JVM chose") +
            listUnder("Changed, but neither worse nor better in itself", sentences[Verdict::Different], most, {}) +
-           listUnder("Too few cases", sentences[Verdict::TooFew], wantsAll ? most : most / 2, {}) +
+           listUnder("Too few cases to be sure", sentences[Verdict::TooFew], most, {}) +
            listUnder("No change found", sentences[Verdict::Same], most, {}) +
            listUnder("Not compared", comparison.notCompared, comparison.notCompared.size(), {});
 }
