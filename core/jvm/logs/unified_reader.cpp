@@ -82,6 +82,7 @@ public:
     {
         m_safepoints.chain();
         noteWhatIsRecorded();
+        jvm().endsInPause = m_openPause.has_value();
         // Ids are handed out as collections start, but a long one may have its first line here after later ones.
         std::int64_t missing = 0;
         if (!std::ranges::is_sorted(m_ids))
