@@ -2,6 +2,7 @@
 
 #include "core/model/text.h"
 #include "core/perf/loss_finder.h"
+#include "core/perf/narrow_processes.h"
 
 #include <QFileInfo>
 
@@ -299,7 +300,7 @@ private:
             m_file->hasSwitchRecords |= record.isSwitch();
         }
         if (!record.isSample())
-            return;
+            return m_narrowProcesses.add(m_header, record);
         if (const int root = record.attr->isTracepoint() ? tracepointTid(m_header, record).value_or(0) : 0;
             root > 0 && record.tid >= 0) {
             m_tidsDiffering += root != record.tid ? 1 : -1;
@@ -326,6 +327,7 @@ private:
         m_file->samples.resize(m_header.attrs.size());
         if (m_tidsDiffering <= 0)
             m_file->rootTids.clear();
+        m_file->narrowProcesses = m_narrowProcesses.finish();
         m_losses.finish(*m_file);
         std::ranges::stable_sort(m_file->blocks, {}, &RecordBlock::earliest);
     }
@@ -335,6 +337,7 @@ private:
     std::shared_ptr<PerfFile> m_file = std::make_shared<PerfFile>();
     PerfHeader& m_header = m_file->header;
     LossFinder m_losses;
+    NarrowProcessFinder m_narrowProcesses;
     std::optional<RecordUnpacker> m_unpacker;
     std::optional<Error> m_noRoom;
     std::uint64_t m_idBytes = 0;

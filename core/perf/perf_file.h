@@ -7,6 +7,7 @@
 #include <deque>
 #include <functional>
 #include <stop_token>
+#include <unordered_set>
 
 namespace stallview::perf {
 
@@ -57,6 +58,8 @@ struct PerfFile {
     bool hasSwitchRecords = false;
     /// Where perf ran in a pid namespace: the root namespace's tid for each of its own that a tracepoint shows.
     std::unordered_map<int, int> rootTids;
+    /// The pids, as perf sees them, of those that ran a 32-bit program.
+    std::unordered_set<int> narrowProcesses;
     /// Of the events.
     Duration earliest = Duration::max();
     Duration latest{};

@@ -64,6 +64,7 @@ bool RecordTranslator::addSample(const PerfRecord& sample)
     tracepoints::Record record = begin(sample, m_formats.ofAttrs[std::size_t(&attr - m_header.attrs.data())]);
     if (attr.isTracepoint()) {
         record.payload = sample.data;
+        record.isNarrow = !m_file.narrowProcesses.empty() && m_file.narrowProcesses.contains(sample.pid);
         // The sample's own tid is that of perf's pid namespace, and is gone once the thread has exited.
         record.tid = tracepointTid(m_header, sample).value_or(record.tid);
     } else {

@@ -135,7 +135,7 @@ void Normaliser::add(const Record& record, Time time)
     const KnownFormat& known = m_formats[record.format->id];
     const int cpu = std::size_t(record.cpu) < kernel::maxCpus ? record.cpu : Event::absent;
     Event event{time, known.type, static_cast<std::int16_t>(cpu)};
-    if (known.number && !record.lacks(std::size_t(known.number - record.format->fields.data()))) {
+    if (known.number && !record.isNarrow && !record.lacks(std::size_t(known.number - record.format->fields.data()))) {
         if (const std::uint64_t number = record.integer(*known.number).value_or(-1); number < known.typeByNumber.size())
             event.type = known.typeByNumber[number];
     }

@@ -71,6 +71,8 @@ struct Record {
     std::string_view payload;
     /// A bit for each field that this record lacks. So does it lack any field that lies outside its payload.
     std::uint64_t missingFields = 0;
+    /// Whether its thread runs a 32-bit program, which numbers the system calls in another way than a 64-bit kernel.
+    bool isNarrow = false;
     /// From the innermost out.
     std::span<const std::uint64_t> kernelStack;
     std::span<const std::uint64_t> userStack;

@@ -114,7 +114,7 @@ void writeFields(const Record& record, kernel::Architecture architecture, FieldS
             event.fields += ')';
         }
     };
-    const bool isRawCall = isRawSyscallEntry(format) || isRawSyscallExit(format);
+    const bool isRawCall = !record.isNarrow && (isRawSyscallEntry(format) || isRawSyscallExit(format));
     std::vector<FormatField> arguments;
     for (std::size_t i = 0; i < format.fields.size(); ++i) {
         const FormatField& field = format.fields[i];

@@ -10,7 +10,8 @@ void MarkTracker::subscribe(kernel::Subscription& events)
 {
     const bool isApplication = areApplicationEvents(events);
     const PairTracker::Use use = m_pairs.useOf(events.type());
-    if ((!isApplication && !areKernelEventsWithoutStates(events)) || use == PairTracker::Use::Always)
+    if ((!isApplication && !areKernelEventsWithoutStates(events)) || use == PairTracker::Use::Always ||
+        events.type().isSideband)
         return;
     // A kernel's events come in millions, and the Events panel has their fields.
     PayloadFields payload = isApplication ? PayloadFields(events, m_trace.words) : PayloadFields();
@@ -20,7 +21,10 @@ void MarkTracker::subscribe(kernel::Subscription& events)
     const bool needsContext = events.type().kind == kernel::EventKind::User && !origin->hasSwitches;
     const LaneOwners::Kind kind = isApplication ? LaneOwners::Kind::Marks : LaneOwners::Kind::KernelEvents;
 
-    events.onEach([=, this](const kernel::TrackedEvent& event) {
+    events.onEach([=, this, isSample = events.type().isSample](const kernel::TrackedEvent& event) {
+        // These are of idle CPUs.
+        if (isSample && !isThread(event.thread))
+            return;
         if ((use == PairTracker::Use::OnThreads && isThread(event.thread)) || (!isApplication && origin->hasSwitches))
             return;
         m_lacksThreadContext |= needsContext && !isThread(event.thread);

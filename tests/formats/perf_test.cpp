@@ -5,8 +5,13 @@
 #include "tests/support/trace_checks.h"
 
 #include <QDir>
+#include <QRegularExpression>
+#include <QtEndian>
 
 #include <random>
+
+#include <dlfcn.h>
+#include <sys/stat.h>
 
 using namespace stallview;
 using namespace stallview::test;
@@ -232,9 +237,63 @@ private slots:
         out.sample(5000, 1, 0, {0xffffffff81000110}, {});
         const TracePtr trace = open(out.finish());
         QVERIFY(!trace->hasKernelTrace());
+        QVERIFY(std::ranges::all_of(trace->lanes, [](const Lane& lane) { return isThread(lane.info.thread); }));
         QCOMPARE(threadOf(*trace, 11).name, "shell");
         QCOMPARE(threadOf(*trace, 12).name, "tool");
         QCOMPARE(stacksOf(*trace, SampleSet::Kind::Cpu), (QStringList{"0x1010;tool+0x2020 1", "shell+0x10 1"}));
+    }
+
+    void mappedFileGivesNamesOnlyIfItIsTheSame()
+    {
+        const auto function =
+            reinterpret_cast<std::uintptr_t>(dlsym(dlopen("libc.so.6", RTLD_LAZY | RTLD_NOLOAD), "getpwnam"));
+        const QRegularExpressionMatch libc =
+            QRegularExpression(R"((\w+)-(\w+) r-xp (\w+) \S+ (\d+) +(/\S+/libc\.so\.6))")
+                .match(QString::fromUtf8(readFile("/proc/self/maps")));
+        const auto hex = [&](int part) { return libc.captured(part).toULongLong(nullptr, 16); };
+        // On an overlay, as in a container, the list of mappings may have another inode than the file.
+        struct stat status = {};
+        QCOMPARE(stat(qPrintable(libc.captured(5)), &status), 0);
+        const auto nameWith = [&](std::uint64_t size, std::uint64_t inode) {
+            constexpr std::uint64_t base = 0x7000'0000'0000;
+            PerfWriter out({.hasTracepoints = false});
+            out.map(0, 10, base, size, hex(3), libc.captured(5).toUtf8(), inode);
+            out.sample(1000, 0, 10, {}, {base + function - hex(1)});
+            return stacksOf(*open(out.finish()), SampleSet::Kind::Cpu).value(0);
+        };
+        QCOMPARE(nameWith(hex(2) - hex(1), status.st_ino), "getpwnam 1");
+        QVERIFY(nameWith(hex(2) - hex(1), status.st_ino + 1).startsWith("libc.so.6+0x"));
+        QVERIFY(nameWith(hex(2) - hex(1) + 0x100000, status.st_ino).startsWith("libc.so.6+0x"));
+    }
+
+    void callsOfA32BitProgramStayNumbers()
+    {
+        PerfWriter out({.hasSyscalls = true});
+        out.map(0, 10, 0x7fff'0000'0000, 0x2000, 0, "[vdso]");
+        out.map(0, 11, 0xf7f0'0000, 0x2000, 0, "[vdso]");
+        out.fork(500, 11, 12);
+        for (const int tid : {10, 11, 12}) {
+            out.switchTo(tid * 1000L, 0, tid == 10 ? 0 : tid - 1, 1, tid);
+            out.enterSyscall(tid * 1000L + 100, 0, tid, 3);
+        }
+        out.switchTo(13'000, 0, 12, 1, 0);
+        const TracePtr trace = open(out.finish());
+        for (const int tid : {10, 11, 12})
+            QCOMPARE(trace->detail(threadOf(*trace, tid).states.at(timeFromNs(tid * 1000L + 200))->label),
+                     tid == 10 ? "close" : "syscall 3");
+        QCOMPARE(std::ranges::count_if(
+                     allEvents(trace),
+                     [](const EventRecord& event) { return event.fields.find("close") != std::string::npos; }),
+                 1);
+    }
+
+    void folderFormHasItsRecordsBeside()
+    {
+        const QByteArray whole = smallPerfData();
+        const auto word = [&](qsizetype at) { return qFromLittleEndian<qint64>(whole.constData() + at); };
+        writeFile(m_folder.filePath("threads/data"), PerfWriter().finish());
+        writeFile(m_folder.filePath("threads/data.0"), whole.mid(word(40), word(48)));
+        QVERIFY(allEvents(test::load({m_folder.filePath("threads")})) == allEvents(open(whole)));
     }
 
     void kallsymsMustBeOfTheSameBoot()

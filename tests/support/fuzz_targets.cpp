@@ -181,7 +181,12 @@ QByteArrayList perfSeeds()
     sideband.contextSwitch(4000, 0, 10, true, 11);
     sideband.lose(5000, 0, 3);
     sideband.sample(6000, 0, 11, {}, {0x5020});
-    return {smallPerfData({}, 4),
+    PerfWriter calls({.hasSyscalls = true});
+    calls.map(0, 11, 0xf7f0'0000, 0x2000, 0, "[vdso]");
+    calls.switchTo(1000, 0, 0, 0, 10);
+    calls.enterSyscall(2000, 0, 10, 202);
+    return {calls.finish(),
+            smallPerfData({}, 4),
             smallPerfData({.isBigEndian = true, .isBackward = true}, 4),
             smallPerfData({.isPipe = true}, 4),
             smallPerfData({.isCompressed = true}, 4),

@@ -18,13 +18,13 @@ using std::uint64_t;
 
 constexpr uint32_t perfAttrSize = 128;
 /// By PerfWriter::Attr.
-constexpr std::array<uint64_t, 4> perfConfigs{314, 317, PERF_COUNT_SW_CPU_CLOCK, PERF_COUNT_SW_DUMMY};
+constexpr std::array<uint64_t, 5> perfConfigs{314, 317, 346, PERF_COUNT_SW_CPU_CLOCK, PERF_COUNT_SW_DUMMY};
 constexpr uint64_t placeFields =
     PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU;
-constexpr std::array<uint64_t, 4> perfLayouts{placeFields | PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN |
-                                                  PERF_SAMPLE_RAW,
-                                              placeFields | PERF_SAMPLE_PERIOD | PERF_SAMPLE_RAW,
-                                              placeFields | PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN, placeFields};
+constexpr std::array<uint64_t, 5> perfLayouts{
+    placeFields | PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_RAW,
+    placeFields | PERF_SAMPLE_PERIOD | PERF_SAMPLE_RAW, placeFields | PERF_SAMPLE_PERIOD | PERF_SAMPLE_RAW,
+    placeFields | PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN, placeFields};
 
 uint64_t counterId(int attr, int cpu)
 {
@@ -57,7 +57,7 @@ QByteArray formatText(const QByteArray& name, uint64_t id, const QByteArrayList&
         }
         text += '\n';
     }
-    return text + "print fmt: \"tid=%d\", REC->" + own[1].split('/')[0].split(' ')[1] + '\n';
+    return text + "print fmt: \"tid=%d\", REC->common_pid\n";
 }
 
 } // namespace
@@ -127,6 +127,11 @@ void PerfWriter::wake(std::int64_t time, int cpu, int waker, int tid, int target
     addSample(Waking, time, cpu, waker, {}, {}, commOf(tid) + packed(tid, 120, targetCpu));
 }
 
+void PerfWriter::enterSyscall(std::int64_t time, int cpu, int tid, std::int64_t number)
+{
+    addSample(Syscall, time, cpu, tid, {}, {}, packed(number) + QByteArray(48, '\0'));
+}
+
 void PerfWriter::sample(std::int64_t time, int cpu, int tid, const Frames& kernel, const Frames& user)
 {
     addSample(Clock, time, cpu, tid, kernel, user, {});
@@ -150,14 +155,15 @@ void PerfWriter::fork(std::int64_t time, int parent, int child)
     addSideband(PERF_RECORD_FORK, 0, time, 0, parent, packed(child, parent, child, parent, time));
 }
 
-void PerfWriter::map(std::int64_t time, int pid, uint64_t begin, uint64_t size, uint64_t offset, const QByteArray& path)
+void PerfWriter::map(std::int64_t time, int pid, uint64_t begin, uint64_t size, uint64_t offset, const QByteArray& path,
+                     uint64_t inode)
 {
     const QByteArray place = packed(pid, std::max(pid, 0), begin, size, offset);
     if (pid < 0)
         addSideband(PERF_RECORD_MMAP, PERF_RECORD_MISC_KERNEL, time, 0, 0, place + path + '\0');
     else
         addSideband(PERF_RECORD_MMAP2, PERF_RECORD_MISC_USER, time, 0, pid,
-                    place + packed(8, 1, uint64_t{77}, uint64_t{0}, 5, 2) + path + '\0');
+                    place + packed(8, 1, inode, uint64_t{0}, 5, 2) + path + '\0');
 }
 
 void PerfWriter::lose(std::int64_t time, int cpu, uint64_t count)
@@ -178,6 +184,8 @@ void PerfWriter::endRound()
 
 std::vector<PerfWriter::Attr> PerfWriter::attrs() const
 {
+    if (m_form.hasSyscalls)
+        return {Switch, Waking, Syscall, Clock, Dummy};
     return m_form.hasTracepoints ? std::vector{Switch, Waking, Clock, Dummy} : std::vector{Clock, Dummy};
 }
 
@@ -205,7 +213,9 @@ QByteArray PerfWriter::tracingData() const
                             "\tfield: char data;\toffset:16;\tsize:4080;\tsigned:1;\n";
     return QByteArray("\x17\x08\x44tracing0.6") + '\0' + char(m_form.isBigEndian) + '\x08' + packed(4096) +
            "header_page" + '\0' + sized(page) + "header_event" + '\0' + sized("# compressed entry header\n") +
-           packed(0, 1) + "sched" + '\0' + packed(2) +
+           packed(0, 2) + "raw_syscalls" + '\0' + packed(1) +
+           sized(formatText("sys_enter", perfConfigs[Syscall], {"long id/8", "unsigned long args[6]/48"})) + "sched" +
+           '\0' + packed(2) +
            sized(formatText("sched_switch", perfConfigs[Switch],
                             {"char prev_comm[16]/16", "pid_t prev_pid/4", "int prev_prio/4", "long prev_state/8",
                              "char next_comm[16]/16", "pid_t next_pid/4", "int next_prio/4"})) +

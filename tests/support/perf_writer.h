@@ -18,6 +18,7 @@ struct PerfForm {
     /// As when perf is killed.
     bool isUnfinished = false;
     bool hasTracepoints = true;
+    bool hasSyscalls = false;
     /// Of the machine's two.
     int recordedCpus = 2;
     /// The only process that is followed.
@@ -26,7 +27,7 @@ struct PerfForm {
     std::optional<std::int64_t> toTimeOfDay;
 };
 
-/// Writes a perf.data as perf 6.1 does, with sched_switch, sched_waking and cpu-clock, each in a layout of its own.
+/// Writes a perf.data as perf 6.1 does, with sched_switch, sched_waking, sys_enter and cpu-clock, in three layouts.
 /// Thread N is named "tN", and is a process of its own. Times are nanoseconds.
 class PerfWriter {
 public:
@@ -36,6 +37,7 @@ public:
 
     void switchTo(std::int64_t time, int cpu, int previous, int state, int next, const Frames& kernel = {});
     void wake(std::int64_t time, int cpu, int waker, int tid, int targetCpu);
+    void enterSyscall(std::int64_t time, int cpu, int tid, std::int64_t number);
     void sample(std::int64_t time, int cpu, int tid, const Frames& kernel, const Frames& user);
     /// The two records of --switch-events.
     void contextSwitch(std::int64_t time, int cpu, int previous, bool isPreempted, int next);
@@ -44,7 +46,7 @@ public:
     void fork(std::int64_t time, int parent, int child);
     /// A pid of -1 is the kernel.
     void map(std::int64_t time, int pid, std::uint64_t begin, std::uint64_t size, std::uint64_t offset,
-             const QByteArray& path);
+             const QByteArray& path, std::uint64_t inode = 77);
     void lose(std::int64_t time, int cpu, std::uint64_t count);
     /// Writes out each CPU's buffer in turn.
     void endRound();
@@ -52,7 +54,7 @@ public:
     QByteArray finish();
 
 private:
-    enum Attr : std::uint8_t { Switch, Waking, Clock, Dummy };
+    enum Attr : std::uint8_t { Switch, Waking, Syscall, Clock, Dummy };
 
     template <class... Numbers>
     QByteArray packed(Numbers... numbers) const;
