@@ -1,0 +1,88 @@
+# shellcheck shell=bash disable=SC2154
+# The flight recorder watches a JVM for minutes, with LTTng and then with perf alone, and a hog is planted once.
+
+quiet_seconds=120
+# Emulation on a busy machine makes an ordinary stop take up to some tenths of a second.
+limit=1s
+
+cp /bin/dash /work/planted-hog
+
+plant_hog() {
+    timeout 7 taskset -c 1 nice -n -12 /work/planted-hog -c 'while :; do :; done' || true
+}
+
+# start_recorder FOLDER sets $recorder.
+start_recorder() {
+    stallview record -o "$1" --keep 10s --when "stop>$limit" --pid "$jvm" >found.log 2>told.log &
+    recorder=$!
+    await 180 grep -q 'keeping the last' told.log
+}
+
+resident_kib() {
+    awk '/^RssAnon/ { print $2 }' "/proc/$recorder/status"
+}
+
+# check_flight TRACER
+check_flight() {
+    step "$1: $quiet_seconds quiet seconds"
+    start_recorder "$1"
+    await 120 grep -q 'buffers hold' told.log
+    local memory stops
+    memory=$(resident_kib)
+    stops=$(wc -l <service.out)
+    sleep "$quiet_seconds"
+    [[ -z $(ls "$1") ]] || fail "a folder was saved before the hog"
+    echo "The recorder's own memory went from $memory to $(resident_kib) KiB. The JVM's safepoints meanwhile:"
+    tail -n "+$((stops + 1))" service.out | grep -o 'Safepoint "[^"]*"' | sort | uniq -c | tee safepoints.log
+    (($(resident_kib) < memory + 1024)) || fail "the recorder grows"
+    ! grep -E 'JFR|RegionInfo' safepoints.log || fail "the recorder stops the JVM"
+
+    step "$1: the hog"
+    plant_hog
+    await 300 test -s found.log
+    grep -q planted-hog found.log || fail "the hog is not named"
+    local folder=("$1"/1-*)
+    expect 'VM Thread' stallview threads "${folder[0]}"
+    [[ $1 == perf ]] || expect /home/app/journal stallview io --by file "${folder[0]}"
+
+    step "$1: a signal"
+    kill -USR1 "$recorder"
+    await 300 grep -q "$1/2-" found.log
+    kill -TERM "$recorder"
+    wait "$recorder"
+    cat told.log found.log
+    [[ $(ls -A "$1" | wc -l) == 2 ]] || fail "there are not just two folders"
+    expect_no_secrets "$1"
+    expect_nothing_left
+    cp -r "$1" /share
+
+    step "$1: SIGKILL"
+    start_recorder "$1-killed"
+    kill -KILL "$recorder"
+    expect_nothing_left
+    [[ -z $(ls -A "$1-killed") ]] || fail "files are left"
+
+    step "$1: a full disk"
+    mkdir "$1-disk"
+    mount -t tmpfs -o size=300m tmpfs "$1-disk"
+    start_recorder "$1-disk/full"
+    fallocate -l 290m "$1-disk/filler"
+    kill -USR1 "$recorder"
+    ! wait "$recorder" || fail "the recorder does not fail"
+    grep 'the disk of' told.log
+    expect_nothing_left
+    umount "$1-disk"
+}
+
+start_service
+start_lttng
+check_flight lttng
+remove_lttng_modules
+check_flight perf
+grep -q 'tracing with perf' told.log
+
+step "the JVM ends"
+start_recorder ended
+kill -KILL "$jvm"
+wait "$recorder"
+! pgrep -x perf || fail "perf is left"
