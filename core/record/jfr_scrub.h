@@ -4,10 +4,14 @@
 
 #include <optional>
 
+// Our settings ask only for the JVM's command line, of which the main class is used. But all of a JVM's recordings
+// share their events, so another one can bring in its environment variables and properties.
+
 namespace stallview::record {
 
-/// Overwrites the environment variables in the JFR files that a recording has left in its folder.
-/// Our settings ask for none, but all of a JVM's recordings share their events, so another one can bring them in.
-std::optional<Error> scrubEnvironment(const QString& folder);
+/// Overwrites those texts in one chunk of a flight recording. Lengths stay, so every offset does too.
+void scrubChunk(QByteArray& bytes);
+/// The same for the JFR files that JVMs have left in a recording's folder.
+std::optional<Error> scrubFolder(const QString& folder);
 
 } // namespace stallview::record

@@ -4,24 +4,15 @@
 #include "core/model/memory_use.h"
 #include "core/model/network.h"
 
-#include <QRegularExpression>
-
-#include <algorithm>
-#include <bit>
-
-#include <unistd.h>
-
 namespace stallview::record {
 namespace {
 
 /// One command a group. LTTng accepts a name that the kernel lacks, so x86's can be asked for anywhere.
 constexpr const char* tracepointGroups[] = {
-    "sched_switch,sched_waking,sched_wakeup,sched_wakeup_new,sched_migrate_task",
+    "sched_waking,sched_wakeup,sched_wakeup_new,sched_migrate_task",
     "sched_process_fork,sched_process_exec,sched_process_exit,sched_process_free",
-    "lttng_statedump_start,lttng_statedump_end,lttng_statedump_process_state,lttng_statedump_process_pid_ns",
-    "lttng_statedump_file_descriptor,lttng_statedump_interrupt,lttng_statedump_block_device",
     "irq_handler_*,irq_softirq_*,x86_irq_vectors_*_entry,x86_irq_vectors_*_exit",
-    "timer_hrtimer_expire_*",
+    "timer_hrtimer_expire_exit",
     blockEvents,
     packetEvents,
     reclaimEvents,
@@ -29,60 +20,103 @@ constexpr const char* tracepointGroups[] = {
     "power_cpu_frequency",
 };
 
-/// The buffers are per CPU and pinned in kernel memory: 32 MiB each, and less where that would pass 512 MiB.
-QStringList bufferOptions(int cpus)
+constexpr const char* statedumpGroups[] = {
+    "lttng_statedump_start,lttng_statedump_end,lttng_statedump_process_state,lttng_statedump_process_pid_ns",
+    "lttng_statedump_file_descriptor,lttng_statedump_interrupt,lttng_statedump_block_device",
+};
+
+/// With stacks, these give the off-CPU and the CPU samples.
+constexpr const char* sampledEvents = "sched_switch,timer_hrtimer_expire_entry";
+
+QStringList bufferOptions(int mebibytes, const TraceOptions& options)
 {
-    constexpr int subBufferMiB = 2;
-    const int subBuffers = std::clamp(512 / subBufferMiB / std::max(cpus, 1), 2, 16);
-    return {QStringLiteral("--subbuf-size=%1M").arg(subBufferMiB),
-            QStringLiteral("--num-subbuf=%1").arg(std::bit_floor(unsigned(subBuffers)))};
+    if (!options.keep)
+        return {"--subbuf-size=2M", QStringLiteral("--num-subbuf=%1").arg(mebibytes / 2)};
+    // A snapshot is trimmed by whole sub-buffers, and the timer keeps those of a quiet CPU from spanning minutes.
+    constexpr int subBuffers = 32;
+    const Duration longest = std::max<Duration>(*options.keep / 4, 250ms);
+    return {QStringLiteral("--subbuf-size=%1k").arg(mebibytes * 1024 / subBuffers),
+            QStringLiteral("--num-subbuf=%1").arg(subBuffers), QStringLiteral("--switch-timer=%1").arg(longest / 1us)};
+}
+
+/// Writes the commands of one domain.
+struct LttngDomainSetUp {
+    QStringList domain;
+    const TraceOptions& options;
+    QList<QStringList> commands;
+
+    void addChannel(const QString& channel, int mebibytes)
+    {
+        commands << QStringList("enable-channel") + domain + bufferOptions(mebibytes, options) + QStringList(channel);
+    }
+
+    void add(const QString& verb, const QString& channel, const QStringList& arguments)
+    {
+        commands << QStringList(verb) + domain + QStringList("--channel=" + channel) + arguments;
+    }
+};
+
+QList<QStringList> kernelSetUp(const QString& session, const TraceOptions& options)
+{
+    LttngDomainSetUp setUp{{"--kernel", "--session=" + session}, options, {}};
+    setUp.addChannel(mainChannel, options.bufferMiB());
+    if (options.stacks) {
+        setUp.addChannel("stacks", options.bufferMiB());
+        setUp.add("add-context", "stacks", {"--type=callstack-kernel", "--type=callstack-user"});
+    }
+    setUp.add("enable-event", options.stacks ? "stacks" : mainChannel, {sampledEvents});
+    for (const char* group : tracepointGroups)
+        setUp.add("enable-event", mainChannel, {group});
+    // A flight recorder repeats the statedump, which must not push the stall out of the buffers.
+    if (options.keep)
+        setUp.addChannel("names", TraceOptions::leastBufferMiB);
+    for (const char* group : statedumpGroups)
+        setUp.add("enable-event", options.keep ? "names" : mainChannel, {group});
+    if (options.pages) {
+        setUp.add("enable-event", mainChannel, {faultEvents});
+        setUp.add("enable-event", mainChannel, {pageEvents});
+    }
+    setUp.add("enable-event", mainChannel, {"--syscall", "--all"});
+    return setUp.commands;
+}
+
+QList<QStringList> userSpaceSetUp(const QString& session, const TraceOptions& options)
+{
+    LttngDomainSetUp setUp{{"--userspace", "--session=" + session}, options, {}};
+    setUp.addChannel("programs", std::max(options.bufferMiB() / 4, TraceOptions::leastBufferMiB));
+    setUp.add("enable-event", "programs", {"--all"});
+    setUp.add("add-context", "programs", {"--type=vpid", "--type=vtid", "--type=procname", "--type=ip"});
+    // Last, as LTTng before 2.12 lacks it.
+    setUp.add("add-context", "programs", {"--type=pid_ns"});
+    return setUp.commands;
 }
 
 } // namespace
 
-LttngCommands lttngCommands(const QString& session, const QString& folder, int cpus, PageEvents pages)
+LttngCommands lttngCommands(const QString& session, const QString& folder, const TraceOptions& options,
+                            LttngDomains domains)
 {
-    const QString channel = "stallview";
-    const QStringList domain{"--kernel", "--session=" + session};
-    const QStringList enableEvent = QStringList("enable-event") + domain + QStringList("--channel=" + channel);
-
-    QList<QStringList> setUp{QStringList("enable-channel") + domain + bufferOptions(cpus) + QStringList(channel)};
-    for (const char* group : tracepointGroups)
-        setUp << enableEvent + QStringList(group);
-    if (pages == PageEvents::With)
-        setUp << enableEvent + QStringList(faultEvents) << enableEvent + QStringList(pageEvents);
-    setUp << enableEvent + QStringList{"--syscall", "--all"};
-    setUp << QStringList{"start", session};
-    return {{"create", session, "--output=" + folder}, setUp, {"destroy", session}};
+    LttngCommands commands{.create = {"create", session, "--output=" + folder},
+                           .start = {"start", session},
+                           .destroy = {"destroy", session}};
+    if (options.keep)
+        commands.create << "--snapshot";
+    if (domains != LttngDomains::UserSpace)
+        commands.kernel = kernelSetUp(session, options);
+    if (domains != LttngDomains::Kernel)
+        commands.userSpace = userSpaceSetUp(session, options);
+    return commands;
 }
 
-QStringList recordingScript(const QString& session, const QString& folder, const QString& workload, PageEvents pages)
+QStringList recordingScript(const QString& session, const QString& folder, const QString& workload,
+                            const TraceOptions& options, LttngDomains domains)
 {
-    const LttngCommands commands = lttngCommands(session, folder, onlineCpus(), pages);
+    const LttngCommands commands = lttngCommands(session, folder, options, domains);
     const auto line = [](const QStringList& arguments) { return "lttng " + shellLine(arguments); };
     QStringList lines{line(commands.create)};
-    for (const QStringList& arguments : commands.setUp)
+    for (const QStringList& arguments : commands.kernel + commands.userSpace)
         lines << line(arguments);
-    return lines << workload << line(commands.destroy);
-}
-
-int onlineCpus()
-{
-    return static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN));
-}
-
-QString shellQuoted(const QString& word)
-{
-    static const QRegularExpression plain(QRegularExpression::anchoredPattern("[A-Za-z0-9_+=:,./@-]+"));
-    return plain.match(word).hasMatch() ? word : '\'' + QString(word).replace('\'', R"('"'"')") + '\'';
-}
-
-QString shellLine(const QStringList& words)
-{
-    QStringList quoted;
-    for (const QString& word : words)
-        quoted << shellQuoted(word);
-    return quoted.join(' ');
+    return lines << line(commands.start) << workload << line(commands.destroy);
 }
 
 } // namespace stallview::record

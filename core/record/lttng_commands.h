@@ -1,33 +1,31 @@
 #pragma once
 
-#include <QStringList>
+#include "core/record/shell.h"
+#include "core/record/trace_options.h"
 
 namespace stallview::record {
+
+enum class LttngDomains : std::uint8_t { Kernel, UserSpace, Both };
 
 /// The arguments of `lttng` for each step of a session that records all that Stallview uses.
 struct LttngCommands {
     QStringList create;
-    /// The channel and its events, and last the start.
-    QList<QStringList> setUp;
+    /// The channels and their events.
+    QList<QStringList> kernel;
+    QList<QStringList> userSpace;
+    QStringList start;
     /// Stops too, and waits until the buffers are written.
     QStringList destroy;
 };
 
-/// Page faults, allocations and frees can outnumber all other events.
-enum class PageEvents : bool { Without, With };
+/// The kernel channel with the most events. Its stream files are named after it.
+inline constexpr const char* mainChannel = "stallview";
 
-LttngCommands lttngCommands(const QString& session, const QString& folder, int cpus,
-                            PageEvents pages = PageEvents::Without);
-
-/// All of the machine's, whichever this process may use: each gets buffers.
-int onlineCpus();
+LttngCommands lttngCommands(const QString& session, const QString& folder, const TraceOptions& options,
+                            LttngDomains domains);
 
 /// Lines for a shell that record `workload`, itself such a line, into the folder on this machine.
 QStringList recordingScript(const QString& session, const QString& folder, const QString& workload,
-                            PageEvents pages = PageEvents::Without);
-
-/// The word in quotes if a POSIX shell would otherwise change it.
-QString shellQuoted(const QString& word);
-QString shellLine(const QStringList& words);
+                            const TraceOptions& options = {}, LttngDomains domains = LttngDomains::Kernel);
 
 } // namespace stallview::record

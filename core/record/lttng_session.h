@@ -1,39 +1,55 @@
 #pragma once
 
-#include "core/model/result.h"
 #include "core/record/lttng_commands.h"
+#include "core/record/tracing.h"
 
 #include <QProcess>
 #include <QTemporaryDir>
 
-#include <optional>
-
 namespace stallview::record {
 
-/// A kernel tracing session that ends with this object at the latest, or with this process if that is killed.
-class LttngSession {
+class LttngSession : public Tracing {
 public:
-    LttngSession(const QString& name, const QString& folder, PageEvents pages);
-    ~LttngSession();
+    LttngSession(const TraceOptions& options, LttngDomains domains);
+    ~LttngSession() override;
     Q_DISABLE_COPY_MOVE(LttngSession)
 
     /// Names what is missing, if anything is: lttng, its daemon, the rights or the kernel modules.
     std::optional<Error> checkTracer() const;
-    std::optional<Error> start();
-    /// Returns lttng's warnings, such as of discarded events.
-    Result<QStringList> destroy();
+
+    bool tracesKernel() const override { return m_domains != LttngDomains::UserSpace; }
+    QStringList script(const QString& folder, const QString& workload) const override;
+    std::optional<Error> start(const QString& folder, const Tell& tell) override;
+    std::optional<Error> keepUp() override;
+    Result<BufferReach> save(const QString& folder, Time from) override;
+    std::optional<Error> stop(const Tell& tell) override;
 
 private:
+    using Clock = std::chrono::steady_clock;
+
     void prepare(QProcess& process, const QString& program, const QStringList& arguments) const;
     /// Returns the warnings.
     Result<QStringList> run(const QStringList& arguments) const;
+    std::optional<Error> runAll(const QList<QStringList>& commands) const;
+    std::optional<Error> create(const QStringList& arguments) const;
+    QStringList statedumpCommand() const { return {"regenerate", "statedump", "--session=" + m_name}; }
+    Result<QStringList> destroy();
 
-    LttngCommands m_commands;
-    bool m_exists = false;
+    TraceOptions m_options;
+    LttngDomains m_domains;
+    QString m_name = newSessionName();
+    QString m_folder;
+    /// Empty while there is no session.
+    QStringList m_destroy;
     /// lttng notes each new session as the user's current one, in its home. This keeps it from the real home.
     QTemporaryDir m_lttngHome;
     /// Destroys the session when its standard input closes, which it does however this process ends.
     QProcess m_guard;
+
+    Clock::time_point m_started;
+    Clock::time_point m_nextStatedump;
+    /// How far back the buffers are known to reach, if that is less than asked for.
+    Duration m_reach{};
 };
 
 } // namespace stallview::record

@@ -1,7 +1,5 @@
 #include "core/record/stop_signals.h"
 
-#include <sys/wait.h>
-
 namespace stallview::record {
 
 StopSignals::StopSignals()
@@ -9,7 +7,7 @@ StopSignals::StopSignals()
     // If the caller left this ignored, a child's end could not be waited for.
     std::signal(SIGCHLD, SIG_DFL);
     sigemptyset(&m_held);
-    for (const int number : {SIGINT, SIGQUIT, SIGTERM})
+    for (const int number : {SIGINT, SIGQUIT, SIGTERM, SIGUSR1})
         sigaddset(&m_held, number);
     struct sigaction onHangUp {};
     sigaction(SIGHUP, nullptr, &onHangUp);
@@ -29,34 +27,27 @@ bool StopSignals::takePending()
 {
     constexpr timespec noWait{};
     bool found = false;
-    while (sigtimedwait(&m_held, nullptr, &noWait) > 0)
-        found = true;
+    for (int number = 0; (number = sigtimedwait(&m_held, nullptr, &noWait)) > 0;)
+        found |= !Arrival{number}.asksToSave();
     return found;
 }
 
-std::optional<int> StopSignals::waitFor(pid_t child)
+std::optional<StopSignals::Arrival> StopSignals::wait(std::chrono::milliseconds longest)
 {
     sigset_t awaited = m_held;
     sigaddset(&awaited, SIGCHLD);
     sigset_t before;
     sigprocmask(SIG_BLOCK, &awaited, &before);
-    std::optional<int> ended;
-    for (;;) {
-        if (int status = 0; waitpid(child, &status, WNOHANG) != 0) {
-            ended = status;
-            break;
-        }
-        siginfo_t arrived{};
-        const int number = sigwaitinfo(&awaited, &arrived);
-        if (number < 0 || number == SIGCHLD)
-            continue;
-        const bool isFromKeyboard = arrived.si_code == SI_KERNEL && number != SIGHUP;
-        if (!isFromKeyboard)
-            kill(child, number);
-        break;
-    }
+    const timespec timeout{longest.count() / 1000, longest.count() % 1000 * 1'000'000};
+    siginfo_t arrived{};
+    const int number = sigtimedwait(&awaited, &arrived, &timeout);
     sigprocmask(SIG_SETMASK, &before, nullptr);
-    return ended;
+    // QProcess may be waiting for it too.
+    if (number == SIGCHLD)
+        std::raise(SIGCHLD);
+    if (number < 0 || number == SIGCHLD)
+        return {};
+    return Arrival{number, arrived.si_code == SI_KERNEL && number != SIGHUP};
 }
 
 } // namespace stallview::record

@@ -2,25 +2,32 @@
 
 #include <QtGlobal>
 
+#include <chrono>
 #include <csignal>
 #include <optional>
 
 namespace stallview::record {
 
-/// Holds back Ctrl+C, Ctrl+\, SIGTERM and SIGHUP while it lives, so that they can be acted on in order.
+/// Holds back Ctrl+C, Ctrl+\, SIGTERM, SIGHUP and SIGUSR1 while it lives, so that they can be acted on in order.
 /// For a program of one thread.
 class StopSignals {
 public:
+    struct Arrival {
+        int number = 0;
+        /// The terminal sends those to the command too.
+        bool isFromKeyboard = false;
+
+        bool asksToSave() const { return number == SIGUSR1; }
+    };
+
     StopSignals();
     ~StopSignals();
     Q_DISABLE_COPY_MOVE(StopSignals)
 
-    /// Whether any has arrived since the last call.
+    /// Whether any that asks to stop has arrived since the last call.
     bool takePending();
-
-    /// Waits for the child's end and returns its status, as waitpid gives it. A signal ends the wait with no
-    /// status, and is passed on to the child unless the terminal sent it to both.
-    std::optional<int> waitFor(pid_t child);
+    /// Returns nothing if the time has passed, or a child has ended.
+    std::optional<Arrival> wait(std::chrono::milliseconds longest = std::chrono::milliseconds(200));
 
     /// The mask that children must start with.
     const sigset_t& originalMask() const { return m_originalMask; }

@@ -1,5 +1,5 @@
 #include "core/record/lttng_commands.h"
-#include "tests/support/test_data.h"
+#include "tests/cli/mock_tracers.h"
 #include "tests/support/test_registry.h"
 
 #include <QDir>
@@ -17,46 +17,19 @@ using namespace stallview::test;
 
 namespace {
 
-/// Logs its arguments, keeps a file per session, and fails the step named in $FAIL with the words in $SAY.
-/// Like lttng 2.13, it prints errors on standard error, and on standard output its progress and the warning of $LOST
-/// events, which only the command that stops the session gives.
-constexpr const char* mockLttngScript = R"sh(#!/bin/sh
-echo "$*" >> "$MOCK/log"
-if [ "$1" = "$FAIL" ]; then echo "$SAY" >&2; exit 1; fi
-if [ "$1" = "$INTERRUPT" ]; then kill -INT $PPID; fi
-session=$MOCK/sessions/$2
-stop() {
-    [ -z "$LOST" ] || [ ! -s "$session" ] ||
-        echo "Warning: $LOST events were discarded, please refer to the documentation on channel configuration."
-    : > "$session"
-}
-case $1 in start|stop|destroy) [ -e "$session" ] || { echo "Error: Session name $2 not found" >&2; exit 1; } esac
-case $1 in
-list) printf 'Kernel events:\n-------------\n      sched_switch (loglevel: TRACE_EMERG (0)) (type: tracepoint)\n' ;;
-create) touch "$session"; echo "session=$2" > "${LTTNG_HOME:-$HOME}/.lttngrc"
-        mkdir -p "${3#--output=}/kernel"; touch "${3#--output=}/kernel/metadata"
-        echo "Session $2 created."; echo "Traces will be output to ${3#--output=}" ;;
-enable-channel) echo "Kernel channel stallview enabled for session ${3#--session=}" ;;
-enable-event) echo "Kernel event $5 created in channel ${4#--channel=}" ;;
-start) echo active > "$session"; echo "Tracing started for session $2" ;;
-stop) echo "Waiting for data availability."; stop; echo "Tracing stopped for session $2" ;;
-destroy) printf 'Destroying session %s..' "$2"; printf '\nSession %s destroyed\n' "$2"; stop; rm "$session" ;;
-esac
-)sh";
-
 class RecordTest : public QObject {
     Q_OBJECT
 
-    std::unique_ptr<QTemporaryDir> m_folder;
+    std::unique_ptr<MockTracers> m_mocks;
 
-    QString path(const QString& name) const { return m_folder->filePath(name); }
-    QStringList sessions() const { return QDir(path("sessions")).entryList(QDir::Files); }
-    QStringList calls() const { return QString(readFile(path("log"))).split('\n', Qt::SkipEmptyParts); }
+    QString path(const QString& name) const { return m_mocks->path(name); }
+    QStringList sessions() const { return m_mocks->sessions(); }
+    QStringList calls() const { return m_mocks->calls(); }
+    QStringList environment() const { return m_mocks->environment(); }
 
-    QStringList environment() const
+    static QStringList withoutModules()
     {
-        return {"PATH=" + path("bin") + ':' + qEnvironmentVariable("PATH"), "MOCK=" + m_folder->path(),
-                "HOME=" + path("home"), "JAVA_TOOL_OPTIONS="};
+        return {"FAIL=list", "SAY=Error: Unable to list kernel events: Kernel tracer not available"};
     }
 
     ProgramResult record(const QStringList& command, const QStringList& variables = {}, const QString& out = "out")
@@ -65,31 +38,15 @@ class RecordTest : public QObject {
     }
 
     /// Records the shell script, which is to create the file $MOCK/began.
-    bool startRecording(QProcess& process, const QString& script)
+    bool startRecording(QProcess& process, const QString& script, const QStringList& variables = {})
     {
-        process.setChildProcessModifier([] { std::signal(SIGHUP, SIG_DFL); });
-        process.start("env", environment() + QStringList{stallviewProgram(), "record", "-o", path("out"), "--", "sh",
-                                                         "-c", script});
+        m_mocks->startRecord(process, {"--", "sh", "-c", script}, variables);
         return QTest::qWaitFor([&] { return QFileInfo::exists(path("began")); }, 30'000);
     }
 
 private slots:
-    void init()
-    {
-        m_folder = std::make_unique<QTemporaryDir>();
-        writeFile(path("bin/lttng"), mockLttngScript);
-        QFile::setPermissions(path("bin/lttng"), QFile::ReadOwner | QFile::ExeOwner);
-        writeFile(path("log"), "");
-        writeFile(path("sessions/theirs"), "");
-        writeFile(path("home/.lttngrc"), "session=theirs\n");
-    }
-
-    /// Whatever happened, the user's session is the only one, and is still the current one.
-    void cleanup()
-    {
-        QTRY_COMPARE_WITH_TIMEOUT(sessions(), QStringList("theirs"), 30'000);
-        QCOMPARE(readFile(path("home/.lttngrc")), "session=theirs\n");
-    }
+    void init() { m_mocks = std::make_unique<MockTracers>(); }
+    void cleanup() { QTRY_VERIFY_WITH_TIMEOUT(m_mocks->isAsBefore(), 30'000); }
 
     void tracesWhileTheCommandRuns()
     {
@@ -145,7 +102,12 @@ private slots:
                                   "power_cpu_frequency"})
             QVERIFY2(QDir::match(patterns, event), event);
         QCOMPARE(calls().filter("--syscall --all").size(), 1);
-        const QString withPages = runStallview({"record", "--pages", "--print", "--", "true"}).out;
+        const QString withPages =
+            runStallview({"record", "--pages", "--stacks", "--print", "--", "true"}, environment()).out;
+        QCOMPARE(withPages.count("sched_switch"), 1);
+        QVERIFY(withPages.contains("--channel=stacks sched_switch") && withPages.contains("--type=callstack-kernel"));
+        QCOMPARE(calls().filter("enable-event --userspace").filter("--all").size(), 1);
+        QCOMPARE(calls().filter("add-context --userspace").filter("--type=vpid --type=vtid").size(), 1);
         for (const char* event : {"x86_exceptions_page_fault_user", "kmem_mm_page_alloc", "kmem_mm_page_free"}) {
             QVERIFY2(!QDir::match(patterns, event), event);
             QVERIFY2(withPages.contains(event), event);
@@ -155,7 +117,8 @@ private slots:
     void boundsTheBuffers()
     {
         for (const auto& [cpus, count] : {std::pair{1, 16}, {16, 16}, {24, 8}, {64, 4}, {1024, 2}}) {
-            const QStringList channel = record::lttngCommands("s", "/f", cpus).setUp.first();
+            const QStringList channel =
+                record::lttngCommands("s", "/f", {.cpus = cpus}, record::LttngDomains::Kernel).kernel.first();
             QVERIFY(channel.contains("--subbuf-size=2M"));
             QVERIFY(channel.contains("--num-subbuf=" + QString::number(count)));
         }
@@ -168,7 +131,8 @@ private slots:
         const ProgramResult printed =
             runStallview(QStringList{"record", "--print", "-o", path(out), "--"} + command, environment());
         QCOMPARE(printed.status, 0);
-        QVERIFY(calls().isEmpty() && !QFileInfo::exists(path(out)));
+        QCOMPARE(calls(), QStringList("list --kernel"));
+        QVERIFY(!QFileInfo::exists(path(out)));
 
         const auto takeCalls = [&] {
             QStringList taken = calls().replaceInStrings(QRegularExpression("stallview-[0-9a-f]+"), "SESSION");
@@ -176,7 +140,7 @@ private slots:
             return taken;
         };
         QCOMPARE(record(command, {}, out).status, 0);
-        const QStringList direct = takeCalls().mid(1);
+        const QStringList direct = takeCalls().mid(2);
         QCOMPARE(runProgram("sh", {"-ec", printed.out}, environment() << "LTTNG_HOME=" + path("bin")).status, 0);
         QCOMPARE(takeCalls(), direct);
     }
@@ -259,17 +223,67 @@ private slots:
     {
         const ProgramResult noLttng = record({"/bin/true"}, {"PATH=" + path("home")});
         QCOMPARE(noLttng.status, 1);
-        QVERIFY(noLttng.err.contains("lttng is not installed"));
+        for (const char* text : {"lttng is not installed", "perf is not installed", "--tracer none", "--tracer user"})
+            QVERIFY2(noLttng.err.contains(text), text);
         QVERIFY(record({"no-such-program"}).err.contains("no-such-program is not a program"));
 
         const bool hasRights =
             geteuid() == 0 || runProgram("id", {"-Gn"}).out.simplified().split(' ').contains("tracing");
-        const auto advice = [&](const QString& said) { return record({"true"}, {"FAIL=list", "SAY=" + said}).err; };
+        const auto advice = [&](const QString& said) {
+            return record({"true"}, {"FAIL=list", "SAY=" + said, "NO_TRACEFS=1"}).err;
+        };
         QVERIFY(advice("Error: Unable to list kernel events: Kernel tracer not available")
                     .contains(hasRights ? "kernel modules are missing" : "rights"));
         QVERIFY(advice("Error: Unable to list kernel events: No session daemon is available")
                     .contains(hasRights ? "daemon is not running" : "rights"));
+        QVERIFY(advice("").contains("/sys/kernel/tracing"));
+        const ProgramResult refused =
+            record({"true"}, withoutModules() << "PERF_SAYS=Error:\nAccess to performance monitoring and observability "
+                                                 "operations is limited.\nConsider adjusting perf_event_paranoid");
+        QCOMPARE(refused.status, 1);
+        QVERIFY2(refused.err.contains("operations is limited") && refused.err.contains("--tracer none"), refused.err);
         QVERIFY(!QFileInfo::exists(path("out")));
+    }
+
+    void usesPerfWithoutTheModules()
+    {
+        const QStringList command{"sh", "-c", R"(echo command >> "$MOCK/log")", "hunter2"};
+        const ProgramResult result = record(command, withoutModules());
+        QCOMPARE(result.status, 0);
+        QVERIFY2(result.err.contains("tracing with perf, because"), result.err);
+        QCOMPARE(calls().last(), "command");
+        const QByteArray header = readFile(path("out/perf.data"));
+        for (const char* word : {"--all-cpus", "CLOCK_MONOTONIC", "sched:sched_waking", "sys_exit --exclude-perf"})
+            QVERIFY2(header.contains(word), word);
+        for (const char* word : {"hunter2", "irq_work_exit", "page_fault", "call-graph"})
+            QVERIFY2(!header.contains(word), word);
+
+        QVERIFY(QDir(path("out")).removeRecursively());
+        const QStringList print{"record", "--print", "--tracer", "perf", "-o", path("out"), "--"};
+        QCOMPARE(runProgram("sh", {"-ec", runStallview(print + command, environment()).out}, environment()).status, 0);
+        QCOMPARE(calls().count("command"), 2);
+        QCOMPARE(readFile(path("out/perf.data")).split('\n').first().replace(R"(sh -c eval "$WORKLOAD")", "cat"),
+                 header.trimmed());
+        const QStringList onlyLttng{"record", "--tracer", "lttng", "-o", path("other"), "--", "true"};
+        QCOMPARE(runStallview(onlyLttng, environment() + withoutModules()).status, 1);
+    }
+
+    void endsPerfWhenKilled()
+    {
+        QProcess process;
+        QVERIFY(startRecording(process, R"(touch "$MOCK/began"; while [ -e "$MOCK/began" ]; do sleep 0.05; done)",
+                               withoutModules()));
+        QVERIFY(!m_mocks->isAsBefore());
+        process.kill();
+        QVERIFY(process.waitForFinished());
+    }
+
+    void recordsUserSpaceWithoutRights()
+    {
+        const QStringList arguments{"record", "--tracer", "user", "-o", path("out"), "--", "true"};
+        QCOMPARE(runStallview(arguments, environment() + withoutModules()).status, 0);
+        QVERIFY(calls().filter("--kernel").isEmpty());
+        QCOMPARE(calls().filter("enable-event --userspace").size(), 1);
     }
 
     void overwritesNothing()
@@ -290,6 +304,13 @@ private slots:
     {
         QCOMPARE(runStallview({"record"}, environment()).status, 2);
         QCOMPARE(runStallview({"record", "-o", "", "--", "true"}, environment()).status, 2);
+        for (const QString line :
+             {"--pid x", "--pid 1 --no-jfr", "--keep 10", "--keep 1s --print", "--keep 1s --folders 0",
+              "--keep 1s --when stop>1s", "--pid 1 --when stop>1s", "--keep 1s --pid 1 --when stop",
+              "--keep 1s --pid 1 --when stop>fast", "--keep 1s --pid 1 --when a<b", "--tracer dtrace true",
+              "--tracer none --stacks true", "--buffer 1 true"})
+            QVERIFY2(runStallview(QStringList("record") + line.split(' '), environment()).status == 2,
+                     qPrintable(line));
         QVERIFY(record({"true"}, {}, "100%p").err.contains("--no-jfr"));
         QVERIFY(calls().isEmpty());
     }
@@ -309,7 +330,8 @@ private slots:
             QSKIP("There is no java");
         const QString out = "it's a, b";
         // The second has a recording of its own, whose default settings ask for the environment.
-        const QString script = R"(java -version; java -XX:StartFlightRecording=filename="$MOCK/own.jfr" -version)";
+        const QString script =
+            R"(java -Dkey=hunter2-secret -version; java -XX:StartFlightRecording=filename="$MOCK/own.jfr" -version)";
         QCOMPARE(record({"sh", "-c", script}, {"TOKEN=hunter2-secret"}, out).status, 0);
         const QFileInfoList files = QDir(path(out)).entryInfoList({"*.jfr"});
         QCOMPARE(files.size(), 2);

@@ -1,0 +1,77 @@
+#include "core/record/live_recording.h"
+
+#include <QDir>
+
+#include <tuple>
+
+namespace stallview::record {
+
+bool isEmptyFolder(const QString& path)
+{
+    const QFileInfo folder(path);
+    return folder.isDir() && folder.isReadable() &&
+           QDir(path).isEmpty(QDir::AllEntries | QDir::Hidden | QDir::System | QDir::NoDotAndDotDot);
+}
+
+std::optional<Error> LiveRecording::prepare()
+{
+    if (std::optional<Error> error = command.check())
+        return error;
+    didFolderExist = QFileInfo::exists(request.folder);
+    if (didFolderExist && !isEmptyFolder(request.folder))
+        return Error{request.folder + " already exists and is not an empty folder; name a new one with -o"};
+    Result<std::unique_ptr<Tracing>> chosen = chooseTracing(request, tell);
+    if (!chosen)
+        return chosen.error();
+    tracing = std::move(*chosen);
+    if (!QDir().mkpath(request.folder) || !QFileInfo(request.folder).isWritable())
+        return Error{"cannot write to " + request.folder};
+    return {};
+}
+
+std::optional<Error> LiveRecording::start(const QString& traceFolder)
+{
+    // The JVMs first, so that the stops which starting JFR takes are not in the trace.
+    for (const Tid pid : request.jvms) {
+        const Result<Process> process = Process::find(pid);
+        if (!process)
+            return process.error();
+        Result<std::unique_ptr<AttachedJvm>> jvm = AttachedJvm::attach(*process, request.triggers);
+        if (!jvm)
+            return jvm.error();
+        jvms.push_back(std::move(*jvm));
+    }
+    if (std::optional<Error> error = tracing->start(traceFolder, tell))
+        return error;
+    if (stopSignals.takePending())
+        return Error{request.command.isEmpty() ? "stopped before recording began" : "stopped before the command began"};
+    return command.start(stopSignals.originalMask());
+}
+
+void LiveRecording::undo()
+{
+    std::ignore = stop();
+    for (const char* folder : {"/kernel", "/ust"})
+        QDir(request.folder + folder).removeRecursively();
+    QFile::remove(request.folder + "/perf.data");
+    if (!didFolderExist)
+        QDir().rmdir(request.folder);
+}
+
+bool LiveRecording::isOver()
+{
+    const auto isAlive = [](const std::unique_ptr<AttachedJvm>& jvm) { return jvm->process().isAlive(); };
+    return command.hasEnded() || (!request.jvms.empty() && std::ranges::none_of(jvms, isAlive));
+}
+
+std::optional<Error> LiveRecording::stop()
+{
+    std::optional<Error> first = tracing->stop(tell);
+    for (const std::unique_ptr<AttachedJvm>& jvm : jvms) {
+        if (std::optional<Error> error = jvm->stop(); error && !first)
+            first = std::move(error);
+    }
+    return first;
+}
+
+} // namespace stallview::record
