@@ -8,6 +8,7 @@ target_link_libraries(stallview_ui
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)
 qt_add_resources(stallview_ui look PREFIX / BASE ${resources} FILES ${icons} ${resources}/style.qss)
-qt_add_resources(stallview_ui sample PREFIX / BASE ${resources} FILES ${resources}/jvm-g1.tar.xz OPTIONS --no-compress)
+qt_add_resources(stallview_ui sample PREFIX / BASE ${resources}
+    FILES ${resources}/jvm-g1.tar.xz ${resources}/redis-aof.tar.xz OPTIONS --no-compress)
 set(packaging ${PROJECT_SOURCE_DIR}/packaging)
 qt_add_resources(stallview_ui logo PREFIX / BASE ${packaging} FILES ${packaging}/stallview.svg)

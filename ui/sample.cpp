@@ -9,11 +9,12 @@
 
 namespace stallview::ui {
 
-QString samplePath()
+QString samplePath(const SampleRecording& recording)
 {
-    const QByteArray sample = QResource(":/jvm-g1.tar.xz").uncompressedData();
+    const QString file = recording.name + QStringLiteral(".tar.xz");
+    const QByteArray sample = QResource(":/" + file).uncompressedData();
     const QDir folder(QStandardPaths::writableLocation(QStandardPaths::CacheLocation) + "/sample");
-    QString path = folder.filePath("jvm-g1.tar.xz");
+    QString path = folder.filePath(file);
 
     if (QFile present(path); present.open(QIODevice::ReadOnly) && present.readAll() == sample)
         return path;

@@ -2,10 +2,20 @@
 
 #include <QString>
 
+#include <array>
+
 namespace stallview::ui {
 
-/// The sample recording, an archive that is part of the program. This writes it to the user's cache folder if it is
-/// not there yet. Empty if that folder cannot be written.
-QString samplePath();
+/// An archive that is part of the program.
+struct SampleRecording {
+    const char* name;
+    const char* title;
+};
+
+inline constexpr std::array sampleRecordings{SampleRecording{"jvm-g1", "A Java Service and a CPU Hog"},
+                                             SampleRecording{"redis-aof", "Redis and a Busy Disk"}};
+
+/// Writes the archive to the user's cache folder if it is not there yet. Empty if that folder cannot be written.
+QString samplePath(const SampleRecording& recording);
 
 } // namespace stallview::ui

@@ -30,6 +30,9 @@ private slots:
     {
         const QString sample = QString::fromUtf8(test::runStallview({"sample"}).out).trimmed();
         QCOMPARE(test::readFile(sample), test::readFile(test::sourcePath("resources/jvm-g1.tar.xz")));
+        const QString redis = QString::fromUtf8(test::runStallview({"sample", "redis-aof"}).out).trimmed();
+        QVERIFY(test::runStallview({"findings", redis}).out.startsWith("1. redis-server stalled twice"));
+        QCOMPARE(test::runStallview({"sample", "other"}).status, 2);
         QCOMPARE(exportTo("a.svg", {"--filter", "noisy", "--theme", "dark", sample}).status, 0);
         const QByteArray svg = test::readFile(m_folder.filePath("a.svg"));
         for (const char* text : {">jvm-g1<", ">noisy-neighbor<", ">Pauses and safepoints<", ">Heap used<"})

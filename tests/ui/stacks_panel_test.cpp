@@ -190,7 +190,7 @@ private slots:
         QVERIFY(test::settle(window));
         const auto hasTab = [&](const char* title) { return !window.findChild<QDockWidget*>(title)->isHidden(); };
         QVERIFY(hasTab("Latency") && !hasTab("Pauses") && !hasTab("Stacks"));
-        test::press(window, Qt::Key_K, Qt::ControlModifier);
+        test::press(window, Qt::Key_T, Qt::ControlModifier);
         QVERIFY(hasTab("Stacks"));
         QTRY_VERIFY(test::findNamed<QWidget>(window, "Stacks that were not recorded")->isVisible());
     }

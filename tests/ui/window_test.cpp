@@ -191,10 +191,40 @@ private slots:
         QVERIFY(second.view().bookmarks().empty());
     }
 
+    void thePaletteFindsActionsPanelsThreadsAndFindings()
+    {
+        MainWindow window;
+        test::trigger(window, "redis-aof");
+        QVERIFY(test::settle(window));
+        const auto choose = [&](const QString& typed) {
+            test::answerDialog(*this, [typed](QDialog& dialog) {
+                auto* text = dialog.findChild<QLineEdit*>();
+                QTest::keyClicks(text, typed);
+                if (QTest::qWaitFor([&] { return dialog.findChild<QTreeWidget*>()->topLevelItemCount() > 0; }))
+                    QTest::keyClick(text, Qt::Key_Return);
+                else
+                    dialog.reject();
+            });
+            test::trigger(window, "palette");
+        };
+        const ViewState& view = window.view();
+        choose("cpus colour");
+        QTRY_VERIFY(view.colorsCpusByThread());
+        choose("trace health");
+        QTRY_VERIFY(window.workspace().healthPanel().isVisible());
+        window.view().setFilter("cartd");
+        choose("tar 289");
+        QTRY_VERIFY(isThread(view.selectedThread()));
+        QCOMPARE(view.trace()->thread(view.selectedThread()).name, "tar");
+        QVERIFY(window.workspace().timeline().model().find(RowId::of(view.selectedThread())));
+        choose("fdatasync");
+        QTRY_VERIFY(view.raisedRows().finding.startsWith("redis-server stalled twice"));
+    }
+
     void theSampleHasAJvmWhoseClockCanBeSet()
     {
         MainWindow window;
-        test::trigger(window, "openSample");
+        test::trigger(window, "jvm-g1");
         QVERIFY(test::settle(window));
         QCOMPARE(titleOf(window), "jvm-g1");
         const LaneGroup& jvm = window.view().trace()->laneGroups.back();
@@ -246,7 +276,7 @@ private slots:
     void everyControlHasANameAndEveryKeyOneMeaning()
     {
         MainWindow window;
-        test::trigger(window, "openSample");
+        test::trigger(window, "jvm-g1");
         QVERIFY(test::settle(window));
         for (Panel* panel : window.workspace().panels()) {
             window.workspace().bringForward(*panel);

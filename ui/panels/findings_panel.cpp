@@ -11,6 +11,8 @@
 
 #include <QSplitter>
 
+#include <utility>
+
 namespace stallview::ui {
 namespace {
 
@@ -49,6 +51,14 @@ FindingsPanel::FindingsPanel(ViewState& view) : Panel(view, "Findings", Qt::Bott
         m_listed.clear();
         this->view().setFindingMarks({});
     });
+}
+
+void FindingsPanel::choose(const QString& sentence)
+{
+    m_wanted = sentence;
+    // It might hide the finding.
+    view().setFilter({});
+    invalidate();
 }
 
 QWidget* FindingsPanel::createContent()
@@ -105,7 +115,8 @@ void FindingsPanel::refresh()
 void FindingsPanel::list()
 {
     const auto chosen = static_cast<std::size_t>(m_list->currentIndex().row());
-    const QString chosenSentence = chosen < m_listed.size() ? m_listed[chosen].sentence : QString();
+    const QString wanted = std::exchange(m_wanted, {});
+    const QString chosenSentence = wanted.isEmpty() && chosen < m_listed.size() ? m_listed[chosen].sentence : wanted;
     const analysis::ThreadFilter filter(view().filter());
     m_listed = m_findings.list;
     std::erase_if(m_listed,
@@ -125,6 +136,8 @@ void FindingsPanel::list()
         return showNothingFound();
     const auto kept = std::ranges::find(m_listed, chosenSentence, &analysis::Finding::sentence);
     m_list->selectRow(kept == m_listed.end() ? 0 : static_cast<int>(kept - m_listed.begin()));
+    if (!wanted.isEmpty())
+        showCase(static_cast<std::size_t>(kept - m_listed.begin()), 0);
     m_blindSpots->setText(printable(m_findings.blindSpots.join(' ')));
     m_blindSpots->setVisible(!m_findings.blindSpots.isEmpty());
 }

@@ -13,6 +13,9 @@ class FindingsPanel final : public Panel {
 public:
     explicit FindingsPanel(ViewState& view);
 
+    /// Selects the finding with this sentence and shows its worst case, as soon as it is listed.
+    void choose(const QString& sentence);
+
 protected:
     QWidget* createContent() override;
     void refresh() override;
@@ -33,6 +36,7 @@ private:
     analysis::Findings m_findings;
     /// Those that pass the thread filter, by row.
     std::vector<analysis::Finding> m_listed;
+    QString m_wanted;
 };
 
 } // namespace stallview::ui

@@ -3,7 +3,6 @@
 #include "core/load/piped_input.h"
 #include "core/load/warm_up.h"
 #include "core/model/text.h"
-#include "ui/sample.h"
 #include "ui/save_file.h"
 #include "ui/settings.h"
 #include "ui/theme.h"
@@ -60,7 +59,7 @@ MainWindow::MainWindow(const load::LoadRequest& request) : m_shown(request), m_w
     m_page = new Page({
         .chooseFolder = [this] { chooseFolder(); },
         .chooseFiles = [this] { chooseFiles(); },
-        .openSample = [this] { openSample(); },
+        .openSample = [this](const SampleRecording& sample) { openSample(sample); },
         .open = [this](const QStringList& paths) { open(paths); },
         .back = [this] { returnToPrevious(); },
     });
@@ -133,9 +132,9 @@ void MainWindow::readAgainAfterCacheLoss()
     showLoadingPage();
 }
 
-void MainWindow::openSample()
+void MainWindow::openSample(const SampleRecording& sample)
 {
-    const QString path = samplePath();
+    const QString path = samplePath(sample);
     if (path.isEmpty())
         reportFailure(this, Error{"cannot write the sample to the cache folder"});
     else
@@ -151,7 +150,7 @@ void MainWindow::chooseFolder()
 
 void MainWindow::chooseFiles()
 {
-    open(QFileDialog::getOpenFileNames(this, "Open JVM File or Archive", lastFolder()));
+    open(QFileDialog::getOpenFileNames(this, "Open a Trace File, JVM File or Archive", lastFolder()));
 }
 
 void MainWindow::chooseJvmFiles()

@@ -3,6 +3,7 @@
 #include "core/load/cache_loss.h"
 #include "core/load/loader.h"
 #include "ui/panels/parts/latest_task.h"
+#include "ui/sample.h"
 #include "ui/view_state.h"
 
 #include <QMainWindow>
@@ -29,7 +30,7 @@ public:
     bool isLoading() const { return m_loading.isRunning(); }
 
     void open(const QStringList& paths);
-    void openSample();
+    void openSample(const SampleRecording& sample);
     void chooseFolder();
     void chooseFiles();
     void closeTrace();

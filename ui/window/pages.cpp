@@ -1,7 +1,7 @@
 #include "ui/window/pages.h"
 
+#include "core/model/recordable.h"
 #include "core/model/text.h"
-#include "core/record/lttng_commands.h"
 #include "ui/icons.h"
 #include "ui/settings.h"
 #include "ui/theme.h"
@@ -27,7 +27,7 @@ QPushButton* pageButton(const QString& icon, const QString& text, const std::fun
     return button;
 }
 
-QLayout* buttonRow(std::initializer_list<QPushButton*> buttons)
+QHBoxLayout* buttonRow(std::initializer_list<QPushButton*> buttons)
 {
     auto* row = new QHBoxLayout;
     for (QPushButton* button : buttons)
@@ -74,14 +74,12 @@ QVBoxLayout* Page::beginColumn(const QString& name)
     return lines;
 }
 
-QLayout* Page::openButtons(bool offersSample)
+QHBoxLayout* Page::openButtons()
 {
     QPushButton* folder = pageButton({}, "Open Trace Folder…", m_actions.chooseFolder);
     folder->setDefault(true);
 
-    return buttonRow({folder, pageButton("file", " Open JVM File or Archive…", m_actions.chooseFiles),
-                      offersSample ? pageButton("play", " Open the Sample", m_actions.openSample)
-                                   : pageButton("back", " Back", m_actions.back)});
+    return buttonRow({folder, pageButton("file", " Open File…", m_actions.chooseFiles)});
 }
 
 QTreeWidget* Page::pathList(const QString& name, const QList<QStringList>& entries)
@@ -132,7 +130,15 @@ void Page::showWelcome()
                        1, 1);
     lines->addLayout(heading);
     lines->addSpacing(sectionGap / 2);
-    lines->addLayout(openButtons(true));
+    lines->addLayout(openButtons());
+    lines->addSpacing(sectionGap);
+    lines->addWidget(plainLabel("Samples", LabelRole::Heading));
+    QHBoxLayout* samples = buttonRow({});
+    for (const SampleRecording& sample : sampleRecordings) {
+        samples->insertWidget(samples->count() - 1, pageButton("play", ' ' + QString(sample.title),
+                                                               [this, sample] { m_actions.openSample(sample); }));
+    }
+    lines->addLayout(samples);
     widget()->findChild<QPushButton*>()->setFocus();
 
     if (const QList<QStringList> recent = recentTraces(); !recent.isEmpty()) {
@@ -146,8 +152,11 @@ void Page::showWelcome()
     lines->addWidget(plainLabel("This traces the kernel while a command runs, and records any JVM that it starts:",
                                 LabelRole::Muted));
     lines->addWidget(new CommandBox("stallview record -o my-trace -- java -jar app.jar"));
-    lines->addWidget(plainLabel("Or use LTTng itself, as root or in the tracing group:", LabelRole::Muted));
-    lines->addWidget(new CommandBox(record::recordingScript("demo", "my-trace", "sleep 5").join('\n')));
+    lines->addWidget(plainLabel("A JVM alone needs no rights. Start it with:", LabelRole::Muted));
+    lines->addWidget(new CommandBox(howToRecord({Recordable::JavaProfile})));
+    lines->addWidget(plainLabel("What LTTng, perf record, trace-cmd and ftrace write opens as it is, and so do GC logs "
+                                "and archives.",
+                                LabelRole::Muted));
 }
 
 void Page::showLoading(const QStringList& paths)
@@ -180,7 +189,9 @@ void Page::showError(const QStringList& paths, const Error& error)
         lines->addWidget(choices);
     }
     lines->addSpacing(sectionGap / 2);
-    lines->addLayout(openButtons(false));
+    QHBoxLayout* buttons = openButtons();
+    buttons->insertWidget(buttons->count() - 1, pageButton("back", " Back", m_actions.back));
+    lines->addLayout(buttons);
     if (choices)
         choices->setFocus();
     else

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "core/model/result.h"
+#include "ui/sample.h"
 
 #include <QScrollArea>
 
 #include <functional>
 
+class QHBoxLayout;
 class QTreeWidget;
 class QVBoxLayout;
 
@@ -16,7 +18,7 @@ namespace stallview::ui {
 struct PageActions {
     std::function<void()> chooseFolder;
     std::function<void()> chooseFiles;
-    std::function<void()> openSample;
+    std::function<void(const SampleRecording&)> openSample;
     std::function<void(const QStringList&)> open;
     /// To the trace that was open, or else the welcome page.
     std::function<void()> back;
@@ -34,7 +36,7 @@ public:
 
 private:
     QVBoxLayout* beginColumn(const QString& name);
-    QLayout* openButtons(bool offersSample);
+    QHBoxLayout* openButtons();
     QTreeWidget* pathList(const QString& name, const QList<QStringList>& entries);
 
     PageActions m_actions;

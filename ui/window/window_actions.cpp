@@ -10,6 +10,7 @@
 #include "ui/window/bookmark_menu.h"
 #include "ui/window/dialogs.h"
 #include "ui/window/main_window.h"
+#include "ui/window/palette.h"
 #include "ui/window/search_bar.h"
 #include "ui/window/state_color_menu.h"
 #include "ui/window/workspace.h"
@@ -119,11 +120,12 @@ void WindowActions::addFileMenu()
 {
     QMenu& menu = *m_window.menuBar()->addMenu("&File");
     addAlways(menu, {"openFolder", "&Open Trace Folder…", keys("Ctrl+O"), "open"}, [this] { m_window.chooseFolder(); });
-    addAlways(menu, {"openFiles", "Open JVM &File or Archive…", keys("Ctrl+Shift+O"), "file"},
-              [this] { m_window.chooseFiles(); });
+    addAlways(menu, {"openFiles", "Open &File…", keys("Ctrl+Shift+O"), "file"}, [this] { m_window.chooseFiles(); });
     QMenu* recent = menu.addMenu("Open &Recent");
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { listRecent(*recent); });
-    addAlways(menu, {"openSample", "Open the &Sample"}, [this] { m_window.openSample(); });
+    QMenu& sampleMenu = *menu.addMenu("Open a &Sample");
+    for (const SampleRecording& sample : sampleRecordings)
+        addAlways(sampleMenu, {sample.name, sample.title}, [this, sample] { m_window.openSample(sample); });
     menu.addSeparator();
     add(menu, {"addJvm", "&Add JVM File…"}, [this] { m_window.chooseJvmFiles(); });
     add(
@@ -235,6 +237,7 @@ void WindowActions::addViewMenu()
 void WindowActions::addGoMenu()
 {
     QMenu& menu = *m_window.menuBar()->addMenu("&Go");
+    addAlways(menu, {"palette", "Find &Anything…", keys("Ctrl+K")}, [this] { Palette(m_window).exec(); });
     add(menu, {"why", "Wh&y?", keys("Y")}, [this] { askWhy(); })->setToolTip("Why did the selection take so long?");
     menu.addSeparator();
     add(
@@ -348,7 +351,7 @@ void WindowActions::addHelpMenu()
     addAlways(menu, {"about", "&About Stallview"}, [this] {
         QMessageBox::about(&m_window, "About Stallview",
                            "<h3>Stallview " + QCoreApplication::applicationVersion() +
-                               "</h3><p>A viewer for LTTng kernel traces and JVM events.</p>"
+                               "</h3><p>Says what stalled in a kernel trace or a JVM, and who caused it.</p>"
                                "<p>Free software under the GNU GPL, version 3 or later.</p>");
     });
 }

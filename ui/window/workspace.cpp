@@ -33,7 +33,7 @@ constexpr int layoutVersion = 1;
 
 Workspace::Workspace(ViewState& view)
     : m_view(view), m_timeline(new TimelineView(view)), m_healthPanel(new HealthPanel(view)),
-      m_whyPanel(new WhyPanel(view))
+      m_whyPanel(new WhyPanel(view)), m_findingsPanel(new FindingsPanel(view))
 {
     setWindowFlags(Qt::Widget);
     setContextMenuPolicy(Qt::NoContextMenu);
@@ -50,14 +50,14 @@ Workspace::Workspace(ViewState& view)
     column->addWidget(new LegendBar(view));
     setCentralWidget(centre);
 
-    addPanel(new FindingsPanel(view), "Ctrl+D");
+    addPanel(m_findingsPanel, "Ctrl+D");
     addPanel(m_whyPanel, "Ctrl+Y");
     addPanel(new SelectionPanel(view), "Ctrl+1");
     addPanel(new PausesPanel(view), "Ctrl+2");
     addPanel(new SpansPanel(view), "Ctrl+L");
     addPanel(new PathPanel(view), "Ctrl+3");
     addPanel(new LatencyPanel(view), "Ctrl+4");
-    addPanel(new StacksPanel(view), "Ctrl+K");
+    addPanel(new StacksPanel(view), "Ctrl+T");
     addPanel(new ResourcesPanel(view), "Ctrl+I");
     addPanel(new EventsPanel(view), "Ctrl+5");
     addPanel(m_healthPanel, "Ctrl+6");

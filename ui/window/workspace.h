@@ -7,6 +7,7 @@
 
 namespace stallview::ui {
 
+class FindingsPanel;
 class TimelineView;
 class WhyPanel;
 
@@ -20,6 +21,7 @@ public:
     TimelineView& timeline() const { return *m_timeline; }
     const std::vector<Panel*>& panels() const { return m_panels; }
     Panel& healthPanel() const { return *m_healthPanel; }
+    FindingsPanel& findingsPanel() const { return *m_findingsPanel; }
     WhyPanel& whyPanel() const { return *m_whyPanel; }
 
     QKeySequence shortcutOf(const Panel& panel) const { return m_docked[positionOf(panel)].shortcut; }
@@ -68,6 +70,7 @@ private:
     TimelineView* m_timeline;
     Panel* m_healthPanel;
     WhyPanel* m_whyPanel;
+    FindingsPanel* m_findingsPanel;
     std::vector<Panel*> m_panels;
     /// In the same order.
     std::vector<Docked> m_docked;
