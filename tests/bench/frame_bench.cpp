@@ -79,7 +79,7 @@ void measureFrames(const QString& name, const TracePtr& trace, double pixelRatio
         worstTail = std::max(worstTail, {percentile(times, 0.99), length});
     }
     report(QStringLiteral("frame, %1, %2 %, worst zoom, p99").arg(name).arg(pixelRatio * 100), worstTail.first,
-           pixelRatio > 1 ? 16ms : 8ms);
+           pixelRatio > 1 ? 16ms : 6ms);
     report("  median; the worst p99 is with " + formatDuration(worstTail.second) + " in view",
            formatDuration(worstMedian));
 }

@@ -71,7 +71,7 @@ void measureSerialShare()
     report("busy: CPU time of the workers", formatDuration(decoding));
     report("busy: CPU time of the loading process", formatDuration(cpuTime(RUSAGE_SELF) - allBefore));
     report("busy: CPU time of its merging thread, the serial part", formatDuration(serial));
-    report("busy: serial part / one core's decoding", ratioOf(serial, decoding), "target 0.25");
+    report("busy: serial part / one core's decoding", ratioOf(serial, decoding), "target 0.15");
 }
 
 void measureCancel()
@@ -108,22 +108,26 @@ void measureLoading()
 {
     std::vector<Duration> yardsticks;
     std::vector<Duration> loads;
-    for (int run = 0; run < 5; ++run) {
+    std::vector<Duration> findings;
+    for (int run = 0; run < 11; ++run) {
         yardsticks.push_back(timeOfProgram("babeltrace2", {"-o", "dummy", busyFolder()}));
         loads.push_back(timeOfColdLoad(busyFolder()));
+        emptyCache();
+        findings.push_back(timeOfProgram(test::stallviewProgram(), {"findings", busyFolder()}));
     }
     const Duration yardstick = percentile(yardsticks, 0.5);
     const Duration busy = percentile(loads, 0.5);
     report("busy: cold load, cache written", formatDuration(busy),
            "babeltrace2 -o dummy: " + formatDuration(yardstick));
-    report("busy: cold load / babeltrace2", ratioOf(busy, yardstick), "target 0.50, goal 0.41");
+    report("busy: cold load / babeltrace2", ratioOf(busy, yardstick), "target 0.41, never above 0.50");
+    report("busy: the same, up to printed findings", ratioOf(percentile(findings, 0.5), yardstick), "target 0.60");
     report("busy: cache size", formatBytes(bytesUnder(load::StateCache::folder())),
            "trace: " + formatBytes(bytesUnder(busyFolder())));
-    report("busy: private memory, workers included", formatBytes(peakMemoryOfColdLoad(busyFolder())), "target 250 MB");
+    report("busy: private memory, workers included", formatBytes(peakMemoryOfColdLoad(busyFolder())), "target 150 MB");
     measureSerialShare();
 
     report("large: private memory, workers included", formatBytes(peakMemoryOfColdLoad(largeFolder())),
-           "target 500 MB");
+           "target 400 MB");
     const Duration large = timeOfColdLoad(largeFolder());
     report("large: cold load, cache written", formatDuration(large), ratioOf(large, busy) + " times busy, target 11");
     report("large: cache size", formatBytes(bytesUnder(load::StateCache::folder())),

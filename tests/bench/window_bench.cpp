@@ -53,6 +53,17 @@ void measureLoading(const QString& name, const QString& folder)
     view.setSelectedRange(TimeRange{view.origin() + third, view.origin() + 2 * third});
     report("totals of a selected range shown, " + name, timeOf(awaitTotals), 50ms);
 
+    view.setSelectedRange(std::nullopt);
+    for (ui::Panel* panel : window->workspace().panels()) {
+        if (!panel->appliesTo(*view.trace()))
+            continue;
+        const auto show = [&] {
+            window->workspace().bringForward(*panel);
+            longestStallUntil([&] { return panel->isUpToDate(); });
+        };
+        report(panel->title() + " panel of the whole trace, " + name, timeOf(show), 400ms);
+    }
+
     window = windowWithFirstRows(folder);
     report("close while loading, " + name, timeOf([&] { window.reset(); }), 200ms);
 }
