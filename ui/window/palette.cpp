@@ -8,9 +8,7 @@
 #include "ui/window/main_window.h"
 #include "ui/window/workspace.h"
 
-#include <QCoreApplication>
 #include <QHeaderView>
-#include <QKeyEvent>
 #include <QLineEdit>
 #include <QMenuBar>
 #include <QTreeWidget>
@@ -60,6 +58,13 @@ Palette::Palette(MainWindow& window)
     connect(m_text, &QLineEdit::textChanged, this, &Palette::list);
     connect(m_text, &QLineEdit::returnPressed, this, [this] { choose(m_list->currentIndex().row()); });
     connect(m_list, &QTreeWidget::clicked, this, [this](const QModelIndex& index) { choose(index.row()); });
+    for (const auto& move :
+         {std::pair(Qt::Key_Up, -1), {Qt::Key_Down, 1}, {Qt::Key_PageUp, -10}, {Qt::Key_PageDown, 10}}) {
+        addAction(QString(), QKeySequence(move.first), this, [this, rows = move.second] {
+            const int row = std::min(m_list->currentIndex().row() + rows, m_list->topLevelItemCount() - 1);
+            m_list->setCurrentItem(m_list->topLevelItem(std::max(row, 0)));
+        });
+    }
     // The threads and findings on offer are those of one trace.
     connect(&window.view(), &ViewState::traceChanged, this, [this](bool isSameRecording) {
         if (!isSameRecording || !m_window.view().trace()->loadedUntil)
@@ -142,19 +147,6 @@ void Palette::list()
         item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
     }
     m_list->setCurrentItem(m_list->topLevelItem(0));
-}
-
-void Palette::keyPressEvent(QKeyEvent* event)
-{
-    const int key = event->key();
-    if (key == Qt::Key_Up || key == Qt::Key_Down || key == Qt::Key_PageUp || key == Qt::Key_PageDown) {
-        QKeyEvent forList(event->type(), key, Qt::NoModifier);
-        // The list passes on to this dialog what it has no use for.
-        if (event->spontaneous())
-            QCoreApplication::sendEvent(m_list, &forList);
-    } else {
-        QDialog::keyPressEvent(event);
-    }
 }
 
 void Palette::choose(int row)

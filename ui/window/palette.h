@@ -20,9 +20,6 @@ class Palette final : public QDialog {
 public:
     explicit Palette(MainWindow& window);
 
-protected:
-    void keyPressEvent(QKeyEvent* event) override;
-
 private:
     struct Choice {
         QString name;
