@@ -61,7 +61,7 @@ TimeRange rangeOfEvents(const Invocation& call, const load::EventReader& reader)
 ExitStatus printEvents(const Invocation& call)
 {
     if (!load::hasEventsToList(*call.trace))
-        return fail(ExitStatus::UnusableInput, "events needs an LTTng trace or a JFR recording, and a GC log has none");
+        return fail(ExitStatus::UnusableInput, "events needs a trace or a JFR recording, and a GC log has none");
     const Result<load::EventReader> reader = load::EventReader::open(call.trace);
     if (!reader)
         return fail(ExitStatus::UnusableInput, reader.error().message);

@@ -46,11 +46,20 @@ report::Nested clocksCell(const Trace& trace)
     return cell;
 }
 
+report::Cell beginCell(const Trace& trace)
+{
+    const Duration begin = trace.extent.begin.time_since_epoch();
+    if (trace.clock == TraceClock::TimeOfDay)
+        return QDateTime::fromMSecsSinceEpoch(begin / 1ms).toUTC().toString(Qt::ISODateWithMs);
+    return report::Nested{QJsonValue(),
+                          trace.clock == TraceClock::Counter
+                              ? "at count " + formatCount(begin.count())
+                              : "at " + formatSeconds(begin) + " s on the tracer's clock, which has no date"};
+}
+
 ExitStatus printInfo(const Invocation& call)
 {
     const Trace& trace = *call.trace;
-    const QString start =
-        QDateTime::fromMSecsSinceEpoch(toNs(trace.extent.begin) / 1'000'000).toUTC().toString(Qt::ISODateWithMs);
     // Figures without a title are left out of the table for people.
     const auto ifTraced = [&](const QString& title) { return trace.eventSource ? title : QString(); };
     const bool hasAdvice = !std::ranges::all_of(trace.diagnostics, &Diagnostic::isWarning);
@@ -58,7 +67,8 @@ ExitStatus printInfo(const Invocation& call)
     call.print(std::vector<report::Figure>{
         {{"title", "Trace"}, trace.title},
         {{"hosts", ifTraced("Hosts")}, trace.hosts.join(", ")},
-        {{"begin", "Begins"}, start},
+        {{"tracer", ifTraced("Tracer")}, trace.eventSource ? report::Cell(tracerName(trace.tracer)) : report::Cell()},
+        {{"begin", "Begins"}, beginCell(trace)},
         {{"begin_ns", ""}, trace.extent.begin},
         {{"end_ns", ""}, trace.extent.end},
         {{"duration_ns", "Length"}, trace.extent.length()},

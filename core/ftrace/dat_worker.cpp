@@ -56,19 +56,19 @@ void allowCpuTime(std::chrono::seconds limit)
     setitimer(ITIMER_PROF, &timer, nullptr);
 }
 
-/// Null if the library cannot read it.
+/// Null if the library cannot read it. tracecmd_open() would crash in closing a file that is cut.
 tracecmd_input* openDat(int descriptor)
 {
-    lseek(descriptor, 0, SEEK_SET);
-    return tracecmd_open_fd(dup(descriptor), TRACECMD_FL_LOAD_NO_PLUGINS);
+    const std::string path = "/proc/self/fd/" + std::to_string(descriptor);
+    tracecmd_input* const input = tracecmd_open_head(path.c_str(), TRACECMD_FL_LOAD_NO_PLUGINS);
+    return input && tracecmd_init_data(input) == 0 ? input : nullptr;
 }
 
 tracecmd_input* openMendedCopy(QFile& file)
 {
     QFile copy;
     const int descriptor = open(QFile::encodeName(QDir::tempPath()).constData(), O_TMPFILE | O_RDWR, 0600);
-    if (descriptor < 0 || !copy.open(descriptor, QIODevice::ReadWrite | QIODevice::Unbuffered) ||
-        lseek(file.handle(), 0, SEEK_SET) != 0)
+    if (descriptor < 0 || !copy.open(descriptor, QIODevice::ReadWrite | QIODevice::Unbuffered))
         return nullptr;
     for (QByteArray block = file.read(1 << 20); !block.isEmpty(); block = file.read(1 << 20)) {
         if (copy.write(block) != block.size())
@@ -107,6 +107,7 @@ private:
             return "cannot be read (" + qt_error_string(errno) + ").";
         // Opening unpacks all of it.
         allowCpuTime(5s + std::chrono::seconds(file.size() >> 20));
+        errno = 0;
         tracecmd_input* top = openDat(descriptor);
         if (!top && errno == ENOSPC)
             return "there is no room in /tmp to unpack it.";
@@ -114,7 +115,7 @@ private:
         top = top ? top : openMendedCopy(file);
         if (!top)
             return "trace-cmd's library cannot open it. It is damaged, cut before its first event, newer than "
-                   "version 7, or compressed in a way that the library lacks.";
+                   "version 7, a latency tracer's, or compressed in a way that the library lacks.";
         m_tep = tracecmd_get_tep(top);
         const int instances = tracecmd_buffer_instances(top);
         for (int buffer = 0; buffer <= std::min(instances, mostInstances); ++buffer) {

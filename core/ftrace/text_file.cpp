@@ -80,7 +80,8 @@ void readRemark(std::string_view line, Surveyor& surveyor)
         if (takeText(line, "/") && takeDecimal(line) > kept)
             surveyor.noteOverwriting();
         takeSpaces(line);
-        if (takeText(line, "#P:"))
+        // Perfetto's traceconv writes this count, and four CPUs, whatever the trace.
+        if (kept != 30'624 && takeText(line, "#P:"))
             takeCpus();
     }
 }

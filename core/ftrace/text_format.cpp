@@ -56,7 +56,7 @@ public:
     {
     }
 
-    /// Returns what follows the last item, which newer kernels may have added.
+    /// Returns what follows a last number, which newer kernels may have added.
     std::optional<std::string_view> take(std::span<const Item> items, std::string_view rest)
     {
         for (; !items.empty(); items = items.subspan(1)) {
@@ -70,7 +70,7 @@ public:
                     return std::nullopt;
                 std::memcpy(m_cells + item.offset + i * sizeof *value, &*value, sizeof *value);
             }
-            if (!takeText(rest, item.after))
+            if (!takeText(rest, item.after) || (items.size() == 1 && !item.after.empty() && !rest.empty()))
                 return std::nullopt;
         }
         return rest.empty() || rest.starts_with(' ') ? std::optional(rest) : std::nullopt;

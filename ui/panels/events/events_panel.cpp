@@ -151,7 +151,7 @@ void EventsPanel::refresh()
     if (trace->loadedUntil)
         return showNotLoaded();
     if (!load::hasEventsToList(*trace))
-        return showEmpty("No events", "Events come from an LTTng trace or a JFR recording. A GC log has none.",
+        return showEmpty("No events", "Events come from a trace or a JFR recording. A GC log has none.",
                          "stallview record -o my-trace -- java ...");
     m_rows.setSource(trace, m_filterBar->isChanging() ? m_rows.index()->filter : m_filterBar->filter());
     if (view().selectedRange() != m_countedRange)

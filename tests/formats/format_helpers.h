@@ -1,0 +1,68 @@
+#pragma once
+
+#include "tests/support/event_helpers.h"
+#include "tests/support/test_data.h"
+#include "tests/support/trace_checks.h"
+
+namespace stallview::test {
+
+/// Files that last as long as it does.
+class ScratchTraces {
+public:
+    QString pathOf(const QByteArray& bytes)
+    {
+        QString path = m_folder.filePath(QString::number(m_files++) + "/trace");
+        writeFile(path, bytes);
+        return path;
+    }
+    TracePtr open(const QByteArray& bytes) { return load({pathOf(bytes)}); }
+    /// Empty if it opens.
+    QString refusalOf(const QByteArray& bytes)
+    {
+        const Result<TracePtr> trace = load::loadTrace({.paths = {pathOf(bytes)}, .useCache = false});
+        return trace ? QString() : trace.error().message;
+    }
+
+private:
+    QTemporaryDir m_folder;
+    int m_files = 0;
+};
+
+/// Of the reference data, such as "stalls" and "native-perf". Empty if it is not there.
+inline QString referenceFolder(const QString& kind, const QString& name)
+{
+    const QString folder = unpacked(referencePath(kind + '/' + name + ".tar.xz"));
+    return folder.isEmpty() ? folder : folder + '/' + name;
+}
+
+inline std::vector<EventRecord> allEventsOf(const TracePtr& trace, FieldStyle style = FieldStyle::Text)
+{
+    return eventsOf(readerOf(trace), {.range = wholeOf(*trace), .style = style});
+}
+
+inline std::uint64_t countOfEvents(const Trace& trace, const QString& name)
+{
+    const auto found = std::ranges::find(trace.eventCounts, name, &EventCount::name);
+    return found == trace.eventCounts.end() ? 0 : found->count;
+}
+
+/// As "outer;inner weight".
+inline QStringList foldedStacksOf(const Trace& trace, SampleSet::Kind kind)
+{
+    QStringList lines;
+    for (const SampleSet& set : trace.sampleSets) {
+        std::map<StackId, std::int64_t> weights;
+        for (std::size_t i = 0; set.kind == kind && i < set.samples.size(); ++i)
+            weights[set.samples[i].stack] += set.samples[i].weight;
+        for (const auto& [stack, weight] : weights) {
+            QStringList names;
+            for (const NameId frame : trace.stacks.frames(stack))
+                names << trace.name(frame);
+            lines << names.join(';') + ' ' + QString::number(weight);
+        }
+    }
+    lines.sort();
+    return lines;
+}
+
+} // namespace stallview::test
