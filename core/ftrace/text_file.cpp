@@ -101,7 +101,7 @@ public:
         std::uint64_t nextPlace = 0;
         while (const std::optional<std::string_view> line = m_lines->next()) {
             ++number;
-            const std::optional<EventLine> event = eventIn(*line);
+            const std::optional<EventLine> event = parseEventLine(*line);
             if (m_lines->offset() >= nextPlace) {
                 nextPlace = m_lines->offset() + bytesBetweenPlaces;
                 places.insert(places.end(), {std::uint64_t(toNs(surveyor.survey.span.end)), m_lines->offset()});
@@ -140,7 +140,7 @@ public:
         for (const std::uint64_t offset :
              index.firstLines.subspan(std::min(m_formats.size(), index.firstLines.size()))) {
             m_lines->seek(offset);
-            if (const std::optional<EventLine> event = eventIn(m_lines->next().value_or("")))
+            if (const std::optional<EventLine> event = parseEventLine(m_lines->next().value_or("")))
                 formatOf(*event);
         }
         m_lines->seek(index.offsetBefore(from));
@@ -153,12 +153,6 @@ public:
     }
 
 private:
-    static std::optional<EventLine> eventIn(std::string_view line)
-    {
-        // A thread's name may begin so too, but it is then padded.
-        return line.starts_with("# ") ? std::nullopt : parseEventLine(line);
-    }
-
     /// For the line that was read last. Null past the limit.
     TextFormat* formatOf(const EventLine& event)
     {
@@ -205,7 +199,7 @@ private:
                     frames.append(*frame).push_back('\n');
                 continue;
             }
-            const std::optional<EventLine> event = eventIn(*line);
+            const std::optional<EventLine> event = parseEventLine(*line);
             TextFormat* const format = event ? formatOf(*event) : nullptr;
             if (!format)
                 continue;
@@ -249,8 +243,10 @@ bool isFtraceText(const QString& path)
             return (*lines)->offset() > 0 && balance > 0;
         if (line->starts_with("# tracer: ") && balance > -8)
             return true;
-        if (!isRemark(*line) && !parseFrameLine(*line) && !parseLossLine(*line))
-            balance += parseEventLine(*line) ? 2 : -1;
+        if (parseEventLine(*line))
+            balance += 2;
+        else if (!isRemark(*line) && !parseFrameLine(*line) && !parseLossLine(*line))
+            --balance;
     }
     return balance > 0;
 }

@@ -105,6 +105,9 @@ void readName(std::string_view text, EventLine& event)
 
 std::optional<EventLine> parseEventLine(std::string_view line)
 {
+    // A thread's name may begin like a comment, but it is then padded.
+    if (line.starts_with("# "))
+        return std::nullopt;
     // No task's name and numbers take more room, even after the name of an instance.
     const std::string_view start = line.substr(0, 512);
     for (std::size_t at = start.find('['); at != std::string_view::npos; at = start.find('[', at + 1)) {

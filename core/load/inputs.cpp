@@ -151,7 +151,8 @@ private:
             return Error{path + ": " + refusal};
         if (m_fromArchives.contains(path) && isArchive(path))
             return Error{path + ": an archive within an archive. Unpack the outer one first."};
-        return Error{path + ": not an LTTng trace, JFR recording, GC log or archive of them."};
+        return Error{path +
+                     ": not an LTTng trace, perf or ftrace recording, JFR recording, GC log or archive of them."};
     }
 
     std::optional<Error> addPipe(const QString& path)
@@ -348,7 +349,9 @@ private:
             return Error{reasons.join('\n')};
         if (m_files == filesBefore)
             return Error{path + ": the folder is empty. Open the folder that lttng create named."};
-        return Error{path + ": no trace here: no metadata file, JFR recording or GC log in it or below it."};
+        return Error{
+            path +
+            ": no trace here: no metadata file, perf or ftrace recording, JFR recording or GC log in it or below it."};
     }
 
     void search(const QString& path, int depth)

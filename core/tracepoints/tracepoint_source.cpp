@@ -83,7 +83,7 @@ private:
     source::TurnFollower m_turns;
     kernel::Architecture m_architecture;
     std::unordered_map<std::uint32_t, std::optional<std::uint32_t>> m_types;
-    Time m_now = Time::min();
+    Time m_now = m_trace.extent.begin;
     std::uint64_t m_records = 0;
     EventRecord m_event;
     EventRecord m_searched;

@@ -84,7 +84,9 @@ private slots:
         QFETCH(QString, target);
         const QByteArrayList seeds = test::fuzzSeeds(target);
         QVERIFY(!seeds.isEmpty());
-        const int cases = std::max(200, qEnvironmentVariableIntValue("STALLVIEW_DAMAGE_CASES"));
+        // Each trace.dat starts two processes.
+        const int cases =
+            std::max(target == "trace-dat" ? 12 : 200, qEnvironmentVariableIntValue("STALLVIEW_DAMAGE_CASES"));
         std::mt19937 random(1);
         int accepted = 0;
         for (int i = 0; i < cases; ++i)

@@ -9,9 +9,11 @@ namespace stallview::test {
 /// Files that last as long as it does.
 class ScratchTraces {
 public:
+    explicit ScratchTraces(QString name = "trace") : m_name(std::move(name)) {}
+
     QString pathOf(const QByteArray& bytes)
     {
-        QString path = m_folder.filePath(QString::number(m_files++) + "/trace");
+        QString path = m_folder.filePath(QString::number(m_files++) + '/' + m_name);
         writeFile(path, bytes);
         return path;
     }
@@ -24,6 +26,7 @@ public:
     }
 
 private:
+    QString m_name;
     QTemporaryDir m_folder;
     int m_files = 0;
 };

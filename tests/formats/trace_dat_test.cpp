@@ -4,7 +4,6 @@
 #include "tests/support/test_registry.h"
 
 #include <QFileInfo>
-#include <QStandardPaths>
 
 using namespace stallview;
 using namespace stallview::test;
@@ -15,14 +14,6 @@ class TraceDatTest : public QObject {
 
     ScratchTraces m_files;
 
-    /// By trace-cmd itself.
-    QByteArray asVersion7(const QByteArray& version6, const QString& compression)
-    {
-        const QString path = m_files.pathOf(version6);
-        runProgram("trace-cmd",
-                   {"convert", "-i", path, "-o", path + "7", "--file-version", "7", "--compression", compression});
-        return readFile(path + "7");
-    }
     static std::vector<EventRecord> eventsOnCpu(const TracePtr& trace, int cpu)
     {
         std::vector<EventRecord> events = eventsOf(readerOf(trace), {wholeOf(*trace), {.cpu = cpu}, FieldStyle::Text});
@@ -122,10 +113,10 @@ private slots:
     void givesWhatIsLeftOfACutFile()
     {
         QFETCH(QString, compression);
-        if (!compression.isEmpty() && QStandardPaths::findExecutable("trace-cmd").isEmpty())
-            QSKIP("trace-cmd is not installed");
         const QByteArray version6 = datOfTurns(400).finish();
-        const QByteArray bytes = compression.isEmpty() ? version6 : asVersion7(version6, compression);
+        const QByteArray bytes = compression.isEmpty() ? version6 : datAsVersion7(version6, compression);
+        if (bytes.isEmpty())
+            QSKIP("trace-cmd is not installed");
         const TracePtr whole = m_files.open(bytes);
         QCOMPARE(warningsOf(*whole), "");
         QCOMPARE(whole->events, 2400U);

@@ -1,5 +1,9 @@
 #include "tests/support/dat_writer.h"
 
+#include "tests/support/test_data.h"
+
+#include <QStandardPaths>
+
 namespace stallview::test {
 namespace {
 
@@ -171,6 +175,17 @@ DatWriter datOfTurns(int turns, DatWriter::Options options)
         }
     }
     return writer;
+}
+
+QByteArray datAsVersion7(const QByteArray& version6, const QString& compression)
+{
+    if (QStandardPaths::findExecutable("trace-cmd").isEmpty())
+        return {};
+    const QTemporaryDir folder;
+    writeFile(folder.filePath("6"), version6);
+    runProgram("trace-cmd", {"convert", "-i", folder.filePath("6"), "-o", folder.filePath("7"), "--file-version", "7",
+                             "--compression", compression});
+    return readFile(folder.filePath("7"));
 }
 
 } // namespace stallview::test

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QByteArray>
+#include <QString>
 
 #include <map>
 #include <variant>
@@ -65,5 +65,8 @@ private:
 
 /// Threads 10 and 11 take turns of 100 us on CPU 0, as 20 and 21 do on CPU 1, and each reads a byte in its turn.
 DatWriter datOfTurns(int turns, DatWriter::Options options = {});
+
+/// By trace-cmd itself, with "none" or "zstd". Empty if that is not installed.
+QByteArray datAsVersion7(const QByteArray& version6, const QString& compression);
 
 } // namespace stallview::test

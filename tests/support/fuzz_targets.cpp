@@ -6,6 +6,9 @@
 #include "core/ctf/packets/stream_gaps.h"
 #include "core/ctf/worker/event_layout.h"
 #include "core/files/file_descriptor.h"
+#include "core/ftrace/dat_file.h"
+#include "core/ftrace/dat_mending.h"
+#include "core/ftrace/text_file.h"
 #include "core/jvm/finish.h"
 #include "core/jvm/jfr/reader.h"
 #include "core/jvm/logs/log_input.h"
@@ -15,12 +18,15 @@
 #include "core/load/jvm_file.h"
 #include "core/model/memory_store.h"
 #include "core/perf/perf_source.h"
+#include "tests/support/dat_writer.h"
 #include "tests/support/perf_writer.h"
 #include "tests/support/test_data.h"
 
 #include <QBuffer>
+#include <QStringEncoder>
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 namespace stallview::test {
 namespace {
@@ -151,7 +157,7 @@ bool fuzzTraceFile(const source::TraceFormat& format, const QByteArray& bytes)
 {
     const files::FileDescriptor file(memfd_create("fuzz", MFD_CLOEXEC));
     file.writeAll({std::as_bytes(std::span(bytes.constData(), std::size_t(bytes.size())))});
-    const QString path = "/proc/self/fd/" + QString::number(file.get());
+    const QString path = QStringLiteral("/proc/%1/fd/%2").arg(getpid()).arg(file.get());
     const std::shared_ptr<const source::TraceSource> source = format.open({{{path, {path}}}});
     Result<source::SourceLoad> loaded = source->load(std::make_shared<MemoryStore>(), {}, {}, {});
     if (!loaded)
@@ -170,6 +176,50 @@ bool fuzzTraceFile(const source::TraceFormat& format, const QByteArray& bytes)
 bool fuzzPerfData(const QByteArray& bytes)
 {
     return fuzzTraceFile(perf::perfDataFormat, bytes);
+}
+
+bool fuzzFtraceText(const QByteArray& bytes)
+{
+    return fuzzTraceFile(ftrace::textTraceFormat, bytes);
+}
+
+/// Slow, since libtracecmd runs in a worker.
+bool fuzzTraceDat(const QByteArray& bytes)
+{
+    return fuzzTraceFile(ftrace::datTraceFormat, bytes);
+}
+
+/// The part of that worker that is our own parser.
+bool fuzzCutTraceDat(const QByteArray& bytes)
+{
+    QFile file;
+    return file.open(memfd_create("fuzz", MFD_CLOEXEC), QIODevice::ReadWrite | QIODevice::Unbuffered,
+                     QFile::AutoCloseHandle) &&
+           file.write(bytes) > 0 && ftrace::mendCutDat(file);
+}
+
+QByteArrayList ftraceTextSeeds()
+{
+    const QByteArray tracefs = readFile(sourcePath("tests/data/ftrace/tracefs.txt"));
+    return {
+        tracefs, readFile(sourcePath("tests/data/ftrace/report.txt")), "TRACE:\n" + qCompress(tracefs).mid(4),
+        QStringEncoder(QStringConverter::Utf16LE, QStringConverter::Flag::WriteBom).encode(QString(tracefs.left(900)))};
+}
+
+QByteArrayList traceDatSeeds()
+{
+    DatWriter writer = datOfTurns(20, {.kallsyms = "ffffffff81000000 T schedule\nffffffff81000100 T last\n"});
+    writer.add(1'002'000'000, 0, 11, "ftrace:kernel_stack",
+               {{"size", 1}, {"caller", std::vector<std::uint64_t>{0xffffffff81000010}}});
+    writer.lose(1, 3);
+    writer.add(1'002'000'000, 1, 21, "irq:irq_handler_entry", {{"irq", 4}, {"name", "ttyS0"}});
+    writer.useBuffer(1);
+    writer.add(1'000'040'000, 0, 10, "ftrace:print", {{"ip", 0}, {"buf", "B|10|work\n"}});
+    QByteArrayList seeds{writer.finish(), datOfTurns(20, {.isBigEndian = true}).finish()};
+    for (const char* compression : {"none", "zstd"})
+        seeds << datAsVersion7(datOfTurns(20).finish(), compression);
+    seeds.removeAll(QByteArray());
+    return seeds;
 }
 
 QByteArrayList perfSeeds()
@@ -212,10 +262,16 @@ QByteArray smallStream()
 
 const std::map<QString, FuzzTarget>& fuzzTargets()
 {
-    static const std::map<QString, FuzzTarget> targets{{"jfr", fuzzJfr},           {"gc-log", fuzzGcLog},
-                                                       {"metadata", fuzzMetadata}, {"packet-index", fuzzPacketIndex},
-                                                       {"cache", fuzzCache},       {"bookmarks", fuzzBookmarks},
-                                                       {"perf-data", fuzzPerfData}};
+    static const std::map<QString, FuzzTarget> targets{{"jfr", fuzzJfr},
+                                                       {"gc-log", fuzzGcLog},
+                                                       {"metadata", fuzzMetadata},
+                                                       {"packet-index", fuzzPacketIndex},
+                                                       {"cache", fuzzCache},
+                                                       {"bookmarks", fuzzBookmarks},
+                                                       {"perf-data", fuzzPerfData},
+                                                       {"ftrace-text", fuzzFtraceText},
+                                                       {"trace-dat", fuzzTraceDat},
+                                                       {"trace-dat-cut", fuzzCutTraceDat}};
     return targets;
 }
 
@@ -234,6 +290,10 @@ QByteArrayList fuzzSeeds(const QString& target)
         return {smallStream()};
     if (target == "perf-data")
         return perfSeeds();
+    if (target == "ftrace-text")
+        return ftraceTextSeeds();
+    if (target.startsWith("trace-dat"))
+        return traceDatSeeds();
     if (target == "cache")
         return {smallCacheDirectory()};
     return {readFile(sourcePath("tests/data/bookmarks-v1.json")), readFile(sourcePath("tests/data/bookmarks-v2.json"))};
