@@ -12,3 +12,4 @@ qt_add_resources(stallview_ui sample PREFIX / BASE ${resources}
     FILES ${resources}/jvm-g1.tar.xz ${resources}/redis-aof.tar.xz OPTIONS --no-compress)
 set(packaging ${PROJECT_SOURCE_DIR}/packaging)
 qt_add_resources(stallview_ui logo PREFIX / BASE ${packaging} FILES ${packaging}/stallview.svg)
+qt_add_resources(stallview_ui report PREFIX / BASE ${resources} FILES ${resources}/report.css)

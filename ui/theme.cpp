@@ -4,6 +4,7 @@
 #include <QFile>
 #include <QPalette>
 #include <QProxyStyle>
+#include <QScopedValueRollback>
 #include <QStyleHints>
 #include <QToolTip>
 
@@ -225,6 +226,12 @@ void ThemeSwitch::setStateColors(bool isDark, const std::array<QColor, stateCoun
         states[i] = colors[i].isValid() ? colors[i] : states[i];
     if (std::exchange((isDark ? m_dark : m_light).states, states) != states)
         emit changed();
+}
+
+void ThemeSwitch::runInLightTheme(const std::function<void()>& draw)
+{
+    const QScopedValueRollback<const Theme*> light(m_current, &m_light);
+    draw();
 }
 
 void prepareLook()

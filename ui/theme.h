@@ -7,6 +7,8 @@
 #include <QFont>
 #include <QObject>
 
+#include <functional>
+
 namespace stallview::ui {
 
 struct Theme {
@@ -72,6 +74,8 @@ public:
     const Theme& customised(bool isDark) const { return isDark ? m_dark : m_light; }
     /// An invalid colour stands for the theme's own.
     void setStateColors(bool isDark, const std::array<QColor, stateCount>& colors);
+    /// Has theme() be the light one meanwhile, unknown to the widgets. So `draw` must not process events.
+    void runInLightTheme(const std::function<void()>& draw);
 
 signals:
     void changed();

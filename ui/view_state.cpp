@@ -76,8 +76,10 @@ void ViewState::updateTrace(TracePtr trace)
     const TracePtr before = std::exchange(m_trace, std::move(trace));
     const auto isGone = [&](RowId row) { return !rowAfter(row, *before, *m_trace); };
     const auto follow = [&](RowId& row) { row = rowAfter(row, *before, *m_trace).value_or(row); };
-    std::erase_if(m_pinned, isGone);
-    std::ranges::for_each(m_pinned, follow);
+    for (std::vector<RowId>* rows : {&m_pinned, &m_raised.resources, &m_raised.context}) {
+        std::erase_if(*rows, isGone);
+        std::ranges::for_each(*rows, follow);
+    }
     std::erase_if(m_raised.threads, [&](ThreadId thread) { return isGone(RowId::of(thread)); });
     std::erase_if(m_overlay, [&](const OverlaySegment& segment) { return isGone(RowId::of(segment.thread)); });
     // A reload may number the threads anew.
@@ -199,10 +201,11 @@ void ViewState::jumpTo(const report::Place& place)
         const Duration margin = isPoint ? m_visible.length() / 2 : std::max(range.length() / 4, shortestView);
         if (!isPoint || !m_visible.contains(range.begin))
             zoomTo({range.begin - margin, (isPoint ? range.begin : range.end) + margin});
-        // The threads of one pause say nothing about another place. A path's stay with its overlay.
-        if (m_overlay.empty() && !m_raised.range.empty() &&
-            !m_raised.range.overlaps({range.begin - 1ns, range.end + 1ns}))
+        if (!m_raised.outlastsJumps && !m_raised.range.empty() &&
+            !m_raised.range.overlaps({range.begin - 1ns, range.end + 1ns})) {
+            setOverlay({});
             setRaisedRows({});
+        }
         m_markedRange = isPoint ? std::nullopt : place.range;
         m_timeCursor = range.begin;
         emit timeCursorChanged();
@@ -264,9 +267,10 @@ void ViewState::setRaisedRows(RaisedRows rows)
     emit raisedRowsChanged();
 }
 
-void ViewState::setOverlay(std::vector<OverlaySegment> path)
+void ViewState::setOverlay(std::vector<OverlaySegment> path, OverlayKind kind)
 {
     m_overlay = std::move(path);
+    m_overlayKind = kind;
     emit overlayChanged();
 }
 

@@ -27,6 +27,9 @@ struct OverlaySegment {
     TimeRange range;
 };
 
+/// A thread's critical path, or an explanation's chain from victim to culprit.
+enum class OverlayKind : std::uint8_t { CriticalPath, Chain };
+
 /// Threads that an analysis has brought to the top, under a heading.
 struct RaisedRows {
     QString title;
@@ -34,6 +37,12 @@ struct RaisedRows {
     /// What the analysis found, in a sentence, which is shown while the range that it is about is in view.
     QString finding;
     TimeRange range;
+    /// Listed after the threads: the rows of a disk or a CPU that they waited for.
+    std::vector<RowId> resources;
+    /// The headings whose rows belong in a picture of it, such as a JVM's.
+    std::vector<RowId> context;
+    /// The threads of one pause say nothing about another place, so they go with a jump elsewhere.
+    bool outlastsJumps = true;
 
     bool operator==(const RaisedRows&) const = default;
 };
@@ -114,10 +123,13 @@ public:
 
     const RaisedRows& raisedRows() const { return m_raised; }
     void setRaisedRows(RaisedRows rows);
+    /// Their sentence while its range is in view, or else nothing.
+    QString sentenceInView() const { return m_raised.range.overlaps(m_visible) ? m_raised.finding : QString(); }
 
     /// In time order, and not overlapping.
     const std::vector<OverlaySegment>& overlay() const { return m_overlay; }
-    void setOverlay(std::vector<OverlaySegment> path);
+    OverlayKind overlayKind() const { return m_overlayKind; }
+    void setOverlay(std::vector<OverlaySegment> path, OverlayKind kind = OverlayKind::CriticalPath);
 
     /// What the timeline and the overview mark. A new set replaces the one before.
     const analysis::Highlights& highlights() const { return m_highlights; }
@@ -189,6 +201,7 @@ private:
     std::vector<RowId> m_pinned;
     RaisedRows m_raised;
     std::vector<OverlaySegment> m_overlay;
+    OverlayKind m_overlayKind = OverlayKind::CriticalPath;
     analysis::Highlights m_highlights;
     std::vector<FindingMark> m_findingMarks;
     std::vector<load::Bookmark> m_bookmarks;

@@ -107,6 +107,8 @@ struct Finding {
     /// With how often and how long.
     QString sentence;
     QString advice;
+    /// For something that builds up, and that no one case shows: when it did.
+    std::optional<TimeRange> trend;
 };
 
 struct Findings {

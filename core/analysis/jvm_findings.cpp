@@ -152,6 +152,7 @@ void addGrowingLiveSet(const JvmScope& scope, std::vector<Finding>& findings)
                          formatBytes(to) + " in " + formatDuration(last.range.end - first.range.end) + ", over " +
                          counted(live.points.size(), "collection") + '.',
                      "Unless it is still warming up, look for a leak: compare two class histograms or heap dumps."));
+    findings.back().trend = {first.range.begin, last.range.end};
 }
 
 void addCompilerFindings(const JvmScope& scope, std::vector<Finding>& findings)

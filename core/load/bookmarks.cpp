@@ -4,12 +4,16 @@
 #include "core/load/bookmark_format.h"
 #include "core/load/format1_files.h"
 #include "core/load/recording_parts.h"
+#include "core/load/spare_recordings.h"
+#include "core/model/text.h"
 
 #include <QDir>
+#include <QFileInfo>
 #include <QLockFile>
 #include <QSet>
 #include <QStandardPaths>
 
+#include <set>
 #include <tuple>
 
 namespace stallview::load {
@@ -144,6 +148,27 @@ std::optional<Error> changeBookmarks(const Trace& trace, const std::function<voi
     return files::saveFile(path, [&](QIODevice& out) { out.write(bytes); });
 }
 
+/// What makes two bookmarks the same to the user.
+using PlacedNote = std::tuple<Time, Time, QString>;
+
+/// Absent for another recording's.
+std::optional<PlacedNote> placedNoteOf(const StoredBookmark& bookmark, std::span<const PartGroup> groups)
+{
+    const std::optional<TimeRange> range = locate(bookmark.anchors, groups);
+    return range ? std::optional(PlacedNote{range->begin, range->end, bookmark.note}) : std::nullopt;
+}
+
+/// Of those that belong to the groups. One may be stored twice, with different anchors.
+std::set<PlacedNote> placedNotesOf(const StoredBookmarks& stored, std::span<const PartGroup> groups)
+{
+    std::set<PlacedNote> notes;
+    for (const StoredBookmark& bookmark : stored.bookmarks) {
+        if (std::optional<PlacedNote> note = placedNoteOf(bookmark, groups))
+            notes.insert(std::move(*note));
+    }
+    return notes;
+}
+
 } // namespace
 
 QString bookmarkFilePath()
@@ -197,6 +222,71 @@ std::optional<Error> removeBookmark(const Trace& trace, const Bookmark& bookmark
             return each.note == bookmark.note && locate(each.anchors, groups) == bookmark.range;
         });
     });
+}
+
+Result<std::size_t> exportBookmarks(const Trace& trace, const QString& path)
+{
+    if (const std::optional<Error> error = spareRecordings(path, trace))
+        return *error;
+    if (QFileInfo(path).exists() && QFileInfo(path) == QFileInfo(bookmarkFilePath()))
+        return Error{"cannot write " + path + ": it holds the bookmarks of all recordings. Choose another name"};
+    Result<StoredBookmarks> stored = readBookmarkFile(bookmarkFilePath(), parseBookmarks);
+    if (!stored)
+        return stored.error();
+    QStringList reportedOnReading;
+    carryOver(format1BookmarksOf(trace, reportedOnReading), *stored);
+    const std::vector<PartGroup> groups = partGroupsOf(trace);
+    // The anchors go as they are, so that a bookmark which comes back is the same to the nanosecond.
+    std::erase_if(stored->bookmarks, [&](const StoredBookmark& each) { return !locate(each.anchors, groups); });
+    if (stored->bookmarks.empty())
+        return Error{trace.title + " has no bookmarks to export"};
+    const QByteArray bytes = serializeBookmarks({stored->bookmarks});
+    if (const std::optional<Error> error = files::saveFile(path, [&](QIODevice& out) { out.write(bytes); }))
+        return *error;
+    return placedNotesOf(*stored, groups).size();
+}
+
+QString ImportedBookmarks::sentence() const
+{
+    QString text = "Added " + counted(added, "bookmark") + '.';
+    if (known > 0)
+        text += " Already here: " + formatCount(static_cast<std::int64_t>(known)) + '.';
+    if (foreign > 0) {
+        text += " Left out: " + formatCount(static_cast<std::int64_t>(foreign)) +
+                " of a trace or JVM that is not open. To get the rest, open that and import the file again.";
+    }
+    return text;
+}
+
+Result<ImportedBookmarks> importBookmarks(const Trace& trace, const QString& path)
+{
+    const auto failure = [&](const QString& cause) { return Error{"cannot import " + path + ": " + cause}; };
+    if (!QFileInfo::exists(path))
+        return failure("there is no such file");
+    const Result<StoredBookmarks> offered = readBookmarkFile(path, parseBookmarks);
+    if (!offered)
+        return offered.error();
+    if (offered->bookmarks.empty())
+        return failure("it holds no bookmarks");
+    const std::vector<PartGroup> groups = partGroupsOf(trace);
+    const std::size_t fitting = placedNotesOf(*offered, groups).size();
+    if (fitting == 0)
+        return failure("its bookmarks belong to another recording, not to " + trace.title);
+    ImportedBookmarks imported;
+    const std::optional<Error> error = changeBookmarks(trace, [&](StoredBookmarks& stored) {
+        std::set<PlacedNote> present = placedNotesOf(stored, groups);
+        for (const StoredBookmark& bookmark : offered->bookmarks) {
+            const std::optional<PlacedNote> note = placedNoteOf(bookmark, groups);
+            if (!note) {
+                ++imported.foreign;
+            } else if (present.insert(*note).second) {
+                stored.bookmarks.push_back(bookmark);
+                ++imported.added;
+            }
+        }
+    });
+    imported.known = fitting - imported.added;
+    return error ? Result<ImportedBookmarks>(*error) : imported;
 }
 
 } // namespace stallview::load

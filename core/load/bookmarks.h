@@ -38,4 +38,20 @@ FoundBookmarks readBookmarks(const Trace& trace);
 [[nodiscard]] std::optional<Error> addBookmark(const Trace& trace, const Bookmark& bookmark);
 [[nodiscard]] std::optional<Error> removeBookmark(const Trace& trace, const Bookmark& bookmark);
 
+/// Saves those of the recordings that are open, in the format of the file of all. Returns how many.
+Result<std::size_t> exportBookmarks(const Trace& trace, const QString& path);
+
+struct ImportedBookmarks {
+    std::size_t added = 0;
+    /// Those that were there already: with the same note, at the same place.
+    std::size_t known = 0;
+    /// Those of a recording that is not open, which are left out.
+    std::size_t foreign = 0;
+
+    QString sentence() const;
+};
+
+/// Adds a file's bookmarks to those that there are. It fails if none of them belongs to what is open.
+Result<ImportedBookmarks> importBookmarks(const Trace& trace, const QString& path);
+
 } // namespace stallview::load

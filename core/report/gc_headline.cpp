@@ -129,4 +129,25 @@ QStringList gcWarnings(const analysis::GcSummary& summary)
     return warnings;
 }
 
+QStringList gcWarningsWithClock(const Jvm& jvm, const analysis::GcSummary& summary)
+{
+    QStringList warnings;
+    if (!jvm.clock.isPlaced())
+        warnings << jvm.clock.explanation + " The figures are of all that it recorded.";
+    warnings << gcWarnings(summary);
+    return warnings;
+}
+
+QStringList gcScopeNotes(const analysis::GcSummary& summary, bool isRange)
+{
+    QStringList notes;
+    if (isRange)
+        notes << "In the selected range. A collection counts whole.";
+    if (summary.hasPacing)
+        notes << "Pacing comes as one sum for each thread and cycle.";
+    if (summary.safepoints == 0 && !summary.pauseLengths.empty())
+        notes << "Without safepoints, a stop is only its GC pause.";
+    return notes;
+}
+
 } // namespace stallview::report

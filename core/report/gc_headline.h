@@ -13,5 +13,9 @@ std::vector<Figure> gcFiguresForPeople(const analysis::GcSummary& summary);
 std::vector<Figure> gcHeadline(const analysis::GcSummary& summary);
 /// What the figures lack and how to record it, a sentence each.
 QStringList gcWarnings(const analysis::GcSummary& summary);
+/// The same, after one on a JVM whose clock is not placed.
+QStringList gcWarningsWithClock(const Jvm& jvm, const analysis::GcSummary& summary);
+/// How to read the figures, a sentence each.
+QStringList gcScopeNotes(const analysis::GcSummary& summary, bool isRange);
 
 } // namespace stallview::report

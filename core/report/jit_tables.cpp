@@ -163,6 +163,24 @@ std::vector<Figure> compilerCounterFigures(const analysis::JitSummary& summary)
     return figures;
 }
 
+bool hasAllCompilations(const Jvm::Recorded& recorded)
+{
+    return recorded.compilations && recorded.compilationThreshold == 0ns;
+}
+
+std::vector<Figure> jitHeadline(const analysis::JitSummary& summary)
+{
+    // Sums over the few that passed a threshold would be taken for the whole.
+    std::vector<Figure> figures = hasAllCompilations(summary.recorded) || !summary.counters
+                                      ? jitFigures(summary)
+                                      : compilerCounterFigures(summary);
+    // The tables have these.
+    std::erase_if(figures, [](const Figure& figure) {
+        return figure.name.key == "inlined_bytes" || figure.name.key == "failed" || figure.name.key == "failure_events";
+    });
+    return figures;
+}
+
 Table compileLevelsTable(const analysis::JitSummary& summary)
 {
     Table table = compileTotalsTable({"level", "Level"});

@@ -12,6 +12,9 @@ QString missingCompilerEvents(const Jvm::Recorded& recorded);
 /// A count of events that were not recorded is absent, and has no title.
 std::vector<Figure> jitFigures(const analysis::JitSummary& summary);
 std::vector<Figure> compilerCounterFigures(const analysis::JitSummary& summary);
+bool hasAllCompilations(const Jvm::Recorded& recorded);
+/// Those of either that lead the Compiler panel.
+std::vector<Figure> jitHeadline(const analysis::JitSummary& summary);
 Table compileLevelsTable(const analysis::JitSummary& summary);
 Table compilersTable(const analysis::JitSummary& summary);
 

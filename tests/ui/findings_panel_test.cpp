@@ -1,6 +1,7 @@
 #include "core/analysis/findings.h"
 #include "core/analysis/pause_causes.h"
 #include "tests/support/kernel_script.h"
+#include "tests/support/stalled_server.h"
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
 #include "tests/ui/window_helpers.h"
@@ -17,32 +18,9 @@ class FindingsPanelTest : public QObject {
 
     static constexpr std::array stallBegins{1001ms, 2001ms};
 
-    /// t10 serves a request of 2 ms every 10 ms. Twice t20 takes its CPU in the middle of one, for 95 ms and 195 ms.
-    static QStringList writeServer(const QTemporaryDir& folder)
-    {
-        QString kernel = "kernel box; 0 0 switch 10>20/1; 1us 0 sleep;";
-        QString user = "user box;";
-        for (int begin = 10; begin < 3000; begin += 10) {
-            const int stall = begin == 1000 ? 95 : begin == 2000 ? 195 : 0;
-            kernel += QString("%1us 0 tick 10@0; %2ms 0 run 10;").arg(begin * 1000 - 20).arg(begin);
-            if (stall > 0) {
-                kernel += QString("%1us 0 tick 20@0; %2ms 0 run 20; %3ms 0 sleep 10;")
-                              .arg(begin * 1000 + 980)
-                              .arg(begin + 1)
-                              .arg(begin + 1 + stall);
-            }
-            kernel += QString("%1us 0 sleep;").arg((begin + 2 + stall) * 1000 + 10);
-            user += QString("%1ms 0 [vpid=10 vtid=10] app:request_begin; %2ms 0 [vpid=10 vtid=10] app:request_end;")
-                        .arg(begin)
-                        .arg(begin + 2 + stall);
-            begin += stall > 0 ? stall - 5 : 0;
-        }
-        return test::writeScript(folder.path(), kernel + user);
-    }
-
     struct Server {
         QTemporaryDir folder;
-        MainWindow window{{.paths = writeServer(folder)}};
+        MainWindow window{{.paths = test::writeStalledServer(folder.path())}};
         ViewState& view = window.view();
 
         ThreadId thread(int tid) const { return test::threadWithTid(*view.trace(), tid); }

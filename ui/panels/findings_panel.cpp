@@ -2,11 +2,12 @@
 
 #include "core/analysis/findings.h"
 #include "core/analysis/thread_filter.h"
-#include "core/analysis/why_text.h"
 #include "core/model/text.h"
 #include "ui/cause_color.h"
+#include "ui/panels/parts/explanation_parts.h"
 #include "ui/panels/parts/explanation_view.h"
 #include "ui/panels/parts/sentence_list.h"
+#include "ui/timeline/proof.h"
 #include "ui/widgets.h"
 
 #include <QSplitter>
@@ -24,21 +25,6 @@ bool involvesAnyOf(const analysis::ThreadFilter& filter, const Trace& trace, con
            std::ranges::any_of(worst.chain, [&](const analysis::ChainLink& link) {
                return passes(link.thread) || passes(link.via) || passes(link.culprit.thread);
            });
-}
-
-QString figuresOf(const analysis::Finding& finding)
-{
-    QStringList figures{analysis::causeTitle(finding.worst.cause())};
-    if (!finding.cases.empty())
-        figures << (finding.cases.size() == 1 ? "once" : counted(finding.cases.size(), "time"));
-    if (finding.lost > 0ns)
-        figures << formatDuration(finding.lost) + " lost";
-    return figures.join("  ·  ");
-}
-
-QString titleOf(const analysis::Finding& finding)
-{
-    return finding.victim + ", " + formatDuration(finding.worst.range.length());
 }
 
 } // namespace
@@ -75,10 +61,8 @@ QWidget* FindingsPanel::createContent()
 
     m_explanation = new ExplanationView(view());
     connect(m_explanation, &ExplanationView::linkChosen, this, [this, current] {
-        if (current() < m_listed.size()) {
-            const analysis::Finding& finding = m_listed[current()];
-            raiseExplanation(view(), finding.worst, titleOf(finding), finding.sentence);
-        }
+        if (current() < m_listed.size())
+            raiseFinding(view(), m_listed[current()]);
     });
     m_blindSpots = plainLabel({}, LabelRole::Muted);
     m_blindSpots->setContentsMargins(8, 4, 8, 0);
@@ -126,7 +110,7 @@ void FindingsPanel::list()
     std::vector<FindingMark> marks;
     for (const analysis::Finding& finding : m_listed) {
         const analysis::Cause cause = finding.worst.cause();
-        items.push_back({causeColor(cause), finding.sentence, figuresOf(finding), {}});
+        items.push_back({causeColor(cause), finding.sentence, figuresOfFinding(finding), {}});
         for (const TimeRange range : finding.cases)
             marks.push_back({range, cause});
     }
@@ -161,13 +145,7 @@ void FindingsPanel::describe(std::size_t row)
 {
     if (row >= m_listed.size())
         return;
-    const analysis::Finding& finding = m_listed[row];
-    analysis::Explanation worst = finding.worst;
-    if (finding.cases.size() > 1 && worst.sentence != finding.sentence)
-        worst.sentence.prepend("The worst case: ");
-    if (!finding.advice.isEmpty())
-        worst.advice = finding.advice;
-    m_explanation->present(*m_trace, worst);
+    m_explanation->present(*m_trace, worstCaseOf(m_listed[row]));
 }
 
 /// The worst case, or the one after or before the time cursor.
@@ -184,12 +162,7 @@ void FindingsPanel::showCase(std::size_t row, int step)
         const std::ptrdiff_t count = std::ssize(finding.cases);
         range = finding.cases[(next - finding.cases.begin() + count + std::min(step, 0)) % count];
     }
-    raiseExplanation(view(), finding.worst, step == 0 ? titleOf(finding) : finding.victim, finding.sentence);
-    view().jumpTo({range});
-    // Only the row is selected: a state would bring the label of its wake-up into the picture. Another case may be
-    // another thread's.
-    const bool hasRow = range == finding.worst.range && isThread(finding.worst.thread);
-    view().setSelectedState(hasRow ? std::optional(SelectedState{RowId::of(finding.worst.thread)}) : std::nullopt);
+    showFinding(view(), finding, range);
 }
 
 } // namespace stallview::ui

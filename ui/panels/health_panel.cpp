@@ -1,6 +1,7 @@
 #include "ui/panels/health_panel.h"
 
 #include "core/model/text.h"
+#include "core/report/health_table.h"
 #include "core/report/jvm_contents.h"
 #include "ui/focus_ring.h"
 #include "ui/panels/parts/table_view.h"
@@ -9,8 +10,6 @@
 #include <QScrollArea>
 #include <QSplitter>
 #include <QVBoxLayout>
-
-#include <algorithm>
 
 namespace stallview::ui {
 namespace {
@@ -60,26 +59,18 @@ QWidget* HealthPanel::createContent()
 void HealthPanel::refresh()
 {
     const Trace& trace = *view().trace();
-    m_shown = trace.diagnostics;
+    m_shown = report::warningsFirst(trace.diagnostics);
     if (m_shown.empty()) {
         if (trace.loadedUntil)
             showEmpty("No problem so far", "Part of the trace is not loaded.");
         else if (!trace.hasKernelTrace() && !trace.jvms.empty())
             showEmpty("JVM files alone, with no kernel trace", summaryOfJvms(trace));
         else
-            showEmpty("The recording is healthy", "Nothing was lost, skipped or inconsistent.");
+            showEmpty("The recording is healthy", report::nothingIsAmiss);
 
         return;
     }
-    std::stable_partition(m_shown.begin(), m_shown.end(), std::mem_fn(&Diagnostic::isWarning));
-    static const QStringList kinds{"Lost", "Skipped", "Inconsistent", "Not recorded"};
-    report::Table table{{{"kind", "Kind"}, {"message", "Finding"}, {"begin_ns", "First at"}, {"remedy", ""}}};
-    for (const Diagnostic& each : m_shown) {
-        table.rows.push_back({{kinds[valueOf(each.kind)], each.message,
-                               each.range ? report::Cell(each.range->begin) : report::Cell(), each.remedy},
-                              {each.range}});
-    }
-    m_table->setTable(std::move(table));
+    m_table->setTable(report::healthTable(trace));
     m_table->selectRow(0);
 }
 

@@ -1,6 +1,5 @@
 #include "ui/panels/pauses_panel.h"
 
-#include "core/analysis/why.h"
 #include "core/model/recordable.h"
 #include "core/model/text.h"
 #include "core/report/gc_tables.h"
@@ -11,6 +10,7 @@
 #include "ui/panels/parts/explanation_view.h"
 #include "ui/panels/parts/share_table.h"
 #include "ui/theme.h"
+#include "ui/timeline/proof.h"
 #include "ui/widgets.h"
 
 #include <QSplitter>
@@ -215,32 +215,27 @@ void PausesPanel::explain(std::size_t row, bool raisesThreads)
     m_collection->setText(printable(report::stopCollectionText(*stop.jvm, *stop.stop)));
     m_phasesTable->setTable(report::stopPhasesTable(*stop.jvm, *stop.stop));
     struct Details {
-        analysis::Explanation explanation;
-        std::vector<analysis::StopThread> threads;
+        ExplainedPause pause;
         report::Table table;
     };
     const auto split = [stop](const Trace& trace, TimeRange, const std::stop_token&) {
-        std::vector<analysis::StopThread> threads = analysis::stopThreads(trace, stop);
-        report::Table table = report::showingOnly(report::stopThreadsTable(trace, *stop.stop, threads),
+        ExplainedPause pause = explainPause(trace, stop);
+        report::Table table = report::showingOnly(report::stopThreadsTable(trace, *stop.stop, pause.threads),
                                                   {"name", "running_ns", "held_up_by"});
         // Threads take turns at holding a stop up, so their own times do not add up to the sentence's share. These do.
         if (stop.unknownReason == analysis::UnknownReason::None) {
             table = report::showingOnly(std::move(table), {"name", "cause_share", "running_ns", "held_up_by"});
             table.columns[1].title = "Of " + report::wholePercent(stop.share(stop.cause));
         }
-        analysis::Explanation why = stop.unknownReason == analysis::UnknownReason::NoKernelTrace
-                                        ? analysis::Explanation()
-                                        : analysis::explain(trace, stop);
-        why.sentence = report::explanationOf(trace, stop);
-        return Details{std::move(why), std::move(threads), std::move(table)};
+        return Details{std::move(pause), std::move(table)};
     };
-    analyse(split, [this, stop, raisesThreads](Details result) {
-        m_explanation->present(*m_trace, result.explanation);
-        m_threads = std::move(result.threads);
+    analyse(split, [this, raisesThreads](Details result) {
+        m_explanation->present(*m_trace, result.pause.why);
+        m_threads = result.pause.threads;
         m_threadsTable->setTable(std::move(result.table));
         arrangeDetails();
         if (raisesThreads)
-            raiseThreads(stop);
+            raisePause(view(), result.pause);
     });
 }
 
@@ -251,20 +246,6 @@ void PausesPanel::arrangeDetails()
     m_detailTabs->setVisible(hasPhases && !m_threads.empty());
     m_phasesTable->setVisible(showsPhases);
     m_threadsTable->setVisible(!showsPhases && !m_threads.empty());
-}
-
-void PausesPanel::raiseThreads(const analysis::StopCause& stop)
-{
-    constexpr std::size_t mostOutsiders = 4;
-    RaisedRows rows{stop.jvm->stopName(*stop.stop) + ", " + formatDuration(stop.stop->range.length()), stop.outsiders,
-                    report::explanationOf(*m_trace, stop), stop.stop->range};
-    rows.threads.resize(std::min(rows.threads.size(), mostOutsiders));
-    for (const analysis::StopThread& each : m_threads) {
-        if (std::ranges::find(rows.threads, each.thread) == rows.threads.end())
-            rows.threads.push_back(each.thread);
-    }
-    view().setOverlay({});
-    view().setRaisedRows(std::move(rows));
 }
 
 } // namespace stallview::ui

@@ -25,7 +25,6 @@ private:
     std::optional<std::size_t> rowAtCursor() const;
     void explain(std::size_t row, bool raisesThreads);
     void arrangeDetails();
-    void raiseThreads(const analysis::StopCause& stop);
 
     ShareTable* m_stopsTable = nullptr;
     ShareTable* m_threadsTable = nullptr;

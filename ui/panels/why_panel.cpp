@@ -5,6 +5,7 @@
 #include "core/model/text.h"
 #include "ui/panels/parts/explanation_view.h"
 #include "ui/row_items.h"
+#include "ui/timeline/proof.h"
 
 namespace stallview::ui {
 namespace {

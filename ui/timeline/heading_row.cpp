@@ -124,12 +124,8 @@ public:
             return {"Bookmarks"};
         case Heading::Pinned:
             return {"Pinned", formatCount(row.count)};
-        case Heading::Raised: {
-            const RaisedRows& raised = model.view().raisedRows();
-            return {printable(raised.title),
-                    {},
-                    raised.range.overlaps(model.view().visibleRange()) ? printable(raised.finding) : QString()};
-        }
+        case Heading::Raised:
+            return {printable(model.view().raisedRows().title), {}, printable(model.view().sentenceInView())};
         case Heading::Group: {
             const LaneGroup& group = trace.laneGroups[row.id.index];
             return {group.host ? onHost(printable(group.title), valueOf(*group.host)) : printable(group.title),
@@ -186,10 +182,10 @@ public:
             return;
         const double noteLeft = std::max(bar.left() + 4, nameEnd + 12);
         const QRectF note(QPointF(noteLeft, area.top()), area.bottomRight() - QPointF(8, 0));
-        if (row.id.is(Heading::Raised))
-            paintSentence(canvas, note, words.note, {Face::Small, colors.text});
-        else
+        if (!row.id.is(Heading::Raised))
             canvas.text(note, words.note, {Face::Small, words.warns ? colors.warning : colors.mutedText});
+        else if (!scene.isPicture)
+            paintSentence(canvas, note, words.note, {Face::Small, colors.text});
     }
 
     void describe(Facts& facts, const RowModel& model, const Row& row) const override

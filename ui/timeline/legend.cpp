@@ -1,6 +1,7 @@
 #include "ui/timeline/legend.h"
 
 #include "core/report/totals_tables.h"
+#include "ui/row_items.h"
 #include "ui/timeline/state_pixels.h"
 
 #include <QFontMetricsF>
@@ -14,29 +15,65 @@ constexpr int legendMargin = 12;
 constexpr int legendPadding = 4;
 constexpr int swatchSize = 11;
 
+QString overlayTitle(const ViewState& view)
+{
+    if (view.overlayKind() == OverlayKind::CriticalPath)
+        return "Critical path";
+    return view.overlay().size() > 1 ? "Victim to culprit" : "The stall";
+}
+
 } // namespace
 
-Legend::Legend(const ViewState& view, const Theme& colors, int width) : m_colors(colors), m_width(width)
+LegendScope legendScopeOf(const Trace& trace)
+{
+    LegendScope scope{.hasStates = trace.hasKernelTrace()};
+    for (const Lane& lane : trace.lanes) {
+        if (const SpanLane* spans = lane.spans())
+            scope.categories |= spans->categories;
+    }
+    return scope;
+}
+
+LegendScope legendScopeOf(const Trace& trace, const std::vector<std::span<const Row>>& rows)
+{
+    LegendScope scope;
+    bool hasThreads = false;
+    for (const std::span<const Row> band : rows) {
+        for (const Row& row : band) {
+            // It sums up rows that are not there.
+            if (row.isFoldedHeading && !row.id.is(Heading::Cpus))
+                return legendScopeOf(trace);
+            scope.hasStates |= row.id.is(Heading::Cpus) || trackOf(trace, row.id) != nullptr;
+            hasThreads |= isThread(row.thread);
+            if (row.id.shape == RowId::Shape::Spans)
+                scope.categories |= trace.lane(row.id.lane()).spans()->categories;
+        }
+    }
+    // These tint threads' rows.
+    for (const Lane& lane : trace.lanes) {
+        if (lane.info.shadesGroup && lane.spans() && hasThreads)
+            scope.categories |= lane.spans()->categories;
+    }
+    return scope;
+}
+
+Legend::Legend(const ViewState& view, const Theme& colors, int width, const LegendScope& scope)
+    : m_colors(colors), m_width(width)
 {
     const Trace& trace = *view.trace();
-    if (trace.hasKernelTrace()) {
+    if (scope.hasStates && trace.hasKernelTrace()) {
         for (const State state : threadStates)
             m_entries.push_back(
                 {report::stateTitle(state, trace.recordedEverywhere()), colors.color(state), heightOf(state)});
         m_entries.push_back({"Brief runs", mixed(colors.base, colors.color(State::Running), 0.22)});
         m_entries.push_back({"CPU queue", colors.color(State::WaitCpu), 0.25});
     }
-    std::bitset<categoryCount> categories;
-    for (const Lane& lane : trace.lanes) {
-        if (const SpanLane* spans = lane.spans())
-            categories |= spans->categories;
-    }
     for (std::size_t i = 0; i < categoryCount; ++i) {
-        if (const auto category = static_cast<Category>(i); categories[i] && category != Category::General)
+        if (const auto category = static_cast<Category>(i); scope.categories[i] && category != Category::General)
             m_entries.push_back({categoryTitle(category), colors.color(category), 1, category == Category::Mark});
     }
     if (!view.overlay().empty())
-        m_entries.push_back({"Critical path", colors.text, 0.15F});
+        m_entries.push_back({overlayTitle(view), colors.text, 0.15F});
     if (trace.loadedUntil)
         m_entries.push_back({"Not loaded"});
     else if (std::ranges::any_of(trace.cpus, [](const Cpu& cpu) { return !cpu.gaps.empty(); }))

@@ -1,14 +1,29 @@
 #pragma once
 
 #include "ui/timeline/canvas.h"
-#include "ui/view_state.h"
+#include "ui/timeline/row_model.h"
+
+#include <bitset>
 
 namespace stallview::ui {
+
+/// What rows can show.
+struct LegendScope {
+    bool hasStates = false;
+    std::bitset<categoryCount> categories;
+};
+
+LegendScope legendScopeOf(const Trace& trace);
+LegendScope legendScopeOf(const Trace& trace, const std::vector<std::span<const Row>>& rows);
 
 /// What the colours and heights in the view's rows mean, wrapped to a width.
 class Legend {
 public:
-    Legend(const ViewState& view, const Theme& colors, int width);
+    Legend(const ViewState& view, const Theme& colors, int width)
+        : Legend(view, colors, width, legendScopeOf(*view.trace()))
+    {
+    }
+    Legend(const ViewState& view, const Theme& colors, int width, const LegendScope& scope);
 
     int height() const;
     QStringList titles() const;

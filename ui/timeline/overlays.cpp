@@ -258,7 +258,7 @@ void OverlayPainter::paintMigrations()
     constexpr std::size_t mostMarksRead = 4000;
     constexpr double roomForEach = 24;
     const ThreadId id = m_view.selectedThread();
-    if (!isThread(id))
+    if (!isThread(id) || m_scene.isProof())
         return;
     const Thread& thread = m_scene.trace().thread(id);
     const std::size_t first = thread.marks.firstFrom(m_scale.range().begin);
@@ -288,7 +288,8 @@ void OverlayPainter::paintPackets()
 {
     paintPacketArrows(m_canvas, m_scene, betweenHeadings(across(m_scale.range())), [this](RowId row) {
         const std::optional<BarPlace> bar = barOf(row);
-        return bar ? std::optional(ArrowEnd{bar->middle(), bar->height > 0}) : std::nullopt;
+        const bool isDrawn = bar && (bar->height > 0 || !m_scene.isProof());
+        return isDrawn ? std::optional(ArrowEnd{bar->middle(), bar->height > 0}) : std::nullopt;
     });
 }
 

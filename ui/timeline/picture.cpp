@@ -3,6 +3,8 @@
 #include "core/model/text.h"
 #include "ui/save_file.h"
 
+#include <QTextLayout>
+
 namespace stallview::ui {
 namespace {
 
@@ -13,18 +15,43 @@ int titleHeight()
     return metrics().line * 3 - 4;
 }
 
+int sentenceLineHeight()
+{
+    return metrics().line + 3;
+}
+
+QStringList wrappedSentence(const QString& sentence, int width)
+{
+    constexpr qsizetype mostLines = 20;
+    QTextLayout layout(sentence, metrics().font(Face::Bold));
+    QTextOption wrapping;
+    wrapping.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    layout.setTextOption(wrapping);
+    QStringList lines;
+    layout.beginLayout();
+    for (qsizetype done = 0; done < sentence.size(); done += lines.back().size()) {
+        QTextLine line = layout.createLine();
+        line.setLineWidth(width);
+        lines << sentence.mid(done, lines.size() + 1 < mostLines ? line.textLength() : -1);
+    }
+    layout.endLayout();
+    return lines;
+}
+
 } // namespace
 
 TimelinePicture::TimelinePicture(const ViewState& view, const RowModel& model, const Theme& colors, int width,
                                  const std::vector<std::span<const Row>>& rows, std::size_t rowLimit)
-    : m_view(view), m_model(model), m_colors(colors), m_width(width), m_legend(view, colors, width)
+    : m_view(view), m_model(model), m_colors(colors), m_width(width),
+      m_legend(view, colors, width, legendScopeOf(*view.trace(), rows)),
+      m_sentence(wrappedSentence(printable(view.sentenceInView()), width - 3 * pictureMargin))
 {
     // CPUs give way first, or a large machine's would leave no room for any thread.
     std::size_t others = 0;
     for (const std::span<const Row> band : rows)
         others += std::ranges::count_if(band, [](const Row& row) { return row.id.shape != RowId::Shape::Cpu; });
     std::size_t cpuLimit = std::max(rowLimit - std::min(others, rowLimit), rowLimit / 4);
-    int top = titleHeight() + metrics().ruler();
+    int top = rulerTop() + metrics().ruler();
     for (const std::span<const Row> band : rows) {
         bool continuesBand = false;
         for (const Row& row : band) {
@@ -45,6 +72,11 @@ TimelinePicture::TimelinePicture(const ViewState& view, const RowModel& model, c
     }
     if (m_bands.empty())
         m_bands.push_back({{}, 0, top, top + metrics().row()});
+}
+
+int TimelinePicture::rulerTop() const
+{
+    return titleHeight() + (m_sentence.isEmpty() ? 0 : static_cast<int>(m_sentence.size()) * sentenceLineHeight() + 8);
 }
 
 QSize TimelinePicture::size() const
@@ -74,7 +106,12 @@ void TimelinePicture::paintTitle(Canvas& canvas) const
     facts << m_view.timeText(range.begin, decimals) + " to " + m_view.timeText(range.end, decimals);
     facts.removeAll(QString());
     canvas.text(box, facts.join("  ·  "), {Face::Plain, m_colors.mutedText}, Qt::AlignRight);
-    canvas.fill(QRectF(0, titleHeight() - 1, m_width, 1), m_colors.grid);
+    QRectF line(pictureMargin, titleHeight() - 3, m_width - pictureMargin, sentenceLineHeight());
+    for (const QString& text : m_sentence) {
+        canvas.text(line, text.trimmed(), {Face::Bold, m_colors.text});
+        line.translate(0, line.height());
+    }
+    canvas.fill(QRectF(0, rulerTop() - 1, m_width, 1), m_colors.grid);
 }
 
 void TimelinePicture::paint(QPaintDevice& device) const
@@ -85,7 +122,8 @@ void TimelinePicture::paint(QPaintDevice& device) const
     paintTitle(canvas);
     const TimeScale scale(m_view.visibleRange(), m_view.origin(), metrics().names(m_width), m_width - pictureMargin,
                           canvas.image() ? device.devicePixelRatio() : 1);
-    paintScene(canvas, {m_view, m_model, m_colors, scale, m_width, titleHeight(), m_bands});
+    paintScene(canvas,
+               {m_view, m_model, m_colors, scale, m_width, rulerTop(), m_bands, FoldLoads::Patience::Waits, true});
     int top = m_bands.back().bottom + 4;
     if (m_rowsLeftOut > 0) {
         canvas.text(QRectF(2 * pictureMargin, top - 2, m_width, metrics().row()),

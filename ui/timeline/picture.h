@@ -5,7 +5,7 @@
 
 namespace stallview::ui {
 
-/// The view as a picture that stands on its own: the trace's name, the ruler, named rows and the legend.
+/// The view as a picture that stands on its own: the trace's name, any sentence, the ruler, rows and the legend.
 class TimelinePicture {
 public:
     static constexpr int leastWidth = 480;
@@ -26,6 +26,7 @@ public:
     [[nodiscard]] std::optional<Error> save(const QString& path, double scale) const;
 
 private:
+    int rulerTop() const;
     void paintTitle(Canvas& canvas) const;
 
     const ViewState& m_view;
@@ -33,6 +34,8 @@ private:
     const Theme& m_colors;
     int m_width;
     Legend m_legend;
+    /// In lines.
+    QStringList m_sentence;
     std::vector<RowBand> m_bands;
     std::size_t m_rowsLeftOut = 0;
     std::size_t m_cpusLeftOut = 0;

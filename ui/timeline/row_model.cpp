@@ -93,6 +93,7 @@ void RowModel::rebuild()
             if (isThread(thread))
                 raised.push_back(RowId::of(thread));
         }
+        std::ranges::copy(m_view.raisedRows().resources, std::back_inserter(raised));
         // What is found in a GC log has no threads, but its sentence belongs in the picture.
         if (raised.empty() && !m_view.raisedRows().finding.isEmpty())
             add({.id = RowId::of(Heading::Raised)});
@@ -313,7 +314,10 @@ std::uint32_t RowModel::levelsShown(LaneId id) const
 
 bool RowModel::isListedAbove(RowId id) const
 {
-    return isThread(id.thread()) ? m_threadRows[id.index] >= 0 : m_view.isPinned(id) && find(id);
+    if (isThread(id.thread()))
+        return m_threadRows[id.index] >= 0;
+    const std::vector<RowId>& raised = m_view.raisedRows().resources;
+    return (m_view.isPinned(id) || std::ranges::find(raised, id) != raised.end()) && find(id);
 }
 
 /// In the trace's order, which is far quicker to read than that of the rows.
@@ -371,7 +375,6 @@ bool RowModel::isFolded(RowId id) const
         return levelsShown(id.lane()) < trace().lane(id.lane()).spans()->levels.size();
     if (foldsWithFilter(id))
         return m_turnedWhileFiltering.contains(id);
-    constexpr std::size_t mostCpusUnfolded = 8;
     const bool beginsFolded = id.is(Heading::NeverRan) || (id.is(Heading::Name) && !m_unfoldsNames) ||
                               (id.is(Heading::Cpus) && m_foldsManyCpus && trace().cpus.size() > mostCpusUnfolded) ||
                               (id.is(Heading::Process) && m_foldsProcesses) ||

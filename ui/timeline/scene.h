@@ -25,8 +25,12 @@ struct Scene {
     std::vector<RowBand> bands;
     /// Whether folded rows wait for their summaries, as a picture's must.
     FoldLoads::Patience patience = FoldLoads::Patience::Waits;
+    /// A picture has the raised rows' sentence above the ruler, where there is room for all of it.
+    bool isPicture = false;
 
     const Trace& trace() const { return *view.trace(); }
+    /// Such a picture leaves out the arrows that are no part of the proof.
+    bool isProof() const { return isPicture && !view.overlay().empty() && view.overlayKind() == OverlayKind::Chain; }
     int rowsTop() const { return rulerTop + metrics().ruler(); }
     int rowsBottom() const { return bands.back().bottom; }
 };

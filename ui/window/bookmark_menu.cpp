@@ -4,6 +4,7 @@
 #include "ui/icons.h"
 #include "ui/save_file.h"
 
+#include <QFileDialog>
 #include <QInputDialog>
 
 namespace stallview::ui {
@@ -13,8 +14,13 @@ BookmarkMenu::BookmarkMenu(ViewState& view, QWidget* parent)
       m_add(addAction(themedIcon("bookmark"), "&Add Bookmark…", Qt::Key_M, this, &BookmarkMenu::askForNote)),
       m_remove(addMenu("&Remove")), m_adopt(addMenu("Add from &Version 0.1"))
 {
+    m_export = addAction("&Export…", this, &BookmarkMenu::exportToFile);
+    m_export->setObjectName("exportBookmarks");
+    m_import = addAction("&Import…", this, &BookmarkMenu::importFromFile);
+    m_import->setObjectName("importBookmarks");
     addSeparator();
-    m_add->setEnabled(false);
+    for (QAction* action : {m_add, m_export, m_import})
+        action->setEnabled(false);
     connect(&view, &ViewState::traceChanged, this, [this](bool isSameRecording) {
         // A whole trace may have new JVMs, or their clocks set anew.
         if (!isSameRecording || !m_view.trace()->loadedUntil)
@@ -32,6 +38,9 @@ void BookmarkMenu::read()
     m_add->setEnabled(m_view.trace() != nullptr);
     m_found = m_view.trace() ? load::readBookmarks(*m_view.trace()) : load::FoundBookmarks();
     m_view.setBookmarks(m_found.bookmarks);
+    // A part that is still to be loaded would pass for another recording.
+    m_import->setEnabled(m_view.trace() && !m_view.trace()->loadedUntil);
+    m_export->setEnabled(m_import->isEnabled() && !m_found.bookmarks.empty());
 }
 
 void BookmarkMenu::list()
@@ -80,6 +89,34 @@ void BookmarkMenu::askForNote()
                                                QLineEdit::Normal, {}, &accepted);
     if (accepted)
         showOutcome(load::addBookmark(*trace, {range, note}));
+}
+
+void BookmarkMenu::exportToFile()
+{
+    const TracePtr trace = m_view.trace();
+    const QString path = askWhereToSave(parentWidget(), printable(trace->title) + "-bookmarks", {"json"});
+    if (path.isEmpty())
+        return;
+    const Result<std::size_t> saved = load::exportBookmarks(*trace, path);
+    if (saved)
+        emit done("Saved " + counted(*saved, "bookmark") + " in " + printable(path));
+    else
+        reportFailure(parentWidget(), saved.error());
+}
+
+void BookmarkMenu::importFromFile()
+{
+    const TracePtr trace = m_view.trace();
+    const QString path =
+        QFileDialog::getOpenFileName(parentWidget(), "Import Bookmarks", {}, "Bookmarks (*.json);;All files (*)");
+    if (path.isEmpty())
+        return;
+    const Result<load::ImportedBookmarks> imported = load::importBookmarks(*trace, path);
+    if (!imported)
+        return showOutcome(imported.error());
+    // What was left out must not be missed.
+    showOutcome(imported->foreign > 0 ? std::optional(Error{imported->sentence()}) : std::nullopt);
+    emit done(imported->sentence());
 }
 
 void BookmarkMenu::showOutcome(const std::optional<Error>& error)

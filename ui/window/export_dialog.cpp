@@ -4,6 +4,7 @@
 #include "ui/save_file.h"
 #include "ui/settings.h"
 #include "ui/timeline/picture.h"
+#include "ui/timeline/proof.h"
 #include "ui/widgets.h"
 
 #include <QClipboard>
@@ -61,6 +62,10 @@ ExportDialog::ExportDialog(const ViewState& view, TimelineView& timeline)
 {
     setWindowTitle("Export Picture");
     m_rows->addItems({"The visible rows", "All matching rows"});
+    if (!view.sentenceInView().isEmpty()) {
+        m_rows->addItem("Victim and culprit");
+        m_rows->setCurrentIndex(m_rows->count() - 1);
+    }
     m_width->setRange(TimelinePicture::leastWidth, TimelinePicture::mostWidth);
     m_width->setSingleStep(100);
     m_width->setSuffix(" px");
@@ -106,11 +111,12 @@ ExportDialog::ExportDialog(const ViewState& view, TimelineView& timeline)
 TimelinePicture ExportDialog::picture(std::size_t rowLimit) const
 {
     const RowModel& model = m_timeline.model();
+    const std::array choices{rowsInSight(m_timeline), std::vector{std::span(model.rows())}, proofRows(model)};
     return {m_view,
             model,
             ThemeSwitch::instance().customised(m_theme->currentIndex() == 1),
             m_width->value(),
-            m_rows->currentIndex() == 0 ? rowsInSight(m_timeline) : std::vector{std::span(model.rows())},
+            choices.at(m_rows->currentIndex()),
             rowLimit};
 }
 

@@ -11,6 +11,7 @@
 #include "ui/window/dialogs.h"
 #include "ui/window/main_window.h"
 #include "ui/window/palette.h"
+#include "ui/window/report_dialog.h"
 #include "ui/window/search_bar.h"
 #include "ui/window/state_color_menu.h"
 #include "ui/window/workspace.h"
@@ -46,6 +47,8 @@ WindowActions::WindowActions(MainWindow& window)
     addGoMenu();
     auto* bookmarks = new BookmarkMenu(m_view, &window);
     bookmarks->addBookmarkAction()->setObjectName("addBookmark");
+    connect(bookmarks, &BookmarkMenu::done, this,
+            [this](const QString& notice) { m_window.statusBar()->showMessage(notice, noticeMs); });
     window.menuBar()->addMenu(bookmarks);
     addPanelsMenu();
     addHelpMenu();
@@ -150,6 +153,13 @@ void WindowActions::addFileMenu()
         copyPicture(m_view, m_timeline);
         m_window.statusBar()->showMessage("Copied the picture", noticeMs);
     });
+    add(
+        menu, {"saveReport", "Sa&ve Report…", keys("Ctrl+Shift+S")},
+        [this] {
+            if (const QString path = askAndSaveReport(m_view, &m_window); !path.isEmpty())
+                m_window.statusBar()->showMessage("Saved " + printable(path), noticeMs);
+        },
+        [this] { return !m_view.trace()->loadedUntil; });
     menu.addSeparator();
     add(menu, {"close", "&Close", keys("Ctrl+W")}, [this] { m_window.closeTrace(); });
     addAlways(menu, {"quit", "&Quit", keys("Ctrl+Q")}, [this] { m_window.close(); });

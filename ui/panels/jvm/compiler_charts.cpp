@@ -1,6 +1,7 @@
 #include "ui/panels/jvm/compiler_charts.h"
 
 #include "core/model/text.h"
+#include "core/report/jit_tables.h"
 #include "ui/panels/jvm/jvm_panel.h"
 #include "ui/panels/parts/chart.h"
 #include "ui/theme.h"
@@ -19,8 +20,6 @@ QCPGraph* addCodeSizeGraph(Chart& chart, QCPAxis* axis, const QString& name, std
     axis->setRange(0, 1.08 * static_cast<double>(std::max<std::int64_t>(largest, 1024)));
     return graph;
 }
-
-} // namespace
 
 void plotCompileActivity(Chart& chart, const analysis::JvmScope& scope,
                          const std::vector<analysis::CompileBin>& activity)
@@ -58,6 +57,7 @@ void plotCompileActivity(Chart& chart, const analysis::JvmScope& scope,
     chart.yAxis->setRange(0, busiest * 1.08);
 }
 
+/// For a recording that has only the JVM's cumulative counters.
 void plotCompilerCounters(Chart& chart, const analysis::JvmScope& scope)
 {
     const std::function<double(Time)> coordinate = startTimeChart(chart, scope);
@@ -74,6 +74,25 @@ void plotCompilerCounters(Chart& chart, const analysis::JvmScope& scope)
                               " of code since the JVM started",
                           isPlaced ? report::Place{TimeRange{sample.time, sample.time}} : report::Place()};
     });
+}
+
+} // namespace
+
+bool hasCompilerData(const Jvm& jvm)
+{
+    return jvm.recorded.compilations || jvm.recorded.deoptimizations || jvm.recorded.compilationFailures ||
+           !jvm.compilerCounters.empty();
+}
+
+void plotCompiler(Chart& chart, const analysis::JvmScope& scope, const analysis::JitSummary& summary,
+                  const std::vector<analysis::CompileBin>& activity)
+{
+    if (report::hasAllCompilations(summary.recorded) || summary.total.compilations > 0)
+        plotCompileActivity(chart, scope, activity);
+    else
+        plotCompilerCounters(chart, scope);
+    chart.showLegend();
+    chart.replot(QCustomPlot::rpQueuedReplot);
 }
 
 } // namespace stallview::ui

@@ -21,8 +21,6 @@ namespace {
 
 enum class CompilerTab : std::uint8_t { Compilations, Failures, Deoptimizations, Levels, History };
 
-constexpr std::size_t compileChartBins = 80;
-
 /// A dock is too narrow for a signature. "String.indexOf" takes its place, and it goes to the end of the row.
 void putShortNamesFirst(report::LazyTable& table)
 {
@@ -103,11 +101,6 @@ QString compilerTableNote(CompilerTab tab, const Jvm::Recorded& recorded, const 
     if (tab == CompilerTab::Deoptimizations && !recorded.deoptimizations)
         return "Deoptimisations were not recorded. JDK 14 and later record them by default.";
     return {};
-}
-
-bool hasAllCompilations(const Jvm::Recorded& recorded)
-{
-    return recorded.compilations && recorded.compilationThreshold == 0ns;
 }
 
 } // namespace
@@ -192,8 +185,7 @@ void CompilerPanel::spellOut(std::size_t row)
 
 bool CompilerPanel::canShow(const Jvm& jvm) const
 {
-    return jvm.recorded.compilations || jvm.recorded.deoptimizations || jvm.recorded.compilationFailures ||
-           !jvm.compilerCounters.empty();
+    return hasCompilerData(jvm);
 }
 
 void CompilerPanel::showNothingRecorded()
@@ -210,15 +202,7 @@ void CompilerPanel::showSummary(const analysis::JitSummary& summary, std::size_t
     showLabelText(*m_notice, missing.isEmpty() ? missing : missing + " On JDK 17 and later this flag records all:");
     m_flag->setCommand(missing.isEmpty() ? missing : howToRecord({Recordable::Compilations}));
 
-    // Sums over the few that passed a threshold would be taken for the whole.
-    std::vector<report::Figure> figures = hasAllCompilations(summary.recorded) || !summary.counters
-                                              ? report::jitFigures(summary)
-                                              : report::compilerCounterFigures(summary);
-    // The tabs have these.
-    std::erase_if(figures, [](const report::Figure& figure) {
-        return figure.name.key == "inlined_bytes" || figure.name.key == "failed" || figure.name.key == "failure_events";
-    });
-    m_figures->setFigures(figures);
+    m_figures->setFigures(report::jitHeadline(summary));
     m_tabs->setTabText(valueOf(CompilerTab::Failures),
                        failures > 0 ? "Failed (" + formatCount(static_cast<std::int64_t>(failures)) + ')' : "Failed");
     m_tabs->setTabText(valueOf(CompilerTab::Deoptimizations),
@@ -247,12 +231,7 @@ void CompilerPanel::refreshJvm(const std::shared_ptr<const Jvm>& jvm)
         },
         [this, tab, scope](Findings found) {
             showSummary(found.summary, found.failures);
-            if (hasAllCompilations(found.summary.recorded) || found.summary.total.compilations > 0)
-                plotCompileActivity(*m_chart, scope, found.activity);
-            else
-                plotCompilerCounters(*m_chart, scope);
-            m_chart->showLegend();
-            m_chart->replot(QCustomPlot::rpQueuedReplot);
+            plotCompiler(*m_chart, scope, found.summary, found.activity);
             showLabelText(*m_tableNote, compilerTableNote(tab, found.summary.recorded, m_method));
             m_rowDetail->hide();
             m_stacks->hide();

@@ -57,18 +57,6 @@ report::LazyTable gcTableFor(GcTab tab, const analysis::GcSummary& summary, cons
         .table({&scope, 1});
 }
 
-QString gcScopeNote(const analysis::GcSummary& summary, bool isRange)
-{
-    QStringList notes;
-    if (isRange)
-        notes << "In the selected range. A collection counts whole.";
-    if (summary.hasPacing)
-        notes << "Pacing comes as one sum for each thread and cycle.";
-    if (summary.safepoints == 0 && !summary.pauseLengths.empty())
-        notes << "Without safepoints, a stop is only its GC pause.";
-    return notes.join('\n');
-}
-
 QString gcTableNote(GcTab tab, const Jvm& jvm, const analysis::MemorySummary& memory)
 {
     if (tab == GcTab::Memory) {
@@ -149,11 +137,7 @@ void GcPanel::showClockAndWarnings(const Jvm& jvm, const analysis::GcSummary& su
     m_clock->setToolTip(plainToolTip(
         QStringList{printable(jvm.name), printable(jvm.version + ' ' + jvm.collectorName()), jvm.clock.explanation}
             .join('\n')));
-    QStringList warnings;
-    if (!jvm.clock.isPlaced())
-        warnings << jvm.clock.explanation + " The figures are of all that it recorded.";
-    warnings << report::gcWarnings(summary);
-    showLabelText(*m_warning, warnings.join(' '));
+    showLabelText(*m_warning, report::gcWarningsWithClock(jvm, summary).join(' '));
 }
 
 void GcPanel::refreshJvm(const std::shared_ptr<const Jvm>& jvm)
@@ -177,7 +161,9 @@ void GcPanel::refreshJvm(const std::shared_ptr<const Jvm>& jvm)
             std::vector<report::Figure> figures = report::gcHeadline(found.summary);
             std::ranges::move(report::memoryHeadline(found.memory), std::back_inserter(figures));
             m_figures->setFigures(figures);
-            showLabelText(*m_figuresNote, gcScopeNote(found.summary, view().selectedRange() && jvm->clock.isPlaced()));
+            showLabelText(
+                *m_figuresNote,
+                report::gcScopeNotes(found.summary, view().selectedRange() && jvm->clock.isPlaced()).join('\n'));
             plotStops(*m_charts[0], found.series);
             plotStopHistogram(*m_charts[1], found.series);
             plotHeapUse(*m_charts[2], found.series, found.memory.liveSet);

@@ -54,7 +54,12 @@ void JvmPanel::refresh()
 
 analysis::JvmScope JvmPanel::scopeOf(const Jvm& jvm) const
 {
-    const TimeRange range = jvm.scope(view().analysedRange());
+    return chartedScope(jvm, view().analysedRange());
+}
+
+analysis::JvmScope chartedScope(const Jvm& jvm, TimeRange onTimeline)
+{
+    const TimeRange range = jvm.scope(onTimeline);
     return {&jvm, range.overlaps(jvm.extent) ? range.clippedTo(jvm.extent) : range};
 }
 

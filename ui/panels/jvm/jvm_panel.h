@@ -28,7 +28,7 @@ protected:
     virtual void showNothingRecorded() = 0;
     virtual void refreshJvm(const std::shared_ptr<const Jvm>& jvm) = 0;
 
-    /// What the view's range stands for in the JVM, without the part that its files do not cover.
+    /// That of the view's range.
     analysis::JvmScope scopeOf(const Jvm& jvm) const;
 
 private:
@@ -38,6 +38,9 @@ private:
     QComboBox* m_chooser = nullptr;
     QString m_chosenName;
 };
+
+/// What the range stands for in the JVM, without the part that its files do not cover.
+analysis::JvmScope chartedScope(const Jvm& jvm, TimeRange onTimeline);
 
 /// The widgets one under the other, inset from the panel's edges.
 QBoxLayout* insetLines(const QList<QWidget*>& widgets);

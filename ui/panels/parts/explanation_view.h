@@ -40,8 +40,4 @@ private:
     QLabel* m_stack;
 };
 
-/// Brings the victim and the threads of its chain to the top of the timeline, under the sentence, and draws the links.
-void raiseExplanation(ViewState& view, const analysis::Explanation& explanation, const QString& title,
-                      const QString& sentence);
-
 } // namespace stallview::ui

@@ -101,6 +101,13 @@ int ShareTable::extraWidth(int column) const
     return column == barColumn() ? std::clamp(viewport()->width() / 7, 50, 220) : 0;
 }
 
+ShareBar namedParts(ShareBar bar)
+{
+    std::erase_if(bar, [](const BarPart& part) { return part.share < leastNamedShare; });
+    std::ranges::stable_sort(bar, std::greater(), &BarPart::share);
+    return bar;
+}
+
 ShareLegend::ShareLegend()
 {
     setAccessibleName("Shares");
@@ -110,9 +117,7 @@ ShareLegend::ShareLegend()
 
 void ShareLegend::setBar(ShareBar bar)
 {
-    std::erase_if(bar, [](const BarPart& part) { return part.share < leastNamedShare; });
-    std::ranges::stable_sort(bar, std::greater(), &BarPart::share);
-    m_bar = std::move(bar);
+    m_bar = namedParts(std::move(bar));
     setAccessibleDescription(describeBar(m_bar));
     setToolTip(plainToolTip(accessibleDescription()));
     update();

@@ -13,6 +13,9 @@ struct BarPart {
 /// From left to right. The shares add up to one at most.
 using ShareBar = std::vector<BarPart>;
 
+/// Those that are large enough for a legend, the largest first.
+ShareBar namedParts(ShareBar bar);
+
 /// A table in which one column has a stacked bar beside its value.
 class ShareTable : public TableView {
 public:

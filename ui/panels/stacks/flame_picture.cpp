@@ -22,12 +22,12 @@ std::size_t rowsInZoom(const FlameGraph& graph, FlameZoom zoom)
 
 std::size_t FlamePicture::rowsLeftOut() const
 {
-    return std::max(rowsInZoom(graph, zoom), mostRows) - mostRows;
+    return std::max(rowsInZoom(graph, zoom), rowLimit) - rowLimit;
 }
 
 QRect FlamePicture::area() const
 {
-    const auto rows = static_cast<int>(std::min(rowsInZoom(graph, zoom), mostRows));
+    const auto rows = static_cast<int>(std::min(rowsInZoom(graph, zoom), rowLimit));
     return {flameMargin, 4 * metrics().line, width - 2 * flameMargin, rows * FlameScene::rowHeight()};
 }
 

@@ -16,8 +16,9 @@ struct FlamePicture {
     int width = 0;
     /// What the graph is limited to, such as its range and threads.
     QStringList scope;
+    std::size_t rowLimit = mostRows;
 
-    /// Those deeper than mostRows.
+    /// Those deeper than the limit.
     std::size_t rowsLeftOut() const;
     /// Where the frames are.
     QRect area() const;
