@@ -3,22 +3,7 @@
 #include "core/jvm/limits.h"
 #include "core/model/text.h"
 
-#include <memory>
-
-#include <sys/mman.h>
-
 namespace stallview::jvm {
-namespace {
-
-/// A long log fills hundreds of megabytes, and faulting them in 4 KiB at a time is a quarter of its cost.
-void preferHugePages(void* memory, std::size_t size)
-{
-    constexpr std::size_t hugePage = 2 << 20;
-    if (std::align(hugePage, hugePage, memory, size))
-        madvise(memory, size / hugePage * hugePage, MADV_HUGEPAGE);
-}
-
-} // namespace
 
 JvmTextId JvmRecording::intern(const QString& text)
 {
@@ -57,7 +42,6 @@ void JvmRecording::anticipate(std::int64_t bytesRead, std::int64_t fileSize)
     const auto reserve = [&](auto list) {
         auto& events = jvm.*list;
         events.reserve(events.size() * static_cast<std::size_t>(fileSize / bytesRead + 1));
-        preferHugePages(events.data(), events.capacity() * sizeof(events[0]));
     };
     forEachEventList(reserve);
     reserve(&Jvm::pausePhases);
