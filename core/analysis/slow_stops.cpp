@@ -12,6 +12,8 @@ namespace {
 
 /// Explaining is the costly part.
 constexpr std::size_t mostStopsExplained = 200;
+/// The JVM counts in steps of 10 ms.
+constexpr Duration leastCountedCpuTime = 50ms;
 
 Duration medianGcStop(const JvmScope& scope)
 {
@@ -37,9 +39,8 @@ bool isHeldUp(const StopCause& stop)
 const GcCpuTimes* highSystemTime(const StopCause& stop)
 {
     const GcPause* const pause = stop.jvm->longestPauseIn(*stop.stop);
-    // The JVM counts in steps of 10 ms.
-    const bool isHigh =
-        pause && pause->cpuTimes && pause->cpuTimes->system >= 50ms && pause->cpuTimes->system > pause->cpuTimes->user;
+    const bool isHigh = pause && pause->cpuTimes && pause->cpuTimes->system >= leastCountedCpuTime &&
+                        pause->cpuTimes->system > pause->cpuTimes->user;
     return isHigh ? &*pause->cpuTimes : nullptr;
 }
 
@@ -83,7 +84,15 @@ QString whatHeld(const Trace& trace, const StopCause& stop, Explanation& why)
     }
     if (const GcCpuTimes* times = highSystemTime(stop))
         return "the JVM reports Sys=" + formatDuration(times->system) + " against User=" + formatDuration(times->user);
-    return stop.cause == Spent::Work ? "the time went on its own work" : "the recording does not show why";
+    if (stop.cause == Spent::Work)
+        return "the time went on its own work";
+    const GcPause* const pause = stop.jvm->longestPauseIn(*stop.stop);
+    if (!pause || !pause->cpuTimes || pause->cpuTimes->real < leastCountedCpuTime)
+        return "the recording does not show why";
+    const Duration onCpus = pause->cpuTimes->user + pause->cpuTimes->system;
+    return onCpus * 2 < pause->cpuTimes->real ? "its threads ran for only " + formatDuration(onCpus) +
+                                                    ", and the recording does not show what they waited for"
+                                              : "its threads ran for " + formatDuration(onCpus) + " in all";
 }
 
 QString adviceOnStop(const StopCause& stop, const Explanation& why)
@@ -118,7 +127,8 @@ Finding findingOfStops(const Trace& trace, const std::vector<StopCause>& group, 
     finding.sentence = worst.jvm->name + " stood still " + (hasMore ? "at least " : "") + timesText(group.size()) +
                        (group.size() > 1 ? ", for up to " : ", for ") + formatDuration(worst.stop->range.length()) +
                        ", in " + finding.worst.subject + (isRecordersOwn(worst) ? " (the recording's own)" : "") +
-                       ": " + whatHeld(trace, worst, told) + '.';
+                       ": " + whatHeld(trace, worst, told) + '.' +
+                       (isHeldUp(worst) ? QString() : remarkOnPhases(*worst.jvm, *worst.stop));
     finding.advice = adviceOnStop(worst, finding.worst);
     return finding;
 }

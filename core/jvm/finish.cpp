@@ -105,6 +105,11 @@ void completeSpaces(Jvm& jvm)
             old = std::max<std::int64_t>(0, *used - *young);
         else if (used && old && !young)
             young = std::max<std::int64_t>(0, *used - *old);
+        // A G1 log counts whole regions, of which some are partly filled.
+        for (PackedBytes* generation : {&young, &old}) {
+            if (used && *generation)
+                *generation = std::min(**generation, *used);
+        }
     };
     const bool isG1 = jvm.collector == Collector::G1;
     for (Collection& collection : jvm.collections) {

@@ -70,6 +70,10 @@ private:
             m_source.reset();
             trace.diagnostics.push_back({Diagnostic::Kind::Skipped, kernel.error().message});
         }
+        if (const auto& wanted = m_request.tracking; !m_source && !(wanted.pairs.empty() && wanted.plots.empty()))
+            trace.diagnostics.push_back(
+                {Diagnostic::Kind::Skipped,
+                 "Pairs and plots are made of a trace's events, and there are only JVM files here."});
         trace.diagnostics.insert(trace.diagnostics.begin(), m_inputs.diagnostics.begin(), m_inputs.diagnostics.end());
         if (!m_inputs.jvmFiles.isEmpty()) {
             const auto userPath = [&](const QString& path) { return m_inputs.nameIfUnpacked(path); };

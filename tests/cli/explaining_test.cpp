@@ -64,6 +64,12 @@ private slots:
         QCOMPARE(test::runStallview({"why", "--tid", "99999", sample}).status, 1);
     }
 
+    void pairsAndPlotsSayThatTheyNeedATrace()
+    {
+        const QString jfr = test::recording("jvm-g1") + "/app.jfr";
+        QVERIFY(test::runStallview({"info", "--plot", "a,b", jfr}).err.contains("only JVM files"));
+    }
+
     void withoutAKernelTraceOnlyASlowSafepointIsKnown()
     {
         const QJsonArray stops = rowsOf({"pauses"}, test::recording("jvm-g1") + "/gc.log");

@@ -156,6 +156,17 @@ private slots:
         QVERIFY(findingsOfLog([](int i) { return youngPause(i == 70 ? 900 : 20); })
                     .join('\n')
                     .contains("once, for 900 ms, in Pause Young (Normal): the recording does not show why"));
+        const auto withCpuTimes = [](const char* user) {
+            return findingsOfLog([user](int i) {
+                       return i != 70 ? youngPause(20)
+                                      : youngPause(900) + "\n[142.000s][info][gc,cpu] GC(70) User=" + user +
+                                            " Sys=0.00s Real=0.90s";
+                   })
+                .join('\n');
+        };
+        QVERIFY(
+            withCpuTimes("0.10s").contains("ran for only 100 ms, and the recording does not show what they waited"));
+        QVERIFY(withCpuTimes("3.20s").contains("ran for 3.20 s in all."));
         QVERIFY(findingsOfLog([](int i) { return youngPause(i >= 60 && i < 90 ? 500 : 100); })
                     .join('\n')
                     .contains("25.0 % of its worst minute"));
