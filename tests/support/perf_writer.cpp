@@ -28,7 +28,7 @@ constexpr std::array<uint64_t, 5> perfLayouts{
 
 uint64_t counterId(int attr, int cpu)
 {
-    return uint64_t(10 * (attr + 1) + cpu);
+    return 10 * (uint64_t(attr) + 1) + uint64_t(cpu);
 }
 
 QByteArray paddedTo(const QByteArray& bytes, qsizetype multiple)
