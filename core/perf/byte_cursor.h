@@ -8,11 +8,12 @@
 namespace stallview::perf {
 
 /// Reads values one after another. Past the end they are zero or empty, and isWhole() turns false.
+/// Each record takes a dozen of these calls, which the compiler would not inline by itself.
 class ByteCursor {
 public:
     ByteCursor(std::string_view bytes, bool isBigEndian) : m_rest(bytes), m_isBigEndian(isBigEndian) {}
 
-    std::string_view take(std::uint64_t size)
+    [[gnu::always_inline]] std::string_view take(std::uint64_t size)
     {
         if (size > m_rest.size()) [[unlikely]] {
             m_isWhole = false;
@@ -29,10 +30,10 @@ public:
         return take(count > m_rest.size() ? ~std::uint64_t{0} : count * each);
     }
 
-    std::uint16_t u16() { return number<std::uint16_t>(); }
-    std::uint32_t u32() { return number<std::uint32_t>(); }
-    std::int32_t i32() { return number<std::int32_t>(); }
-    std::uint64_t u64() { return number<std::uint64_t>(); }
+    [[gnu::always_inline]] std::uint16_t u16() { return number<std::uint16_t>(); }
+    [[gnu::always_inline]] std::uint32_t u32() { return number<std::uint32_t>(); }
+    [[gnu::always_inline]] std::int32_t i32() { return number<std::int32_t>(); }
+    [[gnu::always_inline]] std::uint64_t u64() { return number<std::uint64_t>(); }
 
     /// Up to the first zero among the next bytes, which it passes.
     std::string_view text(std::uint64_t size)
@@ -48,7 +49,7 @@ public:
 
 private:
     template <class Number>
-    Number number()
+    [[gnu::always_inline]] Number number()
     {
         const std::string_view bytes = take(sizeof(Number));
         if (bytes.empty())

@@ -2,47 +2,64 @@
 
 #include "core/perf/perf_file.h"
 
+#include <future>
+
 namespace stallview::perf {
 
 /// Gives the kernel's records in time order, and those of equal time as they were written. It holds only the blocks
-/// that span the present moment: one or two for each CPU.
+/// that span the present moment, one or two for each CPU, and the next few, which another thread parses meanwhile.
 class OrderedRecords {
 public:
     /// Some records from before `from` may come too.
-    explicit OrderedRecords(const PerfFile& file, Duration from = 0ns) : m_file(file), m_from(from) {}
+    explicit OrderedRecords(const PerfFile& file, Duration from = 0ns);
 
     /// Null at the end, or after a failure. It lasts until the next call.
     const PerfRecord* next();
     /// The rest of a sentence about the file.
     const std::optional<Error>& failure() const { return m_failure; }
-    /// From 0 to 1.
-    double progress() const { return double(m_nextBlock) / double(std::max<std::size_t>(m_file.blocks.size(), 1)); }
 
 private:
+    using Place = std::pair<Duration, std::int64_t>;
     struct OpenBlock {
         std::string bytes;
         std::vector<PerfRecord> records;
-        /// Those that are left, the latest first.
+        /// Those that are left, the latest first. None if the block is not as it was.
         std::vector<const PerfRecord*> waiting;
         std::int64_t number = 0;
+
+        void parse(const PerfHeader& header, const RecordBlock& block);
+        Place nextPlace() const;
     };
-    /// A block, with the place in the order of its next record.
+    using Batch = std::vector<std::unique_ptr<OpenBlock>>;
     struct Queued {
-        std::pair<Duration, std::int64_t> place;
+        Place place;
         std::unique_ptr<OpenBlock> block;
     };
 
-    void open(const RecordBlock& block);
+    /// Makes the current block the one with the earliest record, or null.
+    void turnToEarliest();
     void enqueue(std::unique_ptr<OpenBlock> block);
+    void openNextBlock();
+    void parseAhead(std::size_t first);
+    /// Whether the record that comes next is the same again.
+    bool isRepeatedNext(const PerfRecord& record) const;
 
-    const PerfFile& m_file;
-    Duration m_from;
+    const PerfHeader& m_header;
+    std::vector<const RecordBlock*> m_blocks;
     std::size_t m_nextBlock = 0;
+    /// The parsed blocks from the next one on, in reverse.
+    Batch m_ready;
+    /// Kept for their memory.
+    Batch m_spent;
     /// A heap, the earliest on top.
     std::vector<Queued> m_queue;
     /// That of the record that was given last.
     std::unique_ptr<OpenBlock> m_current;
+    /// No other block has a record before this time.
+    Duration m_othersFrom{};
     std::optional<Error> m_failure;
+    /// Last, so that its thread ends before the rest does.
+    std::future<Batch> m_parsing;
 };
 
 } // namespace stallview::perf

@@ -3,6 +3,7 @@
 #include "core/model/text.h"
 #include "core/perf/loss_finder.h"
 #include "core/perf/narrow_processes.h"
+#include "core/perf/stream_window.h"
 
 #include <QFileInfo>
 
@@ -22,29 +23,6 @@ struct FileSection {
 
     static FileSection read(ByteCursor& in) { return {in.u64(), in.u64()}; }
     bool liesIn(const RecordStream& stream) const { return offset <= stream.size() && size <= stream.size() - offset; }
-};
-
-/// Looks at a stream through a buffer.
-class StreamWindow {
-public:
-    StreamWindow(const RecordStream& stream, std::uint64_t end) : m_stream(stream), m_end(end) {}
-
-    /// Enough for any record, unless the stream ends. It lasts until the next call.
-    std::string_view from(std::uint64_t offset)
-    {
-        constexpr std::uint64_t longestRecord = 65'535;
-        const std::uint64_t held = m_offset + m_bytes.size();
-        if (offset < m_offset || (offset + longestRecord > held && held < m_end) || offset > held) [[unlikely]]
-            m_stream.read(m_offset = offset, std::min<std::uint64_t>(512 << 10, m_end - std::min(m_end, offset)),
-                          m_bytes);
-        return std::string_view(m_bytes).substr(offset - m_offset);
-    }
-
-private:
-    const RecordStream& m_stream;
-    std::uint64_t m_end;
-    std::uint64_t m_offset = 0;
-    std::string m_bytes;
 };
 
 class PerfFileReader {
@@ -201,7 +179,7 @@ private:
                 at += head.size;
                 if (following > 0)
                     endBlock(at + std::min(following, end - at + 1));
-            } else if (isWhole && parseRecord(m_header, bytes.substr(0, head.size), record)) {
+            } else if (isWhole && parseRecord(m_header, {bytes.data(), head.size}, record)) {
                 addKernelRecord(record, block);
                 at += head.size;
             } else {
@@ -219,7 +197,7 @@ private:
 
     void noteUnreadable(std::uint64_t bytes, bool isAtEnd, bool isOuter)
     {
-        constexpr std::uint64_t longestRecord = 65'535;
+
         if (isAtEnd && bytes < longestRecord)
             m_endsInRecord = true;
         else
@@ -291,6 +269,7 @@ private:
     void addKernelRecord(const PerfRecord& record, RecordBlock& block)
     {
         constexpr std::size_t mostExamples = 32;
+        ++block.records;
         block.earliest = std::min(block.earliest, record.time);
         block.latest = std::max(block.latest, record.time);
         m_losses.add(m_header, record);
@@ -307,7 +286,8 @@ private:
             if (root != record.tid && record.tid > 0 && m_file->rootTids.size() < maxCounterIds)
                 m_file->rootTids[record.tid] = root;
         }
-        m_file->samples.resize(m_header.attrs.size());
+        if (m_file->samples.size() < m_header.attrs.size())
+            m_file->samples.resize(m_header.attrs.size());
         AttrSamples& samples = m_file->samples[std::size_t(record.attr - m_header.attrs.data())];
         if (samples.count++ < mostExamples && record.data.size() < 128)
             samples.examples.emplace_back(record.data);

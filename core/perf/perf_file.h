@@ -16,6 +16,8 @@ struct RecordBlock {
     const RecordStream* stream = nullptr;
     std::uint64_t offset = 0;
     std::uint32_t size = 0;
+    /// Of the kernel's.
+    std::uint32_t records = 0;
     /// Its position among the blocks as they were written.
     std::uint32_t number = 0;
     Duration earliest = Duration::max();

@@ -66,8 +66,11 @@ void PerfHeader::addAttr(std::string_view bytes, std::string_view ids)
     attr.isSampled = isSet(byFrequency) || (period > 1 && !attr.has(PERF_SAMPLE_PERIOD));
     attr.hasSampleIds = isSet(sampleIdAll);
     attr.isBackward = isSet(writeBackward);
-    for (ByteCursor each = cursor(ids); each.left() >= 8;)
-        counters[each.u64()] = {static_cast<std::uint16_t>(attrs.size() - 1)};
+    for (ByteCursor each = cursor(ids); each.left() >= 8;) {
+        const std::uint64_t id = each.u64();
+        counters[id] = {static_cast<std::uint16_t>(attrs.size() - 1)};
+        m_quickCounters[id % quickCounters] = {id, &counters[id]};
+    }
 }
 
 bool PerfHeader::wantsFeature(std::uint64_t feature)

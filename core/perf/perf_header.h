@@ -48,6 +48,10 @@ struct Counter {
 
 /// What a perf.data says besides its events. The command line is left out on purpose: it may hold secrets.
 struct PerfHeader {
+    PerfHeader() = default;
+    PerfHeader(const PerfHeader&) = delete;
+    PerfHeader& operator=(const PerfHeader&) = delete;
+
     bool isBigEndian = false;
     std::vector<Attr> attrs;
     std::unordered_map<std::uint64_t, Counter> counters;
@@ -70,6 +74,15 @@ struct PerfHeader {
 
     ByteCursor cursor(std::string_view bytes) const { return {bytes, isBigEndian}; }
 
+    /// Null if there is none.
+    const Counter* counterWith(std::uint64_t id) const
+    {
+        if (const auto& [quickId, counter] = m_quickCounters[id % quickCounters]; quickId == id)
+            return counter;
+        const auto found = counters.find(id);
+        return found == counters.end() ? nullptr : &found->second;
+    }
+
     void addAttr(std::string_view attr, std::string_view ids);
     static bool wantsFeature(std::uint64_t feature);
     void addFeature(std::uint64_t feature, std::string_view bytes);
@@ -79,6 +92,10 @@ struct PerfHeader {
 private:
     void addBuildId(std::uint16_t misc, std::string_view body);
     void addEventNames(ByteCursor in);
+
+    /// The kernel gives out ids in a row, so their low bits mostly tell them apart.
+    static constexpr std::size_t quickCounters = 4096;
+    std::vector<std::pair<std::uint64_t, const Counter*>> m_quickCounters{quickCounters};
 };
 
 } // namespace stallview::perf

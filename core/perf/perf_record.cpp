@@ -58,17 +58,16 @@ bool readPlace(ByteCursor& in, std::uint64_t fields, PerfRecord& record)
 
 } // namespace
 
-bool parseRecord(const PerfHeader& header, std::string_view bytes, PerfRecord& record)
+[[gnu::flatten]] bool parseRecord(const PerfHeader& header, std::string_view bytes, PerfRecord& record)
 {
     ByteCursor in = header.cursor(bytes);
     record = {readRecordHead(in)};
     if (header.attrs.empty() || !in.isWhole())
         return false;
     if (const std::uint64_t id = idOf(header, bytes.substr(recordHeadSize), record.isSample()); id != 0) {
-        const auto found = header.counters.find(id);
-        if (found == header.counters.end() && header.attrs.size() > 1)
+        record.counter = header.counterWith(id);
+        if (!record.counter && header.attrs.size() > 1)
             return false;
-        record.counter = found == header.counters.end() ? nullptr : &found->second;
     }
     const Attr& attr = *(record.attr = &header.attrs[record.counter ? record.counter->attr : 0]);
     record.cpu = record.counter ? record.counter->cpu : -1;

@@ -37,9 +37,10 @@ struct RecordHead {
 
     bool isKernels() const { return type < ToolRecord::HeaderAttr; }
     bool isPlausible() const { return size >= recordHeadSize && type > 0 && type <= ToolRecord::Last; }
+    bool operator==(const RecordHead&) const = default;
 };
 
-inline RecordHead readRecordHead(ByteCursor& in)
+[[gnu::always_inline]] inline RecordHead readRecordHead(ByteCursor& in)
 {
     return {in.u32(), in.u16(), in.u16()};
 }
@@ -71,13 +72,14 @@ struct PerfRecord {
     /// The others tell of processes, or of the recording.
     bool isEvent() const { return isSample() || (isSwitch() && cpu >= 0); }
     bool isBackward() const { return attr->isBackward && time != 0ns; }
+    bool operator==(const PerfRecord&) const = default;
 };
 
 /// `bytes` is one whole record of the kernel's. False if it does not fit the header's attrs.
 bool parseRecord(const PerfHeader& header, std::string_view bytes, PerfRecord& record);
 
 /// The tid in a tracepoint's own data, which is that of the root pid namespace.
-inline std::optional<int> tracepointTid(const PerfHeader& header, const PerfRecord& sample)
+[[gnu::always_inline]] inline std::optional<int> tracepointTid(const PerfHeader& header, const PerfRecord& sample)
 {
     ByteCursor in = header.cursor(sample.data);
     in.u32();

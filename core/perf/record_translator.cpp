@@ -58,7 +58,7 @@ std::string_view RecordTranslator::payloadOf(std::initializer_list<std::int64_t>
     return m_payload.assign(reinterpret_cast<const char*>(words.begin()), words.size() * sizeof(std::int64_t));
 }
 
-bool RecordTranslator::addSample(const PerfRecord& sample)
+[[gnu::flatten]] bool RecordTranslator::addSample(const PerfRecord& sample)
 {
     const Attr& attr = *sample.attr;
     tracepoints::Record record = begin(sample, m_formats.ofAttrs[std::size_t(&attr - m_header.attrs.data())]);

@@ -1,33 +1,6 @@
 #include "core/tracepoints/record.h"
 
-#include <QtEndian>
-
 namespace stallview::tracepoints {
-namespace {
-
-template <class Unsigned>
-std::uint64_t extended(const char* bytes, bool isBigEndian, bool isSigned)
-{
-    const auto value = isBigEndian ? qFromBigEndian<Unsigned>(bytes) : qFromLittleEndian<Unsigned>(bytes);
-    return isSigned ? static_cast<std::uint64_t>(std::int64_t{static_cast<std::make_signed_t<Unsigned>>(value)})
-                    : value;
-}
-
-std::uint64_t integerAt(const char* bytes, unsigned width, bool isBigEndian, bool isSigned)
-{
-    switch (width) {
-    case 8:
-        return extended<quint64>(bytes, isBigEndian, isSigned);
-    case 4:
-        return extended<quint32>(bytes, isBigEndian, isSigned);
-    case 2:
-        return extended<quint16>(bytes, isBigEndian, isSigned);
-    default:
-        return extended<quint8>(bytes, isBigEndian, isSigned);
-    }
-}
-
-} // namespace
 
 const FormatField* Format::field(std::string_view fieldName) const
 {
@@ -52,13 +25,6 @@ std::optional<std::string_view> Record::bytes(const FormatField& field) const
     if (offset + size > payload.size())
         return std::nullopt;
     return std::string_view(payload.data() + offset, size);
-}
-
-std::optional<std::uint64_t> Record::integer(const FormatField& field) const
-{
-    if (std::size_t{field.offset} + field.width > payload.size())
-        return std::nullopt;
-    return integerAt(payload.data() + field.offset, field.width, format->isBigEndian, field.isSigned);
 }
 
 std::string_view Record::text(const FormatField& field) const

@@ -2,6 +2,8 @@
 
 #include "core/kernel/event.h"
 
+#include <QtEndian>
+
 #include <optional>
 #include <span>
 #include <string_view>
@@ -56,6 +58,29 @@ struct Format {
 inline constexpr std::size_t maxFormats = 65'536;
 inline constexpr std::size_t maxFields = 64;
 
+template <class Unsigned>
+[[gnu::always_inline]] inline std::uint64_t extendedInteger(const char* bytes, bool isBigEndian, bool isSigned)
+{
+    const auto value = isBigEndian ? qFromBigEndian<Unsigned>(bytes) : qFromLittleEndian<Unsigned>(bytes);
+    return isSigned ? static_cast<std::uint64_t>(std::int64_t{static_cast<std::make_signed_t<Unsigned>>(value)})
+                    : value;
+}
+
+[[gnu::always_inline]] inline std::uint64_t integerAt(const char* bytes, unsigned width, bool isBigEndian,
+                                                      bool isSigned)
+{
+    switch (width) {
+    case 8:
+        return extendedInteger<quint64>(bytes, isBigEndian, isSigned);
+    case 4:
+        return extendedInteger<quint32>(bytes, isBigEndian, isSigned);
+    case 2:
+        return extendedInteger<quint16>(bytes, isBigEndian, isSigned);
+    default:
+        return extendedInteger<quint8>(bytes, isBigEndian, isSigned);
+    }
+}
+
 /// One event. What it points to lasts only for the call that it is passed to.
 struct Record {
     /// Lasts as long as the file is open.
@@ -84,7 +109,12 @@ struct Record {
     /// The bytes of a text, an array or an integer.
     std::optional<std::string_view> bytes(const FormatField& field) const;
     /// With its sign extended.
-    std::optional<std::uint64_t> integer(const FormatField& field) const;
+    [[gnu::always_inline]] std::optional<std::uint64_t> integer(const FormatField& field) const
+    {
+        if (std::size_t{field.offset} + field.width > payload.size())
+            return std::nullopt;
+        return integerAt(payload.data() + field.offset, field.width, format->isBigEndian, field.isSigned);
+    }
     /// Up to the first zero byte. Empty if it is missing.
     std::string_view text(const FormatField& field) const;
     /// One of the integers in the bytes of an array.

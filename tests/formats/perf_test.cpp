@@ -139,6 +139,21 @@ private slots:
         }
     }
 
+    void recordsThatAreWrittenTwiceCountOnce()
+    {
+        for (const int turns : {3, 2000}) {
+            PerfWriter out;
+            for (int copy = 0; copy < 2; ++copy) {
+                for (int turn = 1; turn <= turns; ++turn)
+                    out.switchTo(turn * 1000L, 0, 10 + turn % 2, 0, 11 - turn % 2);
+                out.endRound();
+            }
+            const TracePtr trace = open(out.finish());
+            QCOMPARE(trace->events, std::uint64_t(turns));
+            QCOMPARE(warningsOf(*trace), "");
+        }
+    }
+
     void clockDataGivesTheTimeOfDay()
     {
         constexpr std::int64_t toTimeOfDay = 1'700'000'000'000'000'000;
