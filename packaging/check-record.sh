@@ -49,12 +49,13 @@ run_job() {
         share_program "$share"
         javac --release 17 -d "$share/guest" "$top"/tests/guest/*.java
     fi
-    local machine=(-accel "tcg,thread=multi" -smp 2)
+    # One thread for both CPUs: with two, the guest has hung while tracing was being switched on or off.
+    local machine=(-accel "tcg,thread=single" -smp 2)
     # There the guest's clock counts instructions, 2 ns each, whatever else this machine is doing.
     [[ $1 != cost ]] || machine=(-accel tcg -icount "shift=1,sleep=off" -smp 1)
     qemu-system-x86_64 "${machine[@]}" -cpu Nehalem -m 3G -nic none -no-reboot \
         -display none -monitor none -serial stdio -kernel "$guest/vmlinuz" -initrd "$guest/initrd.img" \
-        -append 'root=/dev/vda rw console=ttyS0 loglevel=1 panic=-1 mitigations=off tsc=reliable init=/sbin/guest-init' \
+        -append 'root=/dev/vda rw console=ttyS0 loglevel=5 panic=-1 mitigations=off tsc=reliable init=/sbin/guest-init' \
         -drive "file=$guest/root.img,format=raw,if=virtio,snapshot=on" \
         -virtfs "local,path=$share,mount_tag=share,security_model=none" </dev/null | tee "$share/console.txt"
     rm -rf "$share"/{guest,stallview,job.sh}

@@ -10,7 +10,7 @@ public class Service {
             live.add(new int[4]);
         try (FileOutputStream journal = new FileOutputStream(arguments[0])) {
             System.out.println("serving");
-            for (int turn = 0; !live.isEmpty(); turn++) {
+            for (int turn = 0; turn < Integer.getInteger("turns", Integer.MAX_VALUE) && !live.isEmpty(); turn++) {
                 journal.write(new byte[64]);
                 Thread.sleep(100);
                 if (turn % 10 == 0)

@@ -4,7 +4,7 @@
 # check_recordings TRACER
 check_recordings() {
     step "$1: a command"
-    stallview record -o "$1-command" -- timeout 15 java -cp /opt/classes Service /work/journal secret-argument \
+    stallview record -o "$1-command" -- java -Dturns=60 -cp /opt/classes Service /work/journal secret-argument \
         2>&1 | tee record.log
     expect '"clock_method": *"threads"' stallview gc --format json "$1-command"
     expect java stallview threads "$1-command"
@@ -13,7 +13,7 @@ check_recordings() {
 
     step "$1: a JVM in a container, with stacks and pages"
     stallview record -o "$1-pid" --pid "$jvm" --stacks --pages -- \
-        sh -c 'dd if=/dev/zero of=/work/written bs=64k count=4 conv=fsync status=none; sleep 4'
+        sh -c 'dd if=/dev/zero of=/work/written bs=64k count=4 conv=fsync status=none; sleep 8'
     expect '"clock_method": *"threads"' stallview gc --format json "$1-pid"
     expect schedule stallview stacks --kind off-cpu "$1-pid"
     expect block_rq_complete stallview events --count "$1-pid"
