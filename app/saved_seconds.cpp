@@ -17,7 +17,7 @@ namespace stallview::app {
 namespace {
 
 /// The recorder knows a stall's length exactly but not its time on the trace's clock, so the length finds it again.
-std::optional<analysis::Explanation> explainStall(const Trace& trace, const record::Stall& stall)
+std::optional<analysis::Explanation> explainStall(const Trace& trace, const record::CaughtStall& stall)
 {
     const Duration length = stall.range.length();
     // Fitting the JVM's clock can stretch it a little.
@@ -52,7 +52,7 @@ std::optional<analysis::Explanation> explainStall(const Trace& trace, const reco
     return explainBest ? std::optional(explainBest()) : std::nullopt;
 }
 
-QString sentenceAbout(const Trace& trace, const std::optional<record::Stall>& stall)
+QString sentenceAbout(const Trace& trace, const std::optional<record::CaughtStall>& stall)
 {
     const std::vector<analysis::Finding> findings = analysis::findStalls(trace, trace.extent).list;
     if (!stall)

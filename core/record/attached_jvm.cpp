@@ -110,11 +110,11 @@ std::optional<Error> AttachedJvm::start()
     return trouble();
 }
 
-std::vector<Stall> AttachedJvm::follow()
+std::vector<CaughtStall> AttachedJvm::follow()
 {
     m_hasEnded = !m_process.isAlive();
     m_repository->refresh();
-    std::vector<Stall> stalls;
+    std::vector<CaughtStall> stalls;
     for (RepositoryChunk& chunk : m_repository->chunks()) {
         if (!chunk.isFinished())
             m_lastSeenRecording = std::chrono::steady_clock::now();

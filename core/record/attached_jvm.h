@@ -25,7 +25,7 @@ public:
     /// Whether the JVM had ended before the last follow(), so that there is no more to come.
     bool hasEnded() const { return m_hasEnded; }
     /// To be called several times a second. Returns the stalls that the JVM has written down since the last call.
-    std::vector<Stall> follow();
+    std::vector<CaughtStall> follow();
     /// Why this recording cannot go on although the JVM does, if so.
     std::optional<Error> trouble() const;
     QStringList undeclaredEvents() const { return m_watch.undeclaredEvents(); }

@@ -115,7 +115,7 @@ private:
             // Before the last look: a JVM's worst stop may be the one that it did not survive.
             isOver = m_live.isOver();
             isDescribing();
-            const std::optional<Stall> stall = nextStall();
+            const std::optional<CaughtStall> stall = nextStall();
             std::optional<Error> error = stall || isAskedToSave ? save(stall) : isOver ? std::nullopt : keepUp();
             if (error)
                 return error;
@@ -170,13 +170,13 @@ private:
     }
 
     /// The longest of the new ones, unless saving may have caused it.
-    std::optional<Stall> nextStall()
+    std::optional<CaughtStall> nextStall()
     {
-        std::optional<Stall> worst;
-        std::optional<Stall> worstPassedOver;
+        std::optional<CaughtStall> worst;
+        std::optional<CaughtStall> worstPassedOver;
         for (const std::unique_ptr<AttachedJvm>& jvm : m_live.jvms) {
-            for (const Stall& stall : jvm->follow()) {
-                std::optional<Stall>& longest = stall.range.begin >= m_quietFrom ? worst : worstPassedOver;
+            for (const CaughtStall& stall : jvm->follow()) {
+                std::optional<CaughtStall>& longest = stall.range.begin >= m_quietFrom ? worst : worstPassedOver;
                 const bool wasWatchedFor = stall.range.end >= std::max(m_started, jvm->attachedAt());
                 if (wasWatchedFor && (!longest || stall.range.length() > longest->range.length()))
                     longest = stall;
@@ -221,7 +221,7 @@ private:
         return Taken{{.folder = folder, .reach = *reach}, {begin - m_keep, timeOfDay()}};
     }
 
-    std::optional<Error> save(const std::optional<Stall>& stall)
+    std::optional<Error> save(const std::optional<CaughtStall>& stall)
     {
         // Saving empties perf's buffers, so a stall from just before the trial is only in that.
         const bool isInTrial = m_trial && stall && stall->range.end < m_trial->range.end;

@@ -8,7 +8,7 @@ namespace stallview::record {
 struct SavedSeconds {
     QString folder;
     /// Absent if a signal asked for them.
-    std::optional<Stall> stall;
+    std::optional<CaughtStall> stall;
     BufferReach reach;
     /// Saved only to learn how far the buffers reach. The folder is then removed.
     bool isTrial = false;

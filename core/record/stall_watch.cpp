@@ -35,7 +35,7 @@ QStringList StallWatch::undeclaredEvents() const
     return names;
 }
 
-std::vector<Stall> StallWatch::read(QByteArrayView records, const jvm::JfrHeader& header)
+std::vector<CaughtStall> StallWatch::read(QByteArrayView records, const jvm::JfrHeader& header)
 {
     // Read as a chunk of their own, whose types are those that they declare, or else the earlier ones.
     const QByteArray bytes = QByteArray(jvm::JfrHeader::size, '\0').append(records);
@@ -56,7 +56,7 @@ std::vector<Stall> StallWatch::read(QByteArrayView records, const jvm::JfrHeader
     // Ticks can drift by seconds in a long chunk, but the flushes are dated by the time of day.
     const Time flush = header.start + header.duration;
     const Time flushBefore = std::clamp(std::exchange(m_lastFlush, flush), header.start, flush);
-    std::vector<Stall> stalls;
+    std::vector<CaughtStall> stalls;
     const auto offer = [&](const Trigger& trigger, double lengthTicks, double endTicks) {
         const Duration length = lengthOfTicks(lengthTicks, header);
         const Time end = header.start + lengthOfTicks(endTicks - double(header.startTicks), header);

@@ -13,7 +13,7 @@ public:
     explicit StallWatch(std::vector<Trigger> triggers) : m_triggers(std::move(triggers)) {}
 
     /// Takes the records that follow those of the last call, and the header of their chunk as it then was.
-    std::vector<Stall> read(QByteArrayView records, const jvm::JfrHeader& header);
+    std::vector<CaughtStall> read(QByteArrayView records, const jvm::JfrHeader& header);
     /// The events that are watched for, but that the JVM has not declared so far.
     QStringList undeclaredEvents() const;
 

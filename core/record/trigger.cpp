@@ -32,7 +32,7 @@ Result<Trigger> Trigger::parse(const QString& text)
     return trigger;
 }
 
-QString Stall::description() const
+QString CaughtStall::description() const
 {
     const QString what = trigger.kind == Trigger::Kind::Stop              ? "a stop"
                          : trigger.kind == Trigger::Kind::AllocationStall ? "an allocation stall"

@@ -24,7 +24,7 @@ struct Trigger {
 };
 
 /// Something in a JVM that has passed a trigger's limit.
-struct Stall {
+struct CaughtStall {
     Trigger trigger;
     /// By the time of day, to within JFR's second between flushes. Its length is exact.
     TimeRange range;

@@ -100,7 +100,8 @@ private slots:
             // A flush brings the types along with the first events.
             const auto afterRecord = [&](std::size_t at) { return at + jvm::JfrCursor(bytes.subspan(at)).varint(); };
             const auto read = [&](std::size_t from, std::size_t to) {
-                for (const record::Stall& stall : watch.read({bytes.data() + from, qsizetype(to - from)}, *header))
+                for (const record::CaughtStall& stall :
+                     watch.read({bytes.data() + from, qsizetype(to - from)}, *header))
                     found.push_back(stall.range.length());
             };
             read(header->metadata, afterRecord(header->metadata));
