@@ -6,14 +6,6 @@
 namespace stallview::app {
 namespace {
 
-QStringList comparedStackKinds()
-{
-    QStringList names;
-    for (const analysis::StackKind kind : analysis::stackKinds)
-        names << report::stackKindText(kind).name;
-    return names;
-}
-
 QString misuseOfCompare(const QCommandLineParser& arguments)
 {
     const auto hasRange = [&](const QString& side) {
@@ -25,8 +17,8 @@ QString misuseOfCompare(const QCommandLineParser& arguments)
     if (paths < 2 && !(hasRange("before") && hasRange("after")))
         return "compare takes BEFORE and AFTER, or one recording with two ranges, such as --before-to 5s --after-from "
                "5s";
-    if (arguments.isSet("stacks") && !comparedStackKinds().contains(arguments.value("stacks")))
-        return "--stacks takes one of " + comparedStackKinds().join(", ");
+    if (arguments.isSet("stacks") && !report::stackKindNames().contains(arguments.value("stacks")))
+        return "--stacks takes one of " + report::stackKindNames().join(", ");
     if (arguments.value("format") == "folded" && !arguments.isSet("stacks"))
         return "--format folded goes with --stacks KIND";
     return {};
@@ -90,8 +82,8 @@ const CommandRegistration compareCommand({
                    {"filter", "Only threads with this in their name. Commas mean or.", "TEXT"},
                    {"span", "Compare only these spans, such as 'shop:*'. May be repeated.", "GLOB"},
                    {"all", "In the table format, leave nothing out."},
-                   {"stacks", "Compare call stacks instead: " + comparedStackKinds().join(", ") + '.', "KIND"}},
-    .choices = {{"stacks", comparedStackKinds()}, {"format", {"table", "csv", "json", "folded"}}},
+                   {"stacks", "Compare call stacks instead: " + report::stackKindNames().join(", ") + '.', "KIND"}},
+    .choices = {{"stacks", report::stackKindNames()}, {"format", {"table", "csv", "json", "folded"}}},
     .misuse = misuseOfCompare,
     .run = runCompare,
     .operands = "BEFORE [AFTER]",

@@ -8,14 +8,6 @@
 namespace stallview::app {
 namespace {
 
-QStringList kindNames()
-{
-    QStringList names;
-    for (const analysis::StackKind kind : analysis::stackKinds)
-        names << report::stackKindText(kind).name;
-    return names;
-}
-
 const QStringList unitNames{report::stackUnitName(SampleSet::Unit::Samples),
                             report::stackUnitName(SampleSet::Unit::Nanoseconds),
                             report::stackUnitName(SampleSet::Unit::Bytes)};
@@ -23,7 +15,7 @@ const QStringList unitNames{report::stackUnitName(SampleSet::Unit::Samples),
 QString misuseOfStacks(const QCommandLineParser& arguments)
 {
     for (const auto& [option, names] :
-         {std::pair(QString("kind"), kindNames()), std::pair(QString("unit"), unitNames)}) {
+         {std::pair(QString("kind"), report::stackKindNames()), std::pair(QString("unit"), unitNames)}) {
         if (arguments.isSet(option) && !names.contains(arguments.value(option)))
             return QStringLiteral("--%1 takes one of %2, not \"%3\"")
                 .arg(option, names.join(", "), arguments.value(option));
@@ -40,10 +32,10 @@ QString misuseOfStacks(const QCommandLineParser& arguments)
 Result<analysis::StackMeasure> chooseMeasure(const Trace& trace, const QCommandLineParser& arguments)
 {
     const std::vector<analysis::StackMeasure> recorded = analysis::recordedMeasures(trace);
-    const analysis::StackKind kind = arguments.isSet("kind")
-                                         ? analysis::stackKinds.at(kindNames().indexOf(arguments.value("kind")))
-                                     : recorded.empty() ? analysis::StackKind::Cpu
-                                                        : recorded.front().kind;
+    const analysis::StackKind kind =
+        arguments.isSet("kind") ? analysis::stackKinds.at(report::stackKindNames().indexOf(arguments.value("kind")))
+        : recorded.empty()      ? analysis::StackKind::Cpu
+                                : recorded.front().kind;
     std::optional<analysis::StackMeasure> chosen;
     QStringList otherUnits;
     QStringList otherKinds;
@@ -142,7 +134,7 @@ const CommandRegistration stacksCommand({
             {"summary", "A row for each function, the largest self value first."},
             {"search", "In a picture, mark the frames with this in their name.", "TEXT"}} +
         pictureOptions(),
-    .choices = {{"kind", kindNames()},
+    .choices = {{"kind", report::stackKindNames()},
                 {"unit", unitNames},
                 {"theme", {"light", "dark"}},
                 {"format", {"table", "csv", "json", "folded"}}},

@@ -47,6 +47,14 @@ const StackKindText& stackKindText(analysis::StackKind kind)
     return texts.at(indexOf(kind));
 }
 
+QStringList stackKindNames()
+{
+    QStringList names;
+    for (const analysis::StackKind kind : analysis::stackKinds)
+        names << stackKindText(kind).name;
+    return names;
+}
+
 QString stackUnitName(SampleSet::Unit unit)
 {
     return unit == SampleSet::Unit::Nanoseconds ? "ns" : unit == SampleSet::Unit::Bytes ? "bytes" : "samples";

@@ -18,6 +18,8 @@ struct StackKindText {
 };
 
 const StackKindText& stackKindText(analysis::StackKind kind);
+/// In the order of the kinds.
+QStringList stackKindNames();
 /// "samples", "ns" or "bytes".
 QString stackUnitName(SampleSet::Unit unit);
 /// Its kind's title, with the unit if another of `all` is of the same kind.
