@@ -9,6 +9,8 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers $<$<BOOL:${STALLVIEW_WERROR}>:-Werror>)
+# Under -fPIC, g++ would otherwise inline no function that another file could call.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent Widgets PrintSupport Svg Test)
@@ -32,8 +34,6 @@ function(stallview_sources target)
 endfunction()
 
 add_subdirectory(core)
-# Under -fPIC, g++ would otherwise inline none of the log readers' many small functions.
-target_compile_options(stallview_jvm PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 add_subdirectory(ui)
 add_subdirectory(app)
 add_subdirectory(packaging)
