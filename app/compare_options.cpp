@@ -17,8 +17,13 @@ Result<analysis::ComparedSide> sideOf(const QCommandLineParser& arguments, const
     const Result<TimeRange> own = rangeFrom(arguments, timeContextOf(*trace), all, side + '-');
     if (!common || !own)
         return (common ? own : common).error();
-    const TimeRange range{(arguments.isSet(side + "-from") ? own : common)->begin,
-                          (arguments.isSet(side + "-to") ? own : common)->end};
+    const auto edge = [&](const QString& option, Time TimeRange::*end) {
+        return (arguments.isSet(side + '-' + option) ? *own
+                : arguments.isSet(option)            ? *common
+                                                     : trace->mainRange()).*
+               end;
+    };
+    const TimeRange range{edge("from", &TimeRange::begin), edge("to", &TimeRange::end)};
     return analysis::ComparedSide{trace, range.clippedTo(all), analysis::ThreadFilter(arguments.value("filter")),
                                   spanPatternsOf(arguments, "span")};
 }

@@ -98,8 +98,10 @@ ExitStatus runOnTrace(const Command& command, const QCommandLineParser& parser, 
         return ExitStatus::UnusableInput;
     const Trace& trace = *loaded;
 
+    const bool isChosen = parser.isSet("from") || parser.isSet("to");
     const Result<TimeRange> range =
-        rangeFrom(parser, timeContextOf(trace), {trace.extent.begin, trace.extent.end + 1ns});
+        isChosen ? rangeFrom(parser, timeContextOf(trace), {trace.extent.begin, trace.extent.end + 1ns})
+                 : trace.mainRange();
     if (!range)
         return fail(ExitStatus::WrongUsage, range.error().message);
     if (range->empty())

@@ -1,6 +1,7 @@
 #include "core/ctf/seek_points.h"
 
 #include <span>
+#include <tuple>
 
 namespace stallview::ctf {
 namespace {
@@ -24,7 +25,8 @@ PacketSlice sliceFor(const Packet& packet, std::span<const SeekPoint> points, co
 
 std::vector<std::uint64_t> packSeekPoints(std::vector<SeekPoint> points)
 {
-    std::ranges::sort(points);
+    std::ranges::sort(points, {},
+                      [](const SeekPoint& each) { return std::tuple(each.stream, each.packetBegin, each.byte); });
     std::vector<std::uint64_t> words(points.size() * wordsPerSeekPoint);
     std::ranges::copy(std::as_bytes(std::span(points)), std::as_writable_bytes(std::span(words)).begin());
     return words;

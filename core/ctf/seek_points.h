@@ -17,8 +17,6 @@ struct SeekPoint {
     /// From the packet's start.
     qint64 byte = 0;
     std::uint64_t cycles = 0;
-
-    auto operator<=>(const SeekPoint&) const = default;
 };
 
 /// For Trace::eventIndex.

@@ -45,7 +45,8 @@ public:
         if (!inRange.empty() || (packet.time.end >= m_range.begin && packet.time.begin < m_range.end)) {
             const std::uint64_t begin = std::max(m_clock.cyclesAt(packet.time.begin), m_begin);
             inRange.beginCycles = inRange.empty() ? begin : std::min(inRange.beginCycles, begin);
-            const std::uint64_t end = isDamaged ? begin : std::min(m_clock.cyclesAt(packet.time.end), m_end);
+            const std::uint64_t end =
+                isDamaged || packet.isOpen() ? begin : std::min(m_clock.cyclesAt(packet.time.end), m_end);
             inRange.endCycles = std::max(inRange.endCycles, end);
             m_inRange.push_back({&packet, inRange, packet.time.begin > m_range.begin ? missing : 0,
                                  kept.outlastsRange ? 0 : packet.lostEvents});

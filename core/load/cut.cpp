@@ -75,7 +75,7 @@ std::optional<Error> addJvmFiles(const Inputs& inputs, const QString& folder, Sa
         const QString path = folder + '/' + names[i];
         QDir().mkdir(QFileInfo(path).path());
         qint64 leftOut = 0;
-        const std::optional<Error> error = files::saveFile(path, [&](files::FileOutput& out) {
+        std::optional<Error> error = files::saveFile(path, [&](files::FileOutput& out) {
             if (isFlight)
                 leftOut = jvm::copyJfrWithoutSecrets(file, out, stop);
             else
@@ -133,8 +133,8 @@ SavedCut describeCut(const ctf::WrittenCut& written, const Inputs& inputs)
 {
     const auto inWords = [&](Time time) { return formatOffset(time - written.origin, 6); };
     SavedCut cut{written.range};
-    cut.contents << "Every event from " + inWords(written.range.begin) + " to " + inWords(written.range.end) +
-                        ", with all its fields.";
+    const QString end = written.range.end < ctf::allTime.end ? inWords(written.range.end) : "the end";
+    cut.contents << "Every event from " + inWords(written.range.begin) + " to " + end + ", with all its fields.";
     cut.contents << "From outside the range: the trace's first event, the statedump, and earlier forks, execs, exits "
                     "and library loads, where recorded. These name the host's processes, programs, open files and "
                     "network addresses.";

@@ -215,13 +215,15 @@ private slots:
         QCOMPARE(shell("test -s */kernel/metadata").status, 0);
     }
 
-    void aFolderWithAnArchiveLeavesNoCacheEntry()
+    void aFolderWithAnArchiveLeavesOneCacheEntry()
     {
         test::copyFolder(test::recording("with-ust"), at("t"));
         QCOMPARE(shell("tar cf ust.tar -C t ust").status, 0);
         const QStringList before = QDir(load::StateCache::folder()).entryList({"*.states"});
-        QVERIFY(load::loadTrace({{at("t/kernel"), at("ust.tar")}}));
-        QCOMPARE(QDir(load::StateCache::folder()).entryList({"*.states"}), before);
+        for (int opening = 0; opening < 2; ++opening) {
+            QVERIFY(load::loadTrace({{at("t/kernel"), at("ust.tar")}}));
+            QCOMPARE(QDir(load::StateCache::folder()).entryList({"*.states"}).size(), before.size() + 1);
+        }
     }
 };
 

@@ -178,8 +178,7 @@ private slots:
     void holdsTheRangeAndClaimsNothingElse_data()
     {
         QTest::addColumn<QString>("folder");
-        for (const char* name : {"rotated", "chain-ctf2"})
-            QTest::newRow(name) << recording(name);
+        QTest::newRow("two-channels") << recording("two-channels");
     }
 
     void holdsTheRangeAndClaimsNothingElse()
@@ -192,7 +191,7 @@ private slots:
     {
         QTest::addColumn<QString>("folder");
         SKIP_WITHOUT(referencePath("stalls"));
-        for (const char* name : {"with-ust", "lossy", "snapshot", "two-channels", "jvm-tsc"})
+        for (const char* name : {"with-ust", "lossy", "snapshot", "rotated", "chain-ctf2", "jvm-tsc"})
             QTest::newRow(name) << recording(name);
         for (const QString name : {"two-hosts", "per-pid", "stop-start"})
             QTest::newRow(qPrintable(name)) << unpacked(referencePath("stalls/" + name + ".tar.xz")) + '/' + name;

@@ -89,10 +89,8 @@ QString cutMarkOf(const Metadata& metadata)
 Excerpt markedExcerpt(const Metadata& metadata)
 {
     std::vector<Time> times;
-    for (const QString& word : cutMarkOf(metadata).split(' ', Qt::SkipEmptyParts)) {
-        if (const std::optional<Time> time = metadata.clock.timeOf(word.toULongLong()))
-            times.push_back(*time);
-    }
+    for (const QString& word : cutMarkOf(metadata).split(' ', Qt::SkipEmptyParts))
+        times.push_back(metadata.clock.timeOf(word.toULongLong()).value_or(allTime.end));
     if (times.size() != 3 || times[2] < times[1])
         return {};
     return {.range = {times[1], times[2]}, .originEnd = times[0], .namesEnd = times[1], .statedumpEnd = allTime.end};
