@@ -24,7 +24,11 @@ QList<QCommandLineOption> loadOptions()
 
 QList<QCommandLineOption> windowOptions()
 {
-    return loadOptions() << QCommandLineOption({"h", "help"}, "Show this help.")
+    return loadOptions() << QCommandLineOption(
+                                "compare",
+                                "Compare this recording, as before, with PATH. Repeat it for each of its files.",
+                                "BEFORE")
+                         << QCommandLineOption({"h", "help"}, "Show this help.")
                          << QCommandLineOption({"v", "version"}, "Show the version.");
 }
 

@@ -20,6 +20,7 @@ namespace {
 void printHelp(const QCommandLineParser& parser)
 {
     std::puts("Usage: stallview [options] [PATH...]           open the window\n"
+              "       stallview --compare BEFORE AFTER        open two recordings, one above the other\n"
               "       stallview COMMAND [options] PATH...     needs no display\n\n"
               "A PATH is an LTTng output folder, a folder above or below one, a metadata file,\n"
               "a JFR recording, a GC log, or an archive of these.\n\nCommands:");
@@ -48,6 +49,8 @@ ExitStatus runWithoutCommand(int argc, char** argv)
     const Result<load::LoadRequest> request = loadRequestFrom(parser);
     if (!request)
         return fail(ExitStatus::WrongUsage, request.error().message);
+    if (parser.isSet("compare") && request->paths.isEmpty())
+        return fail(ExitStatus::WrongUsage, "--compare needs two recordings: stallview --compare BEFORE AFTER");
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
         qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
         const QString first = request->paths.value(0);
@@ -58,7 +61,7 @@ ExitStatus runWithoutCommand(int argc, char** argv)
                         "\nSee: stallview --help");
     }
     const QApplication application(argc, argv);
-    return static_cast<ExitStatus>(ui::runWindow(*request));
+    return static_cast<ExitStatus>(ui::runWindow(*request, parser.values("compare")));
 }
 
 ExitStatus runWithCommand(const Command& command, int argc, char** argv)

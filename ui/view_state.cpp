@@ -50,6 +50,7 @@ TimeRange fitInto(TimeRange wanted, TimeRange span)
 void ViewState::setTrace(TracePtr trace)
 {
     m_trace = std::move(trace);
+    m_reach.reset();
     m_visible = m_trace ? fitInto(m_trace->extent, m_trace->extent) : TimeRange();
     m_earlierViews.clear();
     m_laterViews.clear();
@@ -90,14 +91,21 @@ void ViewState::updateTrace(TracePtr trace)
     if (m_selectedState)
         follow(m_selectedState->row);
     const bool showedAll = m_visible.length() >= before->extent.length();
-    m_visible = fitInto(showedAll ? m_trace->extent : m_visible, m_trace->extent);
+    m_visible = fitInto(showedAll ? reach() : m_visible, reach());
     emit traceChanged(true);
     emit visibleRangeChanged();
 }
 
+void ViewState::setReach(std::optional<TimeRange> reach)
+{
+    m_reach = reach;
+    if (m_trace)
+        show(m_visible);
+}
+
 void ViewState::show(TimeRange range)
 {
-    m_visible = fitInto(range, m_trace->extent);
+    m_visible = fitInto(range, reach());
     emit visibleRangeChanged();
 }
 
@@ -110,7 +118,7 @@ void ViewState::rememberView()
 void ViewState::setVisibleRange(TimeRange range)
 {
     constexpr int pauseBetweenGesturesMs = 600;
-    if (!m_trace || fitInto(range, m_trace->extent) == m_visible)
+    if (!m_trace || fitInto(range, reach()) == m_visible)
         return;
     if (!m_sinceGesture.isValid() || m_sinceGesture.hasExpired(pauseBetweenGesturesMs))
         rememberView();

@@ -75,6 +75,10 @@ public:
     /// The trace's start, from which times count.
     Time origin() const { return m_trace ? m_trace->extent.begin : Time(); }
 
+    /// What can be brought into view: the trace, or more where it is aligned with a longer one.
+    TimeRange reach() const { return m_reach.value_or(m_trace ? m_trace->extent : TimeRange()); }
+    void setReach(std::optional<TimeRange> reach);
+
     TimeRange visibleRange() const { return m_visible; }
     /// For continuous panning and zooming: a whole gesture is one step of the history.
     void setVisibleRange(TimeRange range);
@@ -188,6 +192,7 @@ private:
     void step(std::vector<TimeRange>& from, std::vector<TimeRange>& to);
 
     TracePtr m_trace;
+    std::optional<TimeRange> m_reach;
     TimeRange m_visible;
     std::vector<TimeRange> m_earlierViews;
     std::vector<TimeRange> m_laterViews;

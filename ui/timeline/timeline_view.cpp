@@ -207,12 +207,12 @@ void TimelineView::updateRowScrollBar()
 void TimelineView::updateTimeScrollBar()
 {
     const TimeRange range = m_view.visibleRange();
-    const double whole = m_view.trace() ? toSeconds(std::max(m_view.trace()->extent.length(), range.length())) : 1;
+    const double whole = m_view.trace() ? toSeconds(std::max(m_view.reach().length(), range.length())) : 1;
     const auto steps = [whole](Duration duration) { return qRound(toSeconds(duration) / whole * timeScrollSteps); };
     QScrollBar* bar = horizontalScrollBar();
     bar->setRange(0, timeScrollSteps - steps(range.length()));
     bar->setPageStep(std::max(1, steps(range.length())));
-    bar->setValue(steps(range.begin - m_view.origin()));
+    bar->setValue(steps(range.begin - m_view.reach().begin));
     bar->setEnabled(bar->maximum() > 0);
 }
 
@@ -229,7 +229,7 @@ void TimelineView::scrollTime(int action)
         panBy(m_view, sign * 0.9);
     } else {
         const Time begin =
-            zoomed(m_view.trace()->extent, m_view.origin(), 1.0 * bar->sliderPosition() / timeScrollSteps).end;
+            zoomed(m_view.reach(), m_view.reach().begin, 1.0 * bar->sliderPosition() / timeScrollSteps).end;
         m_view.setVisibleRange({begin, begin + m_view.visibleRange().length()});
     }
 }

@@ -14,6 +14,9 @@ void copyPicture(const ViewState& view, const TimelineView& timeline);
 
 void askForTime(ViewState& view, QWidget* parent);
 
+/// The paths of one recording, or none. The search begins in the folder.
+QStringList askWhatToCompareWith(const QString& folder, QWidget* parent);
+
 /// Lists what the mouse does, and every key in the menus.
 void showKeys(const QMenuBar& menus, QWidget* parent);
 

@@ -10,6 +10,7 @@
 #include "ui/window/load_job.h"
 #include "ui/window/pages.h"
 #include "ui/window/status_bar.h"
+#include "ui/window/timeline_stack.h"
 #include "ui/window/window_actions.h"
 #include "ui/window/workspace.h"
 
@@ -47,9 +48,22 @@ QString lastFolder()
     return QDir::currentPath();
 }
 
+/// With those of the other request's options that are not about its recording.
+load::LoadRequest requestFor(const QStringList& paths, const load::LoadRequest& other)
+{
+    return {.paths = paths, .jobs = other.jobs, .useCache = other.useCache, .symbolFolders = other.symbolFolders};
+}
+
+bool isOlder(const Trace& trace, const Trace& than)
+{
+    return dayClockOf(trace) != DayClock::None && dayClockOf(than) != DayClock::None &&
+           trace.extent.begin < than.extent.begin;
+}
+
 } // namespace
 
-MainWindow::MainWindow(const load::LoadRequest& request) : m_shown(request), m_wanted(request)
+MainWindow::MainWindow(const load::LoadRequest& request, const QStringList& before)
+    : m_shown(request), m_wanted(request), m_pendingBefore(before)
 {
     connect(&m_loading, &LatestTask::failed, this, &MainWindow::failLoading);
     // First, so that it reads while the widgets are built.
@@ -63,7 +77,7 @@ MainWindow::MainWindow(const load::LoadRequest& request) : m_shown(request), m_w
         .open = [this](const QStringList& paths) { open(paths); },
         .back = [this] { returnToPrevious(); },
     });
-    m_workspace = new Workspace(m_view);
+    m_workspace = new Workspace(m_view, m_comparison);
     m_pages = new QStackedWidget;
     m_pages->addWidget(m_page);
     m_pages->addWidget(m_workspace);
@@ -73,7 +87,12 @@ MainWindow::MainWindow(const load::LoadRequest& request) : m_shown(request), m_w
     connect(m_status, &StatusBar::cancelClicked, this, &MainWindow::cancelLoading);
     connect(m_status, &StatusBar::warningsClicked, this,
             [this] { m_workspace->bringForward(m_workspace->healthPanel()); });
-    connect(&m_workspace->timeline(), &TimelineView::pointerMoved, m_status, &StatusBar::setPointerTime);
+    connect(&m_workspace->timeline(), &TimelineView::pointerMoved, m_status,
+            [this](std::optional<Time> time) { m_status->setPointerTime(m_view, time); });
+    connect(&m_workspace->timelines().otherTimeline(), &TimelineView::pointerMoved, m_status,
+            [this](std::optional<Time> time) { m_status->setPointerTime(m_comparison.otherView(), time); });
+    connect(&m_comparison, &CompareState::viewsExchanged, this, [this] { std::swap(m_shown, m_compared); });
+    connect(&m_comparison, &CompareState::sidesChanged, this, &MainWindow::showTitle);
     new WindowActions(*this);
 
     setAcceptDrops(true);
@@ -104,9 +123,9 @@ void MainWindow::open(const QStringList& paths)
     if (m_view.trace())
         m_previous = {m_shown, m_view.visibleRange()};
     m_rangeToRestore.reset();
+    m_pendingBefore.clear();
     m_view.setTrace(nullptr);
-    startLoading(
-        {.paths = paths, .jobs = m_shown.jobs, .useCache = m_shown.useCache, .symbolFolders = m_shown.symbolFolders});
+    startLoading(requestFor(paths, m_shown));
     showLoadingPage();
 }
 
@@ -198,6 +217,37 @@ void MainWindow::choosePairsAndPlots()
         startLoading(request);
 }
 
+void MainWindow::chooseWhatToCompareWith()
+{
+    compareWith(askWhatToCompareWith(QFileInfo(m_view.trace()->paths.value(0)).absolutePath(), this));
+}
+
+void MainWindow::compareWith(const QStringList& paths, std::optional<Side> side)
+{
+    if (paths.isEmpty() || !m_view.trace())
+        return;
+    load::LoadRequest request = requestFor(paths, m_shown);
+    // The same spans are wanted on both sides.
+    request.tracking.pairs = m_shown.tracking.pairs;
+    request.tracking.plots = m_shown.tracking.plots;
+    m_wanted = m_shown;
+    m_status->setProgress(0);
+    const load::LoadObserver observer{.progress = [this](double done) { m_status->setProgress(done); },
+                                      .snapshot = [](const TracePtr&) {}};
+    m_loading.start([this, request, observer, side](const LatestTask::Context& context) {
+        return [this, request, side, result = loadInJob(request, observer, context)] {
+            if (!result)
+                return failLoading(result.error());
+            m_compared = request;
+            m_comparison.compareWith(*result,
+                                     side.value_or(isOlder(**result, *m_view.trace()) ? Side::Before : Side::After));
+            endLoading();
+            m_workspace->bringForward(m_workspace->comparePanel());
+        };
+    });
+    emit loadingChanged();
+}
+
 void MainWindow::reload()
 {
     startLoading(m_shown);
@@ -229,12 +279,20 @@ void MainWindow::startLoading(const load::LoadRequest& request)
     m_wanted = request;
     startLoadJob(request);
     m_status->setProgress(0);
+    emit loadingChanged();
+}
+
+void MainWindow::endLoading()
+{
+    m_status->setProgress(std::nullopt);
+    emit loadingChanged();
 }
 
 void MainWindow::cancelLoading()
 {
+    m_pendingBefore.clear();
     stopLoadJob();
-    m_status->setProgress(std::nullopt);
+    endLoading();
     if (!m_view.trace())
         returnToPrevious();
 }
@@ -244,7 +302,7 @@ void MainWindow::closeTrace()
     stopLoadJob();
     m_previous.reset();
     m_view.setTrace(nullptr);
-    m_status->setProgress(std::nullopt);
+    endLoading();
     m_page->showWelcome();
     showPage();
 }
@@ -270,6 +328,17 @@ void MainWindow::showSnapshot(const TracePtr& trace)
         showTrace(trace);
 }
 
+void MainWindow::showTitle()
+{
+    if (!m_view.trace())
+        return;
+    const auto titleOf = [this](Side side) { return m_comparison.view(side).trace()->title; };
+    const bool hasTwo = m_comparison.isActive() && !m_comparison.isWithinOne();
+    const QString title = hasTwo ? titleOf(Side::Before) + " → " + titleOf(Side::After) : m_view.trace()->title;
+    // Qt takes [*] in a title for its own mark.
+    setWindowTitle(printable(title).replace("[*]", "[*][*]") + " – Stallview");
+}
+
 void MainWindow::showTrace(const TracePtr& trace)
 {
     m_shown = m_wanted;
@@ -277,8 +346,7 @@ void MainWindow::showTrace(const TracePtr& trace)
     m_view.updateTrace(trace);
     if (const std::optional<TimeRange> range = std::exchange(m_rangeToRestore, std::nullopt))
         m_view.zoomTo(*range);
-    // Qt takes [*] in a title for its own mark.
-    setWindowTitle(printable(trace->title).replace("[*]", "[*][*]") + " – Stallview");
+    showTitle();
     if (m_pages->currentWidget() != m_workspace) {
         m_pages->setCurrentWidget(m_workspace);
         m_workspace->timeline().setFocus();
@@ -293,7 +361,8 @@ void MainWindow::finishLoading(const TracePtr& trace)
         return [] {};
     });
     showTrace(trace);
-    m_status->setProgress(std::nullopt);
+    endLoading();
+    compareWith(std::exchange(m_pendingBefore, {}), Side::Before);
     // What came through a pipe cannot be opened again.
     if (std::ranges::any_of(m_shown.paths, load::isPiped))
         return;
@@ -304,9 +373,9 @@ void MainWindow::finishLoading(const TracePtr& trace)
 
 void MainWindow::failLoading(const Error& error)
 {
-    m_status->setProgress(std::nullopt);
+    endLoading();
     if (m_view.trace()) {
-        reportFailure(this, error);
+        reportFailure(this, Error{(QStringList(error.message) + error.choices).join('\n')});
         return;
     }
     m_page->showError(m_wanted.paths, error);

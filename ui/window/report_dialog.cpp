@@ -9,10 +9,10 @@
 
 namespace stallview::ui {
 
-QString askAndSaveReport(const ViewState& view, QWidget* parent)
+QString askAndSaveReport(const ViewState& view, const std::optional<analysis::ComparedSides>& compared, QWidget* parent)
 {
     // The view may move on to another trace while a dialog is open.
-    const ReportRequest request{view.trace(), view.analysedRange(), view.bookmarks(), view.timeMode()};
+    const ReportRequest request{view.trace(), view.analysedRange(), view.bookmarks(), view.timeMode(), compared};
     const QString path = askWhereToSave(parent, printable(request.trace->title) + "-report", {"html"});
     if (path.isEmpty())
         return {};

@@ -8,14 +8,14 @@
 
 namespace stallview::ui {
 
-int runWindow(const load::LoadRequest& request)
+int runWindow(const load::LoadRequest& request, const QStringList& before)
 {
     QGuiApplication::setDesktopFileName("stallview");
     QGuiApplication::setWindowIcon(QIcon(":/stallview.svg"));
     prepareLook();
     // Before there are widgets, each of which would have to be styled twice.
     ThemeSwitch::instance().choose(static_cast<ThemeChoice>(userSettings().value("theme").toInt()));
-    MainWindow window(request);
+    MainWindow window(request, before);
     window.show();
     return QApplication::exec();
 }

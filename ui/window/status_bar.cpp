@@ -60,9 +60,9 @@ void StatusBar::setProgress(std::optional<double> done)
     describeTrace();
 }
 
-void StatusBar::setPointerTime(std::optional<Time> time)
+void StatusBar::setPointerTime(const ViewState& pointedAt, std::optional<Time> time)
 {
-    m_pointer->setText(time ? m_view.timeText(*time) : QString());
+    m_pointer->setText(time ? pointedAt.timeText(*time) : QString());
 }
 
 void StatusBar::describeTrace()

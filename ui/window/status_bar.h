@@ -19,7 +19,7 @@ public:
 
     /// From 0 to 1, or nothing when no load is running.
     void setProgress(std::optional<double> done);
-    void setPointerTime(std::optional<Time> time);
+    void setPointerTime(const ViewState& pointedAt, std::optional<Time> time);
 
 signals:
     void cancelClicked();

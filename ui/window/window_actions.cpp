@@ -14,6 +14,7 @@
 #include "ui/window/report_dialog.h"
 #include "ui/window/search_bar.h"
 #include "ui/window/state_color_menu.h"
+#include "ui/window/timeline_stack.h"
 #include "ui/window/workspace.h"
 
 #include <QActionGroup>
@@ -39,12 +40,13 @@ QList<QKeySequence> keys(const char* sequences)
 } // namespace
 
 WindowActions::WindowActions(MainWindow& window)
-    : QObject(&window), m_window(window), m_view(window.view()), m_timeline(window.workspace().timeline()),
-      m_filter(new QLineEdit), m_search(new SearchBar(m_view))
+    : QObject(&window), m_window(window), m_view(window.view()), m_timelines(window.workspace().timelines()),
+      m_timeline(window.workspace().timeline()), m_filter(new QLineEdit), m_search(new SearchBar(m_view))
 {
     addFileMenu();
     addViewMenu();
     addGoMenu();
+    addCompareMenu();
     auto* bookmarks = new BookmarkMenu(m_view, &window);
     bookmarks->addBookmarkAction()->setObjectName("addBookmark");
     connect(bookmarks, &BookmarkMenu::done, this,
@@ -57,12 +59,19 @@ WindowActions::WindowActions(MainWindow& window)
          {"why", "zoomToSelection", "selectMarked", "previousState", "nextState", "extendBack", "extendForward",
           "waker", "filterTree", "pin", "addBookmark", "copyPicture", "clearSelection"})
         m_timeline.addAction(action(name));
+    for (const char* name : {"zoomToSelection", "selectMarked", "previousState", "nextState", "extendBack",
+                             "extendForward", "waker", "pin", "copyPicture", "clearSelection", "exchangeViews"})
+        m_timelines.otherTimeline().addAction(action(name));
 
     connect(&m_view, &ViewState::traceChanged, this, &WindowActions::updateActions);
-    for (const auto change :
-         {&ViewState::visibleRangeChanged, &ViewState::selectedRangeChanged, &ViewState::selectedStateChanged,
-          &ViewState::timeCursorChanged, &ViewState::filterChanged})
-        connect(&m_view, change, this, &WindowActions::updateActions);
+    for (const ViewState* view : {&m_view, &window.comparison().otherView()}) {
+        for (const auto change :
+             {&ViewState::visibleRangeChanged, &ViewState::selectedRangeChanged, &ViewState::selectedStateChanged,
+              &ViewState::timeCursorChanged, &ViewState::filterChanged})
+            connect(view, change, this, &WindowActions::updateActions);
+    }
+    connect(qApp, &QApplication::focusChanged, this, &WindowActions::updateActions);
+    connect(&window, &MainWindow::loadingChanged, this, &WindowActions::updateActions);
     connect(m_search, &SearchBar::hitsChanged, this, &WindowActions::updateActions);
     updateActions();
 }
@@ -108,6 +117,16 @@ QAction* WindowActions::action(const char* name) const
     return m_window.findChild<QAction*>(name);
 }
 
+ViewState& WindowActions::focusedView() const
+{
+    return m_timelines.focusedView();
+}
+
+TimelineView& WindowActions::focusedTimeline() const
+{
+    return m_timelines.focusedTimeline();
+}
+
 void WindowActions::updateActions()
 {
     const TracePtr& trace = m_view.trace();
@@ -130,6 +149,9 @@ void WindowActions::addFileMenu()
     for (const SampleRecording& sample : sampleRecordings)
         addAlways(sampleMenu, {sample.name, sample.title}, [this, sample] { m_window.openSample(sample); });
     menu.addSeparator();
+    add(
+        menu, {"compareWith", "Compare &With…", keys("Ctrl+Shift+M")}, [this] { m_window.chooseWhatToCompareWith(); },
+        [this] { return m_window.canCompare(); });
     add(menu, {"addJvm", "&Add JVM File…"}, [this] { m_window.chooseJvmFiles(); });
     add(
         menu, {"jvmClock", "&JVM Clock…"}, [this] { m_window.adjustJvmClock(); },
@@ -146,17 +168,18 @@ void WindowActions::addFileMenu()
     add(menu, {"reload", "Re&load", keys("F5"), "reload"}, [this] { m_window.reload(); });
     menu.addSeparator();
     add(menu, {"exportPicture", "&Export Picture…", keys("Ctrl+E"), "export"}, [this] {
-        if (const QString path = exportPicture(m_view, m_timeline); !path.isEmpty())
+        if (const QString path = exportPicture(focusedView(), focusedTimeline()); !path.isEmpty())
             m_window.statusBar()->showMessage("Saved " + printable(path), noticeMs);
     });
     add(menu, {"copyPicture", "Copy &Picture", keys("Ctrl+Shift+C"), "copy"}, [this] {
-        copyPicture(m_view, m_timeline);
+        copyPicture(focusedView(), focusedTimeline());
         m_window.statusBar()->showMessage("Copied the picture", noticeMs);
     });
     add(
         menu, {"saveReport", "Sa&ve Report…", keys("Ctrl+Shift+S")},
         [this] {
-            if (const QString path = askAndSaveReport(m_view, &m_window); !path.isEmpty())
+            if (const QString path = askAndSaveReport(m_view, m_window.comparison().sides(), &m_window);
+                !path.isEmpty())
                 m_window.statusBar()->showMessage("Saved " + printable(path), noticeMs);
         },
         [this] { return !m_view.trace()->loadedUntil; });
@@ -181,17 +204,17 @@ void WindowActions::addViewMenu()
     constexpr double panStep = 0.15;
     QMenu& menu = *m_window.menuBar()->addMenu("&View");
     add(menu, {"zoomIn", "Zoom &In", {Qt::Key_W, Qt::Key_Plus, Qt::Key_Equal}, "zoom-in"},
-        [this] { m_timeline.zoom(1 / zoomStep); });
-    add(menu, {"zoomOut", "Zoom &Out", {Qt::Key_S, Qt::Key_Minus}, "zoom-out"}, [this] { m_timeline.zoom(zoomStep); });
+        [this] { focusedTimeline().zoom(1 / zoomStep); });
+    add(menu, {"zoomOut", "Zoom &Out", {Qt::Key_S, Qt::Key_Minus}, "zoom-out"},
+        [this] { focusedTimeline().zoom(zoomStep); });
     add(
         menu, {"zoomToSelection", "Zoom to &Selection", keys("F"), "zoom-selection"},
-        [this] { zoomToSelection(m_view); },
+        [this] { zoomToSelection(focusedView()); },
         [this] {
-            const std::optional<SelectedState>& state = m_view.selectedState();
-            return m_view.selectedRange() || (state && state->range) || m_view.markedRange();
+            const std::optional<SelectedState>& state = focusedView().selectedState();
+            return focusedView().selectedRange() || (state && state->range) || focusedView().markedRange();
         });
-    add(menu, {"zoomAll", "Zoom to &Everything", keys("Home"), "zoom-all"},
-        [this] { m_view.zoomTo(m_view.trace()->extent); });
+    add(menu, {"zoomAll", "Zoom to &Everything", keys("Home"), "zoom-all"}, [this] { m_view.zoomTo(m_view.reach()); });
     add(menu, {"panLeft", "Pan &Left", keys("A")}, [this] { panBy(m_view, -panStep); });
     add(menu, {"panRight", "Pan &Right", keys("D")}, [this] { panBy(m_view, panStep); });
     menu.addSeparator();
@@ -205,7 +228,7 @@ void WindowActions::addViewMenu()
         [this] {
             m_view.setFilter(analysis::ThreadFilter::textForTree(m_view.trace()->thread(m_view.selectedThread())));
         },
-        [this] { return isThread(m_view.selectedThread()); });
+        [this] { return isThread(m_view.selectedThread()) && !m_timelines.isOtherFocused(); });
     m_hideInactive = add(
         menu, {"hideInactive", "Hide Threads I&nactive Here", keys("H"), "hide"},
         [this] {
@@ -215,13 +238,14 @@ void WindowActions::addViewMenu()
         [this] { return !m_view.trace()->threads.empty(); });
     m_hideInactive->setCheckable(true);
     add(menu, {"pin", "&Pin or Unpin the Row", keys("P"), "pin"}, [this] {
-        ensureSelectedRow(m_view, m_timeline);
-        if (const std::optional<SelectedState>& state = m_view.selectedState(); state && !state->row.isHeading())
-            m_view.togglePinned(state->row);
+        ensureSelectedRow(focusedView(), focusedTimeline());
+        if (const std::optional<SelectedState>& state = focusedView().selectedState(); state && !state->row.isHeading())
+            focusedView().togglePinned(state->row);
     });
-    add(menu, {"foldAll", "Fol&d All Processes", keys("[")}, [this] { m_timeline.model().setProcessesFolded(true); });
+    add(menu, {"foldAll", "Fol&d All Processes", keys("[")},
+        [this] { focusedTimeline().model().setProcessesFolded(true); });
     add(menu, {"unfoldAll", "&Unfold All Processes", keys("]")},
-        [this] { m_timeline.model().setProcessesFolded(false); });
+        [this] { focusedTimeline().model().setProcessesFolded(false); });
     addChoice(menu, "Sort T&hreads", "threadOrder", {"&Busiest First", "Longest &Wait for a CPU First", "By &Pid"},
               [this](int order) { m_view.setThreadOrder(static_cast<ThreadOrder>(order)); });
     addChoice(menu, "Ro&w Height", "rowHeight", {"&Normal", "&Compact", "&Tall", "T&allest"},
@@ -248,7 +272,9 @@ void WindowActions::addGoMenu()
 {
     QMenu& menu = *m_window.menuBar()->addMenu("&Go");
     addAlways(menu, {"palette", "Find &Anything…", keys("Ctrl+K")}, [this] { Palette(m_window).exec(); });
-    add(menu, {"why", "Wh&y?", keys("Y")}, [this] { askWhy(); })->setToolTip("Why did the selection take so long?");
+    add(
+        menu, {"why", "Wh&y?", keys("Y")}, [this] { askWhy(); }, [this] { return !m_timelines.isOtherFocused(); })
+        ->setToolTip("Why did the selection take so long?");
     menu.addSeparator();
     add(
         menu, {"back", "&Back", keys("Alt+Left"), "back"}, [this] { m_view.goBack(); },
@@ -256,7 +282,10 @@ void WindowActions::addGoMenu()
     add(
         menu, {"forward", "&Forward", keys("Alt+Right"), "forward"}, [this] { m_view.goForward(); },
         [this] { return m_view.canGoForward(); });
-    add(menu, {"goToTime", "Go to &Time…", keys("Ctrl+G")}, [this] { askForTime(m_view, &m_window); });
+    add(menu, {"goToTime", "Go to &Time…", keys("Ctrl+G")}, [this] { askForTime(focusedView(), &m_window); });
+    add(
+        menu, {"worstMinute", "Go to the Worst Min&ute", keys("G")}, [this] { jumpToWorstMinute(focusedView()); },
+        [this] { return hasMinuteOfStops(*focusedView().trace()); });
     add(menu, {"search", "&Search", keys("Ctrl+P"), "search"}, [this] {
         m_search->box().setFocus();
         m_search->box().selectAll();
@@ -270,8 +299,8 @@ void WindowActions::addGoMenu()
     menu.addSeparator();
     const auto addStep = [&](const Entry& entry, Direction direction, bool extendsRange) {
         const auto step = [this, direction, extendsRange] {
-            ensureSelectedRow(m_view, m_timeline);
-            stepState(m_view, direction, extendsRange);
+            ensureSelectedRow(focusedView(), focusedTimeline());
+            stepState(focusedView(), direction, extendsRange);
         };
         // Tables and tabs need the arrow keys too.
         add(menu, entry, step)->setShortcutContext(Qt::WidgetShortcut);
@@ -279,16 +308,17 @@ void WindowActions::addGoMenu()
     addStep({"previousState", "&Previous State", keys("Left"), "previous"}, Direction::Previous, false);
     addStep({"nextState", "&Next State", keys("Right"), "next"}, Direction::Next, false);
     add(
-        menu, {"waker", "Go to the &Waker", keys("U")}, [this] { jumpToWaker(m_view); },
-        [this] { return selectedWakeByThread(m_view); });
+        menu, {"waker", "Go to the &Waker", keys("U")}, [this] { jumpToWaker(focusedView()); },
+        [this] { return selectedWakeByThread(focusedView()); });
     menu.addSeparator();
     addStep({"extendBack", "Extend Range to the &Left", keys("Shift+Left")}, Direction::Previous, true);
     addStep({"extendForward", "Extend Range to the &Right", keys("Shift+Right")}, Direction::Next, true);
     add(
         menu, {"selectMarked", "Select the &Marked Range", keys("X")},
-        [this] { m_view.setSelectedRange(m_view.markedRange()); }, [this] { return m_view.markedRange().has_value(); });
+        [this] { focusedView().setSelectedRange(focusedView().markedRange()); },
+        [this] { return focusedView().markedRange().has_value(); });
     add(menu, {"selectVisible", "Select the &Visible Range", keys("V")},
-        [this] { m_view.setSelectedRange(m_view.visibleRange()); });
+        [this] { focusedView().setSelectedRange(focusedView().visibleRange()); });
     addAlways(menu, {"clearSelection", "&Clear the Selection", keys("Esc")}, [this] { escape(); });
 }
 
@@ -317,7 +347,7 @@ void WindowActions::escape()
     } else if (m_window.isLoading() && !m_view.selectedRange() && !m_view.selectedState()) {
         m_window.cancelLoading();
     } else {
-        m_view.clearSelection();
+        focusedView().clearSelection();
     }
 }
 
@@ -329,7 +359,7 @@ void WindowActions::addPanelsMenu()
     for (Panel* panel : workspace->panels()) {
         QAction* entry = add(menu, {"panel", panel->title(), {workspace->shortcutOf(*panel)}},
                              [workspace, panel] { workspace->bringForward(*panel); });
-        if (panel == &workspace->whyPanel())
+        if (panel == &workspace->whyPanel() || panel == &workspace->comparePanel())
             continue;
         connect(&m_view, &ViewState::traceChanged, entry, [this, entry, panel] {
             const TracePtr& trace = m_view.trace();

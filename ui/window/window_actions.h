@@ -14,6 +14,7 @@ namespace stallview::ui {
 
 class MainWindow;
 class SearchBar;
+class TimelineStack;
 class TimelineView;
 class ViewState;
 
@@ -37,6 +38,7 @@ private:
     void addFileMenu();
     void addViewMenu();
     void addGoMenu();
+    void addCompareMenu();
     void addPanelsMenu();
     void addHelpMenu();
     void addToolBar();
@@ -44,6 +46,9 @@ private:
     void escape();
     void askWhy();
     void updateActions();
+    /// In a comparison, the keys act on the side that has the focus.
+    ViewState& focusedView() const;
+    TimelineView& focusedTimeline() const;
 
     /// The action works at any time.
     QAction* addAlways(QMenu& menu, const Entry& entry, const std::function<void()>& act);
@@ -56,6 +61,7 @@ private:
 
     MainWindow& m_window;
     ViewState& m_view;
+    TimelineStack& m_timelines;
     TimelineView& m_timeline;
     QLineEdit* m_filter;
     SearchBar* m_search;

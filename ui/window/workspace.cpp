@@ -1,5 +1,6 @@
 #include "ui/window/workspace.h"
 
+#include "ui/panels/compare/compare_panel.h"
 #include "ui/panels/events/events_panel.h"
 #include "ui/panels/findings_panel.h"
 #include "ui/panels/health_panel.h"
@@ -15,8 +16,7 @@
 #include "ui/panels/stacks/stacks_panel.h"
 #include "ui/panels/why_panel.h"
 #include "ui/settings.h"
-#include "ui/timeline/legend_bar.h"
-#include "ui/timeline/overview.h"
+#include "ui/window/timeline_stack.h"
 
 #include <QDockWidget>
 #include <QResizeEvent>
@@ -27,12 +27,13 @@ namespace stallview::ui {
 namespace {
 
 /// A saved layout has no place for panels that came later, so it is dropped when this goes up.
-constexpr int layoutVersion = 1;
+constexpr int layoutVersion = 2;
 
 } // namespace
 
-Workspace::Workspace(ViewState& view)
-    : m_view(view), m_timeline(new TimelineView(view)), m_healthPanel(new HealthPanel(view)),
+Workspace::Workspace(ViewState& view, CompareState& comparison)
+    : m_view(view), m_comparison(comparison), m_timelines(new TimelineStack(view, comparison)),
+      m_comparePanel(new ComparePanel(view, comparison)), m_healthPanel(new HealthPanel(view)),
       m_whyPanel(new WhyPanel(view)), m_findingsPanel(new FindingsPanel(view))
 {
     setWindowFlags(Qt::Widget);
@@ -41,16 +42,10 @@ Workspace::Workspace(ViewState& view)
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
 
-    auto* centre = new QWidget;
-    auto* column = new QVBoxLayout(centre);
-    column->setContentsMargins({});
-    column->setSpacing(0);
-    column->addWidget(new Overview(view, *m_timeline));
-    column->addWidget(m_timeline, 1);
-    column->addWidget(new LegendBar(view));
-    setCentralWidget(centre);
+    setCentralWidget(m_timelines);
 
     addPanel(m_findingsPanel, "Ctrl+D");
+    addPanel(m_comparePanel, "Ctrl+M");
     addPanel(m_whyPanel, "Ctrl+Y");
     addPanel(new SelectionPanel(view), "Ctrl+1");
     addPanel(new PausesPanel(view), "Ctrl+2");
@@ -69,10 +64,16 @@ Workspace::Workspace(ViewState& view)
     m_showsBottom = userSettings().value("showsBottomPanels", true).toBool();
     updateDocks();
     connect(&view, &ViewState::traceChanged, this, &Workspace::followTrace);
+    connect(&comparison, &CompareState::sidesChanged, this, &Workspace::followComparison);
     connect(&view, &ViewState::whyWanted, this, [this](const report::Place& place) {
         m_whyPanel->ask(place);
         bringForward(*m_whyPanel);
     });
+}
+
+TimelineView& Workspace::timeline() const
+{
+    return m_timelines->ownTimeline();
 }
 
 std::size_t Workspace::positionOf(const Panel& panel) const
@@ -174,6 +175,20 @@ void Workspace::followTrace(bool isSameRecording)
     // Every recording opens on its findings.
     if (!isSameRecording)
         m_docked.front().dock->raise();
+}
+
+void Workspace::followComparison()
+{
+    const bool isComparing = m_comparison.isActive();
+    if (std::exchange(m_wasComparing, isComparing) == isComparing)
+        return;
+    Docked& docked = m_docked[positionOf(*m_comparePanel)];
+    docked.hasTab = isComparing;
+    // The JVM's panels tell of one side only, and two timelines need the room.
+    m_showsSide = !isComparing && m_hadJvm && userSettings().value("showsSidePanels", true).toBool();
+    m_showsBottom |= isComparing;
+    updateDocks();
+    (isComparing ? docked : m_docked.front()).dock->raise();
 }
 
 void Workspace::showGroup(Qt::DockWidgetArea area, bool shown)

@@ -8,6 +8,8 @@
 namespace stallview::ui {
 
 class FindingsPanel;
+class CompareState;
+class TimelineStack;
 class TimelineView;
 class WhyPanel;
 
@@ -16,12 +18,15 @@ class Workspace : public QMainWindow {
     Q_OBJECT
 
 public:
-    explicit Workspace(ViewState& view);
+    Workspace(ViewState& view, CompareState& comparison);
 
-    TimelineView& timeline() const { return *m_timeline; }
+    TimelineStack& timelines() const { return *m_timelines; }
+    /// That of the open recording.
+    TimelineView& timeline() const;
     const std::vector<Panel*>& panels() const { return m_panels; }
     Panel& healthPanel() const { return *m_healthPanel; }
     FindingsPanel& findingsPanel() const { return *m_findingsPanel; }
+    Panel& comparePanel() const { return *m_comparePanel; }
     WhyPanel& whyPanel() const { return *m_whyPanel; }
 
     QKeySequence shortcutOf(const Panel& panel) const { return m_docked[positionOf(panel)].shortcut; }
@@ -65,9 +70,12 @@ private:
     void updateDocks();
     void updateTitleBars();
     void followTrace(bool isSameRecording);
+    void followComparison();
 
     ViewState& m_view;
-    TimelineView* m_timeline;
+    CompareState& m_comparison;
+    TimelineStack* m_timelines;
+    Panel* m_comparePanel;
     Panel* m_healthPanel;
     WhyPanel* m_whyPanel;
     FindingsPanel* m_findingsPanel;
@@ -77,6 +85,7 @@ private:
     bool m_showsSide = false;
     bool m_showsBottom = true;
     bool m_hadJvm = false;
+    bool m_wasComparing = false;
     bool m_isMovable = false;
     bool m_needsSizing = false;
 };

@@ -95,7 +95,7 @@ void plotValues(Chart& chart, const analysis::Change& change)
 void plotChange(Chart& chart, const analysis::Change& change)
 {
     chart.reset();
-    chart.setTitle(printable(change.name) + (change.distribution.empty() ? ", " + change.measure : QString()));
+    chart.setTitle(printable(change.name));
     if (change.distribution.empty())
         plotValues(chart, change);
     else

@@ -102,8 +102,10 @@ void Panel::refreshIfDue()
     if (const std::optional<Error> error = catchOutOfMemory([this] { refresh(); }))
         showFailure(*error);
     // A refresh that neither analyses nor shows a notice has filled the content itself.
-    if (!m_isEmpty && !m_analysis.isRunning())
+    if (!m_isEmpty && !m_analysis.isRunning()) {
         showContent();
+        passFocusOn();
+    }
 }
 
 QWidget* Panel::createNotice()
