@@ -101,6 +101,33 @@ void readName(std::string_view text, EventLine& event)
     }
 }
 
+/// The CPU's number begins at the position.
+std::optional<EventLine> eventAround(std::string_view line, std::size_t cpuAt, bool hasBrackets)
+{
+    std::string_view rest = line.substr(cpuAt);
+    const std::optional<std::uint64_t> cpu = takeDecimal(rest);
+    const std::size_t digits = line.size() - cpuAt - rest.size();
+    const bool isCpu =
+        hasBrackets ? digits >= 3 && takeText(rest, "]")
+                    : digits >= 1 && !rest.empty() && std::string_view(".dDbX").find(rest[0]) != std::string_view::npos;
+    EventLine event;
+    if (!isCpu || digits > 4 || *cpu >= std::uint64_t(kernel::maxCpus) || !readTask(line.substr(0, cpuAt - 1), event))
+        return std::nullopt;
+    takeSpaces(rest);
+    if (!takeTime(rest, event)) {
+        // The flags, of which PREEMPT_RT has more.
+        takeWhile(rest, [](char character) { return character != ' '; });
+        takeSpaces(rest);
+        if (!takeTime(rest, event))
+            return std::nullopt;
+    }
+    event.cpu = int(*cpu);
+    // trace-cmd report -l cuts it.
+    event.comm = hasBrackets ? event.comm : std::string_view();
+    readName(rest, event);
+    return event;
+}
+
 } // namespace
 
 std::optional<EventLine> parseEventLine(std::string_view line)
@@ -109,26 +136,12 @@ std::optional<EventLine> parseEventLine(std::string_view line)
     if (line.starts_with("# "))
         return std::nullopt;
     // No task's name and numbers take more room, even after the name of an instance.
-    const std::string_view start = line.substr(0, 512);
-    for (std::size_t at = start.find('['); at != std::string_view::npos; at = start.find('[', at + 1)) {
-        std::string_view rest = line.substr(at + 1);
-        const std::optional<std::uint64_t> cpu = takeDecimal(rest);
-        const std::size_t digits = line.size() - at - 1 - rest.size();
-        EventLine event;
-        if (digits < 3 || digits > 4 || *cpu >= std::uint64_t(kernel::maxCpus) || !takeText(rest, "]") ||
-            !readTask(line.substr(0, at), event))
-            continue;
-        takeSpaces(rest);
-        if (!takeTime(rest, event)) {
-            // The flags, of which PREEMPT_RT has more.
-            takeWhile(rest, [](char character) { return character != ' '; });
-            takeSpaces(rest);
-            if (!takeTime(rest, event))
-                continue;
+    const std::string_view start = line.substr(0, 256);
+    for (const char before : {'[', ' '}) {
+        for (std::size_t at = start.find(before); at != std::string_view::npos; at = start.find(before, at + 1)) {
+            if (std::optional<EventLine> event = eventAround(line, at + 1, before == '['))
+                return event;
         }
-        event.cpu = int(*cpu);
-        readName(rest, event);
-        return event;
     }
     return std::nullopt;
 }

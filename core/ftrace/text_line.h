@@ -5,6 +5,7 @@
 namespace stallview::ftrace {
 
 /// "  bash-501  (  501) [002] d..2.  98.182141: sched_switch: prev_comm=...", where the pid and flags are optional.
+/// `trace-cmd report -l` writes the CPU and flags as "2d..2.".
 struct EventLine {
     /// Empty where the tracer did not know it.
     std::string_view comm;

@@ -78,7 +78,8 @@ void ArchitectureEvidence::note(const Record& entry)
     const std::optional<std::uint64_t> number = entry.integer(*entry.format->field("id"));
     const std::string_view bytes = field ? entry.bytes(*field).value_or("") : "";
     Registers registers{};
-    if (!number || !field || bytes.size() < registers.size() * field->width || entry.lacks(0))
+    if (!number || !field || bytes.size() < registers.size() * field->width ||
+        entry.lacks(field - entry.format->fields.data()))
         return;
     for (std::size_t i = 0; i < registers.size(); ++i)
         registers[i] = entry.element(*field, bytes, i);

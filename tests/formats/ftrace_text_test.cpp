@@ -118,6 +118,7 @@ private slots:
         QTest::newRow("tgid") << "              sh-12      (      9) [001] d..2.     5.000001: " << 9;
         QTest::newRow("no tgid") << "           <...>-12      (-------) [001] d..2.     5.000001: " << -1;
         QTest::newRow("instance") << "second:               sh-12    [001]     5.000001000: (+120)   " << -1;
+        QTest::newRow("latency") << "      sh-12      1d.h1.     5.000001: " << -1;
         QTest::newRow("raw") << "              sh-12    [001]-0x1     5.000001: " << -1;
         QTest::newRow("odd name") << "  a-1 [002] (3)-12    (    9) [001] ....     5.000001: " << 9;
         QTest::newRow("unpadded") << "com.example.some.application-12 (    9) [001] d..5 5.000001: " << 9;
