@@ -13,7 +13,7 @@ build_packages=(
 
 # Programs that the tests run. Without one, its tests would be skipped.
 # shellcheck disable=SC2034
-test_packages=(babeltrace2 chromium default-jdk-headless bzip2 gzip lz4 zstd)
+test_packages=(babeltrace2 chromium default-jdk-headless bzip2 gzip lz4 zstd trace-cmd)
 
 # Installs those of the named Debian packages that are missing. Asks for a password only then.
 install_missing() {

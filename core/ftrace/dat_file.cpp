@@ -148,7 +148,7 @@ private:
                 .payload = bytes.substr(message.commSize)};
     }
 
-    void addFormat(tracepoints::Format format)
+    void addFormat(const tracepoints::Format& format)
     {
         const auto id = static_cast<std::uint16_t>(format.id);
         m_formats.resize(std::max<std::size_t>(m_formats.size(), id + 1));

@@ -34,7 +34,7 @@ Result<std::unique_ptr<LineSource>> LineSource::open(const QString& path, std::s
     if (!lines->m_file.open(QIODevice::ReadOnly | QIODevice::Unbuffered))
         return Error{"cannot be read (" + lines->m_file.errorString() + ")."};
     const QByteArray start = lines->m_file.read(4096);
-    const auto encoding = QStringConverter::encodingForData(start, u'#');
+    const auto encoding = QStringConverter::encodingForData(start, u'#').value_or(QStringConverter::Utf8);
     const std::string ending = start.contains('\r') && !start.contains('\n') ? "\r" : "\n";
     if (const qsizetype packed = packedStart(start); packed >= 0) {
         lines->m_start = packed;
@@ -43,7 +43,7 @@ Result<std::unique_ptr<LineSource>> LineSource::open(const QString& path, std::s
             return Error{"cannot be unpacked."};
     } else if (encoding == QStringConverter::Utf16LE || encoding == QStringConverter::Utf16BE) {
         lines->m_ending = encoding == QStringConverter::Utf16LE ? ending + '\0' : '\0' + ending;
-        lines->m_utf16 = QStringDecoder(*encoding, QStringConverter::Flag::Stateless);
+        lines->m_utf16 = QStringDecoder(encoding, QStringConverter::Flag::Stateless);
     } else {
         lines->m_ending = ending;
         lines->m_start = start.startsWith("\xef\xbb\xbf") ? 3 : 0;

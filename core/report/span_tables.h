@@ -7,7 +7,7 @@
 namespace stallview::report {
 
 inline const QString noSpansNotice =
-    QStringLiteral("the recording has no spans; they come from LTTng user-space events and from JFR files");
+    QStringLiteral("the recording has no spans; they come from LTTng user-space events, trace_marker and JFR files");
 
 Place placeOf(const analysis::FoundSpan& found);
 

@@ -11,9 +11,10 @@ class ScratchTraces {
 public:
     explicit ScratchTraces(QString name = "trace") : m_name(std::move(name)) {}
 
+    const QTemporaryDir& folder() const { return m_folder; }
     QString pathOf(const QByteArray& bytes)
     {
-        QString path = m_folder.filePath(QString::number(m_files++) + '/' + m_name);
+        QString path = m_folder.filePath(QString::number(m_files++) + '-' + m_name);
         writeFile(path, bytes);
         return path;
     }

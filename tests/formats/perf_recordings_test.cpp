@@ -1,6 +1,6 @@
 #include "core/analysis/findings.h"
 #include "core/analysis/why.h"
-#include "tests/support/event_helpers.h"
+#include "tests/formats/format_helpers.h"
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
 #include "tests/support/trace_checks.h"
@@ -15,11 +15,6 @@ using namespace stallview::test;
 class PerfRecordingsTest : public QObject {
     Q_OBJECT
 
-    static QString referenceFolder(const QString& kind, const QString& name)
-    {
-        const QString folder = unpacked(referencePath(kind + '/' + name + ".tar.xz"));
-        return folder.isEmpty() ? folder : folder + '/' + name;
-    }
     static QString nativeFolder() { return referenceFolder("stalls", "native-perf"); }
     static TracePtr native()
     {
@@ -36,11 +31,6 @@ class PerfRecordingsTest : public QObject {
                           (clock.captured(3) + clock.captured(4)).toLongLong());
     }
     static ThreadId threadOf(const Trace& trace, int tid) { return trace.threadsWithTid(Tid{tid}).at(0); }
-    static std::uint64_t countOf(const Trace& trace, const QString& name)
-    {
-        const auto found = std::ranges::find(trace.eventCounts, name, &EventCount::name);
-        return found == trace.eventCounts.end() ? 0 : found->count;
-    }
     static QStringList framesOf(const Trace& trace, StackId stack)
     {
         QStringList names;
@@ -210,8 +200,8 @@ private slots:
         QVERIFY2(warningsOf(*cut).contains("cut short"), qPrintable(warningsOf(*cut)));
         for (const char* name :
              {"sched:sched_waking", "sched:sched_wakeup_new", "sched:sched_migrate_task", "sched:sched_switch"})
-            QVERIFY2(countOf(*cut, name) <= countOf(*native(), name) &&
-                         countOf(*cut, name) + 2 >= countOf(*native(), name),
+            QVERIFY2(countOfEvents(*cut, name) <= countOfEvents(*native(), name) &&
+                         countOfEvents(*cut, name) + 2 >= countOfEvents(*native(), name),
                      name);
         const auto encoding = [](const Trace& trace) {
             return trace.thread(threadOf(trace, 234)).states.totals(trace.extent);
@@ -223,11 +213,11 @@ private slots:
     void publicFilesGiveTheirListedValues()
     {
         SKIP_WITHOUT(referenceFolder("formats", "perf-pipe"));
-        QCOMPARE(countOf(*test::load({referenceFolder("formats", "perf-file")}), "sched:sched_switch"), 285U);
+        QCOMPARE(countOfEvents(*test::load({referenceFolder("formats", "perf-file")}), "sched:sched_switch"), 285U);
         const TracePtr pipe = test::load({referenceFolder("formats", "perf-pipe")});
         QCOMPARE(pipe->events, 551U);
         QCOMPARE(pipe->cpus.size(), 24U);
-        QCOMPARE(countOf(*pipe, "sched:sched_switch"), 297U);
+        QCOMPARE(countOfEvents(*pipe, "sched:sched_switch"), 297U);
         for (const auto& [tid, time] : {std::pair(237, 7'271'697), std::pair(2390, 2'427'649)})
             QCOMPARE(pipe->thread(threadOf(*pipe, tid)).states.totals(pipe->extent).onCpu().count(), time);
         // perf ran in a pid namespace.

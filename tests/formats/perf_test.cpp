@@ -1,4 +1,4 @@
-#include "tests/support/event_helpers.h"
+#include "tests/formats/format_helpers.h"
 #include "tests/support/perf_writer.h"
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
@@ -22,21 +22,7 @@ Q_DECLARE_METATYPE(PerfForm)
 class PerfTest : public QObject {
     Q_OBJECT
 
-    QTemporaryDir m_folder;
-    int m_files = 0;
-
-    QString pathOf(const QByteArray& bytes)
-    {
-        const QString path = m_folder.filePath(QString::number(m_files++) + "-perf.data");
-        writeFile(path, bytes);
-        return path;
-    }
-    TracePtr open(const QByteArray& bytes) { return test::load({pathOf(bytes)}); }
-    QString refusalOf(const QByteArray& bytes)
-    {
-        const Result<TracePtr> trace = load::loadTrace({.paths = {pathOf(bytes)}, .useCache = false});
-        return trace ? QString() : trace.error().message;
-    }
+    ScratchTraces m_files{"perf.data"};
 
     static const Thread& threadOf(const Trace& trace, int tid)
     {
@@ -46,33 +32,11 @@ class PerfTest : public QObject {
     {
         return threadOf(trace, tid).states.at(timeFromNs(time)).value_or(Interval()).state();
     }
-    static std::vector<EventRecord> allEvents(const TracePtr& trace)
-    {
-        return eventsOf(readerOf(trace), {.range = wholeOf(*trace), .style = FieldStyle::Text});
-    }
-    /// As "outer;inner weight".
-    static QStringList stacksOf(const Trace& trace, SampleSet::Kind kind)
-    {
-        QStringList lines;
-        for (const SampleSet& set : trace.sampleSets) {
-            std::map<StackId, std::int64_t> weights;
-            for (std::size_t i = 0; set.kind == kind && i < set.samples.size(); ++i)
-                weights[set.samples[i].stack] += set.samples[i].weight;
-            for (const auto& [stack, weight] : weights) {
-                QStringList names;
-                for (const NameId frame : trace.stacks.frames(stack))
-                    names << trace.name(frame);
-                lines << names.join(';') + ' ' + QString::number(weight);
-            }
-        }
-        lines.sort();
-        return lines;
-    }
 
 private slots:
     void givesStatesAndStacks()
     {
-        const TracePtr trace = open(smallPerfData());
+        const TracePtr trace = m_files.open(smallPerfData());
         QCOMPARE(firstInconsistency(*trace), "");
         QCOMPARE(warningsOf(*trace), "");
         QCOMPARE(trace->events, 320U);
@@ -84,7 +48,7 @@ private slots:
         const StateTotals totals = thread.states.totals(trace->extent);
         QCOMPARE(totals.onCpu(), 20 * 100us);
         QCOMPARE(totals[State::WaitCpu], 20 * 20us);
-        QCOMPARE(stacksOf(*trace, SampleSet::Kind::Cpu),
+        QCOMPARE(foldedStacksOf(*trace, SampleSet::Kind::Cpu),
                  (QStringList{"program+0x1020;0xffffffff81000110 80", "program+0x1800;program+0x1010 80"}));
     }
 
@@ -99,10 +63,10 @@ private slots:
     void everyFormGivesTheSame()
     {
         QFETCH(PerfForm, form);
-        const TracePtr plain = open(smallPerfData());
-        const TracePtr other = open(smallPerfData(form));
+        const TracePtr plain = m_files.open(smallPerfData());
+        const TracePtr other = m_files.open(smallPerfData(form));
         QCOMPARE(firstDifference(*plain, *other), "");
-        QVERIFY(allEvents(plain) == allEvents(other));
+        QVERIFY(allEventsOf(plain) == allEventsOf(other));
     }
 
     void recordsComeInOrderFromAnyTime_data()
@@ -129,7 +93,7 @@ private slots:
             if (!isBackward && random() % 1500 == 0)
                 out.endRound();
         }
-        const TracePtr trace = open(out.finish());
+        const TracePtr trace = m_files.open(out.finish());
         for (const Time from : {written.front().first, written[3000].first, written.back().first}) {
             std::vector<std::pair<Time, Tid>> read;
             for (const EventRecord& event : eventsOf(readerOf(trace), {.range = {from, Time::max()}}))
@@ -148,7 +112,7 @@ private slots:
                     out.switchTo(turn * 1000L, 0, 10 + turn % 2, 0, 11 - turn % 2);
                 out.endRound();
             }
-            const TracePtr trace = open(out.finish());
+            const TracePtr trace = m_files.open(out.finish());
             QCOMPARE(trace->events, std::uint64_t(turns));
             QCOMPARE(warningsOf(*trace), "");
         }
@@ -157,7 +121,7 @@ private slots:
     void clockDataGivesTheTimeOfDay()
     {
         constexpr std::int64_t toTimeOfDay = 1'700'000'000'000'000'000;
-        const TracePtr trace = open(smallPerfData({.toTimeOfDay = toTimeOfDay}));
+        const TracePtr trace = m_files.open(smallPerfData({.toTimeOfDay = toTimeOfDay}));
         QCOMPARE(trace->clock, TraceClock::TimeOfDay);
         QCOMPARE(toNs(trace->extent.begin), toTimeOfDay + 1'000'000'000);
         QCOMPARE(eventsOf(readerOf(trace), {.range = {trace->extent.end, Time::max()}}).size(), 2U);
@@ -172,7 +136,7 @@ private slots:
         out.lose(5000, 0, 7);
         out.switchTo(5000, 0, 12, 1, 10);
         out.switchTo(9000, 1, 11, 1, 0);
-        const TracePtr trace = open(out.finish());
+        const TracePtr trace = m_files.open(out.finish());
         QCOMPARE(trace->lostEvents, 7U);
         QVERIFY(trace->cpus[0].gaps == (std::vector<TimeRange>{{timeFromNs(2000), timeFromNs(5000)}}));
         QCOMPARE(stateAt(*trace, 10, 1500), State::Running);
@@ -191,7 +155,7 @@ private slots:
         out.wake(7000, 1, 11, 10, 1);
         out.switchTo(8000, 1, 11, 1, 10);
         out.switchTo(9000, 1, 10, 1, 0);
-        const TracePtr trace = open(out.finish());
+        const TracePtr trace = m_files.open(out.finish());
         QVERIFY(trace->cpus[0].gaps.empty());
         QVERIFY(trace->cpus[1].gaps == (std::vector<TimeRange>{{timeFromNs(1000), timeFromNs(6000)}}));
         QCOMPARE(stateAt(*trace, 10, 4000), State::Unknown);
@@ -201,7 +165,7 @@ private slots:
 
     void cpuThatIsLeftOutIsUnknown()
     {
-        const TracePtr trace = open(smallPerfData({.recordedCpus = 1}));
+        const TracePtr trace = m_files.open(smallPerfData({.recordedCpus = 1}));
         QCOMPARE(trace->cpus.size(), 2U);
         QCOMPARE(trace->cpus[1].states.totals(trace->extent)[State::Unknown], trace->extent.length());
         QCOMPARE(threadOf(*trace, 11).states.totals(trace->extent).onCpu() > 0ns, true);
@@ -215,7 +179,7 @@ private slots:
         out.switchTo(2000, 0, 10, 1, 11);
         out.switchTo(9000, 1, 10, 1, 0);
         out.sample(9500, 1, 10, {}, {0x1000});
-        const TracePtr trace = open(out.finish());
+        const TracePtr trace = m_files.open(out.finish());
         QCOMPARE(stateAt(*trace, 11, 5000), State::Unknown);
         QCOMPARE(stateAt(*trace, 10, 5000), State::Unknown);
         QCOMPARE(trace->cpus[1].states.totals(trace->extent)[State::Idle], 0ns);
@@ -229,7 +193,7 @@ private slots:
         out.contextSwitch(2000, 0, 10, true, 11);
         out.contextSwitch(3000, 0, 11, false, 10);
         out.contextSwitch(4000, 0, 10, false, 0);
-        const TracePtr trace = open(out.finish());
+        const TracePtr trace = m_files.open(out.finish());
         QCOMPARE(trace->events, 4U);
         QCOMPARE(stateAt(*trace, 10, 1500), State::Running);
         QCOMPARE(stateAt(*trace, 10, 2500), State::WaitCpu);
@@ -250,12 +214,12 @@ private slots:
         out.map(3100, 12, 0x5000, 0x1000, 0x2000, "/no/tool");
         out.sample(4000, 1, 12, {}, {0x5020, 0x1010});
         out.sample(5000, 1, 0, {0xffffffff81000110}, {});
-        const TracePtr trace = open(out.finish());
+        const TracePtr trace = m_files.open(out.finish());
         QVERIFY(!trace->hasKernelTrace());
         QVERIFY(std::ranges::all_of(trace->lanes, [](const Lane& lane) { return isThread(lane.info.thread); }));
         QCOMPARE(threadOf(*trace, 11).name, "shell");
         QCOMPARE(threadOf(*trace, 12).name, "tool");
-        QCOMPARE(stacksOf(*trace, SampleSet::Kind::Cpu), (QStringList{"0x1010;tool+0x2020 1", "shell+0x10 1"}));
+        QCOMPARE(foldedStacksOf(*trace, SampleSet::Kind::Cpu), (QStringList{"0x1010;tool+0x2020 1", "shell+0x10 1"}));
     }
 
     void mappedFileGivesNamesOnlyIfItIsTheSame()
@@ -274,7 +238,7 @@ private slots:
             PerfWriter out({.hasTracepoints = false});
             out.map(0, 10, base, size, hex(3), libc.captured(5).toUtf8(), inode);
             out.sample(1000, 0, 10, {}, {base + function - hex(1)});
-            return stacksOf(*open(out.finish()), SampleSet::Kind::Cpu).value(0);
+            return foldedStacksOf(*m_files.open(out.finish()), SampleSet::Kind::Cpu).value(0);
         };
         QCOMPARE(nameWith(hex(2) - hex(1), status.st_ino), "getpwnam 1");
         QVERIFY(nameWith(hex(2) - hex(1), status.st_ino + 1).startsWith("libc.so.6+0x"));
@@ -292,12 +256,12 @@ private slots:
             out.enterSyscall(tid * 1000L + 100, 0, tid, 3);
         }
         out.switchTo(13'000, 0, 12, 1, 0);
-        const TracePtr trace = open(out.finish());
+        const TracePtr trace = m_files.open(out.finish());
         for (const int tid : {10, 11, 12})
             QCOMPARE(trace->detail(threadOf(*trace, tid).states.at(timeFromNs(tid * 1000L + 200))->label),
                      tid == 10 ? "close" : "syscall 3");
         QCOMPARE(std::ranges::count_if(
-                     allEvents(trace),
+                     allEventsOf(trace),
                      [](const EventRecord& event) { return event.fields.find("close") != std::string::npos; }),
                  1);
     }
@@ -306,29 +270,29 @@ private slots:
     {
         const QByteArray whole = smallPerfData();
         const auto word = [&](qsizetype at) { return qFromLittleEndian<qint64>(whole.constData() + at); };
-        writeFile(m_folder.filePath("threads/data"), PerfWriter().finish());
-        writeFile(m_folder.filePath("threads/data.0"), whole.mid(word(40), word(48)));
-        QVERIFY(allEvents(test::load({m_folder.filePath("threads")})) == allEvents(open(whole)));
+        writeFile(m_files.folder().filePath("threads/data"), PerfWriter().finish());
+        writeFile(m_files.folder().filePath("threads/data.0"), whole.mid(word(40), word(48)));
+        QVERIFY(allEventsOf(test::load({m_files.folder().filePath("threads")})) == allEventsOf(m_files.open(whole)));
     }
 
     void kallsymsMustBeOfTheSameBoot()
     {
-        const QString path = m_folder.filePath("boot/perf.data");
-        const QString kallsyms = m_folder.filePath("boot/kallsyms");
+        const QString path = m_files.folder().filePath("boot/perf.data");
+        const QString kallsyms = m_files.folder().filePath("boot/kallsyms");
         writeFile(path, smallPerfData({}, 4));
         const QByteArray functions =
             "ffffffff81000100 T before\nffffffff81000110 T sampled\nffffffff81000200 T __schedule\n";
         writeFile(kallsyms, "ffffffff81000000 T _text\n" + functions);
-        QVERIFY(stacksOf(*test::load({path}), SampleSet::Kind::Cpu).contains("program+0x1020;sampled 8"));
-        QVERIFY(stacksOf(*test::load({path}), SampleSet::Kind::OffCpu).at(0).startsWith("__schedule "));
+        QVERIFY(foldedStacksOf(*test::load({path}), SampleSet::Kind::Cpu).contains("program+0x1020;sampled 8"));
+        QVERIFY(foldedStacksOf(*test::load({path}), SampleSet::Kind::OffCpu).at(0).startsWith("__schedule "));
         writeFile(kallsyms, "ffffffff80ffff00 T _text\n" + functions);
         QVERIFY(warningsOf(*test::load({path})).contains("another boot"));
     }
 
     void unfinishedFileGivesTheSchedulersEvents()
     {
-        const TracePtr whole = open(smallPerfData());
-        const TracePtr trace = open(smallPerfData({.isUnfinished = true}));
+        const TracePtr whole = m_files.open(smallPerfData());
+        const TracePtr trace = m_files.open(smallPerfData({.isUnfinished = true}));
         QCOMPARE(trace->events, whole->events);
         const TimeRange early{whole->extent.begin, whole->extent.begin + 3ms};
         QCOMPARE(threadOf(*trace, 12).states.totals(early).byState, threadOf(*whole, 12).states.totals(early).byState);
@@ -341,8 +305,8 @@ private slots:
     {
         QFETCH(PerfForm, form);
         const QByteArray bytes = smallPerfData(form, 200);
-        const TracePtr whole = open(bytes);
-        const TracePtr cut = open(bytes.left(bytes.size() * 3 / 4 + 1));
+        const TracePtr whole = m_files.open(bytes);
+        const TracePtr cut = m_files.open(bytes.left(bytes.size() * 3 / 4 + 1));
         QVERIFY(cut->events > 100 && cut->events < whole->events);
         QVERIFY2(warningsOf(*cut).contains("cut short"), qPrintable(warningsOf(*cut)));
         for (const Thread& thread : cut->threads) {
@@ -358,7 +322,7 @@ private slots:
         QByteArray bytes = smallPerfData();
         bytes.replace(bytes.size() / 2, 500, QByteArray(503, '\0'));
         bytes.remove(bytes.size() / 2, 3);
-        const TracePtr trace = open(bytes);
+        const TracePtr trace = m_files.open(bytes);
         QVERIFY(trace->events >= 312 && trace->events < 320);
         QVERIFY2(warningsOf(*trace).contains("is damaged"), qPrintable(warningsOf(*trace)));
         QVERIFY(!trace->cpus[0].gaps.empty() || !trace->cpus[1].gaps.empty());
@@ -366,14 +330,14 @@ private slots:
 
     void unusableFilesAreRefused()
     {
-        QVERIFY(refusalOf(smallPerfData().left(200)).contains("perf.data: its header is cut short"));
-        QVERIFY(refusalOf(PerfWriter().finish()).contains("perf.data: holds no events"));
+        QVERIFY(m_files.refusalOf(smallPerfData().left(200)).contains("perf.data: its header is cut short"));
+        QVERIFY(m_files.refusalOf(PerfWriter().finish()).contains("perf.data: holds no events"));
     }
 
     void commandLineIsNeverKept()
     {
         QVERIFY(smallPerfData().contains("hunter2"));
-        const Result<TracePtr> trace = load::loadTrace({{pathOf(smallPerfData())}});
+        const Result<TracePtr> trace = load::loadTrace({{m_files.pathOf(smallPerfData())}});
         QVERIFY(trace);
         const QFileInfoList entries =
             QDir(qEnvironmentVariable("XDG_CACHE_HOME") + "/stallview").entryInfoList(QDir::Files);

@@ -3,8 +3,6 @@
 #include "tests/support/kernel_script.h"
 #include "tests/support/test_registry.h"
 
-#include <QFileInfo>
-
 using namespace stallview;
 using namespace stallview::test;
 
@@ -30,7 +28,7 @@ private slots:
             const TracePtr trace = m_files.open(datOfTurns(3, options).finish());
             QCOMPARE(warningsOf(*trace), "");
             QCOMPARE(trace->tracer, Tracer::TraceCmd);
-            QCOMPARE(trace->hosts.at(0), options.uname.isEmpty() ? "trace" : "box");
+            QVERIFY(trace->hosts.at(0).endsWith(options.uname.isEmpty() ? "trace" : "box"));
             QCOMPARE(toldOfTid(*trace, 11),
                      "0 unknown; 100000 running; 110000 syscall read; 130000 running; 200000 wait-cpu preempted");
             const std::string fields = allEventsOf(trace).at(2).fields;
@@ -156,7 +154,8 @@ private slots:
 
     void isPreferredToItsReport()
     {
-        const QString folder = QFileInfo(m_files.pathOf(datOfTurns(2).finish())).path();
+        const QString folder = m_files.folder().filePath("several");
+        writeFile(folder + "/trace", datOfTurns(2).finish());
         writeFile(folder + "/report.txt", "cpus=1\nsh-1 [000] 1.0: own: x\n");
         writeFile(folder + "/trace.old", datOfTurns(1).finish());
         const TracePtr trace = test::load({folder});
