@@ -235,6 +235,14 @@ private slots:
             QVERIFY2(comparison.contains(text), text);
         QCOMPARE(test::runStallview(QStringList{"report", "-o", sides[1] + "/a.html"} + sides).status, 1);
         QVERIFY(!QFile::exists(sides[1] + "/a.html"));
+
+        QVERIFY(QFile::remove(m_report));
+        MainWindow window({.paths = {sides[2]}}, {sides[1]});
+        QVERIFY(test::settle(window));
+        QTRY_VERIFY(window.comparison().result());
+        test::chooseFile(window, m_report);
+        test::trigger(window, "saveReport");
+        QVERIFY(test::readFile(m_report).contains("Before: quick") && test::readFile(m_report).contains("45.0 ms"));
     }
 
     void aDarkWindowSavesALightReportOnItsSelection()
