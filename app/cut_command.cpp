@@ -14,7 +14,7 @@ QString misuseOfCut(const QCommandLineParser& arguments)
         return "name a trace folder";
     if (arguments.value("output").isEmpty())
         return "name the folder to save with -o DIR";
-    if (!arguments.isSet("from") && !arguments.isSet("to"))
+    if (arguments.isSet("only") || !(arguments.isSet("from") || arguments.isSet("to")))
         return "give the range with --from and --to";
     const Result<load::LoadRequest> request = loadRequestFrom(arguments);
     return request ? QString() : request.error().message;

@@ -11,6 +11,7 @@ QList<QCommandLineOption> loadOptions()
 {
     return {
         {"no-cache", "Neither reuse nor leave a cache."},
+        {"only", "Decode only this range of an LTTng trace, such as 90s,91s. Either end may be left out.", "FROM,TO"},
         {"jobs", "Decoder processes (default: one a core).", "N"},
         {"jvm-offset", "Add this to the JVM's timestamps, such as 40us or -2.5s, instead of fitting its clock.", "D"},
         {"host-offset",
@@ -39,6 +40,14 @@ Result<load::LoadRequest> loadRequestFrom(const QCommandLineParser& arguments)
                               .useCache = !arguments.isSet("no-cache")};
     if (arguments.isSet("jobs") && request.jobs < 1)
         return Error{QStringLiteral("--jobs takes a whole number from 1 up, not \"%1\"").arg(arguments.value("jobs"))};
+    if (arguments.isSet("only")) {
+        const QStringList ends = arguments.value("only").split(',');
+        const auto isEnd = [](const QString& text) { return text.isEmpty() || isTimeText(text); };
+        if (ends.size() != 2 || !std::ranges::all_of(ends, isEnd))
+            return Error{
+                QStringLiteral("--only takes FROM,TO, such as 90s,91s, not \"%1\"").arg(arguments.value("only"))};
+        request.range = load::rangeBetween(ends[0], ends[1]);
+    }
     if (arguments.isSet("jvm-offset")) {
         request.jvmOffset = parseDuration(arguments.value("jvm-offset"));
         if (!request.jvmOffset)

@@ -37,6 +37,11 @@ std::optional<RowId> rowAfter(RowId row, const Trace& before, const Trace& after
     return index ? std::optional(row) : std::nullopt;
 }
 
+TimeRange firstViewOf(const Trace& trace)
+{
+    return fitInto(trace.mainRange().clippedTo(trace.extent), trace.extent);
+}
+
 } // namespace
 
 TimeRange fitInto(TimeRange wanted, TimeRange span)
@@ -51,7 +56,7 @@ void ViewState::setTrace(TracePtr trace)
 {
     m_trace = std::move(trace);
     m_reach.reset();
-    m_visible = m_trace ? fitInto(m_trace->extent, m_trace->extent) : TimeRange();
+    m_visible = m_trace ? firstViewOf(*m_trace) : TimeRange();
     m_earlierViews.clear();
     m_laterViews.clear();
     m_sinceGesture.invalidate();
@@ -91,7 +96,8 @@ void ViewState::updateTrace(TracePtr trace)
     if (m_selectedState)
         follow(m_selectedState->row);
     const bool showedAll = m_visible.length() >= before->extent.length();
-    m_visible = fitInto(showedAll ? reach() : m_visible, reach());
+    const bool showedKept = !before->keptRange.empty() && m_visible == firstViewOf(*before);
+    m_visible = showedKept ? firstViewOf(*m_trace) : fitInto(showedAll ? reach() : m_visible, reach());
     emit traceChanged(true);
     emit visibleRangeChanged();
 }
@@ -164,8 +170,7 @@ void ViewState::setSelectedRange(std::optional<TimeRange> range)
 
 TimeRange ViewState::analysedRange() const
 {
-    return m_selectedRange.value_or(m_trace ? TimeRange{m_trace->extent.begin, m_trace->extent.end + 1ns}
-                                            : TimeRange());
+    return m_selectedRange.value_or(m_trace ? m_trace->mainRange() : TimeRange());
 }
 
 void ViewState::setSelectedState(const std::optional<SelectedState>& state)

@@ -9,6 +9,7 @@
 #include "ui/window/dialogs.h"
 #include "ui/window/load_job.h"
 #include "ui/window/pages.h"
+#include "ui/window/range_dialogs.h"
 #include "ui/window/status_bar.h"
 #include "ui/window/timeline_stack.h"
 #include "ui/window/window_actions.h"
@@ -118,14 +119,18 @@ MainWindow::~MainWindow()
 
 void MainWindow::open(const QStringList& paths)
 {
-    if (paths.isEmpty())
-        return;
+    if (!paths.isEmpty())
+        openRequest(requestFor(paths, m_shown));
+}
+
+void MainWindow::openRequest(const load::LoadRequest& request)
+{
     if (m_view.trace())
         m_previous = {m_shown, m_view.visibleRange()};
     m_rangeToRestore.reset();
     m_pendingBefore.clear();
     m_view.setTrace(nullptr);
-    startLoading(requestFor(paths, m_shown));
+    startLoading(request);
     showLoadingPage();
 }
 
@@ -170,6 +175,19 @@ void MainWindow::chooseFolder()
 void MainWindow::chooseFiles()
 {
     open(QFileDialog::getOpenFileNames(this, "Open a Trace File, JVM File or Archive", lastFolder()));
+}
+
+void MainWindow::chooseRangeToOpen()
+{
+    // A trace that takes too long to load is the likeliest one.
+    load::LoadRequest request = m_view.trace() && !isLoading() ? m_shown : m_wanted;
+    if (askForRangeToOpen(request, this))
+        openRequest(request);
+}
+
+void MainWindow::saveRangeAsTrace()
+{
+    saveSelectedRange(m_view, m_shown, this);
 }
 
 void MainWindow::chooseJvmFiles()

@@ -37,6 +37,8 @@ public:
     void openSample(const SampleRecording& sample);
     void chooseFolder();
     void chooseFiles();
+    void chooseRangeToOpen();
+    void saveRangeAsTrace();
     void closeTrace();
     void cancelLoading();
 
@@ -64,6 +66,7 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
+    void openRequest(const load::LoadRequest& request);
     void returnToPrevious();
     void readAgainAfterCacheLoss();
     void startLoadJob(const load::LoadRequest& request);

@@ -143,6 +143,7 @@ void WindowActions::addFileMenu()
     QMenu& menu = *m_window.menuBar()->addMenu("&File");
     addAlways(menu, {"openFolder", "&Open Trace Folder…", keys("Ctrl+O"), "open"}, [this] { m_window.chooseFolder(); });
     addAlways(menu, {"openFiles", "Open &File…", keys("Ctrl+Shift+O"), "file"}, [this] { m_window.chooseFiles(); });
+    addAlways(menu, {"openRange", "Open a Ran&ge…"}, [this] { m_window.chooseRangeToOpen(); });
     QMenu* recent = menu.addMenu("Open &Recent");
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { listRecent(*recent); });
     QMenu& sampleMenu = *menu.addMenu("Open a &Sample");
@@ -175,6 +176,9 @@ void WindowActions::addFileMenu()
         copyPicture(focusedView(), focusedTimeline());
         m_window.statusBar()->showMessage("Copied the picture", noticeMs);
     });
+    add(
+        menu, {"saveRange", "Save Range as &Trace…"}, [this] { m_window.saveRangeAsTrace(); },
+        [this] { return m_view.selectedRange() && m_view.trace()->events > 0; });
     add(
         menu, {"saveReport", "Sa&ve Report…", keys("Ctrl+Shift+S")},
         [this] {
