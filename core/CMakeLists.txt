@@ -19,7 +19,7 @@ stallview_core_library(ctf stallview_files stallview_source PkgConfig::Babeltrac
 stallview_core_library(record stallview_ctf stallview_jvm)
 stallview_core_library(tracepoints stallview_source PkgConfig::LibTraceEvent)
 stallview_core_library(perf stallview_files stallview_tracepoints PkgConfig::LibZstd)
-stallview_core_library(ftrace stallview_files stallview_tracepoints PkgConfig::LibTraceCmd PkgConfig::ZLib)
+stallview_core_library(ftrace stallview_files stallview_tracepoints PkgConfig::LibTraceCmd PkgConfig::LibZstd PkgConfig::ZLib)
 stallview_core_library(load stallview_ctf stallview_ftrace stallview_perf stallview_jvm PkgConfig::LibArchive PkgConfig::XxHash)
 
 add_library(stallview_core INTERFACE)

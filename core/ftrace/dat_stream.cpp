@@ -18,9 +18,15 @@ std::optional<Loss> DatStream::seek(Time from)
     const off_t size = tracecmd_get_cpu_file_size(m_input, m_cpu);
     tep_record* first = size > 0 ? tracecmd_read_cpu_first(m_input, m_cpu) : nullptr;
     if (!first)
-        return std::nullopt;
+        return size > off_t(pageSize()) ? arriveAt(nullptr, true) : std::nullopt;
     m_end = first->offset - first->offset % pageSize() + size;
-    if (from > Time() && first->ts < std::uint64_t(toNs(from))) {
+    tracecmd_free_record(first);
+    if (tep_record* last = tracecmd_read_at(m_input, m_end - pageSize(), nullptr)) {
+        m_lastPageTime = last->ts;
+        tracecmd_free_record(last);
+    }
+    first = tracecmd_read_cpu_first(m_input, m_cpu);
+    if (first && from > Time() && first->ts < std::uint64_t(toNs(from))) {
         tracecmd_free_record(first);
         tracecmd_set_cpu_to_timestamp(m_input, m_cpu, toNs(from));
         first = tracecmd_read_data(m_input, m_cpu);
@@ -28,12 +34,12 @@ std::optional<Loss> DatStream::seek(Time from)
     return arriveAt(first, false);
 }
 
-std::optional<Loss> DatStream::advance()
+std::optional<Loss> DatStream::advance(bool isRecordDamaged)
 {
     const std::uint64_t offset = m_record->offset;
     tracecmd_free_record(m_record);
     if (tep_record* next = tracecmd_read_data(m_input, m_cpu))
-        return arriveAt(next, false);
+        return arriveAt(next, isRecordDamaged);
 
     // The library ends a stream at a bad page. The last page may simply hold no events.
     constexpr int mostTries = 256;
@@ -43,7 +49,7 @@ std::optional<Loss> DatStream::advance()
         next = tracecmd_read_at(m_input, afterNext + tries * pageSize(), nullptr);
     if (next && (next->cpu != m_cpu || next->offset <= offset))
         tracecmd_free_record(std::exchange(next, nullptr));
-    return arriveAt(next, afterNext < m_end);
+    return arriveAt(next, isRecordDamaged || afterNext < m_end);
 }
 
 std::optional<Loss> DatStream::arriveAt(tep_record* record, bool followsDamage)
@@ -51,8 +57,13 @@ std::optional<Loss> DatStream::arriveAt(tep_record* record, bool followsDamage)
     const Time before = m_time;
     const auto latest = std::uint64_t(toNs(tracepoints::latestTime));
     const long long missed = record ? record->missed_events : 0;
-    // Only damage takes a CPU's time back, or that far ahead.
-    while (record && (record->ts >= latest || record->ts + 1'000'000 < std::uint64_t(toNs(before)))) {
+    // Only damage takes a CPU's time back, or far ahead of a later page's.
+    const auto isOutOfOrder = [&, ns = std::uint64_t(toNs(before))] {
+        const bool isAhead = record->offset < m_end - pageSize() && record->ts > ns + 1'000'000'000 &&
+                             record->ts > m_lastPageTime.value_or(latest);
+        return isAhead || record->ts >= latest || record->ts + 1'000'000 < ns;
+    };
+    while (record && isOutOfOrder()) {
         followsDamage = true;
         tracecmd_free_record(record);
         record = tracecmd_read_data(m_input, m_cpu);

@@ -23,7 +23,7 @@ public:
     // Each tells of any events that are missing before the record that it comes to.
     /// To the first record, or to one that is shortly before the time.
     std::optional<tracepoints::Loss> seek(Time from);
-    std::optional<tracepoints::Loss> advance();
+    std::optional<tracepoints::Loss> advance(bool isRecordDamaged);
 
 private:
     std::optional<tracepoints::Loss> arriveAt(tep_record* record, bool followsDamage);
@@ -35,6 +35,8 @@ private:
     Time m_time;
     /// Where its pages end, as the library counts offsets.
     std::uint64_t m_end = 0;
+    /// When its last page begins, if that is known.
+    std::optional<std::uint64_t> m_lastPageTime;
 };
 
 } // namespace stallview::ftrace

@@ -64,7 +64,7 @@ tracecmd_input* openDat(int descriptor)
     return input && tracecmd_init_data(input) == 0 ? input : nullptr;
 }
 
-tracecmd_input* openMendedCopy(QFile& file)
+tracecmd_input* openMendedCopy(QFile& file, std::optional<DatFault>& fault)
 {
     QFile copy;
     const int descriptor = open(QFile::encodeName(QDir::tempPath()).constData(), O_TMPFILE | O_RDWR, 0600);
@@ -74,7 +74,8 @@ tracecmd_input* openMendedCopy(QFile& file)
         if (copy.write(block) != block.size())
             return nullptr;
     }
-    return mendCutDat(copy) ? openDat(descriptor) : nullptr;
+    fault = mendDat(copy);
+    return fault ? openDat(descriptor) : nullptr;
 }
 
 class DatWorker {
@@ -111,8 +112,9 @@ private:
         tracecmd_input* top = openDat(descriptor);
         if (!top && errno == ENOSPC)
             return "there is no room in /tmp to unpack it.";
-        m_isCut = !top;
-        top = top ? top : openMendedCopy(file);
+        std::optional<DatFault> fault;
+        top = top ? top : openMendedCopy(file, fault);
+        m_isCut = fault == DatFault::Cut;
         if (!top)
             return "trace-cmd's library cannot open it. It is damaged, cut before its first event, newer than "
                    "version 7, a latency tracer's, or compressed in a way that the library lacks.";
@@ -139,20 +141,21 @@ private:
         std::priority_queue<Next, std::vector<Next>, std::greater<>> queue;
         std::optional<std::size_t> lastWithRecords;
         for (std::size_t i = 0; i < m_streams.size(); ++i) {
-            sendLoss(m_streams[i].seek(from));
+            // What a cut has taken is told at the end.
+            if (const auto loss = m_streams[i].seek(from); m_streams[i].record() || !m_isCut)
+                sendLoss(loss);
             if (m_streams[i].record())
                 queue.emplace(m_streams[i].time(), *(lastWithRecords = i));
         }
         m_lastTids.assign(kernel::maxCpus, kernel::Event::absent);
         m_unknownRecords = 0;
+        m_unknownIds.clear();
         while (!queue.empty()) {
             const std::size_t number = queue.top().second;
             queue.pop();
             DatStream& stream = m_streams[number];
             do {
-                sendRecord(stream);
-                const std::optional<tracepoints::Loss> loss = stream.advance();
-                // What a cut has taken is told below.
+                const std::optional<tracepoints::Loss> loss = stream.advance(!sendRecord(stream));
                 if (stream.record() || !m_isCut || number != lastWithRecords)
                     sendLoss(loss);
                 if (m_unsent.size() >= bytesPerWrite) {
@@ -187,18 +190,20 @@ private:
                                        {cpu == last.cpu() ? last.time() : Time(), tracepoints::latestTime}});
     }
 
-    void sendRecord(const DatStream& stream)
+    /// False if it is damaged.
+    bool sendRecord(const DatStream& stream)
     {
         tep_record* const record = stream.record();
         // The fields that all events have.
         constexpr int commonBytes = 8;
         const bool isSound =
             record->size >= commonBytes && record->offset % stream.pageSize() + record->size <= stream.pageSize();
-        const tracepoints::Format* format =
-            isSound ? formatOf(std::uint16_t(tep_read_number(m_tep, record->data, 2))) : nullptr;
+        const auto id = std::uint16_t(isSound ? tep_read_number(m_tep, record->data, 2) : 0);
+        const tracepoints::Format* format = isSound ? formatOf(id) : nullptr;
         if (!format) {
             ++m_unknownRecords;
-            return;
+            // An id that keeps coming is that of a real event, whose format was not saved.
+            return id != 0 && ++m_unknownIds[id] > 2;
         }
         const tracepoints::Record raw{.format = format,
                                       .payload = {static_cast<const char*>(record->data), std::size_t(record->size)}};
@@ -215,6 +220,7 @@ private:
                 .size = std::uint32_t(comm.size() + payload.size()),
                 .time = stream.time()});
         m_unsent.append(comm).append(payload);
+        return true;
     }
 
     const tracepoints::Format* formatOf(std::uint16_t id)
@@ -298,6 +304,7 @@ private:
     bool m_isCut = false;
     std::int64_t m_unreadInstances = 0;
     std::int64_t m_unknownRecords = 0;
+    std::unordered_map<std::uint16_t, std::int64_t> m_unknownIds;
 };
 
 } // namespace

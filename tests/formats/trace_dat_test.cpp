@@ -130,15 +130,30 @@ private slots:
         QVERIFY(m_files.refusalOf(bytes.left(300)).contains("cut before its first event"));
     }
 
-    void goesOnAfterADamagedPage()
+    void goesOnAfterDamage_data()
     {
-        QByteArray bytes = datOfTurns(200).finish();
-        const std::uint64_t all = m_files.open(bytes)->events;
-        // The size of the events in CPU 0's third page.
-        bytes[3 * 4096 + 10] = 0x7f;
+        QTest::addColumn<QByteArray>("bytes");
+        QTest::addColumn<int>("mostLost");
+        const QByteArray sound = datOfTurns(300).finish();
+        // In CPU 0's third page.
+        for (const auto& [what, at] : {std::pair("time", 6), std::pair("size", 10), std::pair("an event's id", 24)})
+            QTest::newRow(what) << QByteArray(sound).replace(3 * 4096 + at, 1, "\x1f") << 80;
+        // The magic number of its second chunk, of ten pages.
+        QByteArray packed = datAsVersion7(sound, "zstd");
+        const QByteArray magic = "\x28\xb5\x2f\xfd";
+        if (!packed.isEmpty())
+            QTest::newRow("a chunk") << packed.replace(packed.indexOf(magic, packed.indexOf(magic, 4096) + 1), 1, "x")
+                                     << 600;
+    }
+    void goesOnAfterDamage()
+    {
+        QFETCH(QByteArray, bytes);
+        QFETCH(int, mostLost);
         const TracePtr trace = m_files.open(bytes);
         QVERIFY2(warningsOf(*trace).contains("CPU 0: the file is damaged"), qPrintable(warningsOf(*trace)));
-        QVERIFY(trace->events < all && trace->events > all - 80);
+        QVERIFY(trace->events < 1800 && trace->events > 1800U - mostLost);
+        QCOMPARE(trace->extent.length(), 299 * 100us + 30us + 1ns);
+        QVERIFY(trace->cpus.at(1).gaps.empty());
         QCOMPARE(trace->cpus.at(0).gaps.size(), 1U);
         QCOMPARE(allEventsOf(trace).size(), trace->events);
         QCOMPARE(firstInconsistency(*trace), "");

@@ -195,7 +195,7 @@ bool fuzzCutTraceDat(const QByteArray& bytes)
     QFile file;
     return file.open(memfd_create("fuzz", MFD_CLOEXEC), QIODevice::ReadWrite | QIODevice::Unbuffered,
                      QFile::AutoCloseHandle) &&
-           file.write(bytes) > 0 && ftrace::mendCutDat(file);
+           file.write(bytes) > 0 && ftrace::mendDat(file);
 }
 
 QByteArrayList ftraceTextSeeds()
