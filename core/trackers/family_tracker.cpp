@@ -7,6 +7,8 @@ void FamilyTracker::subscribe(kernel::Subscription& events)
     const kernel::EventKind kind = events.type().kind;
     if (kind == kernel::EventKind::Fork)
         subscribeToForks(events);
+    else if (kind == kernel::EventKind::Exec)
+        subscribeToExecs(events);
     else if (kind == kernel::EventKind::DumpThread || kind == kernel::EventKind::DumpPidNs)
         subscribeToStatedump(events);
 }
@@ -29,6 +31,24 @@ void FamilyTracker::subscribeToForks(kernel::Subscription& events)
             thread.pidNamespace = static_cast<PidNamespace>(event.bits(inode));
         else if (thread.isNamespaceKnown)
             thread.pidNamespace = PidNamespace::Root;
+    });
+}
+
+/// Elsewhere the thread's next switch tells its new name, but in a cut it may never run again.
+void FamilyTracker::subscribeToExecs(kernel::Subscription& events)
+{
+    const kernel::FieldKey tid = events.integer("tid");
+    const kernel::FieldKey file = events.text("filename");
+    events.onEach([=, this](const kernel::TrackedEvent& event) {
+        const bool isInGap = !isThread(event.thread) && event.has(tid);
+        kernel::LiveThread* thread = isInGap ? find(event.host, event.integer(tid)) : nullptr;
+        const std::string_view path = event.text(file);
+        if (!thread || thread->diedAt || path.empty())
+            return;
+        // As the kernel names it.
+        constexpr std::size_t longestName = 15;
+        thread->rawName = path.substr(path.rfind('/') + 1, longestName);
+        thread->name = QString::fromStdString(thread->rawName);
     });
 }
 

@@ -6,7 +6,7 @@
 
 namespace stallview::trackers {
 
-/// Writes each thread's parent and pid namespace, from forks and the statedump.
+/// Writes each thread's parent and pid namespace, from forks and the statedump, and its name after an exec in a gap.
 class FamilyTracker : public kernel::Tracker {
 public:
     using kernel::Tracker::Tracker;
@@ -15,6 +15,7 @@ public:
 
 private:
     void subscribeToForks(kernel::Subscription& events);
+    void subscribeToExecs(kernel::Subscription& events);
     void subscribeToStatedump(kernel::Subscription& events);
     /// The latest thread with the tid, or null.
     kernel::LiveThread* find(HostId host, std::int64_t tid);

@@ -32,10 +32,11 @@ private slots:
         m_to = QString::number(toNs(trace->eventTimes[3]));
     }
 
-    void aCutAndARangeOpenedAloneListTheRange()
+    void aCutAndARangeOpenedAloneListTheFirstEventAndTheRange()
     {
-        const QJsonArray wanted = eventsOf({"--from", m_from, "--to", m_to, m_trace});
+        QJsonArray wanted = eventsOf({"--from", m_from, "--to", m_to, m_trace});
         QCOMPARE(wanted.size(), Trace::eventTimeStep);
+        wanted.prepend(eventsOf({"--limit", "1", m_trace}).first());
         const test::ProgramResult cut =
             test::runStallview({"cut", "--from", m_from, "--to", m_to, "-o", m_home.filePath("cut"), m_trace});
         QCOMPARE(cut.err, "");

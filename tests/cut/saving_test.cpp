@@ -16,7 +16,8 @@ namespace {
 const Time scriptOrigin = CtfWriter::Options().origin;
 const TimeRange lateRange{scriptOrigin + 9s, scriptOrigin + 9500ms};
 
-/// For ten seconds, two threads take turns on the CPU. A third sleeps from the statedump on, and a fourth is forked.
+/// For ten seconds, two threads take turns on the CPU. A third sleeps from the statedump on, and a fourth is forked and
+/// execs.
 void writeTenSeconds(const QString& folder, int eventsPerPacket = 100, std::int64_t step = 10'000'000)
 {
     CtfWriter writer({.cpus = 1, .eventsPerPacket = eventsPerPacket});
@@ -36,6 +37,11 @@ void writeTenSeconds(const QString& folder, int eventsPerPacket = 100, std::int6
                     {"prev_state", number(0)},
                     {"next_comm", "thread-" + QByteArray::number(qint64(21 - tid))},
                     {"next_tid", 21 - tid}});
+        if (time == 6'000'000'000)
+            writer.add(time, 0, "sched_process_exec",
+                       {{"filename", QByteArray("/opt/a-program-with-a-long-name")},
+                        {"tid", number(13)},
+                        {"old_tid", number(13)}});
         if (time == 5'000'000'000)
             writer.add(time, 0, "sched_process_fork",
                        {{"child_comm", QByteArray("child")}, {"child_tid", number(13)}, {"child_pid", number(13)}});
@@ -70,7 +76,7 @@ private slots:
         const QTemporaryDir empty;
         saveCut({m_trace}, lateRange, empty.path());
         const TracePtr cut = load({empty.path()});
-        QCOMPARE(cut->events, 5 + 1 + 50);
+        QCOMPARE(cut->events, 5 + 2 + 50);
         QCOMPARE(warningsOf(*cut), "");
         QCOMPARE(cut->cpus.at(0).gaps.at(0), (TimeRange{scriptOrigin, lateRange.begin}));
         const Thread& sleeper = cut->thread(cut->threadsWithTid(Tid(12)).at(0));
@@ -78,11 +84,12 @@ private slots:
         QCOMPARE(sleeper.pid, Tid(10));
         QCOMPARE(sleeper.states.totals(cut->extent)[State::Unknown], cut->extent.length());
         QCOMPARE(cut->thread(cut->threadsWithTid(Tid(13)).at(0)).pid, Tid(13));
+        QCOMPARE(cut->thread(cut->threadsWithTid(Tid(13)).at(0)).name, "a-program-with-");
 
         const QTemporaryDir again;
         const TimeRange wider{lateRange.begin + 100ms, lateRange.end + 1s};
         QCOMPARE(saveCut({empty.path()}, wider, again.path()).range, wider.clippedTo(lateRange));
-        QCOMPARE(load({again.path()})->events, 5 + 1 + 40);
+        QCOMPARE(load({again.path()})->events, 5 + 2 + 40);
     }
 
     void holdsAStatedumpThatOutlastsTheRange()
@@ -147,7 +154,7 @@ private slots:
         QVERIFY(!load::addBookmark(*part, bookmark));
 
         const Result<TracePtr> whole = load::loadTrace({{m_trace}});
-        QCOMPARE((*whole)->events, 5 + 1 + 1000);
+        QCOMPARE((*whole)->events, 5 + 2 + 1000);
         QCOMPARE(load::readBookmarks(**whole).bookmarks, load::Bookmarks{bookmark});
         QCOMPARE(loadRange({m_trace}, lateRange)->events, part->events);
     }
