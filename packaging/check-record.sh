@@ -30,9 +30,10 @@ share_program() {
     local prefix=$1/stallview
     install -D "$STALLVIEW" "$prefix/bin/stallview"
     install -D -m 644 -t "$prefix/share/stallview" "$top"/resources/*.jfc
-    local decoder=/usr/lib/x86_64-linux-gnu/babeltrace2/plugins/babeltrace-plugin-ctf.so
-    install -D -t "$prefix/plugins" "$decoder"
-    { ldd "$STALLVIEW" && ldd "$decoder"; } | grep -o '/[^ ]*' | sort -u | xargs install -D -t "$prefix/lib"
+    local plugins=(/usr/lib/x86_64-linux-gnu/{babeltrace2/plugins/babeltrace-plugin-ctf,qt6/plugins/platforms/libqoffscreen}.so)
+    install -D -t "$prefix/babeltrace" "${plugins[0]}"
+    install -D -t "$prefix/platforms" "${plugins[1]}"
+    ldd "$STALLVIEW" "${plugins[@]}" | grep $'^\t' | grep -o '/[^ ]*' | sort -u | xargs install -D -t "$prefix/lib"
     patchelf --set-interpreter /opt/stallview/lib/ld-linux-x86-64.so.2 --force-rpath --set-rpath /opt/stallview/lib \
         "$prefix/bin/stallview"
 }
@@ -49,7 +50,7 @@ run_job() {
         share_program "$share"
         javac --release 17 -d "$share/guest" "$top"/tests/guest/*.java
     fi
-    # One thread for both CPUs: with two, the guest has hung while tracing was being switched on or off.
+    # One thread for both CPUs: with two, the guest has hung while it was traced.
     local machine=(-accel "tcg,thread=single" -smp 2)
     # There the guest's clock counts instructions, 2 ns each, whatever else this machine is doing.
     [[ $1 != cost ]] || machine=(-accel tcg -icount "shift=1,sleep=off" -smp 1)

@@ -1,5 +1,7 @@
 #include "core/record/attach.h"
 
+#include "core/record/stop_signals.h"
+
 #include <QDeadlineTimer>
 #include <QFile>
 #include <QScopeGuard>
@@ -11,6 +13,7 @@
 #include <tuple>
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 
@@ -67,8 +70,7 @@ files::FileDescriptor connectToJvm(const Process& jvm, int folder)
     qstrncpy(std::data(address.sun_path), path.constData(), std::size(address.sun_path));
     files::FileDescriptor connection(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
     const timeval timeout{longestAttachWait.count(), 0};
-    for (const int direction : {SO_RCVTIMEO, SO_SNDTIMEO})
-        setsockopt(connection.get(), SOL_SOCKET, direction, &timeout, sizeof timeout);
+    setsockopt(connection.get(), SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
     const AsUserOf user(jvm);
     ucred peer{};
     socklen_t size = sizeof peer;
@@ -150,6 +152,28 @@ Result<files::FileDescriptor> connectionTo(const Process& jvm)
     return Error{jvm.label() + " does not answer the request to attach"};
 }
 
+/// Starting JFR can take minutes in a JVM that is starved of CPU time, so the user decides how long to wait.
+QByteArray replyOn(int connection)
+{
+    constexpr qsizetype longestReply = 1 << 20;
+    constexpr int patienceMs = 1000;
+    QByteArray reply;
+    for (const QDeadlineTimer deadline(std::chrono::minutes(10));
+         !deadline.hasExpired() && reply.size() < longestReply;) {
+        if (pollfd input{connection, POLLIN, 0}; poll(&input, 1, patienceMs) <= 0) {
+            if (StopSignals::isAnyPending())
+                break;
+            continue;
+        }
+        std::array<char, 4096> block{};
+        const ssize_t count = read(connection, block.data(), block.size());
+        if (count <= 0)
+            break;
+        reply.append(block.data(), count);
+    }
+    return reply;
+}
+
 } // namespace
 
 bool isHotspot(const Process& process)
@@ -169,13 +193,7 @@ Result<QString> runJcmd(const Process& jvm, const QString& command)
     if (isSent && jvm.isSuspended())
         return Error{jvm.label() + " is suspended, and runs " + command.section(' ', 0, 0) + " when it goes on"};
 
-    QByteArray reply;
-    std::array<char, 4096> block{};
-    constexpr qsizetype longestReply = 1 << 20;
-    for (ssize_t count = 1; isSent && reply.size() < longestReply && (count > 0 || (count < 0 && errno == EINTR));) {
-        count = read(connection->get(), block.data(), block.size());
-        reply.append(block.data(), std::max<ssize_t>(count, 0));
-    }
+    const QByteArray reply = isSent ? replyOn(connection->get()) : QByteArray();
     // A status on a line of its own, and then the output.
     const QString output = QString::fromUtf8(reply).section('\n', 1).trimmed();
     if (reply.startsWith("0\n"))

@@ -21,6 +21,8 @@ QByteArray bytesAt(int file, std::size_t offset, std::size_t count)
 
 void refreshHeader(RepositoryChunk& chunk)
 {
+    if (chunk.isFinished())
+        return;
     // The JVM rewrites the header in place, and sets its state to 255 meanwhile.
     const QByteArray bytes = bytesAt(chunk.file.get(), 0, jvm::JfrHeader::size);
     const auto header = jvm::JfrHeader::parse(std::as_bytes(std::span(bytes.constData(), bytes.size())));
@@ -91,10 +93,7 @@ void JfrRepository::refresh()
     m_listed = std::move(listed);
 
     // The newest first: once that shows events, those before it are sure to be found finished.
-    for (auto chunk = m_chunks.rbegin(); chunk != m_chunks.rend(); ++chunk) {
-        if (!chunk->isFinished())
-            refreshHeader(*chunk);
-    }
+    std::for_each(m_chunks.rbegin(), m_chunks.rend(), refreshHeader);
     std::erase_if(m_chunks, isDeletedUnused);
     std::ranges::stable_sort(
         m_chunks, {}, [](const RepositoryChunk& each) { return each.header ? each.header->start : Time::max(); });

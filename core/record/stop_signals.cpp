@@ -32,6 +32,12 @@ bool StopSignals::takePending()
     return found;
 }
 
+bool StopSignals::isAnyPending()
+{
+    sigset_t pending;
+    return sigpending(&pending) == 0 && (sigismember(&pending, SIGINT) == 1 || sigismember(&pending, SIGTERM) == 1);
+}
+
 std::optional<StopSignals::Arrival> StopSignals::wait(std::chrono::milliseconds longest)
 {
     sigset_t awaited = m_held;

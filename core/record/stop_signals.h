@@ -26,6 +26,8 @@ public:
 
     /// Whether any that asks to stop has arrived since the last call.
     bool takePending();
+    /// Whether Ctrl+C or SIGTERM is being held back.
+    static bool isAnyPending();
     /// Returns nothing if the time has passed, or a child has ended.
     std::optional<Arrival> wait(std::chrono::milliseconds longest = std::chrono::milliseconds(200));
 

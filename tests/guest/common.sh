@@ -50,7 +50,7 @@ start_service() {
     # shellcheck disable=SC2016
     TOKEN=secret-variable taskset -c 1 unshare --mount --pid --fork --mount-proc sh -c 'mount -t tmpfs tmpfs /tmp
         exec setpriv --reuid=app --regid=app --clear-groups "$@"' sh \
-        java -Xmx128m -XX:+UseG1GC -Dtoken=secret-property -Xlog:safepoint -cp /opt/classes \
+        java -Xmx128m -XX:+UseG1GC -XX:TieredStopAtLevel=1 -Dtoken=secret-property -Xlog:safepoint -cp /opt/classes \
         Service /home/app/journal secret-argument >service.out &
     await 120 grep -q serving service.out
     jvm=$(pgrep -P $!)
@@ -74,7 +74,7 @@ expect_no_secrets() {
 if [[ -d /share/stallview ]]; then
     cp -r /share/stallview /opt
     install -D -m 644 -t /opt/classes /share/guest/*.class
-    export PATH=/opt/stallview/bin:$PATH BABELTRACE_PLUGIN_PATH=/opt/stallview/plugins
+    export PATH=/opt/stallview/bin:$PATH BABELTRACE_PLUGIN_PATH=/opt/stallview/babeltrace QT_PLUGIN_PATH=/opt/stallview
 fi
 hostname guest
 mkdir -p /work

@@ -15,23 +15,24 @@ measure() {
 }
 
 start_lttng
-measure 20 ""
+# Starting JFR for the first time has the JVM compile again.
+measure 2 ""
+stallview record -o warm-up --tracer none --pid "$COPROC_PID" -- sleep 5
+measure 3 ""
 for ((round = 1; round <= rounds; round++)); do
     for tracer in none lttng perf; do
         step "round $round, --tracer $tracer"
-        measure 5 without
+        measure 2 without
         stallview record -o "run-$round-$tracer" --tracer "$tracer" --keep 10s --when 'stop>10s' --pid "$COPROC_PID" \
             2>told.log &
         recorder=$!
-        # Starting JFR has the JVM compile again, and the buffers are tried once.
         await 120 grep -q 'keeping the last' told.log
-        if [[ $tracer == none ]]; then measure 10 ""; else await 300 grep 'buffers hold' told.log; fi
+        # These seconds hold one of LTTng's statedumps, as any five do, and not the one trial of the buffers.
         measure 2 ""
-        measure 10 "$tracer"
+        measure 5 "$tracer"
         kill "$recorder"
         wait "$recorder"
-        grep 'buffers hold' told.log || true
-        measure 2 ""
+        measure 1 ""
     done
 done
 

@@ -3,19 +3,19 @@
 
 quiet_seconds=120
 # Emulation on a busy machine makes an ordinary stop take up to some tenths of a second.
-limit=1s
+limit=1500ms
 
 cp /bin/dash /work/planted-hog
 
 plant_hog() {
-    timeout 7 taskset -c 1 nice -n -12 /work/planted-hog -c 'while :; do :; done' || true
+    timeout 10 taskset -c 1 nice -n -14 /work/planted-hog -c 'while :; do :; done' || true
 }
 
 # start_recorder FOLDER sets $recorder.
 start_recorder() {
     stallview record -o "$1" --keep 10s --when "stop>$limit" --pid "$jvm" >found.log 2>told.log &
     recorder=$!
-    await 180 grep -q 'keeping the last' told.log
+    await 400 grep -q 'keeping the last' told.log
 }
 
 resident_kib() {

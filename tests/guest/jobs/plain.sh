@@ -4,7 +4,7 @@
 # check_recordings TRACER
 check_recordings() {
     step "$1: a command"
-    stallview record -o "$1-command" -- java -Dturns=60 -cp /opt/classes Service /work/journal secret-argument \
+    stallview record -o "$1-command" -- java -XX:TieredStopAtLevel=1 -Dturns=60 -cp /opt/classes Service /work/journal secret-argument \
         2>&1 | tee record.log
     expect '"clock_method": *"threads"' stallview gc --format json "$1-command"
     expect java stallview threads "$1-command"
