@@ -4,7 +4,8 @@
 
 rounds=2
 
-coproc java -Xmx128m -XX:+UseG1GC -cp /opt/classes Busy
+# Compiling in the background would take a minute to settle, on the one busy CPU.
+coproc java -Xbatch -Xmx128m -XX:+UseG1GC -cp /opt/classes Busy
 
 # measure SECONDS NAME
 measure() {
@@ -36,8 +37,7 @@ for ((round = 1; round <= rounds; round++)); do
     done
 done
 
-awk '{ sum[$1] += $2; count[$1]++ }
-    END { base = sum["without"] / count["without"]
-          for (name in sum)
-              printf "%-8s %7d instructions a request, %+5.1f %%\n", name, sum[name] / count[name],
-                  100 * (sum[name] / count[name] / base - 1) }' /share/instructions.txt | tee /share/cost.txt
+# Each against the seconds just before it.
+awk '$1 == "without" { base = $2; next }
+    { printf "%-5s %d instructions a request, against %d: %+.1f %%\n", $1, $2, base, 100 * ($2 / base - 1) }' \
+    /share/instructions.txt | tee /share/cost.txt
