@@ -1,10 +1,11 @@
 #!/bin/bash
 # check-record.sh [JOB...], as root: runs jobs in a QEMU guest, under software emulation and with no network.
 # Only the guest's kernel is traced. The jobs are the scripts in tests/guest/jobs:
-#   plain    `stallview record`, with LTTng and with perf alone
-#   flight   the flight recorder catches a stop that a hog causes, and leaves nothing behind
-#   cost     what the flight recorder costs a busy workload
-#   inputs   the benchmark's perf.data, trace.dat and ftrace text; this one runs only when named
+#   plain         `stallview record`, with LTTng and with perf alone
+#   flight-lttng  the flight recorder catches a stop that a hog causes, and leaves nothing behind
+#   flight-perf   the same with perf alone
+#   cost          what the flight recorder costs a busy workload
+#   inputs        the benchmark's perf.data, trace.dat and ftrace text; this one runs only when named
 # Each leaves its files in $RESULTS/JOB. $GUEST keeps the guest's disk between runs. $STALLVIEW is the program to
 # check, by default one that is built now. $MIRROR is a Debian mirror.
 set -euo pipefail
@@ -66,7 +67,7 @@ run_job() {
 ((EUID == 0)) || die "this needs root, to build the guest's disk"
 install_missing qemu-system-x86 mmdebstrap e2fsprogs patchelf default-jdk-headless
 [[ -e $guest/root.img ]] || "$top/tests/guest/build-root.sh" "$guest" ${MIRROR:+"$MIRROR"}
-(($#)) || set -- plain flight cost
+(($#)) || set -- plain flight-lttng flight-perf cost
 for job; do
     run_job "$job"
 done

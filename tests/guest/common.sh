@@ -37,10 +37,7 @@ start_lttng() {
 }
 
 # As on a machine that cannot load them.
-remove_lttng_modules() {
-    kill "$(</var/run/lttng/lttng-sessiond.pid)"
-    await 120 test ! -e /sys/module/lttng_probe_sched
-    await 120 test ! -e /var/run/lttng/lttng-sessiond.pid
+start_lttng_without_modules() {
     rm -r "/lib/modules/$(uname -r)/extra"
     lttng-sessiond --daemonize 2>/dev/null
 }

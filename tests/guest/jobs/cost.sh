@@ -2,10 +2,10 @@
 # What the flight recorder costs a JVM that keeps the only CPU busy. The guest's clock counts instructions, so the time
 # that a request takes includes all that the kernel, the tracer, JFR and Stallview do meanwhile.
 
+# The JIT compiler is still at work during the first.
 rounds=2
 
-# Compiling in the background would take a minute to settle, on the one busy CPU.
-coproc java -Xbatch -Xmx128m -XX:+UseG1GC -cp /opt/classes Busy
+coproc java -Xmx128m -XX:+UseG1GC -cp /opt/classes Busy
 
 # measure SECONDS NAME
 measure() {

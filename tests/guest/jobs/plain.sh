@@ -42,7 +42,10 @@ expect 'System.gc' stallview gc /home/app/jvm-only
 expect 'lttng_ust_libc:malloc.*vtid' stallview events --format csv --limit 5 --name '*malloc' /home/app/user-space
 pkill -u app -x lttng-sessiond
 
-remove_lttng_modules
+kill "$(</var/run/lttng/lttng-sessiond.pid)"
+await 120 test ! -e /sys/module/lttng_probe_sched
+await 120 test ! -e /var/run/lttng/lttng-sessiond.pid
+start_lttng_without_modules
 check_recordings perf
 grep -q "tracing with perf, because LTTng's kernel modules are missing" record.log
 test -e perf-command/perf.data

@@ -1,19 +1,28 @@
 # shellcheck shell=bash disable=SC2154
-# The flight recorder watches a JVM for minutes, with LTTng and then with perf alone, and a hog is planted once.
+# The flight recorder watches a JVM for minutes, and a hog is planted once.
 
 quiet_seconds=120
-# Emulation on a busy machine makes an ordinary stop take up to some tenths of a second.
-limit=1500ms
 
-cp /bin/dash /work/planted-hog
+# How long a stop takes depends on the machine that emulates the guest. The hog makes it nearly 30 times as long.
+choose_limit() {
+    await 120 awk '/G1CollectFull/ { stops++ } END { exit stops < 5 }' service.out
+    local median
+    median=$(sed -n '/G1CollectFull/s/.*Total: \([0-9]*\) ns.*/\1/p' service.out | tail -n 5 | sort -n | sed -n 3p)
+    limit=$((10 * median / 1000000))ms
+    echo "The limit is $limit."
+}
 
+# plant_hog FOLDER: it ends once the recorder begins to save.
 plant_hog() {
-    timeout 10 taskset -c 1 nice -n -14 /work/planted-hog -c 'while :; do :; done' || true
+    cp /bin/dash planted-hog
+    taskset -c 1 nice -n -15 ./planted-hog -c 'while :; do :; done' &
+    await 120 sh -c "test -e $1/.buffers/next || test -e $1/1-*"
+    kill $!
 }
 
 # start_recorder FOLDER sets $recorder.
 start_recorder() {
-    stallview record -o "$1" --keep 10s --when "stop>$limit" --pid "$jvm" >found.log 2>told.log &
+    taskset -c 0 stallview record -o "$1" --keep 10s --when "stop>$limit" --pid "$jvm" >found.log 2>told.log &
     recorder=$!
     await 400 grep -q 'keeping the last' told.log
 }
@@ -24,6 +33,7 @@ resident_kib() {
 
 # check_flight TRACER
 check_flight() {
+    choose_limit
     step "$1: $quiet_seconds quiet seconds"
     start_recorder "$1"
     await 120 grep -q 'buffers hold' told.log
@@ -38,12 +48,9 @@ check_flight() {
     ! grep -E 'JFR|RegionInfo' safepoints.log || fail "the recorder stops the JVM"
 
     step "$1: the hog"
-    plant_hog
+    plant_hog "$1"
     await 300 test -s found.log
     grep -q planted-hog found.log || fail "the hog is not named"
-    local folder=("$1"/1-*)
-    expect 'VM Thread' stallview threads "${folder[0]}"
-    [[ $1 == perf ]] || expect /home/app/journal stallview io --by file "${folder[0]}"
 
     step "$1: a signal"
     kill -USR1 "$recorder"
@@ -52,6 +59,9 @@ check_flight() {
     wait "$recorder"
     cat told.log found.log
     [[ $(ls -A "$1" | wc -l) == 2 ]] || fail "there are not just two folders"
+    local folder=("$1"/1-*)
+    expect 'VM Thread' stallview threads "${folder[0]}"
+    [[ $1 == perf ]] || expect /home/app/journal stallview io --by file "${folder[0]}"
     expect_no_secrets "$1"
     expect_nothing_left
     cp -r "$1" /share
@@ -71,18 +81,10 @@ check_flight() {
     ! wait "$recorder" || fail "the recorder does not fail"
     grep 'the disk of' told.log
     expect_nothing_left
-    umount "$1-disk"
+
+    step "$1: the JVM is killed"
+    start_recorder "$1-ended"
+    kill -KILL "$jvm"
+    wait "$recorder"
+    [[ $(lttng list) != *stallview-* ]] && ! pgrep -x perf || fail "tracing goes on"
 }
-
-start_service
-start_lttng
-check_flight lttng
-remove_lttng_modules
-check_flight perf
-grep -q 'tracing with perf' told.log
-
-step "the JVM ends"
-start_recorder ended
-kill -KILL "$jvm"
-wait "$recorder"
-! pgrep -x perf || fail "perf is left"
