@@ -74,7 +74,7 @@ std::vector<Time> momentsShowing(const WrittenClockTime& written, days date, Tim
 QString fullTimeText(Time time, const WrittenClockTime& written, TimeZone zone, DayClock clock)
 {
     const Duration offset = written.zoneOffset.value_or(zoneOffsetAt(time, zone));
-    const QString text = formatClock(time + offset, TimeZone::Utc, "yyyy-MM-ddTHH:mm:ss");
+    QString text = formatClock(time + offset, TimeZone::Utc, "yyyy-MM-ddTHH:mm:ss");
     if (clock == DayClock::Zoneless)
         return text;
     return text + (offset < 0ns ? '-' : '+') + formatClock(Time(std::chrono::abs(offset)), TimeZone::Utc, "HH:mm");

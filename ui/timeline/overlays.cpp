@@ -124,11 +124,16 @@ QRectF OverlayPainter::tag(QPointF corner, const QString& text, const QColor& co
 
 void OverlayPainter::paintUnloaded()
 {
-    const std::optional<Time> loadedUntil = m_scene.trace().loadedUntil;
-    if (!loadedUntil)
-        return;
-    for (const QRectF& part : betweenHeadings(across({*loadedUntil, m_scale.range().end})))
-        m_canvas.hatch(part, m_colors);
+    const Trace& trace = m_scene.trace();
+    const TimeRange shown = m_scale.range();
+    // Beside another recording, the view reaches beyond this one.
+    for (const TimeRange unknown : {TimeRange{shown.begin, trace.extent.begin},
+                                    TimeRange{trace.loadedUntil.value_or(trace.extent.end + 1ns), shown.end}}) {
+        if (unknown.empty())
+            continue;
+        for (const QRectF& part : betweenHeadings(across(unknown)))
+            m_canvas.hatch(part, m_colors);
+    }
 }
 
 void OverlayPainter::paintBandEdges()

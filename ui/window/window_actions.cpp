@@ -46,12 +46,12 @@ WindowActions::WindowActions(MainWindow& window)
     addFileMenu();
     addViewMenu();
     addGoMenu();
-    addCompareMenu();
     auto* bookmarks = new BookmarkMenu(m_view, &window);
     bookmarks->addBookmarkAction()->setObjectName("addBookmark");
     connect(bookmarks, &BookmarkMenu::done, this,
             [this](const QString& notice) { m_window.statusBar()->showMessage(notice, noticeMs); });
     window.menuBar()->addMenu(bookmarks);
+    addCompareMenu();
     addPanelsMenu();
     addHelpMenu();
     addToolBar();
