@@ -2,8 +2,6 @@
 
 #include "core/ctf/worker/worker.h"
 
-#include <csignal>
-
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -16,7 +14,7 @@ Result<std::unique_ptr<WorkerProcess>> WorkerProcess::start()
         return Error{"Cannot create a folder in " + QDir::tempPath() + ". Set TMPDIR to a writable one."};
 
     const QByteArray folderSetting = decoderFolderVariable + ('=' + QFile::encodeName(worker->m_folder.path()));
-    auto process = files::ChildProcess::start({decoderWorkerOption}, {folderSetting}, SIGKILL);
+    auto process = files::ChildProcess::start({decoderWorkerOption}, {folderSetting});
     if (!process)
         return process.error();
     worker->m_process = std::move(*process);

@@ -29,10 +29,9 @@ std::vector<char*> pointersTo(QByteArrayList& texts, char** more)
 
 } // namespace
 
-Result<std::unique_ptr<ChildProcess>> ChildProcess::start(QByteArrayList arguments, QByteArrayList settings,
-                                                          int endingSignal)
+Result<std::unique_ptr<ChildProcess>> ChildProcess::start(QByteArrayList arguments, QByteArrayList settings)
 {
-    std::unique_ptr<ChildProcess> child(new ChildProcess(endingSignal));
+    std::unique_ptr<ChildProcess> child(new ChildProcess);
     std::array input{-1, -1};
     std::array output{-1, -1};
     const bool hasChannels =
@@ -75,11 +74,7 @@ int ChildProcess::end()
 {
     int status = 0;
     if (m_pid > 0) {
-        kill(m_pid, m_endingSignal);
-        // It may be stopped, or too new to heed the signal.
-        kill(m_pid, SIGCONT);
-        m_input = FileDescriptor();
-        m_output = FileDescriptor();
+        kill(m_pid, SIGKILL);
         while (waitpid(m_pid, &status, 0) < 0 && errno == EINTR) {
         }
         m_pid = 0;

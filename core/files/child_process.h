@@ -15,9 +15,8 @@ namespace stallview::files {
 /// This same program, started again as a worker. Destroying it ends the process.
 class ChildProcess {
 public:
-    /// `settings` are NAME=VALUE entries to add to its environment. The signal must be one that ends it at once.
-    static Result<std::unique_ptr<ChildProcess>> start(QByteArrayList arguments, QByteArrayList settings,
-                                                       int endingSignal);
+    /// `settings` are NAME=VALUE entries to add to its environment.
+    static Result<std::unique_ptr<ChildProcess>> start(QByteArrayList arguments, QByteArrayList settings);
     ChildProcess(const ChildProcess&) = delete;
     ChildProcess& operator=(const ChildProcess&) = delete;
     ~ChildProcess() { end(); }
@@ -33,9 +32,8 @@ public:
     int end();
 
 private:
-    explicit ChildProcess(int endingSignal) : m_endingSignal(endingSignal) {}
+    ChildProcess() = default;
 
-    int m_endingSignal;
     pid_t m_pid = 0;
     FileDescriptor m_input;
     FileDescriptor m_output;

@@ -11,7 +11,6 @@
 
 #include <QFile>
 
-#include <csignal>
 #include <cstring>
 #include <set>
 
@@ -165,7 +164,7 @@ private:
     std::optional<Error> request(Time from, Take take, const std::stop_token& stop)
     {
         if (!m_worker) {
-            auto started = files::ChildProcess::start({datWorkerOption, QFile::encodeName(m_path)}, {}, SIGTERM);
+            auto started = files::ChildProcess::start({datWorkerOption, QFile::encodeName(m_path)}, {});
             if (!started)
                 return started.error();
             m_worker = std::move(*started);

@@ -52,6 +52,19 @@ std::optional<Loss> DatStream::advance(bool isRecordDamaged)
     return arriveAt(next, isRecordDamaged || afterNext < m_end);
 }
 
+void DatStream::letGo()
+{
+    m_resumeAt = m_record ? std::optional<std::uint64_t>(m_record->offset) : std::nullopt;
+    tracecmd_free_record(std::exchange(m_record, nullptr));
+}
+
+bool DatStream::resumeIn(tracecmd_input* input)
+{
+    m_input = input;
+    m_record = input && m_resumeAt ? tracecmd_read_at(input, *m_resumeAt, nullptr) : nullptr;
+    return input && (!m_resumeAt || (m_record && m_record->offset == m_resumeAt));
+}
+
 std::optional<Loss> DatStream::arriveAt(tep_record* record, bool followsDamage)
 {
     const Time before = m_time;

@@ -25,6 +25,11 @@ public:
     std::optional<tracepoints::Loss> seek(Time from);
     std::optional<tracepoints::Loss> advance(bool isRecordDamaged);
 
+    /// Before the file is closed.
+    void letGo();
+    /// Goes on where it was, in the file opened again. False if its record is no longer there.
+    bool resumeIn(tracecmd_input* input);
+
 private:
     std::optional<tracepoints::Loss> arriveAt(tep_record* record, bool followsDamage);
 
@@ -33,6 +38,8 @@ private:
     int m_cpu;
     tep_record* m_record = nullptr;
     Time m_time;
+    /// Of the record that it let go.
+    std::optional<std::uint64_t> m_resumeAt;
     /// Where its pages end, as the library counts offsets.
     std::uint64_t m_end = 0;
     /// When its last page begins, if that is known.

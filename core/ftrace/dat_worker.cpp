@@ -12,11 +12,11 @@
 #include <QDir>
 #include <QFile>
 
-#include <charconv>
 #include <csignal>
 #include <queue>
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
 #include <sys/time.h>
 #include <unistd.h>
@@ -27,26 +27,14 @@ namespace {
 constexpr std::size_t bytesPerWrite = 128 << 10;
 constexpr int mostInstances = 256;
 
-/// The library unpacks a compressed file into files of this name, and would remove them only on closing. They last
-/// as long as they are open. A signal handler may call this.
-void unlinkUnpackedFiles()
-{
-    constexpr std::string_view prefix = "/tmp/trace_cpu_data";
-    for (int descriptor = 0, unused = 0; unused < 64; ++descriptor) {
-        std::array<char, 32> link{"/proc/self/fd/"};
-        std::to_chars(link.data() + std::string_view(link.data()).size(), &link.back(), descriptor);
-        std::array<char, 64> target{};
-        const ssize_t size = readlink(link.data(), target.data(), target.size() - 1);
-        unused = size < 0 ? unused + 1 : 0;
-        if (size == ssize_t(prefix.size() + 6) && std::string_view(target.data()).starts_with(prefix))
-            unlink(target.data());
-    }
-}
+/// libtracecmd 3.1 keeps every chunk that it has unpacked until the file is closed, and searches them all for each
+/// page.
+constexpr std::size_t mostKeptBytes = 48 << 20;
 
-[[noreturn]] void endDatWorker(int status)
+std::size_t bytesOnHeap()
 {
-    unlinkUnpackedFiles();
-    _exit(status);
+    const struct mallinfo2 heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
 }
 
 /// The process ends if it runs on a CPU for so long before the next call.
@@ -64,18 +52,19 @@ tracecmd_input* openDat(int descriptor)
     return input && tracecmd_init_data(input) == 0 ? input : nullptr;
 }
 
-tracecmd_input* openMendedCopy(QFile& file, std::optional<DatFault>& fault)
+/// Returns the descriptor of a nameless file, or -1.
+int mendedCopyOf(QFile& file, std::optional<DatFault>& fault)
 {
     QFile copy;
     const int descriptor = open(QFile::encodeName(QDir::tempPath()).constData(), O_TMPFILE | O_RDWR, 0600);
     if (descriptor < 0 || !copy.open(descriptor, QIODevice::ReadWrite | QIODevice::Unbuffered))
-        return nullptr;
+        return -1;
     for (QByteArray block = file.read(1 << 20); !block.isEmpty(); block = file.read(1 << 20)) {
         if (copy.write(block) != block.size())
-            return nullptr;
+            return -1;
     }
     fault = mendDat(copy);
-    return fault ? openDat(descriptor) : nullptr;
+    return fault ? descriptor : -1;
 }
 
 class DatWorker {
@@ -88,14 +77,14 @@ public:
         if (const QString refusal = openFile(path); !refusal.isEmpty()) {
             send(DatMessage::Kind::Refusal, refusal.toUtf8());
             flush();
-            endDatWorker(0);
+            _exit(0);
         }
         for (DatRequest request; read(STDIN_FILENO, &request, sizeof request) == sizeof request; flush()) {
             send(DatMessage::Kind::Begin, {});
             if (sendRecords(request.from))
                 send(DatMessage::Kind::End, {});
         }
-        endDatWorker(0);
+        _exit(0);
     }
 
 private:
@@ -106,32 +95,52 @@ private:
         const int descriptor = open(path, O_RDONLY);
         if (descriptor < 0 || !file.open(descriptor, QIODevice::ReadOnly | QIODevice::Unbuffered))
             return "cannot be read (" + qt_error_string(errno) + ").";
-        // Opening unpacks all of it.
         allowCpuTime(5s + std::chrono::seconds(file.size() >> 20));
-        errno = 0;
-        tracecmd_input* top = openDat(descriptor);
-        if (!top && errno == ENOSPC)
-            return "there is no room in /tmp to unpack it.";
+        tracecmd_input* top = openDat(m_descriptor = descriptor);
         std::optional<DatFault> fault;
-        top = top ? top : openMendedCopy(file, fault);
+        top = top ? top : openDat(m_descriptor = mendedCopyOf(file, fault));
         m_isCut = fault == DatFault::Cut;
         if (!top)
             return "trace-cmd's library cannot open it. It is damaged, cut before its first event, newer than "
                    "version 7, a latency tracer's, or compressed in a way that the library lacks.";
-        m_tep = tracecmd_get_tep(top);
-        const int instances = tracecmd_buffer_instances(top);
-        for (int buffer = 0; buffer <= std::min(instances, mostInstances); ++buffer) {
-            tracecmd_input* const input = buffer == 0 ? top : tracecmd_buffer_instance_handle(top, buffer - 1);
+        useInput(top);
+        for (std::size_t buffer = 0; buffer < m_inputs.size(); ++buffer) {
+            tracecmd_input* const input = m_inputs[buffer];
             m_unreadInstances += input ? 0 : 1;
             for (int cpu = 0; input && cpu < std::min(tracecmd_cpus(input), kernel::maxCpus); ++cpu)
                 m_streams.emplace_back(input, std::uint16_t(buffer), cpu);
         }
-        m_unreadInstances += std::max(instances - mostInstances, 0);
-        unlinkUnpackedFiles();
+        m_unreadInstances += std::max(tracecmd_buffer_instances(top) - mostInstances, 0);
         m_cpus = std::clamp(tep_get_cpus(m_tep), 0, kernel::maxCpus);
         send(DatMessage::Kind::Facts, encodeFacts({tracecmd_get_uname(top), tracecmd_get_trace_clock(top), m_cpus}));
         flush();
         return {};
+    }
+
+    void useInput(tracecmd_input* top)
+    {
+        m_tep = tracecmd_get_tep(top);
+        m_inputs = {top};
+        for (int instance = 0; instance < std::min(tracecmd_buffer_instances(top), mostInstances); ++instance)
+            m_inputs.push_back(tracecmd_buffer_instance_handle(top, instance));
+        m_heapWhenOpened = bytesOnHeap();
+    }
+
+    void reopenIfGrown()
+    {
+        if (bytesOnHeap() < m_heapWhenOpened + mostKeptBytes)
+            return;
+        for (DatStream& stream : m_streams)
+            stream.letGo();
+        std::for_each(m_inputs.rbegin(), m_inputs.rend(), tracecmd_close);
+        tracecmd_input* const top = openDat(m_descriptor);
+        if (!top)
+            _exit(1);
+        useInput(top);
+        for (DatStream& stream : m_streams) {
+            if (!stream.resumeIn(m_inputs.at(stream.buffer())))
+                _exit(1);
+        }
     }
 
     /// False if another request has come meanwhile.
@@ -160,6 +169,7 @@ private:
                     sendLoss(loss);
                 if (m_unsent.size() >= bytesPerWrite) {
                     flush();
+                    reopenIfGrown();
                     if (pollfd request{STDIN_FILENO, POLLIN, 0}; poll(&request, 1, 0) > 0)
                         return false;
                 }
@@ -283,7 +293,7 @@ private:
         for (std::string_view rest = m_unsent; !rest.empty();) {
             const ssize_t count = write(m_out, rest.data(), rest.size());
             if (count < 0 && errno != EINTR)
-                endDatWorker(0);
+                _exit(0);
             rest.remove_prefix(std::max<ssize_t>(count, 0));
         }
         m_unsent.clear();
@@ -292,6 +302,10 @@ private:
 
     int m_out;
     std::string m_unsent;
+    int m_descriptor = -1;
+    /// By buffer. Null for an instance that cannot be read.
+    std::vector<tracecmd_input*> m_inputs;
+    std::size_t m_heapWhenOpened = 0;
     tep_handle* m_tep = nullptr;
     /// In the order in which they lie in the file.
     std::vector<DatStream> m_streams;
@@ -317,9 +331,7 @@ bool isDatWorker(int argc, char** argv)
 void runDatWorker(const char* path)
 {
     files::limitWorkerResources();
-    for (const int signal :
-         {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGPROF, SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGXFSZ})
-        std::signal(signal, endDatWorker);
+    std::signal(SIGPROF, SIG_DFL);
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, nullptr);
