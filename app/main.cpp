@@ -23,7 +23,8 @@ void printHelp(const QCommandLineParser& parser)
               "       stallview --compare BEFORE AFTER        open two recordings, one above the other\n"
               "       stallview COMMAND [options] PATH...     needs no display\n\n"
               "A PATH is an LTTng output folder, a folder above or below one, a metadata file,\n"
-              "a JFR recording, a GC log, or an archive of these.\n\nCommands:");
+              "a perf.data, a trace.dat, ftrace text, a JFR recording, a GC log, or an archive\n"
+              "of these.\n\nCommands:");
     for (const Command& command : commands())
         std::printf("  %-9s %s\n", qPrintable(command.name), qUtf8Printable(command.summary));
     std::printf("%s\nstallview COMMAND --help lists a command's options.\n",
