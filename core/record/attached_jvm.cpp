@@ -1,9 +1,9 @@
 #include "core/record/attached_jvm.h"
 
+#include "core/jvm/jfr/clean_copy.h"
 #include "core/model/text.h"
 #include "core/record/attach.h"
 #include "core/record/jfr_options.h"
-#include "core/record/jfr_scrub.h"
 #include "core/record/tracing.h"
 
 #include <QDeadlineTimer>
@@ -140,7 +140,7 @@ std::optional<Error> AttachedJvm::trouble() const
 
 std::optional<Error> AttachedJvm::append(const QString& folder, QByteArray chunk) const
 {
-    scrubChunk(chunk);
+    chunk = jvm::chunkWithoutSecrets(chunk).bytes;
     QFile file(QStringLiteral("%1/jvm-%2.jfr").arg(folder).arg(valueOf(m_process.pid())));
     if (file.open(QIODevice::Append | QIODevice::Unbuffered) && file.write(chunk) == chunk.size())
         return {};

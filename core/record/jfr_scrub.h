@@ -9,9 +9,7 @@
 
 namespace stallview::record {
 
-/// Overwrites those texts in one chunk of a flight recording. Lengths stay, so every offset does too.
-void scrubChunk(QByteArray& bytes);
-/// The same for the JFR files that JVMs have left in a recording's folder.
+/// Overwrites those texts in the JFR files that JVMs have left in a recording's folder.
 std::optional<Error> scrubFolder(const QString& folder);
 
 } // namespace stallview::record

@@ -45,11 +45,10 @@ public:
     {
     }
 
-    /// Empty if some of it cannot be read.
-    QByteArray cleaned()
+    CleanedChunk cleaned()
     {
         if (!m_chunk.types())
-            return {};
+            return {m_copy};
         std::vector<const JfrType*> carriers;
         for (const auto& entry : *m_chunk.types()) {
             const JfrType& type = entry.second;
@@ -63,7 +62,7 @@ public:
             for (std::size_t i = 0; event.type && i < event.fields.size(); ++i)
                 cleanField(event, i);
         }
-        return m_chunk.isDamaged() || m_missesPooled ? QByteArray() : m_copy;
+        return {m_copy, !m_chunk.isDamaged() && !m_missesPooled};
     }
 
 private:
@@ -153,6 +152,12 @@ private:
 
 } // namespace
 
+CleanedChunk chunkWithoutSecrets(QByteArrayView chunk)
+{
+    const FileBytes bytes = std::as_bytes(std::span(chunk.data(), static_cast<std::size_t>(chunk.size())));
+    return ChunkCleaner(bytes, JfrHeader::parse(bytes).value_or(JfrHeader())).cleaned();
+}
+
 qint64 copyJfrWithoutSecrets(QIODevice& in, QIODevice& out, const std::stop_token& stop)
 {
     JfrFile file(in);
@@ -164,10 +169,11 @@ qint64 copyJfrWithoutSecrets(QIODevice& in, QIODevice& out, const std::stop_toke
             continue;
         }
         const FileBytes bytes = file.readChunk(offset, *header);
-        const QByteArray clean =
-            bytes.size() == header->chunkSize ? ChunkCleaner(bytes, *header).cleaned() : QByteArray();
-        out.write(clean);
-        leftOut -= clean.size();
+        if (const CleanedChunk clean = ChunkCleaner(bytes, *header).cleaned();
+            clean.isChecked && bytes.size() == header->chunkSize) {
+            out.write(clean.bytes);
+            leftOut -= clean.bytes.size();
+        }
         offset += std::max<std::size_t>(bytes.size(), 1);
     }
     return leftOut;
