@@ -53,11 +53,18 @@ run_job() {
     fi
     # One thread for both CPUs: with two, the guest has hung while it was traced.
     local machine=(-accel "tcg,thread=single" -smp 2)
-    # There the guest's clock counts instructions, 2 ns each, whatever else this machine is doing.
-    [[ $1 != cost ]] || machine=(-accel tcg -icount "shift=1,sleep=off" -smp 1)
+    local options="root=/dev/vda rw console=ttyS0 loglevel=5 panic=-1 mitigations=off init=/sbin/guest-init"
+    # On a busy machine the guest cannot test its timers, or measure the time-stamp counter that it gets from this one.
+    options+=" no_timer_check tsc=reliable"
+    if [[ $1 == cost ]]; then
+        # The guest's clock then counts instructions, 2 ns each, whatever else this machine is doing.
+        machine=(-accel tcg -icount "shift=1,sleep=off" -smp 1)
+    else
+        options+=$(dmesg | sed -En 's/.*tsc: Detected ([0-9]+)\.([0-9]{3}) MHz.*/ tsc_early_khz=\1\2/p' | tail -n 1)
+    fi
     qemu-system-x86_64 "${machine[@]}" -cpu Nehalem -m 3G -nic none -no-reboot \
         -display none -monitor none -serial stdio -kernel "$guest/vmlinuz" -initrd "$guest/initrd.img" \
-        -append 'root=/dev/vda rw console=ttyS0 loglevel=5 panic=-1 mitigations=off tsc=reliable init=/sbin/guest-init' \
+        -append "$options" \
         -drive "file=$guest/root.img,format=raw,if=virtio,snapshot=on" \
         -virtfs "local,path=$share,mount_tag=share,security_model=none" </dev/null | tee "$share/console.txt"
     rm -rf "$share"/{guest,stallview,job.sh}

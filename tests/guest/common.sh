@@ -74,5 +74,6 @@ if [[ -d /share/stallview ]]; then
     export PATH=/opt/stallview/bin:$PATH BABELTRACE_PLUGIN_PATH=/opt/stallview/babeltrace QT_PLUGIN_PATH=/opt/stallview
 fi
 hostname guest
+mount -t tmpfs tmpfs /tmp
 mkdir -p /work
 cd /work

@@ -58,7 +58,7 @@ check_flight() {
     kill -TERM "$recorder"
     wait "$recorder"
     cat told.log found.log
-    [[ $(ls -A "$1" | wc -l) == 2 ]] || fail "there are not just two folders"
+    [[ $(find "$1" -mindepth 1 -maxdepth 1 | wc -l) == 2 ]] || fail "there are not just two folders"
     local folder=("$1"/1-*)
     expect 'VM Thread' stallview threads "${folder[0]}"
     [[ $1 == perf ]] || expect /home/app/journal stallview io --by file "${folder[0]}"
@@ -86,5 +86,6 @@ check_flight() {
     start_recorder "$1-ended"
     kill -KILL "$jvm"
     wait "$recorder"
-    [[ $(lttng list) != *stallview-* ]] && ! pgrep -x perf || fail "tracing goes on"
+    [[ $(lttng list) != *stallview-* ]] || fail "LTTng goes on"
+    ! pgrep -x perf || fail "perf goes on"
 }
