@@ -33,6 +33,13 @@ void JvmRecording::noteSerial(std::int64_t serial)
     serials = {std::min(known.first, serial), std::max(known.second, serial)};
 }
 
+bool JvmRecording::hasEvents() const
+{
+    bool hasAny = false;
+    forEachEventList([&](auto list) { hasAny |= !(jvm.*list).empty(); });
+    return hasAny;
+}
+
 void JvmRecording::anticipate(std::int64_t bytesRead, std::int64_t fileSize)
 {
     constexpr std::int64_t sample = 1 << 20;

@@ -54,6 +54,7 @@ struct JvmRecording {
     /// The thread with this tid and name, added if new.
     JvmThreadId threadFor(Tid osTid, const QString& name);
     void noteSerial(std::int64_t serial);
+    bool hasEvents() const;
     /// Once enough of a long file is read to judge by, makes room for its other events. Growing by steps takes longer.
     void anticipate(std::int64_t bytesRead, std::int64_t fileSize);
 

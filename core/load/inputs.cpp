@@ -29,7 +29,7 @@ QString whyUnreadable(const QString& path)
     return file.open(QIODevice::ReadOnly) ? QString() : "cannot be read (" + file.errorString() + ").";
 }
 
-// Content decides what is read. A name only decides whether a file that is not read is worth a word.
+// Content decides what is read. A name only settles a doubt, and whether a file that is not read is worth a word.
 
 bool isNamedLikeArchive(const QString& path)
 {
@@ -198,6 +198,15 @@ private:
         return std::nullopt;
     }
 
+    /// For one in a folder. `content` is where it lies unpacked.
+    void addFoundJvmFile(const QString& path, const QString& content)
+    {
+        if (!isNamedLikeJvmFile(path) && onlyQuotesGcLog(content))
+            m_notes << content;
+        else
+            addJvmFile(content);
+    }
+
     /// Tells files apart. A pipe's copy, and a name that is not UTF-8, have no canonical path that Qt could hold.
     static std::pair<dev_t, ino_t> fileAt(const QString& path)
     {
@@ -289,7 +298,7 @@ private:
         const bool isRead = holdsJvmFile && !unpacked.hasMore;
         if (isRead) {
             m_archivesRead.insert(fileAt(path));
-            addJvmFile(first);
+            addFoundJvmFile(path, first);
         }
         if (unpacked.error)
             m_inputs.diagnostics.push_back({Diagnostic::Kind::Skipped, unpacked.error->message});
@@ -329,6 +338,11 @@ private:
         const std::size_t tracesBefore = m_traces.size();
         search(path, 0);
         keepFirstFormat(tracesBefore);
+        // With no recording beside them, they are what the user meant.
+        if (const QStringList notes = std::exchange(m_notes, {}); m_found == foundBefore) {
+            for (const QString& note : notes)
+                addJvmFile(note);
+        }
         if (m_files > maxSearchedFiles)
             return Error{path + ": holds more than 100,000 files. Open the trace's own folder."};
         if (m_found > foundBefore)
@@ -410,7 +424,7 @@ private:
             } else if (isArchive(file)) {
                 addFoundArchive(file);
             } else if (isJvmFile(file)) {
-                addJvmFile(file);
+                addFoundJvmFile(file, file);
             } else if (!nameIfLikeInput(file, file)) {
                 streams << file;
             }
@@ -431,6 +445,8 @@ private:
     std::set<std::pair<dev_t, ino_t>> m_archivesRead;
     /// Found in a folder, and not opened.
     QStringList m_archivesSeen;
+    /// Those in the folder being searched that only quote a GC log.
+    QStringList m_notes;
     std::set<QString> m_fromArchives;
     int m_folders = 0;
     int m_files = 0;

@@ -2,6 +2,7 @@
 
 #include "core/jvm/jfr/reader.h"
 #include "core/jvm/logs/gc_log.h"
+#include "core/jvm/logs/log_envelope.h"
 #include "core/jvm/logs/log_format.h"
 
 #include <QFileInfo>
@@ -39,6 +40,32 @@ Result<jvm::JvmReading> readLog(QIODevice& file, const std::stop_token& stop)
     return reading;
 }
 
+bool hasFewGcLinesAmongOthers(QIODevice& file)
+{
+    constexpr int mostQuotes = 20;
+    int gcLines = 0;
+    int otherLines = 0;
+    jvm::LogInput log(file, {});
+    jvm::forEachLogLine(log, [&](const jvm::LogLine& line) {
+        if (gcLines <= mostQuotes)
+            ++(jvm::holdsGcLine(line.text) ? gcLines : otherLines);
+    });
+    return gcLines > 0 && gcLines <= std::min(mostQuotes, 2 * otherLines);
+}
+
+/// Whoever quotes a log picks its lines, shortens them or leaves their decorators out.
+bool isAsJvmWroteIt(const jvm::JvmRecording& recording)
+{
+    const Jvm& jvm = recording.jvm;
+    if (recording.source == jvm::JvmRecording::Source::HotspotLog && recording.serials) {
+        const std::int64_t ids = recording.serials->second - recording.serials->first + 1;
+        const bool skipsCollections = jvm.recorded.isIncomplete && ids > std::ssize(jvm.collections) + 1;
+        if (skipsCollections || (jvm.timeBase == JvmTimeBase::None && !recording.startsRun))
+            return false;
+    }
+    return recording.startsRun || recording.hasEvents();
+}
+
 } // namespace
 
 bool isJvmFile(const QString& path)
@@ -50,6 +77,17 @@ bool isJvmFile(const QString& path)
     if (file.size() == 0)
         return path.endsWith(u".jfr");
     return !jfrVersionOf(file).isNull() || jvm::logFormatOf(file, {});
+}
+
+bool onlyQuotesGcLog(const QString& path)
+{
+    constexpr qint64 longestNote = 1 << 20;
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly) || file.size() > longestNote || !jfrVersionOf(file).isNull() ||
+        !hasFewGcLinesAmongOthers(file) || !file.seek(0))
+        return false;
+    const Result<jvm::JvmReading> reading = readLog(file, {});
+    return reading && std::ranges::none_of(reading->recordings, isAsJvmWroteIt);
 }
 
 Result<jvm::JvmReading> readJvmFile(QIODevice& file, const jvm::JvmReadOptions& options)

@@ -147,6 +147,57 @@ private slots:
         QCOMPARE(test::warningsOf(*test::load({m_folder->path()})), QString());
     }
 
+    void aNoteThatQuotesALogIsNoLog_data()
+    {
+        QTest::addColumn<QByteArray>("quotes");
+        const QByteArray line = logFrom(1).split('\n').front() + '\n';
+        const QByteArray message = line.mid(line.indexOf("GC("));
+        QTest::newRow("labelled") << "gc.log: " + message;
+        QTest::newRow("without decorators") << "```\n" + message + "```\n";
+        QTest::newRow("shortened") << line.left(line.indexOf("(Normal)")) + "... 5 ms\n";
+        QTest::newRow("picked") << logFrom(0) + logFrom(40);
+        QTest::newRow("JDK 8") << QByteArray("1.000: [GC (Allocation Failure) ...\n");
+    }
+
+    void aNoteThatQuotesALogIsNoLog()
+    {
+        QFETCH(QByteArray, quotes);
+        const QByteArray note = "Monday's run\nThese were the worst:\n" + quotes + "Ask Ada why.\n";
+        test::writeFile(at("run/gc.log"), logFrom(0));
+        for (const char* name : {"run/notes.txt", "run/older/README", "alone/notes.txt"})
+            test::writeFile(at(name), note);
+        QCOMPARE(shell("gzip run/older/README").status, 0);
+        const auto filesIn = [](const QStringList& paths) { return load::findInputs(paths, {})->jvmFiles; };
+        QCOMPARE(filesIn({at("run")}), QStringList{at("run/gc.log")});
+        QCOMPARE(test::warningsOf(*test::load({at("run")})), QString());
+
+        QCOMPARE(filesIn({at("run"), at("run/notes.txt")}), QStringList({at("run/gc.log"), at("run/notes.txt")}));
+        QCOMPARE(filesIn({at("alone")}), QStringList{at("alone/notes.txt")});
+        test::writeFile(at("run/gc.log.1"), note);
+        QCOMPARE(filesIn({at("run")}).size(), 2);
+    }
+
+    void aLogAmongAProgramsOutputIsNoNote_data()
+    {
+        QTest::addColumn<QByteArray>("lines");
+        QTest::newRow("a few pauses") << logFrom(70);
+        QTest::newRow("one is damaged") << logFrom(70).replace("GC(71) Pause Young", "GC(71) Pa");
+        QTest::newRow("only its start") << QByteArray("[0.003s][info][gc] Using G1\n");
+        QTest::newRow("no decorators") << QByteArray("Using G1\nGC(0) Pause Full (System.gc()) 9M->1M(64M) 5.000ms\n");
+        QTest::newRow("JDK 8 without stamps") << QByteArray("[GC (System.gc())  9K->3K(200K), 0.0020000 secs]\n");
+        QTest::newRow("many that cannot be read")
+            << QByteArray("x: GC(1) Pause Young 9M->1M(64M) 5.000ms\n").repeated(21);
+    }
+
+    void aLogAmongAProgramsOutputIsNoNote()
+    {
+        QFETCH(QByteArray, lines);
+        const QByteArray output = QByteArray("served a request\n").repeated(50);
+        test::writeFile(at("gc.log"), logFrom(0));
+        test::writeFile(at("stdout.txt"), output + lines + output);
+        QCOMPARE(load::findInputs({m_folder->path()}, {})->jvmFiles, QStringList({at("gc.log"), at("stdout.txt")}));
+    }
+
     void anUnreadableLogIsNamed()
     {
         test::writeFile(at("out"), logFrom(3));

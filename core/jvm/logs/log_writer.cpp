@@ -12,13 +12,6 @@ std::uint64_t hashOfLine(std::string_view text, std::uint64_t salt)
     return std::hash<std::string_view>()(text) ^ (salt * 0x9e37'79b9'7f4a'7c15);
 }
 
-bool hasLoggedEvents(const JvmRecording& recording)
-{
-    bool hasAny = false;
-    forEachEventList([&](auto list) { hasAny |= !(recording.jvm.*list).empty(); });
-    return hasAny;
-}
-
 } // namespace
 
 bool LogWriter::isRepeat(const UnifiedLine& line, const GcMessage& message)
@@ -166,9 +159,9 @@ JvmReading LogWriter::finish()
     collect(m_jdk8);
     collect(m_xml);
     // An application's line may look like one of a grammar's by chance.
-    if (std::ranges::any_of(reading.recordings, hasLoggedEvents)) {
+    if (std::ranges::any_of(reading.recordings, &JvmRecording::hasEvents)) {
         std::erase_if(reading.recordings, [](const JvmRecording& recording) {
-            return !hasLoggedEvents(recording) && (!recording.startsRun || recording.jvm.timeBase == JvmTimeBase::None);
+            return !recording.hasEvents() && (!recording.startsRun || recording.jvm.timeBase == JvmTimeBase::None);
         });
     }
     for (JvmRecording& recording : reading.recordings)
