@@ -4,8 +4,6 @@
 #include "tests/support/span_trace.h"
 #include "tests/support/test_registry.h"
 
-#include <QJsonArray>
-
 #include <map>
 #include <random>
 

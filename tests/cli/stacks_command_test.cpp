@@ -8,12 +8,6 @@
 namespace stallview {
 namespace {
 
-QString stallsRecording(const QString& name)
-{
-    const QString folder = test::unpacked(test::referencePath("stalls/" + name + ".tar.xz"));
-    return folder.isEmpty() ? folder : folder + '/' + name;
-}
-
 QJsonArray stacksOf(const QString& path, const QStringList& options)
 {
     return test::runStallview(QStringList{"stacks", "--format", "json", path} + options).json().array();
@@ -35,7 +29,7 @@ class StacksCommandTest : public QObject {
 private slots:
     void agreesWithTheJdksOwnReader()
     {
-        const QString service = stallsRecording("service");
+        const QString service = test::recording("service");
         SKIP_WITHOUT(service);
         QHash<QString, test::TsvRow> truth;
         for (const test::TsvRow& row : test::readTsv(test::referencePath("stalls/jfr-events.tsv"))) {
@@ -55,7 +49,7 @@ private slots:
 
     void countsTheCallsThatTheProgramCounted()
     {
-        const QString requests = stallsRecording("requests");
+        const QString requests = test::recording("requests");
         SKIP_WITHOUT(requests);
         QMap<QString, qint64> counted;
         for (const QRegularExpressionMatch& line : QRegularExpression(R"(function name=(\w+) calls=(\d+))")

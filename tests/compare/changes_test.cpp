@@ -17,8 +17,8 @@ class ComparedChangesTest : public QObject {
 
     static TracePtr recorded(const QString& name)
     {
-        const QString folder = test::unpacked(test::referencePath("stalls/" + name + ".tar.xz"));
-        return folder.isEmpty() ? nullptr : test::load({folder + '/' + name});
+        const QString folder = test::recording(name);
+        return folder.isEmpty() ? nullptr : test::load({folder});
     }
 
     static QString settingsOf(const analysis::Comparison& comparison)

@@ -3,7 +3,6 @@
 #include "tests/support/event_helpers.h"
 #include "tests/support/test_data.h"
 
-#include <QJsonArray>
 #include <QProcess>
 #include <QStandardPaths>
 

@@ -1,4 +1,5 @@
 #include "core/load/state_cache.h"
+#include "tests/support/file_size_limit.h"
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
 #include "tests/support/trace_checks.h"
@@ -6,11 +7,8 @@
 #include <QDir>
 #include <QScopeGuard>
 
-#include <csignal>
 #include <random>
 #include <thread>
-
-#include <sys/resource.h>
 
 using namespace stallview;
 
@@ -111,13 +109,9 @@ private slots:
     void aFullDiskCostsOnlyTheCache()
     {
         const TracePtr fresh = test::load({test::recording("rotated")});
-        rlimit before{};
-        getrlimit(RLIMIT_FSIZE, &before);
-        const rlimit small{700'000, before.rlim_max};
-        std::signal(SIGXFSZ, SIG_IGN);
-        setrlimit(RLIMIT_FSIZE, &small);
+        std::optional<test::FileSizeLimit> limit(std::in_place, 700'000);
         const TracePtr trace = open("rotated").first;
-        setrlimit(RLIMIT_FSIZE, &before);
+        limit.reset();
         QCOMPARE(test::firstDifference(*trace, *fresh), QString());
         QVERIFY(QDir(load::StateCache::folder()).isEmpty());
     }

@@ -6,6 +6,7 @@
 #include <QTemporaryDir>
 #include <QtEndian>
 
+#include <map>
 #include <random>
 
 using namespace stallview;
@@ -15,6 +16,8 @@ class DamageTest : public QObject {
 
     static constexpr int packetBytes = 4096;
     std::unique_ptr<QTemporaryDir> m_folder;
+    /// By a recording's stream file, the events that all its others hold.
+    std::map<QString, std::vector<EventCount>> m_countsWithout;
 
     /// Opens `lossy`, whose packets are small, with the stream of CPU 1 changed.
     TracePtr openedAfter(const std::function<void(QByteArray&)>& change) const
@@ -154,7 +157,8 @@ private slots:
         QFETCH(int, seed);
         const QStringList names{"lossy",     "chain",        "chain-ctf2", "snapshot",
                                 "callstack", "two-channels", "perf-sched", "rotated"};
-        test::copyFolder(test::recording(names[seed % names.size()]), m_folder->path());
+        const QString& name = names[seed % names.size()];
+        test::copyFolder(test::recording(name), m_folder->path());
         QStringList streams;
         for (QDirIterator each(m_folder->path(), {"*_*"}, QDir::Files, QDirIterator::Subdirectories); each.hasNext();) {
             if (!each.next().endsWith(".idx"))
@@ -164,14 +168,18 @@ private slots:
         std::mt19937 random(seed);
         const QString victim = streams[random() % streams.size()];
         QByteArray bytes = test::readFile(victim);
-        QFile::remove(victim);
-        const TracePtr healthy = test::load({m_folder->path()});
+        const auto [healthy, isNew] = m_countsWithout.try_emplace(name + victim.mid(m_folder->path().size()));
+        if (isNew) {
+            QFile::remove(victim);
+            healthy->second =
+                (*load::loadTrace({.paths = {m_folder->path()}, .jobs = 1, .useCache = false}))->eventCounts;
+        }
 
         for (auto times = 1 + random() % 3; times > 0 && !bytes.isEmpty(); --times)
             damage(bytes, random);
         test::writeFile(victim, bytes);
         const TracePtr trace = test::load({m_folder->path()});
-        for (const EventCount& count : healthy->eventCounts) {
+        for (const EventCount& count : healthy->second) {
             const auto same = std::ranges::find(trace->eventCounts, count.name, &EventCount::name);
             QVERIFY2(same != trace->eventCounts.end() && same->count >= count.count, qPrintable(count.name));
         }

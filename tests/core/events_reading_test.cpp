@@ -7,7 +7,6 @@
 #include "tests/support/test_registry.h"
 
 #include <QDataStream>
-#include <QJsonObject>
 #include <QTemporaryDir>
 
 #include <random>
@@ -53,11 +52,11 @@ private slots:
             filter.tid = parts & 2 && sample.tid != Tid::Unknown ? std::optional(sample.tid) : std::nullopt;
             filter.cpu = parts & 4 ? sample.cpuNumber : std::nullopt;
             filter.text = parts & 8 ? QString::fromStdString(sample.fields).right(6).toUpper() : QString();
-            std::vector<EventRecord> expected = all;
-            std::erase_if(expected, [&](const EventRecord& event) {
-                return !query.range.contains(event.time) || (parts & 1 && !event.name.startsWith(prefix)) ||
-                       (filter.tid && event.tid != filter.tid) || (filter.cpu && event.cpuNumber != filter.cpu) ||
-                       !report::fieldsText(event).contains(filter.text, Qt::CaseInsensitive);
+            std::vector<EventRecord> expected;
+            std::ranges::copy_if(all, std::back_inserter(expected), [&](const EventRecord& event) {
+                return query.range.contains(event.time) && (filter.names.isEmpty() || event.name.startsWith(prefix)) &&
+                       (!filter.tid || event.tid == filter.tid) && (!filter.cpu || event.cpuNumber == filter.cpu) &&
+                       (filter.text.isEmpty() || report::fieldsText(event).contains(filter.text, Qt::CaseInsensitive));
             });
             QVERIFY(!expected.empty());
             QVERIFY2(test::eventsOf(reader, query) == expected, qPrintable(QString::number(parts)));
@@ -119,32 +118,31 @@ event { name = tick; id = 1; };)");
     void anyRowsCanBeRead_data()
     {
         QTest::addColumn<int>("eventsPerTime");
-        QTest::addColumn<int>("step");
-        QTest::newRow("all") << 1 << 1;
-        QTest::newRow("all, coarse clock") << 50 << 1;
-        QTest::newRow("filtered") << 1 << 3;
-        QTest::newRow("filtered, coarse clock") << 50 << 3;
+        QTest::newRow("fine clock") << 1;
+        QTest::newRow("coarse clock") << 50;
     }
 
     void anyRowsCanBeRead()
     {
         QFETCH(int, eventsPerTime);
-        QFETCH(int, step);
         constexpr int events = 150'000;
         const QTemporaryDir folder;
         test::writeNumberedTrace(folder.path(), events, eventsPerTime);
         const load::EventReader reader = test::readerOf(test::load({folder.path()}));
-        const Result<load::EventIndex> index =
-            step == 1 ? *load::indexOfAllEvents(reader.trace())
-                      : load::searchEvents(reader, {{"third"}}, [](const load::EventIndex&) {}, {});
-        QVERIFY(index && !index->searchedUntil);
-        QCOMPARE(index->rows, std::uint64_t(events / step));
-        for (const std::uint64_t row : {0, 1024, 32'767, 32'800, 41'000, events / step - 1}) {
-            const Result<load::EventBlock> block =
-                (row % 2 ? load::readRowsAround : load::readRows)(reader, *index, row, row + 20, {});
-            QVERIFY(block && block->at(row));
-            for (std::size_t i = 0; i < block->events.size(); ++i)
-                QVERIFY(block->events[i].fields == "n=" + std::to_string((block->firstRow + i) * step));
+        // All events, and then every third.
+        for (const int step : {1, 3}) {
+            const Result<load::EventIndex> index =
+                step == 1 ? *load::indexOfAllEvents(reader.trace())
+                          : load::searchEvents(reader, {{"third"}}, [](const load::EventIndex&) {}, {});
+            QVERIFY(index && !index->searchedUntil);
+            QCOMPARE(index->rows, std::uint64_t(events / step));
+            for (const std::uint64_t row : {0, 1024, 32'767, 32'800, 41'000, events / step - 1}) {
+                const Result<load::EventBlock> block =
+                    (row % 2 ? load::readRowsAround : load::readRows)(reader, *index, row, row + 20, {});
+                QVERIFY(block && block->at(row));
+                for (std::size_t i = 0; i < block->events.size(); ++i)
+                    QVERIFY(block->events[i].fields == "n=" + std::to_string((block->firstRow + i) * step));
+            }
         }
     }
 

@@ -15,10 +15,10 @@ class InputsTest : public QObject {
     std::unique_ptr<QTemporaryDir> m_folder;
     QString at(const QString& relative) const { return m_folder->filePath(relative); }
 
-    static QString failureOf(const QStringList& paths)
+    static TracePtr chain()
     {
-        const Result<TracePtr> trace = load::loadTrace({.paths = paths, .useCache = false});
-        return trace ? "it opens" : trace.error().message;
+        static const TracePtr trace = test::load({test::recording("chain")});
+        return trace;
     }
 
     void writeHost(const QString& relative, const test::CtfWriter::Options& options) const
@@ -56,7 +56,7 @@ private slots:
         QFile::link(kernel, at("link"));
         const QStringList before = listing(m_folder->path());
 
-        const TracePtr clean = test::load({test::recording("chain")});
+        const TracePtr clean = chain();
         for (const QString& path :
              {m_folder->path(), kernel, kernel + "/metadata", kernel + "/channel0_0", at("link")}) {
             const TracePtr trace = test::load({path});
@@ -91,7 +91,7 @@ private slots:
             {"no-metadata", "no metadata file"}, {"bad-metadata", "not usable as CTF metadata"},
             {"no-streams", "holds no events"}};
         for (const auto& [name, cause] : causes) {
-            const QString message = failureOf({at(name)});
+            const QString message = test::failureOf({at(name)});
             QVERIFY2(message.startsWith(at(name)) && message.contains(cause) && !message.contains('\n'),
                      qPrintable(message));
         }
@@ -104,7 +104,7 @@ private slots:
         const Result<TracePtr> both = load::loadTrace({{m_folder->path()}});
         QVERIFY(!both);
         QCOMPARE(both.error().choices, QStringList({at("chain"), at("rotated")}));
-        QVERIFY(failureOf({at("chain"), at("rotated")}).contains("unrelated"));
+        QVERIFY(test::failureOf({at("chain"), at("rotated")}).contains("unrelated"));
     }
 
     void hostsOpenTogether()
@@ -123,7 +123,7 @@ private slots:
         QCOMPARE(both->threadsWithTid(Tid{100}).size(), 2U);
 
         writeHost("a/later", {.host = "gamma", .session = 3, .origin = timeFromNs(1'800'000'000'000'000'000)});
-        QVERIFY(failureOf({at("a")}).contains("unrelated"));
+        QVERIFY(test::failureOf({at("a")}).contains("unrelated"));
         QCOMPARE(test::load({at("a/alpha"), at("a/later")})->hosts.size(), 2);
     }
 
@@ -171,11 +171,11 @@ private slots:
                      .status,
                  0);
         const TracePtr trace = test::load({at(name)});
-        QCOMPARE(test::firstDifference(*trace, *test::load({test::recording("chain")})), QString());
+        QCOMPARE(test::firstDifference(*trace, *chain()), QString());
         QCOMPARE(test::load({at(name + "/kernel")})->events, trace->events);
 
         QFile::resize(at(name), 60);
-        QVERIFY2(failureOf({at(name)}).startsWith(at(name)), qPrintable(failureOf({at(name)})));
+        QVERIFY2(test::failureOf({at(name)}).startsWith(at(name)), qPrintable(test::failureOf({at(name)})));
     }
 
     void aCompressedLogOpens()

@@ -4,7 +4,6 @@
 #include "tests/support/test_registry.h"
 #include "tests/support/trace_checks.h"
 
-#include <map>
 #include <random>
 
 namespace stallview {

@@ -8,7 +8,6 @@
 #include "tests/support/test_registry.h"
 #include "tests/support/trace_checks.h"
 
-#include <QDir>
 #include <QTemporaryDir>
 #include <QUuid>
 #include <QtEndian>
@@ -73,11 +72,7 @@ class SessionsTest : public QObject {
 
     TracePtr loadAll() const { return test::load({m_folder->path()}); }
 
-    QString failure() const
-    {
-        const Result<TracePtr> trace = load::loadTrace({.paths = {m_folder->path()}, .useCache = false});
-        return trace ? "it opens" : trace.error().message;
-    }
+    QString failure() const { return test::failureOf({m_folder->path()}); }
 
 private slots:
     void init() { m_folder = std::make_unique<QTemporaryDir>(); }

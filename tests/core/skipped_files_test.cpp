@@ -42,12 +42,6 @@ class SkippedFilesTest : public QObject {
                                 environment << "TMPDIR=" + at(".tmp"));
     }
 
-    static QString failureOf(const QString& path)
-    {
-        const Result<TracePtr> trace = load::loadTrace({.paths = {path}, .useCache = false});
-        return trace ? "it opens" : trace.error().message;
-    }
-
     /// Loads while the file is closed to us, without changing the file. Root may read anything, so it steps down.
     Result<TracePtr> loadAsStranger(const QString& path) const
     {
@@ -135,7 +129,7 @@ private slots:
         const QString warnings = test::warningsOf(*test::load({m_folder->path()}));
         QVERIFY2(warnings.startsWith(at(name) + ": ") && warnings.contains(cause), qPrintable(warnings));
         QFile::remove(at("gc.log"));
-        const QString error = failureOf(m_folder->path());
+        const QString error = test::failureOf({m_folder->path()});
         QVERIFY2(error.contains(cause) || error.contains("only archives"), qPrintable(error));
     }
 

@@ -11,8 +11,7 @@ class RecordedFindingsTest : public QObject {
     /// Null without the reference data.
     static TracePtr traceNamed(const QString& name)
     {
-        const QString archive = test::referencePath("stalls/" + name + ".tar.xz");
-        const QString folder = archive.isEmpty() ? test::recording(name) : test::unpacked(archive) + '/' + name;
+        const QString folder = test::recording(name);
         return folder.isEmpty() ? nullptr : test::load({folder});
     }
 

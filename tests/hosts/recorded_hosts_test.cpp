@@ -20,12 +20,11 @@ class RecordedHostsTest : public QObject {
 private slots:
     void twoHostsAgreeWithTheProgramsOwnEstimates()
     {
-        const QString folder = test::unpacked(test::referencePath("stalls/two-hosts.tar.xz"));
+        const QString folder = test::recording("two-hosts");
         SKIP_WITHOUT(folder);
         const TracePtr trace = test::load({folder});
         QCOMPARE(trace->hosts, QStringList({"db-1", "web-1"}));
-        const QString truth = test::readFile(
-            QFileInfo::exists(folder + "/truth.txt") ? folder + "/truth.txt" : folder + "/two-hosts/truth.txt");
+        const QString truth = test::readFile(folder + "/truth.txt");
         const ClockCorrection ofClient = trace->network.clocks.at(1).correction;
         const auto timeIn = [](const QRegularExpressionMatch& match, int group) {
             return timeFromNs(match.captured(group).toLongLong());

@@ -32,9 +32,9 @@ class ProcTruthTest : public QObject {
 private slots:
     void initTestCase()
     {
-        const QString folder = test::unpacked(test::referencePath("stalls/disk-neighbor.tar.xz"));
+        const QString folder = test::recording("disk-neighbor");
         SKIP_WITHOUT(folder);
-        const QDir top(folder + "/disk-neighbor");
+        const QDir top(folder);
         m_truth = test::readFile(top.filePath("truth.txt"));
         m_trace = test::load({top.filePath("kernel")});
     }

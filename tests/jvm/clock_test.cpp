@@ -16,28 +16,28 @@ namespace {
 /// It was recorded by perf, on a clock that is not the time of day.
 const QString perfRecordingName = "jvm-perf";
 
-QString folderOfRun(const QString& name)
-{
-    const QString stalls =
-        name == perfRecordingName ? unpacked(referencePath("stalls/" + name + ".tar.xz")) : QString();
-    return stalls.isEmpty() ? recording(name) : stalls + '/' + name;
-}
-
 const Trace& kernelOnly(const QString& name)
 {
     static std::map<QString, TracePtr> traces;
     if (!traces[name])
-        traces[name] = test::load({folderOfRun(name) + (name == perfRecordingName ? "/perf.data" : "/kernel")});
+        traces[name] = test::load({recording(name) + (name == perfRecordingName ? "/perf.data" : "/kernel")});
     return *traces[name];
+}
+
+const Trace& withBothFiles(const QString& name)
+{
+    static std::map<QString, Trace> traces;
+    if (!traces.contains(name))
+        traces[name] = withJvmFiles({recording(name) + "/app.jfr", recording(name) + "/gc.log"}, kernelOnly(name));
+    return traces[name];
 }
 
 /// What the kernel trace adds to the monotonic clock, by its own metadata. For perf the truth is known to 22 µs.
 Duration monotonicOffsetOf(const QString& name)
 {
     if (name == perfRecordingName) {
-        const QRegularExpressionMatch bounds =
-            QRegularExpression(R"(lies between (\d+) and (\d+))")
-                .match(QString::fromUtf8(readFile(folderOfRun(name) + "/truth.txt")));
+        const QRegularExpressionMatch bounds = QRegularExpression(R"(lies between (\d+) and (\d+))")
+                                                   .match(QString::fromUtf8(readFile(recording(name) + "/truth.txt")));
         return -Duration(bounds.captured(1).toLongLong() + bounds.captured(2).toLongLong()) / 2;
     }
     const QString metadata = QString::fromLatin1(readFile(recording(name) + "/kernel/metadata"));
@@ -52,7 +52,7 @@ struct ClockProbe {
 
 std::vector<ClockProbe> clockProbesOf(const QString& name)
 {
-    const QByteArray content = readFile(folderOfRun(name) + "/app.jfr");
+    const QByteArray content = readFile(recording(name) + "/app.jfr");
     const jvm::FileBytes bytes =
         std::as_bytes(std::span(content.constData(), static_cast<std::size_t>(content.size())));
     const jvm::JfrHeader header = jvm::JfrHeader::parse(bytes).value_or(jvm::JfrHeader());
@@ -136,7 +136,7 @@ Trace withoutTimeOfDay(const QString& name, Duration from = 0s, Duration length 
 QByteArray flightOfNextYear(const QString& name)
 {
     constexpr qsizetype startTimeAt = 32;
-    QByteArray flight = readFile(folderOfRun(name) + "/app.jfr");
+    QByteArray flight = readFile(recording(name) + "/app.jfr");
     qToBigEndian(qFromBigEndian<qint64>(flight.constData() + startTimeAt) + Duration(365 * 24h).count(),
                  flight.data() + startTimeAt);
     return flight;
@@ -177,9 +177,8 @@ private slots:
     {
         QFETCH(QString, name);
         QFETCH(int, limitUs);
-        SKIP_WITHOUT(folderOfRun(name));
-        const Trace trace =
-            withJvmFiles({folderOfRun(name) + "/app.jfr", folderOfRun(name) + "/gc.log"}, kernelOnly(name));
+        SKIP_WITHOUT(recording(name));
+        const Trace& trace = withBothFiles(name);
         QCOMPARE(trace.jvms.size(), 1U);
         QCOMPARE(brokenPromiseOf(*trace.jvms.front()), "");
         const ClockFit& clock = trace.jvms.front()->clock;
@@ -247,7 +246,7 @@ private slots:
         QFETCH(QString, name);
         QFETCH(LogForm, form);
         SKIP_WITHOUT(recording(name));
-        const Trace truth = withJvmFiles({recording(name) + "/app.jfr", recording(name) + "/gc.log"}, kernelOnly(name));
+        const Trace& truth = withBothFiles(name);
         const Trace trace = withJvmContents({logOf(name, form)}, traceFor(name, form));
         QCOMPARE(trace.jvms.size(), 1U);
         const Jvm& jvm = *trace.jvms.front();
@@ -299,8 +298,8 @@ private slots:
     void perfsJvmBlamesTheNeighbor()
     {
         QFETCH(QString, file);
-        SKIP_WITHOUT(folderOfRun(perfRecordingName));
-        const Trace trace = withJvmFiles({folderOfRun(perfRecordingName) + '/' + file}, kernelOnly(perfRecordingName));
+        SKIP_WITHOUT(recording(perfRecordingName));
+        const Trace trace = withJvmFiles({recording(perfRecordingName) + '/' + file}, kernelOnly(perfRecordingName));
         QCOMPARE(warningsOf(trace), "");
         const std::vector<analysis::StopCause> causes = analysis::stopCauses(trace, trace.extent);
         // The longest is System.gc(), after the neighbor has gone.
@@ -317,8 +316,8 @@ private slots:
     void waitsPlaceAJvmWhereStopsAreTooFew()
     {
         QFETCH(QString, name);
-        SKIP_WITHOUT(folderOfRun(name));
-        const Trace whole = withJvmFiles({folderOfRun(name) + "/app.jfr"}, kernelOnly(name));
+        SKIP_WITHOUT(recording(name));
+        const Trace whole = withJvmFiles({recording(name) + "/app.jfr"}, kernelOnly(name));
         const std::vector<JvmStop>& stops = whole.jvms.front()->stops;
         int tried = 0;
         // From the end, since a JVM that is starting has few threads that wait.
@@ -346,10 +345,10 @@ private slots:
     void jvmOfAnotherRunIsNotFittedByChance()
     {
         QFETCH(QString, name);
-        SKIP_WITHOUT(folderOfRun(name));
+        SKIP_WITHOUT(recording(name));
         // These are runs of one program on one machine, mostly with the same tids.
         for (const QString& other : {QString("jvm-g1"), QString("cause-none"), perfRecordingName}) {
-            SKIP_WITHOUT(folderOfRun(other));
+            SKIP_WITHOUT(recording(other));
             if (other == name)
                 continue;
             for (const Trace& kernel : {withoutTimeOfDay(other), withoutTimeOfDay(other, 1s, 600ms)}) {

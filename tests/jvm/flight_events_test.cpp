@@ -26,12 +26,6 @@ class FlightEventsTest : public QObject {
         return QJsonDocument::fromJson(QByteArray::fromStdString(text)).object();
     }
 
-    static QString stallRecording(const QString& name)
-    {
-        const QString folder = test::unpacked(test::referencePath("stalls/" + name + ".tar.xz"));
-        return folder.isEmpty() ? test::recording(name) : folder + '/' + name;
-    }
-
     QString saved(const QString& name, const QByteArray& bytes) const
     {
         test::writeFile(m_folder.filePath(name), bytes);
@@ -49,7 +43,7 @@ private slots:
         for (const test::TsvRow& row : test::readTsv(truth)) {
             const QString recording = row["recording"];
             if (!readers.contains(recording))
-                readers.emplace(recording, test::readerOf(test::load({stallRecording(recording) + "/app.jfr"})));
+                readers.emplace(recording, test::readerOf(test::load({test::recording(recording) + "/app.jfr"})));
             const bool isOfFrame = row["what"].startsWith("top frame ");
             const EventFilter filter{.names = {isOfFrame ? "jdk.ExecutionSample" : row["what"]}};
             qint64 count = 0;

@@ -194,10 +194,8 @@ private slots:
     /// The JVM measures the generations for its log and for its flight recording separately.
     void flightAndLogAgreeOnTheGenerations()
     {
-        const QString unpacked = test::unpacked(test::referencePath("stalls/jvm-parallel.tar.xz"));
-        if (unpacked.isEmpty())
-            QSKIP("needs the reference data");
-        const QString folder = unpacked + "/jvm-parallel";
+        const QString folder = test::recording("jvm-parallel");
+        SKIP_WITHOUT(folder);
         const Trace flown = test::withJvmFiles({folder + "/app.jfr"});
         const Trace logged = test::withJvmFiles({folder + "/gc.log"});
         int compared = 0;

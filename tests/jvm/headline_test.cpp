@@ -432,7 +432,7 @@ private slots:
     // The truth is from the JDK's own reader.
     void recordedStalls()
     {
-        const QString folder = unpacked(referencePath("stalls/burst-zgc.tar.xz"));
+        const QString folder = recording("burst-zgc");
         SKIP_WITHOUT(folder);
         const analysis::GcSummary gc = gcOf(*test::load({folder}));
         const analysis::StallTotals stalls = gc.allocationStalls.value_or(analysis::StallTotals());

@@ -95,12 +95,6 @@ ScriptedFlight flightOfOneThread()
     return flight;
 }
 
-QString stallsFolder(const QString& name)
-{
-    const QString folder = unpacked(referencePath("stalls/" + name + ".tar.xz"));
-    return folder.isEmpty() ? recording(name) : folder + '/' + name;
-}
-
 } // namespace
 
 class JavaThreadsTest : public QObject {
@@ -121,7 +115,7 @@ private slots:
         QHash<QString, TracePtr> traces;
         for (const TsvRow& row : readTsv(truth)) {
             TracePtr& trace = traces[row["recording"]];
-            trace = trace ? trace : test::load({stallsFolder(row["recording"]) + "/app.jfr"});
+            trace = trace ? trace : test::load({recording(row["recording"]) + "/app.jfr"});
             const QString what = row["what"];
             std::array<qint64, 3> found{};
             if (what.startsWith("top frame ")) {

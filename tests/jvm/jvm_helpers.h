@@ -3,6 +3,7 @@
 #include "core/analysis/gc_summary.h"
 #include "core/load/attach_jvms.h"
 #include "tests/support/test_data.h"
+#include "tests/support/trace_checks.h"
 
 #include <QTemporaryDir>
 
@@ -38,16 +39,6 @@ inline Trace withJvmContents(const QByteArrayList& contents, Trace trace = {})
 inline analysis::GcSummary gcOf(const Trace& trace)
 {
     return analysis::summariseGc(analysis::jvmScopes(trace, trace.extent));
-}
-
-inline QString warningsOf(const Trace& trace)
-{
-    QStringList messages;
-    for (const Diagnostic& diagnostic : trace.diagnostics) {
-        if (diagnostic.isWarning())
-            messages << diagnostic.message;
-    }
-    return messages.join('\n');
 }
 
 inline qint64 nsOf(std::optional<Duration> duration)

@@ -97,8 +97,8 @@ private slots:
         // Wherever a block ends, in a line or a tag.
         for (qsizetype shift = 1; shift < 900; shift += 37) {
             const QByteArray blank(jvm::LogInput::blockBytes - log.size() / 2 - shift, '\n');
-            if (blank.size() > 0)
-                QCOMPARE(digestOfLog(blank + log), clean);
+            QVERIFY(!blank.isEmpty());
+            QCOMPARE(digestOfLog(blank + log), clean);
         }
     }
 

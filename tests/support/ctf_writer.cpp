@@ -58,10 +58,10 @@ trace {
     packet.header := struct { u32 magic; u8 uuid[16]; u32 stream_id; };
 };
 env {
-    hostname = "%2"; domain = "%6"; kernel_release = "%3";
-    tracer_name = "%7"; tracer_major = 2; tracer_minor = %4; tracer_patchlevel = 0;
+    hostname = "%2"; domain = "%5"; kernel_release = "%3";
+    tracer_name = "%6"; tracer_major = 2; tracer_minor = 13; tracer_patchlevel = 0;
 };
-clock { name = monotonic; freq = 1000000000; offset = %5; };
+clock { name = monotonic; freq = 1000000000; offset = %4; };
 typealias integer { size = 64; align = 8; map = clock.monotonic.value; } := stamp;
 stream {
     id = 0;
@@ -69,7 +69,7 @@ stream {
     packet.context := struct {
         stamp timestamp_begin; stamp timestamp_end;
         u64 content_size; u64 packet_size; u64 packet_seq_num; u64 events_discarded; u32 cpu_id;
-    };%8
+    };%7
 };
 )";
 
@@ -137,8 +137,8 @@ void CtfWriter::write(const QString& folder)
     const QString uuid = QUuid::fromRfc4122(QByteArray(16, m_options.session)).toString(QUuid::WithoutBraces);
     writeFile(folder + "/metadata",
               QString(metadataTemplate)
-                      .arg(uuid, m_options.host, m_options.kernel, QString::number(m_options.tracerMinor),
-                           QString::number(toNs(m_options.origin)), m_options.domain, m_options.tracer,
+                      .arg(uuid, m_options.host, m_options.kernel, QString::number(toNs(m_options.origin)),
+                           m_options.domain, m_options.tracer,
                            m_context.isEmpty() ? QByteArray() : " event.context := struct { " + m_context + "};")
                       .toUtf8() +
                   m_declarations);

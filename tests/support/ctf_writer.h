@@ -26,7 +26,6 @@ public:
         int cpus = 2;
         QByteArray host = "test";
         QByteArray kernel = "6.1.0";
-        int tracerMinor = 13;
         int eventsPerPacket = 1000;
         /// Makes the UUID.
         char session = 1;
@@ -41,7 +40,6 @@ public:
 
     /// The time counts from the origin. The events of a CPU come in time order.
     void add(std::int64_t ns, int cpu, const QByteArray& name, const Fields& fields);
-    /// Adds the steps of a script for one trace; see kernel_script.h.
     /// Closes the CPU's packet. The next begins only with its first event.
     void flush(std::int64_t ns, int cpu);
     /// Closes the CPU's packet with a loss that ends at the time.

@@ -137,6 +137,15 @@ QStringList writeScriptInUnit(const QString& folder, const QString& script, Dura
     return folders;
 }
 
+/// Starting a decoder process takes longer than decoding a script, so one does it all.
+TracePtr loadScripted(const QStringList& folders)
+{
+    const Result<TracePtr> trace = load::loadTrace({.paths = folders, .jobs = 1, .useCache = false});
+    if (!trace)
+        qFatal("%s", qPrintable(trace.error().message));
+    return *trace;
+}
+
 } // namespace
 
 QStringList writeScript(const QString& folder, const QString& script, const CtfWriter::Options& options,
@@ -148,7 +157,7 @@ QStringList writeScript(const QString& folder, const QString& script, const CtfW
 TracePtr traceOfScript(const QString& script, const CtfWriter::Options& options, const std::map<int, QString>& names)
 {
     const QTemporaryDir folder;
-    return load(writeScript(folder.path(), script, options, names));
+    return loadScripted(writeScript(folder.path(), script, options, names));
 }
 
 TracePtr scriptedTrace(int cpus, const std::vector<int>& sleepers, const QString& script)
@@ -161,7 +170,7 @@ TracePtr scriptedTrace(int cpus, const std::vector<int>& sleepers, const QString
                      .arg(tid)
                      .arg(tid / 10 * 10);
     const QTemporaryDir folder;
-    return load(
+    return loadScripted(
         writeScriptInUnit(folder.path(), start + script, 1ms, {.cpus = cpus, .eventsPerPacket = 1'000'000}, {}));
 }
 

@@ -59,8 +59,9 @@ QString unpacked(const QString& archive)
 
 QString recording(const QString& name)
 {
-    for (const QString& folder : recordingFolders()) {
-        if (const QString archive = folder + '/' + name + ".tar.xz"; QFileInfo::exists(archive))
+    const QStringList folders = recordingFolders() << referencePath("stalls");
+    for (const QString& folder : folders) {
+        if (const QString archive = folder + '/' + name + ".tar.xz"; !folder.isEmpty() && QFileInfo::exists(archive))
             return unpacked(archive) + '/' + name;
     }
     return {};

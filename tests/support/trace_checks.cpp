@@ -1,5 +1,6 @@
 #include "tests/support/trace_checks.h"
 
+#include "core/load/loader.h"
 #include "core/model/members.h"
 
 namespace stallview::test {
@@ -97,6 +98,12 @@ QString firstInconsistency(const Trace& trace)
             return trace.threadName(static_cast<ThreadId>(i)) + " does not add up";
     }
     return {};
+}
+
+QString failureOf(const QStringList& paths)
+{
+    const Result<TracePtr> trace = load::loadTrace({.paths = paths, .useCache = false});
+    return trace ? "it opens" : trace.error().message;
 }
 
 QString warningsOf(const Trace& trace)

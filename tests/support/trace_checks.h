@@ -14,6 +14,9 @@ QString firstDifference(const Trace& left, const Trace& right);
 /// Whether tracks tile their spans, and each CPU runs one thread at a time, in step with that thread's own track.
 QString firstInconsistency(const Trace& trace);
 
+/// Why the paths do not load, or "it opens".
+QString failureOf(const QStringList& paths);
+
 /// The warnings, one a line.
 QString warningsOf(const Trace& trace);
 

@@ -2,6 +2,7 @@
 #include "tests/support/kernel_script.h"
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
+#include "tests/support/trace_checks.h"
 #include "tests/userspace/told_lanes.h"
 
 #include <QDir>
@@ -79,14 +80,6 @@ class NativeCodeTest : public QObject {
         return opened(folder);
     }
 
-    static QString warningsOf(const Trace& trace)
-    {
-        QString all;
-        for (const Diagnostic& each : trace.diagnostics)
-            all += each.isWarning() ? each.message : QString();
-        return all;
-    }
-
     /// By frames, joined by semicolons.
     static QMap<QString, qint64> weightsOf(const Trace& trace, SampleSet::Kind kind)
     {
@@ -100,11 +93,6 @@ class NativeCodeTest : public QObject {
             }
         }
         return weights;
-    }
-
-    static QString reference(const QString& name)
-    {
-        return test::unpacked(test::referencePath("stalls/" + name + ".tar.xz"));
     }
 
 private slots:
@@ -158,7 +146,8 @@ private slots:
             test::writeFile(folder.filePath("session/lib.so"), content);
             const TracePtr trace = opened(folder);
             QCOMPARE(test::toldLanes(*trace), m_byOffset);
-            QVERIFY2(warningsOf(*trace).contains("session/lib.so: " + message), qPrintable(warningsOf(*trace)));
+            QVERIFY2(test::warningsOf(*trace).contains("session/lib.so: " + message),
+                     qPrintable(test::warningsOf(*trace)));
         }
     }
 
@@ -282,9 +271,9 @@ private slots:
 
     void recordedCallCounts()
     {
-        const QString folder = reference("requests");
+        const QString folder = test::recording("requests");
         SKIP_WITHOUT(folder);
-        const QDir top(QFileInfo::exists(folder + "/ust") ? folder : folder + "/requests");
+        const QDir top(folder);
         QMap<QString, int> truth;
         for (const auto& line : QRegularExpression("name=(\\w+) calls=(\\d+)")
                                     .globalMatch(QString(test::readFile(top.filePath("truth.txt")))))
@@ -303,7 +292,7 @@ private slots:
 
     void recordedCallChains()
     {
-        const QString folder = reference("stacks");
+        const QString folder = test::recording("stacks");
         SKIP_WITHOUT(folder);
         const QString all = weightsOf(*test::load({folder}), SampleSet::Kind::OffCpu).keys().join('\n');
         // libc keeps no frame pointers, which hides the function that calls it.

@@ -113,9 +113,8 @@ private slots:
     void requestsAreOnTheirWorkers()
     {
         QFETCH(QString, part);
-        const QString archive = test::referencePath("stalls/requests.tar.xz");
-        SKIP_WITHOUT(archive);
-        const QString folder = test::unpacked(archive) + "/requests";
+        const QString folder = test::recording("requests");
+        SKIP_WITHOUT(folder);
         std::set<QString> truth;
         const QRegularExpression line(R"(tid=(\d+) comm=(\S+) request (id=\d+ kind=\S+))");
         for (const QRegularExpressionMatch& match :

@@ -9,12 +9,6 @@
 namespace stallview::analysis {
 namespace {
 
-QString stallFolder(const QString& name)
-{
-    const QString folder = test::unpacked(test::referencePath("stalls/" + name + ".tar.xz"));
-    return folder.isEmpty() ? test::recording(name) : folder + '/' + name;
-}
-
 std::vector<FoundSpan> requestsOf(const Trace& trace)
 {
     std::vector<FoundSpan> requests;
@@ -56,7 +50,7 @@ class JavaTest : public QObject {
 private slots:
     void plantedRequestsGetTheirCauses()
     {
-        const QString folder = stallFolder("jvm-requests");
+        const QString folder = test::recording("jvm-requests");
         SKIP_WITHOUT(folder);
         const TracePtr trace = test::load({folder});
         const QHash<QString, QString> causes{{"monitor", "lock"}, {"hot", "own-work"},       {"gc", "gc"},
@@ -86,7 +80,7 @@ private slots:
 
     void aFlightRecordingAloneBlamesTheHolderAndTheSocket()
     {
-        const QString folder = stallFolder("service");
+        const QString folder = test::recording("service");
         SKIP_WITHOUT(folder);
         const TracePtr trace = test::load({folder});
         QHash<Cause, int> counts;
@@ -126,7 +120,7 @@ private slots:
     void thePlantedStallIsAmongTheFirstThree()
     {
         QFETCH(QString, expected);
-        const QString folder = stallFolder(QTest::currentDataTag());
+        const QString folder = test::recording(QTest::currentDataTag());
         SKIP_WITHOUT(folder);
         const QStringList lines = findingLines(*test::load({folder}));
         QVERIFY2(!lines.mid(0, 3).filter(QRegularExpression(expected)).isEmpty(), qPrintable(lines.join('\n')));

@@ -53,10 +53,10 @@ struct KnownRun {
 
 std::optional<KnownRun> recorded(const QString& name, const QString& word)
 {
-    const QString folder = test::unpacked(test::referencePath("stalls/" + name + ".tar.xz"));
+    const QString folder = test::recording(name);
     if (folder.isEmpty())
         return std::nullopt;
-    const QDir top(folder + '/' + name);
+    const QDir top(folder);
     KnownRun result{test::load({top.path()})};
     for (const QString& line : QString::fromUtf8(test::readFile(top.filePath("truth.txt"))).split('\n')) {
         if (const TruthLine truth(line); !line.startsWith('#') && truth.has(word))

@@ -54,7 +54,6 @@ StopMatcher::StopMatcher(const Trace& trace, std::span<const ThreadId> stoppers,
     std::vector<TimeRange> unknown;
     for (const ThreadId id : stoppers) {
         bool hasEvidence = false;
-
         trace.thread(id).states.forEach(trace.extent, [&](const Interval& interval) {
             const bool isUnknown = interval.state() == State::Unknown;
             // Until its first event a thread is unknown only because it sleeps.

@@ -10,10 +10,6 @@
 namespace stallview::jvm {
 namespace {
 
-constexpr std::uint8_t jfrUtf8Tag = 3;
-constexpr std::uint8_t jfrUtf16Tag = 4;
-constexpr std::uint8_t jfrLatin1Tag = 5;
-
 void skipJfrValue(JfrCursor& in, const JfrType& type, int depth);
 
 [[gnu::always_inline]] inline void skipJfrField(JfrCursor& in, const JfrField& field, int depth)

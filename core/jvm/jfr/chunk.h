@@ -81,7 +81,11 @@ private:
     bool m_failed = false;
 };
 
+/// The first byte of a string says how it is stored.
 inline constexpr std::uint8_t jfrPooledStringTag = 2;
+inline constexpr std::uint8_t jfrUtf8Tag = 3;
+inline constexpr std::uint8_t jfrUtf16Tag = 4;
+inline constexpr std::uint8_t jfrLatin1Tag = 5;
 /// The types of the two records that are no events.
 inline constexpr std::uint64_t jfrMetadataId = 0;
 inline constexpr std::uint64_t jfrCheckpointId = 1;

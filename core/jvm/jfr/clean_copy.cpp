@@ -27,14 +27,14 @@ QByteArray varintBytes(std::uint64_t number)
     return bytes + char(number);
 }
 
-/// The three ways to write it, each with its tag: UTF-8, UTF-16 and Latin-1.
+/// The three ways to write it, each with its tag.
 QByteArrayList jfrEncodingsOf(const QString& text)
 {
-    QByteArray wide = '\4' + varintBytes(text.size());
+    QByteArray wide = char(jfrUtf16Tag) + varintBytes(text.size());
     for (const QChar unit : text)
         wide += varintBytes(unit.unicode());
-    return {'\3' + varintBytes(text.toUtf8().size()) + text.toUtf8(), wide,
-            '\5' + varintBytes(text.size()) + text.toLatin1()};
+    return {char(jfrUtf8Tag) + varintBytes(text.toUtf8().size()) + text.toUtf8(), wide,
+            char(jfrLatin1Tag) + varintBytes(text.size()) + text.toLatin1()};
 }
 
 class ChunkCleaner {
@@ -130,7 +130,7 @@ private:
         const std::size_t length = tag > jfrPooledStringTag ? in.count() : 0;
         for (std::size_t i = 0; i < length && !in.failed(); ++i) {
             const qsizetype begin = in.rest().data() - m_bytes.data();
-            if (tag != '\4') {
+            if (tag != jfrUtf16Tag) {
                 in.byte();
                 m_copy[begin] = qsizetype(i) < replacement.size() ? replacement[qsizetype(i)] : '*';
                 continue;

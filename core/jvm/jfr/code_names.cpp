@@ -3,6 +3,7 @@
 namespace stallview::jvm {
 namespace {
 
+constexpr std::string_view compilationType = "jdk.Compilation";
 constexpr std::string_view deoptimizationType = "jdk.Deoptimization";
 
 /// "(int, String[])" for "(I[Ljava/lang/String;)V".
@@ -41,10 +42,9 @@ QString signatureOf(JfrChunk& chunk, const JfrObject& method)
 JfrCodeNames::JfrCodeNames(JfrChunk& chunk, std::span<const JfrRecord> records)
     : deoptimizedStacks(chunk, records, deoptimizationType)
 {
-    using namespace std::string_view_literals;
     JfrObject event;
     for (const JfrRecord& record : records) {
-        if (record.type->name != "jdk.Compilation"sv && record.type->name != deoptimizationType)
+        if (record.type->name != compilationType && record.type->name != deoptimizationType)
             continue;
         chunk.locate(record, event);
         if (const std::int64_t key = event.integer("method").value_or(0); event.type && !m_methods.contains(key))

@@ -18,7 +18,7 @@ void JfrEvents::readFlag()
     const JfrField& declared = m_event.type->fields[*index];
     const FileBytes bytes = m_event.fields[*index];
     const JfrType::Storage storage = declared.type->storage;
-    if (declared.isKey || declared.isArray)
+    if (declared.isKey)
         return;
 
     JvmSetting setting;

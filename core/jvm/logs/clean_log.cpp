@@ -10,11 +10,6 @@
 namespace stallview::jvm {
 namespace {
 
-QString bytesAsText(std::string_view bytes)
-{
-    return QString::fromLatin1(bytes.data(), qsizetype(bytes.size()));
-}
-
 /// An option, or the words with which a JVM introduces its arguments.
 bool mayQuoteCommandLine(const QString& line)
 {

@@ -59,8 +59,7 @@ std::size_t endOfCycleSummary(std::string_view text)
     } else if (text.starts_with("Allocation Stall") || text.starts_with("Relocation Stall")) {
         end = endOfMillis(text);
     } else if (takeText(text, "Using ")) {
-        for (const std::string_view name : {"G1", "Serial", "Parallel", "Shenandoah", "The Z Garbage Collector",
-                                            "Concurrent Mark Sweep", "Epsilon"}) {
+        for (const auto& [name, collector] : unifiedCollectorNames) {
             if (text.starts_with(name) && (text.size() == name.size() || line.tags.substr(0, 3) != "gc,")) {
                 message.kind = Kind::Start;
                 end = name.size();

@@ -1,8 +1,7 @@
 #include "core/jvm/logs/jdk8_runs.h"
 
-#include "core/jvm/logs/unified_stalls.h"
-
 #include "core/jvm/gc_phases.h"
+#include "core/jvm/logs/unified_stalls.h"
 
 #include <utility>
 

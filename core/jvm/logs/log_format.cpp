@@ -13,11 +13,6 @@ QRegularExpression linePattern(const char* text)
     return QRegularExpression(text, QRegularExpression::MultilineOption);
 }
 
-QString latin1(std::string_view text)
-{
-    return QString::fromLatin1(text.data(), static_cast<qsizetype>(text.size()));
-}
-
 std::optional<LogFormat> refusalOf(const QString& start)
 {
     const QString jitRefusal = ", which is not read. Record compilations with -XX:StartFlightRecording:"
@@ -74,7 +69,7 @@ bool holdsGcLine(std::string_view text)
             const std::size_t from = hit - std::min(hit, reach);
             const std::size_t begin = from + text.substr(from, hit - from).find_last_of("\r\n") + 1;
             const std::size_t end = hit + std::min(text.substr(hit, reach).find_first_of("\r\n"), reach);
-            if (gcLine.match(latin1(text.substr(begin, end - begin))).hasMatch())
+            if (gcLine.match(bytesAsText(text.substr(begin, end - begin))).hasMatch())
                 return true;
             at = std::max(at, static_cast<qsizetype>(std::min(end, hit + reach / 5)) - 1);
         }
@@ -93,7 +88,7 @@ std::optional<LogFormat> logFormatOf(QIODevice& file, const std::stop_token& sto
         return std::nullopt;
     if (holdsGcLine(log.text()))
         return LogFormat{};
-    std::optional<LogFormat> refusal = refusalOf(latin1(log.text()));
+    std::optional<LogFormat> refusal = refusalOf(bytesAsText(log.text()));
     constexpr std::size_t overlap = 1'000;
     while (!log.hasZeros() && log.bytesRead() <= jvm_limits::textBeforeLog &&
            log.advance(log.text().size() - std::min(log.text().size(), overlap))) {

@@ -1,7 +1,5 @@
 #include "core/jvm/logs/log_run.h"
 
-#include "core/model/text.h"
-
 namespace stallview::jvm {
 namespace {
 

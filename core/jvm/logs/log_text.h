@@ -17,6 +17,12 @@ inline QString logString(std::string_view text)
     return QString::fromUtf8(text.data(), static_cast<qsizetype>(std::min(text.size(), jvm_limits::textLength)));
 }
 
+/// A character for each byte, whatever the encoding.
+inline QString bytesAsText(std::string_view bytes)
+{
+    return QString::fromLatin1(bytes.data(), std::ssize(bytes));
+}
+
 constexpr bool isAsciiDigit(char character)
 {
     return character >= '0' && character <= '9';

@@ -18,7 +18,7 @@ bool LogWriter::isRepeat(const UnifiedLine& line, const GcMessage& message)
 {
     // These are never the same twice by chance.
     const bool isUnique = message.kind != MessageKind::Other && message.kind != MessageKind::StoppedTime;
-    if (!isUnique && !m_repeatsLines && !message.hasLength && message.kind == MessageKind::Other)
+    if (!m_repeatsLines && !message.hasLength && message.kind == MessageKind::Other)
         return false;
     const auto stamp =
         static_cast<std::uint64_t>(toNs(line.stamp.wall.value_or(Time(line.stamp.steady.value_or(0ns)))));

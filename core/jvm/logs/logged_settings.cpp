@@ -33,7 +33,7 @@ JvmSettings settingsOfFlagLine(std::string_view line)
     static const QRegularExpression takesText(R"(^On[A-Z]|(?:Path|File|Dir|Directory|Command|Name|Options|At)$)");
     static const QRegularExpression number(R"(^-?\d+(?:\.\d+)?$)");
     JvmSettings settings{JvmSettings::Extent::Changed, {}};
-    const QString text = QString::fromLatin1(line.data(), std::ssize(line));
+    const QString text = bytesAsText(line);
     QString lastWithText;
     for (const QRegularExpressionMatch& match : flag.globalMatch(text)) {
         const QString name = match.captured(2);

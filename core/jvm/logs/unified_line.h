@@ -4,6 +4,16 @@
 
 namespace stallview::jvm {
 
+/// What follows "Using " in a run's first line.
+inline constexpr std::pair<std::string_view, Collector> unifiedCollectorNames[]{
+    {"G1", Collector::G1},
+    {"Serial", Collector::Serial},
+    {"Parallel", Collector::Parallel},
+    {"Shenandoah", Collector::Shenandoah},
+    {"The Z Garbage Collector", Collector::Zgc},
+    {"Concurrent Mark Sweep", Collector::Cms},
+    {"Epsilon", Collector::Epsilon}};
+
 /// A line of HotSpot's unified log, split at the end of its decorators.
 struct UnifiedLine {
     LogStamp stamp;
@@ -12,7 +22,7 @@ struct UnifiedLine {
     bool hasOurTag = false;
     /// Whether its level is debug or trace.
     bool isDetail = false;
-    /// Empty unless they do.
+    /// Empty without hasOurTag.
     std::string_view tags;
     /// The number of a line that has only one of the two decorators, which look alike.
     Tid pidOrTid = Tid::Unknown;

@@ -97,15 +97,8 @@ public:
 
     static Collector collectorIn(std::string_view message)
     {
-        static const std::pair<std::string_view, Collector> collectors[]{{"G1", Collector::G1},
-                                                                         {"Serial", Collector::Serial},
-                                                                         {"Parallel", Collector::Parallel},
-                                                                         {"Shenandoah", Collector::Shenandoah},
-                                                                         {"The Z Garbage Collector", Collector::Zgc},
-                                                                         {"Concurrent Mark Sweep", Collector::Cms},
-                                                                         {"Epsilon", Collector::Epsilon}};
         if (takeText(message, "Using ")) {
-            for (const auto& entry : collectors) {
+            for (const auto& entry : unifiedCollectorNames) {
                 if (message == entry.first)
                     return entry.second;
             }

@@ -457,7 +457,7 @@ private:
     }
 
     VerboseGcReader m_reader;
-    /// The line on which it began, or zero.
+    /// The line on which the open pause began, or zero.
     std::int64_t m_openPause = 0;
     XmlTagScanner m_scanner{verboseGcOpenings(), isUnreadAttribute, std::bind_front(&VerboseGcLog::readTag, this),
                             unread};
