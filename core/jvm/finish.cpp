@@ -100,18 +100,19 @@ Collection* collectionLike(const GcPause& pause, std::vector<Collection>& collec
 /// Works out what follows from the sizes that the files give.
 void completeSpaces(Jvm& jvm)
 {
-    const auto complete = [](PackedBytes used, PackedBytes& young, PackedBytes& old) {
+    const bool isG1 = jvm.collector == Collector::G1;
+    const auto complete = [isG1](PackedBytes used, PackedBytes& young, PackedBytes& old) {
         if (used && young && !old)
             old = std::max<std::int64_t>(0, *used - *young);
         else if (used && old && !young)
             young = std::max<std::int64_t>(0, *used - *old);
-        // A G1 log counts whole regions, of which some are partly filled.
+        // A G1 log counts whole regions, of which some are partly filled. The others' generations are finer than
+        // their total, which is rounded down to megabytes.
         for (PackedBytes* generation : {&young, &old}) {
-            if (used && *generation)
+            if (isG1 && used && *generation)
                 *generation = std::min(**generation, *used);
         }
     };
-    const bool isG1 = jvm.collector == Collector::G1;
     for (Collection& collection : jvm.collections) {
         CollectionSpaces& spaces = collection.spaces;
         complete(collection.usedBefore, spaces.young.before, spaces.old.before);
