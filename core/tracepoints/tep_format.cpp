@@ -1,5 +1,7 @@
 #include "core/tracepoints/tep_format.h"
 
+#include <QRegularExpression>
+
 #include <traceevent/event-parse.h>
 
 #include <bit>
@@ -41,6 +43,29 @@ FormatField fieldOf(const tep_format_field& declared)
     return field;
 }
 
+/// The library crashes on some damaged formats, so it gets only the lines that are well formed. How to print the event
+/// is not needed, and is a C expression that the library would evaluate.
+std::string wellFormed(std::string_view text)
+{
+    static const QRegularExpression head(R"(^name: \w+\nID: \d{1,9}\nformat:\n)");
+    static const QRegularExpression field(
+        R"(^\tfield:(?:[A-Za-z_]\w*(?:\[\])? (?:\*+ ?)?){1,8}[A-Za-z_]\w*(?:\[\w*\])?;)"
+        R"(\toffset:\d{1,6};\tsize:\d{1,6};(?:\tsigned:[01];)?$)");
+    static const QRegularExpression attribute(R"(__attribute__\(\([^;]*?\)\) ?)");
+    static const QRegularExpression computedLength(R"(\[\w*[^\w\]][^;]*\];)");
+    const QString all = QString::fromLatin1(text.data(), qsizetype(std::min(text.size(), text.find("print fmt:"))));
+    const QString start = head.match(all).captured();
+    // A blank line parts the fields that all events have from the event's own.
+    QStringList groups = all.mid(start.size()).split("\n\n");
+    groups.resize(2);
+    for (QString& group : groups)
+        group = group.remove(attribute).replace(computedLength, "[N];").split('\n').filter(field).join('\n');
+    if (start.isEmpty() || groups[0].isEmpty())
+        return {};
+    groups.removeAll({});
+    return (start + groups.join("\n\n") + "\n\nprint fmt: \"\"\n").toStdString();
+}
+
 } // namespace
 
 Format formatOf(const tep_event& event)
@@ -64,10 +89,10 @@ std::optional<Format> parseFormat(std::string_view text, const std::string& syst
     tep_set_loglevel(TEP_LOG_NONE);
     const std::unique_ptr<tep_handle, void (*)(tep_handle*)> handle(tep_alloc(), tep_free);
     tep_set_file_bigendian(handle.get(), isBigEndian ? TEP_BIG_ENDIAN : TEP_LITTLE_ENDIAN);
-    // How to print the event is not needed, and is a C expression that the library would evaluate.
-    const std::string fields = std::string(text.substr(0, text.find("print fmt:"))) + "print fmt: \"\"\n";
+    const std::string fields = wellFormed(text);
     tep_event* event = nullptr;
-    if (tep_parse_format(handle.get(), &event, fields.data(), fields.size(), system.c_str()) != 0 || !event)
+    if (fields.empty() || tep_parse_format(handle.get(), &event, fields.data(), fields.size(), system.c_str()) != 0 ||
+        !event)
         return std::nullopt;
     Format format = formatOf(*event);
     format.id = static_cast<std::uint32_t>(event->id);

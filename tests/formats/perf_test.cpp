@@ -1,3 +1,4 @@
+#include "core/tracepoints/tep_format.h"
 #include "tests/formats/format_helpers.h"
 #include "tests/support/perf_writer.h"
 #include "tests/support/test_data.h"
@@ -34,6 +35,20 @@ class PerfTest : public QObject {
     }
 
 private slots:
+    void aDamagedFieldOfAFormatIsLeftOut()
+    {
+        const std::optional<tracepoints::Format> format =
+            tracepoints::parseFormat("name: sched_process_fork\nID: 308\nformat:\n"
+                                     "\tfield:unsigned short common_type;\toffset:0;\tsize:2;\tsigned:0;\n\n"
+                                     "\tfield:char parent_comm[\xcf\xc9set:8;\tsize:16;\tsigned:1;\n"
+                                     "\tfield:pid_t parent_pid;\toffset:24;\tsize:4;\tsigned:1;\n"
+                                     "\tfield:pid_t child_pid;\to",
+                                     "sched", false);
+        QVERIFY(format);
+        QCOMPARE(format->fields.size(), 1U);
+        QCOMPARE(format->fields[0].name, "parent_pid");
+    }
+
     void givesStatesAndStacks()
     {
         const TracePtr trace = m_files.open(smallPerfData());

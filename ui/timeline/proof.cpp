@@ -77,10 +77,9 @@ std::vector<RowId> resourcesOfChain(const Trace& trace, const analysis::Explanat
 
 bool isSeenOnCpus(const analysis::ChainLink& link)
 {
-    using analysis::Cause;
-    return isAmong(
-        {Cause::OwnWork, Cause::CpuContention, Cause::Throttled, Cause::Interrupts, Cause::PriorityInversion},
-        link.cause);
+    using enum analysis::Cause;
+    return link.cause == OwnWork || link.cause == CpuContention || link.cause == Throttled ||
+           link.cause == Interrupts || link.cause == PriorityInversion;
 }
 
 /// The JVM that the threads are of or that has the name, and the CPUs where they tell something.
