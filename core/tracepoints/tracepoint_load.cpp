@@ -72,7 +72,7 @@ public:
                    const source::SourceOptions& options, const source::SourceObserver& observer,
                    const std::stop_token& stop)
         : m_path(path), m_survey(std::move(survey)), m_observer(observer), m_stop(stop),
-          m_builder(std::move(store), survey.tracer), m_trackers{m_builder.live(), options.tracking},
+          m_builder(std::move(store), m_survey.tracer), m_trackers{m_builder.live(), options.tracking},
           m_normaliser(m_builder, {addHost(), {QFileInfo(path).path()}, m_survey.environment}, m_survey),
           m_now(m_survey.span.begin)
     {
