@@ -29,10 +29,11 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_SOURCE_GENERATOR "")
 set(CPACK_PACKAGE_NAME stallview)
 set(CPACK_PACKAGE_CONTACT "Stallview developers <developers@stallview.example>")
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "viewer for LTTng kernel traces and JVM events")
-set(CPACK_PACKAGE_DESCRIPTION "Stallview shows what every CPU and thread was doing, puts a JVM's garbage
-collections and compilations on the same clock, and says why something
-stalled. Its commands give the same figures as tables, CSV or JSON.")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "finds what stalled in kernel traces and JVM recordings")
+set(CPACK_PACKAGE_DESCRIPTION "Stallview opens LTTng, perf and ftrace traces, JFR recordings and GC logs, and
+says what stalled and who caused it, on a timeline of every CPU, thread,
+request and GC pause. It also records, compares runs, gates builds and writes
+reports. Its commands give the same figures as tables, CSV or JSON.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
     OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
@@ -40,7 +41,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "lttng-tools, lttng-modules-dkms, qt6-wayland")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "lttng-tools, lttng-modules-dkms, linux-perf, qt6-wayland")
 
 # What is loaded at run time, which dpkg-shlibdeps cannot see: babeltrace's ctf plug-in, Qt's platform plug-ins
 # (xcb and offscreen are in libqt6gui6), the SVG icon engine and a font.

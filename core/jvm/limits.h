@@ -4,7 +4,7 @@
 
 #include <cstddef>
 
-/// What the readers accept. docs/jvm.md lists these for users.
+/// What the readers accept. docs/formats.md lists these for users.
 namespace stallview::jvm_limits {
 
 /// The year 2096. Two times, or a time and a length, add up without overflow.

@@ -17,7 +17,7 @@ struct SpanKind {
     bool reusesIds = false;
 };
 
-/// Matches ends to begins, the latest first, and writes the spans. docs/user-space.md has the rules.
+/// Matches ends to begins, the latest first, and writes the spans. docs/application.md has the rules.
 class PairMatcher {
 public:
     /// A begin or an end.
