@@ -193,6 +193,12 @@ ChainLink linkOf(const Trace& trace, HeldTime& held)
             link.culprit.name = nameOfStop(trace, held.holdUps.front().stop);
         link.culpritShare = shareOf(held.total(), link.time);
         break;
+    case Cause::Unknown:
+        if (link.unseen != Unseen::Scheduling)
+            break;
+        if (const auto called = longestCalled(trace, held.thread, held.ranges()); called && called->share > 0.5)
+            link.call = trace.name(called->name);
+        break;
     default:
         break;
     }

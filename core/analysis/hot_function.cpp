@@ -68,6 +68,11 @@ std::optional<HotFunction> hottestFunction(const Trace& trace, ThreadId thread, 
         if (const auto hottest = bySamples(trace, set, thread, {ranges.front().begin, ranges.back().end}))
             return hottest;
     }
+    return longestCalled(trace, thread, ranges);
+}
+
+std::optional<HotFunction> longestCalled(const Trace& trace, ThreadId thread, std::span<const TimeRange> ranges)
+{
     for (const LaneId id : trace.thread(thread).lanes) {
         if (const Lane& lane = trace.lane(id); lane.spans() && lane.info.content == LaneInfo::Content::Calls)
             return byCalls(*lane.spans(), ranges);

@@ -20,6 +20,15 @@ QString nameOf(const Trace& trace, ThreadId thread)
                                                                     : trace.threadName(thread);
 }
 
+/// " on db-1" for a culprit on another host than the link's thread.
+QString culpritsHost(const Trace& trace, const ChainLink& link)
+{
+    if (!isThread(link.thread) || !isThread(link.culprit.thread))
+        return {};
+    const HostId host = trace.thread(link.culprit.thread).host;
+    return host == trace.thread(link.thread).host ? QString() : after(" on ", trace.hosts.value(valueOf(host)));
+}
+
 /// Empty where the culprit answers for nearly all of the link's time.
 QString culpritsPart(const ChainLink& link, bool withTime)
 {
@@ -114,6 +123,8 @@ QString linkPhrase(const ChainLink& link, bool withTime)
         return "waited" + time + " for an idle CPU to start it";
     if (link.unseen == Unseen::Migrations)
         return "waited" + time + " for a CPU, and the trace does not show which";
+    if (link.unseen == Unseen::Scheduling && !link.call.isEmpty())
+        return "spent" + (withTime ? time : " the time") + " mostly" + inCall + ", either running or waiting";
     if (link.unseen == Unseen::Nothing || link.unseen == Unseen::Events || link.unseen == Unseen::Scheduling)
         return "spent" + (withTime ? time : " the time") + inCall + " on something that the recording does not show";
     return "waited" + time + inCall + after(" on ", link.object) + " for something that the trace does not show";
@@ -136,6 +147,7 @@ QString chainPhrase(const Trace& trace, std::span<const ChainLink> chain, bool w
             text += text.endsWith(' ' + known) ? ", which " : "; " + known + ' ';
             text += isPart && !withTime ? "in part " : "";
         }
+        link.culprit.name += culpritsHost(trace, link);
         if (isThread(link.culprit.thread) && link.culprit.thread != link.thread && link.culprit.name == name)
             link.culprit.name += " (tid " + QString::number(valueOf(trace.thread(link.culprit.thread).tid)) + ')';
         blamed = link.culprit.name;

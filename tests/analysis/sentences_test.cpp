@@ -1,6 +1,9 @@
+#include "core/analysis/why.h"
+#include "core/analysis/why_text.h"
 #include "core/report/latency_tables.h"
 #include "core/report/path_tables.h"
 #include "tests/support/kernel_script.h"
+#include "tests/support/span_trace.h"
 #include "tests/support/test_registry.h"
 
 #include <QTest>
@@ -25,6 +28,35 @@ class SentencesTest : public QObject {
     }
 
 private slots:
+    void aCulpritOnAnotherHostIsSaidToBeThere()
+    {
+        Trace trace = *test::scriptedTrace(1, {10, 20}, "90 0 tick 10@0; 91 0 run 10; 95 0 sleep 20");
+        const ThreadId server = test::threadWithTid(trace, 20);
+        const std::vector<analysis::ChainLink> chain{
+            {.thread = test::threadWithTid(trace, 10), .cause = analysis::Cause::Peer, .culprit = {"t20", server}},
+            {.thread = server, .cause = analysis::Cause::OwnWork}};
+        trace.hosts = {"web", "db"};
+        QCOMPARE(analysis::chainPhrase(trace, chain, false), "waited for t20, which was running");
+        trace.threads[indexOf(server)].host = HostId{1};
+        QCOMPARE(analysis::chainPhrase(trace, chain, false), "waited for t20 on db, which was running");
+    }
+
+    void tracedCallsSayWhereTheTimeWentWithoutAKernelTrace()
+    {
+        const Time origin = test::SpanTraceBuilder::origin;
+        test::SpanTraceBuilder builder;
+        const ThreadId thread = builder.thread(5, "main");
+        SpanLaneBuilder& calls = builder.lane(thread, LaneInfo::Content::Calls);
+        calls.begin({{origin, origin}, builder.name("handle")});
+        calls.begin({{origin + 10ms, origin + 10ms}, builder.name("fetch")});
+        calls.end(origin + 90ms);
+        calls.end(origin + 100ms);
+        const TracePtr trace = builder.finish(400ms);
+        QCOMPARE(analysis::explain(*trace, thread, {origin, origin + 100ms}).sentence,
+                 "main spent 100 ms mostly in fetch, either running or waiting.");
+        QVERIFY(!analysis::explain(*trace, thread, {origin + 50ms, origin + 400ms}).sentence.contains("fetch"));
+    }
+
     void aWaitIsSharedAmongItsHolders()
     {
         Trace trace = *test::scriptedTrace(
