@@ -7,6 +7,7 @@
 #include "ui/panels/parts/table_view.h"
 #include "ui/panels/selection_panel.h"
 #include "ui/timeline/fold_pixels.h"
+#include "ui/timeline/legend.h"
 #include "ui/timeline/picture.h"
 #include "ui/timeline/row_shape.h"
 #include "ui/window/search_bar.h"
@@ -79,6 +80,8 @@ private slots:
         const Trace& trace = *view.trace();
         const std::vector<HeatLine> lines = heatLinesOf(trace, trace.laneGroups.at(0));
         QCOMPARE(lines.size(), 2U);
+        const QStringList legend = Legend(view, Theme::light(), 1000).titles();
+        QVERIFY(legend.contains("Disk") && legend.contains("Other activity") && !legend.contains("Network"));
         Buckets quarters;
         for (int i = 0; i <= 4; ++i) {
             quarters.times.push_back(trace.extent.begin + i * 250ms);

@@ -125,6 +125,15 @@ private slots:
         view.setTrace(shared(trace));
         QCOMPARE(names(RowModel(view)), (QStringList{"db · CPUs", "db CPU 0", "db · Threads", "worker-1", "web · CPUs",
                                                      "web CPU 1", "web · Threads", "worker-0", "Not seen running"}));
+
+        view.setRaisedRows({.title = "A stall", .threads = {ThreadId{0}}});
+        const RowModel model(view);
+        const auto aside = [&](ThreadId thread) {
+            const Row& row = *model.find(RowId::of(thread));
+            return shapeOf(row.id).caption(model, row).aside;
+        };
+        QVERIFY(aside(ThreadId{0}).startsWith("web · "));
+        QVERIFY(!aside(ThreadId{1}).contains("db"));
     }
 
     void aJvmThatIsNotPlacedIsSaidSoAndNotDrawn()

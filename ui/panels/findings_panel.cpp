@@ -7,6 +7,7 @@
 #include "ui/panels/parts/explanation_parts.h"
 #include "ui/panels/parts/explanation_view.h"
 #include "ui/panels/parts/sentence_list.h"
+#include "ui/timeline/navigation.h"
 #include "ui/timeline/proof.h"
 #include "ui/widgets.h"
 
@@ -138,6 +139,8 @@ void FindingsPanel::showNothingFound()
         lines << printable(blindSpot);
     if (lines.isEmpty())
         lines << "To ask about any span, state or range of a thread, select it and press Y.";
+    if (hasMinuteOfStops(*m_trace))
+        lines.prepend("Press G to go to the worst minute.");
     showEmpty(analysis::nothingStandsOut, lines.join('\n'));
 }
 

@@ -169,7 +169,7 @@ QWidget* SpansPanel::createContent()
     splitter->addWidget(m_groups);
     splitter->addWidget(m_scatter);
     splitter->addWidget(m_slowest);
-    splitter->setSizes({4200, 1900, 3900});
+    splitter->setSizes({3800, 1750, 4450});
     m_results = splitter;
     m_none = plainLabel({}, LabelRole::Muted);
     m_none->setObjectName("none");

@@ -2,6 +2,7 @@
 
 #include "core/report/totals_tables.h"
 #include "ui/row_items.h"
+#include "ui/timeline/fold_pixels.h"
 #include "ui/timeline/state_pixels.h"
 
 #include <QFontMetricsF>
@@ -30,6 +31,12 @@ LegendScope legendScopeOf(const Trace& trace)
     for (const Lane& lane : trace.lanes) {
         if (const SpanLane* spans = lane.spans())
             scope.categories |= spans->categories;
+    }
+    for (const LaneGroup& group : trace.laneGroups) {
+        for (const HeatLine& line : heatLinesOf(trace, group)) {
+            scope.categories.set(indexOf(line.category));
+            scope.hasGreyHeat |= line.category == Category::General;
+        }
     }
     return scope;
 }
@@ -72,6 +79,8 @@ Legend::Legend(const ViewState& view, const Theme& colors, int width, const Lege
         if (const auto category = static_cast<Category>(i); scope.categories[i] && category != Category::General)
             m_entries.push_back({categoryTitle(category), colors.color(category), 1, category == Category::Mark});
     }
+    if (scope.hasGreyHeat)
+        m_entries.push_back({"Other activity", colors.mutedText});
     if (!view.overlay().empty())
         m_entries.push_back({overlayTitle(view), colors.text, 0.15F});
     if (trace.loadedUntil)

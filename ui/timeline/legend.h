@@ -11,6 +11,8 @@ namespace stallview::ui {
 struct LegendScope {
     bool hasStates = false;
     std::bitset<categoryCount> categories;
+    /// Whether a folded group's heat strip has a line of no category, such as that of interrupts.
+    bool hasGreyHeat = false;
 };
 
 LegendScope legendScopeOf(const Trace& trace);

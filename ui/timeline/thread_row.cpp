@@ -1,3 +1,4 @@
+#include "core/analysis/cpu_waits.h"
 #include "core/model/java_events.h"
 #include "core/model/text.h"
 #include "core/report/latency_tables.h"
@@ -36,9 +37,23 @@ ExplainedWait waitBehind(const Trace& trace, const Thread& thread, const Interva
     return found;
 }
 
-void labelThreadStates(Canvas& canvas, const Scene& scene, const Thread& thread, const PixelRuns& runs,
-                       const QRectF& bar)
+/// The scheduler calls it preemption when a quota runs out, too.
+QString reasonOfCpuWait(const Trace& trace, ThreadId id, const Interval& wait)
 {
+    const Time middle = wait.range.begin + wait.range.length() / 2;
+    const SchedMark* placement = latestPlacement(trace.thread(id), middle);
+    // Sharing out a wait for a busy CPU would cost too much for every frame.
+    if (placement && placement->cpu != CpuId::Unknown && trace.cpu(placement->cpu).threadAt(middle) == ThreadId::Idle) {
+        const std::vector<analysis::CpuHolder> holders = analysis::cpuHolders(trace, id, wait.range);
+        if (!holders.empty() && holders.front().example.isThrottled)
+            return "likely throttled";
+    }
+    return reasonName(trace.activity(wait.label).reason);
+}
+
+void labelThreadStates(Canvas& canvas, const Scene& scene, ThreadId id, const PixelRuns& runs, const QRectF& bar)
+{
+    const Thread& thread = scene.trace().thread(id);
     const TimeScale& scale = scene.scale;
     const SchedMark* labelledRun = nullptr;
     const auto label = [&](const Interval& interval) {
@@ -57,7 +72,7 @@ void labelThreadStates(Canvas& canvas, const Scene& scene, const Thread& thread,
             writeOn(canvas, scale, interval.range, bar, text, barTextColor(scene.colors));
         } else if (state == State::WaitCpu) {
             writeOn(canvas, scale, interval.range, bar.adjusted(0, bar.height() - height, 0, 0),
-                    reasonName(scene.trace().activity(interval.label).reason), QColor(0x4a, 0x2a, 0x00));
+                    reasonOfCpuWait(scene.trace(), id, interval), QColor(0x4a, 0x2a, 0x00));
         } else if (scale.clampedX(interval.range.end) - scale.clampedX(interval.range.begin) >
                    metrics().line * 0.5 * static_cast<double>(text.size() + 8)) {
             writeOn(canvas, scale, interval.range, bar.adjusted(0, 0, 0, -height), text,
@@ -84,6 +99,11 @@ public:
         const Thread& thread = model.trace().thread(row.thread);
         RowCaption caption{thread.name.isEmpty() ? "(unnamed)" : printable(thread.name),
                            thread.tid == Tid::Unknown ? QString() : QString::number(valueOf(thread.tid))};
+        // Above the hosts' sections, no heading says whose it is.
+        const std::vector<ThreadId>& raised = model.view().raisedRows().threads;
+        if (model.trace().hosts.size() > 1 &&
+            (model.view().isPinned(row.id) || std::ranges::count(raised, row.thread) > 0))
+            caption.aside.prepend(printable(model.trace().hosts.value(valueOf(thread.host))) + " · ");
         if (const Membership* membership = model.membership(row.thread)) {
             caption.tag = membership->member->tag;
             caption.tagCategory = membership->member->category;
@@ -98,7 +118,7 @@ public:
         const PixelRuns runs = stateRuns(
             thread.states, painter.bucketsFor(thread.states.intervalsAtMost(scene.scale.range())), scene.colors);
         canvas.runs(runs, scene.scale, bar.top(), bar.bottom());
-        labelThreadStates(canvas, scene, thread, runs, bar);
+        labelThreadStates(canvas, scene, row.thread, runs, bar);
     }
 
     void describe(Facts& facts, const RowModel& model, const Row& row) const override
