@@ -20,6 +20,7 @@
 #include <QActionGroup>
 #include <QApplication>
 #include <QCoreApplication>
+#include <QKeyEvent>
 #include <QLineEdit>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -37,12 +38,37 @@ QList<QKeySequence> keys(const char* sequences)
     return QKeySequence::listFromString(sequences);
 }
 
+/// Settles who gets a key that is both a shortcut of the window and of use to a menu or a text box.
+class KeyArbiter final : public QObject {
+public:
+    using QObject::QObject;
+
+    bool eventFilter(QObject* watched, QEvent* event) override
+    {
+        if (event->type() != QEvent::ShortcutOverride)
+            return false;
+        const QKeyCombination key = static_cast<QKeyEvent*>(event)->keyCombination();
+        // An open menu hands these to the menu bar, where a shortcut would take them.
+        const bool isForMenu = (key.key() == Qt::Key_Left || key.key() == Qt::Key_Right) &&
+                               qobject_cast<QMenu*>(QApplication::activePopupWidget());
+        // On X11 a text box claims these for editing, as in Emacs.
+        const bool isForWindow = key.keyboardModifiers() == Qt::ControlModifier &&
+                                 (key.key() == Qt::Key_D || key.key() == Qt::Key_E || key.key() == Qt::Key_K) &&
+                                 qobject_cast<QLineEdit*>(watched);
+        if (!isForMenu && !isForWindow)
+            return false;
+        event->setAccepted(isForMenu);
+        return true;
+    }
+};
+
 } // namespace
 
 WindowActions::WindowActions(MainWindow& window)
     : QObject(&window), m_window(window), m_view(window.view()), m_timelines(window.workspace().timelines()),
       m_timeline(window.workspace().timeline()), m_filter(new QLineEdit), m_search(new SearchBar(m_view))
 {
+    QCoreApplication::instance()->installEventFilter(new KeyArbiter(this));
     addFileMenu();
     addViewMenu();
     addGoMenu();
