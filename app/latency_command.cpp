@@ -1,4 +1,5 @@
 #include "app/thread_options.h"
+#include "core/model/text.h"
 #include "core/report/latency_tables.h"
 #include "core/report/span_tables.h"
 
@@ -24,18 +25,10 @@ QStringList latencyKindNames()
     return names;
 }
 
-/// "wakeup, cpu-wait or syscall".
-QString kindChoices()
-{
-    QStringList names = latencyKindNames();
-    const QString last = names.takeLast();
-    return names.join(", ") + " or " + last;
-}
-
 QString misuseOfLatency(const QCommandLineParser& arguments)
 {
     if (kindsAskedFor(arguments).empty())
-        return "--kind takes " + kindChoices() + ", not \"" + arguments.value("kind") + '"';
+        return "--kind takes " + listInWords(latencyKindNames(), "or") + ", not \"" + arguments.value("kind") + '"';
     if (arguments.isSet("worst") && arguments.isSet("summary"))
         return "latency takes either --worst N or --summary";
     return misusedNumber(arguments, {"worst", "tid"});
@@ -80,7 +73,7 @@ ExitStatus printLatencies(const Invocation& call)
 const CommandRegistration latencyCommand({
     .name = "latency",
     .summary = "Latencies of wake-ups, timers, system calls and interrupts, with percentiles.",
-    .options = withThreadOptions({{"kind", "Only " + kindChoices() + '.', "KIND"},
+    .options = withThreadOptions({{"kind", "Only " + listInWords(latencyKindNames(), "or") + '.', "KIND"},
                                   {"summary", "One row for each kind."},
                                   {"worst", "List the N longest cases of each kind.", "N"},
                                   {"real-time", "Only threads while they have a real-time priority."}}),

@@ -27,9 +27,7 @@ QStringList ownFormats(const Command& command)
 
 QString formatsInWords(const Command& command, const QString& first)
 {
-    QStringList names = QStringList{first, "csv", "json"} + ownFormats(command);
-    const QString last = names.takeLast();
-    return names.join(", ") + " or " + last;
+    return listInWords(QStringList{first, "csv", "json"} + ownFormats(command), "or");
 }
 
 QList<QCommandLineOption> outputOptions(const Command& command)

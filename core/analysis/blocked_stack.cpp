@@ -1,5 +1,7 @@
 #include "core/analysis/blocked_stack.h"
 
+#include "core/model/java_events.h"
+
 namespace stallview::analysis {
 namespace {
 
@@ -19,9 +21,7 @@ StackId sampledStack(const Trace& trace, ThreadId thread, Time time)
 /// Any other span's stack, such as a request's, tells where it was recorded and not where its thread waited.
 bool isWaitWithStack(const Span& span)
 {
-    constexpr std::array waits{Category::Lock, Category::Disk, Category::Network, Category::Sleep,
-                               Category::AllocationStall};
-    return span.stack != StackId::None && std::ranges::find(waits, span.category) != waits.end();
+    return span.stack != StackId::None && (isWait(span.category) || span.category == Category::AllocationStall);
 }
 
 StackId stackOfWait(const SpanLane& lane, TimeRange blocked)

@@ -1,6 +1,6 @@
 #include "core/analysis/call_tree.h"
 
-#include "core/model/jvm_events.h"
+#include "core/model/saturated_sum.h"
 
 #include <algorithm>
 #include <numeric>

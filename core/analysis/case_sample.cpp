@@ -1,9 +1,8 @@
 #include "core/analysis/case_sample.h"
 
 #include "core/analysis/length_bins.h"
-#include "core/model/jvm_events.h"
+#include "core/model/saturated_sum.h"
 
-#include <cmath>
 #include <utility>
 
 namespace stallview::analysis {
@@ -20,9 +19,8 @@ std::uint64_t scrambled(std::uint64_t value)
 
 void countInBin(std::vector<std::int64_t>& bins, const LatencyCase& one)
 {
-    const std::span<const Duration> edges = lengthBinEdges();
-    bins.resize(edges.size() - 1);
-    ++bins[std::upper_bound(edges.begin() + 1, edges.end() - 1, one.range.length()) - edges.begin() - 1];
+    bins.resize(lengthBinCount);
+    ++bins[lengthBinOf(one.range.length())];
 }
 
 } // namespace
@@ -42,18 +40,10 @@ void CaseSample::add(const LatencyCase& one)
 std::vector<std::int64_t> CaseSample::histogram() const
 {
     std::vector<std::int64_t> bins = m_dropped;
-    bins.resize(lengthBinEdges().size() - 1);
+    bins.resize(lengthBinCount);
     for (const LatencyCase& one : m_kept)
         countInBin(bins, one);
     return bins;
-}
-
-std::size_t positionOfQuantile(double quantile, std::size_t count)
-{
-    // 0.07 * 100 is a little over 7.
-    constexpr double roundingError = 1e-9;
-    const auto rank = static_cast<std::size_t>(std::ceil(quantile * static_cast<double>(count) - roundingError));
-    return std::clamp<std::size_t>(rank, 1, count) - 1;
 }
 
 } // namespace stallview::analysis

@@ -30,7 +30,4 @@ private:
     std::vector<std::int64_t> m_dropped;
 };
 
-/// The position of a percentile among sorted values, by nearest rank. There must be some.
-std::size_t positionOfQuantile(double quantile, std::size_t count);
-
 } // namespace stallview::analysis

@@ -1,6 +1,7 @@
 #include "core/analysis/comparison_parts.h"
 #include "core/analysis/held_time.h"
 #include "core/analysis/pause_causes.h"
+#include "core/analysis/quantile.h"
 #include "core/analysis/why.h"
 
 namespace stallview::analysis {

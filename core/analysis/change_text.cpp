@@ -112,9 +112,7 @@ QString summaryOf(const std::vector<Change>& changes)
         if (countOf(verdict) > 0)
             parts << formatCount(countOf(verdict)) + words;
     }
-    const QString last = parts.takeLast();
-    return "Of " + counted(changes.size(), "figure") + " compared, " +
-           (parts.isEmpty() ? last : parts.join(", ") + " and " + last) + '.';
+    return "Of " + counted(changes.size(), "figure") + " compared, " + listInWords(parts) + '.';
 }
 
 } // namespace stallview::analysis

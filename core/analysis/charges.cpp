@@ -28,7 +28,7 @@ Charge chargeOf(const Trace& trace, const PathSegment& segment)
         return {Spent::Work, segment.thread};
     if (segment.state() != State::Blocked || !trace.recordedFor(segment.thread).wakeups)
         return {Spent::Unknown, segment.thread};
-    if (memoryWaitAt(trace, segment.thread, segment.range.begin))
+    if (waitsForMemory(trace, segment.thread, segment.range.begin))
         return {Spent::Memory, segment.thread};
     const Waker waker = segment.wake ? segment.wake->waker : Waker::Unknown;
     const ThreadId other = waker == Waker::Thread ? segment.wake->wakerThread() : ThreadId::Unknown;

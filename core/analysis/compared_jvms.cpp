@@ -48,12 +48,9 @@ public:
             return !scope.jvm->recorded.isIncomplete && scope.jvm->timeBase != JvmTimeBase::None;
         });
         m_hasRates = isWhole.before && isWhole.after;
-        if (!m_hasRates) {
-            m_result.notCompared
-                << "The JVM's files" + m_of +
-                       " lack events or timestamps on a side, so only the lengths of pauses are compared.";
-            m_result.doubts << m_result.notCompared.back();
-        }
+        if (!m_hasRates)
+            m_result.doubt("The JVM's files" + m_of +
+                           " lack events or timestamps on a side, so only the lengths of pauses are compared.");
         const JvmScope& last = m_jvms.after.back();
         if (last.jvm->endsInPause && last.range.end >= last.jvm->extent.end)
             m_result.doubts << "The log" + m_of + " ends inside a pause, whose length is unknown.";

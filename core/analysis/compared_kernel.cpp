@@ -1,10 +1,9 @@
 #include "core/analysis/comparison_parts.h"
 #include "core/analysis/disk_queue.h"
-#include "core/analysis/finding_text.h"
 #include "core/analysis/io_totals.h"
+#include "core/analysis/kernel_facts.h"
 #include "core/analysis/latency.h"
 #include "core/analysis/processes.h"
-#include "core/analysis/stalls.h"
 #include "core/analysis/totals.h"
 
 #include <numeric>
@@ -195,10 +194,8 @@ void noteMissingProgram(GatheredSubjects& result, const std::map<QString, Proces
     const auto busiest = std::ranges::max_element(processes, {}, [](const auto& entry) {
         return entry.second.isKernels ? 0 : totalOf(entry.second.onCpu.before);
     });
-    if (busiest != processes.end() && busiest->second.onCpu.after.empty()) {
-        result.notCompared << busiest->first + ", the busiest process before, is not there after.";
-        result.doubts << result.notCompared.back();
-    }
+    if (busiest != processes.end() && busiest->second.onCpu.after.empty())
+        result.doubt(busiest->first + ", the busiest process before, is not there after.");
 }
 
 void gatherProcesses(GatheredSubjects& result, const ComparedSides& sides, const std::stop_token& stop)
@@ -341,9 +338,8 @@ GatheredSubjects gatherStatesAndIo(const ComparedSides& sides, const std::stop_t
     if (withRates) {
         gatherProcesses(result, sides, stop);
     } else {
-        result.notCompared << "More than 5 % of the CPUs' time is unknown on a side, so time per state, traffic and "
-                              "the rates of system calls are not compared.";
-        result.doubts << result.notCompared.back();
+        result.doubt("More than 5 % of the CPUs' time is unknown on a side, so time per state, traffic and "
+                     "the rates of system calls are not compared.");
     }
     gatherDisks(result, sides, withRates);
     return result;

@@ -175,11 +175,8 @@ std::optional<FlightEventSetting> flightSettingOf(const Trace& trace, const QStr
 {
     std::optional<FlightEventSetting> setting;
     for (const std::shared_ptr<const Jvm>& jvm : trace.jvms) {
-        if (const auto found = jvm->recorded.flightEvents.find(name); found != jvm->recorded.flightEvents.end()) {
-            const FlightEventSetting known = setting.value_or(found->second);
-            setting = {std::max(known.threshold, found->second.threshold),
-                       known.isThrottled || found->second.isThrottled};
-        }
+        if (const auto found = jvm->recorded.flightEvents.find(name); found != jvm->recorded.flightEvents.end())
+            setting = setting.value_or(found->second).with(found->second);
     }
     return setting;
 }
@@ -217,7 +214,7 @@ public:
             splitNames += !named.field.isEmpty() && !javaEventType(name.toStdString()) ? 1 : 0;
             for (const SideOf side : bothSides) {
                 const auto own = flightSettingOf(*on(side, m_sides).trace, name).value_or(FlightEventSetting());
-                named.kept = {std::max(named.kept.threshold, own.threshold), named.kept.isThrottled || own.isThrottled};
+                named.kept = named.kept.with(own);
             }
         }
         m_areKindsAmbiguous = splitNames > 1;
@@ -285,10 +282,8 @@ private:
         }
         if (isOwn && isWanted(name) && named.all.count.before > 0 &&
             named.longestUnfinished.after > 2 * longestBefore) {
-            m_result.notCompared << "Unfinished spans are left out, and one of " + name + " lasted at least " +
-                                        formatDuration(named.longestUnfinished.after) +
-                                        " after, far longer than any before.";
-            m_result.doubts << m_result.notCompared.back();
+            m_result.doubt("Unfinished spans are left out, and one of " + name + " lasted at least " +
+                           formatDuration(named.longestUnfinished.after) + " after, far longer than any before.");
         }
     }
 

@@ -4,6 +4,7 @@
 #include "core/analysis/in_parallel.h"
 #include "core/analysis/length_bins.h"
 #include "core/analysis/missing_data.h"
+#include "core/analysis/quantile.h"
 
 #include <cmath>
 

@@ -55,12 +55,16 @@ void GatheredSubjects::offer(const ComparedSides& sides, ComparedSubject subject
         subjects.push_back(std::move(subject));
 }
 
+void GatheredSubjects::doubt(const QString& sentence)
+{
+    notCompared << sentence;
+    doubts << sentence;
+}
+
 bool GatheredSubjects::bothHave(BeforeAndAfter<bool> has, const QString& what)
 {
-    if (has.before != has.after) {
-        notCompared << "Only the side " + sideName(has.before ? SideOf::Before : SideOf::After) + " has " + what + '.';
-        doubts << notCompared.back();
-    }
+    if (has.before != has.after)
+        doubt("Only the side " + sideName(has.before ? SideOf::Before : SideOf::After) + " has " + what + '.');
     return has.before && has.after;
 }
 

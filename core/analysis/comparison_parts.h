@@ -102,6 +102,8 @@ struct GatheredSubjects {
 
     /// Passes over one that lacks cases on a side, or is too small on both for any change to matter.
     void offer(const ComparedSides& sides, ComparedSubject subject);
+    /// Says what was not compared, where that may hide a regression.
+    void doubt(const QString& sentence);
     /// Whether both sides recorded it. If only one did, it says so, as a doubt too.
     bool bothHave(BeforeAndAfter<bool> has, const QString& what);
 };

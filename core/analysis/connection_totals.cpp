@@ -11,9 +11,7 @@ std::vector<ConnectionTotals> connectionTotals(const Trace& trace, TimeRange ran
 {
     const Network& network = trace.network;
     const Processes processes(trace);
-    std::vector<bool> passes(trace.threads.size());
-    for (std::size_t i = 0; i < passes.size(); ++i)
-        passes[i] = threads.passes(trace, static_cast<ThreadId>(i));
+    const ChosenThreads chosen(trace, threads);
 
     std::vector<ConnectionTotals> all;
     std::unordered_map<std::uint64_t, std::size_t> positions;
@@ -21,7 +19,7 @@ std::vector<ConnectionTotals> connectionTotals(const Trace& trace, TimeRange ran
     for (std::size_t i = network.packets.firstFrom(range.begin); i < end && !stop.stop_requested(); ++i) {
         const NetworkPacket& packet = network.packets[i];
         const ThreadId user = isThread(packet.user) ? packet.user : network.connection(packet.connection).firstUser;
-        if (isThread(user) ? !passes[indexOf(user)] : !threads.isEveryThread())
+        if (!chosen.has(user))
             continue;
         const ThreadId process = processes.leaderOf(user);
         const auto [position, isNew] =

@@ -66,8 +66,7 @@ void addUnseenMove(std::vector<CpuWait>& waits, const Trace& trace, const PathSe
     if (trace.activity(waiting.label).reason != Reason::Preempted) {
         // A wake-up names the CPU that the thread last ran on, so it most likely moved at once.
         addTimeInQueue(waits, trace, to, range, false);
-        if (waits.size() > first &&
-            std::any_of(waits.begin() + std::ptrdiff_t(first), waits.end(), std::mem_fn(&CpuWait::isThrottled))) {
+        if (std::any_of(waits.begin() + std::ptrdiff_t(first), waits.end(), std::mem_fn(&CpuWait::isThrottled))) {
             waits.resize(first);
             waits.push_back({.range = range, .movedUnseen = true});
         }

@@ -34,15 +34,12 @@ Relay relayOf(const Trace& trace, const PathSegment& segment, Time blockedAt)
     if (!mark)
         return {};
     const Thread& server = trace.thread(mark->wakerThread());
+    const SchedMark* const run = server.lastMark(SchedMark::Kind::Run, mark->time, blockedAt);
     // If it was running all along, nothing tells when the work reached it.
-    for (std::size_t i = server.marks.firstFrom(mark->time + 1ns); i-- > 0 && server.marks[i].time > blockedAt;) {
-        if (server.marks[i].kind != SchedMark::Kind::Run)
-            continue;
-        const std::optional<Interval> before = server.states.at(server.marks[i].time - 1ns);
-        return {mark->wakerThread(),
-                before && before->state() == State::WaitCpu ? before->range.begin : server.marks[i].time};
-    }
-    return {};
+    if (!run)
+        return {};
+    const std::optional<Interval> before = server.states.at(run->time - 1ns);
+    return {mark->wakerThread(), before && before->state() == State::WaitCpu ? before->range.begin : run->time};
 }
 
 class PathWalker {
@@ -202,14 +199,6 @@ PathSegment segmentOf(const Trace& trace, ThreadId thread, const Interval& inter
 const PacketTransfer* transferThatEnded(const Trace& trace, const PathSegment& segment)
 {
     return segment.packet ? trace.network.transferOf(*segment.packet) : nullptr;
-}
-
-QString outsideAddressOf(const Trace& trace, const PathSegment& segment)
-{
-    if (!segment.packet)
-        return {};
-    const Connection& connection = trace.network.connection(segment.packet->connection);
-    return connection.isPeerTraced ? QString() : connection.remote.text();
 }
 
 void walkCriticalPath(const Trace& trace, ThreadId thread, TimeRange range,

@@ -27,9 +27,6 @@ PathSegment segmentOf(const Trace& trace, ThreadId thread, const Interval& inter
 /// The packet from another open host that ended the wait, or null. Its sender is Unknown if the kernel sent it.
 const PacketTransfer* transferThatEnded(const Trace& trace, const PathSegment& segment);
 
-/// The address that the wait's answer came from, such as "10.7.0.2:6400", if that is outside the trace. Else empty.
-QString outsideAddressOf(const Trace& trace, const PathSegment& segment);
-
 /// Visits, in time order and without a gap, what the thread waited for while it lived in the range: its own states,
 /// but wherever it was blocked until another thread woke it, that thread's path. `follows` may rule out wakers.
 /// Where an interrupt's thread passed the wake-up on, the path ends with that thread's last wait for a CPU and run.

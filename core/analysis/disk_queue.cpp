@@ -7,20 +7,20 @@
 namespace stallview::analysis {
 namespace {
 
-/// The last request on the host to be completed in the range or at its end that passes the test.
+/// The disk of the host's last request to pass the test, of those completed in the range or at its end.
 template <class Test>
-std::optional<DiskWait> lastCompleted(const Trace& trace, HostId host, TimeRange range, DiskWait::Evidence evidence,
-                                      Test test)
+std::optional<DiskId> lastCompleted(const Trace& trace, HostId host, TimeRange range, Test test)
 {
-    std::optional<DiskWait> last;
+    std::optional<DiskId> last;
+    Time from = range.begin;
     for (std::size_t disk = 0; disk < trace.io.disks.size(); ++disk) {
         if (trace.io.disks[disk].host != host)
             continue;
         const Column<DiskRequest>& requests = trace.io.disks[disk].requests;
-        const Time from = last ? last->request.time : range.begin;
         for (std::size_t i = requests.firstFrom(range.end + 1ns); i > 0 && requests[i - 1].time >= from; --i) {
             if (test(requests[i - 1])) {
-                last = {static_cast<DiskId>(disk), requests[i - 1], evidence};
+                last = static_cast<DiskId>(disk);
+                from = requests[i - 1].time;
                 break;
             }
         }
@@ -64,25 +64,24 @@ std::vector<QueueShare> queueShares(const Trace& trace, DiskId disk, TimeRange r
     return shares;
 }
 
-std::optional<DiskWait> diskOfWait(const Trace& trace, ThreadId id, TimeRange blocked)
+std::optional<DiskId> diskOfWait(const Trace& trace, ThreadId id, TimeRange blocked)
 {
-    using enum DiskWait::Evidence;
     const Thread& thread = trace.thread(id);
     const SchedMark* wake = thread.markAt(SchedMark::Kind::Wake, blocked.end);
     const bool isWokenByDisk = wake && wake->waker == Waker::Disk;
     const std::optional<Interval> sleep = thread.states.at(blocked.end - 1ns);
     if (!isWokenByDisk && !(sleep && trace.activity(sleep->label).reason == Reason::Uninterruptible))
         return std::nullopt;
-    const auto askedBy = [&](ThreadId asker, DiskWait::Evidence evidence) {
-        return lastCompleted(trace, thread.host, blocked, evidence,
+    const auto askedBy = [&](ThreadId asker) {
+        return lastCompleted(trace, thread.host, blocked,
                              [asker](const DiskRequest& request) { return request.asker == asker; });
     };
-    if (const std::optional<DiskWait> own = askedBy(id, OwnRequest))
+    if (const std::optional<DiskId> own = askedBy(id))
         return own;
     if (isWokenByDisk)
-        return lastCompleted(trace, thread.host, blocked, WakeUp, [](const DiskRequest&) { return true; });
+        return lastCompleted(trace, thread.host, blocked, [](const DiskRequest&) { return true; });
     const bool isWokenByThread = wake && wake->waker == Waker::Thread && isThread(wake->wakerThread());
-    return isWokenByThread ? askedBy(wake->wakerThread(), WakersRequest) : std::nullopt;
+    return isWokenByThread ? askedBy(wake->wakerThread()) : std::nullopt;
 }
 
 QString diskName(const Trace& trace, DiskId id)

@@ -31,21 +31,10 @@ struct QueueShare {
 /// Where a kernel thread writes back what others have buffered, ask fileUse() in io_totals.h who wrote before.
 std::vector<QueueShare> queueShares(const Trace& trace, DiskId disk, TimeRange range);
 
-struct DiskWait {
-    enum class Evidence : std::uint8_t {
-        OwnRequest,    ///< the thread had asked for the request
-        WakersRequest, ///< the thread that woke it had, as a journal's thread does for an fsync
-        WakeUp,        ///< a disk's interrupt woke it, and this was the last request to be completed before
-    };
-
-    DiskId disk{};
-    DiskRequest request;
-    Evidence evidence = Evidence::OwnRequest;
-};
-
 /// The disk on which a thread waited while it was blocked for the whole range, which ends at its wake-up. None unless
-/// a disk woke it or it slept uninterruptibly, and a request that was completed meanwhile is tied to it.
-std::optional<DiskWait> diskOfWait(const Trace& trace, ThreadId thread, TimeRange blocked);
+/// a disk woke it or it slept uninterruptibly, and a request that was completed meanwhile is tied to it: its own, that
+/// of the thread that woke it, as a journal's does after an fsync, or else the last before a disk's wake-up.
+std::optional<DiskId> diskOfWait(const Trace& trace, ThreadId thread, TimeRange blocked);
 
 /// "vda", after the host's name when there are several.
 QString diskName(const Trace& trace, DiskId disk);

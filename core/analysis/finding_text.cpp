@@ -1,34 +1,23 @@
 #include "core/analysis/finding_text.h"
 
 #include "core/analysis/habit.h"
-#include "core/analysis/processes.h"
+#include "core/analysis/kernel_facts.h"
+#include "core/analysis/why_text.h"
 #include "core/model/recordable.h"
 #include "core/model/text.h"
 
 namespace stallview::analysis {
 
-std::vector<bool> tracerThreads(const Trace& trace)
-{
-    const Processes processes(trace);
-    std::vector<bool> areTracers(trace.threads.size());
-    for (std::size_t i = 0; i < trace.threads.size(); ++i) {
-        const QString& process = trace.thread(processes.leaderOf(static_cast<ThreadId>(i))).name;
-        // LTTng-UST's threads in a program have its name and "-ust".
-        areTracers[i] = process == "lttng" || process.startsWith("lttng-") || process.startsWith("ltt-") ||
-                        process.startsWith("lt-lttng") || process == "perf" || process == "trace-cmd" ||
-                        trace.threads[i].name.endsWith("-ust");
-    }
-    return areTracers;
-}
-
-bool isTracerThread(const Trace& trace, ThreadId thread)
-{
-    return isThread(thread) && tracerThreads(trace)[indexOf(thread)];
-}
-
 QString blamedName(const Trace& trace, const Culprit& culprit)
 {
     return isTracerThread(trace, culprit.thread) ? "the tracer's own " + culprit.name : culprit.name;
+}
+
+QString blamingPhrase(const Trace& trace, std::vector<ChainLink> chain)
+{
+    for (ChainLink& link : chain)
+        link.culprit.name = blamedName(trace, link.culprit);
+    return chainPhrase(trace, chain, false);
 }
 
 QString timesText(std::size_t count)
@@ -36,13 +25,17 @@ QString timesText(std::size_t count)
     return count == 1 ? QStringLiteral("once") : count == 2 ? QStringLiteral("twice") : counted(count, "time");
 }
 
+QString howOftenAndLong(std::size_t count, Duration longest)
+{
+    return timesText(count) + (count > 1 ? ", for up to " : ", for ") + formatDuration(longest);
+}
+
 QString namesText(QStringList names)
 {
     names.removeDuplicates();
     if (names.size() > 3)
         names = {names[0], names[1], counted(names.size() - 2, "other")};
-    const QString last = names.isEmpty() ? QString() : names.takeLast();
-    return names.isEmpty() ? last : names.join(", ") + " and " + last;
+    return listInWords(names);
 }
 
 QStringList blindSpotsOf(const Trace& trace, bool hasHabits)

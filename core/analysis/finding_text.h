@@ -4,15 +4,17 @@
 
 namespace stallview::analysis {
 
-/// By thread, whether it belongs to LTTng, perf or trace-cmd.
-std::vector<bool> tracerThreads(const Trace& trace);
-bool isTracerThread(const Trace& trace, ThreadId thread);
-
 /// The name, with a note if the thread is the tracer's.
 QString blamedName(const Trace& trace, const Culprit& culprit);
 
+/// As chainPhrase() without times, and with that note.
+QString blamingPhrase(const Trace& trace, std::vector<ChainLink> chain);
+
 /// "once", "twice", "3 times".
 QString timesText(std::size_t count);
+
+/// "twice, for up to 41.0 ms".
+QString howOftenAndLong(std::size_t count, Duration longest);
 
 /// "a", "a and b", "a, b and c", and beyond three "a, b and 5 others". Repeats count once.
 QString namesText(QStringList names);

@@ -3,6 +3,7 @@
 #include "core/analysis/finding_text.h"
 #include "core/analysis/in_parallel.h"
 #include "core/analysis/jvm_findings.h"
+#include "core/analysis/kernel_facts.h"
 #include "core/analysis/overloads.h"
 #include "core/analysis/priority.h"
 #include "core/analysis/slow_rounds.h"

@@ -1,7 +1,7 @@
 #include "core/analysis/gc_summary.h"
 
-#include "core/analysis/case_sample.h"
 #include "core/analysis/heap_allocation.h"
+#include "core/analysis/quantile.h"
 
 #include <map>
 
@@ -254,11 +254,8 @@ GcSummary summariseGc(std::span<const JvmScope> scopes)
     std::sort(summary.pauseLengths.begin(), summary.pauseLengths.end());
     if (!summary.pauseLengths.empty())
         summary.longestPause = std::max(summary.longestPause, std::optional(summary.pauseLengths.back()));
-    if (!stopLengths.empty()) {
-        const std::size_t p99 = positionOfQuantile(0.99, stopLengths.size());
-        std::ranges::nth_element(stopLengths, stopLengths.begin() + static_cast<std::ptrdiff_t>(p99));
-        summary.stopP99 = stopLengths[p99];
-    }
+    if (!stopLengths.empty())
+        summary.stopP99 = lengthAtQuantile(0.99, stopLengths);
     summary.groups = sortedGroups(std::move(groups));
     return summary;
 }

@@ -1,7 +1,8 @@
 #include "core/analysis/habit.h"
 
+#include "core/analysis/length_bins.h"
+
 #include <algorithm>
-#include <bit>
 
 namespace stallview::analysis {
 namespace {
@@ -14,22 +15,15 @@ auto atOnceWith(const SlowCase& one)
 
 } // namespace
 
-std::size_t RoughLengths::binOf(Duration length)
-{
-    const auto ns = static_cast<std::uint64_t>(std::max(length, 0ns).count());
-    const auto shift = static_cast<unsigned>(std::bit_width(ns >> (fineBits + 1)));
-    return (shift << fineBits) + (ns >> shift);
-}
-
 void RoughLengths::add(Duration length)
 {
-    ++m_bins[binOf(length)];
+    ++m_bins[lengthStepOf(length, fineBits)];
     ++m_count;
 }
 
 void RoughLengths::remove(Duration length)
 {
-    --m_bins[binOf(length)];
+    --m_bins[lengthStepOf(length, fineBits)];
     --m_count;
 }
 

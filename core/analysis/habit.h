@@ -17,8 +17,6 @@ public:
 private:
     static constexpr unsigned fineBits = 3;
 
-    static std::size_t binOf(Duration length);
-
     std::array<std::uint32_t, 64U << fineBits> m_bins{};
     std::int64_t m_count = 0;
 };

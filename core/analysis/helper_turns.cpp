@@ -8,11 +8,8 @@ namespace {
 /// When the thread was last woken up to the range's end, or else the range's begin.
 Time lastWokenIn(const Thread& thread, TimeRange range)
 {
-    for (std::size_t i = thread.marks.firstFrom(range.end + 1ns); i-- > 0 && thread.marks[i].time > range.begin;) {
-        if (thread.marks[i].kind == SchedMark::Kind::Wake)
-            return thread.marks[i].time;
-    }
-    return range.begin;
+    const SchedMark* const wake = thread.lastMark(SchedMark::Kind::Wake, range.end, range.begin);
+    return wake ? wake->time : range.begin;
 }
 
 /// Since when the softirq had been pending that the CPU serves at the range's end. None if that was before the range.

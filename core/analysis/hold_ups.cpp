@@ -316,9 +316,9 @@ HoldUp HoldUpReader::causeOfEnd(const PathSegment& last) const
     const Waker waker = trustedWaker(last);
     const bool isForKernel = isUninterruptible(m_trace, last);
     HoldUp holdUp{.call = m_trace.activity(last.label).name, .file = last.file};
-    const std::optional<DiskWait> disk = (isForKernel && waker != Waker::Network) || waker == Waker::Disk
-                                             ? diskOfWait(m_trace, m_thread, last.range)
-                                             : std::nullopt;
+    const std::optional<DiskId> disk = (isForKernel && waker != Waker::Network) || waker == Waker::Disk
+                                           ? diskOfWait(m_trace, m_thread, last.range)
+                                           : std::nullopt;
     const bool isByJournal =
         waker == Waker::Thread && m_trace.thread(last.wake->wakerThread()).name.startsWith(QLatin1String("jbd2/"));
     if (call == CallKind::Sleep) {
@@ -328,7 +328,7 @@ HoldUp HoldUpReader::causeOfEnd(const PathSegment& last) const
         holdUp.connection = last.packet ? last.packet->connection : ConnectionId::None;
     } else if (disk || waker == Waker::Disk || (isForKernel && (call == CallKind::Sync || isByJournal))) {
         holdUp.cause = Cause::Disk;
-        holdUp.disk = disk ? std::optional(disk->disk) : std::nullopt;
+        holdUp.disk = disk;
     } else if (waker == Waker::Thread) {
         holdUp.cause = call == CallKind::FileLock ? Cause::Lock : Cause::Peer;
         holdUp.other = last.wake->wakerThread();

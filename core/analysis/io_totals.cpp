@@ -8,22 +8,6 @@
 namespace stallview::analysis {
 namespace {
 
-/// Asks the filter once for each thread.
-class ChosenThreads {
-public:
-    ChosenThreads(const Trace& trace, const ThreadChoice& choice) : m_takesAll(choice.isEveryThread())
-    {
-        for (std::size_t i = 0; !m_takesAll && i < trace.threads.size(); ++i)
-            m_passes.push_back(choice.passes(trace, static_cast<ThreadId>(i)));
-    }
-
-    bool has(ThreadId id) const { return m_takesAll || (isThread(id) && m_passes[indexOf(id)]); }
-
-private:
-    bool m_takesAll;
-    std::vector<bool> m_passes;
-};
-
 template <class Record, class Visit>
 void forEachEndingIn(const Column<Record>& records, TimeRange range, const std::stop_token& stop, Visit visit)
 {

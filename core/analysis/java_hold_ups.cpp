@@ -16,16 +16,6 @@ const Jvm* jvmOfMember(const Trace& trace, ThreadId thread)
     return nullptr;
 }
 
-template <class Visit>
-void forEachSpanOfLane(const Trace& trace, LaneId id, TimeRange range, Visit visit)
-{
-    const Lane& lane = trace.lane(id);
-    for (std::uint32_t level = 0; lane.spans() && level < lane.spans()->levels.size(); ++level)
-        lane.spans()->levels[level].forEach(range, [&](const Span& span) {
-            visit(FoundSpan{&span, id, level, lane.info.thread});
-        });
-}
-
 bool holdsUp(const Span& span)
 {
     return (isWait(span.category) || span.category == Category::AllocationStall) && !span.range.empty();

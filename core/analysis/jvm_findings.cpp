@@ -14,11 +14,6 @@
 namespace stallview::analysis {
 namespace {
 
-QString howOftenAndLong(std::size_t count, Duration longest)
-{
-    return timesText(count) + (count > 1 ? ", for up to " : ", for ") + formatDuration(longest);
-}
-
 Duration pauseOf(const Collection* collection)
 {
     return collection->pauseTotal.value_or(0ns);

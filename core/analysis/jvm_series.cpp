@@ -91,9 +91,7 @@ std::vector<StopBin> stopHistogram(const JvmScope& scope)
     for (std::size_t i = 1; i < edges.size(); ++i)
         bins.push_back({edges[i - 1], edges[i]});
     const auto add = [&](TimeRange range, std::int64_t StopBin::*count) {
-        const Duration length = std::max<Duration>(range.length(), 1us);
-        StopBin& bin = *std::partition_point(bins.begin(), bins.end() - 1,
-                                             [&](const StopBin& one) { return one.limit <= length; });
+        StopBin& bin = bins[lengthBinOf(std::max<Duration>(range.length(), 1us))];
         ++(bin.*count);
         if (range.length() >= bin.longest.length())
             bin.longest = range;

@@ -1,16 +1,10 @@
 #include "core/analysis/kernel_facts.h"
 
+#include "core/analysis/processes.h"
+
 #include <algorithm>
 
 namespace stallview::analysis {
-namespace {
-
-bool hasEventEndingIn(const Trace& trace, QLatin1String end)
-{
-    return std::ranges::any_of(trace.eventCounts, [&](const EventCount& type) { return type.name.endsWith(end); });
-}
-
-} // namespace
 
 bool isKernelHelper(const Trace& trace, ThreadId id)
 {
@@ -25,6 +19,31 @@ bool isKernelHelper(const Trace& trace, ThreadId id)
                                [&](const char* prefix) { return thread.name.startsWith(QLatin1String(prefix)); });
 }
 
+bool isKernelThread(const Trace& trace, ThreadId thread)
+{
+    constexpr Tid kthreadd{2};
+    return isKernelHelper(trace, thread) || trace.thread(thread).parent == kthreadd;
+}
+
+std::vector<bool> tracerThreads(const Trace& trace)
+{
+    const Processes processes(trace);
+    std::vector<bool> areTracers(trace.threads.size());
+    for (std::size_t i = 0; i < trace.threads.size(); ++i) {
+        const QString& process = trace.thread(processes.leaderOf(static_cast<ThreadId>(i))).name;
+        // LTTng-UST's threads in a program have its name and "-ust".
+        areTracers[i] = process == "lttng" || process.startsWith("lttng-") || process.startsWith("ltt-") ||
+                        process.startsWith("lt-lttng") || process == "perf" || process == "trace-cmd" ||
+                        trace.threads[i].name.endsWith("-ust");
+    }
+    return areTracers;
+}
+
+bool isTracerThread(const Trace& trace, ThreadId thread)
+{
+    return isThread(thread) && tracerThreads(trace)[indexOf(thread)];
+}
+
 bool areOfOneProcess(const Trace& trace, ThreadId one, ThreadId other)
 {
     if (!isThread(one) || !isThread(other))
@@ -34,10 +53,14 @@ bool areOfOneProcess(const Trace& trace, ThreadId one, ThreadId other)
     return one == other || (first.pid != Tid::Unknown && first.pid == second.pid && first.host == second.host);
 }
 
+bool hasEventEndingIn(const Trace& trace, QStringView end)
+{
+    return std::ranges::any_of(trace.eventCounts, [&](const EventCount& type) { return type.name.endsWith(end); });
+}
+
 bool seesTimers(const Trace& trace)
 {
-    return hasEventEndingIn(trace, QLatin1String("hrtimer_expire_entry")) ||
-           hasEventEndingIn(trace, QLatin1String("local_timer_entry"));
+    return hasEventEndingIn(trace, u"hrtimer_expire_entry") || hasEventEndingIn(trace, u"local_timer_entry");
 }
 
 } // namespace stallview::analysis

@@ -1,6 +1,7 @@
 #include "core/analysis/latency.h"
 
 #include "core/analysis/in_parallel.h"
+#include "core/analysis/kernel_facts.h"
 #include "core/model/unnamed_call.h"
 
 #include <memory>
@@ -14,8 +15,7 @@ class TotalledSubjects {
 public:
     TotalledSubjects(const Trace& trace, LatencyKind kind)
     {
-        const auto isUnknown = [](const EventCount& each) { return each.name.endsWith("_unknown"); };
-        if (kind == LatencyKind::Syscall && std::ranges::any_of(trace.eventCounts, isUnknown)) {
+        if (kind == LatencyKind::Syscall && hasEventEndingIn(trace, u"_unknown")) {
             for (const QString& name : trace.names)
                 m_isUnnamed.push_back(isUnnamedCall(name));
         }

@@ -1,6 +1,7 @@
 #include "core/analysis/latency.h"
 
 #include "core/analysis/disk_queue.h"
+#include "core/analysis/kernel_facts.h"
 #include "core/analysis/spans.h"
 #include "core/model/recordable.h"
 
@@ -177,10 +178,8 @@ struct LatencyScan {
                 std::optional<Time>& raised = raisedAt[vector];
                 if ((now.raisedSoftirqs >> vector & 1U) != 0) {
                     raised = now.time;
-                } else if (raised) {
-                    const auto gap = std::ranges::upper_bound(cpu.gaps, *raised, {}, &TimeRange::end);
-                    if (gap == cpu.gaps.end() || gap->begin > now.time)
-                        visit({{*raised, now.time}, vector, ThreadId::Unknown, id});
+                } else if (raised && firstMomentIn(cpu.gaps, *raised) > now.time) {
+                    visit({{*raised, now.time}, vector, ThreadId::Unknown, id});
                 }
             }
             before = now.raisedSoftirqs;
@@ -196,10 +195,8 @@ Recordables lackedForWaits(const Trace&, const Recorded& recorded)
 
 Recordables lackedForTimers(const Trace& trace, const Recorded& recorded)
 {
-    const auto has = [&](const char* name) {
-        return std::ranges::any_of(trace.eventCounts, [&](const EventCount& each) { return each.name.endsWith(name); });
-    };
-    return has("hrtimer_start") && has("hrtimer_expire_entry") && has("hrtimer_expire_exit")
+    const auto has = [&](QStringView end) { return hasEventEndingIn(trace, end); };
+    return has(u"hrtimer_start") && has(u"hrtimer_expire_entry") && has(u"hrtimer_expire_exit")
                ? lackedForWaits(trace, recorded)
                : Recordables{Recordable::Timers, Recordable::Switches, Recordable::Wakers};
 }

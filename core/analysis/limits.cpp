@@ -1,8 +1,8 @@
 #include "core/analysis/limits.h"
 
-#include "core/analysis/case_sample.h"
 #include "core/analysis/latency.h"
 #include "core/analysis/missing_data.h"
+#include "core/analysis/quantile.h"
 #include "core/analysis/spans.h"
 #include "core/analysis/why.h"
 #include "core/model/event_record.h"
@@ -36,13 +36,11 @@ public:
     LimitResult judge(const Trace& trace, const QString& what, const QString& name)
     {
         const double quantile = m_limit.quantile.value_or(1);
-        const std::size_t position = positionOfQuantile(quantile, m_lengths.size());
-        const std::size_t allowed = m_lengths.size() - position - 1;
-        std::ranges::nth_element(m_lengths, m_lengths.begin() + static_cast<std::ptrdiff_t>(position));
+        const std::size_t allowed = m_lengths.size() - positionOfQuantile(quantile, m_lengths.size()) - 1;
+        const Duration length = lengthAtQuantile(quantile, m_lengths);
         const QString figure = m_limit.quantile ? "The p" + QString::number(quantile * 100) : QString("The longest");
-        LimitResult result{LimitResult::Outcome::Within, m_lengths[position]};
-        result.sentence =
-            figure + " of " + counted(m_lengths.size(), what) + " is " + formatDuration(m_lengths[position]);
+        LimitResult result{LimitResult::Outcome::Within, length};
+        result.sentence = figure + " of " + counted(m_lengths.size(), what) + " is " + formatDuration(length);
         if (m_past.size() > allowed) {
             result.outcome = LimitResult::Outcome::Past;
             result.sentence += "; " + formatCount(std::ssize(m_past)) + " took over " + formatDuration(m_limit.length);

@@ -24,8 +24,7 @@ bool looksLikeMajorFault(const Trace& trace, const Thread& thread, const Interva
     return wake && wake->waker == Waker::Disk && before[State::Syscall] > 0ns && !hasLostEvents;
 }
 
-} // namespace
-
+/// None if it has no stalls.
 LaneId memoryStallLane(const Trace& trace, ThreadId thread)
 {
     for (const LaneId id : trace.thread(thread).lanes) {
@@ -34,6 +33,8 @@ LaneId memoryStallLane(const Trace& trace, ThreadId thread)
     }
     return LaneId::None;
 }
+
+} // namespace
 
 std::vector<MemoryWait> memoryStalls(const Trace& trace, ThreadId thread, TimeRange range)
 {
@@ -53,16 +54,12 @@ std::vector<MemoryWait> memoryStalls(const Trace& trace, ThreadId thread, TimeRa
     return stalls;
 }
 
-std::optional<MemoryWait> memoryWaitAt(const Trace& trace, ThreadId thread, Time time)
+bool waitsForMemory(const Trace& trace, ThreadId thread, Time time)
 {
     const std::optional<Interval> interval = trace.thread(thread).states.at(time);
-    if (!interval || interval->state() != State::Blocked)
-        return {};
-    if (const std::vector<MemoryWait> stalls = memoryStalls(trace, thread, {time, time + 1ns}); !stalls.empty())
-        return stalls.front();
-    if (looksLikeMajorFault(trace, trace.thread(thread), *interval))
-        return MemoryWait{MemoryStall::MajorFault, interval->range, true};
-    return {};
+    return interval && interval->state() == State::Blocked &&
+           (!memoryStalls(trace, thread, {time, time + 1ns}).empty() ||
+            looksLikeMajorFault(trace, trace.thread(thread), *interval));
 }
 
 } // namespace stallview::analysis

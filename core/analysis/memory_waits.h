@@ -7,8 +7,6 @@ namespace stallview::analysis {
 struct MemoryWait {
     MemoryStall kind = MemoryStall::MajorFault;
     TimeRange range;
-    /// Whether it rests on the states alone, with no event of a fault or reclaim.
-    bool isInferred = false;
 
     /// "major fault".
     QString name() const { return memoryStallNames[indexOf(kind)]; }
@@ -18,11 +16,8 @@ struct MemoryWait {
 /// is often on its CPU.
 std::vector<MemoryWait> memoryStalls(const Trace& trace, ThreadId thread, TimeRange range);
 
-/// Whether the thread was blocked for memory at that time. A major fault reads from swap or from a mapped file, and
-/// the trace does not say which; the wake-up tells of the disk.
-std::optional<MemoryWait> memoryWaitAt(const Trace& trace, ThreadId thread, Time time);
-
-/// The lane of the thread's stalls, or None.
-LaneId memoryStallLane(const Trace& trace, ThreadId thread);
+/// Whether the thread was blocked for memory at that time: in a recorded stall or, without events of faults, in
+/// what its states show to be a major fault.
+bool waitsForMemory(const Trace& trace, ThreadId thread, Time time);
 
 } // namespace stallview::analysis

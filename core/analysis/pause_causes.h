@@ -44,6 +44,8 @@ struct StopCause {
     std::vector<ThreadId> outsiders;
 
     double share(Spent spent) const { return shares[indexOf(spent)]; }
+    /// Whether the trace shows a cause other than the stop's own work.
+    bool isHeldUp() const { return cause != Spent::Work && cause != Spent::Unknown; }
     /// The thread that held the CPU, was blocked or was late for the safepoint. Else ThreadId::Unknown.
     ThreadId culpritThread() const;
 };

@@ -6,14 +6,8 @@ std::optional<Priority> priorityAt(const Trace& trace, ThreadId thread, Time tim
 {
     // Real-time priorities begin at 1, so this is what an event without the field leaves.
     constexpr int notRecorded = -1;
-    if (!isThread(thread))
-        return std::nullopt;
-    const Column<SchedMark>& marks = trace.thread(thread).marks;
-    for (std::size_t i = marks.firstFrom(time + 1ns); i-- > 0;) {
-        if (marks[i].kind == SchedMark::Kind::Run)
-            return marks[i].priority() == notRecorded ? std::nullopt : std::optional(Priority{marks[i].priority()});
-    }
-    return std::nullopt;
+    const SchedMark* const run = isThread(thread) ? trace.thread(thread).lastMark(SchedMark::Kind::Run, time) : nullptr;
+    return run && run->priority() != notRecorded ? std::optional(Priority{run->priority()}) : std::nullopt;
 }
 
 QString priorityText(Priority priority)

@@ -1,6 +1,6 @@
 #include "core/analysis/significance.h"
 
-#include "core/analysis/case_sample.h"
+#include "core/analysis/quantile.h"
 
 #include <cmath>
 #include <numbers>

@@ -107,12 +107,10 @@ void forEachPieceOfWork(const Trace& trace, TimeRange range, const std::stop_tok
         const Lane& lane = trace.lanes[i];
         if (!lane.spans() || lane.info.content != LaneInfo::Content::Application || !isThread(lane.info.thread))
             continue;
-        for (std::uint32_t level = 0; level < lane.spans()->levels.size(); ++level) {
-            lane.spans()->levels[level].forEach(range, [&](const Span& span) {
-                if (span.category == Category::General && span.ends == Span::Ends::Whole && !span.range.empty())
-                    visit(FoundSpan{&span, static_cast<LaneId>(i), level, lane.info.thread});
-            });
-        }
+        forEachSpanOfLane(trace, static_cast<LaneId>(i), range, [&](const FoundSpan& found) {
+            if (found.span->category == Category::General && found.isTimed() && !found.span->range.empty())
+                visit(found);
+        });
     }
 }
 

@@ -1,6 +1,7 @@
 #include "core/analysis/finding_text.h"
 #include "core/analysis/jvm_finding_parts.h"
 #include "core/analysis/pause_causes.h"
+#include "core/analysis/quantile.h"
 #include "core/analysis/why.h"
 #include "core/analysis/why_text.h"
 #include "core/model/text.h"
@@ -22,17 +23,7 @@ Duration medianGcStop(const JvmScope& scope)
         if (stop.pauseCount > 0)
             lengths.push_back(stop.range.length());
     }
-    if (lengths.empty())
-        return {};
-    const auto middle = lengths.begin() + (std::ssize(lengths) - 1) / 2;
-    std::ranges::nth_element(lengths, middle);
-    return *middle;
-}
-
-/// The work of a stop is no fault in itself.
-bool isHeldUp(const StopCause& stop)
-{
-    return stop.cause != Spent::Work && stop.cause != Spent::Unknown;
+    return lengths.empty() ? 0ns : lengthAtQuantile(0.5, lengths);
 }
 
 /// The JVM's own threads spent more time in the kernel than in the collector, as they do on page faults or swap.
@@ -54,7 +45,7 @@ Duration lostIn(const StopCause& stop, Duration usual, Duration leastTold)
 {
     constexpr int timesUsual = 10;
     const Duration length = stop.stop->range.length();
-    if (isHeldUp(stop)) {
+    if (stop.isHeldUp()) {
         const auto held = std::chrono::duration_cast<Duration>(length * stop.share(stop.cause));
         return held >= leastTold / 2 ? held : 0ns;
     }
@@ -68,7 +59,7 @@ Duration lostIn(const StopCause& stop, Duration usual, Duration leastTold)
     return length >= leastTold && length >= timesUsual * usual ? length - usual : 0ns;
 }
 
-QString whatHeld(const Trace& trace, const StopCause& stop, Explanation& why)
+QString whatHeld(const Trace& trace, const StopCause& stop, const Explanation& why)
 {
     const QString share = formatShare(stop.share(stop.cause));
     if (stop.cause == Spent::Safepoint) {
@@ -77,11 +68,8 @@ QString whatHeld(const Trace& trace, const StopCause& stop, Explanation& why)
     }
     if (stop.cause == Spent::Stacked)
         return "GC threads queued behind each other on one CPU for " + share + " of it, while others were idle";
-    if (isHeldUp(stop)) {
-        for (ChainLink& link : why.chain)
-            link.culprit.name = blamedName(trace, link.culprit);
-        return "its threads " + chainPhrase(trace, why.chain, false);
-    }
+    if (stop.isHeldUp())
+        return "its threads " + blamingPhrase(trace, why.chain);
     if (const GcCpuTimes* times = highSystemTime(stop))
         return "the JVM reports Sys=" + formatDuration(times->system) + " against User=" + formatDuration(times->user);
     if (stop.cause == Spent::Work)
@@ -103,7 +91,7 @@ QString adviceOnStop(const StopCause& stop, const Explanation& why)
         return "Find the late thread's long loop with -XX:+SafepointTimeout, and try -XX:+UseCountedLoopSafepoints.";
     if (stop.cause == Spent::Stacked)
         return "Check the JVM's CPU affinity, and use no more -XX:ParallelGCThreads than it has CPUs.";
-    if (!isHeldUp(stop) && highSystemTime(stop))
+    if (!stop.isHeldUp() && highSystemTime(stop))
         return "Look for swap and transparent huge pages, and try -XX:+AlwaysPreTouch.";
     return stop.cause == Spent::Work ? "Look at its phases in the Pauses panel." : why.advice;
 }
@@ -123,12 +111,11 @@ Finding findingOfStops(const Trace& trace, const std::vector<StopCause>& group, 
     for (const StopCause& stop : group)
         finding.cases.push_back(stop.stop->range);
     std::ranges::sort(finding.cases, {}, &TimeRange::begin);
-    Explanation told = finding.worst;
-    finding.sentence = worst.jvm->name + " stood still " + (hasMore ? "at least " : "") + timesText(group.size()) +
-                       (group.size() > 1 ? ", for up to " : ", for ") + formatDuration(worst.stop->range.length()) +
-                       ", in " + finding.worst.subject + (isRecordersOwn(worst) ? " (the recording's own)" : "") +
-                       ": " + whatHeld(trace, worst, told) + '.' +
-                       (isHeldUp(worst) ? QString() : remarkOnPhases(*worst.jvm, *worst.stop));
+    finding.sentence = worst.jvm->name + " stood still " + (hasMore ? "at least " : "") +
+                       howOftenAndLong(group.size(), worst.stop->range.length()) + ", in " + finding.worst.subject +
+                       (isRecordersOwn(worst) ? " (the recording's own)" : "") + ": " +
+                       whatHeld(trace, worst, finding.worst) + '.' +
+                       (worst.isHeldUp() ? QString() : remarkOnPhases(*worst.jvm, *worst.stop));
     finding.advice = adviceOnStop(worst, finding.worst);
     return finding;
 }
@@ -158,9 +145,9 @@ std::vector<Finding> slowStopFindings(const Trace& trace, std::span<const JvmSco
             continue;
         const ThreadId culprit = one.cause == Spent::Contention ? one.culpritThread() : ThreadId::Unknown;
         const QString name = isThread(culprit) ? trace.thread(culprit).name
-                             : isHeldUp(one)   ? QString()
+                             : one.isHeldUp()  ? QString()
                                                : one.jvm->stopName(*one.stop);
-        Group& group = groups[{one.jvm->name, one.cause, name, !isHeldUp(one) && highSystemTime(one)}];
+        Group& group = groups[{one.jvm->name, one.cause, name, !one.isHeldUp() && highSystemTime(one)}];
         group.stops.push_back(one);
         group.lost += lost;
     }

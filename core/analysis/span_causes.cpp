@@ -47,11 +47,7 @@ std::optional<SpanContrast> contrastSpans(const Trace& trace, const SpanQuery& q
     if (count < fewestSpans)
         return std::nullopt;
 
-    struct Ranked {
-        TimeRange range;
-        FoundSpan found;
-    };
-    Longest<Ranked> longest(std::max<std::size_t>(1, count / 100));
+    Longest<RankedSpan> longest(std::max<std::size_t>(1, count / 100));
     std::multimap<Duration, FoundSpan> byDistanceFromMedian;
     const std::size_t typicalCount = std::min(mostSampledSpans, count / fewestSpans);
     const auto offer = [&](const FoundSpan& found) {
@@ -67,7 +63,7 @@ std::optional<SpanContrast> contrastSpans(const Trace& trace, const SpanQuery& q
         byDistanceFromMedian.emplace(distance, found);
     };
     forEachSpanOfGroup(trace, query, group.key, offer, stop);
-    const std::vector<Ranked> slowest = longest.take();
+    const std::vector<RankedSpan> slowest = longest.take();
     if (slowest.empty())
         return std::nullopt;
 
@@ -83,7 +79,7 @@ std::optional<SpanContrast> contrastSpans(const Trace& trace, const SpanQuery& q
         for (std::size_t i = first; i < end; ++i)
             total += slowest[i].range.length();
         contrast.slowMean += total;
-        const Ranked& middle = slowest[(first + end) / 2];
+        const RankedSpan& middle = slowest[(first + end) / 2];
         const double scale = toSeconds(total) / toSeconds(std::max(middle.range.length(), 1ns));
         const std::array times = meanTimeByCause(trace, {middle.found}, stop);
         for (std::size_t cause = 0; cause < causeCount; ++cause)

@@ -156,12 +156,8 @@ void forEachSpanOfGroup(const Trace& trace, SpanQuery query, const SpanGroupKey&
 SpanGroupDetail spanGroupDetail(const Trace& trace, const SpanQuery& query, const SpanGroupKey& group,
                                 std::size_t slowest, const std::stop_token& stop)
 {
-    struct Ranked {
-        TimeRange range;
-        FoundSpan found;
-    };
     LatencyScatter scatter(query.range);
-    Longest<Ranked> longest(slowest);
+    Longest<RankedSpan> longest(slowest);
     const auto offer = [&](const FoundSpan& found) {
         longest.offer({found.span->range, found});
         if (found.isTimed())
@@ -169,7 +165,7 @@ SpanGroupDetail spanGroupDetail(const Trace& trace, const SpanQuery& query, cons
     };
     forEachSpanOfGroup(trace, query, group, offer, stop);
     SpanGroupDetail detail{scatter.take()};
-    for (const Ranked& each : longest.take())
+    for (const RankedSpan& each : longest.take())
         detail.slowest.push_back(each.found);
     return detail;
 }

@@ -35,6 +35,12 @@ struct FoundSpan {
     }
 };
 
+/// A span in the form that Longest takes.
+struct RankedSpan {
+    TimeRange range;
+    FoundSpan found;
+};
+
 /// Whether the lane holds the program's spans or function calls.
 bool holdsProgramSpans(const Lane& lane);
 bool hasProgramSpans(const Trace& trace);
@@ -42,6 +48,17 @@ bool hasProgramSpans(const Trace& trace);
 /// In no particular order, which is quickest.
 void forEachSpan(const Trace& trace, const SpanQuery& query, const std::function<void(const FoundSpan&)>& visit,
                  const std::stop_token& stop = {});
+
+/// Calls `visit(FoundSpan)` level by level, for a lane of any kind. It does not set FoundSpan::isInstant.
+template <class Visit>
+void forEachSpanOfLane(const Trace& trace, LaneId id, TimeRange range, Visit visit)
+{
+    const Lane& lane = trace.lane(id);
+    for (std::uint32_t level = 0; lane.spans() && level < lane.spans()->levels.size(); ++level)
+        lane.spans()->levels[level].forEach(range, [&](const Span& span) {
+            visit(FoundSpan{&span, id, level, lane.info.thread});
+        });
+}
 
 /// By begin, an outer span before those inside it, until `visit` returns false. The depth is the number of the thread's
 /// spans that hold this one. Function calls count among themselves, and so do all the other spans.

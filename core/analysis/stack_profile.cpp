@@ -1,6 +1,7 @@
 #include "core/analysis/stack_profile.h"
 
-#include "core/model/jvm_events.h"
+#include "core/analysis/thread_choice.h"
+#include "core/model/saturated_sum.h"
 
 #include <limits>
 
@@ -31,36 +32,11 @@ bool holdsCalls(const Lane& lane)
     return lane.info.content == LaneInfo::Content::Calls && lane.spans() && !lane.spans()->levels.empty();
 }
 
-/// The query's threads, at the cost of a look-up.
-class WantedThreads {
-public:
-    WantedThreads(const Trace& trace, const StackQuery& query) : m_wantsUnknown(query.filter.isEmpty() && !query.tid)
-    {
-        for (std::size_t i = 0; i < trace.threads.size(); ++i) {
-            m_wanted.push_back((!query.tid || trace.threads[i].tid == *query.tid) &&
-                               query.filter.passes(trace, static_cast<ThreadId>(i)));
-        }
-    }
-
-    bool has(ThreadId id) const { return indexOf(id) < m_wanted.size() ? m_wanted[indexOf(id)] : m_wantsUnknown; }
-    void dropThoseOf(const SampleSet& set)
-    {
-        for (std::size_t i = 0; i < set.samples.size(); ++i) {
-            if (const std::size_t thread = indexOf(set.samples[i].thread); thread < m_wanted.size())
-                m_wanted[thread] = false;
-        }
-    }
-
-private:
-    std::vector<bool> m_wanted;
-    bool m_wantsUnknown;
-};
-
 /// Calls `visit(const Sample&, TimeRange, std::int64_t weight)` with the part of each sample that the query covers.
 template <class Visit>
 void forEachSample(const Trace& trace, const StackQuery& query, Visit visit)
 {
-    WantedThreads threads(trace, query);
+    ChosenThreads threads(trace, {query.filter, query.tid});
     const TimeRange range = query.range;
     // A wait lasts from its time for as long as its weight, so one that began earlier can reach into the range.
     const bool areWaits = query.measure.unit == SampleSet::Unit::Nanoseconds &&
@@ -71,8 +47,10 @@ void forEachSample(const Trace& trace, const StackQuery& query, Visit visit)
         if (measureOf(set) != query.measure)
             continue;
         // Two sets with one thread tell of the same time. The later is a JVM's, which knows its frames' names.
-        if (const SampleSet* later = std::exchange(taken, &set))
-            threads.dropThoseOf(*later);
+        if (const SampleSet* later = std::exchange(taken, &set)) {
+            for (std::size_t i = 0; i < later->samples.size(); ++i)
+                threads.drop(later->samples[i].thread);
+        }
         const std::size_t end = set.samples.firstFrom(range.end);
         for (std::size_t i = areWaits ? 0 : set.samples.firstFrom(range.begin); i < end; ++i) {
             const Sample& sample = set.samples[i];
@@ -100,7 +78,7 @@ struct Call {
 template <class Visit>
 void forEachCall(const Trace& trace, const StackQuery& query, const std::stop_token& stop, Visit visit)
 {
-    const WantedThreads threads(trace, query);
+    const ChosenThreads threads(trace, {query.filter, query.tid});
     for (const Lane& lane : trace.lanes) {
         if (!holdsCalls(lane) || !threads.has(lane.info.thread))
             continue;

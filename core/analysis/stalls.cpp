@@ -4,7 +4,6 @@
 #include "core/analysis/kernel_facts.h"
 #include "core/analysis/priority.h"
 #include "core/analysis/processes.h"
-#include "core/analysis/why_text.h"
 #include "core/model/text.h"
 
 #include <map>
@@ -87,14 +86,12 @@ QString victimsText(const Trace& trace, const std::vector<Stall>& group)
 /// What held the stall's thread, to follow its name.
 QString reasonText(const Trace& trace, const Stall& stall)
 {
-    std::vector<ChainLink> chain = stall.why.chain;
+    const std::vector<ChainLink>& chain = stall.why.chain;
     if (isLateTimer(stall))
         return "was woken long after its timer was due, and the trace does not show why";
     if (chain.front().cause == Cause::OwnWork && chain.front().culprit.name.isEmpty() && chain.front().call.isEmpty())
         return "was busy with its own work";
-    for (ChainLink& link : chain)
-        link.culprit.name = blamedName(trace, link.culprit);
-    return chainPhrase(trace, chain, false);
+    return blamingPhrase(trace, chain);
 }
 
 /// " Also to blame: dd.", where the group has more culprits than the worst stall's.
@@ -162,12 +159,6 @@ Finding findingOf(const Trace& trace, const std::vector<Stall>& group)
 }
 
 } // namespace
-
-bool isKernelThread(const Trace& trace, ThreadId thread)
-{
-    constexpr Tid kthreadd{2};
-    return isKernelHelper(trace, thread) || trace.thread(thread).parent == kthreadd;
-}
 
 bool isRealStall(const Trace& trace, const Stall& stall)
 {

@@ -13,8 +13,6 @@ struct Stall {
     std::vector<ThreadId> heldUp;
 };
 
-bool isKernelThread(const Trace& trace, ThreadId thread);
-
 /// Whether the thread was held up. If not, it may as well have had nothing to do, or more than usual.
 bool isRealStall(const Trace& trace, const Stall& stall);
 

@@ -75,7 +75,7 @@ Tid StateProvider::pidOf(int tid)
 void StateProvider::locate(TrackedEvent& tracked, const Event& event, EventKind kind, const char* texts,
                            const ThreadContextKeys& keys)
 {
-    const LiveCpu* const cpu = std::size_t(event.cpu) < m_cpuByNumber.size() ? m_cpuByNumber[event.cpu] : nullptr;
+    const LiveCpu* const cpu = knownCpu(event.cpu);
     LiveThread* thread = cpu ? cpu->current : nullptr;
     // A switch that is held back has happened all the same.
     for (const Overlap& overlap : m_overlaps)

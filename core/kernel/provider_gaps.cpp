@@ -30,7 +30,7 @@ void StateProvider::openGap(int cpuNumber, TimeRange range)
 void StateProvider::notePause(int cpuNumber)
 {
     // A CPU that is unplugged switches to its stopper thread and never out.
-    LiveCpu* cpu = std::size_t(cpuNumber) < m_cpuByNumber.size() ? m_cpuByNumber[cpuNumber] : nullptr;
+    LiveCpu* cpu = knownCpu(cpuNumber);
     if (cpu && cpu->current && cpu->current->rawName == "migration/" + std::to_string(cpuNumber))
         forgetCpu(*cpu, cpu->unconfirmedSince());
 }
@@ -115,12 +115,6 @@ void StateProvider::settle(LiveThread& thread, bool evidenceAgrees)
     if (hasGapSince(thread.evidenceAt) && !(evidenceAgrees && thread.cpu && thread.cpu->gapUntil <= thread.evidenceAt))
         forgetThread(thread, firstGapAfter(thread.evidenceAt));
     thread.evidenceAt = m_now;
-}
-
-Time StateProvider::firstGapAfter(Time time) const
-{
-    const auto gap = std::ranges::upper_bound(m_gaps, time, {}, &TimeRange::end);
-    return gap == m_gaps.end() ? Time::max() : std::max(gap->begin, time);
 }
 
 /// Among the last events before a loss, a switch says that its two threads moved, but not for how long.

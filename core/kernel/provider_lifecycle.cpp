@@ -108,7 +108,7 @@ void StateProvider::onDumpThread(const DumpThread& event, const PreparedType& ty
         return;
 
     // The statedump calls a running thread runnable too. Only knowing what its CPU runs tells them apart.
-    LiveCpu* const cpu = std::size_t(event.cpu) < m_cpuByNumber.size() ? m_cpuByNumber[event.cpu] : nullptr;
+    LiveCpu* const cpu = knownCpu(event.cpu);
     const auto isTurnKnown = [](const LiveCpu* each) { return !each || each->isTurnKnown(); };
     const bool isRunnable = event.status == WaitFork || event.status == WaitCpu;
     if (isRunnable && (cpu ? cpu->isTurnKnown() : std::ranges::all_of(m_cpuByNumber, isTurnKnown))) {

@@ -65,8 +65,8 @@ void StateProvider::handle(const Event& event, PreparedType& type, const char* t
     // User space is recorded apart, and may go on where the kernel's trace has stopped.
     if (type.kind != EventKind::User)
         m_now = event.time;
-    const bool isKnownCpu = std::size_t(event.cpu) < m_cpuByNumber.size() && m_cpuByNumber[event.cpu];
-    LiveCpu* const found = isKnownCpu ? m_cpuByNumber[event.cpu] : cpuNumbered(event.cpu);
+    LiveCpu* const known = knownCpu(event.cpu);
+    LiveCpu* const found = known ? known : cpuNumbered(event.cpu);
     if (!found) {
         m_anomalies.eventsWithoutCpu += bearsOnStates(type.kind) ? 1 : 0;
         return;
@@ -139,8 +139,8 @@ LiveCpu* StateProvider::cpuNumbered(int number)
 {
     if (number < 0 || number >= maxCpus)
         return nullptr;
-    if (std::size_t(number) < m_cpuByNumber.size() && m_cpuByNumber[number])
-        return m_cpuByNumber[number];
+    if (LiveCpu* const known = knownCpu(number))
+        return known;
     if (m_trace.cpus.size() + number >= indexOf(CpuId::Unknown))
         return nullptr;
     if (m_host.cpus.empty()) {

@@ -100,6 +100,11 @@ private:
     };
 
     // state_provider.cpp: finding threads and CPUs, and writing tracks
+    LiveCpu* knownCpu(int number) const
+    {
+        return std::size_t(number) < m_cpuByNumber.size() ? m_cpuByNumber[number] : nullptr;
+    }
+    /// Adds it if it is new. Null for a number that no CPU can have.
     LiveCpu* cpuNumbered(int number);
     LiveCpu& addCpu(int number);
     LiveThread* findThread(int tid);
@@ -163,7 +168,7 @@ private:
     void contradict(LiveCpu& cpu);
     void settle(LiveThread& thread, bool evidenceAgrees);
     bool hasGapSince(Time time) const { return !m_gaps.empty() && time < m_gaps.back().end; }
-    Time firstGapAfter(Time time) const;
+    Time firstGapAfter(Time time) const { return firstMomentIn(m_gaps, time); }
     void onSwitchInGap(const Switch& event, const char* texts);
     void noteIdleLeft();
     void forgetUnfollowed();

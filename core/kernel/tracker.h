@@ -14,8 +14,7 @@
 //         if (events.type().name != "block_rq_issue")
 //             return;
 //         const FieldKey bytes = events.integer("bytes");
-//         events.onEach([=, this](const TrackedEvent& event) { issue(event.time, event.thread, event.integer(bytes));
-//         });
+//         events.onEach([=, this](const TrackedEvent& event) { issue(event.thread, event.integer(bytes)); });
 //     }
 //
 // Only the fields that some tracker asks for are decoded. What it finds goes into `m_trace`: lanes, stacks, samples
@@ -62,6 +61,8 @@ struct EventGap {
     int cpu = Event::absent;
     /// Null where tracing was stopped on the whole host.
     const EventOrigin* origin = nullptr;
+
+    bool isOn(HostId cpusHost, int number) const { return cpusHost == host && (cpu == Event::absent || cpu == number); }
 };
 
 using EventHandler = std::function<void(const TrackedEvent&)>;

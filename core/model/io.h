@@ -7,10 +7,6 @@
 
 namespace stallview {
 
-/// The LTTng events that tell all that is used of disk requests.
-inline constexpr const char* blockEvents =
-    "block_bio_queue,block_rq_insert,block_rq_issue,block_rq_requeue,block_rq_complete";
-
 /// A position in Io::disks.
 enum class DiskId : std::uint32_t {};
 

@@ -106,10 +106,8 @@ void Jvm::Recorded::add(const Recorded& other)
     classUnloads |= other.classUnloads;
     isIncomplete |= other.isIncomplete;
     compilationThreshold = std::max(compilationThreshold, other.compilationThreshold);
-    for (const auto& [type, setting] : other.flightEvents) {
-        FlightEventSetting& own = flightEvents[type];
-        own = {std::max(own.threshold, setting.threshold), own.isThrottled || setting.isThrottled};
-    }
+    for (const auto& [type, setting] : other.flightEvents)
+        flightEvents[type] = flightEvents[type].with(setting);
 }
 
 const GcPause* Jvm::longestPauseIn(const JvmStop& stop) const

@@ -92,6 +92,12 @@ struct FlightEventSetting {
     Duration threshold{};
     /// Whether only a sample of the longer ones may have been kept.
     bool isThrottled = false;
+
+    /// Leaves out what either does.
+    FlightEventSetting with(FlightEventSetting other) const
+    {
+        return {std::max(threshold, other.threshold), isThrottled || other.isThrottled};
+    }
 };
 
 /// One run of one JVM, from all the files that tell of it. Every vector of events is sorted by begin or time, and

@@ -2,11 +2,11 @@
 
 #include "core/model/ids.h"
 #include "core/model/packed_optional.h"
+#include "core/model/saturated_sum.h"
 #include "core/model/time.h"
 
 #include <QString>
 
-#include <limits>
 #include <optional>
 #include <vector>
 
@@ -20,18 +20,6 @@ enum class JvmThreadId : std::uint32_t { Unknown = 0xffffffff };
 
 /// The JVM's own number for a collection, as in "GC(7)". OpenJ9 has none: there it is the cycle's element id.
 using GcId = std::int64_t;
-
-/// For totals of numbers that a file merely claims.
-constexpr std::int64_t saturatedSum(std::int64_t left, std::int64_t right)
-{
-    std::int64_t sum = 0;
-    return __builtin_add_overflow(left, right, &sum) ? std::numeric_limits<std::int64_t>::max() : sum;
-}
-
-constexpr Duration saturatedSum(Duration left, Duration right)
-{
-    return Duration(saturatedSum(left.count(), right.count()));
-}
 
 /// What the JVM measured over a pause, for all of its threads: "User=7.1s Sys=18.9s Real=7.6s". Good to 10 ms.
 struct GcCpuTimes {

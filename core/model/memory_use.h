@@ -7,13 +7,6 @@
 
 namespace stallview {
 
-/// The LTTng events for reclaim and compaction, which are few, and those for faults and pages, which are many.
-inline constexpr const char* reclaimEvents = "mm_vmscan_direct_reclaim_begin,mm_vmscan_direct_reclaim_end,"
-                                             "mm_vmscan_memcg_reclaim_begin,mm_vmscan_memcg_reclaim_end";
-inline constexpr const char* compactionEvents = "compaction_isolate_migratepages,compaction_migratepages";
-inline constexpr const char* faultEvents = "x86_exceptions_page_fault_user,x86_exceptions_page_fault_kernel";
-inline constexpr const char* pageEvents = "kmem_mm_page_alloc,kmem_mm_page_free";
-
 /// A trace does not say how large its pages are. This is so on x86, and usual elsewhere.
 inline constexpr std::int64_t pageBytes = 4096;
 

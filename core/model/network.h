@@ -9,9 +9,6 @@
 
 namespace stallview {
 
-/// What follows "lttng enable-event --kernel" to record packets.
-inline constexpr const char* packetEvents = "net_dev_queue,net_if_receive_skb";
-
 /// A position in Network::connections.
 enum class ConnectionId : std::uint32_t { None = 0xffffffff };
 

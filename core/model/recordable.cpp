@@ -1,6 +1,7 @@
 #include "core/model/recordable.h"
 
 #include "core/model/ids.h"
+#include "core/model/text.h"
 
 #include <QStringList>
 
@@ -145,9 +146,7 @@ QStringList commandsForEvents(Tracer tracer, Recordables wanted)
 
 QString eventNames(Tracer tracer, const Recordables& events)
 {
-    QStringList names = eventsOf(tracer, events);
-    const QString last = names.isEmpty() ? QString() : names.takeLast();
-    return names.isEmpty() ? last : names.join(", ") + " and " + last;
+    return listInWords(eventsOf(tracer, events));
 }
 
 QString howToRecord(Tracer tracer, const Recordables& wanted)

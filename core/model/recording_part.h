@@ -31,7 +31,7 @@ struct RecordingPart {
     /// What it covers, on its own clock and on the timeline. Whatever shifts its events must shift `placed` too.
     TimeRange recorded;
     TimeRange placed;
-    /// For a CTF trace.
+    /// For a tracer's trace.
     HostId host{};
 };
 

@@ -46,6 +46,12 @@ QString formatCount(std::int64_t count)
     return english.toString(static_cast<qlonglong>(count));
 }
 
+QString listInWords(QStringList items, const char* conjunction)
+{
+    const QString last = items.isEmpty() ? QString() : items.takeLast();
+    return items.isEmpty() ? last : items.join(", ") + ' ' + conjunction + ' ' + last;
+}
+
 QString formatBytes(std::int64_t bytes)
 {
     return QLocale::c().formattedDataSize(bytes, 1);

@@ -19,6 +19,9 @@ QString counted(Number count, const QString& noun)
 {
     return formatCount(static_cast<std::int64_t>(count)) + ' ' + noun + (count == 1 ? "" : "s");
 }
+/// "a", "a and b", "a, b and c".
+QString listInWords(QStringList items, const char* conjunction = "and");
+
 /// "12.0 MiB".
 QString formatBytes(std::int64_t bytes);
 /// "71.3 %" for 0.713.

@@ -66,4 +66,11 @@ inline void appendJoined(std::vector<TimeRange>& ranges, TimeRange range, Durati
         ranges.push_back(range);
 }
 
+/// The first moment, from the time on, that lies in one of the ranges, or else the maximum. They are sorted and apart.
+inline Time firstMomentIn(const std::vector<TimeRange>& ranges, Time from)
+{
+    const auto next = std::ranges::upper_bound(ranges, from, {}, &TimeRange::end);
+    return next == ranges.end() ? Time::max() : std::max(next->begin, from);
+}
+
 } // namespace stallview

@@ -49,6 +49,15 @@ const SchedMark* Thread::markAt(SchedMark::Kind kind, Time time, std::optional<s
     return nullptr;
 }
 
+const SchedMark* Thread::lastMark(SchedMark::Kind kind, Time until, Time after) const
+{
+    for (std::size_t i = marks.firstFrom(until + 1ns); i-- > 0 && marks[i].time > after;) {
+        if (marks[i].kind == kind)
+            return &marks[i];
+    }
+    return nullptr;
+}
+
 ThreadId Cpu::threadAt(Time time) const
 {
     const CpuTurn* turn = turns.latestAt(time);

@@ -96,6 +96,8 @@ struct Thread {
 
     /// The mark of that kind at exactly that time, or null. The search begins at `from`, if that is given.
     const SchedMark* markAt(SchedMark::Kind kind, Time time, std::optional<std::size_t> from = std::nullopt) const;
+    /// The last mark of that kind up to and including `until`, and later than `after`, or null.
+    const SchedMark* lastMark(SchedMark::Kind kind, Time until, Time after = Time::min()) const;
 };
 
 struct Cpu {

@@ -7,18 +7,11 @@ Time Track::blockBegin(std::size_t index) const
     return index < m_parts.blocks.size() ? m_parts.blockBegins[index] : m_parts.begin + m_parts.tail->before.sum();
 }
 
-/// The last block that begins at or before the time, or else `from`. It gallops, since the answer is often near.
+/// The last block that begins at or before the time, or else `from`.
 std::size_t Track::blockAt(Time time, std::size_t from) const
 {
     const Column<Time>& begins = m_parts.blockBegins;
-    std::size_t low = from + 1;
-    std::size_t step = 1;
-    while (low + step <= begins.size() && begins[low + step - 1] <= time) {
-        low += step;
-        step *= 4;
-    }
-    const std::size_t next =
-        begins.partitionPoint(low, std::min(low + step - 1, begins.size()), [time](Time at) { return at <= time; });
+    const std::size_t next = begins.partitionPointNear(from + 1, [time](Time at) { return at <= time; });
     return next == begins.size() && blockBegin(next) <= time ? next : next - 1;
 }
 

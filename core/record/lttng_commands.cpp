@@ -1,9 +1,5 @@
 #include "core/record/lttng_commands.h"
 
-#include "core/model/io.h"
-#include "core/model/memory_use.h"
-#include "core/model/network.h"
-
 namespace stallview::record {
 namespace {
 
@@ -13,10 +9,11 @@ constexpr const char* tracepointGroups[] = {
     "sched_process_fork,sched_process_exec,sched_process_exit,sched_process_free",
     "irq_handler_*,irq_softirq_*,x86_irq_vectors_*_entry,x86_irq_vectors_*_exit",
     "timer_hrtimer_expire_exit",
-    blockEvents,
-    packetEvents,
-    reclaimEvents,
-    compactionEvents,
+    "block_bio_queue,block_rq_insert,block_rq_issue,block_rq_requeue,block_rq_complete",
+    "net_dev_queue,net_if_receive_skb",
+    ("mm_vmscan_direct_reclaim_begin,mm_vmscan_direct_reclaim_end,"
+     "mm_vmscan_memcg_reclaim_begin,mm_vmscan_memcg_reclaim_end"),
+    "compaction_isolate_migratepages,compaction_migratepages",
     "power_cpu_frequency",
 };
 
@@ -73,8 +70,8 @@ QList<QStringList> kernelSetUp(const QString& session, const TraceOptions& optio
     for (const char* group : statedumpGroups)
         setUp.add("enable-event", options.keep ? "names" : mainChannel, {group});
     if (options.pages) {
-        setUp.add("enable-event", mainChannel, {faultEvents});
-        setUp.add("enable-event", mainChannel, {pageEvents});
+        setUp.add("enable-event", mainChannel, {"x86_exceptions_page_fault_user,x86_exceptions_page_fault_kernel"});
+        setUp.add("enable-event", mainChannel, {"kmem_mm_page_alloc,kmem_mm_page_free"});
     }
     setUp.add("enable-event", mainChannel, {"--syscall", "--all"});
     return setUp.commands;

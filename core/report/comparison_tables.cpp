@@ -1,7 +1,6 @@
 #include "core/report/comparison_tables.h"
 
 #include "core/model/text.h"
-#include "core/report/jvm_rows.h"
 #include "core/report/stack_tables.h"
 
 #include <QJsonArray>
@@ -100,12 +99,6 @@ QString verdictTitle(analysis::Verdict verdict)
 {
     static constexpr std::array titles{"Worse", "Better", "Different", "Same", "Too few cases"};
     return titles.at(indexOf(verdict));
-}
-
-QString topicTitle(analysis::ChangeTopic topic)
-{
-    static constexpr std::array titles{"Span", "GC", "Compiler", "State", "System call", "I/O"};
-    return titles.at(indexOf(topic));
 }
 
 QString changeValueText(ChangeUnit unit, std::optional<double> value)
@@ -245,10 +238,8 @@ void writeFoldedDifference(QIODevice& out, const analysis::StackDifference& diff
 {
     for (const analysis::CallTree::Index i : stacksByDifference(difference)) {
         QStringList frames;
-        for (const NameId frame : difference.tree.pathTo(i)) {
-            const QString name = difference.frames->name(frame);
-            frames << (name.isEmpty() ? QString("[unknown]") : printable(name).replace(';', "\\x3b"));
-        }
+        for (const NameId frame : difference.tree.pathTo(i))
+            frames << foldedFrameText(*difference.frames, frame);
         QString line = frames.isEmpty() ? QString("[no stack]") : frames.join(';');
         for (const double rate : {difference.rates[i].self.before, difference.rates[i].self.after})
             line += ' ' + QString::number(std::round(rate * toSeconds(after) * 100) / 100, 'f',

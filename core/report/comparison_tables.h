@@ -9,8 +9,7 @@ namespace stallview::report {
 
 /// For people: "Worse", "Too few cases".
 QString verdictTitle(analysis::Verdict verdict);
-/// "Span", "System call".
-QString topicTitle(analysis::ChangeTopic topic);
+
 /// A side's value with its unit: "70.1 ms", "212 ms/s", "1.50 MiB/s". Empty if it is absent.
 QString changeValueText(analysis::Change::Unit unit, std::optional<double> value);
 

@@ -12,15 +12,7 @@ std::optional<QString> hostNameOf(const Trace& trace, const EventRecord& event)
     return trace.hosts.isEmpty() ? std::nullopt : std::optional(trace.hosts.value(valueOf(event.host)));
 }
 
-} // namespace
-
-QString fieldsText(const EventRecord& event)
-{
-    if (event.context.empty())
-        return QString::fromStdString(event.fields);
-    return QString::fromStdString(event.fields + (event.fields.empty() ? "| " : " | ") + event.context);
-}
-
+/// "idle" for the idle task.
 std::optional<QString> threadNameOf(const Trace& trace, const EventRecord& event)
 {
     if (!event.threadName.isEmpty())
@@ -28,6 +20,15 @@ std::optional<QString> threadNameOf(const Trace& trace, const EventRecord& event
     if (event.thread == ThreadId::Unknown)
         return std::nullopt;
     return isThread(event.thread) ? trace.thread(event.thread).name : QStringLiteral("idle");
+}
+
+} // namespace
+
+QString fieldsText(const EventRecord& event)
+{
+    if (event.context.empty())
+        return QString::fromStdString(event.fields);
+    return QString::fromStdString(event.fields + (event.fields.empty() ? "| " : " | ") + event.context);
 }
 
 Table eventCountsTable(const std::vector<EventCount>& counts)

@@ -8,8 +8,6 @@ namespace stallview::report {
 
 /// The fields for people, with the context after a bar. The record must be in FieldStyle::Text.
 QString fieldsText(const EventRecord& event);
-/// The name of the event's thread, "idle", or nothing where that is unknown.
-std::optional<QString> threadNameOf(const Trace& trace, const EventRecord& event);
 
 Table eventCountsTable(const std::vector<EventCount>& counts);
 

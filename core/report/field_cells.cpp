@@ -41,4 +41,9 @@ Cell cellOf(double value, CounterStyle::Unit unit)
     return fitsInteger && value == std::floor(value) ? Cell(Count{std::llround(value)}) : Cell(value);
 }
 
+Cell tidCell(const Trace& trace, ThreadId thread)
+{
+    return isThread(thread) ? cellOf(trace.thread(thread).tid) : Cell();
+}
+
 } // namespace stallview::report

@@ -3,6 +3,7 @@
 #include "core/analysis/findings.h"
 #include "core/model/clock_time.h"
 #include "core/model/text.h"
+#include "core/report/field_cells.h"
 
 namespace stallview::report {
 namespace {
@@ -20,8 +21,6 @@ QString dateInLongRecording(const Trace& trace, Time time)
 
 Table findingsTable(const Trace& trace, const analysis::Findings& findings)
 {
-    const auto tidCell = [&](ThreadId thread) { return isThread(thread) ? cellOf(trace.thread(thread).tid) : Cell(); };
-    const auto textCell = [](const QString& text) { return text.isEmpty() ? Cell() : Cell(text); };
     Table table{{{"cause", "Cause"},
                  {"victim", "Victim"},
                  {"victim_tid", {}},
@@ -36,11 +35,11 @@ Table findingsTable(const Trace& trace, const analysis::Findings& findings)
                 {}};
     for (const analysis::Finding& finding : findings.list) {
         const analysis::Explanation& worst = finding.worst;
-        table.rows.push_back(
-            {{analysis::causeName(worst.cause()), finding.victim, tidCell(worst.thread), textCell(worst.culprit().name),
-              tidCell(worst.culprit().thread), worst.range.begin, worst.range.end, Count{std::ssize(finding.cases)},
-              finding.lost, finding.sentence, textCell(finding.advice)},
-             {worst.range, worst.thread}});
+        table.rows.push_back({{analysis::causeName(worst.cause()), finding.victim, tidCell(trace, worst.thread),
+                               textCell(worst.culprit().name), tidCell(trace, worst.culprit().thread),
+                               worst.range.begin, worst.range.end, Count{std::ssize(finding.cases)}, finding.lost,
+                               finding.sentence, textCell(finding.advice)},
+                              {worst.range, worst.thread}});
     }
     return table;
 }

@@ -1,7 +1,6 @@
 #include "core/report/gc_headline.h"
 
 #include "core/model/text.h"
-#include "core/report/jvm_rows.h"
 
 #include <cmath>
 
@@ -31,7 +30,6 @@ QString figureText(const Figure& figure, bool isIncomplete)
 
 std::vector<Figure> gcFigures(const analysis::GcSummary& summary)
 {
-    const auto ifKnown = [](bool isKnown, const Cell& value) { return isKnown ? value : Cell(); };
     const auto shareCell = [](std::optional<double> share) { return share ? Cell(Share{*share}) : Cell(); };
     const bool hasSafepoints = summary.safepoints > 0;
     const bool hasStalls = summary.allocationStalls.has_value();
@@ -46,19 +44,19 @@ std::vector<Figure> gcFigures(const analysis::GcSummary& summary)
         {{"stop_p99_ns", "Stop p99"}, cellOf(summary.stopP99)},
         {{"stop_total_ns", "Stopped"}, cellOf(summary.stopTotal)},
         {{"allocation_stalls", summary.hasPacing ? "Pacing reports" : "Allocation stalls"},
-         ifKnown(hasStalls, Count{stalls.count})},
+         onlyIf(hasStalls, Count{stalls.count})},
         {{"allocation_stall_total_ns", summary.hasPacing ? "Threads paced" : "Threads stalled"},
-         ifKnown(hasStalls, stalls.total)},
+         onlyIf(hasStalls, stalls.total)},
         {{"allocation_stall_max_ns", summary.hasPacing ? "Most in a cycle" : "Longest stall"},
-         ifKnown(hasStalls, stalls.longest)},
-        {{"relocation_stalls", relocates ? "Relocation stalls" : ""}, ifKnown(relocates, Count{relocations.count})},
-        {{"relocation_stall_total_ns", relocates ? "In relocation stalls" : ""}, ifKnown(relocates, relocations.total)},
-        {{"collections", "Collections"}, ifKnown(summary.collectionsRecorded, Count{summary.collections})},
+         onlyIf(hasStalls, stalls.longest)},
+        {{"relocation_stalls", relocates ? "Relocation stalls" : ""}, onlyIf(relocates, Count{relocations.count})},
+        {{"relocation_stall_total_ns", relocates ? "In relocation stalls" : ""}, onlyIf(relocates, relocations.total)},
+        {{"collections", "Collections"}, onlyIf(summary.collectionsRecorded, Count{summary.collections})},
         {{"global_collections", "Global cycles"},
-         ifKnown(summary.collectionsRecorded, Count{summary.globalCollections})},
+         onlyIf(summary.collectionsRecorded, Count{summary.globalCollections})},
         {{"evacuation_failures", "Failed evacuations"}, cellAs<Count>(summary.evacuationFailures)},
         {{"pauses", "GC pauses"},
-         ifKnown(summary.pausesRecorded || !summary.pauseLengths.empty(), Count{std::ssize(summary.pauseLengths)})},
+         onlyIf(summary.pausesRecorded || !summary.pauseLengths.empty(), Count{std::ssize(summary.pauseLengths)})},
         {{"pauses_recorded", ""}, summary.pausesRecorded},
         {{"pause_total_ns", "Pause total"}, cellOf(summary.pauseTotal)},
         {{"pause_p50_ns", "Pause p50"}, cellOf(summary.pausePercentile(0.5))},
@@ -67,8 +65,8 @@ std::vector<Figure> gcFigures(const analysis::GcSummary& summary)
         {{"throughput", "Outside GC pauses"}, shareCell(summary.throughput)},
         {{"allocation_bytes_per_s", "Allocated/s"}, rate},
         {{"observed_ns", ""}, summary.observed},
-        {{"safepoints", "Safepoints"}, ifKnown(hasSafepoints, Count{summary.safepoints})},
-        {{"safepoint_total_ns", "Time in safepoints"}, ifKnown(hasSafepoints, summary.safepointTotal)},
+        {{"safepoints", "Safepoints"}, onlyIf(hasSafepoints, Count{summary.safepoints})},
+        {{"safepoint_total_ns", "Time in safepoints"}, onlyIf(hasSafepoints, summary.safepointTotal)},
         {{"time_to_safepoint_max_ns", "Longest time to safepoint"}, cellOf(summary.longestTimeToSafepoint)},
         {{"incomplete", ""}, summary.isIncomplete},
     };

@@ -1,7 +1,6 @@
 #include "core/report/gc_memory.h"
 
 #include "core/model/text.h"
-#include "core/report/jvm_rows.h"
 
 #include <array>
 #include <cmath>

@@ -1,7 +1,5 @@
 #include "core/report/health_table.h"
 
-#include "core/report/jvm_rows.h"
-
 #include <algorithm>
 
 namespace stallview::report {

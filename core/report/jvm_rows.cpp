@@ -29,11 +29,6 @@ LazyTable JvmRows::table(std::span<const analysis::JvmScope> scopes) const
     return packedTable(columnsFor(scopes), [&](const Sink& sink) { forEach(scopes, sink); });
 }
 
-Cell textCell(const QString& text)
-{
-    return text.isEmpty() ? Cell() : Cell(text);
-}
-
 Cell timeCell(const Jvm& jvm, Time time)
 {
     return jvm.clock.isPlaced() ? Cell(time) : Cell();

@@ -20,17 +20,9 @@ struct JvmRows {
     LazyTable table(std::span<const analysis::JvmScope> scopes) const;
 };
 
-/// Absent when empty.
-Cell textCell(const QString& text);
 /// Absent when the JVM is not placed: its times would be taken for the trace's.
 Cell timeCell(const Jvm& jvm, Time time);
 Place placeOf(const Jvm& jvm, TimeRange range, JvmThreadId thread = JvmThreadId::Unknown);
-
-template <class Unit>
-Cell cellAs(std::optional<std::int64_t> value)
-{
-    return value ? Cell(Unit{*value}) : Cell();
-}
 
 /// The method, the offset, any drift and the uncertainty, in one line.
 QString clockText(const ClockFit& clock);

@@ -3,6 +3,7 @@
 #include "core/analysis/cpu_waits.h"
 #include "core/model/recordable.h"
 #include "core/model/text.h"
+#include "core/report/field_cells.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
@@ -91,7 +92,7 @@ Nested holdersInFull(const Trace& trace, const std::vector<analysis::CpuHolder>&
         const QString syscall = trace.name(holder.syscall);
         objects.append(
             QJsonObject{{"name", isThread(thread) ? trace.thread(thread).name : cpuHolderName(trace, holder)},
-                        {"tid", cellJson(isThread(thread) ? cellOf(trace.thread(thread).tid) : Cell())},
+                        {"tid", cellJson(tidCell(trace, thread))},
                         {"threads", isThread(thread) ? qint64(holder.threads) : 0},
                         {"share", shareOf(holder, whole)},
                         {"priority", cellJson(priorityCell(priority))},
@@ -205,16 +206,16 @@ Table worstCasesTable(const Trace& trace, analysis::LatencyKind kind, const std:
                                                              ? namedHolders(trace, one.thread, wait)
                                                              : std::vector<analysis::CpuHolder>();
         const Duration length = one.range.length();
-        table.rows.push_back({{latencyKindName(kind), length,
-                               qualifiedLatencyName(kind, analysis::latencySubjectName(trace, kind, one.subject)),
-                               isOfCpu ? trace.cpuName(one.cpu) : trace.threadName(one.thread), one.range.begin,
-                               one.range.end, isOfThread ? cellOf(trace.thread(one.thread).tid) : Cell(),
-                               isOfCpu ? Cell(std::int64_t{trace.cpu(one.cpu).number}) : Cell(),
-                               holders.empty() ? Cell() : Cell(holdersText(trace, holders, length)),
-                               isOfThread ? priorityCell(analysis::priorityOf(trace, kind, one)) : Cell(),
-                               kind == analysis::LatencyKind::Timer ? Cell(length - wait.length()) : Cell(),
-                               holders.empty() ? Cell() : Cell(holdersInFull(trace, holders, length))},
-                              placeOf(one)});
+        table.rows.push_back(
+            {{latencyKindName(kind), length,
+              qualifiedLatencyName(kind, analysis::latencySubjectName(trace, kind, one.subject)),
+              isOfCpu ? trace.cpuName(one.cpu) : trace.threadName(one.thread), one.range.begin, one.range.end,
+              tidCell(trace, one.thread), isOfCpu ? Cell(std::int64_t{trace.cpu(one.cpu).number}) : Cell(),
+              holders.empty() ? Cell() : Cell(holdersText(trace, holders, length)),
+              isOfThread ? priorityCell(analysis::priorityOf(trace, kind, one)) : Cell(),
+              kind == analysis::LatencyKind::Timer ? Cell(length - wait.length()) : Cell(),
+              holders.empty() ? Cell() : Cell(holdersInFull(trace, holders, length))},
+             placeOf(one)});
     }
     return table;
 }

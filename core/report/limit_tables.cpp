@@ -1,8 +1,7 @@
 #include "core/report/limit_tables.h"
 
 #include "core/model/text.h"
-#include "core/report/jvm_rows.h"
-#include "core/report/span_tables.h"
+#include "core/report/field_cells.h"
 
 namespace stallview::report {
 

@@ -8,12 +8,6 @@
 namespace stallview::report {
 namespace {
 
-Cell awaitedCell(const Trace& trace, const analysis::PathSegment& segment)
-{
-    const QString name = awaitedName(trace, segment);
-    return name.isEmpty() ? Cell() : Cell(name);
-}
-
 QString doingOf(const Trace& trace, const analysis::PathSegment& segment)
 {
     static constexpr std::array doings{"in an unknown state", "running",           "in system calls", "under IRQs",
@@ -46,6 +40,16 @@ QString namesakesText(const Trace& trace, const std::set<ThreadId>& threads)
     return name + ", over " + formatCount(std::ssize(threads)) + (areProcesses ? " processes" : " threads");
 }
 
+/// "disk: uninterruptible in fsync on /var/db/log".
+QString segmentDetail(const Trace& trace, const analysis::PathSegment& segment)
+{
+    QString detail = trace.detail(segment.label);
+    if (segment.file != NameId::None)
+        detail += " on " + trace.name(segment.file);
+    const QString awaited = awaitedName(trace, segment);
+    return awaited.isEmpty() || detail.isEmpty() ? awaited + detail : awaited + ": " + detail;
+}
+
 } // namespace
 
 QString awaitedName(const Trace& trace, const analysis::PathSegment& segment)
@@ -54,15 +58,6 @@ QString awaitedName(const Trace& trace, const analysis::PathSegment& segment)
         return {};
     const bool isNamedInterrupt = segment.wake->waker == Waker::Interrupt && segment.wake->name() != NameId::None;
     return (isNamedInterrupt ? "interrupt " : "") + trace.wakerName(*segment.wake);
-}
-
-QString segmentDetail(const Trace& trace, const analysis::PathSegment& segment)
-{
-    QString detail = trace.detail(segment.label);
-    if (segment.file != NameId::None)
-        detail += " on " + trace.name(segment.file);
-    const QString awaited = awaitedName(trace, segment);
-    return awaited.isEmpty() || detail.isEmpty() ? awaited + detail : awaited + ": " + detail;
 }
 
 std::vector<TableColumn> pathColumns()
@@ -75,7 +70,7 @@ TableRow pathRow(const Trace& trace, const analysis::PathSegment& segment)
 {
     const Thread& thread = trace.thread(segment.thread);
     return {{segment.range.begin, segment.range.end, segment.range.length(), cellOf(thread.tid), thread.name,
-             stateName(segment.state()), segmentDetail(trace, segment), awaitedCell(trace, segment),
+             stateName(segment.state()), segmentDetail(trace, segment), textCell(awaitedName(trace, segment)),
              trace.hosts.value(valueOf(thread.host))},
             {segment.range, segment.thread}};
 }
@@ -133,8 +128,8 @@ Table pathTotalsTable(const Trace& trace, const analysis::PathSummary& path)
         const analysis::PathSegment& longest = total.longest;
         const Thread& thread = trace.thread(longest.thread);
         table.rows.push_back(
-            {{cellOf(thread.tid), thread.name, stateName(longest.state()), awaitedCell(trace, longest), total.time,
-              Share{toSeconds(total.time) / toSeconds(path.range.length())}, Count{total.segments}},
+            {{cellOf(thread.tid), thread.name, stateName(longest.state()), textCell(awaitedName(trace, longest)),
+              total.time, Share{toSeconds(total.time) / toSeconds(path.range.length())}, Count{total.segments}},
              {longest.range, longest.thread}});
     }
     return table;

@@ -7,8 +7,6 @@ namespace stallview::report {
 
 /// "timer", "disk", "network" or the like for a blocked segment, if the trace tells. Else empty.
 QString awaitedName(const Trace& trace, const analysis::PathSegment& segment);
-/// "disk: uninterruptible in fsync on /var/db/log".
-QString segmentDetail(const Trace& trace, const analysis::PathSegment& segment);
 
 std::vector<TableColumn> pathColumns();
 TableRow pathRow(const Trace& trace, const analysis::PathSegment& segment);

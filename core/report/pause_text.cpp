@@ -287,9 +287,8 @@ QString culpritName(const Trace& trace, const analysis::StopCause& stop)
 QString explanationOf(const Trace& trace, const analysis::StopCause& stop)
 {
     // Where something held the stop up, the longest phase is only the one that it happened to hit.
-    const bool wasHeldUp = stop.cause != analysis::Spent::Work && stop.cause != analysis::Spent::Unknown;
     return explainCause(trace, stop) + remarkOnCpuTimes(stop) +
-           (wasHeldUp ? QString() : analysis::remarkOnPhases(*stop.jvm, *stop.stop));
+           (stop.isHeldUp() ? QString() : analysis::remarkOnPhases(*stop.jvm, *stop.stop));
 }
 
 QStringList holdUpsOf(const Trace& trace, const JvmStop& stop, const analysis::StopThread& thread)

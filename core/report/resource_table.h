@@ -8,11 +8,6 @@
 
 namespace stallview::report {
 
-inline Cell onlyIf(bool isKnown, const Cell& cell)
-{
-    return isKnown ? cell : Cell();
-}
-
 /// Something that a table would show and that was not recorded.
 struct NotRecorded {
     /// "Disk requests were not recorded".

@@ -73,11 +73,6 @@ Cell lockHoldersCell(const Trace& trace, const analysis::ContendedLock& lock)
 
 } // namespace
 
-Cell tidCell(const Trace& trace, ThreadId thread)
-{
-    return isThread(thread) ? cellOf(trace.thread(thread).tid) : Cell();
-}
-
 Place placeOf(const analysis::FoundSpan& found)
 {
     return {found.span->range, found.thread, CpuId::Unknown, found.lane, found.level};
@@ -154,7 +149,7 @@ Table locksTable(const Trace& trace, const std::vector<analysis::ContendedLock>&
     table.columns.insert(table.columns.end(), lengthColumns.begin(), lengthColumns.end());
     for (const analysis::ContendedLock& lock : locks) {
         table.rows.push_back(
-            {{lock.className.isEmpty() ? Cell() : Cell(lock.className), valueCell(trace, lock.address),
+            {{textCell(lock.className), valueCell(trace, lock.address),
               QString(lock.kind == analysis::ContendedLock::Kind::Monitor ? "monitor" : "lock"),
               lockHoldersCell(trace, lock), Count{std::int64_t(lock.waitingThreads)}, Count{lock.waits.count}},
              placeOf(lock.longestFirst.front())});

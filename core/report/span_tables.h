@@ -27,7 +27,4 @@ Table spanSummaryTable(const Trace& trace, const analysis::SpanSummary& summary)
 /// A row for each lock, whose place is its longest wait.
 Table locksTable(const Trace& trace, const std::vector<analysis::ContendedLock>& locks);
 
-/// Absent for no thread.
-Cell tidCell(const Trace& trace, ThreadId thread);
-
 } // namespace stallview::report

@@ -31,6 +31,13 @@ Share shareOf(std::int64_t value, std::int64_t whole)
     return {whole > 0 ? static_cast<double>(value) / static_cast<double>(whole) : 0};
 }
 
+Cell stackValueCell(SampleSet::Unit unit, std::int64_t value)
+{
+    if (unit == SampleSet::Unit::Nanoseconds)
+        return Duration(value);
+    return unit == SampleSet::Unit::Bytes ? Cell(Bytes{value}) : Cell(Count{value});
+}
+
 } // namespace
 
 const StackKindText& stackKindText(analysis::StackKind kind)
@@ -66,13 +73,6 @@ QString stackMeasureTitle(analysis::StackMeasure measure, std::span<const analys
     return stackKindText(measure.kind).title + (hasOtherUnit ? " (" + stackUnitName(measure.unit) + ')' : QString());
 }
 
-Cell stackValueCell(SampleSet::Unit unit, std::int64_t value)
-{
-    if (unit == SampleSet::Unit::Nanoseconds)
-        return Duration(value);
-    return unit == SampleSet::Unit::Bytes ? Cell(Bytes{value}) : Cell(Count{value});
-}
-
 QString stackValueText(SampleSet::Unit unit, std::int64_t value)
 {
     return unit == SampleSet::Unit::Samples ? counted(value, "sample") : cellText(stackValueCell(unit, value), {});
@@ -90,6 +90,11 @@ QString frameText(const Trace& trace, NameId frame)
     if (name.size() <= longest)
         return printable(name);
     return printable(name.left(name[longest].isLowSurrogate() ? longest - 1 : longest)) + "…";
+}
+
+QString foldedFrameText(const Trace& trace, NameId frame)
+{
+    return printable(nameOrUnknown(trace, frame)).replace(';', "\\x3b");
 }
 
 QString withoutPackage(const QString& frame)
@@ -147,7 +152,7 @@ void writeFoldedStacks(QIODevice& out, const Trace& trace, const analysis::CallT
         for (const NameId frame : tree.pathTo(node)) {
             QByteArray& name = encoded[frame];
             if (name.isEmpty())
-                name = printable(nameOrUnknown(trace, frame)).replace(';', "\\x3b").toUtf8() + ';';
+                name = foldedFrameText(trace, frame).toUtf8() + ';';
             line += name;
         }
         line = line.isEmpty() ? "[no stack]" : line.chopped(1);

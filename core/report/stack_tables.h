@@ -24,13 +24,16 @@ QStringList stackKindNames();
 QString stackUnitName(SampleSet::Unit unit);
 /// Its kind's title, with the unit if another of `all` is of the same kind.
 QString stackMeasureTitle(analysis::StackMeasure measure, std::span<const analysis::StackMeasure> all);
-Cell stackValueCell(SampleSet::Unit unit, std::int64_t value);
+
 /// "12 samples", "4.20 ms", "1.5 MiB".
 QString stackValueText(SampleSet::Unit unit, std::int64_t value);
 Share shareOfTree(const analysis::CallTree& tree, std::int64_t value);
 
 /// Safe on a label or a terminal, and cut where nobody would read on.
 QString frameText(const Trace& trace, NameId frame);
+/// As a line of folded stacks has it.
+QString foldedFrameText(const Trace& trace, NameId frame);
+
 /// Without a Java package: "HashMap.put". Any other name stays as it is.
 QString withoutPackage(const QString& frame);
 /// The innermost frames on one line: "read ← load ← main".

@@ -54,6 +54,23 @@ inline Cell cellOf(Tid tid)
     return tid == Tid::Unknown ? Cell() : Cell(std::int64_t{valueOf(tid)});
 }
 
+/// Absent when empty.
+inline Cell textCell(const QString& text)
+{
+    return text.isEmpty() ? Cell() : Cell(text);
+}
+
+template <class Unit>
+Cell cellAs(std::optional<std::int64_t> value)
+{
+    return value ? Cell(Unit{*value}) : Cell();
+}
+
+inline Cell onlyIf(bool isKnown, const Cell& cell)
+{
+    return isKnown ? cell : Cell();
+}
+
 /// Where something is on the timeline.
 struct Place {
     std::optional<TimeRange> range;

@@ -2,8 +2,7 @@
 
 #include "core/analysis/why_text.h"
 #include "core/model/text.h"
-#include "core/report/jvm_rows.h"
-#include "core/report/span_tables.h"
+#include "core/report/field_cells.h"
 
 #include <QJsonArray>
 #include <QJsonObject>

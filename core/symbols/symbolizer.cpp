@@ -18,6 +18,7 @@ constexpr std::size_t mostSymbolWarnings = 20;
 constexpr std::size_t longestFunctionName = 4096;
 constexpr auto systemDebugFolder = "/usr/lib/debug";
 constexpr auto symbolsRemedy = "Put the traced binary or its debug file beside the trace, or pass --symbols FOLDER.";
+constexpr auto kallsymsRemedy = "Copy /proc/kallsyms as root, after recording and before a reboot.";
 
 constexpr std::array<std::uint64_t, 3> usualPageSizes{4096, 16384, 65536};
 
@@ -134,8 +135,7 @@ void Symbolizer::checkKernelStart(CodeAddress start)
 void Symbolizer::giveUpKernelSymbols()
 {
     const SymbolList& kernel = kernelSymbols();
-    warn(kernel.path, "does not fit the trace's stacks, as when it is from another boot",
-         "Copy /proc/kallsyms as root, after recording and before a reboot.");
+    warn(kernel.path, "does not fit the trace's stacks, as when it is from another boot", kallsymsRemedy);
     m_demangled.clear();
     m_kernel = SymbolList{kernel.path};
 }
@@ -291,8 +291,7 @@ std::vector<Diagnostic> Symbolizer::diagnostics(bool isPerf) const
                isPerf ? QString()
                       : howToRecord({Recordable::Libraries}) + ", or copy /proc/PID/maps beside the trace as maps.PID");
     if (m_kernel && m_kernel->path.isEmpty())
-        advise("There is no kallsyms beside the trace, so kernel code is shown by its address.",
-               "Copy /proc/kallsyms as root, after recording and before a reboot.");
+        advise("There is no kallsyms beside the trace, so kernel code is shown by its address.", kallsymsRemedy);
     return all;
 }
 

@@ -61,15 +61,9 @@ CallTracker::ThreadCalls* CallTracker::callsOf(const kernel::TrackedEvent& event
                                               .thread = event.thread,
                                               .content = LaneInfo::Content::Calls});
         calls.firstAt = calls.lastAt = event.time;
-        calls.enclosingLeft = isInGap(event) ? 0 : mostEnclosingCalls;
+        calls.enclosingLeft = m_losses.isInGap(event) ? 0 : mostEnclosingCalls;
     }
     return &calls;
-}
-
-bool CallTracker::isInGap(const kernel::TrackedEvent& event) const
-{
-    const auto lost = m_lostUntil.find(event.host);
-    return lost != m_lostUntil.end() && event.time < lost->second;
 }
 
 symbols::SiteId CallTracker::siteOf(const kernel::TrackedEvent& event, symbols::CodeAddress function)
@@ -93,7 +87,7 @@ void CallTracker::enter(const kernel::TrackedEvent& event, Call call, bool hasEx
     calls->lane->begin({{event.time, event.time}, m_code.nameOf(event.host, site)});
     calls->open.push_back({call, site});
     calls->lastAt = event.time;
-    if (!hasExits || isInGap(event))
+    if (!hasExits || m_losses.isInGap(event))
         abandon(*calls, 0, event.time);
 }
 
@@ -178,8 +172,7 @@ void CallTracker::abandon(ThreadCalls& calls, std::size_t depth, Time knownUntil
 void CallTracker::noteGap(const kernel::EventGap& gap)
 {
     // Any thread may have moved to the CPU that lost events.
-    Time& until = m_lostUntil.try_emplace(gap.host, gap.range.end).first->second;
-    until = std::max(until, gap.range.end);
+    m_losses.add(gap);
     for (std::size_t i = 0; i < m_threads.size(); ++i) {
         if (m_trace.threads[i].host == gap.host) {
             abandon(m_threads[i], 0, std::max(m_threads[i].lastAt, gap.range.begin));

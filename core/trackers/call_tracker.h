@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/trackers/code_tracker.h"
+#include "core/trackers/losses.h"
 
 namespace stallview::trackers {
 
@@ -39,7 +40,6 @@ private:
     };
 
     ThreadCalls* callsOf(const kernel::TrackedEvent& event);
-    bool isInGap(const kernel::TrackedEvent& event) const;
     symbols::SiteId siteOf(const kernel::TrackedEvent& event, symbols::CodeAddress function);
     void enter(const kernel::TrackedEvent& event, Call call, bool hasExits);
     void leave(const kernel::TrackedEvent& event, Call call);
@@ -52,7 +52,7 @@ private:
     CodeTracker& m_code;
     /// By ThreadId.
     std::vector<ThreadCalls> m_threads;
-    std::map<HostId, Time> m_lostUntil;
+    LossesByHost m_losses;
     std::uint64_t m_withoutThread = 0;
     std::uint64_t m_tooDeep = 0;
 };

@@ -64,15 +64,9 @@ HeapTracker::Heap& HeapTracker::heapOf(const kernel::TrackedEvent& event, bool h
              .host = event.host});
         heap.bytes = &m_trace.lanes.addCounter({.key = key + "/bytes", .title = "Allocated", .group = group},
                                                {.unit = CounterStyle::Unit::Bytes, .category = Category::Memory});
-        heap.bytes->set(event.time, isInGap(event) ? CounterPoint::unknown : 0);
+        heap.bytes->set(event.time, m_losses.isInGap(event) ? CounterPoint::unknown : 0);
     }
     return heap;
-}
-
-bool HeapTracker::isInGap(const kernel::TrackedEvent& event) const
-{
-    const auto lost = m_lostUntil.find(event.host);
-    return lost != m_lostUntil.end() && event.time < lost->second;
 }
 
 void HeapTracker::allocate(const kernel::TrackedEvent& event, Heap& heap, std::uint64_t pointer, std::uint64_t size,
@@ -84,7 +78,7 @@ void HeapTracker::allocate(const kernel::TrackedEvent& event, Heap& heap, std::u
                             m_code.sitesOn(event.host).inProcess(event.pid, caller, symbols::AddressRole::Return));
     const SiteSample allocation{event.time, static_cast<std::int64_t>(size), event.thread, stack};
     m_allocations.add(allocation);
-    if (!heap.bytes || isInGap(event))
+    if (!heap.bytes || m_losses.isInGap(event))
         return;
     const auto [entry, isNew] = heap.blocks.try_emplace(pointer, Block{{.weight = 0}});
     heap.bytes->add(event.time, static_cast<double>(allocation.weight - entry->second.allocation.weight));
@@ -106,8 +100,7 @@ void HeapTracker::release(const kernel::TrackedEvent& event, Heap& heap, std::ui
 
 void HeapTracker::noteGap(const kernel::EventGap& gap)
 {
-    Time& until = m_lostUntil.try_emplace(gap.host, gap.range.end).first->second;
-    until = std::max(until, gap.range.end);
+    m_losses.add(gap);
     for (auto& [process, heap] : m_heaps) {
         if (process.first == gap.host && heap.bytes) {
             // Any of them may have been freed unseen.
@@ -140,7 +133,7 @@ void HeapTracker::finish(Time /*end*/)
         m_trace.sampleSets.emplace_back(kernel::LiveSamples{SampleSet::Kind::Unfreed, SampleSet::Unit::Bytes});
     for (const Sample& sample : held)
         unfreed.samples.append(sample, m_trace.store);
-    if (!m_lostUntil.empty())
+    if (!m_losses.isEmpty())
         m_trace.diagnostics.push_back({Diagnostic::Kind::Lost,
                                        "Frees may have been lost, so a heap's size is unknown from the first loss on, "
                                        "and only allocations after the last can count as never freed."});

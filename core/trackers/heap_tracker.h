@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/trackers/call_tracker.h"
+#include "core/trackers/losses.h"
 #include "core/trackers/site_samples.h"
 
 namespace stallview::trackers {
@@ -27,7 +28,6 @@ private:
     };
 
     Heap& heapOf(const kernel::TrackedEvent& event, bool hasFrees);
-    bool isInGap(const kernel::TrackedEvent& event) const;
     void allocate(const kernel::TrackedEvent& event, Heap& heap, std::uint64_t pointer, std::uint64_t size,
                   symbols::CodeAddress caller);
     static void release(const kernel::TrackedEvent& event, Heap& heap, std::uint64_t pointer, bool isRealloc);
@@ -35,7 +35,7 @@ private:
     CodeTracker& m_code;
     CallTracker& m_calls;
     std::map<std::pair<HostId, Tid>, Heap> m_heaps;
-    std::map<HostId, Time> m_lostUntil;
+    LossesByHost m_losses;
     SiteSamples m_allocations{m_trace};
 };
 

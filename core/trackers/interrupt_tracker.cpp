@@ -83,8 +83,7 @@ void InterruptTracker::noteGap(const kernel::EventGap& gap)
 {
     for (std::size_t i = 0; i < m_cpus.size(); ++i) {
         const kernel::LiveCpu& live = m_trace.cpus[i];
-        while (live.host == gap.host && (gap.cpu == kernel::Event::absent || gap.cpu == live.number) &&
-               !m_cpus[i].served.empty())
+        while (gap.isOn(live.host, live.number) && !m_cpus[i].served.empty())
             closeInnermost(m_cpus[i], std::nullopt);
     }
 }

@@ -21,11 +21,7 @@ public:
     /// Likewise for the CPU with that number.
     Time untilOn(int cpu) const { return std::max(untilOnly(cpu), untilOnly(kernel::Event::absent)); }
     /// The first moment, from the time on, that lies in a gap.
-    Time firstFrom(Time time) const
-    {
-        const auto gap = std::ranges::upper_bound(m_ranges, time, {}, &TimeRange::end);
-        return gap == m_ranges.end() ? Time::max() : std::max(gap->begin, time);
-    }
+    Time firstFrom(Time time) const { return firstMomentIn(m_ranges, time); }
 
 private:
     Time untilOnly(int cpu) const
@@ -36,6 +32,27 @@ private:
 
     std::vector<TimeRange> m_ranges;
     std::map<int, Time> m_untilByCpu;
+};
+
+/// Until when each host's events are being lost.
+class LossesByHost {
+public:
+    void add(const kernel::EventGap& gap)
+    {
+        Time& until = m_until.try_emplace(gap.host, gap.range.end).first->second;
+        until = std::max(until, gap.range.end);
+    }
+
+    bool isEmpty() const { return m_until.empty(); }
+
+    bool isInGap(const kernel::TrackedEvent& event) const
+    {
+        const auto lost = m_until.find(event.host);
+        return lost != m_until.end() && event.time < lost->second;
+    }
+
+private:
+    std::map<HostId, Time> m_until;
 };
 
 } // namespace stallview::trackers

@@ -64,7 +64,7 @@ void NetworkTracker::noteGap(const kernel::EventGap& gap)
     }
     for (std::size_t i = 0; i < m_deliveries.size(); ++i) {
         const kernel::LiveCpu& cpu = m_trace.cpus[i];
-        if (cpu.host == gap.host && (gap.cpu == kernel::Event::absent || gap.cpu == cpu.number))
+        if (gap.isOn(cpu.host, cpu.number))
             m_deliveries[i].arrivals.clear();
     }
 }

@@ -95,7 +95,7 @@ std::optional<PairRole> PairRules::roleByName(const kernel::EventType& type) con
     return std::nullopt;
 }
 
-PairRole PairRules::roleIn(const trackers::EventPair& pair, const kernel::EventType& type, bool isBegin) const
+PairRole PairRules::roleIn(const EventPair& pair, const kernel::EventType& type, bool isBegin) const
 {
     const std::string begin = pair.begin.toStdString();
     const std::string end = pair.end.toStdString();

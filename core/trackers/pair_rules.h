@@ -24,7 +24,7 @@ public:
 
     /// By the ends of the names: _begin and _end, _start and _end or _stop, _entry and _exit.
     std::optional<PairRole> roleByName(const kernel::EventType& type) const;
-    PairRole roleIn(const trackers::EventPair& pair, const kernel::EventType& type, bool isBegin) const;
+    PairRole roleIn(const EventPair& pair, const kernel::EventType& type, bool isBegin) const;
 
 private:
     const kernel::EventType* find(std::string_view name) const;

@@ -56,7 +56,7 @@ void PairTracker::subscribeNamed(kernel::Subscription& events)
     // Ends come first, since one event can end a span and begin the next.
     for (const bool isBegin : {false, true}) {
         for (std::size_t i = 0; i < m_named.size(); ++i) {
-            const trackers::EventPair& pair = m_named[i];
+            const EventPair& pair = m_named[i];
             const QString& name = isBegin ? pair.begin : pair.end;
             if (name.toStdString() != events.type().name || &*std::ranges::find(m_named, pair) != &pair)
                 continue;
@@ -137,7 +137,7 @@ void PairTracker::noteGap(const kernel::EventGap& gap)
 void PairTracker::finish(Time end)
 {
     m_matcher.finish(end);
-    for (const trackers::EventPair& pair : m_named) {
+    for (const EventPair& pair : m_named) {
         for (const QString& name : {pair.begin, pair.end}) {
             if (m_declaredIds.contains({name, pair.id}))
                 continue;

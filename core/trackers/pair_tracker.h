@@ -16,7 +16,7 @@ public:
     /// Which events of a type go into spans. Without a thread or an id, nothing says which belong together.
     enum class Use : std::uint8_t { Never, OnThreads, Always };
 
-    PairTracker(kernel::LiveTrace& trace, LaneOwners& owners, const std::vector<trackers::EventPair>& named)
+    PairTracker(kernel::LiveTrace& trace, LaneOwners& owners, const std::vector<EventPair>& named)
         : kernel::Tracker(trace), m_owners(owners), m_named(named), m_matcher(trace), m_callbacks(trace)
     {
     }
@@ -34,7 +34,7 @@ private:
     void follow(kernel::Subscription& events, const PairRole& role, SpanKind& kind, Use use);
 
     LaneOwners& m_owners;
-    const std::vector<trackers::EventPair>& m_named;
+    const std::vector<EventPair>& m_named;
     PairMatcher m_matcher;
     RosCallbacks m_callbacks;
     /// By name, id field and position among the named pairs, which is their number for the others.

@@ -4,10 +4,9 @@
 
 namespace stallview::trackers {
 
-PlotTracker::PlotTracker(kernel::LiveTrace& trace, const std::vector<trackers::PlottedField>& named)
-    : kernel::Tracker(trace)
+PlotTracker::PlotTracker(kernel::LiveTrace& trace, const std::vector<PlottedField>& named) : kernel::Tracker(trace)
 {
-    for (const trackers::PlottedField& field : named) {
+    for (const PlottedField& field : named) {
         if (std::ranges::find(m_plots, field, &Plot::named) == m_plots.end())
             m_plots.push_back({field});
     }
@@ -43,7 +42,7 @@ void PlotTracker::subscribe(kernel::Subscription& events)
     }
 }
 
-CounterLaneBuilder& PlotTracker::addCounter(const trackers::PlottedField& named, HostId host, Tid pid)
+CounterLaneBuilder& PlotTracker::addCounter(const PlottedField& named, HostId host, Tid pid)
 {
     const QString groupKey = "plots/" + QString::number(valueOf(host));
     const auto [group, isNew] = m_groups.try_emplace(host);
@@ -73,7 +72,7 @@ void PlotTracker::finish(Time /*end*/)
     for (const Plot& plot : m_plots) {
         if (!plot.counters.empty())
             continue;
-        const trackers::PlottedField& named = plot.named;
+        const PlottedField& named = plot.named;
         const QString cause = plot.hasEvent && !plot.hasField ? named.event + " has no numeric field " + named.field
                                                               : "the trace has no event " + named.event;
         m_trace.diagnostics.push_back({Diagnostic::Kind::Skipped, named.text() + " is not plotted: " + cause + '.'});

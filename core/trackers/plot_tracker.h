@@ -8,7 +8,7 @@ namespace stallview::trackers {
 /// Makes a counter of each numeric field that the user names: one for each process, or for a kernel's event, each host.
 class PlotTracker : public kernel::Tracker {
 public:
-    PlotTracker(kernel::LiveTrace& trace, const std::vector<trackers::PlottedField>& named);
+    PlotTracker(kernel::LiveTrace& trace, const std::vector<PlottedField>& named);
 
     void subscribe(kernel::Subscription& events) override;
     void noteGap(const kernel::EventGap& gap) override;
@@ -20,13 +20,13 @@ private:
         const kernel::EventOrigin* origin = nullptr;
     };
     struct Plot {
-        trackers::PlottedField named;
+        PlottedField named;
         bool hasEvent = false;
         bool hasField = false;
         std::map<std::pair<HostId, Tid>, Counter> counters;
     };
 
-    CounterLaneBuilder& addCounter(const trackers::PlottedField& named, HostId host, Tid pid);
+    CounterLaneBuilder& addCounter(const PlottedField& named, HostId host, Tid pid);
 
     std::vector<Plot> m_plots;
     std::map<HostId, LaneGroupId> m_groups;

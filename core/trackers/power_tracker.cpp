@@ -77,7 +77,7 @@ void PowerTracker::noteGap(const kernel::EventGap& gap)
     for (auto& [number, lanes] : host.cpus) {
         if (lanes.frequency && !std::isnan(lanes.frequency->value()))
             lanes.frequency->set(gap.range.begin, CounterPoint::unknown);
-        if (gap.cpu == kernel::Event::absent || gap.cpu == number) {
+        if (gap.isOn(gap.host, number)) {
             endIdleState(lanes.idle, gap.range.begin, Span::Ends::EndMissing);
             lanes.gapUntil = std::max(lanes.gapUntil, gap.range.end);
         }

@@ -21,7 +21,7 @@ namespace stallview::trackers {
 /// Every tracker, in the order in which they get an event. core/kernel/tracker.h says how to write one.
 struct Trackers {
     kernel::LiveTrace& trace;
-    const trackers::TrackerSettings settings;
+    const TrackerSettings settings;
 
     TimerTracker timers{trace};
     ProcessNames processNames{trace};

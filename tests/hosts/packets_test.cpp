@@ -51,6 +51,13 @@ class PacketsTest : public QObject {
 
     static bool isNear(Duration found, Duration truth) { return std::chrono::abs(found - truth) < 60us; }
 
+    /// Where the packet that ended the wait came from, if that is outside the trace.
+    static QString outsideAddressOf(const Trace& trace, const analysis::PathSegment& segment)
+    {
+        const Connection* const from = segment.packet ? &trace.network.connection(segment.packet->connection) : nullptr;
+        return from && !from->isPeerTraced ? from->remote.text() : QString();
+    }
+
 private slots:
     void hostsYearsApartOpenFromOneFolder()
     {
@@ -122,7 +129,7 @@ private slots:
         for (const analysis::PathSegment& segment : pathOf(*trace, 10, 10500us, 64ms)) {
             told << trace->thread(segment.thread).name + ' ' + stateName(segment.state()) + ' ' +
                         QString::number(std::lround(toSeconds(segment.range.length()) * 2000) / 2.0);
-            QCOMPARE(analysis::outsideAddressOf(*trace, segment), "");
+            QCOMPARE(outsideAddressOf(*trace, segment), "");
         }
         QCOMPARE(told.join("; "),
                  "t20 blocked 1.5; t20 wait-cpu 1; t20 running 47; t10 blocked 2; t10 wait-cpu 1; t10 running 1");
@@ -132,7 +139,7 @@ private slots:
     {
         const QTemporaryDir top;
         const TracePtr trace = test::load({test::writePacketHost(top, "a", 1, 0s, client)});
-        QCOMPARE(analysis::outsideAddressOf(*trace, pathOf(*trace, 10, 20ms, 30ms).at(0)), "10.0.0.2:80");
+        QCOMPARE(outsideAddressOf(*trace, pathOf(*trace, 10, 20ms, 30ms).at(0)), "10.0.0.2:80");
     }
 
     void aBatchOfPacketsWakesByWhoUsesEachConnection()
@@ -142,9 +149,7 @@ private slots:
                                "5ms 0 sleep; 9ms 0 rx; 9ms 0 receive 2 5+1 2; 9ms 0 receive 3 6+1 2;"
                                "9ms 0 waking 10@0; 9ms 0 waking 11@0; 9ms 0 waking 12@0; 9ms 0 end_rx; 20ms 0 end";
         const TracePtr trace = test::load({test::writePacketHost(top, "a", 1, 0s, script)});
-        const auto addressFor = [&](int tid) {
-            return analysis::outsideAddressOf(*trace, pathOf(*trace, tid, 6ms, 7ms).at(0));
-        };
+        const auto addressFor = [&](int tid) { return outsideAddressOf(*trace, pathOf(*trace, tid, 6ms, 7ms).at(0)); };
         QCOMPARE(addressFor(10), "10.0.0.2:80");
         QCOMPARE(addressFor(11), "10.0.0.3:80");
         QCOMPARE(addressFor(12), "");

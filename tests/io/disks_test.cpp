@@ -207,12 +207,12 @@ private slots:
             "300 1 lttng_statedump_block_device dev=8388608 diskname=sda");
         const TimeRange blocked{trace->extent.begin + 101ms, trace->extent.begin + 201ms};
         const ThreadId victim = test::threadWithTid(*trace, 20);
-        const std::optional<analysis::DiskWait> wait = analysis::diskOfWait(*trace, victim, blocked);
-        QVERIFY(wait && wait->evidence == analysis::DiskWait::Evidence::OwnRequest);
-        QCOMPARE(analysis::diskName(*trace, wait->disk), "sda");
+        const std::optional<DiskId> disk = analysis::diskOfWait(*trace, victim, blocked);
+        QVERIFY(disk);
+        QCOMPARE(analysis::diskName(*trace, *disk), "sda");
         QVERIFY(!analysis::diskOfWait(*trace, test::threadWithTid(*trace, 10), blocked));
 
-        const std::vector<analysis::QueueShare> shares = analysis::queueShares(*trace, wait->disk, blocked);
+        const std::vector<analysis::QueueShare> shares = analysis::queueShares(*trace, *disk, blocked);
         QCOMPARE(shares.size(), 2U);
         QCOMPARE(shares[0].thread, test::threadWithTid(*trace, 11));
         QCOMPARE(shares[0].occupied, 79ms + 89ms);

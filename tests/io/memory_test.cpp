@@ -47,8 +47,12 @@ class MemoryTest : public QObject {
 
     static QString waitAt(const Trace& trace, int tid, Duration time)
     {
-        const auto wait = analysis::memoryWaitAt(trace, test::threadWithTid(trace, tid), trace.extent.begin + time);
-        return wait ? wait->name() + (wait->isInferred ? "?" : "") : "none";
+        const ThreadId thread = test::threadWithTid(trace, tid);
+        const Time at = trace.extent.begin + time;
+        if (!analysis::waitsForMemory(trace, thread, at))
+            return "none";
+        const std::vector<analysis::MemoryWait> stalls = analysis::memoryStalls(trace, thread, {at, at + 1ns});
+        return stalls.empty() ? "major fault?" : stalls.front().name();
     }
 
     static QString recording(const QString& name)
