@@ -4,11 +4,9 @@ namespace stallview::analysis {
 
 QStringList warningsAbout(const Trace& trace, TimeRange range, std::initializer_list<Diagnostic::Kind> kinds)
 {
-    const auto overlaps = [&](TimeRange place) { return place.overlaps(range); };
     QStringList messages;
     for (const Diagnostic& diagnostic : trace.diagnostics) {
-        const bool isElsewhere =
-            diagnostic.range && !overlaps(*diagnostic.range) && std::ranges::none_of(diagnostic.recurrences, overlaps);
+        const bool isElsewhere = diagnostic.range && diagnostic.placesIn(range).empty();
         if (!isElsewhere && std::ranges::find(kinds, diagnostic.kind) != kinds.end())
             messages << (diagnostic.message.endsWith('.') ? diagnostic.message : diagnostic.message + '.');
     }

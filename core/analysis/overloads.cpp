@@ -373,8 +373,9 @@ std::vector<Finding> recordingGaps(const Trace& trace, TimeRange range)
     std::vector<TimeRange> losses;
     QString remedy;
     for (const Diagnostic& diagnostic : trace.diagnostics) {
-        if (diagnostic.kind == Diagnostic::Kind::Lost && diagnostic.range && diagnostic.range->overlaps(range)) {
-            losses.push_back(diagnostic.range->clippedTo(range));
+        const std::vector<TimeRange> places = diagnostic.placesIn(range);
+        if (diagnostic.kind == Diagnostic::Kind::Lost && !places.empty()) {
+            losses.insert(losses.end(), places.begin(), places.end());
             remedy = diagnostic.remedy.isEmpty() ? remedy : diagnostic.remedy;
         }
     }
@@ -383,8 +384,8 @@ std::vector<Finding> recordingGaps(const Trace& trace, TimeRange range)
     Finding finding = factOf("the recording", Cause::Unknown, {}, {longestOf(losses)}, {}, {},
                              remedy.isEmpty() ? "Record with larger buffers, or fewer events."
                                               : "Record with larger buffers: " + remedy);
-    finding.sentence = "The tracer lost " + counted(trace.lostEvents, "event") +
-                       " of this recording, so a stall in the gaps is not seen.";
+    finding.sentence = (trace.countsLostEvents ? "The tracer lost " : "The tracer lost at least ") +
+                       counted(trace.lostEvents, "event") + " of this recording, so a stall in the gaps is not seen.";
     finding.worst.sentence = finding.sentence;
     finding.lost = 0ns;
     return {finding};

@@ -28,6 +28,20 @@ struct Diagnostic {
     std::vector<TimeRange> recurrences;
 
     bool isWarning() const { return kind != Kind::NotRecorded; }
+
+    /// The parts of `range` and the recurrences that lie in a stretch of time.
+    std::vector<TimeRange> placesIn(TimeRange stretch) const
+    {
+        std::vector<TimeRange> places;
+        if (range && range->overlaps(stretch))
+            places.push_back(range->clippedTo(stretch));
+        for (const TimeRange again : recurrences) {
+            if (again.overlaps(stretch))
+                places.push_back(again.clippedTo(stretch));
+        }
+        return places;
+    }
+
     bool operator==(const Diagnostic&) const = default;
 };
 

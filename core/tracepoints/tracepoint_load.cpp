@@ -26,6 +26,7 @@ void reportLosses(Trace& trace, const std::vector<Loss>& losses)
         Duration uncovered{};
         std::int64_t events = 0;
         std::int64_t places = 0;
+        std::vector<TimeRange> later;
     };
     std::map<std::pair<int, Loss::Cause>, Sum> sums;
     QStringList leftOut;
@@ -38,7 +39,10 @@ void reportLosses(Trace& trace, const std::vector<Loss>& losses)
         Sum& sum = sums.try_emplace({loss.cpu, loss.cause}, Sum{inside}).first->second;
         // A damaged count must not overflow the sum.
         const auto events = std::int64_t(std::min<std::uint64_t>(loss.events, std::uint64_t{1} << 40U));
-        sum = {sum.first, sum.uncovered + inside.length(), sum.events + events, sum.places + 1};
+        sum.uncovered += inside.length();
+        sum.events += events;
+        if (sum.places++ > 0)
+            appendJoined(sum.later, inside);
         trace.lostEvents += events;
         trace.countsLostEvents &= events > 0 || loss.cause != Loss::Cause::Dropped;
     }
@@ -62,7 +66,7 @@ void reportLosses(Trace& trace, const std::vector<Loss>& losses)
                        formatSeconds(sum.first.begin - trace.extent.begin) + " s on";
         trace.diagnostics.push_back({isDamage ? Diagnostic::Kind::Skipped : Diagnostic::Kind::Lost, message + '.',
                                      isDamage ? QString() : howToRecord(trace.tracer, {Recordable::LargerBuffers}),
-                                     sum.first});
+                                     sum.first, sum.later});
     }
 }
 

@@ -58,13 +58,13 @@ void LockTracker::subscribe(kernel::Subscription& events)
         const kernel::FieldKey command = events.integer("cmd");
         events.onEach([=, this, isFlock = type.subject == "flock"](const kernel::TrackedEvent& event) {
             if (isThread(event.thread) && (isFlock || setsLock(event.integer(command))))
-                m_locking.insert(event.thread);
+                enterFileCall(event);
         });
     } else if (type.fileEffect == kernel::FileEffect::Control) {
         const kernel::FieldKey result = events.integer("ret");
         events.onEach([=, this](const kernel::TrackedEvent& event) {
-            if (m_locking.erase(event.thread) > 0 && event.has(result))
-                leaveFileCall(event, event.integer(result));
+            if (const auto call = m_locking.extract(event.thread); call && event.has(result))
+                leaveFileCall(event, call.mapped(), event.integer(result));
         });
     }
 }
@@ -81,13 +81,20 @@ void LockTracker::noteFutex(const kernel::TrackedEvent& event, std::uint64_t add
         m_trace.lockCalls.append({event.time, address, event.thread, *kind}, m_trace.store);
 }
 
-void LockTracker::leaveFileCall(const kernel::TrackedEvent& event, std::int64_t result)
+void LockTracker::enterFileCall(const kernel::TrackedEvent& event)
+{
+    // While a thread's switch onto the CPU is held back, the states do not follow its files.
+    const bool isFollowed = event.cpu != CpuId::Unknown && m_trace.cpus[indexOf(event.cpu)].current;
+    m_locking[event.thread] = isFollowed ? m_trace.io.fileOfCall(event.thread) : NameId::None;
+}
+
+void LockTracker::leaveFileCall(const kernel::TrackedEvent& event, NameId file, std::int64_t result)
 {
     if (result != 0 && result != -EAGAIN && result != -EACCES)
         return;
-    m_trace.lockCalls.append({event.time, valueOf(m_trace.io.fileOfCall(event.thread)), event.thread,
-                              result == 0 ? LockCall::Kind::FileLock : LockCall::Kind::FileRefused},
-                             m_trace.store);
+    m_trace.lockCalls.append(
+        {event.time, valueOf(file), event.thread, result == 0 ? LockCall::Kind::FileLock : LockCall::Kind::FileRefused},
+        m_trace.store);
 }
 
 } // namespace stallview::trackers

@@ -2,7 +2,7 @@
 
 #include "core/kernel/tracker.h"
 
-#include <unordered_set>
+#include <unordered_map>
 
 namespace stallview::trackers {
 
@@ -17,10 +17,11 @@ public:
 private:
     void noteFutex(const kernel::TrackedEvent& event, std::uint64_t address, std::uint64_t operation,
                    std::uint32_t value);
-    void leaveFileCall(const kernel::TrackedEvent& event, std::int64_t result);
+    void enterFileCall(const kernel::TrackedEvent& event);
+    void leaveFileCall(const kernel::TrackedEvent& event, NameId file, std::int64_t result);
 
-    /// The threads that are in a call which locks or unlocks a file.
-    std::unordered_set<ThreadId> m_locking;
+    /// The threads that are in a call which locks or unlocks a file, with that file.
+    std::unordered_map<ThreadId, NameId> m_locking;
 };
 
 } // namespace stallview::trackers

@@ -46,8 +46,8 @@ void TimerTracker::start(const kernel::TrackedEvent& event, std::uint64_t timer,
 {
     HostTimers& host = m_hosts[event.host];
     // The kernel's own timers, such as the tick, wake threads too, but no thread waits for their time.
-    const bool isOfThread =
-        isThread(event.thread) && !event.isInInterrupt && !m_trace.cpus[indexOf(event.cpu)].isInTimer;
+    const bool isOfThread = isThread(event.thread) && event.cpu != CpuId::Unknown && !event.isInInterrupt &&
+                            !m_trace.cpus[indexOf(event.cpu)].isInTimer;
     if (isOfThread && event.time >= host.gapUntil && isClockReading(due))
         host.set[timer] = {event.time, due};
     else

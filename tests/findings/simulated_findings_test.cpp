@@ -270,6 +270,20 @@ private slots:
                  qPrintable(findings.list.front().sentence));
     }
 
+    void aLaterLossIsToldInARangeThatLacksTheFirst()
+    {
+        const TracePtr trace = test::scriptedTrace(1, {}, "100 0 loss 110; 200 0 run 0; 500 0 loss 550; 600 0 run 0");
+        const Time begin = trace->extent.begin;
+        const analysis::Findings findings = analysis::findStalls(*trace, {begin + 400ms, begin + 800ms});
+        QCOMPARE(findings.list.size(), 1U);
+        QVERIFY(findings.list.front().sentence.startsWith("The tracer lost 2 events"));
+        QCOMPARE(findings.list.front().worst.range, (TimeRange{begin + 500ms, begin + 550ms}));
+
+        Trace uncounted = *trace;
+        uncounted.countsLostEvents = false;
+        QVERIFY(analysis::findStalls(uncounted, trace->extent).list.at(0).sentence.contains("lost at least 2 events"));
+    }
+
     void roughQuantilesAreWithinASixteenth()
     {
         std::mt19937_64 random(1);

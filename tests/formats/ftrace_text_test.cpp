@@ -1,3 +1,4 @@
+#include "core/analysis/missing_data.h"
 #include "core/load/bookmark_anchor.h"
 #include "core/load/syscall_details.h"
 #include "core/load/trace_formats.h"
@@ -212,6 +213,20 @@ private slots:
             QCOMPARE(trace->lostEvents, notice.contains("17") ? 17U : 0U);
             QVERIFY2(warningsOf(*trace).startsWith("CPU 0: the tracer discarded"), qPrintable(warningsOf(*trace)));
         }
+    }
+
+    void everyLossCountsAsMissingData()
+    {
+        const QByteArray notice = "CPU:0 [LOST 17 EVENTS]\n";
+        const TracePtr trace = m_files.open(turn(0, 0, 0, 7) + notice + turn(10, 0, 7, 0) + turn(50, 0, 0, 7) + notice +
+                                            turn(60, 0, 7, 0));
+        const auto missingIn = [&](int fromSixths, int toSixths) {
+            const Duration sixth = trace->extent.length() / 6;
+            return analysis::missingData(
+                *trace, {trace->extent.begin + fromSixths * sixth, trace->extent.begin + toSixths * sixth});
+        };
+        QCOMPARE(missingIn(2, 4).size(), 0);
+        QCOMPARE(missingIn(4, 6).size(), 1);
     }
 
     void anOverwrittenCpuIsUnknownUntilItBegins()

@@ -52,6 +52,14 @@ private slots:
         QCOMPARE(test::toldCells(report::ioByProcess, *trace, {"read_bytes", "write_bytes", "syncs"}), "null 100 null");
         QCOMPARE(report::ioByProcess.notRecorded(*trace).at(0).events, "--syscall --all");
     }
+
+    void aLockCallDuringAHeldBackSwitchHasNoFile()
+    {
+        const TracePtr trace = test::traceOfScript("0 0 run 10; 100 1 run 10; 110 1 syscall_entry_flock fd=3 cmd=2;"
+                                                   "120 1 syscall_exit_flock ret=0; 130 0 sleep; 200 1 sleep");
+        QCOMPARE(trace->lockCalls.size(), 1U);
+        QCOMPARE(trace->lockCalls[0].file(), NameId::None);
+    }
 };
 
 STALLVIEW_TEST(FilesTest)
