@@ -50,7 +50,7 @@ private slots:
         const TracePtr trace =
             test::scriptedTrace(1, {10}, "5 0 run 10; 20 0 syscall_entry_write fd=3; 21 0 syscall_exit_write ret=100");
         QCOMPARE(test::toldCells(report::ioByProcess, *trace, {"read_bytes", "write_bytes", "syncs"}), "null 100 null");
-        QCOMPARE(report::ioByProcess.notRecorded(*trace).at(0).events, "--syscall --all");
+        QCOMPARE(report::ioByProcess.notRecorded(*trace).at(0).events, Recordable::Syscalls);
     }
 
     void aLockCallDuringAHeldBackSwitchHasNoFile()
