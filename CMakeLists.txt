@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Stallview VERSION 0.1.0 DESCRIPTION "Viewer for LTTng kernel traces and JVM events" LANGUAGES CXX)
+project(Stallview VERSION 0.1.0 DESCRIPTION "Says what stalled in a kernel trace or a JVM, and who caused it" LANGUAGES CXX)
 
 option(STALLVIEW_WERROR "Treat compiler warnings as errors" OFF)
 

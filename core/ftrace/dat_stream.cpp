@@ -38,13 +38,15 @@ std::optional<Loss> DatStream::advance(bool isRecordDamaged)
 {
     const std::uint64_t offset = m_record->offset;
     tracecmd_free_record(m_record);
-    if (tep_record* next = tracecmd_read_data(m_input, m_cpu))
+    tep_record* next = tracecmd_read_data(m_input, m_cpu);
+    if (next && next->offset > offset)
         return arriveAt(next, isRecordDamaged);
+    // Damage can make the library go round in circles.
+    tracecmd_free_record(std::exchange(next, nullptr));
 
     // The library ends a stream at a bad page. The last page may simply hold no events.
     constexpr int mostTries = 256;
     const std::uint64_t afterNext = offset - offset % pageSize() + 2 * pageSize();
-    tep_record* next = nullptr;
     for (int tries = 0; !next && tries < mostTries && afterNext + tries * pageSize() < m_end; ++tries)
         next = tracecmd_read_at(m_input, afterNext + tries * pageSize(), nullptr);
     if (next && (next->cpu != m_cpu || next->offset <= offset))

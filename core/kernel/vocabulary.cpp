@@ -6,7 +6,7 @@ Vocabulary::Vocabulary()
 {
     name("");
     for (std::size_t state = 0; state < stateCount; ++state)
-        label({static_cast<State>(state)});
+        lookUpLabel(state, {static_cast<State>(state)});
 }
 
 NameId Vocabulary::name(std::string_view text)
@@ -28,10 +28,8 @@ void Vocabulary::settleName(NameId id, const std::string& text)
     m_names[static_cast<qsizetype>(id)] = QString::fromStdString(text);
 }
 
-Label Vocabulary::label(Activity activity)
+Label Vocabulary::lookUpLabel(std::uint64_t key, Activity activity)
 {
-    const std::uint64_t key = indexOf(activity.name) << 16U | indexOf(activity.reason) << 8U |
-                              indexOf(activity.edge) << 4U | indexOf(activity.state);
     if (const auto known = m_labels.find(key); known != m_labels.end())
         return known->second;
     std::vector<Activity>& ofState = m_activities[indexOf(activity.state)];

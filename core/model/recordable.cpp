@@ -146,7 +146,9 @@ QStringList commandsForEvents(Tracer tracer, Recordables wanted)
 
 QString eventNames(Tracer tracer, const Recordables& events)
 {
-    return listInWords(eventsOf(tracer, events));
+    // LTTng has options for system calls, and no name.
+    return listInWords(
+        eventsOf(tracer, events).replaceInStrings(wordsFor(Recordable::Syscalls).lttngEvents, "all system calls"));
 }
 
 QString howToRecord(Tracer tracer, const Recordables& wanted)

@@ -5,7 +5,6 @@ namespace {
 
 /// Twice the most CPUs.
 constexpr std::size_t mostOpenBlocks = 16'384;
-constexpr std::size_t blocksPerBatch = 32;
 
 std::pair<Duration, std::int64_t> placeInOrder(const PerfRecord& record, std::int64_t position)
 {
@@ -20,7 +19,6 @@ OrderedRecords::OrderedRecords(const PerfFile& file, Duration from) : m_header(f
         if (block.latest >= from)
             m_blocks.push_back(&block);
     }
-    parseAhead(0);
 }
 
 const PerfRecord* OrderedRecords::next()
@@ -78,36 +76,16 @@ void OrderedRecords::enqueue(std::unique_ptr<OpenBlock> block)
 
 void OrderedRecords::openNextBlock()
 {
-    if (m_ready.empty()) {
-        m_ready = m_parsing.get();
-        parseAhead(m_nextBlock + m_ready.size());
-    }
-    if (m_ready.back()->waiting.empty())
+    std::unique_ptr<OpenBlock> block = m_spent.empty() ? std::make_unique<OpenBlock>() : std::move(m_spent.back());
+    if (!m_spent.empty())
+        m_spent.pop_back();
+    block->parse(m_header, *m_blocks[m_nextBlock++]);
+    if (block->waiting.empty())
         m_failure = Error{"has changed while it was being read. Open it again."};
     else if (m_queue.size() == mostOpenBlocks)
         m_failure = Error{"has its records too far out of time order: over 1 GiB of them span one moment."};
     else
-        enqueue(std::move(m_ready.back()));
-    m_ready.pop_back();
-    ++m_nextBlock;
-}
-
-void OrderedRecords::parseAhead(std::size_t first)
-{
-    Batch batch(std::min(blocksPerBatch, m_blocks.size() - first));
-    for (std::unique_ptr<OpenBlock>& block : batch) {
-        block = m_spent.empty() ? std::make_unique<OpenBlock>() : std::move(m_spent.back());
-        if (!m_spent.empty())
-            m_spent.pop_back();
-    }
-    const auto parse = [this, first](Batch blocks) {
-        for (std::size_t i = 0; i < blocks.size(); ++i)
-            blocks[blocks.size() - 1 - i]->parse(m_header, *m_blocks[first + i]);
-        return blocks;
-    };
-    // The first batch is needed at once.
-    m_parsing =
-        std::async(first == 0 || batch.empty() ? std::launch::deferred : std::launch::async, parse, std::move(batch));
+        enqueue(std::move(block));
 }
 
 OrderedRecords::Place OrderedRecords::OpenBlock::nextPlace() const

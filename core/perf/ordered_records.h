@@ -2,12 +2,12 @@
 
 #include "core/perf/perf_file.h"
 
-#include <future>
+#include <memory>
 
 namespace stallview::perf {
 
 /// Gives the kernel's records in time order, and those of equal time as they were written. It holds only the blocks
-/// that span the present moment, one or two for each CPU, and the next few, which another thread parses meanwhile.
+/// that span the present moment, one or two for each CPU.
 class OrderedRecords {
 public:
     /// Some records from before `from` may come too.
@@ -30,7 +30,6 @@ private:
         void parse(const PerfHeader& header, const RecordBlock& block);
         Place nextPlace() const;
     };
-    using Batch = std::vector<std::unique_ptr<OpenBlock>>;
     struct Queued {
         Place place;
         std::unique_ptr<OpenBlock> block;
@@ -40,17 +39,14 @@ private:
     void turnToEarliest();
     void enqueue(std::unique_ptr<OpenBlock> block);
     void openNextBlock();
-    void parseAhead(std::size_t first);
     /// Whether the record that comes next is the same again.
     bool isRepeatedNext(const PerfRecord& record) const;
 
     const PerfHeader& m_header;
     std::vector<const RecordBlock*> m_blocks;
     std::size_t m_nextBlock = 0;
-    /// The parsed blocks from the next one on, in reverse.
-    Batch m_ready;
     /// Kept for their memory.
-    Batch m_spent;
+    std::vector<std::unique_ptr<OpenBlock>> m_spent;
     /// A heap, the earliest on top.
     std::vector<Queued> m_queue;
     /// That of the record that was given last.
@@ -58,8 +54,6 @@ private:
     /// No other block has a record before this time.
     Duration m_othersFrom{};
     std::optional<Error> m_failure;
-    /// Last, so that its thread ends before the rest does.
-    std::future<Batch> m_parsing;
 };
 
 } // namespace stallview::perf

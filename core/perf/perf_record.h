@@ -9,6 +9,7 @@
 namespace stallview::perf {
 
 inline constexpr std::size_t recordHeadSize = 8;
+inline constexpr std::uint64_t longestRecord = 65'535;
 /// In the year 2116.
 inline constexpr std::uint64_t latestRecordTime = std::uint64_t{1} << 62U;
 

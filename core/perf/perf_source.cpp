@@ -1,7 +1,7 @@
 #include "core/perf/perf_source.h"
 
-#include "core/perf/ordered_records.h"
 #include "core/perf/record_translator.h"
+#include "core/perf/records_ahead.h"
 #include "core/tracepoints/tracepoint_source.h"
 
 #include <QFile>
@@ -124,8 +124,11 @@ public:
         OrderedRecords records(file,
                                from <= Time() ? 0ns : from.time_since_epoch() - file.header.toTimeOfDay.value_or(0ns));
         RecordTranslator translator(file, (*index)->formats, sink);
-        for (const PerfRecord* record = records.next(); record && translator.add(*record);)
-            record = records.next();
+        RecordsAhead ahead(records);
+        for (std::span batch = ahead.next(); !batch.empty(); batch = ahead.next()) {
+            if (!std::ranges::all_of(batch, [&](const PerfRecord& record) { return translator.add(record); }))
+                return std::nullopt;
+        }
         return records.failure() ? std::optional(Error{m_path + ": " + records.failure()->message}) : std::nullopt;
     }
 

@@ -1,12 +1,11 @@
 #pragma once
 
+#include "core/perf/perf_record.h"
 #include "core/perf/record_stream.h"
 
 #include <future>
 
 namespace stallview::perf {
-
-inline constexpr std::uint64_t longestRecord = 65'535;
 
 /// Looks at a stream from start to end through a buffer, while another thread reads what comes next.
 class StreamWindow {
