@@ -3,6 +3,7 @@
 #include "app/run_command.h"
 #include "app/signal_handlers.h"
 #include "core/load/workers.h"
+#include "core/model/out_of_memory.h"
 #include "ui/window/run_window.h"
 
 #include <QApplication>
@@ -111,7 +112,9 @@ int main(int argc, char** argv)
     installSignalHandlers();
     QCoreApplication::setApplicationName("stallview");
     QCoreApplication::setApplicationVersion(STALLVIEW_VERSION);
-    const ExitStatus status = runProgram(argc, argv);
+    ExitStatus status = ExitStatus::Done;
+    if (const std::optional<Error> error = catchOutOfMemory([&] { status = runProgram(argc, argv); }))
+        status = fail(ExitStatus::UnusableInput, error->message);
     // Help, the version and the like go through stdio.
     if (std::fflush(stdout) != 0 || std::ferror(stdout))
         return valueOf(fail(ExitStatus::UnusableInput, "cannot write the result: " + qt_error_string(errno)));

@@ -1,6 +1,7 @@
 #include "core/ftrace/dat_protocol.h"
 
 #include <QDataStream>
+#include <QIODevice>
 
 namespace stallview::ftrace {
 

@@ -8,6 +8,7 @@
 #include <QtConcurrentRun>
 
 #include <algorithm>
+#include <span>
 
 namespace stallview::ui {
 namespace {

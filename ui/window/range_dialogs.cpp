@@ -121,7 +121,8 @@ bool askForRangeToOpen(load::LoadRequest& request, QWidget* parent)
 
 void saveSelectedRange(const ViewState& view, load::LoadRequest request, QWidget* parent)
 {
-    const TracePtr trace = view.trace();
+    // A load can replace the view's trace while the dialogs are open.
+    const TracePtr trace = view.trace(); // NOLINT(performance-unnecessary-copy-initialization)
     request.range = [range = view.analysedRange()](const TimeContext&) { return Result<TimeRange>(range); };
     const QString folder = askWhereToSaveCut(*trace, parent);
     if (folder.isEmpty())

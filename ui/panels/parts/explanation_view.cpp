@@ -2,6 +2,7 @@
 
 #include "core/model/text.h"
 #include "ui/panels/parts/explanation_parts.h"
+#include "ui/theme.h"
 #include "ui/widgets.h"
 
 #include <QFontDatabase>
