@@ -26,8 +26,8 @@ void measureCuts()
         const QString from = QString::number(toNs(begin));
         const QString to = QString::number(toNs(begin + 1s));
         const QTemporaryDir folder;
-        cuts.push_back(timeOfStallview({"cut", "--from", from, "--to", to, "-o", folder.path(), large}) +
-                       timeOfStallview({"info", "--no-cache", folder.path()}));
+        const Duration cutting = timeOfStallview({"cut", "--from", from, "--to", to, "-o", folder.path(), large});
+        cuts.push_back(cutting + timeOfStallview({"info", "--no-cache", folder.path()}));
         openings.push_back(timeOfStallview({"info", "--only", from + ',' + to, large}));
     }
     report("large: cutting one second and opening the cut, median", percentile(cuts, 0.5), whole / 10);

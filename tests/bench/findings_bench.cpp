@@ -34,7 +34,7 @@ void measureFindings(const QString& name, const Trace& trace, Duration target)
 {
     report(name + ", findings", medianOf(3, [&] { analysis::findStalls(trace, trace.extent); }), target);
     const std::size_t peak = peakHeapOf([&] { analysis::findStalls(trace, trace.extent); });
-    report("  their memory at its peak", formatBytes(qint64(peak)), "does not grow with the events");
+    report("  their memory at its peak", formatBytes(qint64(peak)), counted(std::ssize(trace.threads), "thread"));
 }
 
 const Registration findingsBenchmarks("findings", [] {

@@ -73,8 +73,7 @@ void shootOverview()
 
 void shootFindings()
 {
-    Shoot shoot(test::unpacked(test::referencePath("stalls/redis-aof.tar.xz")) + "/redis-aof", ui::ThemeChoice::Light,
-                {1400, 800});
+    Shoot shoot(test::sourcePath("resources/redis-aof.tar.xz"), ui::ThemeChoice::Light, {1400, 800});
     shoot.clickFirstRow("Findings");
     shoot.save("findings");
 }

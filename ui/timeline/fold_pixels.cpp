@@ -12,10 +12,10 @@ namespace {
 constexpr float heatShades = 12;
 
 /// All the lanes or CPUs of a heat strip share a number of look-ups, so a frame's cost does not grow with them.
-Buckets heatBuckets(const TimeScale& scale, std::size_t sources)
+Buckets heatBuckets(const TimeScale& scale, std::size_t sources, int leastColumns = 1)
 {
     constexpr std::size_t mostLookUps = 16'000;
-    return scale.buckets(static_cast<int>(scale.columns() * sources / mostLookUps) + 1);
+    return scale.buckets(static_cast<int>(scale.columns() * sources / mostLookUps) + leastColumns);
 }
 
 QRectF lineOfStrip(const QRectF& bar, std::size_t line, std::size_t lines)
@@ -156,7 +156,7 @@ void paintFoldedGroup(Canvas& canvas, const RowPainter& painter, const LaneGroup
     const Scene& scene = painter.scene();
     const std::vector<HeatLine> lines = heatLinesOf(scene.trace(), group);
     // Spans cost more to look up than a CPU's states, and this row is in view by default.
-    const Buckets buckets = heatBuckets(scene.scale, 4 * group.lanes.size());
+    const Buckets buckets = heatBuckets(scene.scale, 4 * group.lanes.size(), 4);
     for (std::size_t line = 0; line < lines.size(); ++line) {
         const Category category = lines[line].category;
         const QColor color = category == Category::General ? scene.colors.mutedText : scene.colors.color(category);
