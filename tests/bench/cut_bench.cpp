@@ -48,7 +48,7 @@ void measureSecondOpening(const QString& name, const QString& archive)
 
 const Registration cutGroup("cut", measureCuts);
 const Registration archiveGroup("archive", [] {
-    measureSecondOpening("the sample, with JVM files", test::runStallview({"sample"}).out.trimmed());
+    measureSecondOpening("the sample, with JVM files", test::sourcePath("resources/jvm-g1.tar.xz"));
     measureSecondOpening("busy.tar.xz", test::referencePath("kernel/recorded/busy.tar.xz"));
 });
 
