@@ -95,6 +95,8 @@ ExitStatus runOnTrace(const Command& command, const QCommandLineParser& parser, 
     if (!loaded)
         return ExitStatus::UnusableInput;
     const Trace& trace = *loaded;
+    // The program ends next, which frees a long log's events quicker than their destructors would.
+    [[maybe_unused]] static const auto* const keptJvms = new std::vector(trace.jvms);
 
     const bool isChosen = parser.isSet("from") || parser.isSet("to");
     const Result<TimeRange> range =

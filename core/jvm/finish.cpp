@@ -1,5 +1,6 @@
 #include "core/jvm/finish.h"
 
+#include <future>
 #include <map>
 
 namespace stallview::jvm {
@@ -259,12 +260,18 @@ void tidyRecording(JvmRecording& recording)
 Jvm finishJvm(JvmRecording recording)
 {
     Jvm jvm = std::move(recording.jvm);
-    TimeRange extent = recording.window;
-    forEachEventList([&](auto list) {
-        for (const auto& event : jvm.*list)
-            extent = hullOf(extent, extentOf(event));
-    });
-    jvm.extent = {extent.begin, extent.end + 1ns};
+    // This reads only the events' times, which the rest leaves alone. A thread pays only for a long log.
+    constexpr std::size_t manyPauses = 10'000;
+    const auto measure = [&jvm, extent = recording.window]() mutable {
+        forEachEventList([&](auto list) {
+            for (const auto& event : jvm.*list)
+                extent = hullOf(extent, extentOf(event));
+        });
+        jvm.extent = {extent.begin, extent.end + 1ns};
+        jvm.covered = {coverageOf(jvm.stops), coverageOf(jvm.pauses), coverageOfStalls(jvm.allocationStalls)};
+    };
+    std::future<void> measuring = std::async(
+        jvm.pauses.size() < manyPauses ? std::launch::deferred : std::launch::async | std::launch::deferred, measure);
 
     const CollectionIndex collections(jvm.collections);
     describePauses(jvm, collections);
@@ -274,7 +281,7 @@ Jvm finishJvm(JvmRecording recording)
         completeSpaces(jvm);
     deriveIdleTime(jvm, collections);
     countUnloadedClasses(jvm);
-    jvm.covered = {coverageOf(jvm.stops), coverageOf(jvm.pauses), coverageOfStalls(jvm.allocationStalls)};
+    measuring.get();
     return jvm;
 }
 
