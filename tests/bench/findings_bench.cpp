@@ -1,6 +1,7 @@
 #include "core/analysis/findings.h"
 #include "core/model/text.h"
 #include "tests/bench/bench.h"
+#include "tests/support/synthetic_trace.h"
 
 #include <thread>
 
@@ -40,6 +41,11 @@ void measureFindings(const QString& name, const Trace& trace, Duration target)
 const Registration findingsBenchmarks("findings", [] {
     measureFindings("busy", *loaded(busyFolder()), 300ms);
     measureFindings("large", *loaded(largeFolder()), 2s);
+    // Large has more threads too, so these tell the events' part.
+    for (const int turns : {250'000, 2'500'000}) {
+        const Trace trace = test::syntheticTrace({.cpus = 4, .threads = 100, .turns = turns});
+        measureFindings(counted(trace.events, "simulated event"), trace, 300ms);
+    }
 });
 
 } // namespace
