@@ -139,7 +139,8 @@ Duration zoneOffsetAt(Time time, TimeZone zone)
 QString formatClock(Time time, TimeZone zone, const QString& pattern)
 {
     const seconds shown = floor<seconds>(time.time_since_epoch() + zoneOffsetAt(time, zone));
-    return QDateTime::fromSecsSinceEpoch(shown.count(), Qt::UTC).toString(pattern);
+    static const QDateTime epoch = QDateTime::fromSecsSinceEpoch(0).toUTC();
+    return epoch.addSecs(shown.count()).toString(pattern);
 }
 
 QString formatDate(Time time, TimeZone zone, DayClock clock, const QString& pattern)

@@ -26,7 +26,7 @@ struct ScriptedLog {
             QByteArray line;
             if (options.start) {
                 const QDateTime now =
-                    QDateTime::fromMSecsSinceEpoch(1'799'000'000'000 + *options.start + uptime, Qt::UTC);
+                    QDateTime::fromMSecsSinceEpoch(1'799'000'000'000 + *options.start + uptime).toUTC();
                 line = now.toString("[yyyy-MM-ddThh:mm:ss.zzz+0000]").toUtf8();
             }
             line += '[' + QByteArray::number(static_cast<double>(uptime) / 1000, 'f', 3) + "s]" + options.numbers;
