@@ -38,10 +38,10 @@ Failure::Cause takeLibraryError()
 {
     const std::unique_ptr<const bt_error, void (*)(const bt_error*)> error(bt_current_thread_take_error(),
                                                                            bt_error_release);
-    // The library has no error codes, only these texts.
+    // The library has no error codes, only these texts: that of 2.0, and that of 2.1.
     for (std::uint64_t i = 0; error && i < bt_error_get_cause_count(error.get()); ++i) {
         const std::string_view text = bt_error_cause_get_message(bt_error_borrow_cause_by_index(error.get(), i));
-        if (text.starts_with("No event class with ID"))
+        if (text.starts_with("No event class with ID") || text.find("no event record class exists") != text.npos)
             return Failure::Cause::UndeclaredEvent;
     }
     return Failure::Cause::BadEvent;
