@@ -82,6 +82,7 @@ void blameDisk(const Trace& trace, ChainLink& link, const HeldTime& held)
         return;
     known.keepLargest(std::mem_fn(&HoldUp::disk));
     const DiskId disk = known.holdUps.front().disk.value_or(DiskId());
+    link.disk = disk;
     link.culprit.name = link.object = diskName(trace, disk);
     std::vector<TimeRange> waits;
     for (const HoldUp& holdUp : held.holdUps) {
@@ -164,8 +165,10 @@ ChainLink linkOf(const Trace& trace, HeldTime& held)
         }
         break;
     case Cause::CpuContention:
-        if (const std::optional<CpuId> cpu = prevailing(held, &HoldUp::cpu); cpu && *cpu != CpuId::Unknown)
+        if (const std::optional<CpuId> cpu = prevailing(held, &HoldUp::cpu); cpu && *cpu != CpuId::Unknown) {
+            link.cpu = *cpu;
             link.object = trace.cpuName(*cpu);
+        }
         [[fallthrough]];
     case Cause::PriorityInversion:
     case Cause::Lock:

@@ -71,6 +71,9 @@ struct ChainLink {
     ThreadId via = ThreadId::Unknown;
     /// For Unknown.
     Unseen unseen = Unseen::Nothing;
+    /// Where `object` is the name of a disk or a CPU: which.
+    std::optional<DiskId> disk;
+    CpuId cpu = CpuId::Unknown;
 };
 
 /// Why a range of one thread took as long as it did.

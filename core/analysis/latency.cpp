@@ -2,7 +2,6 @@
 
 #include "core/analysis/in_parallel.h"
 #include "core/analysis/kernel_facts.h"
-#include "core/model/unnamed_call.h"
 
 #include <memory>
 
@@ -16,8 +15,9 @@ public:
     TotalledSubjects(const Trace& trace, LatencyKind kind)
     {
         if (kind == LatencyKind::Syscall && hasEventEndingIn(trace, u"_unknown")) {
-            for (const QString& name : trace.names)
-                m_isUnnamed.push_back(isUnnamedCall(name));
+            m_isUnnamed.resize(trace.names.size());
+            for (const NameId call : trace.numberedCalls)
+                m_isUnnamed[indexOf(call)] = true;
         }
     }
 

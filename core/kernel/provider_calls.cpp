@@ -1,7 +1,6 @@
 #include "core/kernel/state_provider.h"
 
 #include "core/kernel/event_names.h"
-#include "core/model/unnamed_call.h"
 
 namespace stallview::kernel {
 
@@ -15,7 +14,7 @@ void StateProvider::onSyscallEntry(LiveCpu& cpu, const SyscallEntry& event, Prep
     expectThreadContext(cpu);
     OpenSyscall call{type.subject, event.descriptor, type.fileEffect, type.maySend};
     if (type.isNumberedSyscall)
-        call = {m_trace.words.name(nameOfUnnamedCall(event.number))};
+        call = {m_trace.words.numberedCall(event.number)};
     // Restoring the registers wipes out the call's number, so that its exit may go unreported.
     if (type.isSigreturn || (type.mayHideSigreturn && maybeSigreturn(event.number))) [[unlikely]] {
         if (cpu.current) {

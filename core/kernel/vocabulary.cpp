@@ -17,6 +17,14 @@ NameId Vocabulary::name(std::string_view text)
     return m_nameIds[std::string(text)] = static_cast<NameId>(m_names.size() - 1);
 }
 
+NameId Vocabulary::numberedCall(int number)
+{
+    NameId& id = m_numberedCalls[number];
+    if (id == NameId::None)
+        id = name("syscall " + std::to_string(number));
+    return id;
+}
+
 NameId Vocabulary::provisionalName(const std::string& text)
 {
     m_names << QString::fromStdString(text);
@@ -42,6 +50,8 @@ Label Vocabulary::lookUpLabel(std::uint64_t key, Activity activity)
 void Vocabulary::copyTo(Trace& trace) const
 {
     trace.names = m_names;
+    for (const auto& [number, id] : m_numberedCalls)
+        trace.numberedCalls.push_back(id);
     trace.activities = m_activities;
 }
 

@@ -3,6 +3,7 @@
 #include "core/model/text_map.h"
 #include "core/model/trace.h"
 
+#include <map>
 #include <unordered_map>
 
 namespace stallview::kernel {
@@ -14,6 +15,8 @@ public:
 
     NameId name(std::string_view text);
     const QString& text(NameId id) const { return m_names.at(qsizetype(id)); }
+    /// "syscall 451", for a call that the tracer has no name for.
+    NameId numberedCall(int number);
     /// A name of its own, whose text is replaced once it is known.
     NameId provisionalName(const std::string& text);
     void settleName(NameId id, const std::string& text);
@@ -38,6 +41,7 @@ private:
 
     TextMap<NameId> m_nameIds;
     QStringList m_names;
+    std::map<int, NameId> m_numberedCalls;
     std::unordered_map<std::uint64_t, Label> m_labels;
     /// By ten bits of the key's hash, as nearly every event needs a label. Key 0 is that of Label().
     std::array<std::pair<std::uint64_t, Label>, 1024> m_recentLabels{};

@@ -95,7 +95,9 @@ bool isSound(const Trace& trace)
         return disk.depthLane == LaneId::None ||
                (indexOf(disk.depthLane) < trace.lanes.size() && trace.lane(disk.depthLane).counter());
     };
-    return std::ranges::all_of(trace.io.disks, hasDepth) && std::ranges::all_of(trace.threads, hasLanes) &&
+    const auto isName = [&](NameId name) { return indexOf(name) < std::size_t(trace.names.size()); };
+    return std::ranges::all_of(trace.numberedCalls, isName) && std::ranges::all_of(trace.io.disks, hasLanes) &&
+           std::ranges::all_of(trace.io.disks, hasDepth) && std::ranges::all_of(trace.threads, hasLanes) &&
            std::ranges::all_of(trace.laneGroups, hasLanes) && std::ranges::all_of(trace.lanes, hasOwner);
 }
 

@@ -41,6 +41,8 @@ struct Disk {
     Column<DiskRequest> requests;
     /// The most time that one of them took.
     Duration longest{};
+    /// Its throughput, queue and latency, as far as they were recorded.
+    std::vector<LaneId> lanes;
     /// How many requests wait or are in flight. None if only completions were recorded, and while loading.
     LaneId depthLane = LaneId::None;
 };

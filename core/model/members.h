@@ -18,11 +18,11 @@ auto membersOf(Is<Trace> auto& trace)
     auto& [title, paths, identity, parts, tracer, clock, extent, keptRange, loadedUntil, hosts, cpus, threads, jvms,
            lanes, laneGroups, sampleSets, io, memory, network, lockCalls, stacks, symbolSearches, events, lostEvents,
            countsLostEvents, eventCounts, eventTimes, eventIndex, eventSource, recordedByHost, diagnostics, names,
-           activities, storage] = trace;
+           numberedCalls, activities, storage] = trace;
     return std::tie(identity, parts, tracer, clock, extent, keptRange, hosts, cpus, threads, lanes, laneGroups,
                     sampleSets, io, memory, network, lockCalls, stacks, symbolSearches, events, lostEvents,
                     countsLostEvents, eventCounts, eventTimes, eventIndex, recordedByHost, diagnostics, names,
-                    activities);
+                    numberedCalls, activities);
 }
 
 /// Only JVM files have landmarks, and those are read anew.
@@ -54,7 +54,7 @@ STALLVIEW_MEMBERS(SummaryTree<SpanLevel::Summary>, nodes)
 STALLVIEW_MEMBERS(CounterLane, style, points, summaries, fields)
 STALLVIEW_MEMBERS(SummaryTree<CounterTotals>, nodes)
 STALLVIEW_MEMBERS(Io, disks, fileCalls, otherCalls, longestSleepingCall, recordedByHost)
-STALLVIEW_MEMBERS(Disk, host, name, requests, longest, depthLane)
+STALLVIEW_MEMBERS(Disk, host, name, requests, longest, lanes, depthLane)
 STALLVIEW_MEMBERS(Network, clocks, connections, packets, wakes, transfers, longestTransfer, recorded)
 STALLVIEW_MEMBERS(MemoryUse, events, recordedByHost, hasStalls)
 STALLVIEW_MEMBERS(RecordedMemory, faults, pages, reclaim, compaction, allCalls, gaps)

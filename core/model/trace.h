@@ -193,6 +193,8 @@ struct Trace {
     std::vector<Diagnostic> diagnostics;
 
     QStringList names;
+    /// Of the system calls that the tracer has no name for, which go by their numbers.
+    std::vector<NameId> numberedCalls;
     std::array<std::vector<Activity>, stateCount> activities;
     /// Keeps alive the memory that the columns point into.
     std::vector<std::shared_ptr<const void>> storage;

@@ -83,7 +83,8 @@ void addDiskLanes(kernel::LiveTrace& trace, kernel::LiveDisk& live, DepthEvidenc
     Disk& disk = live.disk;
     const Column<DiskRequest> requests = live.requests.snapshot();
     trace.store.flush();
-    const auto infoOf = [&](const QString& what) {
+    const auto nextLane = [&](const QString& what) {
+        disk.lanes.push_back(trace.lanes.nextId());
         return LaneInfo{.key = QStringLiteral("disks/%1/").arg(valueOf(disk.host)) + disk.name + '/' + what,
                         .title = disk.name + ' ' + what,
                         .group = trace.lanes.resourcesOf(disk.host)};
@@ -91,16 +92,16 @@ void addDiskLanes(kernel::LiveTrace& trace, kernel::LiveDisk& live, DepthEvidenc
     for (const DiskRequest::Kind kind : {DiskRequest::Kind::Read, DiskRequest::Kind::Write}) {
         if (movesBytes(requests, kind))
             writeThroughput(
-                {trace, infoOf(kind == DiskRequest::Kind::Read ? "reads" : "writes"), Unit::Bytes, Category::Disk},
+                {trace, nextLane(kind == DiskRequest::Kind::Read ? "reads" : "writes"), Unit::Bytes, Category::Disk},
                 requests, kind, gaps, end);
     }
     if (!trace.io.recordedOn(disk.host).issues)
         return;
     disk.depthLane = trace.lanes.nextId();
-    writeDepth(trace.lanes.addCounter(infoOf("queue"), {.category = Category::Disk}), std::move(depth),
+    writeDepth(trace.lanes.addCounter(nextLane("queue"), {.category = Category::Disk}), std::move(depth),
                {trace.begin, end});
     writeLatencies(
-        trace.lanes.addCounter(infoOf("latency"), {Unit::Nanoseconds, CounterStyle::Shape::Dots, Category::Disk, 1}),
+        trace.lanes.addCounter(nextLane("latency"), {Unit::Nanoseconds, CounterStyle::Shape::Dots, Category::Disk, 1}),
         requests, trace.words);
 }
 

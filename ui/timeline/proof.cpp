@@ -1,6 +1,5 @@
 #include "ui/timeline/proof.h"
 
-#include "core/analysis/disk_queue.h"
 #include "core/analysis/why.h"
 #include "core/model/jvm.h"
 #include "core/model/text.h"
@@ -48,29 +47,17 @@ void appendIfNew(std::vector<Item>& items, Item item)
         items.push_back(item);
 }
 
-void addRowsOfDisk(const Trace& trace, const Disk& disk, std::vector<RowId>& rows)
-{
-    for (const LaneGroup& group : trace.laneGroups) {
-        for (const LaneId id : group.host == disk.host ? std::span(group.lanes) : std::span<const LaneId>()) {
-            if (const Lane& lane = trace.lane(id); lane.counter() && lane.info.title.startsWith(disk.name + ' '))
-                appendIfNew(rows, RowId::ofCounter(id));
-        }
-    }
-}
-
 /// The disks that the chain waited for, and its CPUs if those begin folded.
 std::vector<RowId> resourcesOfChain(const Trace& trace, const analysis::Explanation& explanation)
 {
     std::vector<RowId> rows;
     for (const analysis::ChainLink& link : explanation.chain) {
-        for (std::size_t i = 0; link.cause == analysis::Cause::Disk && i < trace.io.disks.size(); ++i) {
-            if (analysis::diskName(trace, static_cast<DiskId>(i)) == link.object)
-                addRowsOfDisk(trace, trace.io.disks[i], rows);
+        if (link.cause == analysis::Cause::Disk && link.disk) {
+            for (const LaneId lane : trace.io.disk(*link.disk).lanes)
+                appendIfNew(rows, RowId::ofCounter(lane));
         }
-        for (std::size_t i = 0; trace.cpus.size() > RowModel::mostCpusUnfolded && i < trace.cpus.size(); ++i) {
-            if (const auto cpu = static_cast<CpuId>(i); trace.cpuName(cpu) == link.object)
-                appendIfNew(rows, RowId::of(cpu));
-        }
+        if (link.cpu != CpuId::Unknown && trace.cpus.size() > RowModel::mostCpusUnfolded)
+            appendIfNew(rows, RowId::of(link.cpu));
     }
     return rows;
 }
