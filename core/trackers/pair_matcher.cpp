@@ -10,7 +10,7 @@ PairMatcher::Key PairMatcher::keyOf(const Half& half)
 
 SpanQueue& PairMatcher::queueOf(SpanLaneBuilder& lane)
 {
-    return m_queues.try_emplace(&lane, lane, m_nesting).first->second;
+    return m_queues.try_emplace(&lane, lane, m_trace.store, m_nesting).first->second;
 }
 
 void PairMatcher::begin(const Half& half, SpanLaneBuilder& lane, const AddFields& addFields)

@@ -95,7 +95,7 @@ bool TraceMarkerTracker::followAsync(const kernel::TrackedEvent& event, RowKey k
         const std::optional<LaneInfo> info = rowFor(event.host, key, "spans");
         if (!info)
             return false;
-        lane = m_asyncLanes.emplace(key, AsyncLane{{m_trace.lanes.addSpans(*info), m_nesting}}).first;
+        lane = m_asyncLanes.emplace(key, AsyncLane{{m_trace.lanes.addSpans(*info), m_trace.store, m_nesting}}).first;
     }
     auto& [queue, open] = lane->second;
     const auto earlier = open.extract(std::string(cookie));
