@@ -64,6 +64,8 @@ public:
     /// For a thread that no event has mentioned yet, it is kept until one does.
     void identify(const ThreadIdentity& identity);
     Tid pidOf(int tid);
+    /// For a file that no event names. It holds from now on.
+    void nameFile(Tid pid, int descriptor, const std::string& path) { m_files.open(pid, descriptor, path); }
 
     /// The CPU's events in the range are not all there. Call it before any event later than the range's begin.
     void openGap(int cpuNumber, TimeRange range);

@@ -68,6 +68,15 @@ struct PerfFile {
     /// Each is the rest of a sentence about the file.
     std::vector<Diagnostic> diagnostics;
     bool isRepeatable = true;
+
+    /// From perf's pid namespace to the root's. Absent where that is not known.
+    int rootTid(int tid) const
+    {
+        if (rootTids.empty())
+            return tid;
+        const auto found = rootTids.find(tid);
+        return found == rootTids.end() ? kernel::Event::absent : found->second;
+    }
 };
 
 bool beginsLikePerfData(std::string_view start);

@@ -71,6 +71,24 @@ void surveyCpus(const PerfFile& file, tracepoints::Survey& survey)
     }
 }
 
+void surveyOpenFiles(const QString& path, const PerfFile& file, tracepoints::Survey& survey)
+{
+    Result<tracepoints::OpenFiles> open = tracepoints::readOpenFiles(path);
+    if (!open)
+        return survey.diagnostics.push_back({Diagnostic::Kind::Skipped, open.error().message});
+    if (open->files.empty())
+        return;
+    open->listed = {timeOnTrace(file.header, open->listed.begin.time_since_epoch()),
+                    timeOnTrace(file.header, open->listed.end.time_since_epoch())};
+    if (open->listed.begin < survey.span.begin || open->listed.end > survey.span.end)
+        return survey.diagnostics.push_back(
+            {Diagnostic::Kind::Skipped, tracepoints::openFilesPath(path) +
+                                            ": is of a time that the trace does not cover, so files have no names."});
+    for (tracepoints::OpenFile& each : open->files)
+        each.pid = file.rootTid(each.pid);
+    survey.openFiles = std::move(*open);
+}
+
 class PerfTracepoints : public tracepoints::TracepointFile {
 public:
     PerfTracepoints(QString path, std::shared_ptr<SharedIndex> index)
@@ -111,6 +129,7 @@ public:
             for (const Diagnostic& diagnostic : *list)
                 survey.diagnostics.push_back({diagnostic.kind, m_path + ": " + diagnostic.message, diagnostic.remedy});
         }
+        surveyOpenFiles(m_path, file, survey);
         return survey;
     }
 
@@ -149,7 +168,7 @@ bool isPerfData(const QString& path)
 std::shared_ptr<const source::TraceSource> openPerfData(TraceFileSet files)
 {
     for (TraceFiles& trace : files.traces)
-        trace.files += threadFilesBeside(trace.path);
+        trace.files += threadFilesBeside(trace.path) << tracepoints::openFilesPath(trace.path);
     return tracepoints::sourceOfTracepoints(
         std::move(files), [index = std::make_shared<SharedIndex>()](const QString& path) {
             return Result(std::unique_ptr<tracepoints::TracepointFile>(std::make_unique<PerfTracepoints>(path, index)));

@@ -34,21 +34,13 @@ bool RecordTranslator::add(const PerfRecord& record)
     }
 }
 
-int RecordTranslator::rootTid(int tid) const
-{
-    if (m_file.rootTids.empty())
-        return tid;
-    const auto found = m_file.rootTids.find(tid);
-    return found == m_file.rootTids.end() ? kernel::Event::absent : found->second;
-}
-
 tracepoints::Record RecordTranslator::begin(const PerfRecord& record, const tracepoints::Format& format) const
 {
     tracepoints::Record result{&format, timeOnTrace(m_header, record.time)};
     if (!format.isSideband) {
         result.cpu = record.cpu >= 0 && record.cpu < kernel::maxCpus ? record.cpu : kernel::Event::absent;
-        result.tid = rootTid(record.tid);
-        result.pid = rootTid(record.pid);
+        result.tid = m_file.rootTid(record.tid);
+        result.pid = m_file.rootTid(record.pid);
     }
     return result;
 }
@@ -91,7 +83,7 @@ bool RecordTranslator::addSwitch(const PerfRecord& record)
     tracepoints::Record result = begin(record, *m_formats.switches);
     ByteCursor fields = m_header.cursor(record.data);
     fields.i32();
-    const int next = !isOut ? result.tid : namesOther ? rootTid(fields.i32()) : kernel::Event::absent;
+    const int next = !isOut ? result.tid : namesOther ? m_file.rootTid(fields.i32()) : kernel::Event::absent;
     constexpr int runnable = 0;
     constexpr int dead = 16;
     // A thread that has been reaped has no tid any more.
@@ -107,9 +99,9 @@ bool RecordTranslator::addName(const PerfRecord& record)
 {
     constexpr std::size_t longestName = 64;
     ByteCursor fields = m_header.cursor(record.data);
-    const int pid = rootTid(fields.i32());
+    const int pid = m_file.rootTid(fields.i32());
     const int ownTid = fields.i32();
-    const int tid = rootTid(ownTid);
+    const int tid = m_file.rootTid(ownTid);
     const std::string& name = m_names[ownTid] = fields.text(fields.left()).substr(0, longestName);
     m_sink.identify(
         {.tid = tid, .pid = pid, .name = name, .namespaceTid = tid == ownTid ? kernel::Event::absent : ownTid});
@@ -123,10 +115,10 @@ bool RecordTranslator::addName(const PerfRecord& record)
 bool RecordTranslator::addFork(const PerfRecord& record)
 {
     ByteCursor fields = m_header.cursor(record.data);
-    const int pid = rootTid(fields.i32());
-    const int parent = rootTid(fields.i32());
+    const int pid = m_file.rootTid(fields.i32());
+    const int parent = m_file.rootTid(fields.i32());
     const int ownTid = fields.i32();
-    const int tid = rootTid(ownTid);
+    const int tid = m_file.rootTid(ownTid);
     const auto forker = m_names.find(fields.i32());
     const std::string& name = m_names[ownTid] = forker == m_names.end() ? std::string() : forker->second;
     m_sink.identify({.tid = tid,
@@ -153,7 +145,7 @@ bool RecordTranslator::addMapping(const PerfRecord& record)
 {
     constexpr std::size_t longestId = 20;
     ByteCursor fields = m_header.cursor(record.data);
-    const int pid = rootTid(fields.i32());
+    const int pid = m_file.rootTid(fields.i32());
     fields.i32();
     const std::array place{std::int64_t(fields.u64()), std::int64_t(fields.u64()), std::int64_t(fields.u64())};
     std::int64_t inode = 0;

@@ -24,8 +24,6 @@ private:
     void addExit(const PerfRecord& record);
     bool addMapping(const PerfRecord& record);
 
-    /// From perf's pid namespace to the root's. Absent where that is not known.
-    int rootTid(int tid) const;
     tracepoints::Record begin(const PerfRecord& record, const tracepoints::Format& format) const;
     std::string_view payloadOf(std::initializer_list<std::int64_t> words);
 

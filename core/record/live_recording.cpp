@@ -1,5 +1,7 @@
 #include "core/record/live_recording.h"
 
+#include "core/tracepoints/open_files.h"
+
 #include <QDir>
 
 #include <tuple>
@@ -53,7 +55,9 @@ void LiveRecording::undo()
     std::ignore = stop();
     for (const char* folder : {"/kernel", "/ust"})
         QDir(request.folder + folder).removeRecursively();
-    QFile::remove(request.folder + "/perf.data");
+    const QString perfData = request.folder + "/perf.data";
+    QFile::remove(perfData);
+    QFile::remove(tracepoints::openFilesPath(perfData));
     if (!didFolderExist)
         QDir().rmdir(request.folder);
 }

@@ -1,5 +1,6 @@
 #include "core/record/perf_session.h"
 
+#include "core/record/file_listing.h"
 #include "core/record/perf_commands.h"
 #include "core/record/shell.h"
 #include "core/record/tool_process.h"
@@ -72,7 +73,7 @@ std::optional<Error> PerfSession::start(const QString& folder, const Tell&)
     m_perf.write("\n");
     m_isStarted = m_perf.waitForReadyRead(-1);
     if (m_isStarted)
-        return {};
+        return m_options.keep ? std::nullopt : saveOpenFiles(folder);
     m_perf.waitForFinished(-1);
     const Error error = failure();
     static const QRegularExpression refusal("perf_event_paranoid|No permission|not permitted");
@@ -93,6 +94,8 @@ std::optional<Error> PerfSession::keepUp()
 Result<BufferReach> PerfSession::save(const QString& folder, Time)
 {
     if (std::optional<Error> error = keepUp())
+        return *error;
+    if (std::optional<Error> error = saveOpenFiles(folder))
         return *error;
     kill(static_cast<pid_t>(m_perf.processId()), SIGUSR2);
     // It says so once the file is whole: [ perf record: Dump FOLDER/perf.data.TIME ]
@@ -132,6 +135,19 @@ void PerfSession::end()
         m_perf.kill();
     m_perf.closeWriteChannel();
     m_perf.waitForFinished(-1);
+}
+
+std::optional<Error> PerfSession::saveOpenFiles(const QString& folder) const
+{
+    // A call's two events take under 200 bytes, so this is less than a tenth of one CPU's buffer.
+    constexpr int callsPerMiB = 512;
+    const QByteArray list =
+        tracepoints::serializeOpenFiles(listOpenFiles(m_watched, m_options.bufferMiB() * callsPerMiB));
+    // Not synced, which would delay the saving of the buffers.
+    QFile file(tracepoints::openFilesPath(folder + perfFile));
+    if (file.open(QIODevice::WriteOnly | QIODevice::Unbuffered) && file.write(list) == list.size())
+        return {};
+    return Error{"cannot write " + file.fileName() + ": " + file.errorString()};
 }
 
 QStringList PerfSession::warnings()

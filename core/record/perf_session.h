@@ -9,7 +9,11 @@ namespace stallview::record {
 /// `perf record` of the whole machine.
 class PerfSession : public Tracing {
 public:
-    explicit PerfSession(const TraceOptions& options) : m_options(options) {}
+    /// The files of the `watched` processes are listed first.
+    PerfSession(const TraceOptions& options, std::vector<Tid> watched)
+        : m_options(options), m_watched(std::move(watched))
+    {
+    }
     ~PerfSession() override;
     Q_DISABLE_COPY_MOVE(PerfSession)
 
@@ -28,8 +32,11 @@ private:
     QStringList warnings();
     Error failure();
     void end();
+    /// For the perf.data in the folder, which must cover this moment.
+    std::optional<Error> saveOpenFiles(const QString& folder) const;
 
     TraceOptions m_options;
+    std::vector<Tid> m_watched;
     QStringList m_tracepoints;
     QString m_folder;
     QProcess m_perf;

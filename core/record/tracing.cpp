@@ -36,7 +36,7 @@ Result<std::unique_ptr<Tracing>> chooseTracing(const RecordRequest& request, con
         missing << lttng.error().message;
     }
     if (request.tracer != TracerChoice::Lttng) {
-        Result<std::unique_ptr<Tracing>> perf = usableSession<PerfSession>(request.tracing);
+        Result<std::unique_ptr<Tracing>> perf = usableSession<PerfSession>(request.tracing, request.jvms);
         if (perf && !missing.isEmpty())
             tell("tracing with perf, because " + missing.first().section('\n', 0, 0));
         if (perf)
@@ -51,7 +51,7 @@ std::unique_ptr<Tracing> tracingForScript(const RecordRequest& request, const Te
     if (Result<std::unique_ptr<Tracing>> usable = chooseTracing(request, tell))
         return std::move(*usable);
     if (request.tracer == TracerChoice::Perf)
-        return std::make_unique<PerfSession>(request.tracing);
+        return std::make_unique<PerfSession>(request.tracing, request.jvms);
     const bool isUserSpace = request.tracer == TracerChoice::UserSpace;
     return std::make_unique<LttngSession>(request.tracing, isUserSpace ? LttngDomains::UserSpace : LttngDomains::Both);
 }

@@ -5,6 +5,7 @@
 #include "core/model/diagnostic.h"
 #include "core/model/result.h"
 #include "core/model/tracer.h"
+#include "core/tracepoints/open_files.h"
 #include "core/tracepoints/record.h"
 
 #include <QVersionNumber>
@@ -66,6 +67,8 @@ struct Survey {
     bool countsLostEvents = true;
     /// What was skipped, and why. Each names the file.
     std::vector<Diagnostic> diagnostics;
+    /// Listed within the span, and with their time on the same clock.
+    OpenFiles openFiles;
     /// Facts for trackers, which they get from EventOrigin::fact().
     std::map<std::string, QString> environment;
     /// Whatever lets read() begin in the middle. It is cached with the trace.

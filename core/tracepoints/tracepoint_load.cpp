@@ -4,6 +4,7 @@
 #include "core/model/text.h"
 #include "core/source/load_pacer.h"
 #include "core/source/missing_events.h"
+#include "core/tracepoints/file_naming.h"
 #include "core/tracepoints/normaliser.h"
 #include "core/tracepoints/raw_syscalls.h"
 #include "core/trackers/trackers.h"
@@ -86,6 +87,7 @@ public:
 
     Result<Trace> read(TracepointFile& file)
     {
+        m_namings = fileNamingsOf(file, m_survey, m_stop);
         const std::optional<Error> error = file.read(Time::min(), m_survey.index, *this, m_stop);
         if (m_stop.stop_requested())
             return Error::cancelled();
@@ -117,6 +119,10 @@ public:
             const Loss& loss = m_survey.losses[m_nextLoss];
             if (const TimeRange range = loss.range.clippedTo({m_survey.span.begin, latestTime}); !range.empty())
                 m_normaliser.noteGap(loss.cpu, range);
+        }
+        for (; !m_namings.empty() && m_namings.back().after < m_now; m_namings.pop_back()) {
+            const auto& [pid, descriptor, path] = m_namings.back().file;
+            m_builder.provider({}).nameFile(static_cast<Tid>(pid), descriptor, path);
         }
         m_hasPids |= record.pid > 0 && m_survey.tracer != Tracer::Perf;
         m_normaliser.add(record, m_now);
@@ -199,6 +205,7 @@ private:
     source::LoadPacer m_pacer{m_observer.snapshotInterval};
     Time m_now;
     std::size_t m_nextLoss = 0;
+    std::vector<FileNaming> m_namings;
     std::uint64_t m_records = 0;
     std::int64_t m_lateEvents = 0;
     Duration m_furthestBack{};

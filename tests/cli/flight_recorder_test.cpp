@@ -4,6 +4,7 @@
 #include "core/record/jfr_repository.h"
 #include "core/record/snapshot_trim.h"
 #include "core/record/stall_watch.h"
+#include "core/tracepoints/open_files.h"
 #include "tests/cli/mock_tracers.h"
 #include "tests/support/test_registry.h"
 
@@ -14,6 +15,7 @@
 #include <random>
 
 #include <fcntl.h>
+#include <unistd.h>
 
 using namespace stallview;
 using namespace stallview::test;
@@ -168,6 +170,8 @@ private slots:
     {
         QFETCH(QString, tracer);
         QFETCH(QString, file);
+        QFile held(m_mocks->path("held"));
+        QVERIFY(held.open(QIODevice::WriteOnly));
         QProcess recorder;
         m_mocks->startRecord(recorder, {"--tracer", tracer, "--keep", "1min", "--folders", "2", "--buffer", "4"},
                              {"SNAPSHOT=" + QFileInfo(firstFile(recording("snapshot"), "metadata")).path()});
@@ -184,6 +188,11 @@ private slots:
         if (tracer == u"lttng") {
             QCOMPARE(m_mocks->calls().filter("lttng_statedump").filter("--channel=names").size(), 2);
             QCOMPARE(m_mocks->calls().filter("regenerate statedump").size(), 2);
+        } else {
+            const auto listed = tracepoints::readOpenFiles(m_mocks->path("out/" + savedFolders().last() + '/' + file));
+            QVERIFY(listed && std::ranges::any_of(listed->files, [&](const tracepoints::OpenFile& each) {
+                        return each.pid == getpid() && each.descriptor == held.handle() && each.path.ends_with("/held");
+                    }));
         }
     }
 

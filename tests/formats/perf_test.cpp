@@ -1,3 +1,4 @@
+#include "core/tracepoints/open_files.h"
 #include "core/tracepoints/tep_format.h"
 #include "tests/formats/format_helpers.h"
 #include "tests/support/perf_writer.h"
@@ -279,6 +280,51 @@ private slots:
                      allEventsOf(trace),
                      [](const EventRecord& event) { return event.fields.find("close") != std::string::npos; }),
                  1);
+    }
+
+    void listedFilesAreNamedOnlyWhereThatIsSure()
+    {
+        enum Call : std::uint8_t { Open = 2, Close = 3, Dup2 = 33, Socket = 41, Fsync = 74 };
+        // Descriptors 3 to 6 are synced three times. The files are listed from 50 to 60 us.
+        const auto syncedFiles = [&](bool losesEvents, const std::optional<QByteArray>& otherList = {}) {
+            PerfWriter out({.hasSyscalls = true, .toTimeOfDay = 1'000'000'000});
+            const auto call = [&](std::int64_t us, Call number, int argument, int result = 0) {
+                out.enterSyscall(us * 1000, 0, 10, number, argument);
+                out.exitSyscall(us * 1000 + 100, 0, 10, number, result);
+            };
+            const auto syncAll = [&](std::int64_t us) {
+                for (int descriptor = 3; descriptor <= 6; ++descriptor)
+                    call(us + descriptor, Fsync, descriptor);
+            };
+            out.switchTo(1000, 0, 0, 0, 10);
+            syncAll(10);
+            if (losesEvents)
+                out.lose(19'000, 0, 5);
+            call(20, Close, 4);
+            call(21, Open, 0, 4);
+            call(22, Dup2, 9, 5);
+            syncAll(30);
+            call(55, Close, 6);
+            call(56, Socket, 0, 6);
+            call(61, Close, 4);
+            call(62, Socket, 0, 4);
+            syncAll(70);
+            const QString path = m_files.pathOf(out.finish());
+            writeFile(tracepoints::openFilesPath(path),
+                      otherList.value_or(tracepoints::serializeOpenFiles(
+                          {{timeFromNs(50'000), timeFromNs(60'000)},
+                           {{10, 3, "/a"}, {10, 4, "/b"}, {10, 5, "/c"}, {10, 6, "/d"}, {11, 3, "/other"}}})));
+            const TracePtr trace = test::load({path});
+            QString told;
+            for (const FileCall& each : trace->io.fileCalls.copyOf(0, 100))
+                told += each.file == NameId::None ? "-" : trace->name(each.file).mid(1);
+            return warningsOf(*trace).contains("files have no names") ? told + " warned" : told;
+        };
+        QCOMPARE(syncedFiles(false), "a---abc-a-c-");
+        QCOMPARE(syncedFiles(true), "----abc-a-c-");
+        QCOMPARE(syncedFiles(false, "{"), "------------ warned");
+        QCOMPARE(syncedFiles(false, tracepoints::serializeOpenFiles({{Time(1s), Time(2s)}, {{10, 3, "/a"}}})),
+                 "------------ warned");
     }
 
     void folderFormHasItsRecordsBeside()

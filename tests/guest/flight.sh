@@ -61,7 +61,7 @@ check_flight() {
     [[ $(find "$1" -mindepth 1 -maxdepth 1 | wc -l) == 2 ]] || fail "there are not just two folders"
     local folder=("$1"/1-*)
     expect 'VM Thread' stallview threads "${folder[0]}"
-    [[ $1 == perf ]] || expect /home/app/journal stallview io --by file "${folder[0]}"
+    expect /home/app/journal stallview io --by file "${folder[0]}"
     expect_no_secrets "$1"
     expect_nothing_left
     cp -r "$1" /share

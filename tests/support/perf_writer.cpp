@@ -18,13 +18,16 @@ using std::uint64_t;
 
 constexpr uint32_t perfAttrSize = 128;
 /// By PerfWriter::Attr.
-constexpr std::array<uint64_t, 5> perfConfigs{314, 317, 346, PERF_COUNT_SW_CPU_CLOCK, PERF_COUNT_SW_DUMMY};
+constexpr std::array<uint64_t, 6> perfConfigs{314, 317, 346, 345, PERF_COUNT_SW_CPU_CLOCK, PERF_COUNT_SW_DUMMY};
 constexpr uint64_t placeFields =
     PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU;
-constexpr std::array<uint64_t, 5> perfLayouts{
-    placeFields | PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_RAW,
-    placeFields | PERF_SAMPLE_PERIOD | PERF_SAMPLE_RAW, placeFields | PERF_SAMPLE_PERIOD | PERF_SAMPLE_RAW,
-    placeFields | PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN, placeFields};
+constexpr uint64_t tracepointFields = placeFields | PERF_SAMPLE_PERIOD | PERF_SAMPLE_RAW;
+constexpr std::array<uint64_t, 6> perfLayouts{tracepointFields | PERF_SAMPLE_CALLCHAIN,
+                                              tracepointFields,
+                                              tracepointFields,
+                                              tracepointFields,
+                                              placeFields | PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN,
+                                              placeFields};
 
 uint64_t counterId(int attr, int cpu)
 {
@@ -127,9 +130,14 @@ void PerfWriter::wake(std::int64_t time, int cpu, int waker, int tid, int target
     addSample(Waking, time, cpu, waker, {}, {}, commOf(tid) + packed(tid, 120, targetCpu));
 }
 
-void PerfWriter::enterSyscall(std::int64_t time, int cpu, int tid, std::int64_t number)
+void PerfWriter::enterSyscall(std::int64_t time, int cpu, int tid, std::int64_t number, std::int64_t firstArgument)
 {
-    addSample(Syscall, time, cpu, tid, {}, {}, packed(number) + QByteArray(48, '\0'));
+    addSample(Syscall, time, cpu, tid, {}, {}, packed(number, firstArgument) + QByteArray(40, '\0'));
+}
+
+void PerfWriter::exitSyscall(std::int64_t time, int cpu, int tid, std::int64_t number, std::int64_t result)
+{
+    addSample(SyscallExit, time, cpu, tid, {}, {}, packed(number, result));
 }
 
 void PerfWriter::sample(std::int64_t time, int cpu, int tid, const Frames& kernel, const Frames& user)
@@ -185,7 +193,7 @@ void PerfWriter::endRound()
 std::vector<PerfWriter::Attr> PerfWriter::attrs() const
 {
     if (m_form.hasSyscalls)
-        return {Switch, Waking, Syscall, Clock, Dummy};
+        return {Switch, Waking, Syscall, SyscallExit, Clock, Dummy};
     return m_form.hasTracepoints ? std::vector{Switch, Waking, Clock, Dummy} : std::vector{Clock, Dummy};
 }
 
@@ -213,7 +221,8 @@ QByteArray PerfWriter::tracingData() const
                             "\tfield: char data;\toffset:16;\tsize:4080;\tsigned:1;\n";
     return QByteArray("\x17\x08\x44tracing0.6") + '\0' + char(m_form.isBigEndian) + '\x08' + packed(4096) +
            "header_page" + '\0' + sized(page) + "header_event" + '\0' + sized("# compressed entry header\n") +
-           packed(0, 2) + "raw_syscalls" + '\0' + packed(1) +
+           packed(0, 2) + "raw_syscalls" + '\0' + packed(2) +
+           sized(formatText("sys_exit", perfConfigs[SyscallExit], {"long id/8", "long ret/8"})) +
            sized(formatText("sys_enter", perfConfigs[Syscall], {"long id/8", "unsigned long args[6]/48"})) + "sched" +
            '\0' + packed(2) +
            sized(formatText("sched_switch", perfConfigs[Switch],

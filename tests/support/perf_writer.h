@@ -27,7 +27,7 @@ struct PerfForm {
     std::optional<std::int64_t> toTimeOfDay;
 };
 
-/// Writes a perf.data as perf 6.1 does, with sched_switch, sched_waking, sys_enter and cpu-clock, in three layouts.
+/// Writes a perf.data as perf 6.1 does, with sched_switch, sched_waking, system calls and cpu-clock, in three layouts.
 /// Thread N is named "tN", and is a process of its own. Times are nanoseconds.
 class PerfWriter {
 public:
@@ -37,7 +37,8 @@ public:
 
     void switchTo(std::int64_t time, int cpu, int previous, int state, int next, const Frames& kernel = {});
     void wake(std::int64_t time, int cpu, int waker, int tid, int targetCpu);
-    void enterSyscall(std::int64_t time, int cpu, int tid, std::int64_t number);
+    void enterSyscall(std::int64_t time, int cpu, int tid, std::int64_t number, std::int64_t firstArgument = 0);
+    void exitSyscall(std::int64_t time, int cpu, int tid, std::int64_t number, std::int64_t result);
     void sample(std::int64_t time, int cpu, int tid, const Frames& kernel, const Frames& user);
     /// The two records of --switch-events.
     void contextSwitch(std::int64_t time, int cpu, int previous, bool isPreempted, int next);
@@ -54,7 +55,7 @@ public:
     QByteArray finish();
 
 private:
-    enum Attr : std::uint8_t { Switch, Waking, Syscall, Clock, Dummy };
+    enum Attr : std::uint8_t { Switch, Waking, Syscall, SyscallExit, Clock, Dummy };
 
     template <class... Numbers>
     QByteArray packed(Numbers... numbers) const;
