@@ -112,7 +112,7 @@ private slots:
         raiseExplanation(view,
                          {.thread = victim,
                           .range = trace->extent,
-                          .chain = {{.thread = victim, .cause = analysis::Cause::Disk, .object = "8:16"}}},
+                          .chain = {{.thread = victim, .cause = analysis::Cause::Disk, .disk = DiskId{1}}}},
                          "Title", "Sentence");
         model.setFolded(RowId::of(Heading::Group, 0), false);
         QStringList lanes;
