@@ -7,17 +7,23 @@
 
 #include <QTemporaryDir>
 
+#include <algorithm>
+#include <functional>
+
 using namespace stallview;
 
 namespace {
 
 class Shoot {
 public:
-    Shoot(const QString& recording, ui::ThemeChoice theme, QSize size) : m_window({{recording}})
+    Shoot(const QString& recording, ui::ThemeChoice theme, QSize size, const QStringList& before = {})
+        : m_window({{recording}}, before)
     {
         ui::ThemeSwitch::instance().choose(theme);
         if (!test::settle(m_window))
             qFatal("%s does not load", qPrintable(recording));
+        if (!before.isEmpty() && !QTest::qWaitFor([&] { return m_window.comparison().result() != nullptr; }, 60'000))
+            qFatal("The comparison does not finish");
         m_window.resize(size);
         m_window.workspace().resetLayout();
     }
@@ -33,13 +39,16 @@ public:
         return panel;
     }
 
-    void clickFirstRow(const QString& title)
+    /// The panel's visible tables count from the left.
+    void clickFirstRow(const QString& title, qsizetype tableIndex = 0)
     {
         const ui::Panel& panel = show(title);
-        const auto left = [&](const QWidget* table) {
-            return table->isVisible() ? table->mapTo(&panel, QPoint()).x() : INT_MAX;
-        };
-        test::clickRow(*std::ranges::min(panel.findChildren<QTableView*>(), {}, left), 0);
+        QList<QTableView*> tables = panel.findChildren<QTableView*>();
+        tables.removeIf(std::not_fn(&QWidget::isVisible));
+        std::ranges::sort(tables, {}, [&](const QWidget* table) { return table->mapTo(&panel, QPoint()).x(); });
+        if (tableIndex >= tables.size())
+            qFatal("%s has too few tables", qPrintable(title));
+        test::clickRow(*tables[tableIndex], 0);
     }
 
     void save(const QString& name)
@@ -99,6 +108,43 @@ void shootPath()
     shoot.save("path");
 }
 
+void shootComparison()
+{
+    Shoot shoot(test::sourcePath("tests/pictures/after.tar.xz"), ui::ThemeChoice::Light, {1400, 860},
+                {test::sourcePath("tests/pictures/before.tar.xz")});
+    shoot.clickFirstRow("Compare");
+    shoot.save("compare");
+}
+
+void shootSpans()
+{
+    Shoot shoot(test::sourcePath("tests/pictures/after.tar.xz"), ui::ThemeChoice::Light, {1400, 760});
+    shoot.clickFirstRow("Spans", 1);
+    shoot.save("spans");
+}
+
+void shootStacks()
+{
+    Shoot shoot(test::recording("jvm-g1"), ui::ThemeChoice::Light, {1400, 900});
+    shoot.hideSide();
+    shoot.clickFirstRow("Stacks");
+    shoot.save("stacks");
+}
+
+void shootResources()
+{
+    Shoot shoot(test::sourcePath("resources/redis-aof.tar.xz"), ui::ThemeChoice::Light, {1400, 700});
+    shoot.clickFirstRow("Resources");
+    shoot.save("resources");
+}
+
+void shootHealth()
+{
+    Shoot shoot(test::recording("lossy"), ui::ThemeChoice::Light, {1400, 700});
+    shoot.show("Trace health");
+    shoot.save("health");
+}
+
 } // namespace
 
 int main(int argc, char** argv)
@@ -117,5 +163,10 @@ int main(int argc, char** argv)
     shootOverview();
     shootPauses();
     shootPath();
+    shootComparison();
+    shootSpans();
+    shootStacks();
+    shootResources();
+    shootHealth();
     return 0;
 }
