@@ -97,24 +97,26 @@ private:
                      formatBytes(needed)};
     }
 
-    /// For a moment. Returns whether one has asked to save.
-    bool awaitSignal()
+    /// Waits for a moment, and notes what a signal asks for.
+    void awaitSignal()
     {
         const std::optional<StopSignals::Arrival> signal = m_live.stopSignals.wait();
-        if (signal && !signal->asksToSave() && m_stopRequests++ == 0)
+        if (signal && signal->asksToSave())
+            m_isAskedToSave = true;
+        else if (signal && m_stopRequests++ == 0)
             m_live.command.passOn(*signal);
-        return signal && signal->asksToSave();
     }
 
     std::optional<Error> watch()
     {
         for (bool isOver = false; !isOver && m_stopRequests == 0 && m_folders < m_request.mostFolders;) {
-            const bool isAskedToSave = awaitSignal();
+            awaitSignal();
+            const bool isAskedToSave = std::exchange(m_isAskedToSave, false);
             if (m_stopRequests > 0)
                 break;
             // Before the last look: a JVM's worst stop may be the one that it did not survive.
             isOver = m_live.isOver();
-            isDescribing();
+            reapDescriber();
             const std::optional<CaughtStall> stall = nextStall();
             std::optional<Error> error = stall || isAskedToSave ? save(stall) : isOver ? std::nullopt : keepUp();
             if (error)
@@ -271,19 +273,18 @@ private:
             m_tell("cannot start a process to read " + saved.folder + ": " + qt_error_string(errno));
     }
 
-    bool isDescribing()
+    void reapDescriber()
     {
         if (m_describer > 0 && waitpid(m_describer, nullptr, WNOHANG) != 0) {
             m_describer = 0;
             m_quietFrom = std::min(m_quietFrom, timeOfDay());
         }
-        return m_describer > 0;
     }
 
     /// A second signal to stop cuts it short.
     void awaitDescription()
     {
-        while (isDescribing()) {
+        for (reapDescriber(); m_describer > 0; reapDescriber()) {
             if (m_stopRequests > 1)
                 kill(m_describer, SIGKILL);
             awaitSignal();
@@ -299,16 +300,19 @@ private:
     QString m_workFolder;
     int m_folders = 0;
     int m_stopRequests = 0;
+    bool m_isAskedToSave = false;
 
     Time m_started;
     /// When the last saving and reading were over.
     Time m_quietFrom;
     bool m_hasToldOfPassing = false;
+    /// The process that is reading the last folder for its sentence, if one is.
     pid_t m_describer = 0;
     std::optional<Time> m_trialAt;
     std::optional<Taken> m_trial;
 
     QDeadlineTimer m_nextSearch;
+    /// The command's JVMs: those that the last search found, and those that attaching was tried on.
     std::vector<Process> m_sighted;
     std::vector<Process> m_tried;
     QSet<QString> m_undeclared;

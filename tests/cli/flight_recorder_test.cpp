@@ -15,6 +15,7 @@
 #include <random>
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 using namespace stallview;
@@ -194,6 +195,30 @@ private slots:
                         return each.pid == getpid() && each.descriptor == held.handle() && each.path.ends_with("/held");
                     }));
         }
+    }
+
+    void savesForASignalThatComesWhileItWaitsForASentence()
+    {
+        QProcess recorder;
+        // Its output is a full pipe, so the first sentence waits to be printed, and the second saving for that.
+        const QString pipe = m_mocks->path("pipe");
+        QCOMPARE(mkfifo(qPrintable(pipe), 0600), 0);
+        const files::FileDescriptor output(open(qPrintable(pipe), O_RDWR | O_NONBLOCK | O_CLOEXEC));
+        QByteArray filler(fcntl(output.get(), F_GETPIPE_SZ), '.');
+        QCOMPARE(write(output.get(), filler.data(), filler.size()), filler.size());
+        recorder.setStandardOutputFile(pipe);
+        m_mocks->startRecord(recorder, {"--tracer", "perf", "--keep", "1min", "--folders", "3", "--buffer", "4"});
+        QVERIFY(isKeeping(recorder));
+        for (const QString number : {"1", "2"}) {
+            sendSignal(recorder, SIGUSR1);
+            QTRY_VERIFY_WITH_TIMEOUT(savedFolders().last().startsWith(number), 30'000);
+        }
+        sendSignal(recorder, SIGUSR1);
+        const QString status = QStringLiteral("/proc/%1/status").arg(recorder.processId());
+        QTRY_VERIFY_WITH_TIMEOUT(readFile(status).contains("ShdPnd:\t0000000000000000"), 30'000);
+        QVERIFY(output.readAll(filler.data(), filler.size()));
+        QVERIFY(recorder.waitForFinished());
+        QCOMPARE(savedFolders().size(), 3);
     }
 
     void leavesNothing_data()
