@@ -27,9 +27,9 @@ _stallview() {
         [[ $name == "$prev" ]] && wanted=$value offered=$choices
     done < <("$program" --list-completions "${command[@]}" 2>/dev/null)
 
-    if [[ $wanted == FILE ]]; then
+    if [[ $wanted == FILE || $wanted == BEFORE ]]; then
         _filedir
-    elif [[ $wanted == DIR ]]; then
+    elif [[ $wanted == DIR || $wanted == FOLDER ]]; then
         _filedir -d
     elif [[ -z $wanted && $cur == -* ]]; then
         offered=$options
