@@ -111,8 +111,7 @@ ExitStatus runCheck(const Invocation& call)
 
     if (const QStringList paths = arguments.values("baseline"); !paths.isEmpty()) {
         analysis::LimitResult result{.sentence = "The baseline cannot be read."};
-        if (const TracePtr trace =
-                paths == arguments.positionalArguments() ? call.trace : loadAnother(arguments, paths)) {
+        if (const TracePtr trace = loadAnother(call, paths)) {
             const Result<analysis::ComparedSide> baseline = sideOf(arguments, trace, "baseline");
             if (!baseline)
                 return fail(ExitStatus::WrongUsage, baseline.error().message);

@@ -41,6 +41,12 @@ ExitStatus fail(ExitStatus status, const QString& message)
     return status;
 }
 
+QList<QCommandLineOption> rangeOptions()
+{
+    return {{"from", "Begin here: 1.5s or 22h from the start, 03:00:00, an ISO time, or epoch nanoseconds.", "T"},
+            {"to", "End here.", "T"}};
+}
+
 Result<TimeRange> rangeFrom(const QCommandLineParser& arguments, const TimeContext& context, TimeRange all,
                             const QString& prefix)
 {

@@ -18,6 +18,8 @@ enum class ExitStatus : std::uint8_t { Done = 0, UnusableInput = 1, WrongUsage =
 /// A command's input: the trace, loaded according to the common options.
 struct Invocation {
     const QCommandLineParser& arguments;
+    /// What the trace was opened from.
+    const QStringList& paths;
     TracePtr trace;
     /// --from and --to, clipped to the trace. Without --to it holds the last event too.
     TimeRange range;
@@ -67,6 +69,9 @@ const std::vector<Command>& commands();
 /// Prints "stallview: MESSAGE" to standard error, safe for a terminal.
 void tellUser(const QString& message);
 ExitStatus fail(ExitStatus status, const QString& message);
+
+/// --from and --to.
+QList<QCommandLineOption> rangeOptions();
 
 /// The part of `all` that --from and --to leave, or the two options with the prefix before their names. An error is
 /// wrong usage.

@@ -49,9 +49,7 @@ ExitStatus printStackDifference(const Invocation& call, const analysis::Compared
 
 ExitStatus runCompare(const Invocation& call)
 {
-    const QStringList pathsBefore = pathsOfSide(call.arguments, true);
-    const TracePtr traceBefore =
-        pathsBefore == pathsOfSide(call.arguments, false) ? call.trace : loadAnother(call.arguments, pathsBefore);
+    const TracePtr traceBefore = loadAnother(call, pathsOfSide(call.arguments, true));
     if (!traceBefore)
         return ExitStatus::UnusableInput;
     const Result<analysis::ComparedSide> before = sideOf(call.arguments, traceBefore, "before");

@@ -42,11 +42,8 @@ ExitStatus runCut(const QCommandLineParser& arguments)
 
 QList<QCommandLineOption> cutOptions()
 {
-    QList<QCommandLineOption> options{
-        {"from", "Begin here: 1.5s or 22h from the start, 03:00:00, an ISO time, or epoch nanoseconds.", "T"},
-        {"to", "End here.", "T"},
-        {{"o", "output"}, "A new or empty folder.", "DIR"},
-    };
+    QList<QCommandLineOption> options = rangeOptions();
+    options.append({{"o", "output"}, "A new or empty folder.", "DIR"});
     // It takes those of the other commands, but few of them bear on a cut.
     for (QCommandLineOption option : loadOptions()) {
         if (!QStringList{"jobs", "host-offset"}.contains(option.names().front()))

@@ -22,28 +22,23 @@ QString misuseOfIo(const QCommandLineParser& arguments)
         return "--sort takes bytes or waited, not \"" + arguments.value("sort") + '"';
     if (arguments.value("sort") == "waited" && arguments.value("by") == "disk")
         return "--sort waited needs --by process or --by file";
-    return misusedNumber(arguments, {"tid"});
+    return misusedThreadOption(arguments);
+}
+
+void sortByTimeWaited(report::Table& table)
+{
+    const auto column =
+        std::ranges::find(table.columns, "waited_ns", &report::TableColumn::key) - table.columns.begin();
+    std::ranges::stable_sort(table.rows, std::greater(), [&](const report::TableRow& row) {
+        const auto* waited = std::get_if<Duration>(&row.cells[column]);
+        return waited ? *waited : -1ns;
+    });
 }
 
 ExitStatus printIo(const Invocation& call)
 {
-    const Result<analysis::ThreadChoice> threads = threadChoiceOf(call);
-    if (!threads)
-        return fail(ExitStatus::UnusableInput, threads.error().message);
-    const report::ResourceTable& source = *ioTableAskedFor(call.arguments);
-    for (const report::NotRecorded& lack : source.notRecorded(*call.trace))
-        tellUser("warning: " + lack.what + ". To record: " + lack.command(*call.trace));
-    report::Table table = source.make(*call.trace, call.range, *threads, {});
-    if (call.arguments.value("sort") == "waited") {
-        const auto column =
-            std::ranges::find(table.columns, "waited_ns", &report::TableColumn::key) - table.columns.begin();
-        std::ranges::stable_sort(table.rows, std::greater(), [&](const report::TableRow& row) {
-            const auto* waited = std::get_if<Duration>(&row.cells[column]);
-            return waited ? *waited : -1ns;
-        });
-    }
-    call.print(table);
-    return ExitStatus::Done;
+    return printResourceTable(call, *ioTableAskedFor(call.arguments),
+                              call.arguments.value("sort") == "waited" ? sortByTimeWaited : nullptr);
 }
 
 const CommandRegistration ioCommand({

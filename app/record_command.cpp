@@ -128,8 +128,10 @@ ExitStatus runRecord(const QCommandLineParser& arguments)
             });
         if (!folders)
             return fail(ExitStatus::UnusableInput, folders.error().message);
-        if (*folders == 0)
-            return fail(ExitStatus::Done, "nothing was saved");
+        if (*folders == 0) {
+            tellUser("nothing was saved");
+            return ExitStatus::Done;
+        }
         outcome = "saved " + counted(*folders, "folder") + " in " + path + ". Each opens with: stallview FOLDER";
     } else if (const std::optional<Error> error = record::record(request, tellUser)) {
         return fail(ExitStatus::UnusableInput, error->message);

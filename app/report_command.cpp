@@ -27,8 +27,7 @@ ExitStatus runReport(const Invocation& call)
     const QString path = call.arguments.value("output");
     ui::ReportRequest request{call.trace, call.range, bookmarksWithWarnings(*call.trace)};
     if (const QStringList paths = call.arguments.values("baseline"); !paths.isEmpty()) {
-        const TracePtr trace =
-            paths == call.arguments.positionalArguments() ? call.trace : loadAnother(call.arguments, paths);
+        const TracePtr trace = loadAnother(call, paths);
         if (!trace)
             return ExitStatus::UnusableInput;
         const Result<analysis::ComparedSide> baseline = sideOf(call.arguments, trace, "baseline");

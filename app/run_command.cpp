@@ -30,15 +30,6 @@ QString formatsInWords(const Command& command, const QString& first)
     return listInWords(QStringList{first, "csv", "json"} + ownFormats(command), "or");
 }
 
-QList<QCommandLineOption> outputOptions(const Command& command)
-{
-    return {
-        {"format", formatsInWords(command, "table (default)") + '.', "FORMAT", "table"},
-        {"from", "Begin here: 1.5s or 22h from the start, 03:00:00, an ISO time, or epoch nanoseconds.", "T"},
-        {"to", "End here.", "T"},
-    };
-}
-
 std::optional<report::Format> formatNamed(const QString& name)
 {
     const auto found = formatsByName.find(name);
@@ -111,7 +102,7 @@ ExitStatus runOnTrace(const Command& command, const QCommandLineParser& parser, 
     files::FileOutput out(STDOUT_FILENO);
     const report::Format format = formatNamed(parser.value("format")).value_or(report::Format::Text);
     ExitStatus status = ExitStatus::Done;
-    const auto run = [&] { status = command.run({parser, loaded, *range, format, out, request.jobs}); };
+    const auto run = [&] { status = command.run({parser, request.paths, loaded, *range, format, out, request.jobs}); };
     if (const std::optional<Error> error = catchOutOfMemory(run))
         return fail(ExitStatus::UnusableInput, request.paths.front() + ": " + error->message + " for " + command.name +
                                                    ". Narrow the range with --from and --to.");
@@ -130,15 +121,19 @@ QStringList formatNames()
 QList<QCommandLineOption> optionsOf(const Command& command)
 {
     QList<QCommandLineOption> options = command.options;
-    if (command.run)
-        options += outputOptions(command) + loadOptions();
+    if (command.run) {
+        options.append({"format", formatsInWords(command, "table (default)") + '.', "FORMAT", "table"});
+        options += rangeOptions() + loadOptions();
+    }
     return options << QCommandLineOption({"h", "help"}, "Show this help.");
 }
 
-TracePtr loadAnother(const QCommandLineParser& arguments, const QStringList& paths)
+TracePtr loadAnother(const Invocation& call, const QStringList& paths)
 {
+    if (paths == call.paths)
+        return call.trace;
     // The options have served for the first recording, so they are sound.
-    load::LoadRequest request = *loadRequestFrom(arguments);
+    load::LoadRequest request = *loadRequestFrom(call.arguments);
     request.paths = paths;
     request.wantsJvmLanes = true;
     return loadAndTell(request, "in " + paths.front() + ": ");

@@ -29,4 +29,24 @@ Result<analysis::ThreadChoice> threadChoiceOf(const Invocation& call)
     return choice;
 }
 
+QString misusedThreadOption(const QCommandLineParser& arguments)
+{
+    return misusedNumber(arguments, {"tid"});
+}
+
+ExitStatus printResourceTable(const Invocation& call, const report::ResourceTable& source,
+                              const std::function<void(report::Table&)>& reorder)
+{
+    const Result<analysis::ThreadChoice> threads = threadChoiceOf(call);
+    if (!threads)
+        return fail(ExitStatus::UnusableInput, threads.error().message);
+    for (const report::NotRecorded& lack : source.notRecorded(*call.trace))
+        tellUser("warning: " + lack.what + ". To record: " + lack.command(*call.trace));
+    report::Table table = source.make(*call.trace, call.range, *threads, {});
+    if (reorder)
+        reorder(table);
+    call.print(table);
+    return ExitStatus::Done;
+}
+
 } // namespace stallview::app

@@ -11,7 +11,7 @@ QString misuseOfThreads(const QCommandLineParser& arguments)
 {
     if (!groupings.contains(arguments.value("by")))
         return "--by takes thread, process, name, tree or container, not \"" + arguments.value("by") + '"';
-    return misusedNumber(arguments, {"tid"});
+    return misusedThreadOption(arguments);
 }
 
 ExitStatus printThreads(const Invocation& call)

@@ -1,6 +1,7 @@
 #include "core/ftrace/dat_worker.h"
 
 #include "core/files/child_process.h"
+#include "core/files/folders.h"
 #include "core/ftrace/dat_mending.h"
 #include "core/ftrace/dat_protocol.h"
 #include "core/ftrace/dat_stream.h"
@@ -9,7 +10,6 @@
 #include "core/model/text.h"
 #include "core/tracepoints/tep_format.h"
 
-#include <QDir>
 #include <QFile>
 
 #include <csignal>
@@ -52,19 +52,17 @@ tracecmd_input* openDat(int descriptor)
     return input && tracecmd_init_data(input) == 0 ? input : nullptr;
 }
 
-/// Returns the descriptor of a nameless file, or -1.
-int mendedCopyOf(QFile& file, std::optional<DatFault>& fault)
+/// Mends a copy of the file, which it writes to the descriptor.
+std::optional<DatFault> mendCopyOf(QFile& file, int descriptor)
 {
     QFile copy;
-    const int descriptor = open(QFile::encodeName(QDir::tempPath()).constData(), O_TMPFILE | O_RDWR, 0600);
     if (descriptor < 0 || !copy.open(descriptor, QIODevice::ReadWrite | QIODevice::Unbuffered))
-        return -1;
+        return std::nullopt;
     for (QByteArray block = file.read(1 << 20); !block.isEmpty(); block = file.read(1 << 20)) {
         if (copy.write(block) != block.size())
-            return -1;
+            return std::nullopt;
     }
-    fault = mendDat(copy);
-    return fault ? descriptor : -1;
+    return mendDat(copy);
 }
 
 class DatWorker {
@@ -92,14 +90,18 @@ private:
     QString openFile(const char* path)
     {
         QFile file;
-        const int descriptor = open(path, O_RDONLY);
-        if (descriptor < 0 || !file.open(descriptor, QIODevice::ReadOnly | QIODevice::Unbuffered))
+        m_file = files::FileDescriptor(open(path, O_RDONLY));
+        if (m_file.get() < 0 || !file.open(m_file.get(), QIODevice::ReadOnly | QIODevice::Unbuffered))
             return "cannot be read (" + qt_error_string(errno) + ").";
         allowCpuTime(5s + std::chrono::seconds(file.size() >> 20));
-        tracecmd_input* top = openDat(m_descriptor = descriptor);
-        std::optional<DatFault> fault;
-        top = top ? top : openDat(m_descriptor = mendedCopyOf(file, fault));
-        m_isCut = fault == DatFault::Cut;
+        tracecmd_input* top = openDat(m_file.get());
+        if (!top) {
+            files::FileDescriptor copy = files::namelessFile();
+            const std::optional<DatFault> fault = mendCopyOf(file, copy.get());
+            m_file = std::move(copy);
+            m_isCut = fault == DatFault::Cut;
+            top = fault ? openDat(m_file.get()) : nullptr;
+        }
         if (!top)
             return "trace-cmd's library cannot open it. It is damaged, cut before its first event, newer than "
                    "version 7, a latency tracer's, or compressed in a way that the library lacks.";
@@ -133,7 +135,7 @@ private:
         for (DatStream& stream : m_streams)
             stream.letGo();
         std::for_each(m_inputs.rbegin(), m_inputs.rend(), tracecmd_close);
-        tracecmd_input* const top = openDat(m_descriptor);
+        tracecmd_input* const top = openDat(m_file.get());
         if (!top)
             _exit(1);
         useInput(top);
@@ -290,19 +292,16 @@ private:
 
     void flush()
     {
-        for (std::string_view rest = m_unsent; !rest.empty();) {
-            const ssize_t count = write(m_out, rest.data(), rest.size());
-            if (count < 0 && errno != EINTR)
-                _exit(0);
-            rest.remove_prefix(std::max<ssize_t>(count, 0));
-        }
+        if (!m_out.writeAll({std::as_bytes(std::span(m_unsent))}))
+            _exit(0);
         m_unsent.clear();
         allowCpuTime(5s);
     }
 
-    int m_out;
+    files::FileDescriptor m_out;
     std::string m_unsent;
-    int m_descriptor = -1;
+    /// The trace.dat, or its mended copy.
+    files::FileDescriptor m_file;
     /// By buffer. Null for an instance that cannot be read.
     std::vector<tracecmd_input*> m_inputs;
     std::size_t m_heapWhenOpened = 0;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/text_scanning.h"
+
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -7,23 +9,6 @@
 // Each take...() removes what it finds from the front of the text, and leaves the text alone if it finds nothing.
 
 namespace stallview::ftrace {
-
-constexpr bool isDigit(char character)
-{
-    return character >= '0' && character <= '9';
-}
-
-constexpr bool isWordCharacter(char character)
-{
-    return isDigit(character) || character == '_' || ((character | 0x20) >= 'a' && (character | 0x20) <= 'z');
-}
-
-constexpr bool takeText(std::string_view& text, std::string_view wanted)
-{
-    const bool isThere = text.starts_with(wanted);
-    text.remove_prefix(isThere ? wanted.size() : 0);
-    return isThere;
-}
 
 template <class Test>
 constexpr std::string_view takeWhile(std::string_view& text, Test test)

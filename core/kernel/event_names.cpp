@@ -1,18 +1,13 @@
 #include "core/kernel/event_names.h"
 
+#include "core/model/text_scanning.h"
+
 #include <algorithm>
 #include <array>
 #include <map>
 
 namespace stallview::kernel {
 namespace {
-
-bool removePrefix(std::string_view& text, std::string_view prefix)
-{
-    const bool found = text.starts_with(prefix);
-    text.remove_prefix(found ? prefix.size() : 0);
-    return found;
-}
 
 FileEffect fileEffectOf(std::string_view call)
 {
@@ -81,7 +76,7 @@ EventType classifyKernelEvent(const std::string& name, Tracepoints tracepoints)
 {
     EventType type{.name = name, .tracepoints = tracepoints};
     std::string_view rest = name;
-    const bool isVector = removePrefix(rest, "x86_irq_vectors_") || removePrefix(rest, "irq_vectors:");
+    const bool isVector = takeText(rest, "x86_irq_vectors_") || takeText(rest, "irq_vectors:");
     if (isVector && (rest.ends_with("_entry") || rest.ends_with("_exit"))) {
         type.kind = rest.ends_with("_entry") ? EventKind::IrqEntry : EventKind::IrqExit;
         type.subject = rest.substr(0, rest.rfind('_'));
@@ -93,14 +88,14 @@ EventType classifyKernelEvent(const std::string& name, Tracepoints tracepoints)
         type.kind = known->second;
         return type;
     }
-    removePrefix(rest, "compat_");
+    takeText(rest, "compat_");
     if (rest == "sys_enter") {
         type.kind = EventKind::SyscallEntry;
         rest = "unknown";
-    } else if (removePrefix(rest, "syscall_exit_") ||
-               (name.starts_with("syscalls:") && removePrefix(rest, "sys_exit_")) || name == "raw_syscalls:sys_exit") {
+    } else if (takeText(rest, "syscall_exit_") || (name.starts_with("syscalls:") && takeText(rest, "sys_exit_")) ||
+               name == "raw_syscalls:sys_exit") {
         type.kind = EventKind::SyscallExit;
-    } else if (removePrefix(rest, "syscall_entry_") || removePrefix(rest, "sys_enter_") || removePrefix(rest, "sys_")) {
+    } else if (takeText(rest, "syscall_entry_") || takeText(rest, "sys_enter_") || takeText(rest, "sys_")) {
         type.kind = EventKind::SyscallEntry;
     } else {
         return type;

@@ -1,6 +1,6 @@
 #include "core/load/archive.h"
 
-#include "core/load/unpack_folder.h"
+#include "core/files/folders.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -67,7 +67,7 @@ class Unpacker {
 public:
     Unpacker(const QString& path, const QString& folder, Portion portion, const std::stop_token& stop)
         : m_path(path), m_folder(folder), m_portion(portion), m_stop(stop), m_reader(path),
-          m_plausible(QFileInfo(path).size() * maxExpansion + expansionAllowance), m_room(roomIn(folder))
+          m_plausible(QFileInfo(path).size() * maxExpansion + expansionAllowance), m_room(files::roomIn(folder))
     {
     }
 

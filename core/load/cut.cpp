@@ -1,6 +1,7 @@
 #include "core/load/cut.h"
 
 #include "core/ctf/trace_cutter.h"
+#include "core/files/folders.h"
 #include "core/files/save_file.h"
 #include "core/jvm/jfr/chunk.h"
 #include "core/jvm/jfr/clean_copy.h"
@@ -11,7 +12,7 @@
 #include "core/load/spare_recordings.h"
 #include "core/model/text.h"
 
-#include <QDirIterator>
+#include <QDir>
 
 #include <set>
 
@@ -21,8 +22,7 @@ namespace {
 std::optional<Error> refuseCutFolder(const QString& folder, const QStringList& opened)
 {
     const QFileInfo place(folder);
-    const auto anything = QDir::AllEntries | QDir::Hidden | QDir::System | QDir::NoDotAndDotDot;
-    if (place.isSymLink() || (place.exists() && !(place.isDir() && QDir(folder).isEmpty(anything))))
+    if (place.isSymLink() || (place.exists() && !files::isEmptyFolder(folder)))
         return Error{"cannot write " + folder + ": it exists. Name a new or empty folder."};
     // A session's folder with a second trace in it would no longer open as it did.
     for (const char* sign : {"kernel/metadata", "ust/uid", "ust/pid"}) {
@@ -31,14 +31,6 @@ std::optional<Error> refuseCutFolder(const QString& folder, const QStringList& o
                          ". Choose another folder"};
     }
     return spareRecordings(folder, Trace{.paths = opened});
-}
-
-qint64 sizeOfFolder(const QString& folder)
-{
-    qint64 bytes = 0;
-    for (QDirIterator each(folder, QDir::Files, QDirIterator::Subdirectories); each.hasNext();)
-        bytes += each.nextFileInfo().size();
-    return bytes;
 }
 
 /// Files of one folder stay together and those of different ones apart, since that tells rotated logs from other JVMs'.
@@ -163,7 +155,7 @@ Result<SavedCut> writeCutInto(const QString& folder, const LoadRequest& request,
         if (const std::optional<Error> error = trace ? addJvmClocks(inputs, **trace, folder) : trace.error())
             return *error;
     }
-    cut.contents << formatBytes(sizeOfFolder(folder)) + " in all.";
+    cut.contents << formatBytes(files::sizeOfFolder(folder)) + " in all.";
     return cut;
 }
 

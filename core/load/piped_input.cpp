@@ -1,7 +1,7 @@
 #include "core/load/piped_input.h"
 
 #include "core/files/file_descriptor.h"
-#include "core/load/unpack_folder.h"
+#include "core/files/folders.h"
 
 #include <QDir>
 
@@ -26,20 +26,11 @@ struct PipeCopy {
     std::optional<Error> error;
 };
 
-files::FileDescriptor namelessFile()
-{
-    QByteArray name = QFile::encodeName(QDir::tempPath() + "/stallview-pipe.XXXXXX");
-    files::FileDescriptor file(mkostemp(name.data(), O_CLOEXEC));
-    if (file.get() >= 0)
-        unlink(name.data());
-    return file;
-}
-
 /// Returns early, with the copy neither whole nor failed, when the stop is requested.
 void drain(const files::FileDescriptor& pipe, PipeCopy& copy, const std::stop_token& stop)
 {
     std::vector<std::byte> buffer(1 << 18);
-    qint64 room = roomIn(QDir::tempPath());
+    qint64 room = files::roomIn(QDir::tempPath());
     while (!copy.isWhole && !copy.error && !stop.stop_requested()) {
         pollfd input{pipe.get(), POLLIN, 0};
         if (poll(&input, 1, 50) <= 0)
@@ -81,7 +72,7 @@ Result<QString> copyOfPipe(const QString& path, const std::stop_token& stop)
         if (isatty(pipe.get()))
             return Error{"is a terminal. Pipe a log into it, as in: kubectl logs POD | stallview gc -"};
         if (copy.file.get() < 0)
-            copy.file = namelessFile();
+            copy.file = files::namelessFile();
         if (copy.file.get() < 0)
             return Error{"cannot be held in " + QDir::tempPath() + ". Set TMPDIR to a writable folder."};
         drain(pipe, copy, stop);

@@ -1,7 +1,6 @@
 #include "core/load/unpack_folder.h"
 
 #include <cstdio>
-#include <filesystem>
 #include <limits>
 #include <mutex>
 #include <utility>
@@ -31,13 +30,6 @@ QString templateForNewFolder(const QString& path)
 }
 
 } // namespace
-
-qint64 roomIn(const QString& folder)
-{
-    std::error_code unknown;
-    const std::uintmax_t available = std::filesystem::space(QFile::encodeName(folder).data(), unknown).available;
-    return qint64(std::min<std::uintmax_t>(available, std::numeric_limits<qint64>::max()) / 10 * 9);
-}
 
 UnpackFolder::UnpackFolder(const QString& path) : QTemporaryDir(templateForNewFolder(path))
 {

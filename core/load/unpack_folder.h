@@ -26,7 +26,4 @@ public:
     static void removeAllBeforeExit();
 };
 
-/// How much may be written to the folder's disk: nine tenths of what is free.
-qint64 roomIn(const QString& folder);
-
 } // namespace stallview::load

@@ -65,6 +65,8 @@ constexpr RecordingWords recordingWords[] = {
                   "perf record -a -g -e sched:sched_switch", "perf record -a -g -e sched:sched_switch",
                   "perf record -a -g -e sched:sched_switch", "perf record -a -g -e sched:sched_switch"}},
     {.what = Recordable::CpuSamples, .commands = {"perf record -a -g -e cpu-clock"}},
+    {.what = Recordable::UserCallers, .commands = {"perf record --call-graph fp"}},
+    {.what = Recordable::Timestamps, .commands = {"perf record --timestamp"}},
 
     {.what = Recordable::LargerUserBuffers,
      .commands = {"lttng enable-channel --userspace --subbuf-size=16M --num-subbuf=8 channel0"}},

@@ -33,6 +33,8 @@ enum class Recordable : std::uint8_t {
     SteadyClock,
     BlockedStacks,
     CpuSamples,
+    UserCallers,
+    Timestamps,
     // LTTng in user space
     LargerUserBuffers,
     UserEvents,

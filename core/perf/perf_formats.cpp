@@ -1,5 +1,6 @@
 #include "core/perf/perf_formats.h"
 
+#include "core/model/recordable.h"
 #include "core/model/text.h"
 #include "core/perf/scheduler_shapes.h"
 #include "core/perf/tracing_data.h"
@@ -133,7 +134,7 @@ PerfFormats::PerfFormats(const PerfFile& file)
         diagnostics.push_back(
             {Diagnostic::Kind::Skipped,
              "has copies of user stacks, from --call-graph dwarf. They are not unwound, so user code has no callers.",
-             "perf record --call-graph fp"});
+             howToRecord(Tracer::Perf, {Recordable::UserCallers})});
 }
 
 std::vector<const Format*> PerfFormats::recorded() const

@@ -1,5 +1,6 @@
 #include "core/perf/perf_source.h"
 
+#include "core/model/recordable.h"
 #include "core/perf/record_translator.h"
 #include "core/perf/records_ahead.h"
 #include "core/tracepoints/tracepoint_source.h"
@@ -106,7 +107,8 @@ public:
         const PerfHeader& header = file.header;
         if (!header.attrs.empty() &&
             std::ranges::none_of(header.attrs, [](const Attr& attr) { return attr.has(PERF_SAMPLE_TIME); }))
-            return Error{m_path + ": its records have no timestamps. Record with perf record --timestamp."};
+            return Error{m_path + ": its records have no timestamps. Record with " +
+                         howToRecord(Tracer::Perf, {Recordable::Timestamps}) + '.'};
         m_isRepeatable = file.isRepeatable;
 
         tracepoints::Survey survey{

@@ -1,8 +1,9 @@
 #include "core/perf/record_stream.h"
 
+#include "core/files/folders.h"
+
 #include <QDir>
-#include <QStorageInfo>
-#include <QTemporaryFile>
+#include <QFile>
 
 #include <cerrno>
 #include <span>
@@ -24,12 +25,11 @@ Result<RecordStream> RecordStream::open(const QString& path)
 
 Result<RecordStream> RecordStream::temporary()
 {
-    QTemporaryFile file;
-    files::FileDescriptor copy(file.open() ? fcntl(file.handle(), F_DUPFD_CLOEXEC, 0) : -1);
-    if (copy.get() < 0)
+    files::FileDescriptor file = files::namelessFile();
+    if (file.get() < 0)
         return Error{"is compressed, and cannot be unpacked in " + QDir::tempPath() +
                      ". Set TMPDIR to a writable folder."};
-    return RecordStream(std::move(copy), 0);
+    return RecordStream(std::move(file), 0);
 }
 
 void RecordStream::read(std::uint64_t offset, std::uint64_t size, std::string& bytes) const
@@ -61,8 +61,7 @@ bool RecordStream::append(std::string_view bytes)
 
 RecordUnpacker::RecordUnpacker(RecordStream target, std::uint64_t packedSize)
     : m_target(std::move(target)),
-      m_largestSize(std::min(500 * packedSize + (256 << 20),
-                             std::uint64_t(QStorageInfo(QDir::tempPath()).bytesAvailable()) / 10 * 9)),
+      m_largestSize(std::min(500 * packedSize + (256 << 20), std::uint64_t(files::roomIn(QDir::tempPath())))),
       m_context(ZSTD_createDCtx(), ZSTD_freeDCtx), m_buffer(ZSTD_DStreamOutSize(), '\0')
 {
 }

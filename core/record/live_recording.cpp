@@ -1,5 +1,6 @@
 #include "core/record/live_recording.h"
 
+#include "core/files/folders.h"
 #include "core/tracepoints/open_files.h"
 
 #include <QDir>
@@ -8,19 +9,12 @@
 
 namespace stallview::record {
 
-bool isEmptyFolder(const QString& path)
-{
-    const QFileInfo folder(path);
-    return folder.isDir() && folder.isReadable() &&
-           QDir(path).isEmpty(QDir::AllEntries | QDir::Hidden | QDir::System | QDir::NoDotAndDotDot);
-}
-
 std::optional<Error> LiveRecording::prepare()
 {
     if (std::optional<Error> error = command.check())
         return error;
     didFolderExist = QFileInfo::exists(request.folder);
-    if (didFolderExist && !isEmptyFolder(request.folder))
+    if (didFolderExist && !files::isEmptyFolder(request.folder))
         return Error{request.folder + " already exists and is not an empty folder; name a new one with -o"};
     Result<std::unique_ptr<Tracing>> chosen = chooseTracing(request, tell);
     if (!chosen)

@@ -32,6 +32,4 @@ struct LiveRecording {
     bool didFolderExist = false;
 };
 
-bool isEmptyFolder(const QString& path);
-
 } // namespace stallview::record

@@ -1,5 +1,6 @@
 #include "core/record/recorder.h"
 
+#include "core/files/folders.h"
 #include "core/record/jfr_options.h"
 #include "core/record/jfr_scrub.h"
 #include "core/record/live_recording.h"
@@ -106,7 +107,7 @@ std::optional<Error> record(const RecordRequest& request, const Tell& tell)
     live.command.awaitEnd(live.stopSignals, tell);
     if (const std::optional<Error> error = request.recordsJvmsOfCommand() ? scrubFolder(request.folder) : std::nullopt)
         tell("warning: " + error->message);
-    if (!failure && isEmptyFolder(request.folder)) {
+    if (!failure && files::isEmptyFolder(request.folder)) {
         live.undo();
         return Error{"nothing was recorded: no JVM ran, and no program had events to give"};
     }

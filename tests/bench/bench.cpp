@@ -109,6 +109,31 @@ Duration percentile(std::vector<Duration> samples, double share)
     return samples.at(std::min(samples.size() - 1, static_cast<std::size_t>(share * double(samples.size()))));
 }
 
+Duration timeOfProgram(const QString& program, const QStringList& arguments)
+{
+    QProcess process;
+    process.setStandardOutputFile(QProcess::nullDevice());
+    bool hasEnded = false;
+    const Duration time = timeOf([&] {
+        process.start(program, arguments, QIODevice::ReadOnly);
+        hasEnded = process.waitForFinished(-1);
+    });
+    if (!hasEnded || process.exitStatus() != QProcess::NormalExit || process.exitCode() != 0)
+        qFatal("%s %s failed: %s", qPrintable(program), qPrintable(arguments.join(' ')),
+               process.readAllStandardError().constData());
+    return time;
+}
+
+Duration timeOfStallview(const QStringList& arguments)
+{
+    return timeOfProgram(test::stallviewProgram(), arguments);
+}
+
+QString ratioOf(Duration part, Duration whole)
+{
+    return QString::number(toSeconds(part) / toSeconds(whole), 'f', 2);
+}
+
 void report(const QString& measure, const QString& figure, const QString& target)
 {
     std::puts(qUtf8Printable(measure.leftJustified(64) + ' ' + figure.rightJustified(12) + "   " + target));

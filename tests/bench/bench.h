@@ -22,7 +22,9 @@ Duration medianOf(int runs, const std::function<void()>& work);
 /// `share` is 0.99 for p99.
 Duration percentile(std::vector<Duration> samples, double share);
 
+/// What it prints is thrown away. Ends this program if that one fails.
 Duration timeOfProgram(const QString& program, const QStringList& arguments);
+Duration timeOfStallview(const QStringList& arguments);
 /// Of `stallview info` with an empty cache.
 Duration timeOfColdLoad(const QString& folder);
 qint64 peakMemoryOfColdLoad(const QString& folder);

@@ -4,30 +4,16 @@
 #include "tests/support/random_schedule.h"
 #include "tests/support/test_data.h"
 
-#include <QProcess>
 #include <QTemporaryDir>
 
 namespace stallview::bench {
 namespace {
 
-Duration timeOfCommand(const QStringList& arguments)
-{
-    QProcess process;
-    process.setStandardOutputFile(QProcess::nullDevice());
-    const Duration time = timeOf([&] {
-        process.start(test::stallviewProgram(), arguments);
-        process.waitForFinished(-1);
-    });
-    if (process.exitStatus() != QProcess::NormalExit || process.exitCode() != 0)
-        qFatal("stallview %s failed: %s", qPrintable(arguments.join(' ')), process.readAllStandardError().constData());
-    return time;
-}
-
 void measureCommandsOn(const QString& name, const QString& folder)
 {
-    report(name + ": info, not cached", formatDuration(timeOfCommand({"info", "--no-cache", folder})));
+    report(name + ": info, not cached", formatDuration(timeOfStallview({"info", "--no-cache", folder})));
     const TracePtr trace = loaded(folder);
-    timeOfCommand({"info", folder});
+    timeOfStallview({"info", folder});
     const QString busiest =
         QString::number(valueOf(trace->thread(analysis::threadTotals(*trace, trace->extent).front().thread).tid));
     const QString middle = QString::number(toNs(trace->eventTimes[trace->eventTimes.size() / 2]));
@@ -57,7 +43,7 @@ void measureCommandsOn(const QString& name, const QString& folder)
         arguments.replaceInStrings("BUSIEST", busiest)
             .replaceInStrings("MIDDLE", middle)
             .replaceInStrings("FILE", pictures.filePath("a"));
-        report(name + ": " + line, formatDuration(timeOfCommand(arguments << folder)));
+        report(name + ": " + line, formatDuration(timeOfStallview(arguments << folder)));
     }
 }
 

@@ -7,11 +7,6 @@
 namespace stallview::bench {
 namespace {
 
-Duration timeOfStallview(const QStringList& arguments)
-{
-    return timeOfProgram(test::stallviewProgram(), arguments);
-}
-
 /// The way to a range leads through up to a whole packet for each CPU, so the place matters.
 void measureCuts()
 {

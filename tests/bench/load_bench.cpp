@@ -1,4 +1,5 @@
 #include "core/analysis/totals.h"
+#include "core/files/folders.h"
 #include "core/load/state_cache.h"
 #include "core/model/text.h"
 #include "tests/bench/bench.h"
@@ -16,19 +17,6 @@ namespace {
 void emptyCache()
 {
     QDir(load::StateCache::folder()).removeRecursively();
-}
-
-Duration timeOfInfo(const QString& folder)
-{
-    return timeOfProgram(test::stallviewProgram(), {"info", folder});
-}
-
-qint64 bytesUnder(const QString& folder)
-{
-    qint64 bytes = 0;
-    for (QDirIterator each(folder, QDir::Files, QDirIterator::Subdirectories); each.hasNext();)
-        bytes += each.nextFileInfo().size();
-    return bytes;
 }
 
 /// Anonymous and shared memory, which unlike mapped files the kernel cannot take back.
@@ -97,8 +85,7 @@ void measureLopsided()
     const QDir trace = metadata.nextFileInfo().dir();
     for (const QString& name : {QStringLiteral("metadata"), trace.entryList({"*_0"}).value(0)})
         QFile::link(trace.filePath(name), folder.filePath(name));
-    const Duration alone =
-        timeOfProgram(test::stallviewProgram(), {"info", "--no-cache", "--jobs", "1", folder.path()});
+    const Duration alone = timeOfStallview({"info", "--no-cache", "--jobs", "1", folder.path()});
     const Duration shared = timeOfColdLoad(folder.path());
     report("a single stream of large: cold load", formatDuration(shared), "--jobs 1: " + formatDuration(alone));
     report("a single stream of large: private memory", formatBytes(peakMemoryOfColdLoad(folder.path())));
@@ -113,7 +100,7 @@ void measureLoading()
         yardsticks.push_back(timeOfProgram("babeltrace2", {"-o", "dummy", busyFolder()}));
         loads.push_back(timeOfColdLoad(busyFolder()));
         emptyCache();
-        findings.push_back(timeOfProgram(test::stallviewProgram(), {"findings", busyFolder()}));
+        findings.push_back(timeOfStallview({"findings", busyFolder()}));
     }
     const Duration yardstick = percentile(yardsticks, 0.5);
     const Duration busy = percentile(loads, 0.5);
@@ -121,8 +108,8 @@ void measureLoading()
            "babeltrace2 -o dummy: " + formatDuration(yardstick));
     report("busy: cold load / babeltrace2", ratioOf(busy, yardstick), "target 0.41, never above 0.50");
     report("busy: the same, up to printed findings", ratioOf(percentile(findings, 0.5), yardstick), "target 0.60");
-    report("busy: cache size", formatBytes(bytesUnder(load::StateCache::folder())),
-           "trace: " + formatBytes(bytesUnder(busyFolder())));
+    report("busy: cache size", formatBytes(files::sizeOfFolder(load::StateCache::folder())),
+           "trace: " + formatBytes(files::sizeOfFolder(busyFolder())));
     report("busy: private memory, workers included", formatBytes(peakMemoryOfColdLoad(busyFolder())), "target 150 MB");
     measureSerialShare();
 
@@ -130,9 +117,9 @@ void measureLoading()
            "target 400 MB");
     const Duration large = timeOfColdLoad(largeFolder());
     report("large: cold load, cache written", formatDuration(large), ratioOf(large, busy) + " times busy, target 11");
-    report("large: cache size", formatBytes(bytesUnder(load::StateCache::folder())),
-           "trace: " + formatBytes(bytesUnder(largeFolder())));
-    report("large: reopening", medianOf(5, [] { timeOfInfo(largeFolder()); }), large / 100);
+    report("large: cache size", formatBytes(files::sizeOfFolder(load::StateCache::folder())),
+           "trace: " + formatBytes(files::sizeOfFolder(largeFolder())));
+    report("large: reopening", medianOf(5, [] { timeOfStallview({"info", largeFolder()}); }), large / 100);
 
     const TracePtr trace = loaded(largeFolder());
     const TimeRange middle{trace->extent.begin + trace->extent.length() / 7,
@@ -150,23 +137,10 @@ const Registration loadGroup("load", measureLoading);
 
 } // namespace
 
-Duration timeOfProgram(const QString& program, const QStringList& arguments)
-{
-    return timeOf([&] {
-        if (test::runProgram(program, arguments).status != 0)
-            qFatal("%s failed", qPrintable(program));
-    });
-}
-
 Duration timeOfColdLoad(const QString& folder)
 {
     emptyCache();
-    return timeOfInfo(folder);
-}
-
-QString ratioOf(Duration part, Duration whole)
-{
-    return QString::number(toSeconds(part) / toSeconds(whole), 'f', 2);
+    return timeOfStallview({"info", folder});
 }
 
 qint64 peakMemoryOfColdLoad(const QString& folder)
@@ -175,7 +149,7 @@ qint64 peakMemoryOfColdLoad(const QString& folder)
     QProcess process;
     process.start(test::stallviewProgram(), {"info", folder});
     qint64 peak = 0;
-    while (!process.waitForFinished(30))
+    while (process.state() != QProcess::NotRunning && !process.waitForFinished(30))
         peak = std::max(peak, privateBytesOfFamily(QString::number(process.processId())));
     return peak;
 }

@@ -13,9 +13,7 @@ void measureReport(const QString& name, const QStringList& arguments, const QStr
 {
     const QTemporaryDir folder;
     const QString page = folder.filePath("report.html");
-    const Duration time = medianOf(3, [&] {
-        timeOfProgram(test::stallviewProgram(), QStringList{"report", "-o", page} + arguments);
-    });
+    const Duration time = medianOf(3, [&] { timeOfStallview(QStringList{"report", "-o", page} + arguments); });
     report(name + ": report", formatDuration(time) + ", " + formatBytes(QFileInfo(page).size()), target);
 }
 

@@ -47,15 +47,18 @@ private slots:
     void theManPageNamesEveryOption()
     {
         const QString page = test::readFile(test::sourcePath("packaging/stallview.1")).replace("\\-", "-");
-        const QString commands =
-            QString(test::runStallview({"--help"}).out).section("Commands:", 1).section("\n\n", 0, 0);
-        QVERIFY(commands.contains("pauses"));
-        for (const QString& line : commands.split('\n', Qt::SkipEmptyParts)) {
-            const QString command = line.trimmed().section(' ', 0, 0);
-            const QString help = test::runStallview({command, "--help"}).out;
-            for (const QRegularExpressionMatch& option : QRegularExpression(R"(\n  (--?[a-z-]+))").globalMatch(help))
-                QVERIFY2(page.contains(option.captured(1)), qPrintable(command + option.captured()));
-        }
+        const auto firstWordsFor = [](const QString& command) {
+            QStringList words = QString(test::runStallview({"--list-completions", command}).out).split('\n');
+            return words.replaceInStrings(QRegularExpression(" .*"), "").filter(QRegularExpression("."));
+        };
+        QStringList words = firstWordsFor("");
+        for (const QString& command : words.filter(QRegularExpression("^\\w")))
+            words += firstWordsFor(command);
+        QVERIFY(words.contains("pauses") && words.contains("--max-stop"));
+        // The page has only its short form.
+        words.removeAll("--output");
+        for (const QString& word : std::as_const(words))
+            QVERIFY2(page.contains(QRegularExpression(word + "(?![a-z-])")), qPrintable(word));
     }
 
     void infoTellsWhatIsLostAndNotRecorded()

@@ -77,8 +77,9 @@ private slots:
     void viewersZoneAndLocaleChangeNothing()
     {
         const QStringList command{"gc", m_folder + "/gc.log", "--rows", "collections", "--format", "csv"};
-        QCOMPARE(runStallview(command, {"TZ=Asia/Kathmandu", "LC_ALL=de_DE.UTF-8"}).out,
-                 runStallview(command, {"TZ=UTC", "LC_ALL=C.UTF-8"}).out);
+        const QByteArray plain = runStallview(command, {"TZ=UTC", "LC_ALL=C.UTF-8"}).out;
+        QVERIFY(plain.count('\n') > 20);
+        QCOMPARE(runStallview(command, {"TZ=Asia/Kathmandu", "LC_ALL=de_DE.UTF-8"}).out, plain);
     }
 
     void exitStatuses()

@@ -9,13 +9,6 @@ using namespace stallview;
 class SpansCommandTest : public QObject {
     Q_OBJECT
 
-    /// Empty without the reference data.
-    static QString reference(const QString& name)
-    {
-        const QString folder = test::unpacked(test::referencePath(name + ".tar.xz"));
-        return folder.isEmpty() ? folder : folder + '/' + name.section('/', -1);
-    }
-
     static QJsonArray rowsOf(const QStringList& arguments, const QString& path)
     {
         return test::runStallview(arguments + QStringList{"--format", "json", path}).json().array();
@@ -49,8 +42,7 @@ private slots:
         const QString expected = test::referencePath("stalls/jfr-events.tsv");
         SKIP_WITHOUT(expected);
         for (const QString name : {"service", "service-virtual"}) {
-            QHash<QString, QJsonObject> ours =
-                byKey(rowsOf({"spans", "--summary"}, reference("stalls/" + name)), "name");
+            QHash<QString, QJsonObject> ours = byKey(rowsOf({"spans", "--summary"}, test::recording(name)), "name");
             QVERIFY(ours.contains("shop.Request"));
             for (const test::TsvRow& row : test::readTsv(expected)) {
                 if (row["recording"] != name || row["total_ns"] == "0")
@@ -67,7 +59,7 @@ private slots:
 
     void theServicesOneLockIsHeldByTheRefresh()
     {
-        const QString service = reference("stalls/service");
+        const QString service = test::recording("service");
         SKIP_WITHOUT(service);
         const QJsonArray locks = rowsOf({"spans", "--locks"}, service);
         QCOMPARE(locks.size(), 1);
@@ -82,7 +74,7 @@ private slots:
 
     void requestsAndCallsAreThoseThatTheProgramCounted()
     {
-        const QString folder = reference("stalls/requests");
+        const QString folder = test::recording("requests");
         SKIP_WITHOUT(folder);
         const QList<QHash<QString, QString>> requests = truthLines(folder, "request");
         QCOMPARE(requests.size(), 300);
@@ -119,7 +111,7 @@ private slots:
 
     void everyRosCallbackIsListed()
     {
-        const QString folder = reference("formats/ust-ros2");
+        const QString folder = test::recording("ust-ros2");
         SKIP_WITHOUT(folder);
         const auto isWhole = [](const QJsonValue& row) { return row["extent"] == "whole"; };
         const QJsonArray spans = rowsOf({"spans"}, folder);
@@ -128,7 +120,7 @@ private slots:
 
     void timersGiveCyclictestsOwnMaximum()
     {
-        const QString folder = reference("stalls/cyclictest");
+        const QString folder = test::recording("cyclictest");
         SKIP_WITHOUT(folder);
         const QJsonValue own = QJsonDocument::fromJson(test::readFile(folder + "/cyclictest.json"))["thread"];
         const QJsonArray ours = rowsOf({"latency", "--kind", "timer", "--filter", "cyclictest", "--real-time"}, folder);

@@ -191,10 +191,9 @@ private slots:
     {
         QTest::addColumn<QString>("folder");
         SKIP_WITHOUT(referencePath("stalls"));
-        for (const char* name : {"with-ust", "lossy", "snapshot", "rotated", "chain-ctf2", "jvm-tsc"})
+        for (const char* name : {"with-ust", "lossy", "snapshot", "rotated", "chain-ctf2", "jvm-tsc", "two-hosts",
+                                 "per-pid", "stop-start"})
             QTest::newRow(name) << recording(name);
-        for (const QString name : {"two-hosts", "per-pid", "stop-start"})
-            QTest::newRow(qPrintable(name)) << unpacked(referencePath("stalls/" + name + ".tar.xz")) + '/' + name;
     }
 
     void doesSoForTheReferenceRecordings()

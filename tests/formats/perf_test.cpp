@@ -1,6 +1,7 @@
 #include "core/tracepoints/open_files.h"
 #include "core/tracepoints/tep_format.h"
 #include "tests/formats/format_helpers.h"
+#include "tests/support/kernel_script.h"
 #include "tests/support/perf_writer.h"
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
@@ -26,10 +27,7 @@ class PerfTest : public QObject {
 
     ScratchTraces m_files{"perf.data"};
 
-    static const Thread& threadOf(const Trace& trace, int tid)
-    {
-        return trace.thread(trace.threadsWithTid(Tid{tid}).at(0));
-    }
+    static const Thread& threadOf(const Trace& trace, int tid) { return trace.thread(threadWithTid(trace, tid)); }
     static State stateAt(const Trace& trace, int tid, std::int64_t time)
     {
         return threadOf(trace, tid).states.at(timeFromNs(time)).value_or(Interval()).state();

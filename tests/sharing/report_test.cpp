@@ -258,6 +258,7 @@ private slots:
         QVERIFY(theme().isDark);
         const QByteArray page = test::readFile(m_report);
         QVERIFY(page.contains("This report is about the ") && page.contains("Chart: Heap used"));
+        QVERIFY(!picturesIn(page).isEmpty());
         for (const QImage& picture : picturesIn(page))
             QCOMPARE(picture.pixelColor(2, 2), Theme::light().base);
     }

@@ -59,7 +59,7 @@ QString unpacked(const QString& archive)
 
 QString recording(const QString& name)
 {
-    const QStringList folders = recordingFolders() << referencePath("stalls");
+    const QStringList folders = recordingFolders() << referencePath("stalls") << referencePath("formats");
     for (const QString& folder : folders) {
         if (const QString archive = folder + '/' + name + ".tar.xz"; !folder.isEmpty() && QFileInfo::exists(archive))
             return unpacked(archive) + '/' + name;

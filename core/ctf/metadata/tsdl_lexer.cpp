@@ -1,23 +1,11 @@
 #include "core/ctf/metadata/tsdl_lexer.h"
 
 #include "core/ctf/metadata/metadata.h"
+#include "core/model/text_scanning.h"
 
 #include <charconv>
 
 namespace stallview::ctf {
-namespace {
-
-bool isDigit(char character)
-{
-    return character >= '0' && character <= '9';
-}
-
-bool isWordCharacter(char character)
-{
-    return isDigit(character) || character == '_' || ((character | 0x20) >= 'a' && (character | 0x20) <= 'z');
-}
-
-} // namespace
 
 void TsdlLexer::skipBlanks()
 {

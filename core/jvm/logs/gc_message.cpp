@@ -10,7 +10,7 @@ std::size_t endOfMillis(std::string_view text)
 {
     for (std::size_t at = text.find("ms"); at != std::string_view::npos; at = text.find("ms", at + 2)) {
         std::size_t begin = at;
-        while (begin > 0 && (isAsciiDigit(text[begin - 1]) || text[begin - 1] == '.' || text[begin - 1] == ','))
+        while (begin > 0 && (isDigit(text[begin - 1]) || text[begin - 1] == '.' || text[begin - 1] == ','))
             --begin;
         if (at - begin > 2 && begin > 0 && text[begin - 1] == ' ')
             return at + 2;

@@ -23,9 +23,8 @@ void readJdk8YoungRegions(std::string_view text, CollectionSpaces& spaces)
 
 std::string_view jdk8BracketName(std::string_view text)
 {
-    const auto* end = std::find_if(text.begin(), text.end(), [](char next) {
-        return next == ':' || next == ',' || next == '(' || isAsciiDigit(next);
-    });
+    const auto* end = std::find_if(
+        text.begin(), text.end(), [](char next) { return next == ':' || next == ',' || next == '(' || isDigit(next); });
     return trimmedText({text.begin(), end});
 }
 

@@ -22,7 +22,7 @@ constexpr bool isDecimalMark(char character)
 std::size_t lastNumberIn(std::string_view text)
 {
     std::size_t begin = text.size();
-    while (begin > 0 && (isAsciiDigit(text[begin - 1]) || isDecimalMark(text[begin - 1])))
+    while (begin > 0 && (isDigit(text[begin - 1]) || isDecimalMark(text[begin - 1])))
         --begin;
     return begin;
 }
@@ -66,8 +66,8 @@ std::string_view takeCause(std::string_view& text)
 std::string_view takeName(std::string_view& text)
 {
     std::size_t end = 0;
-    for (int depth = 0;
-         end < text.size() && text[end] != ',' && text[end] != ':' && (depth > 0 || !isAsciiDigit(text[end])); ++end)
+    for (int depth = 0; end < text.size() && text[end] != ',' && text[end] != ':' && (depth > 0 || !isDigit(text[end]));
+         ++end)
         depth += (text[end] == '(') - (text[end] == ')');
     const std::string_view name = trimmedText(text.substr(0, end));
     text.remove_prefix(name.size());
@@ -90,7 +90,7 @@ std::optional<Jdk8Title> takeTitleAfterGc(std::string_view& text, bool isLikeRec
         return Jdk8Title{Jdk8Role::Concurrent, Dialect::G1, takeName(text)};
 
     const std::string_view next = trimmedText(text);
-    if (!isLikeRecord && !next.empty() && !isAsciiDigit(next[0]) &&
+    if (!isLikeRecord && !next.empty() && !isDigit(next[0]) &&
         !startsWithAny(next, {"(", "--", "{Heap", "TLAB", "Before GC", "Adaptive", "Desired"}))
         return std::nullopt;
     const std::string_view cause = takeCause(text);
@@ -166,7 +166,7 @@ bool isJdk8Phase(std::string_view text)
 
 PackedOptional<Duration> takeNativeImageStamp(std::string_view& text)
 {
-    if (text.empty() || !isAsciiDigit(text[0]))
+    if (text.empty() || !isDigit(text[0]))
         return std::nullopt;
     std::string_view rest = text;
     const std::optional<std::int64_t> uptime = takeScaled(rest, 1'000'000, jvm_limits::latestTime.count());

@@ -21,7 +21,7 @@ constexpr bool isUpperCase(char character)
 std::size_t nameLength(std::string_view text)
 {
     const auto* end = std::find_if_not(text.begin(), text.end(), [](char character) {
-        return isLowerCase(character) || isUpperCase(character) || isAsciiDigit(character) || character == '-' ||
+        return isLowerCase(character) || isUpperCase(character) || isDigit(character) || character == '-' ||
                character == '_' || character == '.' || character == '/' || character == '@';
     });
     return static_cast<std::size_t>(end - text.begin());
@@ -59,9 +59,9 @@ bool takeCollectorTime(std::string_view& line)
         line = rest;
         return true;
     }
-    if (line.size() < 4 || !(isAsciiDigit(line[0]) || (line[3] == ' ' && isCalendarName(line.substr(0, 3)))))
+    if (line.size() < 4 || !(isDigit(line[0]) || (line[3] == ' ' && isCalendarName(line.substr(0, 3)))))
         return false;
-    const bool hasWeekday = !isAsciiDigit(line[0]) && line.size() > 8 && line[8] == '-';
+    const bool hasWeekday = !isDigit(line[0]) && line.size() > 8 && line[8] == '-';
     std::string_view rest = line;
     for (int words = 0; words < 4; ++words) {
         const std::string_view word = takeWord(rest);

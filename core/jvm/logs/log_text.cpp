@@ -13,7 +13,7 @@ int fixedDigits(std::string_view text, std::size_t at, std::size_t count)
         return -1;
     int value = 0;
     for (const char digit : std::string_view(text.data() + at, count)) {
-        if (!isAsciiDigit(digit))
+        if (!isDigit(digit))
             return -1;
         value = value * 10 + (digit - '0');
     }
@@ -69,10 +69,10 @@ PackedOptional<std::int64_t> takeScaled(std::string_view& text, std::int64_t uni
     std::int64_t value = 0;
     if (!whole || __builtin_mul_overflow(*whole, unit, &value) || value > limit)
         return std::nullopt;
-    if (rest.size() > 1 && (rest[0] == '.' || rest[0] == ',') && isAsciiDigit(rest[1])) {
+    if (rest.size() > 1 && (rest[0] == '.' || rest[0] == ',') && isDigit(rest[1])) {
         std::int64_t fraction = 0;
         std::int64_t scale = 1;
-        for (rest.remove_prefix(1); !rest.empty() && isAsciiDigit(rest[0]); rest.remove_prefix(1)) {
+        for (rest.remove_prefix(1); !rest.empty() && isDigit(rest[0]); rest.remove_prefix(1)) {
             if (scale < 1'000'000'000) {
                 fraction = fraction * 10 + (rest[0] - '0');
                 scale *= 10;
@@ -97,7 +97,7 @@ PackedOptional<std::int64_t> takeScaled(std::string_view& text, std::int64_t uni
 [[gnu::flatten]] PackedOptional<std::int64_t> takeSize(std::string_view& text)
 {
     std::size_t unitAt = 0;
-    while (unitAt < text.size() && (isAsciiDigit(text[unitAt]) || text[unitAt] == '.' || text[unitAt] == ','))
+    while (unitAt < text.size() && (isDigit(text[unitAt]) || text[unitAt] == '.' || text[unitAt] == ','))
         ++unitAt;
     constexpr std::string_view units = "BKMGT";
     const std::ptrdiff_t power = std::ranges::find(units, unitAt < text.size() ? text[unitAt] : ' ') - units.begin();

@@ -2,6 +2,7 @@
 
 #include "core/jvm/limits.h"
 #include "core/model/jvm_events.h"
+#include "core/model/text_scanning.h"
 
 #include <QString>
 
@@ -21,11 +22,6 @@ inline QString logString(std::string_view text)
 inline QString bytesAsText(std::string_view bytes)
 {
     return QString::fromLatin1(bytes.data(), std::ssize(bytes));
-}
-
-constexpr bool isAsciiDigit(char character)
-{
-    return character >= '0' && character <= '9';
 }
 
 constexpr bool holdsText(std::string_view text, std::string_view part)
@@ -50,15 +46,6 @@ constexpr std::string_view trimmedText(std::string_view text)
     return text;
 }
 
-/// Inlined, a literal is compared in an instruction or two, where starts_with() often calls memcmp().
-[[gnu::always_inline]] constexpr bool takeText(std::string_view& text, std::string_view prefix)
-{
-    if (text.size() < prefix.size() || std::char_traits<char>::compare(text.data(), prefix.data(), prefix.size()) != 0)
-        return false;
-    text.remove_prefix(prefix.size());
-    return true;
-}
-
 /// Consumes up to the end of the first `marker`.
 constexpr bool takeThrough(std::string_view& text, std::string_view marker)
 {
@@ -75,7 +62,7 @@ constexpr bool takeThrough(std::string_view& text, std::string_view marker)
     constexpr auto largest = static_cast<std::uint64_t>(jvm_limits::latestTime.count());
     std::uint64_t value = 0;
     std::size_t digits = 0;
-    for (; digits < text.size() && isAsciiDigit(text[digits]); ++digits) {
+    for (; digits < text.size() && isDigit(text[digits]); ++digits) {
         if (value > largest / 10)
             return std::nullopt;
         value = value * 10 + static_cast<std::uint64_t>(text[digits] - '0');

@@ -35,7 +35,7 @@ bool LogWriter::isRepeat(const UnifiedLine& line, const GcMessage& message)
 
 [[gnu::flatten]] bool LogWriter::isRepeat(std::string_view text)
 {
-    const bool isStamped = isAsciiDigit(text[0]) && text.size() > 10;
+    const bool isStamped = isDigit(text[0]) && text.size() > 10;
     const bool hasDate = isStamped && text[10] == 'T';
     const bool isRecord = isStamped && holdsText(text.substr(0, 64), ": [");
     const bool isUnique = isRecord || text.starts_with("<exclusive-");

@@ -29,7 +29,7 @@ public:
 private:
     void decorator(std::string_view text, UnifiedLine& line)
     {
-        if (text.empty() || !isAsciiDigit(text[0])) {
+        if (text.empty() || !isDigit(text[0])) {
             if (text.starts_with("gc") || text.starts_with("safepoint")) {
                 line.hasOurTag = true;
                 line.tags = text;
