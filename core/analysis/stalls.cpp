@@ -6,7 +6,10 @@
 #include "core/analysis/processes.h"
 #include "core/model/text.h"
 
+#include <functional>
 #include <map>
+#include <numeric>
+#include <set>
 #include <utility>
 
 namespace stallview::analysis {
@@ -107,6 +110,24 @@ QString otherCulpritsText(const Trace& trace, const std::vector<Stall>& group)
     return names.isEmpty() ? QString() : " Also to blame: " + namesText(names) + '.';
 }
 
+/// A span begins only once a thread takes it up, so a client may have waited longer than any span lasts.
+QString queueingText(const std::vector<Stall>& group)
+{
+    constexpr std::size_t fewestThatFillAPool = 4;
+    std::size_t most = 0;
+    for (const Stall& stall : group) {
+        std::set<ThreadId> held;
+        for (const Stall& other : group) {
+            if (other.slow.kind == SlowCase::Kind::Span && other.slow.range.contains(stall.slow.range.begin))
+                held.insert(other.slow.thread);
+        }
+        most = std::max(most, held.size());
+    }
+    return most < fewestThatFillAPool
+               ? QString()
+               : " At least " + counted(most, "thread") + " stalled at once, so more work may have queued unseen.";
+}
+
 QString sentenceOf(const Trace& trace, const std::vector<Stall>& group, std::size_t times)
 {
     const Stall& worst = group.front();
@@ -120,7 +141,7 @@ QString sentenceOf(const Trace& trace, const std::vector<Stall>& group, std::siz
     if (worst.slow.kind != SlowCase::Kind::CpuWait)
         text += " (usually " + formatDuration(worst.slow.usual) + ')';
     text += (times > 1 ? ". At worst " : ": ") + (victims == thread ? "it" : thread) + ' ' + reasonText(trace, worst) +
-            '.' + otherCulpritsText(trace, group);
+            '.' + otherCulpritsText(trace, group) + queueingText(group);
     QStringList heldUp;
     for (const Stall& stall : group) {
         for (const ThreadId waiter : stall.heldUp)
@@ -142,6 +163,10 @@ Finding findingOf(const Trace& trace, const std::vector<Stall>& group)
         appendJoined(finding.cases, one.range);
     for (const TimeRange range : finding.cases)
         finding.lost += std::max(range.length() - worst.slow.usual, 0ns);
+    // But each span is someone's wait.
+    if (worst.slow.kind == SlowCase::Kind::Span)
+        finding.lost =
+            std::transform_reduce(cases.begin(), cases.end(), 0ns, std::plus(), std::mem_fn(&SlowCase::lost));
     finding.sentence = sentenceOf(trace, group, finding.cases.size());
     if (isLateTimer(worst)) {
         Explanation& why = finding.worst;

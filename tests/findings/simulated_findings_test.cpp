@@ -208,6 +208,24 @@ private slots:
         QVERIFY(findings.list.front().worst.cause() == analysis::Cause::Unknown);
     }
 
+    void eachSpanOfAStalledPoolCounts()
+    {
+        test::SpanTraceBuilder builder;
+        const NameId request = builder.name("request");
+        for (int tid = 10; tid < 15; ++tid) {
+            SpanLaneBuilder& lane = builder.lane(builder.thread(tid, "worker"));
+            for (int second = 0; second < 40; ++second) {
+                const Time begin = test::SpanTraceBuilder::origin + second * 1s + tid * 1ms;
+                lane.add({{begin, begin + (second == 20 ? 400ms : 1ms)}, request});
+            }
+        }
+        const TracePtr trace = builder.finish(40s);
+        const analysis::Finding found = analysis::findStalls(*trace, trace->extent).list.at(0);
+        QCOMPARE(found.cases.size(), 1U);
+        QVERIFY(std::chrono::abs(found.lost - 5 * 399ms) < 1ms);
+        QVERIFY2(found.sentence.contains("At least 5 threads stalled at once"), qPrintable(found.sentence));
+    }
+
     void interruptStormIsFound()
     {
         QString script;
