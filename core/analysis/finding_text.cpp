@@ -52,7 +52,11 @@ QStringList blindSpotsOf(const Trace& trace, bool hasHabits)
         spots << "No thread went back to one idle wait " + QString::number(fewestRepeats) +
                      " times, so none has a habit to compare with. Record for longer, under load.";
     }
-    if (trace.lostEvents == 0 && std::ranges::any_of(trace.cpus, [](const Cpu& cpu) { return !cpu.gaps.empty(); }))
+    // What lies outside a cut was never meant to be there.
+    const auto hasGap = [range = trace.mainRange()](const Cpu& cpu) {
+        return std::ranges::any_of(cpu.gaps, [range](TimeRange gap) { return gap.overlaps(range); });
+    };
+    if (trace.lostEvents == 0 && std::ranges::any_of(trace.cpus, hasGap))
         spots << "Not every CPU was recorded throughout, and a stall in a gap is not seen.";
     if (!recorded.wakeups)
         spots << "Wake-ups were not recorded, so late ones and who caused them are not seen." +

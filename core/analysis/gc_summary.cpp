@@ -219,7 +219,7 @@ GcSummary summariseGc(std::span<const JvmScope> scopes)
         addPausesAndStops(summary, stopLengths, scope, paused);
         addStalls(summary, scope);
         summary.pausesRecorded &= paused.hasEveryPause;
-        summary.isIncomplete |= jvm.recorded.isIncomplete;
+        summary.lostEvents |= jvm.recorded.isIncomplete;
         lacksPauseTime |= !paused.total;
         isTimed &= jvm.timeBase != JvmTimeBase::None;
 
@@ -241,9 +241,9 @@ GcSummary summariseGc(std::span<const JvmScope> scopes)
     const auto anyLacks = [&](bool Jvm::Recorded::*events) {
         return std::ranges::any_of(covering, [&](const JvmScope& scope) { return !(scope.jvm->recorded.*events); });
     };
-    summary.isIncomplete |= (summary.pauseTotal && lacksPauseTime) ||
-                            (summary.collectionsRecorded && anyLacks(&Jvm::Recorded::collections)) ||
-                            (summary.allocationStalls && anyLacks(&Jvm::Recorded::allocationStalls));
+    summary.isIncomplete = summary.lostEvents || (summary.pauseTotal && lacksPauseTime) ||
+                           (summary.collectionsRecorded && anyLacks(&Jvm::Recorded::collections)) ||
+                           (summary.allocationStalls && anyLacks(&Jvm::Recorded::allocationStalls));
     summary.observed = summary.pauseTotal ? unpaused.observed() : covered;
     if (isTimed) {
         summary.throughput = unpaused.value();

@@ -22,8 +22,9 @@ struct StallTotals {
 /// Pauses, stops and stalls are clipped to the range. A collection or a sum of pacing that reaches into it counts
 /// whole. A figure is of the JVMs that recorded it, and absent if none did.
 struct GcSummary {
-    /// Whether events are missing from the figures: a file lost some, or a JVM lacks what another recorded.
+    /// Whether events are missing from the figures: a file lost some, or else a JVM lacks what another recorded.
     bool isIncomplete = false;
+    bool lostEvents = false;
 
     bool collectionsRecorded = false;
     std::int64_t collections = 0;

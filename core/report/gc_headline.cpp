@@ -116,8 +116,10 @@ QStringList gcWarnings(const analysis::GcSummary& summary)
     if (summary.observed == 0ns && !summary.collectionsRecorded && !summary.longestStop)
         return {"The JVM's files do not cover this time."};
     QStringList warnings;
-    if (summary.isIncomplete)
-        warnings << "The figures are incomplete: events were lost, or one JVM lacks what another recorded.";
+    if (summary.lostEvents)
+        warnings << "The figures are incomplete: part of the recording is lost, cut off or unreadable.";
+    else if (summary.isIncomplete)
+        warnings << "The figures are incomplete: one JVM lacks what another recorded.";
     if (!summary.collectionsRecorded && !summary.pauseTotal)
         warnings << "Collections and their pauses were not recorded. -Xlog:gc* does that.";
     else if (!summary.pausesRecorded && !summary.isIncomplete)

@@ -1,3 +1,4 @@
+#include "core/analysis/finding_text.h"
 #include "core/ctf/trace_cutter.h"
 #include "core/load/bookmarks.h"
 #include "core/load/state_cache.h"
@@ -79,6 +80,10 @@ private slots:
         QCOMPARE(cut->events, 5 + 2 + 50);
         QCOMPARE(warningsOf(*cut), "");
         QCOMPARE(cut->cpus.at(0).gaps.at(0), (TimeRange{scriptOrigin, lateRange.begin}));
+        QVERIFY(!analysis::blindSpotsOf(*cut, true).join(' ').contains("Not every CPU"));
+        Trace holed = *cut;
+        holed.cpus[0].gaps.push_back({lateRange.begin + 100ms, lateRange.begin + 200ms});
+        QVERIFY(analysis::blindSpotsOf(holed, true).join(' ').contains("Not every CPU"));
         const Thread& sleeper = cut->thread(cut->threadsWithTid(Tid(12)).at(0));
         QCOMPARE(sleeper.name, "thread-12");
         QCOMPARE(sleeper.pid, Tid(10));

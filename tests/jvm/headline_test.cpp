@@ -272,6 +272,7 @@ private slots:
         QCOMPARE(json["throughput"], gcJsonOf({pausingLog})["throughput"]);
         QCOMPARE(json["pauses_recorded"], false);
         QCOMPARE(json["incomplete"], true);
+        QVERIFY(report::gcWarnings(gcOf(trace)).front().contains("one JVM lacks"));
     }
 
     void lostEventsMakeBoundsOfTheFigures()
@@ -282,6 +283,8 @@ private slots:
         flight.add("jdk.DataLoss", 500ms, {}, {{"amount", 8192}});
         const QString headline = headlineOf(withJvmContents({flight.bytes()}));
         QVERIFY2(headline.startsWith("App throughput ≈ 90.0 %; Longest stop ≥ 100 ms"), qPrintable(headline));
+        const QString warning = report::gcWarnings(gcOf(withJvmContents({flight.bytes()}))).front();
+        QVERIFY2(warning.contains("lost") && !warning.contains("JVM"), qPrintable(warning));
     }
 
     void damagedFlightRecordingIsIncomplete()
