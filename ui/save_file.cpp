@@ -42,6 +42,20 @@ void writePdf(QIODevice& out, QSize size, const std::function<void(QPaintDevice&
     paint(pdf);
 }
 
+/// Offers the name in the folder last saved to.
+QString askForPath(QFileDialog& dialog, QString name)
+{
+    QSettings settings = userSettings();
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDirectory(settings.value("saveFolder", QDir::homePath()).toString());
+    dialog.selectFile(name.replace('/', '-'));
+    if (dialog.exec() != QDialog::Accepted)
+        return {};
+    QString path = dialog.selectedFiles().value(0);
+    settings.setValue("saveFolder", QFileInfo(path).absolutePath());
+    return path;
+}
+
 } // namespace
 
 std::optional<PictureFormat> pictureFormatOf(const QString& path)
@@ -80,9 +94,7 @@ std::optional<Error> savePicture(const QString& path, QSize size, double scale,
 
 QString askWhereToSave(QWidget* parent, const QString& name, const QStringList& endings)
 {
-    QSettings settings = userSettings();
-    QFileDialog dialog(parent, "Save", settings.value("saveFolder", QDir::homePath()).toString());
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    QFileDialog dialog(parent, "Save");
     QStringList filters;
     for (const QString& ending : endings)
         filters << ending.toUpper() + " (*." + ending + ')';
@@ -90,12 +102,16 @@ QString askWhereToSave(QWidget* parent, const QString& name, const QStringList& 
     dialog.setDefaultSuffix(endings.first());
     QObject::connect(&dialog, &QFileDialog::filterSelected,
                      [&](const QString& filter) { dialog.setDefaultSuffix(endings.value(filters.indexOf(filter))); });
-    dialog.selectFile(QString(name).replace('/', '-') + '.' + endings.first());
-    if (dialog.exec() != QDialog::Accepted)
-        return {};
-    QString path = dialog.selectedFiles().value(0);
-    settings.setValue("saveFolder", QFileInfo(path).absolutePath());
-    return path;
+    return askForPath(dialog, name + '.' + endings.first());
+}
+
+QString askForNewFolder(QWidget* parent, const QString& title, const QString& name)
+{
+    QFileDialog dialog(parent, title);
+    // Nothing is ever replaced.
+    dialog.setOption(QFileDialog::DontConfirmOverwrite);
+    dialog.setLabelText(QFileDialog::FileName, "New folder:");
+    return askForPath(dialog, name);
 }
 
 void reportFailure(QWidget* parent, const std::optional<Error>& error)

@@ -24,6 +24,9 @@ std::optional<PictureFormat> pictureFormatOf(const QString& path);
 /// Asks where to save, starting in the folder last saved to. The first of the endings is the default.
 QString askWhereToSave(QWidget* parent, const QString& name, const QStringList& endings);
 
+/// The same for a folder, which must not be there yet.
+QString askForNewFolder(QWidget* parent, const QString& title, const QString& name);
+
 /// Shows the error, if there is one.
 void reportFailure(QWidget* parent, const std::optional<Error>& error);
 

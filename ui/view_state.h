@@ -30,6 +30,15 @@ struct OverlaySegment {
 /// A thread's critical path, or an explanation's chain from victim to culprit.
 enum class OverlayKind : std::uint8_t { CriticalPath, Chain };
 
+/// A stretch in which a thread was blocked for a known cause.
+struct RaisedWait {
+    ThreadId thread = ThreadId::Unknown;
+    TimeRange range;
+    analysis::Cause cause = analysis::Cause::Unknown;
+
+    bool operator==(const RaisedWait&) const = default;
+};
+
 /// Threads that an analysis has brought to the top, under a heading.
 struct RaisedRows {
     QString title;
@@ -43,6 +52,8 @@ struct RaisedRows {
     std::vector<RowId> context;
     /// The threads of one pause say nothing about another place, so they go with a jump elsewhere.
     bool outlastsJumps = true;
+    /// These are drawn in the colour of their cause.
+    std::vector<RaisedWait> waits;
 
     bool operator==(const RaisedRows&) const = default;
 };

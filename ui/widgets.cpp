@@ -3,6 +3,7 @@
 #include "ui/icons.h"
 #include "ui/theme.h"
 
+#include <QAction>
 #include <QClipboard>
 #include <QFontDatabase>
 #include <QGuiApplication>
@@ -26,6 +27,33 @@ QLabel* plainLabel(const QString& text, LabelRole role)
     if (role == LabelRole::Heading || role == LabelRole::Title)
         label->setFont(scaledFont(role == LabelRole::Title ? 2.2 : 1.15, QFont::DemiBold));
     return label;
+}
+
+void showLabelText(QLabel& label, const QString& text)
+{
+    label.setText(text);
+    label.setVisible(!text.isEmpty());
+}
+
+QString withUnitsAttached(QString text)
+{
+    static const QRegularExpression beforeUnit(R"((?<=\d) (?=(?:[nµm]?s|min|h|[KMGT]iB)\b|%))");
+    return text.replace(beforeUnit, "\u00a0");
+}
+
+QVBoxLayout* tightColumn(QWidget* holder)
+{
+    auto* column = new QVBoxLayout(holder);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    return column;
+}
+
+void addKeyCommand(QWidget& widget, const QString& text, const QKeySequence& key, const std::function<void()>& act)
+{
+    QAction* action = widget.addAction(text, key, &widget, act);
+    action->setShortcutContext(Qt::WidgetShortcut);
+    action->setShortcutVisibleInContextMenu(true);
 }
 
 QString plainToolTip(const QString& text)

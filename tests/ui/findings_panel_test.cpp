@@ -8,6 +8,7 @@
 #include "ui/cause_color.h"
 #include "ui/panels/parts/sentence_list.h"
 #include "ui/settings.h"
+#include "ui/widgets.h"
 
 #include <QTemporaryDir>
 
@@ -70,6 +71,42 @@ private slots:
         }
     }
 
+    void thePathOfAFindingIsThatOfItsStallAndStaysInView()
+    {
+        Server server;
+        QVERIFY(server.open());
+        ViewState& view = server.view;
+        QVERIFY(server.press(Qt::Key_D, Qt::ControlModifier) && server.press(Qt::Key_Return));
+        const TimeRange stall = view.raisedRows().range;
+        const auto drawn = [&] {
+            const bool isPath = view.overlayKind() == OverlayKind::CriticalPath && !view.overlay().empty();
+            return isPath ? TimeRange{view.overlay().front().range.begin, view.overlay().back().range.end}
+                          : TimeRange();
+        };
+        QVERIFY(server.press(Qt::Key_3, Qt::ControlModifier));
+        QCOMPARE(drawn(), stall);
+        QVERIFY(server.press(Qt::Key_5, Qt::ControlModifier));
+        QCOMPARE(drawn(), stall);
+
+        QVERIFY(server.press(Qt::Key_3, Qt::ControlModifier));
+        test::drag(server.window.workspace().timeline().viewport(), Qt::LeftButton, {500, 100}, {700, 100});
+        QVERIFY(test::settle(server.front()));
+        QCOMPARE(drawn(), view.selectedRange());
+        QVERIFY(server.press(Qt::Key_Escape));
+        QVERIFY(!view.selectedRange() && drawn().length() > 2s);
+        QVERIFY(server.press(Qt::Key_Escape));
+        QVERIFY(view.overlay().empty() && view.raisedRows().threads.empty());
+    }
+
+    void noLineEndsBetweenANumberAndItsUnit()
+    {
+        Server server;
+        QVERIFY(server.open());
+        QVERIFY(server.front().findChild<QLabel*>("explanation")->text().contains("195\u00a0ms"));
+        QCOMPARE(withUnitsAttached("22 % of 3 stops, 5 min or 1.5 MiB"),
+                 "22\u00a0% of 3 stops, 5\u00a0min or 1.5\u00a0MiB");
+    }
+
     void aCalmRangeSaysSo()
     {
         Server server;
@@ -111,9 +148,9 @@ private slots:
     {
         Server server;
         QVERIFY(server.open() && server.press(Qt::Key_L, Qt::ControlModifier));
-        QCOMPARE(server.front().findChild<QLabel*>("contrast")->text(),
-                 "The slowest 1\u00a0% take 147 ms on average, against a median of 2.00 ms. The extra time: CPU "
-                 "contention 100\u00a0%.");
+        QCOMPARE(test::textOfLabel(server.front(), "contrast"),
+                 "The slowest 1 % take 147 ms on average, against a median of 2.00 ms. The extra time: CPU contention "
+                 "100 %.");
     }
 
     void whyExplainsAPauseOnItsLane()

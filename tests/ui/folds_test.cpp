@@ -2,6 +2,7 @@
 #include "tests/support/synthetic_trace.h"
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
+#include "tests/ui/row_helpers.h"
 #include "tests/ui/window_helpers.h"
 #include "ui/panels/parts/figure_strip.h"
 #include "ui/panels/parts/table_view.h"
@@ -32,14 +33,6 @@ class FoldsTest : public QObject {
         return std::make_shared<const Trace>(std::move(trace));
     }
 
-    static QStringList names(const RowModel& model)
-    {
-        QStringList result;
-        for (const Row& row : model.rows())
-            result << captionOf(row, model).name;
-        return result;
-    }
-
 private slots:
     void processesOfOneNameFoldTogetherAndDrawTheirLoad()
     {
@@ -47,23 +40,20 @@ private slots:
         RowModel model(view);
         view.setTrace(crowd());
         model.setFolded(RowId::of(Heading::Cpus), true);
-        QCOMPARE(names(model), (QStringList{"CPUs", "Threads", "crowd", "worker-10", "Not seen running"}));
+        QCOMPARE(test::rowNames(model), (QStringList{"CPUs", "Threads", "crowd", "worker-10", "Not seen running"}));
         const Row row = model.rows()[2];
         QCOMPARE(model.foldedThreads(row).size(), 10U);
         const QImage image =
             TimelinePicture(view, model, Theme::light(), 800, {std::span(model.rows()).subspan(2, 1)}).image(1);
         const QImage empty =
             TimelinePicture(view, model, Theme::light(), 800, {std::span(model.rows()).subspan(4, 1)}).image(1);
-        const auto greenPixels = [](const QImage& of) {
-            const auto* pixels = reinterpret_cast<const QRgb*>(of.constBits());
-            return std::count(pixels, pixels + of.sizeInBytes() / 4, Theme::light().color(State::Running).rgb());
-        };
-        QVERIFY(greenPixels(image) > greenPixels(empty) + 300);
+        const QColor green = Theme::light().color(State::Running);
+        QVERIFY(test::pixelsOf(image, green) > test::pixelsOf(empty, green) + 300);
 
         model.uncover(RowId::of(ThreadId{3}));
-        QCOMPARE(names(model).count("crowd"), 11);
+        QCOMPARE(test::rowNames(model).count("crowd"), 11);
         view.setFilter("1003");
-        QCOMPARE(names(model), (QStringList{"CPUs", "Threads", "crowd"}));
+        QCOMPARE(test::rowNames(model), (QStringList{"CPUs", "Threads", "crowd"}));
     }
 
     void foldedResourcesShowWhenEachWasBusy()
@@ -94,8 +84,7 @@ private slots:
         const Row* heading = model.find(RowId::of(Heading::Group));
         QVERIFY(heading && heading->isFoldedHeading);
         const QImage image = TimelinePicture(view, model, Theme::light(), 800, {std::span(heading, 1)}).image(1);
-        const auto* pixels = reinterpret_cast<const QRgb*>(image.constBits());
-        QVERIFY(std::count(pixels, pixels + image.sizeInBytes() / 4, Theme::light().color(Category::Disk).rgb()) > 0);
+        QVERIFY(test::pixelsOf(image, Theme::light().color(Category::Disk)) > 0);
     }
 
     void manyCpusLeaveRoomForThreads()

@@ -6,7 +6,10 @@
 
 #include <QComboBox>
 #include <QLineEdit>
+#include <QMenuBar>
 #include <QPushButton>
+#include <QRegularExpression>
+#include <QSignalSpy>
 #include <QThreadPool>
 
 namespace stallview::ui {
@@ -100,6 +103,60 @@ private slots:
         QCOMPARE(test::findNamed<QLineEdit>(window, "Thread of the path")->text(), "230");
         QVERIFY(pressInTurn(window, "Return"));
         QTRY_COMPARE(window.view().raisedRows().title, "Critical path of chain-client (230)");
+    }
+
+    void anOpenMenuKeepsTheArrowsAndATextBoxLeavesTheWindowsKeys()
+    {
+        MainWindow window({.paths = {test::recording("sched-only")}});
+        QVERIFY(test::settle(window));
+        QVERIFY(pressInTurn(window, "Alt+F"));
+        QTRY_VERIFY(QApplication::activePopupWidget());
+        QVERIFY(pressInTurn(window, "Right"));
+        QCOMPARE(window.menuBar()->activeAction()->text(), "&View");
+        QVERIFY(!window.view().selectedState());
+        QApplication::activePopupWidget()->close();
+
+        // Whether a box claims these depends on the desktop, so this one asks as on X11.
+        struct EmacsBox : QLineEdit {
+            using QLineEdit::QLineEdit;
+            bool event(QEvent* event) override
+            {
+                if (event->type() != QEvent::ShortcutOverride)
+                    return QLineEdit::event(event);
+                event->accept();
+                return true;
+            }
+        } box(&window);
+        box.show();
+        for (const auto& [key, name] : {std::pair(Qt::Key_E, "exportPicture"), {Qt::Key_K, "palette"}}) {
+            QVERIFY(test::settle(window));
+            box.setFocus();
+            const QSignalSpy triggered(window.findChild<QAction*>(name), &QAction::triggered);
+            test::answerDialog(window, [](QDialog& dialog) { dialog.reject(); });
+            test::press(window, key, Qt::ControlModifier);
+            QCOMPARE(triggered.count(), 1);
+        }
+    }
+
+    void theSampleFitsASmallScreen()
+    {
+        MainWindow window({.paths = {test::recording("jvm-g1")}});
+
+        QVERIFY(test::settle(window));
+        // What a window manager's frame leaves.
+        window.resize(1272, 680);
+        window.workspace().timeline().wantThreadsInView();
+        QTRY_VERIFY(std::ranges::any_of(window.workspace().timeline().bands().back().rows,
+                                        [](const Row& row) { return isThread(row.thread); }));
+
+        const auto cutIn = [&](const char* table) {
+            return test::cutColumns(*test::findNamed<TableView>(window, table));
+        };
+        QVERIFY(pressInTurn(window, "Ctrl+2"));
+        QCOMPARE(cutIn("Pauses").filter(QRegularExpression("Begin|GC|Cause|Culprit")), QStringList());
+        QVERIFY(!cutIn("Collections").contains("Cause"));
+        QVERIFY(pressInTurn(window, "Ctrl+8; Ctrl+Tab; Ctrl+Tab; Return; Ctrl+Tab; Ctrl+Tab"));
+        QVERIFY(!cutIn("Compilations").contains("Event"));
     }
 
     void whoWaitedLongestForACpu()

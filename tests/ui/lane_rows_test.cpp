@@ -3,6 +3,7 @@
 #include "core/model/memory_store.h"
 #include "tests/support/synthetic_trace.h"
 #include "tests/support/test_registry.h"
+#include "tests/ui/row_helpers.h"
 #include "ui/row_items.h"
 #include "ui/timeline/inspection.h"
 #include "ui/timeline/lane_pixels.h"
@@ -23,16 +24,6 @@ TracePtr traceWithLanes(const std::function<void(Trace&, LaneSetBuilder&)>& writ
     write(trace, lanes);
     lanes.appendTo(trace, Taking::Final);
     return std::make_shared<const Trace>(std::move(trace));
-}
-
-QStringList rowNames(const RowModel& model)
-{
-    QStringList names;
-    for (const Row& row : model.rows()) {
-        const RowCaption caption = captionOf(row, model);
-        names << (caption.name.isEmpty() ? caption.aside : caption.name);
-    }
-    return names;
 }
 
 float topOf(const PixelRun& run)
@@ -103,12 +94,12 @@ private slots:
             lanes.addSpans({"c", "Waits", ThreadId{2}}).add({{begin, begin + 1ns}});
         }));
         RowModel model(view);
-        QCOMPARE(rowNames(model), (QStringList{"CPUs", "CPU 0", "Disks", "Queue", "Threads", "worker-0", "Calls",
-                                               "and 3 deeper levels", "virtual", "Not seen running"}));
+        QCOMPARE(test::rowNames(model), (QStringList{"CPUs", "CPU 0", "Disks", "Queue", "Threads", "worker-0", "Calls",
+                                                     "and 3 deeper levels", "virtual", "Not seen running"}));
         model.setFolded(RowId::ofSpans(LaneId{0}), false);
         QCOMPARE(model.find(RowId::ofSpans(LaneId{0}, 4))->id.level, 4U);
         view.setFilter("virtual");
-        QCOMPARE(rowNames(model).mid(4), (QStringList{"Threads", "virtual"}));
+        QCOMPARE(test::rowNames(model).mid(4), (QStringList{"Threads", "virtual"}));
     }
 
     void steppingVisitsEachSpanAndInstantOnce()
@@ -145,7 +136,7 @@ private slots:
         view.togglePinned(RowId::ofCounter(LaneId{0}));
         view.togglePinned(RowId::ofCounter(LaneId{1}));
         view.updateTrace(withKeys({"new", "newer", "kept"}));
-        QCOMPARE(rowNames(RowModel(view)).mid(0, 3), (QStringList{"Pinned", "kept", "CPUs"}));
+        QCOMPARE(test::rowNames(RowModel(view)).mid(0, 3), (QStringList{"Pinned", "kept", "CPUs"}));
     }
 
     void allocationStallsLieOnTheirThreads()

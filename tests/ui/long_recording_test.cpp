@@ -35,6 +35,9 @@ private slots:
         QTRY_VERIFY(stops->xAxis->tickVectorLabels().contains("Wed 11 Mar"));
         QCOMPARE(stops->yAxis->scaleType(), QCPAxis::stLogarithmic);
 
+        QTRY_VERIFY(std::ranges::any_of(window.findChildren<QLabel*>(), [](const QLabel* label) {
+            return label->isVisible() && label->text().contains("Press G");
+        }));
         test::press(window, Qt::Key_G);
         QVERIFY(view.markedRange().value().contains(view.origin() + 14h - 3s));
         QCOMPARE(view.timeText(view.origin() + 14h), "2026-03-11 05:00:00.000");

@@ -33,6 +33,30 @@ inline QString emptyHeadline(const ui::Panel& panel)
     return headline && headline->isVisible() ? headline->text() : QString();
 }
 
+/// With plain spaces between numbers and their units.
+inline QString textOfLabel(const QWidget& parent, const char* objectName)
+{
+    return parent.findChild<QLabel*>(objectName)->text().replace(u'\u00a0', ' ');
+}
+
+/// The titles of the columns whose title or first cells are cut short, or out of sight.
+inline QStringList cutColumns(const QTableView& table)
+{
+    constexpr int padding = 14;
+    QStringList cut;
+    const QAbstractItemModel& model = *table.model();
+    for (int column = 0; column < model.columnCount(); ++column) {
+        const QString title = model.headerData(column, Qt::Horizontal, Qt::EditRole).toString();
+        int width = table.fontMetrics().horizontalAdvance(title);
+        for (int row = 0; row < std::min(model.rowCount(), 20); ++row)
+            width = std::max(width, table.fontMetrics().horizontalAdvance(model.index(row, column).data().toString()));
+        if (width + padding >
+            std::min(table.columnWidth(column), table.viewport()->width() - table.columnViewportPosition(column)))
+            cut << title;
+    }
+    return cut;
+}
+
 inline void clickRow(QTableView& table, int row)
 {
     const QModelIndex index = table.model()->index(row, 0);

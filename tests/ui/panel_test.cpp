@@ -113,6 +113,30 @@ private slots:
         QVERIFY(table.columnWidth(0) >= std::min(table.viewport()->width() / 2, 16 * table.fontMetrics().height()));
     }
 
+    void digitsAndOtherTextGiveWayToTheCause()
+    {
+        ViewState view;
+        view.setTrace(m_trace);
+        TableView table(view, "Rows");
+        const Time time = view.origin() + 1'234'567ns;
+        table.setTable({{{"begin_ns", "Begin"}, {"cause", "Cause"}, {"name", "Name (whole trace)"}},
+                        {{{time, QString("G1 Humongous Allocation"), QString(40, 'x')}}}});
+        table.resize(900, 200);
+        table.show();
+        const QModelIndex begin = table.model()->index(0, 0);
+        QCOMPARE(begin.data(), "0.001234567 s");
+        table.resize(table.fontMetrics().horizontalAdvance("0.001 sG1 Humongous AllocationName (whole trace)↓") +
+                         3 * 16 + 6,
+                     200);
+        QCOMPARE(begin.data(), "0.001 s");
+        QCOMPARE(test::cutColumns(table), QStringList("Name (whole trace)"));
+        table.resize(250, 200);
+        QVERIFY(table.columnWidth(2) > table.fontMetrics().horizontalAdvance("Name (whole trace)") + 14);
+        table.selectAll();
+        table.copySelection();
+        QVERIFY(QGuiApplication::clipboard()->text().contains("0.001234567 s"));
+    }
+
     void theEdgeOfATableNeverCutsANumber()
     {
         ViewState view;

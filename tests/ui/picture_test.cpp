@@ -1,15 +1,22 @@
 #include "core/jvm/lanes/jvm_lanes.h"
-#include "ui/timeline/picture.h"
 
+#include "core/model/memory_store.h"
+#include "tests/support/kernel_script.h"
 #include "tests/support/synthetic_trace.h"
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
+#include "tests/ui/row_helpers.h"
 #include "ui/save_file.h"
+#include "ui/timeline/bar_labels.h"
 #include "ui/timeline/inspection.h"
+#include "ui/timeline/picture.h"
+#include "ui/timeline/proof.h"
+#include "ui/timeline/state_pixels.h"
 
 #include <QTemporaryDir>
 #include <QTextDocument>
 #include <QXmlStreamReader>
+#include <random>
 
 namespace stallview::ui {
 
@@ -59,6 +66,15 @@ class PictureTest : public QObject {
         return columns;
     }
 
+    static int topOf(const Row& row) { return metrics().line * 3 - 4 + metrics().ruler() + row.top; }
+
+    /// Of a picture with no sentence, and without its first and last line.
+    static QImage rowOf(const QImage& picture, const ViewState& view, RowId id)
+    {
+        const Row row = *RowModel(view).find(id);
+        return picture.copy(0, topOf(row) + 1, width, row.height - 2);
+    }
+
     static bool isNear(int x, double shareOfView)
     {
         const int left = metrics().names(width);
@@ -88,6 +104,119 @@ private slots:
         QVERIFY(!pdf.contains("/Subtype /Image"));
         QCOMPARE(QImage::fromData(saved(view, "a.PNG")).width(), width);
         QCOMPARE(textsIn(saved(view, "few.svg", 3)).filter("more rows").size(), 1);
+    }
+
+    void bookmarksThatTouchKeepTheirLabels()
+    {
+        ViewState view;
+        show(view, test::syntheticTrace({}));
+        const TimeRange all = view.visibleRange();
+        view.setBookmarks({{{all.begin, all.begin + 1us}, "deploy"},
+                           {{all.begin + 1us, all.begin + 2us}, "warm-up"},
+                           {{all.end - 2us, all.end - 1us}, "rollback"},
+                           {{all.end - 1us, all.end - 1us}, "calm again"}});
+        const QStringList texts = textsIn(saved(view, "bookmarks.svg"));
+        for (const load::Bookmark& bookmark : view.bookmarks())
+            QVERIFY2(texts.contains(bookmark.note), qPrintable(bookmark.note));
+    }
+
+    void labelsNeverOverlapOrLeaveTheirRoom()
+    {
+        std::mt19937 random(2);
+        for (std::size_t count = 1; count < 80; ++count) {
+            std::vector<PixelStretch> labels(count);
+            for (PixelStretch& label : labels) {
+                label.left = 200 + double(random() % 800);
+                label.right = label.left + 20 + double(random() % 200);
+            }
+            std::ranges::sort(labels, {}, &PixelStretch::left);
+            spreadLabels(labels, {200, 1000});
+            std::erase_if(labels, [](const PixelStretch& label) { return label.width() <= 0; });
+            QVERIFY(labels.size() == count || (count > 20 && labels.size() > 8));
+            double taken = 200;
+            for (const PixelStretch& label : labels)
+                QVERIFY(label.left >= std::exchange(taken, label.right) - 1e-6);
+            QVERIFY(taken <= 1000 + 1e-6);
+        }
+    }
+
+    void aWaitBesideAnIdleCpuIsLabelledThrottled()
+    {
+        ViewState view;
+        view.setTrace(test::scriptedTrace(1, {10, 20},
+                                          "5 0 wake 10@0; 6 0 run 10; 100 0 switch 10>0/0; 400 0 run 10; 500 0 wake "
+                                          "20@0; 501 0 run 20; 900 0 run 10"));
+        const QStringList texts = textsIn(saved(view, "throttled.svg"));
+        QCOMPARE(texts.count("likely throttled"), 1);
+        QVERIFY(texts.contains("preempted"));
+    }
+
+    void aRaisedWaitHasTheColourOfItsCause()
+    {
+        ViewState view;
+        view.setTrace(
+            test::scriptedTrace(1, {10}, "5 0 wake 10@0; 6 0 run 10; 100 0 io; 600 0 wake 10@0; 601 0 run 10"));
+        const QImage plain = imageOf(view);
+        const ThreadId thread = test::threadWithTid(*view.trace(), 10);
+        const TimeRange wait = view.trace()->thread(thread).states.at(view.trace()->extent.end - 700ms)->range;
+        raiseExplanation(
+            view, {.thread = thread, .range = wait, .chain = {{thread, wait, wait.length(), analysis::Cause::Disk}}},
+            "A stall", {});
+        QCOMPARE(test::pixelsOf(plain, Theme::light().disk), 0);
+        QVERIFY(test::pixelsOf(imageOf(view), Theme::light().disk) > width / 3 * metrics().line / 2);
+        QVERIFY(Legend(view, Theme::light(), width).titles().contains("Disk"));
+    }
+
+    void noThreadHasTheColourOfAnInterrupt()
+    {
+        for (const Theme* colors : {&Theme::light(), &Theme::dark()}) {
+            for (std::uint32_t thread = 0; thread < 20; ++thread) {
+                for (const State state : {State::Irq, State::Softirq})
+                    QVERIFY(std::abs(threadColor(ThreadId{thread}, *colors).hue() - colors->color(state).hue()) > 30);
+            }
+        }
+    }
+
+    void thePathLeavesOtherRowsAlone()
+    {
+        ViewState view;
+        show(view, test::syntheticTrace({}));
+        view.setRaisedRows({"Path", {ThreadId{1}}});
+        const QImage plain = imageOf(view);
+        const Time middle = view.origin() + view.visibleRange().length() / 2;
+        view.setOverlay({{ThreadId{1}, {view.origin(), middle}}, {ThreadId{6}, {middle, middle + 1ms}}});
+        QCOMPARE(rowOf(imageOf(view), view, RowId::of(CpuId{0})), rowOf(plain, view, RowId::of(CpuId{0})));
+        QVERIFY(rowOf(imageOf(view), view, RowId::of(ThreadId{6})) != rowOf(plain, view, RowId::of(ThreadId{6})));
+    }
+
+    void aPacketCrossesOtherRowsOnlyForTheSelectedThread()
+    {
+        Trace trace = test::syntheticTrace({});
+        ViewState view;
+        const auto showWith = [&](ThreadId selected) {
+            show(view, trace);
+            view.setRaisedRows({"Sender", {ThreadId{1}}});
+            view.setSelectedState(SelectedState{RowId::of(selected)});
+            // Too short for a migration's arrow.
+            view.zoomTo({view.origin(), view.origin() + 100ns});
+            return imageOf(view);
+        };
+        const QImage plain = showWith(ThreadId{11});
+        const auto differsIn = [&](const QImage& image, RowId row) {
+            return rowOf(image, view, row) != rowOf(plain, view, row);
+        };
+        ColumnBuilder<PacketTransfer> transfers;
+        MemoryStore store;
+        transfers.append(
+            {.time = view.origin() + 60ns, .sent = view.origin() + 40ns, .sender = ThreadId{1}, .woken = ThreadId{6}},
+            store);
+        trace.network.transfers = transfers.snapshot();
+        const QImage stubs = showWith(ThreadId{11});
+        QVERIFY(differsIn(stubs, RowId::of(ThreadId{1})) && differsIn(stubs, RowId::of(ThreadId{6})));
+        QVERIFY(!differsIn(stubs, RowId::of(CpuId{0})));
+        const QImage whole = showWith(ThreadId{1});
+        QVERIFY(differsIn(whole, RowId::of(CpuId{0})));
+        QVERIFY(!differsIn(stubs, RowId::of(Heading::Cpus)) && !differsIn(whole, RowId::of(Heading::Cpus)));
     }
 
     void aFindingIsShownWhileItsRangeIs()
@@ -170,8 +299,7 @@ private slots:
         const QImage image = imageOf(view);
         const int x = (metrics().names(width) + width - 12) / 2;
         const auto crosses = [&](RowId from, RowId to) {
-            const int border = std::max(model.find(from)->top, model.find(to)->top);
-            const int y = metrics().line * 3 - 4 + metrics().ruler() + border;
+            const int y = std::max(topOf(*model.find(from)), topOf(*model.find(to)));
             return qGray(image.pixel(x, y)) < 128;
         };
         QVERIFY(crosses(RowId::of(wake.wakerThread()), RowId::of(ThreadId{0})));

@@ -1,6 +1,7 @@
 #include "core/jvm/lanes/jvm_lanes.h"
 #include "tests/support/synthetic_trace.h"
 #include "tests/support/test_registry.h"
+#include "tests/ui/row_helpers.h"
 #include "ui/timeline/row_shape.h"
 
 #include <algorithm>
@@ -11,14 +12,6 @@ class RowsTest : public QObject {
     Q_OBJECT
 
     static TracePtr shared(Trace trace) { return std::make_shared<const Trace>(std::move(trace)); }
-
-    static QStringList names(const RowModel& model)
-    {
-        QStringList result;
-        for (const Row& row : model.rows())
-            result << captionOf(row, model).name;
-        return result;
-    }
 
     static std::vector<ThreadId> listedThreads(const RowModel& model)
     {
@@ -40,13 +33,13 @@ private slots:
         QCOMPARE(listedThreads(model).size(), 11U);
         QVERIFY(std::ranges::is_sorted(listedThreads(model), std::greater(),
                                        [&](ThreadId id) { return timeOf(id).onCpu(); }));
-        QCOMPARE(names(model).last(), "Not seen running");
+        QCOMPARE(test::rowNames(model).last(), "Not seen running");
 
         view.setThreadOrder(ThreadOrder::LongestWait);
         QVERIFY(std::ranges::is_sorted(listedThreads(model), std::greater(),
                                        [&](ThreadId id) { return timeOf(id)[State::WaitCpu]; }));
         model.uncover(RowId::of(ThreadId{11}));
-        QCOMPARE(names(model).last(), "worker-11");
+        QCOMPARE(test::rowNames(model).last(), "worker-11");
     }
 
     void filters_data()
@@ -94,8 +87,8 @@ private slots:
         view.togglePinned(RowId::of(CpuId{1}));
         view.togglePinned(RowId::of(ThreadId{7}));
         view.setRaisedRows({"Involved", {ThreadId{7}, ThreadId{2}, ThreadId{2}}});
-        QCOMPARE(names(model), (QStringList{"Pinned", "CPU 1", "worker-7", "Involved", "worker-2", "CPUs", "CPU 0",
-                                            "Threads", "worker-0", "worker-3"}));
+        QCOMPARE(test::rowNames(model), (QStringList{"Pinned", "CPU 1", "worker-7", "Involved", "worker-2", "CPUs",
+                                                     "CPU 0", "Threads", "worker-0", "worker-3"}));
     }
 
     void theOrderHoldsWhileLoading()
@@ -123,8 +116,9 @@ private slots:
         trace.cpus[1].host = trace.threads[0].host = trace.threads[2].host = HostId{1};
         ViewState view;
         view.setTrace(shared(trace));
-        QCOMPARE(names(RowModel(view)), (QStringList{"db · CPUs", "db CPU 0", "db · Threads", "worker-1", "web · CPUs",
-                                                     "web CPU 1", "web · Threads", "worker-0", "Not seen running"}));
+        QCOMPARE(test::rowNames(RowModel(view)),
+                 (QStringList{"db · CPUs", "db CPU 0", "db · Threads", "worker-1", "web · CPUs", "web CPU 1",
+                              "web · Threads", "worker-0", "Not seen running"}));
 
         view.setRaisedRows({.title = "A stall", .threads = {ThreadId{0}}});
         const RowModel model(view);
@@ -148,8 +142,8 @@ private slots:
         ViewState view;
         view.setTrace(shared(trace));
         const RowModel model(view);
-        QCOMPARE(names(model).mid(0, 6), (QStringList{"JVM · Lost", "JVM · Synthetic", "Pauses and safepoints",
-                                                      "Compilations", "Heap used", "CPUs"}));
+        QCOMPARE(test::rowNames(model).mid(0, 6), (QStringList{"JVM · Lost", "JVM · Synthetic", "Pauses and safepoints",
+                                                               "Compilations", "Heap used", "CPUs"}));
         QVERIFY(captionOf(model.rows().front(), model).note.contains("It ran a day earlier."));
         QCOMPARE(model.membership(ThreadId{0})->group, LaneGroupId{1});
     }

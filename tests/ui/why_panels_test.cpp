@@ -15,7 +15,7 @@ using namespace stallview;
 class WhyPanelsTest : public QObject {
     Q_OBJECT
 
-    static QString sentenceOf(const ui::Panel& panel) { return panel.findChild<QLabel*>("explanation")->text(); }
+    static QString sentenceOf(const ui::Panel& panel) { return test::textOfLabel(panel, "explanation"); }
 
     static QStringList raisedNames(const ui::ViewState& view)
     {
@@ -96,7 +96,9 @@ private slots:
         QCOMPARE(search->text(), "chain-worker (231)");
 
         panel.hide();
-        QVERIFY(view.overlay().empty() && view.raisedRows().threads.empty());
+        QCOMPARE(view.raisedRows().title, "Critical path of chain-worker (231)");
+        view.setOverlay({});
+        view.setRaisedRows({"Something else", {ThreadId{0}}});
         QVERIFY(test::settle(panel));
         QVERIFY(!view.overlay().empty());
         view.clearSelection();

@@ -11,6 +11,7 @@
 #include "ui/timeline/proof.h"
 #include "ui/widgets.h"
 
+#include <QRegularExpression>
 #include <QSplitter>
 
 #include <utility>
@@ -123,8 +124,19 @@ void FindingsPanel::list()
     m_list->selectRow(kept == m_listed.end() ? 0 : static_cast<int>(kept - m_listed.begin()));
     if (!wanted.isEmpty())
         showCase(static_cast<std::size_t>(kept - m_listed.begin()), 0);
-    m_blindSpots->setText(printable(m_findings.blindSpots.join(' ')));
-    m_blindSpots->setVisible(!m_findings.blindSpots.isEmpty());
+    showLabelText(*m_blindSpots, remarks().join(' '));
+}
+
+/// What the findings may leave out.
+QStringList FindingsPanel::remarks() const
+{
+    static const QRegularExpression command("`([^`]*)`");
+    QStringList lines;
+    if (hasMinuteOfStops(*m_trace))
+        lines << "Press G to go to the worst minute.";
+    for (const QString& blindSpot : m_findings.blindSpots)
+        lines << printable(blindSpot).replace(command, "“\\1”");
+    return lines;
 }
 
 void FindingsPanel::showNothingFound()
@@ -132,15 +144,12 @@ void FindingsPanel::showNothingFound()
     if (!m_findings.list.empty())
         return showEmpty("No finding involves these threads",
                          "Clear the filter to see " + counted(m_findings.list.size(), "finding") + '.');
-    QStringList lines;
+    QStringList lines = remarks();
     if (view().selectedRange())
-        lines << "Only the selected range was searched. Press Esc for the whole trace.";
-    for (const QString& blindSpot : m_findings.blindSpots)
-        lines << printable(blindSpot);
+        lines.prepend("Only the selected range was searched. Press Esc for the whole trace.");
     if (lines.isEmpty())
         lines << "To ask about any span, state or range of a thread, select it and press Y.";
-    if (hasMinuteOfStops(*m_trace))
-        lines.prepend("Press G to go to the worst minute.");
+
     showEmpty(analysis::nothingStandsOut, lines.join('\n'));
 }
 

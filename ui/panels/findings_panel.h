@@ -22,6 +22,7 @@ protected:
 
 private:
     void list();
+    QStringList remarks() const;
     void showNothingFound();
     void describe(std::size_t row);
     void showCase(std::size_t row, int step);

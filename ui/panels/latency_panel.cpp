@@ -137,9 +137,7 @@ QWidget* LatencyPanel::createContent()
     m_omissions->setContentsMargins(8, 2, 8, 2);
 
     auto* content = new QWidget;
-    auto* column = new QVBoxLayout(content);
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    QVBoxLayout* column = tightColumn(content);
     column->addLayout(top);
     column->addWidget(m_results, 1);
     column->addWidget(m_missing, 1);
@@ -213,8 +211,7 @@ void LatencyPanel::showAnswer(std::shared_ptr<const Answer> answer)
     m_chosenRow = 0;
     m_statisticsTable->setTable(shownStatistics(*question.trace, answer->latencies, question.isNarrow));
     m_statisticsTable->selectTableRow(0);
-    m_omissions->setText(printable(answer->omissions));
-    m_omissions->setVisible(!answer->omissions.isEmpty());
+    showLabelText(*m_omissions, printable(answer->omissions));
 
     const bool hasCases = answer->latencies.all.count > 0;
     // Ctrl+Tab must still lead to the other kinds.

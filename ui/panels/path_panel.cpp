@@ -26,6 +26,16 @@ constexpr std::size_t mostRaisedOfPath = 12;
 
 const QStringList shownOfSegments{"begin_ns", "duration_ns", "name", "state", "detail"};
 
+/// A wait has the colour of its cause, as far as what ended it tells that.
+QColor colorOfPath(State state, Waker waker)
+{
+    const Waker cause = state == State::Blocked ? waker : Waker::Unknown;
+    return cause == Waker::Disk      ? theme().disk
+           : cause == Waker::Network ? theme().network
+           : cause == Waker::Timer   ? theme().sleep
+                                     : theme().color(state);
+}
+
 /// Empty if all segments are listed.
 QString segmentsCutNote(const analysis::PathSummary& path, const report::RowOrder& order)
 {
@@ -58,7 +68,7 @@ struct PathPanel::Found {
     QString cutNote;
     report::Table totals;
     report::Table segments;
-    std::vector<std::pair<State, double>> shares;
+    std::vector<PathShare> shares;
     std::vector<ThreadId> threads;
     std::vector<OverlaySegment> overlay;
 };
@@ -66,7 +76,14 @@ struct PathPanel::Found {
 PathPanel::PathPanel(ViewState& view) : Panel(view, "Critical path", Qt::BottomDockWidgetArea)
 {
     connect(&view, &ViewState::selectedStateChanged, this, &PathPanel::followSelection);
+    connect(&view, &ViewState::raisedRowsChanged, this, &PathPanel::followRaisedRows);
+    connect(&view, &ViewState::selectedRangeChanged, this, [this] { m_stall.reset(); });
     connect(&view, &ViewState::traceChanged, this, [this](bool isSameRecording) {
+        if (!isSameRecording) {
+            m_raisedTitle.clear();
+            m_stall.reset();
+        }
+
         if (!isSameRecording || !this->view().trace()->loadedUntil) {
             const bool survives = isSameRecording && indexOf(m_thread) < this->view().trace()->threads.size() &&
                                   this->view().selectedState();
@@ -95,6 +112,7 @@ QLineEdit* PathPanel::createSearch()
             return;
         const auto thread = static_cast<ThreadId>(position);
         const TimeRange life = view().trace()->thread(thread).states.extent().clippedTo(view().analysedRange());
+        m_stall.reset();
         view().jumpTo({life.empty() ? std::nullopt : std::optional(life), thread});
         chooseThread(thread);
     };
@@ -134,8 +152,8 @@ QWidget* PathPanel::createContent()
     m_note->setContentsMargins(8, 2, 8, 2);
     m_totalsTable = new ShareTable(view(), "Path totals");
     m_totalsTable->setBars("share", [this](std::size_t row) {
-        const auto [state, share] = m_shares[row];
-        return ShareBar{{theme().color(state), share, stateName(state)}};
+        const auto [state, waker, share] = m_shares[row];
+        return ShareBar{{colorOfPath(state, waker), share, stateName(state)}};
     });
     m_segmentsTable = new TableView(view(), "Path segments");
     connect(m_segmentsTable, &TableView::sorted, this, [this] {
@@ -149,9 +167,7 @@ QWidget* PathPanel::createContent()
     m_tables = splitter;
 
     auto* content = new QWidget;
-    auto* column = new QVBoxLayout(content);
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    QVBoxLayout* column = tightColumn(content);
     column->addLayout(top);
     column->addWidget(m_hint, 1);
     column->addWidget(m_tables, 1);
@@ -163,11 +179,34 @@ QWidget* PathPanel::createContent()
 void PathPanel::followSelection()
 {
     const ThreadId selected = view().selectedThread();
-    const bool isOnPath = isVisible() && std::ranges::find(m_onPath, selected) != m_onPath.end();
-    if (!view().selectedState() || (isThread(selected) && !isOnPath))
+    const std::vector<ThreadId>& involved = isDrawn() ? m_onPath : view().raisedRows().threads;
+    const bool isInvolved = std::ranges::find(involved, selected) != involved.end();
+    if (isThread(selected) && !isInvolved)
+        m_stall.reset();
+    // A drag along the rows selects a range and no thread, and narrows the path.
+    if (isDrawn() ? isThread(selected) && !isInvolved : isThread(selected) || !view().selectedState())
         chooseThread(selected);
     else
         offerSelectedThread();
+}
+
+/// After a finding, a pause or a "Why?", the path is that of its victim while it was held.
+void PathPanel::followRaisedRows()
+{
+    if (isDrawn())
+        return;
+    const bool wasDrawn = !std::exchange(m_raisedTitle, {}).isEmpty();
+    const bool isChain = view().overlayKind() == OverlayKind::Chain && !view().overlay().empty();
+    m_stall = isChain ? std::optional(view().raisedRows().range) : std::nullopt;
+    if (isChain)
+        m_thread = view().overlay().front().thread;
+    else if (wasDrawn || !view().selectedState())
+        chooseThread(view().selectedThread());
+}
+
+bool PathPanel::isDrawn() const
+{
+    return !m_raisedTitle.isEmpty() && m_raisedTitle == view().raisedRows().title;
 }
 
 void PathPanel::chooseThread(ThreadId thread)
@@ -196,8 +235,8 @@ void PathPanel::refresh()
     if (!isThread(m_thread))
         m_thread = view().selectedThread();
     const bool needsNames = m_named.lock() != view().trace();
-    const auto find = [thread = m_thread, needsNames, order = m_segmentsTable->sorting()](
-                          const Trace& trace, TimeRange range, const std::stop_token& stop) {
+    const auto find = [thread = m_thread, range = m_stall.value_or(view().analysedRange()), needsNames,
+                       order = m_segmentsTable->sorting()](const Trace& trace, TimeRange, const std::stop_token& stop) {
         Found found;
         if (needsNames) {
             QStringList& names = found.names.emplace();
@@ -220,7 +259,9 @@ void PathPanel::refresh()
             found.segments.rows.push_back(report::pathRow(trace, segment));
         found.segments = report::showingOnly(std::move(found.segments), shownOfSegments);
         for (const analysis::PathTotal& total : path.totals)
-            found.shares.emplace_back(total.longest.state(), toSeconds(total.time) / toSeconds(path.range.length()));
+            found.shares.push_back({total.longest.state(),
+                                    total.longest.wake ? total.longest.wake->waker : Waker::Unknown,
+                                    toSeconds(total.time) / toSeconds(path.range.length())});
         found.threads = std::move(path.threads);
         found.overlay.reserve(path.stays.size());
         for (const analysis::PathStay& stay : path.stays)
@@ -243,14 +284,13 @@ void PathPanel::present(Found found)
     const QString name = indexOf(m_thread) < view().trace()->threads.size() ? view().trace()->threadName(m_thread) : "";
     if (!name.isEmpty() || !m_search->hasFocus())
         m_search->setText(printable(name));
-    m_sentence->setText(printable(found.sentence));
+    m_sentence->setText(withUnitsAttached(printable(found.sentence)));
     m_hint->setText(name.isEmpty()
                         ? "Type a thread's name above, or click its row, to see what it was really waiting for."
                         : "This thread does not live in the selected range.");
     m_hint->setVisible(!hasPath);
     m_tables->setVisible(hasPath);
-    m_note->setText(found.note);
-    m_note->setVisible(!found.note.isEmpty());
+    showLabelText(*m_note, found.note);
     m_shares = std::move(found.shares);
     m_totalsTable->setTable(std::move(found.totals));
     m_segmentsTable->setTable(std::move(found.segments));
@@ -275,7 +315,7 @@ void PathPanel::present(Found found)
             rows.threads.push_back(thread);
     }
 
-    m_raised = rows;
+    m_raisedTitle = rows.title;
     if (view().raisedRows() != rows)
         view().setRaisedRows(std::move(rows));
     view().setOverlay(std::move(found.overlay));
@@ -283,17 +323,16 @@ void PathPanel::present(Found found)
 
 void PathPanel::withdrawPath()
 {
-    if (!m_raised)
+    if (!isDrawn())
         return;
-    if (view().raisedRows() == std::exchange(m_raised, {}))
-        view().setRaisedRows({});
+    m_raisedTitle.clear();
     view().setOverlay({});
+    view().setRaisedRows({});
 }
 
-/// A hidden panel does no work, so its path would go stale.
+/// The path stays on the timeline until something takes its place, and is then drawn anew with the panel.
 void PathPanel::hideEvent(QHideEvent*)
 {
-    withdrawPath();
     invalidate();
 }
 

@@ -26,9 +26,17 @@ protected:
 
 private:
     struct Found;
+    struct PathShare {
+        State state = State::Unknown;
+        Waker waker = Waker::Unknown;
+        double share = 0;
+    };
 
     QLineEdit* createSearch();
     void followSelection();
+    void followRaisedRows();
+    /// Whether the timeline shows this panel's path.
+    bool isDrawn() const;
     void chooseThread(ThreadId thread);
     void offerSelectedThread();
     void present(Found found);
@@ -45,12 +53,15 @@ private:
     TableView* m_segmentsTable = nullptr;
 
     ThreadId m_thread = ThreadId::Unknown;
+    /// Takes the place of the selected range while the path is that of a stall.
+    std::optional<TimeRange> m_stall;
     std::vector<ThreadId> m_onPath;
     /// For each row of the totals.
-    std::vector<std::pair<State, double>> m_shares;
+    std::vector<PathShare> m_shares;
     /// What m_names lists.
     std::weak_ptr<const Trace> m_named;
-    std::optional<RaisedRows> m_raised;
+    /// Of the rows that it has raised, until others take their place.
+    QString m_raisedTitle;
     /// Another order then needs other segments.
     bool m_areSegmentsCut = false;
 };

@@ -65,12 +65,12 @@ ShareBar barOfThread(const StateTotals& time)
             part(State::Unknown, time[State::Unknown], "Unknown")};
 }
 
-/// The width goes to the cause and the culprit. Without a kernel trace there are none, which leaves room for the time.
+/// Without a kernel trace there is no cause or culprit but the collector's own.
 QStringList shownPauseColumns(const Trace& trace)
 {
     if (!trace.hasKernelTrace())
         return {"begin_ns", "duration_ns", "gc_id", "name", "gc_cause", "jvm"};
-    return {"duration_ns", "gc_id", "cause", "culprit", "name", "jvm"};
+    return {"begin_ns", "duration_ns", "gc_id", "cause", "culprit", "name", "jvm"};
 }
 
 } // namespace
@@ -117,9 +117,7 @@ QWidget* PausesPanel::createContent()
     heading->addWidget(m_legend);
     heading->addLayout(facts);
     auto* details = new QWidget;
-    auto* column = new QVBoxLayout(details);
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    QVBoxLayout* column = tightColumn(details);
     column->addLayout(heading);
     column->addWidget(m_threadsTable, 1);
     column->addWidget(m_phasesTable, 1);
@@ -130,15 +128,13 @@ QWidget* PausesPanel::createContent()
     auto* splitter = new QSplitter;
     splitter->addWidget(m_stopsTable);
     splitter->addWidget(m_explanation);
-    splitter->setSizes({5100, 4900});
+    splitter->setSizes({6200, 3800});
     setMainControl(m_stopsTable);
 
     m_unlisted = plainLabel({}, LabelRole::Warning);
     m_unlisted->setContentsMargins(8, 2, 8, 2);
     auto* content = new QWidget;
-    auto* lines = new QVBoxLayout(content);
-    lines->setContentsMargins({});
-    lines->setSpacing(0);
+    QVBoxLayout* lines = tightColumn(content);
     lines->addWidget(splitter, 1);
     lines->addWidget(m_unlisted);
     return content;
@@ -167,8 +163,7 @@ void PausesPanel::refresh()
         m_stops = stops;
         m_stopsTable->setTable(report::showingOnly(report::pausesTable(*trace, stops), shownPauseColumns(*trace)));
         const QString unlisted = printable(report::unlistedPausesNote(*trace));
-        m_unlisted->setText(unlisted);
-        m_unlisted->setVisible(!unlisted.isEmpty());
+        showLabelText(*m_unlisted, unlisted);
         if (!stops->empty())
             m_stopsTable->selectTableRow(rowAtCursor().value_or(row));
         else if (!unlisted.isEmpty())
@@ -187,16 +182,17 @@ void PausesPanel::followCursor()
         m_stopsTable->selectTableRow(*row);
 }
 
-/// Stops of several JVMs can overlap. The one that is explained then stays.
+/// The longest in the range last jumped to, or else at the cursor. Of several, the one that is explained stays.
 std::optional<std::size_t> PausesPanel::rowAtCursor() const
 {
     const std::optional<Time> cursor = view().timeCursor();
     if (!cursor || m_trace != view().trace())
         return std::nullopt;
+    const TimeRange here = view().markedRange().value_or(TimeRange{*cursor, *cursor + 1ns});
     std::optional<std::size_t> found;
     for (std::size_t row = 0; row < m_stops->size(); ++row) {
         const JvmStop* stop = (*m_stops)[row].stop;
-        if (stop->range.contains(*cursor) && (!found || stop == m_explained))
+        if (stop->range.overlaps(here) && (!found || stop == m_explained))
             found = row;
     }
     return found;

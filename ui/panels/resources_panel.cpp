@@ -74,9 +74,7 @@ QWidget* ResourcesPanel::createContent()
     top->addWidget(m_views);
     top->addWidget(m_note, 1);
     auto* content = new QWidget;
-    auto* column = new QVBoxLayout(content);
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    QVBoxLayout* column = tightColumn(content);
     column->addLayout(top);
     column->addWidget(pages, 1);
     return content;

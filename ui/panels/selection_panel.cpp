@@ -29,7 +29,6 @@ constexpr int processesTab = 2;
 constexpr int containersTab = 5;
 
 constexpr std::size_t briefStackFrames = 16;
-constexpr double leastNamedUnknown = 0.0005;
 
 double shareIn(const StateTotals& totals, Duration part)
 {
@@ -103,6 +102,8 @@ QWidget* SelectionPanel::createContent()
     m_stack->setContentsMargins(10, 0, 10, 2);
     m_table = new TableView(view(), "Time per state");
     m_chart = new UseChart(view());
+    // Room for its title beside its legend.
+    m_chart->setMinimumWidth(fontMetrics().height() * 14);
     auto* charts = new QWidget;
     auto* chartLine = new QHBoxLayout(charts);
     chartLine->setContentsMargins({});
@@ -120,9 +121,7 @@ QWidget* SelectionPanel::createContent()
     m_details = splitter;
 
     auto* content = new QWidget;
-    auto* column = new QVBoxLayout(content);
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    QVBoxLayout* column = tightColumn(content);
     column->addLayout(top);
     column->addWidget(new SyscallLine(view()));
     column->addWidget(m_stack);

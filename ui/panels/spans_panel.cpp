@@ -149,9 +149,7 @@ QLayout* SpansPanel::createControls()
 QWidget* SpansPanel::createContent()
 {
     auto* content = new QWidget;
-    auto* column = new QVBoxLayout(content);
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    QVBoxLayout* column = tightColumn(content);
     column->addLayout(createControls());
 
     m_groups = new TableView(view(), "Span statistics");
@@ -237,7 +235,8 @@ void SpansPanel::refresh()
             showAnswer(found.answer, found.row);
         if (m_answer->rowCount() > 0)
             showDetail(found.row, std::move(found.detail), std::move(found.slowest));
-        m_contrast->setText(found.contrast ? analysis::contrastSentence(*found.contrast) : QString());
+        m_contrast->setText(found.contrast ? withUnitsAttached(analysis::contrastSentence(*found.contrast))
+                                           : QString());
     });
 }
 

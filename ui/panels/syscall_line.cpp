@@ -4,6 +4,7 @@
 #include "core/model/text.h"
 #include "ui/panels/parts/elided_label.h"
 #include "ui/row_items.h"
+#include "ui/widgets.h"
 
 #include <QHBoxLayout>
 
@@ -51,13 +52,15 @@ void SyscallLine::follow()
     if (moment == std::exchange(m_shown, moment))
         return;
     m_task.stop();
-    showText(moment.trace ? "Reading the system call…" : "");
+    showLabelText(*m_label, moment.trace ? "Reading the system call…" : "");
     if (!moment.trace)
         return;
     m_task.start(
         [this, moment, reader = m_reader](const LatestTask::Context& context) mutable -> std::function<void()> {
             const auto fail = [this](const Error& error) {
-                return [this, error] { showText("The system call cannot be read: " + printable(error.message)); };
+                return [this, error] {
+                    showLabelText(*m_label, "The system call cannot be read: " + printable(error.message));
+                };
             };
             if (!reader) {
                 Result<load::EventReader> opened = load::EventReader::open(moment.trace, context.stop());
@@ -72,15 +75,9 @@ void SyscallLine::follow()
                 return fail(details.error());
             return [this, reader, text = details->text()] {
                 m_reader = reader;
-                showText(text);
+                showLabelText(*m_label, text);
             };
         });
-}
-
-void SyscallLine::showText(const QString& text)
-{
-    m_label->setText(text);
-    m_label->setVisible(!text.isEmpty());
 }
 
 } // namespace stallview::ui

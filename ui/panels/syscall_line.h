@@ -30,7 +30,6 @@ private:
     Moment selectedMoment() const;
     /// Decodes the call off the UI thread, unless it is the one that is shown.
     void follow();
-    void showText(const QString& text);
 
     ViewState& m_view;
     QLabel* m_label;

@@ -52,7 +52,7 @@ QCPGraph* UseChart::addArea(QCPAxis* axis, const QBrush& brush)
 void UseChart::plotUse(const QString& title, const CpuUse& use)
 {
     constexpr std::array busyStates{State::Running, State::Syscall, State::Softirq, State::Irq};
-    constexpr double leastNamedUnknown = 0.0005;
+
     reset();
     setTitle(title);
     const std::size_t last = use.steps.size() - 1;

@@ -6,6 +6,9 @@
 
 namespace stallview::ui {
 
+/// A smaller share of unknown time is not worth a word.
+inline constexpr double leastNamedUnknown = 0.0005;
+
 /// Time per state in equal steps of a range.
 struct CpuUse {
     /// With no time in any step. `cpuCount` is how many CPUs make 100 %.

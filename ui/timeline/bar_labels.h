@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/timeline/highlight_pixels.h"
 #include "ui/timeline/scene.h"
 
 // The words on bars that are wide enough.
@@ -26,6 +27,10 @@ void forEachWide(const TimeScale& scale, TimeRange range, double width, Find fin
 /// Writes on the range's part of the bar, if there is room for more than a letter or two.
 void writeOn(Canvas& canvas, const TimeScale& scale, TimeRange range, const QRectF& bar, const QString& text,
              const QColor& color);
+/// Moves labels, which come from left to right, apart and into the room, and cuts the longest if they must. Where even
+/// that is not enough, some get no width.
+void spreadLabels(std::span<PixelStretch> labels, PixelStretch room);
+
 /// A fine line between two neighbours.
 void partAt(Canvas& canvas, const Scene& scene, Time time, const QRectF& bar);
 

@@ -2,6 +2,7 @@
 #include "core/report/clock_tables.h"
 #include "ui/timeline/fold_pixels.h"
 #include "ui/timeline/row_shape.h"
+#include "ui/widgets.h"
 
 namespace stallview::ui {
 namespace {
@@ -185,7 +186,7 @@ public:
         if (!row.id.is(Heading::Raised))
             canvas.text(note, words.note, {Face::Small, words.warns ? colors.warning : colors.mutedText});
         else if (!scene.isPicture)
-            paintSentence(canvas, note, words.note, {Face::Small, colors.text});
+            paintSentence(canvas, note, withUnitsAttached(words.note), {Face::Small, colors.text});
     }
 
     void describe(Facts& facts, const RowModel& model, const Row& row) const override

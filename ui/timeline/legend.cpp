@@ -1,6 +1,8 @@
 #include "ui/timeline/legend.h"
 
+#include "core/analysis/why_text.h"
 #include "core/report/totals_tables.h"
+#include "ui/cause_color.h"
 #include "ui/row_items.h"
 #include "ui/timeline/fold_pixels.h"
 #include "ui/timeline/state_pixels.h"
@@ -78,6 +80,11 @@ Legend::Legend(const ViewState& view, const Theme& colors, int width, const Lege
     for (std::size_t i = 0; i < categoryCount; ++i) {
         if (const auto category = static_cast<Category>(i); scope.categories[i] && category != Category::General)
             m_entries.push_back({categoryTitle(category), colors.color(category), 1, category == Category::Mark});
+    }
+    for (const RaisedWait& wait : view.raisedRows().waits) {
+        if (const QColor color = causeColor(wait.cause, colors);
+            std::ranges::find(m_entries, color, &Entry::color) == m_entries.end())
+            m_entries.push_back({analysis::causeTitle(wait.cause), color});
     }
     if (scope.hasGreyHeat)
         m_entries.push_back({"Other activity", colors.mutedText});

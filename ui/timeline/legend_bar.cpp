@@ -9,6 +9,7 @@ LegendBar::LegendBar(const ViewState& view) : m_view(view)
     setAccessibleName("Legend");
     connect(&view, &ViewState::traceChanged, this, &LegendBar::fit);
     connect(&view, &ViewState::overlayChanged, this, &LegendBar::fit);
+    connect(&view, &ViewState::raisedRowsChanged, this, &LegendBar::fit);
     connect(&view, &ViewState::cpuColorsChanged, this, &LegendBar::fit);
 }
 

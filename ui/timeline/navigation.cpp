@@ -94,6 +94,7 @@ void jumpToWorstMinute(ViewState& view)
     }
     if (stopped > 0ns) {
         view.jumpTo({worst.range});
+        view.setOverlay({});
         view.setRaisedRows(worst);
     }
 }

@@ -2,6 +2,7 @@
 
 #include "core/model/text.h"
 #include "ui/row_items.h"
+#include "ui/timeline/bar_labels.h"
 #include "ui/timeline/highlight_pixels.h"
 #include "ui/timeline/packet_arrows.h"
 
@@ -35,6 +36,7 @@ private:
         double height = 0;
 
         double middle() const { return top + height / 2; }
+        double bottom() const { return top + height; }
     };
 
     std::optional<BarPlace> barOf(RowId id) const;
@@ -42,7 +44,9 @@ private:
     std::vector<QRectF> betweenHeadings(QRectF area) const;
     void line(Time time, const QColor& color);
     void arrow(double x, const BarPlace& from, const BarPlace& to, const QColor& color);
-    QRectF tag(QPointF corner, const QString& text, const QColor& color);
+    void join(double x, BarPlace upper, BarPlace lower, std::span<const QRectF> sections, const QColor& color);
+    double tagWidth(const QString& text) const;
+    void tag(const QRectF& box, const QString& text, const QColor& color);
 
     Canvas& m_canvas;
     const Scene& m_scene;
@@ -110,16 +114,15 @@ void OverlayPainter::arrow(double x, const BarPlace& from, const BarPlace& to, c
         m_canvas.fillRounded({x - 2.5, from.middle() - 2.5, 5, 5}, color);
 }
 
-/// A label to the right of the corner, or to its left where there is no room.
-QRectF OverlayPainter::tag(QPointF corner, const QString& text, const QColor& color)
+double OverlayPainter::tagWidth(const QString& text) const
 {
-    const double width = std::min(m_canvas.textWidth(text, Face::SmallBold) + 10, metrics().line * 20.0);
-    QRectF box(corner, QSizeF(width, metrics().line + 1));
-    if (box.right() > m_scale.right())
-        box.moveRight(corner.x());
+    return std::min(m_canvas.textWidth(text, Face::SmallBold) + 10, metrics().line * 20.0);
+}
+
+void OverlayPainter::tag(const QRectF& box, const QString& text, const QColor& color)
+{
     m_canvas.fillRounded(box, color);
     m_canvas.text(box.adjusted(5, 0, -3, 0), text, {Face::SmallBold, textColorOn(color)});
-    return box;
 }
 
 void OverlayPainter::paintUnloaded()
@@ -191,6 +194,22 @@ void OverlayPainter::paintHighlights()
     m_canvas.text(box.adjusted(6, 0, -4, 0), label, {Face::SmallBold, textColorOn(color), Qt::ElideMiddle});
 }
 
+/// A line between the floors of two bars. Where it would cross a heading or leave the view, each gets a stub that
+/// points to the other.
+void OverlayPainter::join(double x, BarPlace upper, BarPlace lower, std::span<const QRectF> sections,
+                          const QColor& color)
+{
+    constexpr double stub = 6;
+    if (upper.bottom() > lower.bottom())
+        std::swap(upper, lower);
+    if (upper.height > 0 && lower.height > 0 && areInOneSection(sections, upper.middle(), lower.middle()))
+        return m_canvas.fill({x, upper.bottom(), 1, lower.bottom() - upper.bottom() + 2}, color);
+    if (upper.height > 0)
+        m_canvas.fill({x, upper.bottom(), 1, stub}, color);
+    if (lower.height > 0)
+        m_canvas.fill({x, lower.bottom() - stub, 1, stub}, color);
+}
+
 void OverlayPainter::paintPath()
 {
     constexpr double thickness = 2;
@@ -200,7 +219,8 @@ void OverlayPainter::paintPath()
                                             [time](const OverlaySegment& each) { return each.range.end <= time; });
     };
     const QColor color = m_colors.text;
-    std::optional<double> previousY;
+    const std::vector<QRectF> sections = betweenHeadings(across(m_scale.range()));
+    std::optional<BarPlace> previous;
     double previousWidth = 0;
     for (auto segment = firstPast(m_scale.range().begin);
          segment != path.end() && segment->range.begin < m_scale.range().end;
@@ -209,14 +229,12 @@ void OverlayPainter::paintPath()
             isThread(segment->thread) ? barOf(RowId::of(segment->thread)) : std::nullopt;
         const QRectF span = across(segment->range);
         // Under the bar, where it hides no state.
-        const std::optional<double> y = bar ? std::optional(bar->top + bar->height) : std::nullopt;
-        if (y && bar && bar->height > thickness)
-            m_canvas.fill({span.left(), *y, std::max(span.width(), 1.0), thickness}, color);
+        if (bar && bar->height > thickness)
+            m_canvas.fill({span.left(), bar->bottom(), std::max(span.width(), 1.0), thickness}, color);
         // Lines between segments that are all a pixel wide would black out the rows.
-        if (y && previousY && std::max(span.width(), previousWidth) >= 4)
-            m_canvas.fill({span.left(), std::min(*y, *previousY), 1, std::abs(*y - *previousY) + thickness},
-                          withAlpha(color, 0.75));
-        previousY = y;
+        if (bar && previous && std::max(span.width(), previousWidth) >= 4)
+            join(span.left(), *previous, *bar, sections, withAlpha(color, 0.75));
+        previous = bar;
         previousWidth = span.width();
     }
 }
@@ -254,7 +272,10 @@ void OverlayPainter::paintWakeUp()
         const double top = fitsAbove ? above : woken->top + woken->height + 5;
         if (!waker)
             arrow(x, {top + metrics().line / 2.0, 0}, *woken, m_colors.text);
-        tag({x - 0.5, top}, "woken by " + printable(m_scene.trace().wakerName(*wake)), m_colors.text);
+        const QString text = "woken by " + printable(m_scene.trace().wakerName(*wake));
+        const double width = tagWidth(text);
+        tag({x - 0.5 - (x + width > m_scale.right() ? width : 0), top, width, metrics().line + 1.0}, text,
+            m_colors.text);
     }
 }
 
@@ -294,7 +315,7 @@ void OverlayPainter::paintPackets()
     paintPacketArrows(m_canvas, m_scene, betweenHeadings(across(m_scale.range())), [this](RowId row) {
         const std::optional<BarPlace> bar = barOf(row);
         const bool isDrawn = bar && (bar->height > 0 || !m_scene.isProof());
-        return isDrawn ? std::optional(ArrowEnd{bar->middle(), bar->height > 0}) : std::nullopt;
+        return isDrawn ? std::optional(ArrowEnd{bar->middle(), bar->height}) : std::nullopt;
     });
 }
 
@@ -302,7 +323,8 @@ void OverlayPainter::paintBookmarks()
 {
 
     const QColor color = m_colors.warning;
-    double takenUntil = 0;
+    QStringList notes;
+    std::vector<PixelStretch> labels;
     for (const load::Bookmark& bookmark : m_view.bookmarks()) {
         if (bookmark.range.end < m_scale.range().begin || bookmark.range.begin >= m_scale.range().end)
             continue;
@@ -310,10 +332,14 @@ void OverlayPainter::paintBookmarks()
         line(bookmark.range.begin, color);
         line(bookmark.range.end, color);
         m_canvas.fill({span.left(), span.top(), span.width(), 2}, color);
-        if (span.left() >= takenUntil) {
-            const QString note = bookmark.note.isEmpty() ? "Bookmark" : printable(bookmark.note);
-            takenUntil = tag({span.left(), span.top() + 4}, note, color).right();
-        }
+        notes << (bookmark.note.isEmpty() ? "Bookmark" : printable(bookmark.note));
+        labels.push_back({span.left(), span.left() + tagWidth(notes.back())});
+    }
+    spreadLabels(labels, {m_scale.left(), m_scale.right()});
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+        if (labels[i].width() > 0)
+            tag({labels[i].left, m_scene.rowsTop() + 4.0, labels[i].width(), metrics().line + 1.0}, notes[qsizetype(i)],
+                color);
     }
 }
 

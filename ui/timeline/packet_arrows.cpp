@@ -62,26 +62,30 @@ QLineF partWithin(const QLineF& line, const QRectF& area)
     return first < last ? QLineF(line.pointAt(first), line.pointAt(last)) : QLineF();
 }
 
-void paintPacket(Canvas& canvas, const Scene& scene, std::span<const QRectF> areas, const PacketTransfer& transfer,
+void paintPacket(Canvas& canvas, const Scene& scene, std::span<const QRectF> sections, const PacketTransfer& transfer,
                  ArrowEnd from, ArrowEnd to)
 {
     constexpr double headLength = 8;
     const QLineF line(scene.scale.xOf(transfer.sent), from.y, scene.scale.xOf(transfer.time), to.y);
-    if (line.length() < headLength || areas.empty())
+    if (line.length() < headLength)
         return;
     const QColor color = mixed(scene.colors.color(Category::Network), scene.colors.text, 0.4);
-    // Between the areas lie headings, whose words must stay legible.
-    if (const QLineF shown = partWithin(line, areas.front() | areas.back()); shown.length() >= 1)
-        canvas.fillPolygon(strokeOf(shown, 1.2), withAlpha(color, 0.35));
-    for (const QRectF& area : areas) {
+    const ThreadId selected = scene.view.selectedThread();
+    const bool isWanted = isThread(selected) && (selected == transfer.sender || selected == transfer.woken);
+    const auto rowOf = [&](ArrowEnd end) {
+        return QRectF(scene.scale.left(), end.y - end.height / 2, scene.scale.right() - scene.scale.left(), end.height);
+    };
+    const std::array ownRows{rowOf(from), rowOf(to)};
+    const bool isWhole = from.isInSight() && to.isInSight() && (isWanted || areInOneSection(sections, from.y, to.y));
+    for (const QRectF& area : isWhole ? sections : ownRows) {
         if (const QLineF part = partWithin(line, area); part.length() >= 1) {
             canvas.fillPolygon(strokeOf(part, 3), withAlpha(scene.colors.base, 0.5));
             canvas.fillPolygon(strokeOf(part, 1.2), color);
         }
     }
-    if (from.isInSight && scene.scale.range().contains(transfer.sent))
+    if (from.isInSight() && scene.scale.range().contains(transfer.sent))
         canvas.fillRounded({line.x1() - 2.5, line.y1() - 2.5, 5, 5}, color);
-    if (to.isInSight && scene.scale.range().contains(transfer.time)) {
+    if (to.isInSight() && scene.scale.range().contains(transfer.time)) {
         const QPolygonF head = strokeOf({line.pointAt(1 - headLength / line.length()), line.p2()}, headLength);
         canvas.fillPolygon(QPolygonF({head.first(), line.p2(), head.last()}), color);
     }
@@ -89,7 +93,14 @@ void paintPacket(Canvas& canvas, const Scene& scene, std::span<const QRectF> are
 
 } // namespace
 
-void paintPacketArrows(Canvas& canvas, const Scene& scene, std::span<const QRectF> areas, const ArrowEndOfRow& endOf)
+bool areInOneSection(std::span<const QRectF> sections, double oneY, double otherY)
+{
+    return std::ranges::any_of(sections, [&](const QRectF& section) {
+        return section.top() <= std::min(oneY, otherY) && std::max(oneY, otherY) <= section.bottom();
+    });
+}
+
+void paintPacketArrows(Canvas& canvas, const Scene& scene, std::span<const QRectF> sections, const ArrowEndOfRow& endOf)
 {
     const auto endAt = [&](ThreadId thread, CpuId cpu) {
         const std::optional<ArrowEnd> ofThread = isThread(thread) ? endOf(RowId::of(thread)) : std::nullopt;
@@ -98,8 +109,8 @@ void paintPacketArrows(Canvas& canvas, const Scene& scene, std::span<const QRect
     for (const PacketTransfer* transfer : transfersToDraw(scene.trace().network, scene.scale)) {
         const std::optional<ArrowEnd> from = endAt(transfer->sender, transfer->fromCpu);
         const std::optional<ArrowEnd> to = endAt(transfer->woken, transfer->toCpu);
-        if (from && to && (from->isInSight || to->isInSight))
-            paintPacket(canvas, scene, areas, *transfer, *from, *to);
+        if (from && to && (from->isInSight() || to->isInSight()))
+            paintPacket(canvas, scene, sections, *transfer, *from, *to);
     }
 }
 

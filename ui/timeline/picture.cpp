@@ -2,6 +2,7 @@
 
 #include "core/model/text.h"
 #include "ui/save_file.h"
+#include "ui/widgets.h"
 
 #include <QTextLayout>
 
@@ -23,7 +24,7 @@ int sentenceLineHeight()
 QStringList wrappedSentence(const QString& sentence, int width)
 {
     constexpr qsizetype mostLines = 20;
-    QTextLayout layout(sentence, metrics().font(Face::Bold));
+    QTextLayout layout(withUnitsAttached(sentence), metrics().font(Face::Bold));
     QTextOption wrapping;
     wrapping.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
     layout.setTextOption(wrapping);

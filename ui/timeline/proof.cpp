@@ -47,7 +47,7 @@ void appendIfNew(std::vector<Item>& items, Item item)
         items.push_back(item);
 }
 
-/// The disks that the chain waited for, and its CPUs if those begin folded.
+/// The disks and CPUs that the chain waited for.
 std::vector<RowId> resourcesOfChain(const Trace& trace, const analysis::Explanation& explanation)
 {
     std::vector<RowId> rows;
@@ -56,7 +56,7 @@ std::vector<RowId> resourcesOfChain(const Trace& trace, const analysis::Explanat
             for (const LaneId lane : trace.io.disk(*link.disk).lanes)
                 appendIfNew(rows, RowId::ofCounter(lane));
         }
-        if (link.cpu != CpuId::Unknown && trace.cpus.size() > RowModel::mostCpusUnfolded)
+        if (link.cpu != CpuId::Unknown)
             appendIfNew(rows, RowId::of(link.cpu));
     }
     return rows;
@@ -67,6 +67,18 @@ bool isSeenOnCpus(const analysis::ChainLink& link)
     using enum analysis::Cause;
     return link.cause == OwnWork || link.cause == CpuContention || link.cause == Throttled ||
            link.cause == Interrupts || link.cause == PriorityInversion;
+}
+
+std::vector<RaisedWait> waitsOfChain(const Trace& trace, const analysis::Explanation& explanation)
+{
+    std::vector<RaisedWait> waits;
+    for (const analysis::ChainLink& link : explanation.chain) {
+        const bool isBlocked = link.cause == analysis::Cause::PriorityInversion ||
+                               (!isSeenOnCpus(link) && link.cause != analysis::Cause::Unknown);
+        if (isBlocked && isThread(link.thread) && trace.thread(link.thread).hasStates())
+            waits.push_back({link.thread, link.range, link.cause});
+    }
+    return waits;
 }
 
 /// The JVM that the threads are of or that has the name, and the CPUs where they tell something.
@@ -102,6 +114,7 @@ void raiseWithChain(ViewState& view, RaisedRows rows, const analysis::Explanatio
     std::erase_if(rows.threads, [](ThreadId thread) { return !isThread(thread); });
     rows.range = explanation.range;
     rows.resources = resourcesOfChain(*view.trace(), explanation);
+    rows.waits = waitsOfChain(*view.trace(), explanation);
     rows.context = contextOf(*view.trace(), rows, explanation, jvmName);
     std::vector<OverlaySegment> path = pathOfChain(explanation);
     if (std::ranges::none_of(path, [](const OverlaySegment& segment) { return isThread(segment.thread); }))

@@ -375,6 +375,7 @@ bool RowModel::isFolded(RowId id) const
         return levelsShown(id.lane()) < trace().lane(id.lane()).spans()->levels.size();
     if (foldsWithFilter(id))
         return m_turnedWhileFiltering.contains(id);
+    constexpr std::size_t mostCpusUnfolded = 8;
     const bool beginsFolded = id.is(Heading::NeverRan) || (id.is(Heading::Name) && !m_unfoldsNames) ||
                               (id.is(Heading::Cpus) && m_foldsManyCpus && trace().cpus.size() > mostCpusUnfolded) ||
                               (id.is(Heading::Process) && m_foldsProcesses) ||

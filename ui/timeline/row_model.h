@@ -47,8 +47,6 @@ class RowModel : public QObject {
     Q_OBJECT
 
 public:
-    static constexpr std::size_t mostCpusUnfolded = 8;
-
     explicit RowModel(const ViewState& view);
 
     const ViewState& view() const { return m_view; }

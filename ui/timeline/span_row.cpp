@@ -71,6 +71,10 @@ class SpanRow final : public RowShape {
 public:
     RowSize size(const Trace& trace, const Row& row) const override
     {
+        // A GC log alone has little but its stops to show.
+        if (row.id.level == 0 && trace.threads.empty() && trace.jvms.size() == 1 &&
+            trace.lane(row.id.lane()).info.isInOverview)
+            return {3 * metrics().row(), 2, 3 * metrics().row() - 4};
         if (row.id.level == 0 && (isThread(row.thread) || !isThread(trace.lane(row.id.lane()).info.thread)))
             return {metrics().row() - 1, 2, metrics().bar()};
         return {metrics().spanRow(), 0, metrics().spanRow() - 1};

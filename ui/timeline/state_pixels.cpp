@@ -127,7 +127,9 @@ float heightOf(State state)
 
 QColor threadColor(ThreadId thread, const Theme& colors)
 {
-    return colors.series(indexOf(thread));
+    // Not the purple or the pink, which on a CPU's row mean interrupts.
+    constexpr std::array<std::size_t, 8> others{0, 1, 2, 3, 5, 7, 8, 9};
+    return colors.series(others[indexOf(thread) % others.size()]);
 }
 
 PixelRuns stateRuns(const Track& track, const Buckets& buckets, const Theme& colors)

@@ -3,6 +3,7 @@
 #include "core/model/text.h"
 #include "core/report/latency_tables.h"
 #include "core/report/span_label.h"
+#include "ui/cause_color.h"
 #include "ui/row_items.h"
 #include "ui/timeline/bar_labels.h"
 #include "ui/timeline/row_shape.h"
@@ -51,6 +52,14 @@ QString reasonOfCpuWait(const Trace& trace, ThreadId id, const Interval& wait)
     return reasonName(trace.activity(wait.label).reason);
 }
 
+const RaisedWait* raisedWaitAt(const ViewState& view, ThreadId id, const Interval& interval)
+{
+    const std::vector<RaisedWait>& waits = view.raisedRows().waits;
+    const auto found = std::ranges::find_if(
+        waits, [&](const RaisedWait& wait) { return wait.thread == id && wait.range.overlaps(interval.range); });
+    return found == waits.end() || interval.state() != State::Blocked ? nullptr : &*found;
+}
+
 void labelThreadStates(Canvas& canvas, const Scene& scene, ThreadId id, const PixelRuns& runs, const QRectF& bar)
 {
     const Thread& thread = scene.trace().thread(id);
@@ -73,6 +82,13 @@ void labelThreadStates(Canvas& canvas, const Scene& scene, ThreadId id, const Pi
         } else if (state == State::WaitCpu) {
             writeOn(canvas, scale, interval.range, bar.adjusted(0, bar.height() - height, 0, 0),
                     reasonOfCpuWait(scene.trace(), id, interval), QColor(0x4a, 0x2a, 0x00));
+        } else if (const RaisedWait* wait = raisedWaitAt(scene.view, id, interval)) {
+            const TimeRange range = interval.range.clippedTo(wait->range);
+            const QColor color = causeColor(wait->cause, scene.colors);
+            canvas.fill(
+                {QPointF(scale.clampedX(range.begin), bar.top()), QPointF(scale.clampedX(range.end), bar.bottom())},
+                color);
+            writeOn(canvas, scale, range, bar, text, textColorOn(color));
         } else if (scale.clampedX(interval.range.end) - scale.clampedX(interval.range.begin) >
                    metrics().line * 0.5 * static_cast<double>(text.size() + 8)) {
             writeOn(canvas, scale, interval.range, bar.adjusted(0, 0, 0, -height), text,

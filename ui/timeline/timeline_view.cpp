@@ -44,9 +44,11 @@ TimelineView::TimelineView(ViewState& view) : m_view(view), m_model(view)
     connect(&m_model, &RowModel::changed, this, &TimelineView::restoreTopRow);
 
     const auto scrollToTop = [this] { verticalScrollBar()->setValue(0); };
-    connect(&view, &ViewState::traceChanged, this, [scrollToTop](bool isSameRecording) {
-        if (!isSameRecording)
-            scrollToTop();
+    connect(&view, &ViewState::traceChanged, this, [this, scrollToTop](bool isSameRecording) {
+        if (isSameRecording)
+            return;
+        scrollToTop();
+        wantThreadsInView();
     });
     connect(&view, &ViewState::raisedRowsChanged, this, [this, scrollToTop] {
         if (!m_view.raisedRows().threads.empty())
@@ -129,6 +131,23 @@ void TimelineView::reveal(RowId id)
     // A row that had to be fetched is shown among its neighbours, not at the edge.
     if (const int after = verticalScrollBar()->value(); after != before)
         verticalScrollBar()->setValue(after + (after > before ? 1 : -1) * verticalScrollBar()->pageStep() / 3);
+}
+
+void TimelineView::wantThreadsInView()
+{
+    m_wantsThreadsInView = true;
+    viewport()->update();
+}
+
+/// Only while the user has not begun to look around.
+void TimelineView::foldCpusThatHideThreads()
+{
+    const Row* heading = m_model.find(RowId::of(Heading::Threads));
+    // A process's heading may come before its first thread.
+    const int needed = heading ? heading->bottom() + 2 * metrics().row() : 0;
+    if (needed > viewport()->height() - metrics().ruler() && verticalScrollBar()->value() == 0 &&
+        !m_view.selectedState() && m_model.rows().front().id != RowId::of(Heading::Raised))
+        m_model.setFolded(RowId::of(Heading::Cpus), true);
 }
 
 /// Brings the first threads into view, and the rows above them too if there is room.
@@ -252,6 +271,9 @@ void TimelineView::paintEvent(QPaintEvent*)
         painter.fillRect(viewport()->rect(), theme().base);
         return;
     }
+    // Only now have all rows and the panels around them taken their room.
+    if (!m_view.trace()->loadedUntil && std::exchange(m_wantsThreadsInView, false))
+        foldCpusThatHideThreads();
     const double ratio = devicePixelRatioF();
     const TimeScale timeScale = scale();
     if (const QSize size = viewport()->size() * ratio; m_frame.size() != size || m_frame.devicePixelRatio() != ratio) {

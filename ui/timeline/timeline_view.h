@@ -24,6 +24,8 @@ public:
     QRect rowRect(RowId id) const;
 
     void scrollTo(RowId id);
+    /// Has the CPUs folded before the next frame, if they leave no room for a thread. A new recording does so.
+    void wantThreadsInView();
     /// Around the pointer if it is over the rows, else around the time cursor or the middle.
     void zoom(double factor);
 
@@ -49,6 +51,7 @@ private:
     void updateTimeScrollBar();
     void scrollTime(int action);
     void reveal(RowId id);
+    void foldCpusThatHideThreads();
     void showFirstThreads();
     QString toolTipAt(QPoint position) const;
     void describeSelection();
@@ -59,6 +62,7 @@ private:
     /// The last frame. Moving the pointer only copies it.
     QImage m_frame;
     bool m_isFrameStale = true;
+    bool m_wantsThreadsInView = false;
     std::optional<QPoint> m_pointer;
     std::optional<TimeRange> m_zoomPreview;
     /// With how far it is scrolled out, to keep it in place when rows come and go above it.

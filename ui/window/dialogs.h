@@ -3,6 +3,9 @@
 #include "core/load/loader.h"
 #include "ui/timeline/timeline_view.h"
 
+#include <functional>
+#include <stop_token>
+
 class QMenuBar;
 
 namespace stallview::ui {
@@ -11,6 +14,11 @@ namespace stallview::ui {
 QString exportPicture(const ViewState& view, TimelineView& timeline);
 /// The rows in sight, as wide as the timeline.
 void copyPicture(const ViewState& view, const TimelineView& timeline);
+
+/// Runs the job on another thread, and returns when it has ended. The error says that it was cancelled or ran out of
+/// memory.
+[[nodiscard]] std::optional<Error> runBehindDialog(const QString& title, const QString& doing, QWidget* parent,
+                                                   const std::function<void(const std::stop_token&)>& job);
 
 void askForTime(ViewState& view, QWidget* parent);
 

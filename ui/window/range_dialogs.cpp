@@ -2,60 +2,18 @@
 
 #include "core/load/cut.h"
 #include "core/model/text.h"
-#include "ui/panels/parts/latest_task.h"
 #include "ui/save_file.h"
-#include "ui/settings.h"
 #include "ui/widgets.h"
+#include "ui/window/dialogs.h"
 #include "ui/window/small_dialog.h"
 
 #include <QFileDialog>
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
-#include <QProgressBar>
 
 namespace stallview::ui {
 namespace {
-
-QString askWhereToSaveCut(const Trace& trace, QWidget* parent)
-{
-    QSettings settings = userSettings();
-    QFileDialog dialog(parent, "Save Range as Trace", settings.value("saveFolder", QDir::homePath()).toString());
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    // Nothing is ever replaced.
-    dialog.setOption(QFileDialog::DontConfirmOverwrite);
-    dialog.setLabelText(QFileDialog::FileName, "New folder:");
-    dialog.selectFile(QString(trace.title).replace('/', '-') + "-cut");
-    if (dialog.exec() != QDialog::Accepted)
-        return {};
-    QString path = dialog.selectedFiles().value(0);
-    settings.setValue("saveFolder", QFileInfo(path).absolutePath());
-    return path;
-}
-
-Result<load::SavedCut> saveCutBehindDialog(const load::LoadRequest& request, const QString& folder,
-                                           const TracePtr& trace, QWidget* parent)
-{
-    SmallDialog dialog("Save Range as Trace", QDialogButtonBox::Cancel, parent);
-    auto* bar = new QProgressBar;
-    bar->setRange(0, 0);
-    dialog.lines().addWidget(plainLabel("Saving " + printable(folder)));
-    dialog.lines().addWidget(bar);
-    // It is read only once the job has ended, so a cut that was whole before Cancel counts as saved.
-    Result<load::SavedCut> cut = Error::cancelled();
-    LatestTask task;
-    QObject::connect(&task, &LatestTask::failed, &dialog, [&](const Error& error) {
-        cut = error;
-        dialog.reject();
-    });
-    task.start([&](const LatestTask::Context& context) {
-        cut = load::saveCut(request, folder, context.stop(), trace);
-        return [&] { dialog.accept(); };
-    });
-    dialog.exec();
-    task.stopAndWait();
-    return cut;
-}
 
 void showContentsOfCut(const load::SavedCut& cut, const QString& folder, QWidget* parent)
 {
@@ -124,16 +82,20 @@ void saveSelectedRange(const ViewState& view, load::LoadRequest request, QWidget
     // A load can replace the view's trace while the dialogs are open.
     const TracePtr trace = view.trace(); // NOLINT(performance-unnecessary-copy-initialization)
     request.range = [range = view.analysedRange()](const TimeContext&) { return Result<TimeRange>(range); };
-    const QString folder = askWhereToSaveCut(*trace, parent);
+    const QString folder = askForNewFolder(parent, "Save Range as Trace", trace->title + "-cut");
     if (folder.isEmpty())
         return;
-    // Until a trace is loaded to its end, it has no JVMs.
-    const Result<load::SavedCut> cut =
-        saveCutBehindDialog(request, folder, trace->loadedUntil ? nullptr : trace, parent);
+    Result<load::SavedCut> cut = Error::cancelled();
+    const std::optional<Error> error =
+        runBehindDialog("Save Range as Trace", "Saving " + printable(folder), parent, [&](const std::stop_token& stop) {
+            // Until a trace is loaded to its end, it has no JVMs.
+            cut = load::saveCut(request, folder, stop, trace->loadedUntil ? nullptr : trace);
+        });
+    // A cut that was whole before Cancel counts as saved.
     if (cut)
         showContentsOfCut(*cut, folder, parent);
-    else if (!cut.error().isCancelled())
-        reportFailure(parent, cut.error());
+    else if (const Error failure = error.value_or(cut.error()); !failure.isCancelled())
+        reportFailure(parent, failure);
 }
 
 } // namespace stallview::ui

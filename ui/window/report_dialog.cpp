@@ -2,10 +2,8 @@
 
 #include "core/model/text.h"
 #include "ui/html/report.h"
-#include "ui/panels/parts/latest_task.h"
 #include "ui/save_file.h"
-
-#include <QProgressDialog>
+#include "ui/window/dialogs.h"
 
 namespace stallview::ui {
 
@@ -17,26 +15,17 @@ QString askAndSaveReport(const ViewState& view, const std::optional<analysis::Co
     if (path.isEmpty())
         return {};
     std::optional<Error> error = refusedReportPath(path, request);
+    std::optional<ReportContent> content;
     if (!error) {
-        QProgressDialog progress(isWholeRecording(request) ? "Making the report…"
-                                                           : "Making the report on the selected range…",
-                                 "Cancel", 0, 0, parent);
-        progress.setWindowTitle("Save Report");
-        LatestTask task;
-        QObject::connect(&task, &LatestTask::failed, &progress, [&](const Error& failure) {
-            error = failure;
-            progress.accept();
-        });
-        task.start([&](const LatestTask::Context& context) {
-            return [&, content = gatherReport(request, context.stop())] {
-                error = saveReport(path, content);
-                progress.accept();
-            };
-        });
-        if (progress.exec() != QDialog::Accepted)
-            return {};
+        error = runBehindDialog("Save Report",
+                                isWholeRecording(request) ? "Making the report…"
+                                                          : "Making the report on the selected range…",
+                                parent, [&](const std::stop_token& stop) { content = gatherReport(request, stop); });
     }
-    reportFailure(parent, error);
+    if (!error && content)
+        error = saveReport(path, *content);
+    if (error && !error->isCancelled())
+        reportFailure(parent, error);
     return error ? QString() : path;
 }
 

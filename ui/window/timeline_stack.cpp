@@ -3,6 +3,7 @@
 #include "core/model/text.h"
 #include "ui/timeline/legend_bar.h"
 #include "ui/timeline/overview.h"
+#include "ui/widgets.h"
 
 #include <QSplitter>
 #include <QToolButton>
@@ -87,9 +88,7 @@ namespace {
 
 QWidget* stacked(std::initializer_list<QWidget*> parts, QWidget* holder = new QWidget)
 {
-    auto* column = new QVBoxLayout(holder);
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    QVBoxLayout* column = tightColumn(holder);
     for (QWidget* part : parts)
         column->addWidget(part);
     return holder;
@@ -131,8 +130,10 @@ void TimelineStack::arrange()
     m_own->setAccessibleName(isComparing ? "Timeline: " + sideTitle(own) : "Timeline");
     m_other->setAccessibleName("Timeline: " + sideTitle(opposite(own)));
     m_splitter->insertWidget(isComparing && own == Side::After ? 0 : 1, otherHalf);
-    if (begins)
+    if (begins) {
         m_splitter->setSizes({height(), height()});
+        m_own->wantThreadsInView();
+    }
     // They pan as one, so the lower one's bar does for both.
     m_own->setHorizontalScrollBarPolicy(isComparing && own == Side::Before ? Qt::ScrollBarAlwaysOff
                                                                            : Qt::ScrollBarAlwaysOn);

@@ -376,8 +376,11 @@ void WindowActions::escape()
         m_timeline.setFocus();
     } else if (m_window.isLoading() && !m_view.selectedRange() && !m_view.selectedState()) {
         m_window.cancelLoading();
+    } else if (ViewState& view = focusedView();
+               view.selectedRange() && !view.overlay().empty() && view.overlayKind() == OverlayKind::CriticalPath) {
+        view.setSelectedRange(std::nullopt);
     } else {
-        focusedView().clearSelection();
+        view.clearSelection();
     }
 }
 

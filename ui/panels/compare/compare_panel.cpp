@@ -4,7 +4,6 @@
 #include "core/report/comparison_tables.h"
 #include "core/report/stack_tables.h"
 #include "ui/panels/compare/change_chart.h"
-#include "ui/panels/jvm/jvm_panel.h"
 #include "ui/panels/parts/chart.h"
 #include "ui/panels/parts/elided_label.h"
 #include "ui/panels/parts/sentence_list.h"
@@ -79,9 +78,7 @@ QWidget* ComparePanel::createChangesPage()
     m_chart = new Chart(view(), "Distributions");
 
     auto* left = new QWidget;
-    auto* lines = new QVBoxLayout(left);
-    lines->setContentsMargins({});
-    lines->setSpacing(0);
+    QVBoxLayout* lines = tightColumn(left);
     lines->addWidget(m_settingsLine);
     lines->addWidget(m_list, 1);
     auto* page = new QSplitter;
@@ -110,9 +107,7 @@ QWidget* ComparePanel::createContent()
     top->addWidget(m_tabs);
     top->addWidget(m_summary, 1);
     auto* content = new QWidget;
-    auto* column = new QVBoxLayout(content);
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    QVBoxLayout* column = tightColumn(content);
     column->addLayout(top);
     column->addWidget(m_pages, 1);
     return content;

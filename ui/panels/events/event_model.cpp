@@ -46,7 +46,7 @@ QString eventCellText(const Trace& trace, const EventRecord& event, const EventR
     case EventModel::SincePreviousColumn:
         return previous ? formatDuration(event.time - previous->time) : QString();
     case EventModel::CpuColumn:
-        return (trace.hosts.size() > 1 ? printable(trace.hosts.value(valueOf(event.host))) + ' ' : QString()) +
+        return (trace.hosts.size() > 1 ? printable(trace.hosts.value(valueOf(event.host))) + " · " : QString()) +
                report::cellText(report::cellOf(std::optional<std::int64_t>(event.cpuNumber)), {});
     case EventModel::ThreadColumn:
         if (!event.threadName.isEmpty())

@@ -69,7 +69,7 @@ QString gcTableNote(GcTab tab, const Jvm& jvm, const analysis::MemorySummary& me
         return "ZGC's stalls and Shenandoah's pacing were not recorded.";
     if (tab == GcTab::Stalls && jvm.allocationStalls.empty())
         return "No thread was stalled. Only ZGC and Shenandoah do that.";
-    return jvm.recorded.isIncomplete ? "Incomplete: some events were lost." : "";
+    return {};
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "core/model/text.h"
 #include "ui/panels/parts/chart.h"
+#include "ui/widgets.h"
 
 #include <QComboBox>
 #include <QLabel>
@@ -26,9 +27,7 @@ QWidget* JvmPanel::createContent()
         invalidate();
     });
     auto* content = new QWidget;
-    auto* lines = new QVBoxLayout(content);
-    lines->setContentsMargins({});
-    lines->setSpacing(0);
+    QVBoxLayout* lines = tightColumn(content);
     lines->addLayout(insetLines({m_chooser}));
     setMainControl(fillContent(*lines));
     return content;
@@ -71,12 +70,6 @@ QBoxLayout* insetLines(const QList<QWidget*>& widgets)
     for (QWidget* widget : widgets)
         lines->addWidget(widget);
     return lines;
-}
-
-void showLabelText(QLabel& label, const QString& text)
-{
-    label.setText(text);
-    label.setVisible(!text.isEmpty());
 }
 
 std::function<double(Time)> startTimeChart(Chart& chart, const analysis::JvmScope& scope)

@@ -44,8 +44,6 @@ analysis::JvmScope chartedScope(const Jvm& jvm, TimeRange onTimeline);
 
 /// The widgets one under the other, inset from the panel's edges.
 QBoxLayout* insetLines(const QList<QWidget*>& widgets);
-/// Shows the text, or hides the label when there is none.
-void showLabelText(QLabel& label, const QString& text);
 
 /// Resets the chart and gives it the scope's time axis, which for an unplaced JVM counts from its own beginning.
 /// Returns what gives a time's coordinate.

@@ -147,7 +147,8 @@ void Chart::setTitle(const QString& title)
 void Chart::fitTitle()
 {
     const QMargins margins = m_header->margins() + m_title->margins();
-    const int room = width() - margins.left() - margins.right();
+    const int taken = legend->visible() ? legend->minimumOuterSizeHint().width() + m_header->columnSpacing() : 0;
+    const int room = width() - margins.left() - margins.right() - taken;
     m_title->setText(QFontMetrics(m_title->font()).elidedText(accessibleName(), Qt::ElideMiddle, room));
 }
 

@@ -1,5 +1,6 @@
 #include "ui/panels/parts/explanation_parts.h"
 
+#include "core/analysis/finding_text.h"
 #include "core/analysis/why_text.h"
 #include "core/model/text.h"
 #include "ui/cause_color.h"
@@ -67,7 +68,7 @@ QString figuresOfFinding(const analysis::Finding& finding)
     if (finding.trend)
         figures << "over " + formatDuration(finding.trend->length());
     else if (!finding.cases.empty())
-        figures << (finding.cases.size() == 1 ? "once" : counted(finding.cases.size(), "time"));
+        figures << analysis::timesText(finding.cases.size());
     if (finding.lost > 0ns)
         figures << formatDuration(finding.lost) + " lost";
     return figures.join("  ·  ");

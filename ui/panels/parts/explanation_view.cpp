@@ -44,12 +44,6 @@ private:
 
 namespace {
 
-void setOrHide(QLabel& label, const QString& text)
-{
-    label.setText(text);
-    label.setVisible(!text.isEmpty());
-}
-
 } // namespace
 
 ExplanationView::ExplanationView(ViewState& view)
@@ -94,7 +88,7 @@ void ExplanationView::addDetail(QWidget* detail)
 
 void ExplanationView::present(const Trace& trace, const analysis::Explanation& explanation)
 {
-    m_sentence->setText(printable(explanation.sentence));
+    m_sentence->setText(withUnitsAttached(printable(explanation.sentence)));
     const ShareBar bar = barOfCauses(explanation);
     m_bar->setBar(bar);
     m_bar->setVisible(!bar.empty());
@@ -102,8 +96,8 @@ void ExplanationView::present(const Trace& trace, const analysis::Explanation& e
     m_legend->setVisible(!bar.empty());
     m_chain->setItems(itemsOfChain(trace, explanation));
     m_chain->setVisible(!explanation.chain.empty());
-    setOrHide(*m_advice, printable(explanation.advice));
-    setOrHide(*m_stack, stacksOfChain(trace, explanation));
+    showLabelText(*m_advice, printable(explanation.advice));
+    showLabelText(*m_stack, stacksOfChain(trace, explanation));
     verticalScrollBar()->setValue(0);
 }
 

@@ -1,6 +1,7 @@
 #include "ui/panels/parts/jump_table.h"
 
 #include "ui/focus_ring.h"
+#include "ui/widgets.h"
 
 #include <QGuiApplication>
 #include <QHeaderView>
@@ -34,9 +35,7 @@ JumpTable::JumpTable(ViewState& view, const QString& name) : m_view(view)
 
 void JumpTable::addCommand(const QString& text, const QKeySequence& key, const std::function<void()>& act)
 {
-    QAction* action = addAction(text, key, this, act);
-    action->setShortcutContext(Qt::WidgetShortcut);
-    action->setShortcutVisibleInContextMenu(true);
+    addKeyCommand(*this, text, key, act);
 }
 
 void JumpTable::offerWhy()

@@ -2,12 +2,12 @@
 
 #include "core/model/text.h"
 #include "ui/theme.h"
+#include "ui/widgets.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QHeaderView>
 #include <QPainter>
-#include <QRegularExpression>
 #include <QStandardItemModel>
 #include <QStyledItemDelegate>
 
@@ -23,17 +23,12 @@ QFont noteFont()
     return scaledFont(0.92);
 }
 
-/// A line never ends between a number and its unit.
-QString wrappable(const QModelIndex& index)
-{
-    static const QRegularExpression beforeUnit(R"((?<=\d) (?=(?:[nµm]?s\b|%)))");
-    return index.data().toString().replace(beforeUnit, "\u00a0");
-}
-
 int heightOfItem(const QModelIndex& index, const QFontMetrics& metrics, int width)
 {
     const QRect room = QRect(0, 0, width, 0) - sentenceMargins;
-    return metrics.boundingRect(room.x(), 0, room.width(), 0, Qt::TextWordWrap, wrappable(index)).height() +
+    return metrics
+               .boundingRect(room.x(), 0, room.width(), 0, Qt::TextWordWrap, withUnitsAttached(index.data().toString()))
+               .height() +
            (index.data(noteRole).toString().isEmpty() ? 0 : QFontMetrics(noteFont()).height()) + sentenceMargins.top() +
            sentenceMargins.bottom();
 }
@@ -49,7 +44,7 @@ public:
         const bool isSelected = option.state & QStyle::State_Selected;
         painter->fillRect(option.rect, mixed(theme().base, theme().accent, isSelected ? 0.16 : 0));
         painter->setPen(theme().text);
-        painter->drawText(text, Qt::TextWordWrap, wrappable(index));
+        painter->drawText(text, Qt::TextWordWrap, withUnitsAttached(index.data().toString()));
         painter->setPen(theme().mutedText);
         painter->setFont(noteFont());
         painter->drawText(

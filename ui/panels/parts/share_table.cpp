@@ -98,7 +98,7 @@ int ShareTable::barColumn() const
 
 int ShareTable::extraWidth(int column) const
 {
-    return column == barColumn() ? std::clamp(viewport()->width() / 7, 50, 220) : 0;
+    return column == barColumn() ? std::clamp((viewport()->width() - 300) / 5, 50, 220) : 0;
 }
 
 ShareBar namedParts(ShareBar bar)

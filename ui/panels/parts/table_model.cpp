@@ -52,7 +52,7 @@ void TableModel::sort(int column, Qt::SortOrder order)
     if (column < 0 || column >= columnCount())
         return;
     beginResetModel();
-    m_sorting = {m_table.columns[m_columns[column].position].key, order};
+    m_sorting = {keyOf(column), order};
     arrange();
     endResetModel();
 }
@@ -67,19 +67,31 @@ int TableModel::columnCount(const QModelIndex& parent) const
     return parent.isValid() ? 0 : static_cast<int>(m_columns.size());
 }
 
+QString TableModel::text(const QModelIndex& index, bool shortensTimes) const
+{
+    const report::Cell cell = m_table.cell(m_order[index.row()], m_columns[index.column()].position);
+    const Time* time = std::get_if<Time>(&cell);
+    return time ? m_view.timeText(*time, shortensTimes ? std::optional(3) : std::nullopt) : report::cellText(cell, {});
+}
+
 QVariant TableModel::data(const QModelIndex& index, int role) const
 {
     const std::size_t row = m_order[index.row()];
-    const report::Cell cell = m_table.cell(row, m_columns[index.column()].position);
     switch (role) {
     case Qt::DisplayRole:
-        return std::holds_alternative<Time>(cell) ? m_view.timeText(std::get<Time>(cell)) : report::cellText(cell, {});
-    case Qt::ToolTipRole:
-        return isNumericColumn(index.column()) ? QString() : plainToolTip(report::cellText(cell, {}));
+    case Qt::EditRole:
+        return text(index, m_shortensTimes && role == Qt::DisplayRole);
+    case Qt::ToolTipRole: {
+        const QString whole = text(index, false);
+        return isNumericColumn(index.column()) && whole == text(index, m_shortensTimes) ? QString()
+                                                                                        : plainToolTip(whole);
+    }
     case Qt::TextAlignmentRole:
         return headerData(index.column(), Qt::Horizontal, role);
-    case Qt::ForegroundRole:
+    case Qt::ForegroundRole: {
+        const report::Cell cell = m_table.cell(row, m_columns[index.column()].position);
         return cell.index() == 0 || cell == report::Cell(0ns) ? withAlpha(theme().mutedText, 0.7) : QVariant();
+    }
     case JumpTable::placeRole:
         return QVariant::fromValue(m_table.place(row));
     default:

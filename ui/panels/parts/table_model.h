@@ -17,6 +17,11 @@ public:
     /// Positions in the table, in the order shown.
     const std::vector<std::uint32_t>& order() const { return m_order; }
     bool isNumericColumn(int column) const { return m_columns[column].isNumeric; }
+    const QString& keyOf(int column) const { return m_table.columns[m_columns[column].position].key; }
+
+    /// Has times shown to the millisecond only. Their tooltips and Qt::EditRole keep every digit.
+    void setShortensTimes(bool shortens) { m_shortensTimes = shortens; }
+    QString text(const QModelIndex& index, bool shortensTimes) const;
     /// For the tables to come, until the user sorts.
     void setSortKey(const QString& key) { m_sorting.columnKey = key; }
     const report::RowOrder& sorting() const { return m_sorting; }
@@ -42,6 +47,7 @@ private:
     std::vector<ShownColumn> m_columns;
     std::vector<std::uint32_t> m_order;
     report::RowOrder m_sorting;
+    bool m_shortensTimes = false;
 };
 
 } // namespace stallview::ui

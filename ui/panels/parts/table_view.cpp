@@ -110,24 +110,43 @@ void TableView::measureColumns()
     constexpr int padding = 16;
     const int widest = fontMetrics().averageCharWidth() * 110;
     const int rows = m_model->rowCount();
-    m_contentWidths.clear();
+    const auto widthOf = [&](const QString& text) {
+        return std::min(fontMetrics().horizontalAdvance(text), widest) + padding;
+    };
+    m_widths.clear();
     for (int column = 0; column < m_model->columnCount(); ++column) {
-        const QString title = m_model->headerData(column, Qt::Horizontal, Qt::EditRole).toString();
-        int width = fontMetrics().horizontalAdvance(title + "↓");
-        for (int row = 0; row < rows; row += row < sampledRows / 2 ? 1 : 1 + rows / sampledRows)
-            width = std::max(width, fontMetrics().horizontalAdvance(m_model->index(row, column).data().toString()));
-        m_contentWidths.push_back(std::min(width, widest) + padding);
+        const int title = widthOf(m_model->headerData(column, Qt::Horizontal, Qt::EditRole).toString() + "↓");
+        ColumnWidths widths{title, title, title};
+        for (int row = 0; row < rows; row += row < sampledRows / 2 ? 1 : 1 + rows / sampledRows) {
+            const QString whole = m_model->text(m_model->index(row, column), false);
+            const QString shortened = m_model->text(m_model->index(row, column), true);
+            const int width = widthOf(whole);
+            widths.whole = std::max(widths.whole, width);
+            widths.shortened = std::max(widths.shortened, shortened == whole ? width : widthOf(shortened));
+        }
+        m_widths.push_back(widths);
     }
 }
 
-/// Spare room is shared out. A lack of it is taken from the widest columns of text, whose cells have tooltips.
+/// Spare room is shared out. A lack of it is taken first from the digits of times, and then from the widest columns of
+/// text, whose cells have tooltips.
 void TableView::fitColumns()
 {
+    // What the reader came for is cut only if it takes most of the table.
+    static const QStringList keptWhole{"cause", "gc_cause", "culprit", "short_name"};
     const int room = viewport()->width();
-    const int count = static_cast<int>(m_contentWidths.size());
-    const auto widthOf = [this](int column, int widestText) {
-        const int content = m_contentWidths[column];
-        return (m_model->isNumericColumn(column) ? content : std::min(content, widestText)) + extraWidth(column);
+    const int count = static_cast<int>(m_widths.size());
+    int wanted = 0;
+    for (int column = 0; column < count; ++column)
+        wanted += m_widths[column].whole + extraWidth(column);
+    const bool isTight = wanted > room;
+    m_model->setShortensTimes(isTight);
+    const auto widthOf = [&](int column, int widestText) {
+        const ColumnWidths& widths = m_widths[column];
+        const int content = isTight ? widths.shortened : widths.whole;
+        const int least = keptWhole.contains(m_model->keyOf(column)) ? room * 3 / 5 : widths.title;
+        return (m_model->isNumericColumn(column) ? content : std::min(content, std::max(widestText, least))) +
+               extraWidth(column);
     };
     const auto spareBeside = [&](int columns, int widestText) {
         int spare = room;
@@ -179,7 +198,7 @@ void TableView::copySelection() const
     for (const QItemSelectionRange& range : selection) {
         copied += range.height();
         for (int row = range.top(); row <= range.bottom(); ++row)
-            text += lineOf([this, row](int column) { return model()->index(row, column).data(); });
+            text += lineOf([this, row](int column) { return model()->index(row, column).data(Qt::EditRole); });
     }
     if (m_allRows && copied == model()->rowCount())
         text += tabbedLine({m_partNote});

@@ -49,6 +49,13 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    struct ColumnWidths {
+        int title = 0;
+        int whole = 0;
+        /// With times to the millisecond.
+        int shortened = 0;
+    };
+
     void sortBy(int column, Qt::SortOrder order);
     void sortByNeighbour(int step);
     void saveCsv();
@@ -59,7 +66,7 @@ private:
     QString m_partNote;
     std::vector<report::TableColumn> m_allColumns;
     std::function<void(const report::RowSink&)> m_allRows;
-    std::vector<int> m_contentWidths;
+    std::vector<ColumnWidths> m_widths;
 };
 
 } // namespace stallview::ui

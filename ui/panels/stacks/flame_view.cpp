@@ -30,12 +30,10 @@ FlameView::FlameView()
 
 void FlameView::addCommand(const QString& text, const QKeySequence& key, const std::function<void()>& act)
 {
-    QAction* action = addAction(text, key, this, [this, act] {
+    addKeyCommand(*this, text, key, [this, act] {
         if (m_graph)
             act();
     });
-    action->setShortcutContext(Qt::WidgetShortcut);
-    action->setShortcutVisibleInContextMenu(true);
 }
 
 void FlameView::setGraph(std::shared_ptr<const FlameGraph> graph, bool keepsPlace)

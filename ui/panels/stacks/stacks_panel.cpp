@@ -134,9 +134,7 @@ void StacksPanel::addGraphCommands()
 QWidget* StacksPanel::createContent()
 {
     auto* content = new QWidget;
-    auto* column = new QVBoxLayout(content);
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    QVBoxLayout* column = tightColumn(content);
     column->addLayout(createTopLine());
 
     m_flames = new FlameView;
