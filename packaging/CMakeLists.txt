@@ -5,7 +5,7 @@ include(GNUInstallDirs)
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 configure_file(${resources}/stallview.jfc ${PROJECT_BINARY_DIR}/share/stallview/stallview.jfc COPYONLY)
 install(TARGETS stallview DESTINATION bin)
-install(FILES ${resources}/stallview.jfc ${resources}/jvm-g1.tar.xz DESTINATION share/stallview)
+install(FILES ${resources}/stallview.jfc DESTINATION share/stallview)
 
 install(FILES stallview.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
 install(FILES stallview.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)

@@ -3,6 +3,7 @@
 #include "core/model/text.h"
 #include "core/perf/loss_finder.h"
 #include "core/perf/narrow_processes.h"
+#include "core/perf/record_unpacker.h"
 #include "core/perf/stream_window.h"
 
 #include <QFileInfo>

@@ -2,6 +2,7 @@
 
 #include "core/model/text.h"
 #include "core/record/attach.h"
+#include "core/record/kernel_symbols.h"
 #include "core/record/live_recording.h"
 
 #include <QDateTime>

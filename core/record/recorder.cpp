@@ -3,6 +3,7 @@
 #include "core/files/folders.h"
 #include "core/record/jfr_options.h"
 #include "core/record/jfr_scrub.h"
+#include "core/record/kernel_symbols.h"
 #include "core/record/live_recording.h"
 #include "core/record/shell.h"
 

@@ -1,6 +1,5 @@
 #include "core/record/tracing.h"
 
-#include "core/files/save_file.h"
 #include "core/record/lttng_session.h"
 #include "core/record/perf_session.h"
 
@@ -62,24 +61,6 @@ QString offerWithoutKernel()
     return QStringLiteral("Without the kernel, --tracer none still records the JVM, and --tracer user adds LTTng's "
                           "user-space events%1.")
         .arg(hasLttng ? "" : " once lttng-tools is installed");
-}
-
-std::optional<Error> copyKernelSymbols(const QString& folder)
-{
-    QFile source("/proc/kallsyms");
-    if (!source.open(QIODevice::ReadOnly))
-        return {};
-    // Hidden addresses are all zero. Those of per-CPU data, which come first, can be zero anyway.
-    QByteArray symbols;
-    for (bool isCode = false; !isCode;) {
-        const QByteArray line = source.readLine();
-        isCode = line.contains(" T ");
-        if (line.isEmpty() || (isCode && line.first(line.indexOf(' ')).toULongLong(nullptr, 16) == 0))
-            return {};
-        symbols += line;
-    }
-    symbols += source.readAll();
-    return files::saveFile(folder + "/kallsyms", [&](files::FileOutput& out) { out.write(symbols); });
 }
 
 QString newSessionName()

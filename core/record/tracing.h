@@ -44,9 +44,6 @@ std::unique_ptr<Tracing> tracingForScript(const RecordRequest& request, const Te
 /// What to add to an error about the rights to trace the kernel.
 QString offerWithoutKernel();
 
-/// Copies the names of the kernel's code into the folder, unless its addresses are hidden from this user.
-std::optional<Error> copyKernelSymbols(const QString& folder);
-
 /// For a tracing session or a JFR recording.
 QString newSessionName();
 

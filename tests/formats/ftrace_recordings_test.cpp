@@ -19,9 +19,9 @@ class FtraceRecordingsTest : public QObject {
     {
         QTest::addColumn<QString>("folder");
         QTest::addColumn<QString>("file");
-        QTest::newRow("trace.dat") << referenceFolder("stalls", "native-trace-cmd") << "/trace.dat";
-        QTest::newRow("report") << referenceFolder("stalls", "native-trace-cmd") << "/report.txt";
-        QTest::newRow("tracefs") << referenceFolder("stalls", "native-ftrace") << "/trace.txt";
+        QTest::newRow("trace.dat") << recording("native-trace-cmd") << "/trace.dat";
+        QTest::newRow("report") << recording("native-trace-cmd") << "/report.txt";
+        QTest::newRow("tracefs") << recording("native-ftrace") << "/trace.txt";
     }
     static QRegularExpressionMatchIterator truthOf(const QString& folder, const QString& pattern)
     {
@@ -93,7 +93,7 @@ private slots:
 
     void theReportAgreesWithItsTraceDat()
     {
-        const QString folder = referenceFolder("stalls", "native-trace-cmd");
+        const QString folder = recording("native-trace-cmd");
         SKIP_WITHOUT(folder);
         const TracePtr binary = test::load({folder + "/trace.dat"});
         const TracePtr text = test::load({folder + "/report.txt"});
@@ -109,7 +109,7 @@ private slots:
 
     void aCutRecordingKeepsItsFirstCpus()
     {
-        const QString folder = referenceFolder("stalls", "native-trace-cmd");
+        const QString folder = recording("native-trace-cmd");
         SKIP_WITHOUT(folder);
         const TracePtr whole = test::load({folder + "/trace.dat"});
         ScratchTraces files;
@@ -129,8 +129,8 @@ private slots:
     void publicFilesGiveTheirListedValues()
     {
         QFETCH(QString, name);
-        SKIP_WITHOUT(referenceFolder("formats", name));
-        const TracePtr trace = test::load({referenceFolder("formats", name)});
+        SKIP_WITHOUT(recording(name));
+        const TracePtr trace = test::load({recording(name)});
         const QList<TsvRow> rows = readTsv(referencePath("formats/ORIGINS.tsv"));
         const QString known =
             std::ranges::find(rows, name, [](const TsvRow& row) { return row["name"]; })->value("known values");
@@ -172,10 +172,8 @@ private slots:
 
     void tellsHowToConvertPerfetto()
     {
-        SKIP_WITHOUT(referenceFolder("formats", "perfetto-sched"));
-        QVERIFY(load::loadTrace({{referenceFolder("formats", "perfetto-sched")}})
-                    .error()
-                    .message.contains("traceconv systrace"));
+        SKIP_WITHOUT(recording("perfetto-sched"));
+        QVERIFY(load::loadTrace({{recording("perfetto-sched")}}).error().message.contains("traceconv systrace"));
     }
 };
 

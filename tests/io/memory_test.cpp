@@ -55,12 +55,6 @@ class MemoryTest : public QObject {
         return stalls.empty() ? "major fault?" : stalls.front().name();
     }
 
-    static QString recording(const QString& name)
-    {
-        const QString folder = test::unpacked(test::referencePath("stalls/" + name + ".tar.xz"));
-        return folder.isEmpty() ? folder : folder + '/' + name;
-    }
-
     static bool isNear(double value, double truth, double share) { return std::abs(value - truth) <= truth * share; }
 
 private slots:
@@ -176,7 +170,7 @@ private slots:
 
     void faultsAndPeakEqualTheProgramsOwn()
     {
-        const QString folder = recording("memory");
+        const QString folder = test::recording("memory");
         SKIP_WITHOUT(folder);
         double faults = 0;
         double peak = 0;
@@ -195,7 +189,7 @@ private slots:
 
     void majorFaultsAreNearTheKernelsCount()
     {
-        const QString folder = recording("cause-swap");
+        const QString folder = test::recording("cause-swap");
         SKIP_WITHOUT(folder);
         const QRegularExpressionMatch planted =
             QRegularExpression(R"(real=(\d+) System.gc n=4 .* ns=(\d+) .*majflt=(\d+) .*majflt=(\d+))")
