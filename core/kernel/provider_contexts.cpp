@@ -64,6 +64,23 @@ void StateProvider::identify(const ThreadIdentity& identity)
     }
 }
 
+/// A process goes by the name of its first thread, which may sleep throughout, as a JVM's does.
+void StateProvider::addSilentLeaders()
+{
+    for (std::size_t i = 0; i < m_trace.threads.size(); ++i) {
+        const Tid pid = m_trace.threads[i].pid;
+        if (m_trace.threads[i].host != m_id || findThread(valueOf(pid)))
+            continue;
+        const auto kept = m_identities.extract(valueOf(pid));
+        if (kept && !kept.mapped().name.empty()) {
+            LiveThread& leader = m_trace.addThreadWithoutStates(m_id, pid, pid);
+            rename(leader, kept.mapped().name.c_str());
+            if (kept.mapped().parent > 0)
+                leader.parent = static_cast<Tid>(kept.mapped().parent);
+        }
+    }
+}
+
 Tid StateProvider::pidOf(int tid)
 {
     if (const LiveThread* thread = findThread(tid); thread && !thread->diedAt)

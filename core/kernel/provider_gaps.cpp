@@ -150,6 +150,7 @@ void StateProvider::finish(Time end)
         else if (firstGapAfter(thread->evidenceAt) < end)
             thread->states.amend(firstGapAfter(thread->evidenceAt), Label(), m_trace.store);
     }
+    addSilentLeaders();
 }
 
 } // namespace stallview::kernel

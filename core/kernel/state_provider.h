@@ -145,6 +145,7 @@ private:
     LiveThread* threadOfUserEvent(LiveThread* current, const UserEvent& event, const char* name);
     LiveThread& threadOutsideStates(const UserEvent& event, const char* name);
     LiveThread* adoptThread(int tid, const char* name);
+    void addSilentLeaders();
 
     // provider_calls.cpp: system calls and interrupts
     void onSyscallEntry(LiveCpu& cpu, const SyscallEntry& event, PreparedType& type, const char* text);

@@ -1,3 +1,4 @@
+#include "core/analysis/processes.h"
 #include "core/tracepoints/open_files.h"
 #include "core/tracepoints/tep_format.h"
 #include "tests/formats/format_helpers.h"
@@ -234,6 +235,20 @@ private slots:
         QCOMPARE(threadOf(*trace, 11).name, "shell");
         QCOMPARE(threadOf(*trace, 12).name, "tool");
         QCOMPARE(foldedStacksOf(*trace, SampleSet::Kind::Cpu), (QStringList{"0x1010;tool+0x2020 1", "shell+0x10 1"}));
+    }
+
+    void aProcessHasTheNameOfAFirstThreadThatNeverRuns()
+    {
+        PerfWriter out;
+        out.name(0, 10, "java");
+        out.name(0, 20, "idle-daemon");
+        out.listThread(10, 11, "worker");
+        out.wake(1000, 0, 0, 11, 0);
+        out.wake(2000, 0, 0, 12, 0);
+        const TracePtr trace = m_files.open(out.finish());
+        const ThreadId leader = analysis::Processes(*trace).leaderOf(threadWithTid(*trace, 11));
+        QCOMPARE(trace->threadName(leader), "java (10)");
+        QVERIFY(trace->threadsWithTid(Tid{20}).empty());
     }
 
     void mappedFileGivesNamesOnlyIfItIsTheSame()

@@ -158,6 +158,11 @@ void PerfWriter::name(std::int64_t time, int tid, const QByteArray& name, bool i
                 packed(tid, tid) + name + '\0');
 }
 
+void PerfWriter::listThread(int pid, int tid, const QByteArray& name)
+{
+    addSideband(PERF_RECORD_COMM, 0, 0, 0, tid, packed(pid, tid) + name + '\0');
+}
+
 void PerfWriter::fork(std::int64_t time, int parent, int child)
 {
     addSideband(PERF_RECORD_FORK, 0, time, 0, parent, packed(child, parent, child, parent, time));

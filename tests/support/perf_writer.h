@@ -44,6 +44,8 @@ public:
     void contextSwitch(std::int64_t time, int cpu, int previous, bool isPreempted, int next);
     /// At time zero, these are part of the process list.
     void name(std::int64_t time, int tid, const QByteArray& name, bool isExec = false);
+    /// For the process list: a thread that is no process of its own.
+    void listThread(int pid, int tid, const QByteArray& name);
     void fork(std::int64_t time, int parent, int child);
     /// A pid of -1 is the kernel.
     void map(std::int64_t time, int pid, std::uint64_t begin, std::uint64_t size, std::uint64_t offset,
