@@ -115,7 +115,7 @@ QString contrastSentence(const SpanContrast& contrast)
     if (extras.empty())
         return lengths;
     if (allExtra == contrast.extraByCause[indexOf(Cause::Unknown)])
-        return lengths + " The recording does not say where the extra time goes.";
+        return lengths + " The recording does not tell the cause.";
     QStringList parts;
     for (const auto& [extra, cause] : extras) {
         const double share = toSeconds(extra) / toSeconds(allExtra);

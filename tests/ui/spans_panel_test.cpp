@@ -72,6 +72,20 @@ private slots:
         QVERIFY(panel.findChild<QLabel*>("none")->isVisible());
     }
 
+    void aSpanOfUnknownCauseNamesItsFunction()
+    {
+        test::SpanTraceBuilder builder;
+        const ThreadId thread = builder.thread(2, "worker");
+        builder.lane(thread).add({outlier, builder.name("request")});
+        builder.lane(thread, LaneInfo::Content::Calls)
+            .add({{outlier.begin + 1ms, outlier.end}, builder.name("charge")});
+        ui::ViewState view;
+        view.setTrace(builder.finish(2s));
+        ui::SpansPanel panel(view);
+        QVERIFY(test::settle(panel));
+        QCOMPARE(rowsOf(panel, "Slowest spans", 2), "400 ms Unknown, in charge");
+    }
+
     void aDotAndARowJumpToTheirSpan()
     {
         ui::ViewState view;

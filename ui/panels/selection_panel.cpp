@@ -117,7 +117,7 @@ QWidget* SelectionPanel::createContent()
     const int tableWidth = fontMetrics().height() * 50;
     splitter->setChildrenCollapsible(false);
     splitter->setStretchFactor(1, 1);
-    splitter->setSizes({std::max(tableWidth, width() * 2 / 3), std::min(width() - tableWidth, width() / 3)});
+    splitter->setSizes({std::max(tableWidth, width() * 3 / 4), std::min(width() - tableWidth, width() / 4)});
     m_details = splitter;
 
     auto* content = new QWidget;

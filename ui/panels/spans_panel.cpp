@@ -47,13 +47,15 @@ report::Table shownLocks(report::Table table)
     return table;
 }
 
-/// "Lock: index-writer".
+/// "Lock: index-writer", or "Unknown, in fetch_quote".
 report::Cell causeOfSpan(const Trace& trace, const analysis::FoundSpan& found, const std::stop_token& stop)
 {
     const std::optional<analysis::Explanation> why =
         stop.stop_requested() ? std::nullopt : analysis::explainSpan(trace, found, stop);
     if (!why)
         return {};
+    if (why->cause() == analysis::Cause::Unknown && !why->chain.empty() && !why->chain.front().call.isEmpty())
+        return "Unknown, in " + why->chain.front().call;
     const QString culprit = why->culprit().name;
     return analysis::causeTitle(why->cause()) + (culprit.isEmpty() ? QString() : ": " + culprit);
 }

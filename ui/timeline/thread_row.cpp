@@ -64,6 +64,7 @@ void labelThreadStates(Canvas& canvas, const Scene& scene, ThreadId id, const Pi
 {
     const Thread& thread = scene.trace().thread(id);
     const TimeScale& scale = scene.scale;
+    const bool isRaised = std::ranges::count(scene.view.raisedRows().threads, id) > 0;
     const SchedMark* labelledRun = nullptr;
     const auto label = [&](const Interval& interval) {
         const State state = interval.state();
@@ -92,7 +93,7 @@ void labelThreadStates(Canvas& canvas, const Scene& scene, ThreadId id, const Pi
         } else if (scale.clampedX(interval.range.end) - scale.clampedX(interval.range.begin) >
                    metrics().line * 0.5 * static_cast<double>(text.size() + 8)) {
             writeOn(canvas, scale, interval.range, bar.adjusted(0, 0, 0, -height), text,
-                    mixed(scene.colors.base, scene.colors.mutedText, 0.72));
+                    isRaised ? scene.colors.text : mixed(scene.colors.base, scene.colors.mutedText, 0.72));
         }
     };
     for (const PixelRun& run : runs) {
