@@ -21,7 +21,7 @@ public:
     NameId provisionalName(const std::string& text);
     void settleName(NameId id, const std::string& text);
     /// Past Label::perState activities of one state, the label tells the state alone.
-    Label label(Activity activity)
+    [[gnu::always_inline]] Label label(Activity activity)
     {
         const std::uint64_t key = indexOf(activity.name) << 16U | indexOf(activity.reason) << 8U |
                                   indexOf(activity.edge) << 4U | indexOf(activity.state);

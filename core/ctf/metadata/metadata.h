@@ -103,7 +103,7 @@ struct Clock {
     ClockCorrection correction;
 
     /// Nothing for a time outside the years 1970 to 2116, beyond which sums of times could overflow.
-    std::optional<Time> timeOf(std::uint64_t cycles) const
+    [[gnu::always_inline]] std::optional<Time> timeOf(std::uint64_t cycles) const
     {
         const Wide ns = nsOf(cycles);
         if (ns < 0 || ns >= Wide(1) << 62)
@@ -119,7 +119,7 @@ struct Clock {
 private:
     __extension__ using Wide = __int128;
 
-    Wide nsOf(std::uint64_t cycles) const
+    [[gnu::always_inline]] Wide nsOf(std::uint64_t cycles) const
     {
         constexpr std::int64_t second = 1'000'000'000;
         const Wide sinceOffset = Wide(offsetCycles) + cycles;

@@ -35,8 +35,8 @@ std::size_t referredTo(const std::vector<Member>& members, std::size_t user)
 } // namespace
 
 EventRuler::EventRuler(const Metadata& metadata, const QString& path, const Packet& packet)
-    : m_stream(metadata.streams.at(packet.streamClass)), m_file(path),
-      m_contentBits(std::min<std::uint64_t>(packet.contentBits, packet.size * 8))
+    : m_events(metadata.events), m_stream(metadata.streams.at(packet.streamClass)), m_file(path), m_size(packet.size),
+      m_contentBits(std::min<std::uint64_t>(packet.contentBits, packet.size * 8)), m_usualBits(m_events.size())
 {
     if (m_file.open(QIODevice::ReadOnly | QIODevice::Unbuffered) && m_file.size() >= packet.offset + packet.size)
         m_bytes = m_file.map(packet.offset, packet.size);
@@ -93,18 +93,6 @@ void EventRuler::learnHeader(const FieldType& header, bool isBigEndian)
     m_isLost |= m_headerForms.empty() || type.isSigned || type.bits > 32;
 }
 
-std::int64_t EventRuler::tagAt(std::uint64_t bit) const
-{
-    const unsigned skipped = bit % 8;
-    const unsigned count = (skipped + m_tagBits + 7) / 8;
-    const uchar* const bytes = m_bytes + bit / 8;
-    std::uint64_t word = 0;
-    for (unsigned i = 0; i < count; ++i)
-        word = word << 8U | bytes[m_isTagBigEndian ? i : count - 1 - i];
-    word >>= m_isTagBigEndian ? 8 * count - skipped - m_tagBits : skipped;
-    return std::int64_t(word & ((std::uint64_t{1} << m_tagBits) - 1));
-}
-
 void EventRuler::passHeader()
 {
     align(m_stream.eventHeader->alignment);
@@ -114,32 +102,30 @@ void EventRuler::passHeader()
         return;
     const std::int64_t tag = tagAt(tagBit);
     for (const HeaderForm& form : m_headerForms) {
-        if (form.tags.low <= tag && tag <= form.tags.high)
+        if (form.has(tag))
             return passField(*form.rest, nullptr);
     }
     m_isLost = true;
 }
 
-void EventRuler::pass(const bt_event* event, const EventClass& declared, std::uint64_t cycles)
+void EventRuler::measure(const bt_event* event, std::size_t type)
 {
-    if (m_isLost)
-        return;
-    if (((m_position - m_firstEventBit) & (m_largestAlignment - 1)) == 0)
-        m_restart = {.beginByte = qint64(m_position / 8), .beginCycles = cycles};
-    m_latestCycles = std::max(m_latestCycles, cycles);
+    const EventClass& declared = m_events[type];
+    const std::uint64_t begin = m_position;
+    bool isUsual = begin + m_fixedHeaderBits <= m_contentBits && beginsAsUsual();
     passHeader();
-    const auto passScope = [&](const TypePtr& type, const bt_field* (*borrow)(const bt_event*)) {
-        if (type && type->packedBits) {
-            align(type->alignment);
-            m_position += *type->packedBits;
-        } else if (type) {
-            passField(*type, borrow(event));
-        }
+    const auto passScope = [&](const TypePtr& scope, const bt_field* (*borrow)(const bt_event*)) {
+        if (!scope)
+            return;
+        isUsual &= scope->packedBits.has_value();
+        passField(*scope, scope->packedBits ? nullptr : borrow(event));
     };
     passScope(m_stream.eventContext, bt_event_borrow_common_context_field_const);
     passScope(declared.context, bt_event_borrow_specific_context_field_const);
     passScope(declared.payload, bt_event_borrow_payload_field_const);
     m_isLost |= m_position > m_contentBits;
+    if (isUsual)
+        m_usualBits[type] = m_position - begin;
 }
 
 void EventRuler::passField(const FieldType& type, const bt_field* field)

@@ -164,7 +164,7 @@ bool PacketRunDecoder::append(const bt_message* message, Batch& batch)
         return false;
     const std::uint16_t type = m_typeById[id];
     if (m_ruler)
-        m_ruler->pass(decoded, m_source.layouts.metadata.events[type], cycles);
+        m_ruler->pass(decoded, type, cycles);
     if (m_packetRun.deliveredEvents > 0) {
         --m_packetRun.deliveredEvents;
         return true;
