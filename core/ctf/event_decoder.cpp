@@ -87,21 +87,21 @@ std::optional<Error> CtfEventDecoder::read(const EventQuery& query, const EventV
     source::TurnFollower turns(*m_trace, range.begin);
     EventRecord record;
     std::size_t sinceNotice = 0;
-    for (auto item = merger.next(); item.event && item.event->time < range.end; item = merger.next()) {
-        const kernel::Event& event = *item.event;
+    for (const MergedEvent* item = merger.next(); item && item->event.time < range.end; item = merger.next()) {
+        const kernel::Event& event = item->event;
         if (visitor.reached && (event.text == 0 || ++sinceNotice % eventsPerBatch == 0))
             visitor.reached(event.time);
         if (event.text == 0 || event.time < range.begin)
             continue;
-        record.host = recording.sources[item.source].host;
+        record.host = recording.sources[item->source].host;
         turns.locate(event, record);
         if (query.filter.tid && record.tid != *query.filter.tid)
             continue;
-        const Type& type = m_types[item.source][event.type];
+        const Type& type = m_types[item->source][event.type];
         record.time = event.time;
         record.name = type.name;
         record.type = type.number;
-        const char* text = item.texts + event.text;
+        const char* text = item->texts + event.text;
         if (query.style != FieldStyle::None) {
             for (std::string* part : {&record.fields, &record.context, &record.labels})
                 text += part->assign(text).size() + 1;
@@ -109,9 +109,10 @@ std::optional<Error> CtfEventDecoder::read(const EventQuery& query, const EventV
         if (!visitor.take(record))
             break;
     }
-    if (merger.pool().error())
-        return merger.pool().error();
-    for (const QString& path : merger.damagedFiles()) {
+    const StreamMerge& merge = merger.finish();
+    if (merge.pool().error())
+        return merge.pool().error();
+    for (const QString& path : merge.damagedFiles()) {
         if (!m_damagedFiles.contains(path))
             return Error{path + ": some of its events cannot be decoded again. Has it changed since it was opened?"};
     }

@@ -54,10 +54,10 @@ Result<TraceHead> readHead(const Source& source, std::optional<Time> searchEnd, 
     const Recording alone{.sources = {source}};
     EventMerger merger(alone, allTime, {.jobs = jobs}, stop);
     TraceHead head;
-    for (EventMerger::Item item = merger.next(); item.event; item = merger.next()) {
-        const Time time = item.event->time;
+    for (const MergedEvent* item = merger.next(); item; item = merger.next()) {
+        const Time time = item->event.time;
         head.firstEvent = std::min(head.firstEvent, time);
-        const std::string& name = source.metadata.events[item.event->type].name;
+        const std::string& name = source.metadata.events[item->event.type].name;
         if (namingOf(name) == Naming::Statedump)
             head.statedumpEnd = time + 1ns;
         if (!searchEnd || name == "lttng_statedump_end" ||
@@ -66,7 +66,7 @@ Result<TraceHead> readHead(const Source& source, std::optional<Time> searchEnd, 
     }
     if (stop.stop_requested())
         return Error::cancelled();
-    if (const std::optional<Error>& error = merger.pool().error())
+    if (const std::optional<Error>& error = merger.finish().pool().error())
         return *error;
     return head;
 }

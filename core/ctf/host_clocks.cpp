@@ -28,22 +28,22 @@ public:
         std::vector<trackers::SeenSegment> sends;
         std::vector<trackers::SeenSegment> arrivals;
         EventMerger merger(m_recording, allTime, {.jobs = jobs, .tracked = m_tracked}, stop);
-        for (EventMerger::Item item = merger.next(); item.event; item = merger.next()) {
-            const std::optional<trackers::PacketFields>& fields = m_fields[item.source][item.event->type];
+        for (const MergedEvent* item = merger.next(); item; item = merger.next()) {
+            const std::optional<trackers::PacketFields>& fields = m_fields[item->source][item->event.type];
             if (!fields)
                 continue;
-            const HostId host = m_recording.sources[item.source].host;
-            const auto headers = fields->headers(kernel::EventValues(item.texts + item.event->text), host);
+            const HostId host = m_recording.sources[item->source].host;
+            const auto headers = fields->headers(kernel::EventValues(item->texts + item->event.text), host);
             if (!headers || !headers->segment || headers->flow.isLoopback())
                 continue;
             const ConnectionId id =
                 connections.try_emplace(headers->flow, static_cast<ConnectionId>(connections.size())).first->second;
             (fields->direction() == PacketDirection::Sent ? sends : arrivals)
-                .push_back({item.event->time, *headers->segment, headers->payloadBytes, id, ThreadId::Unknown, host});
+                .push_back({item->event.time, *headers->segment, headers->payloadBytes, id, ThreadId::Unknown, host});
         }
         if (stop.stop_requested())
             return Error::cancelled();
-        if (const std::optional<Error>& error = merger.pool().error())
+        if (const std::optional<Error>& error = merger.finish().pool().error())
             return *error;
 
         std::vector<source::Crossing> crossings;

@@ -41,8 +41,8 @@ struct GapSummary {
 
 class LossReport {
 public:
-    LossReport(Trace& trace, const Recording& recording, const EventMerger& merger, const std::vector<Gap>& gaps)
-        : m_trace(trace), m_recording(recording), m_merger(merger)
+    LossReport(Trace& trace, const Recording& recording, const StreamMerge& merge, const std::vector<Gap>& gaps)
+        : m_trace(trace), m_recording(recording), m_merge(merge)
     {
         for (const Gap& gap : gaps) {
             const TimeRange inside = gap.range.clippedTo(trace.extent);
@@ -57,10 +57,10 @@ public:
 
     void addStream(std::size_t number)
     {
-        const StreamRange& range = m_merger.streams()[number];
-        const auto found = m_merger.losses().find(number);
+        const StreamRange& range = m_merge.streams()[number];
+        const auto found = m_merge.losses().find(number);
         const std::span<const std::uint64_t> places =
-            found == m_merger.losses().end() ? std::span<const std::uint64_t>() : found->second;
+            found == m_merge.losses().end() ? std::span<const std::uint64_t>() : found->second;
         const std::uint64_t events = std::accumulate(places.begin(), places.end(), std::uint64_t{0});
         std::uint64_t packets = 0;
         Time reached = Time::min();
@@ -81,8 +81,8 @@ public:
             add(number, Gap::Cause::LostPackets, DiagnosticKind::Lost,
                 counted(packets, "packet") + " overwritten, or in files that are not here", largerBuffers);
 
-        const auto failed = m_merger.failedPackets().find(number);
-        if (failed != m_merger.failedPackets().end()) {
+        const auto failed = m_merge.failedPackets().find(number);
+        if (failed != m_merge.failedPackets().end()) {
             const StreamPacket& first = range.stream->packets[failed->second.front().number];
             add(number, Gap::Cause::Damage, DiagnosticKind::Skipped,
                 counted(failed->second.size(), "packet") + " could not be decoded to the end, the first at byte " +
@@ -103,7 +103,7 @@ public:
 private:
     void add(std::size_t stream, Gap::Cause cause, DiagnosticKind kind, const QString& what, const QString& remedy = {})
     {
-        const StreamRange& range = m_merger.streams()[stream];
+        const StreamRange& range = m_merge.streams()[stream];
         const Source& source = m_recording.sources[range.source];
         QString where =
             range.stream->cpu ? "CPU " + QString::number(*range.stream->cpu) : range.stream->files.front().path;
@@ -125,7 +125,7 @@ private:
 
     Trace& m_trace;
     const Recording& m_recording;
-    const EventMerger& m_merger;
+    const StreamMerge& m_merge;
     std::map<std::pair<std::size_t, Gap::Cause>, GapSummary> m_gaps;
 };
 
@@ -161,26 +161,26 @@ void noteUncountedLosses(Trace& trace, const Recording& recording)
 
 } // namespace
 
-QString whyNoEvents(const EventMerger& merger)
+QString whyNoEvents(const StreamMerge& merge)
 {
-    if (merger.failedPackets().empty())
+    if (merge.failedPackets().empty())
         return "holds no events. Enable some with lttng enable-event --kernel before lttng start.";
-    return "no packet can be decoded: " + inWords(merger.failedPackets().begin()->second.front().failure) + '.';
+    return "no packet can be decoded: " + inWords(merge.failedPackets().begin()->second.front().failure) + '.';
 }
 
-void reportLosses(Trace& trace, const Recording& recording, const EventMerger& merger, const std::vector<Gap>& gaps)
+void reportLosses(Trace& trace, const Recording& recording, const StreamMerge& merge, const std::vector<Gap>& gaps)
 {
     trace.diagnostics.insert(trace.diagnostics.begin(), recording.diagnostics.begin(), recording.diagnostics.end());
-    LossReport report(trace, recording, merger, gaps);
-    for (std::size_t stream = 0; stream < merger.streams().size(); ++stream)
+    LossReport report(trace, recording, merge, gaps);
+    for (std::size_t stream = 0; stream < merge.streams().size(); ++stream)
         report.addStream(stream);
-    if (merger.reorderedEvents() > 0)
+    if (merge.reorderedEvents() > 0)
         trace.diagnostics.push_back({DiagnosticKind::Inconsistent, "Time goes back by under a millisecond at " +
-                                                                       counted(merger.reorderedEvents(), "event") +
+                                                                       counted(merge.reorderedEvents(), "event") +
                                                                        "; each is placed with the event before it."});
-    if (merger.pool().deaths() > 0)
+    if (merge.pool().deaths() > 0)
         trace.diagnostics.push_back({DiagnosticKind::Skipped, "A decoder process died or hung " +
-                                                                  counted(merger.pool().deaths(), "time") +
+                                                                  counted(merge.pool().deaths(), "time") +
                                                                   "; another took over its work."});
     noteExcerpt(trace, recording);
     noteUncountedLosses(trace, recording);

@@ -40,27 +40,33 @@ void StopFinder::addSource(const std::vector<kernel::EventType>& types)
         watch.nextSilenceEnd = watch.silences.front().end;
 }
 
-StopFinder::KeptEvent StopFinder::keep(const EventMerger::Item& item) const
+StopFinder::KeptEvent StopFinder::keep(const MergedEvent& item) const
 {
-    const char* const data = item.texts + item.event->text;
-    const bool hasValues = m_watches[item.source].hasValues[item.event->type];
+    const char* const data = item.texts + item.event.text;
+    const bool hasValues = m_watches[item.source].hasValues[item.event.type];
     const char* const first = hasValues ? data + kernel::EventValues(data).byteCount() : data;
-    KeptEvent kept{*item.event, std::string(data, first) + first, item.source};
-    if (m_watches[item.source].kinds[item.event->type] == kernel::EventKind::Switch)
+    KeptEvent kept{item.event, std::string(data, first) + first, item.source};
+    if (m_watches[item.source].kinds[item.event.type] == kernel::EventKind::Switch)
         kept.texts.append(1, '\0').append(first + std::strlen(first) + 1);
     kept.event.text = 0;
     return kept;
 }
 
-EventMerger::Item StopFinder::takeAhead()
+const MergedEvent* StopFinder::current()
+{
+    m_returned = {m_current.event, m_current.texts.c_str(), m_current.source};
+    return &m_returned;
+}
+
+const MergedEvent* StopFinder::takeAhead()
 {
     m_current = std::move(m_ahead.front());
     m_ahead.pop_front();
-    return {&m_current.event, m_current.texts.c_str(), m_current.source};
+    return current();
 }
 
 /// Takes the first event after one or more silences, and returns a copy that outlasts reading ahead.
-EventMerger::Item StopFinder::judgeSilences(const EventMerger::Item& first)
+const MergedEvent* StopFinder::judgeSilences(const MergedEvent& first)
 {
     m_current = keep(first);
     Watch& watch = m_watches[m_current.source];
@@ -78,7 +84,7 @@ EventMerger::Item StopFinder::judgeSilences(const EventMerger::Item& first)
     if (wasClosedLater && (hasStatedumps ? isStatedumpNext() : longest >= longestLull && !provider.isEveryCpuIdle()))
         m_builder.noteStop(source.host,
                            {std::max(*watch.lastEventAt, source.excerpt.range.begin), m_current.event.time});
-    return {&m_current.event, m_current.texts.c_str(), m_current.source};
+    return current();
 }
 
 bool StopFinder::isStatedumpNext()
@@ -91,10 +97,10 @@ bool StopFinder::isStatedumpNext()
         if (kept->source == m_current.source && watch.isStatedump[kept->event.type])
             return true;
         if (i == m_ahead.size()) {
-            const EventMerger::Item item = m_merger.next();
-            if (!item.event)
+            const MergedEvent* const item = m_merger.next();
+            if (!item)
                 break;
-            m_ahead.push_back(keep(item));
+            m_ahead.push_back(keep(*item));
         }
     }
     return false;

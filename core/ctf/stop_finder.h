@@ -16,14 +16,14 @@ public:
     /// Call once for each source, in order.
     void addSource(const std::vector<kernel::EventType>& types);
 
-    EventMerger::Item next()
+    const MergedEvent* next()
     {
-        EventMerger::Item item = m_ahead.empty() ? m_merger.next() : takeAhead();
-        if (item.event) {
-            Watch& watch = m_watches[item.source];
-            if (item.event->time >= watch.nextSilenceEnd) [[unlikely]]
-                item = judgeSilences(item);
-            watch.lastEventAt = item.event->time;
+        const MergedEvent* item = m_ahead.empty() ? m_merger.next() : takeAhead();
+        if (item) {
+            Watch& watch = m_watches[item->source];
+            if (item->event.time >= watch.nextSilenceEnd) [[unlikely]]
+                item = judgeSilences(*item);
+            watch.lastEventAt = item->event.time;
         }
         return item;
     }
@@ -47,9 +47,10 @@ private:
         std::uint32_t source = 0;
     };
 
-    KeptEvent keep(const EventMerger::Item& item) const;
-    EventMerger::Item takeAhead();
-    EventMerger::Item judgeSilences(const EventMerger::Item& first);
+    KeptEvent keep(const MergedEvent& item) const;
+    const MergedEvent* takeAhead();
+    const MergedEvent* judgeSilences(const MergedEvent& first);
+    const MergedEvent* current();
     bool isStatedumpNext();
 
     const Recording& m_recording;
@@ -58,6 +59,7 @@ private:
     std::vector<Watch> m_watches;
     /// The event last returned, if it had to be kept, and those that were read beyond it.
     KeptEvent m_current;
+    MergedEvent m_returned;
     std::deque<KeptEvent> m_ahead;
 };
 

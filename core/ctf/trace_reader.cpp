@@ -41,15 +41,15 @@ public:
     Result<ReadResult> read()
     {
         const QString folder = m_recording.sources.front().folders.front();
-        EventMerger::Item item = m_events.next();
-        if (item.event) {
-            m_builder.start(item.event->time);
-            openGapsOfMissingStreams(item.event->time);
+        const MergedEvent* item = m_events.next();
+        if (item) {
+            m_builder.start(item->event.time);
+            openGapsOfMissingStreams(item->event.time);
         }
-        for (; item.event; item = m_events.next()) {
-            while (m_merger.hasGapBefore(item.event->time))
+        for (; item; item = m_events.next()) {
+            while (m_merger.hasGapBefore(item->event.time))
                 [[unlikely]] applyGap(m_merger.takeGap());
-            m_builder.add(m_typeNumbers[item.source], *item.event, item.texts);
+            m_builder.add(m_typeNumbers[item->source], item->event, item->texts);
             if (m_builder.events() % eventsPerBatch == 0) {
                 if (m_builder.threads() > kernel::maxThreads)
                     return Error{folder + ": has more than 4 million threads. Record a shorter trace."};
@@ -58,17 +58,18 @@ public:
         }
         if (m_stop.stop_requested())
             return Error::cancelled();
-        if (const std::optional<Error>& error = m_merger.pool().error())
+        const StreamMerge& merge = m_merger.finish();
+        if (const std::optional<Error>& error = merge.pool().error())
             return *error;
         if (m_builder.events() == 0)
-            return Error{folder + ": " + whyNoEvents(m_merger)};
+            return Error{folder + ": " + whyNoEvents(merge)};
 
         Trace trace = m_builder.finish();
-        reportLosses(trace, m_recording, m_merger, m_gaps);
-        trace.eventIndex = packSeekPoints(m_merger.seekPoints());
+        reportLosses(trace, m_recording, merge, m_gaps);
+        trace.eventIndex = packSeekPoints(merge.seekPoints());
         const bool isRepeatable =
-            m_recording.isRepeatable && m_merger.pool().deaths() == 0 && m_merger.failedPackets().empty();
-        return ReadResult{std::move(trace), isRepeatable, m_merger.damagedFiles()};
+            m_recording.isRepeatable && merge.pool().deaths() == 0 && merge.failedPackets().empty();
+        return ReadResult{std::move(trace), isRepeatable, merge.damagedFiles()};
     }
 
 private:

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <QScopeGuard>
+
+#include <array>
+#include <condition_variable>
+#include <functional>
+#include <future>
+#include <mutex>
+
+namespace stallview::source {
+
+/// Has another thread fill the next few blocks while the caller works on this one.
+template <class Block>
+class ReadAhead {
+public:
+    /// `fill` gets a block that is new or that the caller is done with, and returns whether more will follow it.
+    explicit ReadAhead(std::function<bool(Block&)> fill)
+        : m_filling(std::async(std::launch::async, &ReadAhead::fillAll, this, std::move(fill)))
+    {
+    }
+    ReadAhead(const ReadAhead&) = delete;
+    ReadAhead& operator=(const ReadAhead&) = delete;
+    ~ReadAhead() { close(); }
+
+    /// Null after the last. It lasts until the next call. Throws what `fill` threw.
+    Block* next()
+    {
+        change([&] { m_freed = m_taken; });
+        std::unique_lock lock(m_mutex);
+        m_changed.wait(lock, [&] { return m_taken < m_filled || m_isClosed; });
+        if (m_taken < m_filled)
+            return &m_blocks[m_taken++ % m_blocks.size()];
+        lock.unlock();
+        if (m_filling.valid())
+            m_filling.get();
+        return nullptr;
+    }
+
+    /// Waits for the block that is being filled. No other is begun.
+    void close()
+    {
+        change([&] { m_isClosed = true; });
+        if (m_filling.valid())
+            m_filling.wait();
+    }
+
+private:
+    template <class Change>
+    void change(Change apply)
+    {
+        {
+            const std::scoped_lock lock(m_mutex);
+            apply();
+        }
+        m_changed.notify_one();
+    }
+
+    bool awaitFreeBlock()
+    {
+        std::unique_lock lock(m_mutex);
+        m_changed.wait(lock, [&] { return m_filled - m_freed < m_blocks.size() || m_isClosed; });
+        return !m_isClosed;
+    }
+
+    void fillAll(const std::function<bool(Block&)>& fill)
+    {
+        const QScopeGuard closing([&] { change([&] { m_isClosed = true; }); });
+        for (bool hasMore = true; hasMore && awaitFreeBlock();) {
+            hasMore = fill(m_blocks[m_filled % m_blocks.size()]);
+            change([&] { ++m_filled; });
+        }
+    }
+
+    std::array<Block, 4> m_blocks;
+    std::mutex m_mutex;
+    std::condition_variable m_changed;
+    /// How many blocks have been filled, taken by the caller, and given back.
+    std::size_t m_filled = 0;
+    std::size_t m_taken = 0;
+    std::size_t m_freed = 0;
+    bool m_isClosed = false;
+    /// Last, so that its thread starts after the rest is made.
+    std::future<void> m_filling;
+};
+
+} // namespace stallview::source
