@@ -11,11 +11,22 @@
 namespace stallview::analysis {
 
 /// A new kind needs a place in the list below, and an entry with its scan in latency_cases.cpp.
-enum class LatencyKind : std::uint8_t { Wakeup, CpuWait, Syscall, Irq, Softirq, SoftirqRaise, Timer, Span, Disk };
+enum class LatencyKind : std::uint8_t {
+    Wakeup,
+    CpuWait,
+    RunQueue,
+    Syscall,
+    Irq,
+    Softirq,
+    SoftirqRaise,
+    Timer,
+    Span,
+    Disk
+};
 
-inline constexpr std::array latencyKinds{LatencyKind::Wakeup, LatencyKind::CpuWait, LatencyKind::Syscall,
-                                         LatencyKind::Irq,    LatencyKind::Softirq, LatencyKind::SoftirqRaise,
-                                         LatencyKind::Timer,  LatencyKind::Span,    LatencyKind::Disk};
+inline constexpr std::array latencyKinds{
+    LatencyKind::Wakeup,  LatencyKind::CpuWait,      LatencyKind::RunQueue, LatencyKind::Syscall, LatencyKind::Irq,
+    LatencyKind::Softirq, LatencyKind::SoftirqRaise, LatencyKind::Timer,    LatencyKind::Span,    LatencyKind::Disk};
 
 /// What LatencyCase::subject holds: a ThreadId, a NameId, a softirq's number or a DiskId.
 enum class LatencySubject : std::uint8_t { Thread, Name, SoftirqVector, Disk };

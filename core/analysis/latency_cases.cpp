@@ -79,6 +79,27 @@ struct LatencyScan {
         });
     }
 
+    void timesInQueue(ThreadId id) const
+    {
+        const Thread& thread = trace.thread(id);
+        std::size_t next = thread.marks.firstFrom(range.begin);
+        Activity before;
+        Time since;
+        forEachChange(thread.states, [&](Time time, const Activity& now) {
+            if (isTimedWait(before, true) && isOnCpu(now.state)) {
+                next = thread.marks.partitionPointNear(next, [&](const SchedMark& mark) { return mark.time < time; });
+                const SchedMark* const run = thread.markAt(SchedMark::Kind::Run, time, next);
+                const std::optional<Duration> delay = before.reason != Reason::Woken ? 0ns
+                                                      : run                          ? run->queuedAfter()
+                                                                                     : std::nullopt;
+                if (delay)
+                    visit({{std::min(since + *delay, time), time}, valueOf(id), id});
+            }
+            before = now;
+            since = time;
+        });
+    }
+
     void timers(ThreadId id) const
     {
         const Thread& thread = trace.thread(id);
@@ -193,6 +214,12 @@ Recordables lackedForWaits(const Trace&, const Recorded& recorded)
                                                  : Recordables{Recordable::Switches, Recordable::Wakeups};
 }
 
+Recordables lackedForRunQueues(const Trace& trace, const Recorded& recorded)
+{
+    return hasEventEndingIn(trace, u"sched_wakeup") ? lackedForWaits(trace, recorded)
+                                                    : Recordables{Recordable::Switches, Recordable::Wakeups};
+}
+
 Recordables lackedForTimers(const Trace& trace, const Recorded& recorded)
 {
     const auto has = [&](QStringView end) { return hasEventEndingIn(trace, end); };
@@ -233,6 +260,10 @@ constexpr std::array<KindEntry, latencyKinds.size()> kindEntries{{
     {{"cpu-wait", "CPU waits", "Every wait for a CPU, after a wake-up or a preemption", LatencySubject::Thread,
       State::WaitCpu, lackedForWaits, LatencyKindInfo::Listed::OnRequest},
      [](const LatencyScan& scan) { scan.eachThread(&LatencyScan::waits, true); }},
+    {{"run-queue", "Run queues",
+      "The part of each wait for a CPU that the kernel's schedstat counts: from sched_wakeup or a preemption",
+      LatencySubject::Thread, State::WaitCpu, lackedForRunQueues, LatencyKindInfo::Listed::OnRequest},
+     [](const LatencyScan& scan) { scan.eachThread(&LatencyScan::timesInQueue); }},
     {{"syscall", "System calls", "From a system call's entry to its exit", LatencySubject::Name, State::Syscall,
       lackedForSyscalls},
      [](const LatencyScan& scan) { scan.eachThread(&LatencyScan::syscalls); }},

@@ -77,6 +77,8 @@ struct LiveThread {
     Time evidenceAt;
     /// When it was last switched out, or an event's context named it. A filter by process lets only such events by.
     Time ownEventAt = Time::min();
+    /// The first sched_wakeup of its latest wait that had one.
+    Time queuedAt = Time::min();
     /// Which count of waiting threads includes it; 0 for none.
     std::uint32_t queueGeneration = 0;
     /// A sched_waking that found it still on its CPU.

@@ -66,8 +66,7 @@ void StateProvider::takeOverLeader(LiveCpu& cpu, int leaderTid)
     after.ownEventAt = before.ownEventAt;
     rename(after, before.rawName.c_str());
     startTurn(cpu, &after, State::Unknown, m_now);
-    after.marks.append({m_now, static_cast<std::uint32_t>(before.priority), cpu.id, SchedMark::Kind::Run},
-                       m_trace.store);
+    after.marks.append(SchedMark::run(m_now, cpu.id, before.priority), m_trace.store);
     endThread(before);
     refresh(cpu, Edge::None);
 }

@@ -149,7 +149,11 @@ void StateProvider::switchIn(LiveCpu& cpu, LiveThread& thread, int priority)
     thread.isTentative = false;
     thread.priority = priority;
     startTurn(cpu, &thread, State::Unknown, m_now);
-    thread.marks.append({m_now, static_cast<std::uint32_t>(priority), cpu.id, SchedMark::Kind::Run}, m_trace.store);
+    const Time since = thread.states.since();
+    thread.marks.append(
+        SchedMark::run(m_now, cpu.id, priority,
+                       thread.queuedAt >= since ? std::optional(thread.queuedAt - since) : std::nullopt),
+        m_trace.store);
     if (const std::optional<Interrupt> softirq = std::exchange(thread.preemptedSoftirq, std::nullopt))
         cpu.interrupts.push_back(*softirq);
 }
@@ -185,6 +189,8 @@ void StateProvider::onWake(LiveCpu& cpu, const Wakeup& event, EventKind kind, co
             thread->marks.append({m_now, valueOf(wake.relay), wake.mark.cpu, SchedMark::Kind::Relay}, m_trace.store);
         thread->marks.append(wake.mark, m_trace.store);
     }
+    if (kind == EventKind::Wakeup && thread->queuedAt < thread->states.since())
+        thread->queuedAt = m_now;
     joinQueue(*thread, target ? target : thread->cpu);
 }
 

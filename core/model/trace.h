@@ -40,7 +40,20 @@ struct SchedMark {
     Waker waker = Waker::Unknown;
 
     /// For Run. Kernel priority minus 100: 20 is normal, and real-time is negative.
-    int priority() const { return static_cast<std::int32_t>(argument); }
+    int priority() const { return static_cast<std::int8_t>(argument); }
+    /// For Run: how far into the wait before it sched_wakeup came, if it did. Only from then on is a woken thread in a
+    /// run queue. It lies above the priority as a short float, which is exact to 131 µs, and then to 1 in 65,000.
+    std::optional<Duration> queuedAfter() const
+    {
+        const auto plusOne = static_cast<std::int64_t>(std::bit_cast<float>(argument >> 8U << 7U));
+        return plusOne > 0 ? std::optional(Duration(plusOne - 1)) : std::nullopt;
+    }
+    static SchedMark run(Time time, CpuId cpu, int priority, std::optional<Duration> queuedAfter = std::nullopt)
+    {
+        const auto plusOne = static_cast<float>(queuedAfter.value_or(-1ns).count() + 1);
+        return {time, std::bit_cast<std::uint32_t>(plusOne) >> 7U << 8U | std::uint8_t(std::clamp(priority, -128, 127)),
+                cpu, Kind::Run};
+    }
     /// For Wake by Waker::Thread, and for Relay.
     ThreadId wakerThread() const { return static_cast<ThreadId>(argument); }
     /// For Wake by any other waker, the IRQ or softirq if known. For Block, the file.

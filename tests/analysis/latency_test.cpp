@@ -66,6 +66,27 @@ private slots:
         QCOMPARE(casesIn(script, analysis::LatencyKind::Wakeup, 10ms, 24ms), "t10 10+3");
     }
 
+    void theTimeInARunQueueBeginsAtSchedWakeup()
+    {
+        const QString script = "8 1 waking 10@0; 8 1 wakeup 10@0; 13 0 run 10; 20 1 waking 11@0; 22 0 wakeup 11@0;"
+                               "25 0 run 11; 32 0 sleep 10; 40 1 waking 11@0; 45 0 sleep 11";
+        // The last wait has no sched_wakeup, so when it entered the queue is not known.
+        QCOMPARE(casesIn(script, analysis::LatencyKind::CpuWait), "t10 8+5; t10 25+7; t11 20+5; t11 40+5");
+        QCOMPARE(casesIn(script, analysis::LatencyKind::RunQueue), "t10 8+5; t10 25+7; t11 22+3");
+    }
+
+    void aRunMarkKeepsThePriorityAndTheQueueing()
+    {
+        for (const int priority : {-101, -1, 0, 39}) {
+            for (const Duration delay : {0ns, 1ns, 131'071ns, 5'442'430ns, Duration(1h)}) {
+                const SchedMark mark = SchedMark::run({}, {}, priority, delay);
+                QCOMPARE(mark.priority(), priority);
+                QVERIFY(std::chrono::abs(mark.queuedAfter().value() - delay) <= (delay < 132us ? 0ns : delay / 65'536));
+            }
+            QVERIFY(!SchedMark::run({}, {}, priority).queuedAfter());
+        }
+    }
+
     void aSystemCallSpansSleepsAndInterrupts()
     {
         QCOMPARE(casesIn("10 0 run 10; 15 0 syscall_exit_poll; 20 0 syscall_entry_read; 22 0 irq_handler_entry irq=1 "

@@ -1,4 +1,5 @@
 #include "core/analysis/findings.h"
+#include "core/analysis/latency.h"
 #include "core/analysis/why.h"
 #include "tests/formats/format_helpers.h"
 #include "tests/support/test_data.h"
@@ -39,22 +40,6 @@ class PerfRecordingsTest : public QObject {
         return names;
     }
 
-    /// A wait begins at sched_waking, but schedstat counts it only from sched_wakeup, once the other CPU has answered.
-    static Duration timeBeingWoken(int tid, TimeRange range)
-    {
-        const QRegularExpression line(QString(R"((\d+)\.(\d{9}): +sched:sched_wak(ing|eup): .* pid=%1 )").arg(tid));
-        Duration sum{};
-        Time waking;
-        for (const QRegularExpressionMatch& match : line.globalMatch(nativeText("perf-script-ns.txt"))) {
-            const Time time = placed((match.captured(1) + match.captured(2)).toLongLong());
-            if (match.captured(3) == "ing")
-                waking = time;
-            else
-                sum += TimeRange{waking, time}.clippedTo(range).length();
-        }
-        return sum;
-    }
-
 private slots:
     void runAndWaitTimesMeetSchedstat()
     {
@@ -70,7 +55,10 @@ private slots:
         for (const auto& [tid, pair] : readings) {
             const TimeRange range{placed(pair.at(0)[0]), placed(pair.at(1)[0])};
             const StateTotals totals = native()->thread(threadOf(*native(), tid)).states.totals(range);
-            const Duration queued = totals[State::WaitCpu] - timeBeingWoken(tid, range);
+            Duration queued{};
+            analysis::forEachLatency(*native(), analysis::LatencyKind::RunQueue, range,
+                                     [&](const analysis::LatencyCase& one) { queued += one.range.length(); },
+                                     {{.tid = Tid{tid}}});
             qInfo("tid %d: ran %.1f ms against %.1f; waited %.1f ms, %.1f of them queued, against %.1f", tid,
                   toSeconds(totals.onCpu()) * 1e3, double(pair[1][1] - pair[0][1]) / 1e6,
                   toSeconds(totals[State::WaitCpu]) * 1e3, toSeconds(queued) * 1e3,
