@@ -12,6 +12,11 @@ namespace {
 
 constexpr std::size_t segmentBytes = 32 << 20;
 constexpr std::size_t bufferBytes = 2 << 20;
+/// The page cache takes memory in pieces as large as a write. Large ones are quicker to map later. But a virtual
+/// machine hands its large free pieces back to the host, and takes ten times as long to fill them again. So the scraps
+/// are used first.
+constexpr std::size_t smallWriteBytes = 64 << 10;
+constexpr qint64 smallWritesUntil = 256 << 20;
 constexpr std::size_t chunkAlignment = 64;
 
 std::size_t roundedUp(std::size_t size, std::size_t unit)
@@ -106,10 +111,12 @@ void FileStore::startWrite()
 
 void FileStore::write(std::byte* place, qint64 offset)
 {
-    if (m_isWhole &&
-        pwrite(m_file->handle(), m_writing.data(), m_writing.size(), offset) != ssize_t(m_writing.size())) {
-        m_isWhole = false;
-        mapMemory(place, m_segmentEnd - place);
+    const std::size_t piece = offset < smallWritesUntil ? smallWriteBytes : m_writing.size();
+    for (std::size_t done = 0; m_isWhole && done < m_writing.size(); done += piece) {
+        const std::size_t size = std::min(piece, m_writing.size() - done);
+        m_isWhole = pwrite(m_file->handle(), &m_writing[done], size, offset + qint64(done)) == ssize_t(size);
+        if (!m_isWhole)
+            mapMemory(place, m_segmentEnd - place);
     }
     if (m_isWhole)
         XXH3_64bits_update(m_hash, m_writing.data(), m_writing.size());
