@@ -5,7 +5,10 @@ namespace stallview::ctf {
 EventMerger::EventMerger(const Recording& recording, TimeRange range, const DecodeOptions& options,
                          const std::stop_token& stop)
     : m_onCallersStop(stop, [this] { m_stop.request_stop(); }), m_merge(recording, range, options, m_stop.get_token()),
-      m_blocks([this](MergedBlock& block) { return m_merge.fill(block); })
+      m_blocks([this](const auto& nextToFill) {
+          for (MergedBlock* block = nextToFill(); block && m_merge.fill(*block);)
+              block = nextToFill();
+      })
 {
 }
 

@@ -12,7 +12,7 @@ LossFinder::Ring& LossFinder::ringOf(int cpu)
     return m_rings[position];
 }
 
-void LossFinder::add(const PerfHeader& header, const PerfRecord& record)
+[[gnu::flatten]] void LossFinder::add(const PerfHeader& header, const PerfRecord& record)
 {
     using enum tracepoints::Loss::Cause;
     constexpr unsigned droppedByFilter = 1U << 15U;

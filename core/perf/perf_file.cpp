@@ -171,6 +171,9 @@ private:
         PerfRecord record;
         while (at < end && !m_stop.stop_requested()) {
             const std::string_view bytes = window.from(at);
+            // Another core has read them, and each record's place is known only from the one before.
+            for (const std::size_t ahead : {1024, 1088})
+                __builtin_prefetch(bytes.data() + std::min(ahead, bytes.size()));
             ByteCursor in = m_header.cursor(bytes);
             const RecordHead head = readRecordHead(in);
             const bool isWhole = head.isPlausible() && head.size <= bytes.size();

@@ -1,8 +1,8 @@
 #include "core/perf/perf_source.h"
 
 #include "core/model/recordable.h"
+#include "core/perf/ordered_records.h"
 #include "core/perf/record_translator.h"
-#include "core/perf/records_ahead.h"
 #include "core/tracepoints/tracepoint_source.h"
 
 #include <QFile>
@@ -145,9 +145,8 @@ public:
         OrderedRecords records(file,
                                from <= Time() ? 0ns : from.time_since_epoch() - file.header.toTimeOfDay.value_or(0ns));
         RecordTranslator translator(file, (*index)->formats, sink);
-        RecordsAhead ahead(records);
-        for (std::span batch = ahead.next(); !batch.empty(); batch = ahead.next()) {
-            if (!std::ranges::all_of(batch, [&](const PerfRecord& record) { return translator.add(record); }))
+        while (const PerfRecord* const record = records.next()) {
+            if (!translator.add(*record))
                 return std::nullopt;
         }
         return records.failure() ? std::optional(Error{m_path + ": " + records.failure()->message}) : std::nullopt;

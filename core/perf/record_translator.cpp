@@ -34,15 +34,19 @@ bool RecordTranslator::add(const PerfRecord& record)
     }
 }
 
-tracepoints::Record RecordTranslator::begin(const PerfRecord& record, const tracepoints::Format& format) const
+tracepoints::Record& RecordTranslator::begin(const PerfRecord& record, const tracepoints::Format& format)
 {
-    tracepoints::Record result{&format, timeOnTrace(m_header, record.time)};
-    if (!format.isSideband) {
-        result.cpu = record.cpu >= 0 && record.cpu < kernel::maxCpus ? record.cpu : kernel::Event::absent;
-        result.tid = m_file.rootTid(record.tid);
-        result.pid = m_file.rootTid(record.pid);
-    }
-    return result;
+    constexpr int absent = kernel::Event::absent;
+    m_record.format = &format;
+    m_record.time = timeOnTrace(m_header, record.time);
+    m_record.cpu = !format.isSideband && record.cpu >= 0 && record.cpu < kernel::maxCpus ? record.cpu : absent;
+    m_record.tid = format.isSideband ? absent : m_file.rootTid(record.tid);
+    m_record.pid = format.isSideband ? absent : m_file.rootTid(record.pid);
+    m_record.missingFields = 0;
+    m_record.isNarrow = false;
+    m_record.kernelStack = {};
+    m_record.userStack = {};
+    return m_record;
 }
 
 std::string_view RecordTranslator::payloadOf(std::initializer_list<std::int64_t> words)
@@ -53,7 +57,7 @@ std::string_view RecordTranslator::payloadOf(std::initializer_list<std::int64_t>
 [[gnu::flatten]] bool RecordTranslator::addSample(const PerfRecord& sample)
 {
     const Attr& attr = *sample.attr;
-    tracepoints::Record record = begin(sample, m_formats.ofAttrs[std::size_t(&attr - m_header.attrs.data())]);
+    tracepoints::Record& record = begin(sample, m_formats.ofAttrs[std::size_t(&attr - m_header.attrs.data())]);
     if (attr.isTracepoint()) {
         record.payload = sample.data;
         record.isNarrow = !m_file.narrowProcesses.empty() && m_file.narrowProcesses.contains(sample.pid);
@@ -80,7 +84,7 @@ bool RecordTranslator::addSwitch(const PerfRecord& record)
     // Each switch of a CPU is recorded as it leaves one thread, and again as it enters the next.
     if (isOut ? m_formats.areSwitchesInOnly : namesOther)
         return true;
-    tracepoints::Record result = begin(record, *m_formats.switches);
+    tracepoints::Record& result = begin(record, *m_formats.switches);
     ByteCursor fields = m_header.cursor(record.data);
     fields.i32();
     const int next = !isOut ? result.tid : namesOther ? m_file.rootTid(fields.i32()) : kernel::Event::absent;
@@ -107,7 +111,7 @@ bool RecordTranslator::addName(const PerfRecord& record)
         {.tid = tid, .pid = pid, .name = name, .namespaceTid = tid == ownTid ? kernel::Event::absent : ownTid});
     if ((record.head.misc & PERF_RECORD_MISC_COMM_EXEC) == 0)
         return true;
-    tracepoints::Record exec = begin(record, m_formats.newProcess);
+    tracepoints::Record& exec = begin(record, m_formats.newProcess);
     exec.payload = payloadOf({pid, kernel::Event::absent});
     return m_sink.take(exec);
 }
@@ -129,7 +133,7 @@ bool RecordTranslator::addFork(const PerfRecord& record)
     // A process from before the recording has its own mappings listed.
     if (pid != tid || record.time == 0ns)
         return true;
-    tracepoints::Record fork = begin(record, m_formats.newProcess);
+    tracepoints::Record& fork = begin(record, m_formats.newProcess);
     fork.payload = payloadOf({pid, parent});
     return m_sink.take(fork);
 }
@@ -169,7 +173,7 @@ bool RecordTranslator::addMapping(const PerfRecord& record)
         return true;
     if (const auto listed = m_header.buildIds.find(path); buildId.isEmpty() && listed != m_header.buildIds.end())
         buildId = listed->second;
-    tracepoints::Record mapping = begin(record, m_formats.mapping);
+    tracepoints::Record& mapping = begin(record, m_formats.mapping);
     payloadOf({mode == PERF_RECORD_MISC_USER ? pid : 0, place[0], place[1], place[2], inode});
     mapping.payload = m_payload.append(buildId.leftJustified(2 * longestId, '\0').toStdString()).append(path);
     return m_sink.take(mapping);

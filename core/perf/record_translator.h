@@ -24,7 +24,8 @@ private:
     void addExit(const PerfRecord& record);
     bool addMapping(const PerfRecord& record);
 
-    tracepoints::Record begin(const PerfRecord& record, const tracepoints::Format& format) const;
+    /// Sets all of m_record but the payload.
+    tracepoints::Record& begin(const PerfRecord& record, const tracepoints::Format& format);
     std::string_view payloadOf(std::initializer_list<std::int64_t> words);
 
     const PerfFile& m_file;
@@ -36,6 +37,8 @@ private:
     std::vector<std::uint64_t> m_kernelStack;
     std::vector<std::uint64_t> m_userStack;
     std::string m_payload;
+    /// Used again, since clearing a new one takes a tenth of the time for a sample.
+    tracepoints::Record m_record;
 };
 
 /// On the trace's clock. Zero and the maximum stand for the ends of time.

@@ -14,8 +14,11 @@ namespace stallview::source {
 template <class Block>
 class ReadAhead {
 public:
-    /// `fill` gets a block that is new or that the caller is done with, and returns whether more will follow it.
-    explicit ReadAhead(std::function<bool(Block&)> fill)
+    /// Hands on the block before, if any, and gives one that is new or that the caller is done with. Null once closed.
+    using NextToFill = std::function<Block*()>;
+
+    /// `fill` runs on the other thread. Its last block is handed on when it returns.
+    explicit ReadAhead(std::function<void(const NextToFill&)> fill)
         : m_filling(std::async(std::launch::async, &ReadAhead::fillAll, this, std::move(fill)))
     {
     }
@@ -37,7 +40,7 @@ public:
         return nullptr;
     }
 
-    /// Waits for the block that is being filled. No other is begun.
+    /// Waits for `fill` to return, which is given no further block.
     void close()
     {
         change([&] { m_isClosed = true; });
@@ -56,26 +59,26 @@ private:
         m_changed.notify_one();
     }
 
-    bool awaitFreeBlock()
+    Block* nextToFill()
     {
+        change([&] { m_filled = m_begun; });
         std::unique_lock lock(m_mutex);
-        m_changed.wait(lock, [&] { return m_filled - m_freed < m_blocks.size() || m_isClosed; });
-        return !m_isClosed;
+        m_changed.wait(lock, [&] { return m_begun - m_freed < m_blocks.size() || m_isClosed; });
+        return m_isClosed ? nullptr : &m_blocks[m_begun++ % m_blocks.size()];
     }
 
-    void fillAll(const std::function<bool(Block&)>& fill)
+    void fillAll(const std::function<void(const NextToFill&)>& fill)
     {
         const QScopeGuard closing([&] { change([&] { m_isClosed = true; }); });
-        for (bool hasMore = true; hasMore && awaitFreeBlock();) {
-            hasMore = fill(m_blocks[m_filled % m_blocks.size()]);
-            change([&] { ++m_filled; });
-        }
+        fill([this] { return nextToFill(); });
+        change([&] { m_filled = m_begun; });
     }
 
     std::array<Block, 4> m_blocks;
     std::mutex m_mutex;
     std::condition_variable m_changed;
-    /// How many blocks have been filled, taken by the caller, and given back.
+    /// How many blocks have been begun, filled, taken by the caller, and given back.
+    std::size_t m_begun = 0;
     std::size_t m_filled = 0;
     std::size_t m_taken = 0;
     std::size_t m_freed = 0;

@@ -63,6 +63,7 @@ Normaliser::Normaliser(kernel::TraceBuilder& builder, kernel::EventOrigin origin
         Plan& plan = m_plans[i];
         for (const std::uint32_t position : m_types[i].trackedFields)
             plan.tracked.push_back(plan.sources[position]);
+        plan.hasTexts |= !plan.tracked.empty();
     }
 }
 
@@ -83,6 +84,7 @@ void Normaliser::declare(const Format& format, const Survey& survey)
         return;
 
     known.number = format.field("id");
+    known.numberPosition = std::size_t(known.number - format.fields.data());
     std::set<std::string_view> namedEvents;
     for (const Format* other : survey.formats)
         namedEvents.insert(bareName(*other));
@@ -112,6 +114,7 @@ std::uint16_t Normaliser::addType(kernel::EventType type, const Format& format, 
             return source.field.kind == (isText ? FormatField::Kind::Text : FormatField::Kind::Integer) &&
                    std::ranges::count(field.names, source.field.name) > 0;
         });
+        plan.hasTexts |= isText;
         if (found != sources.end() || isText)
             plan.wanted.emplace_back(field.slot, found != sources.end() ? *found : Source());
     }
@@ -128,46 +131,76 @@ std::uint16_t Normaliser::addType(kernel::EventType type, const Format& format, 
     return static_cast<std::uint16_t>(m_types.size() - 1);
 }
 
-void Normaliser::add(const Record& record, Time time)
+[[gnu::flatten]] void Normaliser::add(const Record& record, Time time, NormalBlock& block)
 {
     if (record.format->id >= m_formats.size())
         return;
     const KnownFormat& known = m_formats[record.format->id];
-    const int cpu = std::size_t(record.cpu) < kernel::maxCpus ? record.cpu : Event::absent;
-    Event event{time, known.type, static_cast<std::int16_t>(cpu)};
-    if (known.number && !record.isNarrow && !record.lacks(std::size_t(known.number - record.format->fields.data()))) {
+    std::uint16_t type = known.type;
+    if (!record.lacks(known.numberPosition) && !record.isNarrow) {
         if (const std::uint64_t number = record.integer(*known.number).value_or(-1); number < known.typeByNumber.size())
-            event.type = known.typeByNumber[number];
+            type = known.typeByNumber[number];
     }
-    if (event.type == noType)
+    if (type == noType)
         return;
-    const Plan& plan = m_plans[event.type];
-    if (auto& last = m_lastThreads[cpu + 1]; last != std::pair(record.tid, record.pid)) {
-        last = {record.tid, record.pid};
-        m_provider.identify({.tid = record.tid, .pid = record.pid, .name = record.comm, .isNameCurrent = false});
+    const Plan& plan = m_plans[type];
+    const int cpu = std::size_t(record.cpu) < kernel::maxCpus ? record.cpu : Event::absent;
+    if (auto& [tid, pid] = m_lastThreads[cpu + 1]; tid != record.tid || pid != record.pid) {
+        tid = record.tid;
+        pid = record.pid;
+        add({.tid = tid, .pid = pid, .name = record.comm, .isNameCurrent = false}, time, block);
     }
     if (known.identifies) [[unlikely]]
-        identify(record);
+        identify(record, time, block);
 
-    m_texts.clear();
+    // Filled in place: copying a record just written in small pieces stalls the CPU.
+    auto& [event, step] = block.items.emplace_back();
+    step = plan.isSideband ? NormalBlock::Step::Sideband : NormalBlock::Step::Event;
+    event.time = time;
+    event.type = type;
+    event.cpu = static_cast<std::int16_t>(cpu);
+    event.text = plan.hasTexts ? static_cast<std::uint32_t>(block.texts.size()) : 0;
     if (!plan.tracked.empty())
-        copyValues(record, plan.tracked);
+        copyValues(record, plan.tracked, block.texts);
     for (const auto& [slot, source] : plan.wanted) {
         const bool isThere = !record.lacks(source.position);
         if (slot.kind == kernel::Slot::Kind::Text)
-            m_texts.append(isThere ? record.text(source.field) : std::string_view()).push_back('\0');
+            block.texts.append(isThere ? record.text(source.field) : std::string_view()).push_back('\0');
         else if (const auto value = isThere ? record.integer(source.field) : std::nullopt)
             slot.store(event, static_cast<std::int64_t>(*value));
     }
+    // In case it has no text after its values.
+    if (!plan.tracked.empty())
+        block.texts += '\0';
     if (plan.hasCaller)
         event.set(kernel::Caller{record.tid, record.pid});
-    if (plan.isSideband)
-        m_builder.addSideband(m_typesNumber, event, m_texts.c_str());
-    else
-        m_builder.add(m_typesNumber, event, m_texts.c_str());
 }
 
-void Normaliser::identify(const Record& record)
+void Normaliser::add(const kernel::ThreadIdentity& thread, Time time, NormalBlock& block)
+{
+    auto& [event, step] = block.items.emplace_back();
+    step = thread.isNameCurrent ? NormalBlock::Step::Identity : NormalBlock::Step::LooseIdentity;
+    event.time = time;
+    event.set(NormalBlock::Numbers{thread.tid, thread.pid, thread.namespaceTid, thread.parent});
+    if (!thread.name.empty()) {
+        event.text = static_cast<std::uint32_t>(block.texts.size());
+        block.texts.append(thread.name).push_back('\0');
+    }
+}
+
+void Normaliser::passOther(const NormalBlock::Item& item, const char* texts)
+{
+    using enum NormalBlock::Step;
+    const auto [tid, pid, namespaceTid, parent] = item.event.as<NormalBlock::Numbers>();
+    if (item.step == Sideband)
+        m_builder.addSideband(m_typesNumber, item.event, texts);
+    else if (item.step == NewThread)
+        m_provider.identify({.tid = tid, .pid = valueOf(m_provider.pidOf(parent))});
+    else
+        m_provider.identify({tid, pid, texts + item.event.text, namespaceTid, parent, item.step == Identity});
+}
+
+[[gnu::noinline]] void Normaliser::identify(const Record& record, Time time, NormalBlock& block)
 {
     const auto integer = [&](std::string_view name) {
         const FormatField* field = record.format->field(name);
@@ -184,14 +217,19 @@ void Normaliser::identify(const Record& record)
         facts.name = record.text(*name);
     else if (flags && (*flags & CLONE_THREAD) == 0)
         facts.pid = facts.tid;
+    else if (flags && record.pid > 0)
+        facts.pid = record.pid;
     else if (flags)
-        facts.pid = record.pid > 0 ? record.pid : valueOf(m_provider.pidOf(record.tid));
-    m_provider.identify(facts);
+        facts.parent = record.tid;
+    add(facts, time, block);
+    if (facts.parent != Event::absent)
+        block.items.back().step = NormalBlock::Step::NewThread;
 }
 
-void Normaliser::copyValues(const Record& record, const std::vector<Source>& tracked)
+[[gnu::noinline]] void Normaliser::copyValues(const Record& record, const std::vector<Source>& tracked,
+                                              std::string& texts)
 {
-    kernel::EventValuesWriter writer(m_texts, tracked.size());
+    kernel::EventValuesWriter writer(texts, tracked.size());
     const auto addText = [&](std::string_view text) {
         writer.addBytes([&](std::string& out) { out += text.substr(0, EventValues::longestText); });
     };

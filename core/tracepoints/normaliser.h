@@ -2,6 +2,7 @@
 
 #include "core/kernel/event_names.h"
 #include "core/kernel/trace_builder.h"
+#include "core/tracepoints/normal_block.h"
 #include "core/tracepoints/tracepoint_file.h"
 
 namespace stallview::tracepoints {
@@ -13,8 +14,18 @@ public:
     /// Declares the survey's formats to the builder, whose trackers must be made by now.
     Normaliser(kernel::TraceBuilder& builder, kernel::EventOrigin origin, const Survey& survey);
 
-    /// The time replaces the record's own.
-    void add(const Record& record, Time time);
+    // For the thread that reads the file. The time replaces the record's own.
+    void add(const Record& record, Time time, NormalBlock& block);
+    static void add(const kernel::ThreadIdentity& thread, Time time, NormalBlock& block);
+
+    // For the thread that follows the states.
+    void pass(const NormalBlock::Item& item, const char* texts)
+    {
+        if (item.step == NormalBlock::Step::Event) [[likely]]
+            m_builder.add(m_typesNumber, item.event, texts);
+        else
+            passOther(item, texts);
+    }
     void noteGap(int cpu, TimeRange range);
 
 private:
@@ -32,14 +43,16 @@ private:
         std::vector<Source> sources;
         std::vector<std::pair<kernel::Slot, Source>> wanted;
         std::vector<Source> tracked;
+        bool hasTexts = false;
         bool hasCaller = false;
         bool isSideband = false;
     };
     static constexpr std::uint16_t noType = 0xffff;
     struct KnownFormat {
         std::uint16_t type = noType;
-        /// For a raw system call: the field with its number, and the type for each number.
+        /// For a raw system call: the field with its number, its position, and the type for each number.
         const FormatField* number = nullptr;
+        std::size_t numberPosition = maxFields;
         std::vector<std::uint16_t> typeByNumber;
         /// For task_rename and task_newtask.
         bool identifies = false;
@@ -47,8 +60,9 @@ private:
 
     void declare(const Format& format, const Survey& survey);
     std::uint16_t addType(kernel::EventType type, const Format& format, std::vector<Source> sources);
-    void identify(const Record& record);
-    void copyValues(const Record& record, const std::vector<Source>& tracked);
+    static void identify(const Record& record, Time time, NormalBlock& block);
+    static void copyValues(const Record& record, const std::vector<Source>& tracked, std::string& texts);
+    void passOther(const NormalBlock::Item& item, const char* texts);
 
     kernel::TraceBuilder& m_builder;
     HostId m_host;
@@ -60,7 +74,6 @@ private:
     std::size_t m_typesNumber = 0;
     /// By CPU, the tid and pid that the states were last told of.
     std::vector<std::pair<int, int>> m_lastThreads;
-    std::string m_texts;
 };
 
 } // namespace stallview::tracepoints

@@ -4,6 +4,7 @@
 #include "core/model/text.h"
 #include "core/source/load_pacer.h"
 #include "core/source/missing_events.h"
+#include "core/source/read_ahead.h"
 #include "core/tracepoints/file_naming.h"
 #include "core/tracepoints/normaliser.h"
 #include "core/tracepoints/raw_syscalls.h"
@@ -71,7 +72,72 @@ void reportLosses(Trace& trace, const std::vector<Loss>& losses)
     }
 }
 
-class TracepointLoad : public RecordSink {
+/// What reading a file has shown, beside its events.
+struct Reading {
+    std::optional<Error> error;
+    std::vector<Diagnostic> diagnostics;
+    std::int64_t lateEvents = 0;
+    Duration furthestBack{};
+    bool hasPids = false;
+};
+
+/// Takes the records on the thread that reads the file.
+class BlockFiller : public RecordSink {
+public:
+    BlockFiller(Normaliser& normaliser, Time begin, source::ReadAhead<NormalBlock>::NextToFill nextToFill)
+        : m_normaliser(normaliser), m_nextToFill(std::move(nextToFill)), m_now(begin)
+    {
+    }
+
+    Reading read(TracepointFile& file, const Survey& survey, const std::stop_token& stop)
+    {
+        if (beginBlock())
+            m_reading.error = file.read(Time::min(), survey.index, *this, stop);
+        return std::move(m_reading);
+    }
+
+    bool take(const Record& record) override
+    {
+        if (!m_block)
+            return false;
+        if (!record.format->isSideband) {
+            if (record.time < m_now) [[unlikely]] {
+                ++m_reading.lateEvents;
+                m_reading.furthestBack = std::max(m_reading.furthestBack, m_now - record.time);
+            }
+            m_now = std::max(m_now, record.time);
+        }
+        m_reading.hasPids |= record.pid > 0;
+        m_normaliser.add(record, m_now, *m_block);
+        return !m_block->isFull() || beginBlock();
+    }
+
+    void identify(const kernel::ThreadIdentity& thread) override
+    {
+        if (m_block && (!m_block->isFull() || beginBlock()))
+            Normaliser::add(thread, m_now, *m_block);
+    }
+
+    void warn(const Diagnostic& diagnostic) override { m_reading.diagnostics.push_back(diagnostic); }
+
+private:
+    bool beginBlock()
+    {
+        m_block = m_nextToFill();
+        if (m_block)
+            m_block->clear();
+        return m_block != nullptr;
+    }
+
+    Normaliser& m_normaliser;
+    source::ReadAhead<NormalBlock>::NextToFill m_nextToFill;
+    /// Null once no more is wanted.
+    NormalBlock* m_block = nullptr;
+    Time m_now;
+    Reading m_reading;
+};
+
+class TracepointLoad {
 public:
     TracepointLoad(const QString& path, Survey survey, std::shared_ptr<ChunkStore> store,
                    const source::SourceOptions& options, const source::SourceObserver& observer,
@@ -88,11 +154,21 @@ public:
     Result<Trace> read(TracepointFile& file)
     {
         m_namings = fileNamingsOf(file, m_survey, m_stop);
-        const std::optional<Error> error = file.read(Time::min(), m_survey.index, *this, m_stop);
+        source::ReadAhead<NormalBlock> blocks([&](const auto& nextToFill) {
+            m_reading = BlockFiller(m_normaliser, m_survey.span.begin, nextToFill).read(file, m_survey, m_stop);
+        });
+        while (const NormalBlock* const block = blocks.next()) {
+            follow(*block);
+            tellObserver();
+            if (m_stop.stop_requested() || m_builder.threads() > kernel::maxThreads)
+                break;
+        }
+        blocks.close();
+        std::ranges::copy(m_reading.diagnostics, std::back_inserter(m_survey.diagnostics));
         if (m_stop.stop_requested())
             return Error::cancelled();
-        if (error)
-            return *error;
+        if (m_reading.error)
+            return *m_reading.error;
         if (m_builder.threads() > kernel::maxThreads)
             return Error{m_path + ": has more than 4 million threads. Record a shorter trace."};
         if (m_builder.events() == 0)
@@ -106,15 +182,21 @@ public:
         return trace;
     }
 
-    bool take(const Record& record) override
+private:
+    void follow(const NormalBlock& block)
     {
-        if (!record.format->isSideband) {
-            if (record.time < m_now) [[unlikely]] {
-                ++m_lateEvents;
-                m_furthestBack = std::max(m_furthestBack, m_now - record.time);
-            }
-            m_now = std::max(m_now, record.time);
+        const char* const texts = block.texts.data();
+        for (const NormalBlock::Item& item : block.items) {
+            m_now = item.event.time;
+            if (m_nextNoteAt < m_now) [[unlikely]]
+                passNotes();
+            m_normaliser.pass(item, texts);
         }
+    }
+
+    /// Tells the states of the losses and the files' names that begin before now.
+    void passNotes()
+    {
         for (; m_nextLoss < m_survey.losses.size() && m_survey.losses[m_nextLoss].range.begin < m_now; ++m_nextLoss) {
             const Loss& loss = m_survey.losses[m_nextLoss];
             if (const TimeRange range = loss.range.clippedTo({m_survey.span.begin, latestTime}); !range.empty())
@@ -124,19 +206,11 @@ public:
             const auto& [pid, descriptor, path] = m_namings.back().file;
             m_builder.provider({}).nameFile(static_cast<Tid>(pid), descriptor, path);
         }
-        m_hasPids |= record.pid > 0 && m_survey.tracer != Tracer::Perf;
-        m_normaliser.add(record, m_now);
-        constexpr std::uint64_t recordsBetweenChecks = 4096;
-        if (++m_records % recordsBetweenChecks != 0)
-            return true;
-        tellObserver();
-        return !m_stop.stop_requested() && m_builder.threads() <= kernel::maxThreads;
+        m_nextNoteAt =
+            std::min(m_nextLoss < m_survey.losses.size() ? m_survey.losses[m_nextLoss].range.begin : Time::max(),
+                     m_namings.empty() ? Time::max() : m_namings.back().after);
     }
 
-    void identify(const kernel::ThreadIdentity& thread) override { m_builder.provider({}).identify(thread); }
-    void warn(const Diagnostic& diagnostic) override { m_survey.diagnostics.push_back(diagnostic); }
-
-private:
     HostId addHost()
     {
         kernel::HostSetup host{.name = m_survey.hostName.isEmpty() ? QFileInfo(m_path).fileName() : m_survey.hostName,
@@ -163,10 +237,10 @@ private:
         trace.diagnostics.insert(trace.diagnostics.begin(), m_survey.diagnostics.begin(), m_survey.diagnostics.end());
         trace.countsLostEvents = m_survey.countsLostEvents;
         reportLosses(trace, m_survey.losses);
-        if (m_lateEvents > 0)
+        if (m_reading.lateEvents > 0)
             trace.diagnostics.push_back(
-                {Diagnostic::Kind::Inconsistent, "Time goes back by up to " + formatDuration(m_furthestBack) + " at " +
-                                                     counted(m_lateEvents, "event") +
+                {Diagnostic::Kind::Inconsistent, "Time goes back by up to " + formatDuration(m_reading.furthestBack) +
+                                                     " at " + counted(m_reading.lateEvents, "event") +
                                                      "; each is placed with the event before it."});
         if (trace.clock == TraceClock::Counter)
             trace.diagnostics.push_back({Diagnostic::Kind::Inconsistent,
@@ -179,7 +253,7 @@ private:
                                          "System calls are shown by number: nothing shows that the machine is x86-64 "
                                          "or arm64, whose names are known. The syscalls events have names anywhere."});
         // With tracefs's record-tgid, each event tells its process.
-        source::adviseOnMissingEvents(trace, {}, m_survey.listsThreads || m_hasPids);
+        source::adviseOnMissingEvents(trace, {}, m_survey.listsThreads || m_reading.hasPids);
     }
 
     void tellObserver()
@@ -206,10 +280,9 @@ private:
     Time m_now;
     std::size_t m_nextLoss = 0;
     std::vector<FileNaming> m_namings;
-    std::uint64_t m_records = 0;
-    std::int64_t m_lateEvents = 0;
-    Duration m_furthestBack{};
-    bool m_hasPids = false;
+    Time m_nextNoteAt = Time::min();
+    /// The reading thread's, until that has ended.
+    Reading m_reading;
 };
 
 } // namespace
