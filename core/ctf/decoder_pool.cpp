@@ -15,6 +15,9 @@ constexpr qint64 jobBytes = 16 << 20;
 constexpr std::size_t packetRunsPerJob = 256;
 /// Enough for each worker to decode a whole job ahead of the merge.
 constexpr std::size_t bufferedBytesPerWorker = 28 << 20;
+/// Where each stream is one file, the workers go through time side by side. One that ran far ahead would leave its
+/// core idle at the end.
+constexpr std::size_t bufferedBytesPerStream = 1 << 20;
 constexpr int maxWorkers = 256;
 /// Past this, a packet run that fails is given up whole instead of packet by packet.
 constexpr int maxCarefulFailures = 400;
@@ -39,8 +42,12 @@ DecoderPool::DecoderPool(const Recording& recording, const std::vector<StreamRan
     : m_recording(recording), m_streams(streams), m_options(options),
       m_workers(std::min(options.jobs > 0 ? options.jobs : QThread::idealThreadCount(), maxWorkers))
 {
-    for (const PlannedPacketRun& packetRun : planPacketRuns(streams, int(m_workers.size())))
+    const std::vector<PlannedPacketRun> packetRuns = planPacketRuns(streams, int(m_workers.size()));
+    for (const PlannedPacketRun& packetRun : packetRuns)
         enqueue({packetRun});
+    m_mostBufferedBytes = bufferedBytesPerWorker * m_workers.size();
+    if (packetRuns.size() == streams.size() && std::ranges::all_of(packetRuns, &PlannedPacketRun::isWholeFile))
+        m_mostBufferedBytes = std::min(m_mostBufferedBytes, bufferedBytesPerStream * streams.size());
     dispatchRound();
 }
 
@@ -118,15 +125,14 @@ void DecoderPool::sendJob(PoolWorker& worker, const std::vector<Assignment>& ass
 
 void DecoderPool::recycle(Batch batch)
 {
-    constexpr std::size_t spares = 64;
     m_bufferedBytes -= bytesIn(batch);
-    if (m_spareBatches.size() < spares && batch.events.size() == eventsPerBatch)
+    if (batch.events.size() == eventsPerBatch)
         m_spareBatches.push_back(std::move(batch));
 }
 
 bool DecoderPool::isBacklogged() const
 {
-    return m_bufferedBytes > bufferedBytesPerWorker * m_workers.size();
+    return m_bufferedBytes > m_mostBufferedBytes;
 }
 
 void DecoderPool::service()

@@ -98,6 +98,7 @@ private:
     std::vector<Batch> m_spareBatches;
     Batch m_incoming;
     std::size_t m_bufferedBytes = 0;
+    std::size_t m_mostBufferedBytes = 0;
     std::uint32_t m_nextPacketRunId = 0;
     int m_failures = 0;
     int m_deaths = 0;

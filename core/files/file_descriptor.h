@@ -29,6 +29,8 @@ public:
     // These block until all is moved, and fail at the end of the data or on an error.
     bool readAll(void* data, std::size_t size) const;
     bool writeAll(std::initializer_list<std::span<const std::byte>> parts) const;
+    /// Like writeAll(), but a pipe takes the pages instead of a copy. They must not change until they are read.
+    bool lendAll(std::initializer_list<std::span<const std::byte>> parts) const;
 
 private:
     int m_descriptor;

@@ -265,8 +265,7 @@ void StateProvider::leaveQueue(LiveThread& thread)
 
 void StateProvider::recordQueue(LiveCpu& cpu)
 {
-    cpu.queue.time = m_now;
-    cpu.queueHistory.append(cpu.queue, m_trace.store);
+    cpu.queueHistory.append({m_now, cpu.queue.waitingThreads, cpu.queue.raisedSoftirqs}, m_trace.store);
 }
 
 Label StateProvider::offCpuLabel(const LiveThread& thread, State state, Reason reason)

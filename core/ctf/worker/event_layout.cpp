@@ -78,10 +78,26 @@ public:
             const bool isPlain = (isOnByte || type.alignment == 8) && isWholeBytes && type.alignment <= 8;
             isOnByte = (isWholeBytes && (isOnByte || type.alignment >= 8)) || type.isText();
             if (isPlain && std::ranges::none_of(original, isHere) && !referenced.contains(member.plainName())) {
-                m_skippedBits += type.packedBits.value_or(0);
+                m_runBits += type.packedBits.value_or(0);
                 continue;
             }
-            addSkipped();
+            const auto isOnlyNumber = [&](const FieldRef& field) {
+                return !isHere(field) || field.form == Form::Signed || field.form == Form::Unsigned;
+            };
+            if (isPlain && !m_isBigEndian && type.isBigEndian != true && type.bits <= 32 &&
+                std::ranges::all_of(original, isOnlyNumber) && !referenced.contains(member.plainName())) {
+                if (m_runBits % 64 + type.bits > 64)
+                    endRun();
+                for (std::size_t i = 0; i < fields.size(); ++i) {
+                    if (isHere(original[i]))
+                        *fields[i] = {original[i].slot, original[i].form,
+                                      std::uint32_t(m_members.size() + m_runBits / 64), std::uint8_t(m_runBits % 64),
+                                      std::uint8_t(type.bits)};
+                }
+                m_runBits += type.bits;
+                continue;
+            }
+            endRun();
             // LTTng-UST gives a thread's name a 17th byte, which is always zero.
             const bool hasTerminator = type.packedBits == 136 && member.plainName() == "procname";
             const bool isName = isPlain && type.isText() && (type.packedBits == 128 || hasTerminator);
@@ -90,36 +106,36 @@ public:
                     *fields[i] = {original[i].slot, isName ? Form::TwoWords : original[i].form,
                                   std::uint32_t(m_members.size())};
             }
-            m_skippedBits = isName ? 128 : 0;
-            addSkipped(std::endian::native == std::endian::big);
-            m_skippedBits = isName && hasTerminator ? 8 : 0;
+            m_runBits = isName ? 128 : 0;
+            endRun(std::endian::native == std::endian::big);
+            m_runBits = isName && hasTerminator ? 8 : 0;
             if (!isName)
                 m_members.push_back({"f" + std::to_string(m_members.size()), member.type});
             if (referenced.contains(member.plainName()))
                 m_members.back().name = member.name;
         }
-        addSkipped();
+        endRun();
         return finishType({.kind = FieldType::Kind::Struct, .alignment = scope->alignment, .members = m_members});
     }
 
 private:
-    void addSkipped() { addSkipped(m_isBigEndian); }
+    void endRun() { endRun(m_isBigEndian); }
 
-    void addSkipped(bool isBigEndian)
+    void endRun(bool isBigEndian)
     {
-        while (m_skippedBits > 0) {
-            const auto bits = static_cast<unsigned>(std::min<std::uint64_t>(m_skippedBits, 64));
+        while (m_runBits > 0) {
+            const auto bits = static_cast<unsigned>(std::min<std::uint64_t>(m_runBits, 64));
             TypePtr& word = m_words[{bits, isBigEndian}];
             if (!word)
                 word = finishType({.alignment = 8, .bits = bits, .isBigEndian = isBigEndian});
             m_members.push_back({"f" + std::to_string(m_members.size()), word});
-            m_skippedBits -= bits;
+            m_runBits -= bits;
         }
     }
 
     bool m_isBigEndian;
     std::vector<Member> m_members;
-    std::uint64_t m_skippedBits = 0;
+    std::uint64_t m_runBits = 0;
     std::map<std::pair<unsigned, bool>, TypePtr> m_words;
 };
 

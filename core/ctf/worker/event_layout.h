@@ -14,6 +14,9 @@ struct FieldRef {
     kernel::Slot slot;
     Form form = Form::Missing;
     std::uint32_t member = 0;
+    /// For an integer that shares its member, an unsigned one, with its neighbours: its lowest bit there, and its size.
+    std::uint8_t shift = 0;
+    std::uint8_t bits = 0;
 };
 
 /// Where a value lies that a tracker wants.
@@ -42,7 +45,7 @@ struct EventLayouts {
 enum class Payloads : std::uint8_t {
     AsDeclared,
     /// The library's cost goes with the number of fields, and it reads text a character at a time. So 16-byte
-    /// names become two integers, and each run of unwanted fields as few integers as cover it.
+    /// names become two integers, and each run of small and unwanted fields as few integers as cover it.
     Condensed,
 };
 

@@ -108,7 +108,7 @@ void EventRuler::passHeader()
     m_isLost = true;
 }
 
-void EventRuler::measure(const bt_event* event, std::size_t type)
+[[gnu::noinline]] void EventRuler::measure(const bt_event* event, std::size_t type)
 {
     const EventClass& declared = m_events[type];
     const std::uint64_t begin = m_position;

@@ -2,9 +2,12 @@
 
 #include "core/ctf/worker/event_layout.h"
 
+#include <QtEndian>
+
 #include <babeltrace2/babeltrace.h>
 
 #include <array>
+#include <bit>
 #include <cstring>
 
 namespace stallview::ctf {
@@ -21,14 +24,23 @@ inline std::string_view stringIn(const bt_field* field)
     return {characters, strnlen(characters, bt_field_string_get_length(field))};
 }
 
+/// strnlen() of a word's bytes, which would stall on reading what has only just been stored.
+inline unsigned bytesBeforeZero(std::uint64_t word)
+{
+    constexpr std::uint64_t ones = 0x0101'0101'0101'0101;
+    word = qToLittleEndian(quint64{word});
+    return unsigned(std::countr_zero((word - ones) & ~word & ones << 7U)) / 8;
+}
+
 /// The characters of a member of the payload that is in the form String or TwoWords.
 inline void appendCharacters(const bt_field* payload, const FieldRef& field, std::size_t atMost, std::string& out)
 {
     if (field.form == FieldRef::Form::TwoWords) {
         const std::array words{bt_field_integer_unsigned_get_value(memberAt(payload, field.member)),
                                bt_field_integer_unsigned_get_value(memberAt(payload, field.member + 1))};
-        const auto* characters = reinterpret_cast<const char*>(words.data());
-        out.append(characters, strnlen(characters, sizeof words));
+        const unsigned inFirst = bytesBeforeZero(words[0]);
+        out.append(reinterpret_cast<const char*>(words.data()),
+                   inFirst + (inFirst == 8 ? bytesBeforeZero(words[1]) : 0));
     } else if (field.form == FieldRef::Form::String) {
         out += stringIn(memberAt(payload, field.member)).substr(0, atMost);
     }

@@ -9,11 +9,16 @@ namespace {
 constexpr std::size_t longestText = 4096;
 constexpr std::size_t textBytesPerBatch = 1 << 20;
 
-std::int64_t numberIn(const bt_field* payload, const FieldRef& field)
+[[gnu::always_inline]] inline std::int64_t numberIn(const bt_field* payload, const FieldRef& field)
 {
     if (field.form == FieldRef::Form::Missing)
         return kernel::Event::absent;
     const bt_field* member = memberAt(payload, field.member);
+    if (field.bits > 0) {
+        const unsigned rest = 64 - field.bits;
+        const std::uint64_t atTop = bt_field_integer_unsigned_get_value(member) << (rest - field.shift);
+        return field.form == FieldRef::Form::Signed ? std::int64_t(atTop) >> rest : std::int64_t(atTop >> rest);
+    }
     if (field.form == FieldRef::Form::Unsigned)
         return static_cast<std::int64_t>(bt_field_integer_unsigned_get_value(member));
     if (field.form == FieldRef::Form::Signed)
@@ -24,7 +29,8 @@ std::int64_t numberIn(const bt_field* payload, const FieldRef& field)
                              bt_field_array_borrow_element_field_by_index_const(member, length - 1));
 }
 
-inline void fill(kernel::Event& event, const bt_field* scope, const std::vector<FieldRef>& fields, std::string& texts)
+[[gnu::always_inline]] inline void fill(kernel::Event& event, const bt_field* scope, std::span<const FieldRef> fields,
+                                        std::string& texts)
 {
     for (const FieldRef& field : fields) {
         if (field.slot.kind != kernel::Slot::Kind::Text) {
@@ -46,19 +52,24 @@ PreparedSource::PreparedSource(const Job& job)
       tsdl(writeTsdl(layouts.metadata)), excerpt(job.excerpt), leastMeasuredPacket(job.leastMeasuredPacket)
 {
     layouts.metadata.clock = job.clock;
+    if (const std::optional<Time> zero = job.clock.timeOf(0); zero && toNs(*zero) < std::int64_t{3} << 60 &&
+                                                              job.clock.frequency == Clock().frequency &&
+                                                              job.clock.correction == ClockCorrection())
+        plainOffset = zero->time_since_epoch();
     for (const auto& [id, stream] : declared.streams)
-        typeById[id] = {};
+        eventById[id] = {};
     for (std::size_t i = 0; i < declared.events.size(); ++i) {
-        std::vector<std::uint16_t>& types = typeById[declared.events[i].streamClass];
-        types.resize(std::max<std::size_t>(types.size(), declared.events[i].id + 1));
-        types[declared.events[i].id] = static_cast<std::uint16_t>(i);
-        namings.push_back(namingOf(declared.events[i].name));
+        const EventClass& event = declared.events[i];
+        std::vector<PreparedEvent>& events = eventById[event.streamClass];
+        events.resize(std::max<std::size_t>(events.size(), event.id + 1));
+        events[event.id] = {static_cast<std::uint16_t>(i), namingOf(event.name), layouts.fields[i],
+                            request || !layouts.tracked[i].empty() || !layouts.contexts[i].empty()};
     }
 }
 
 PacketRunDecoder::PacketRunDecoder(PacketRun packetRun, const PreparedSource& source, std::shared_ptr<OpenJob> job)
     : m_packetRun(std::move(packetRun)), m_source(source),
-      m_typeById(source.typeById.at(m_packetRun.packets.front().streamClass)), m_job(std::move(job)),
+      m_eventById(source.eventById.at(m_packetRun.packets.front().streamClass)), m_job(std::move(job)),
       m_iterator(m_job->graph ? m_job->graph->stream(m_packetRun.id) : nullptr),
       m_reached(m_packetRun.packets.front().time.begin)
 {
@@ -113,15 +124,16 @@ Report PacketRunDecoder::decode(Batch& batch)
     return report;
 }
 
-Report::Kind PacketRunDecoder::fillBatch(Batch& batch)
+[[gnu::flatten]] Report::Kind PacketRunDecoder::fillBatch(Batch& batch)
 {
+    const Packet& packet = m_packetRun.packets[m_packet];
     while (m_passedEvents < eventsPerBatch && batch.texts.size() <= textBytesPerBatch) {
         if (m_messages.empty() && !fetch())
             return Report::Kind::Failed;
         const bt_message* message = m_messages.front();
         m_messages = m_messages.subspan(1);
         const bt_message_type type = bt_message_get_type(message);
-        const bool isSound = type != BT_MESSAGE_TYPE_EVENT || append(message, batch);
+        const bool isSound = type != BT_MESSAGE_TYPE_EVENT || append(message, packet, batch);
         bt_message_put_ref(message);
         if (!isSound)
             return Report::Kind::Failed;
@@ -146,13 +158,20 @@ bool PacketRunDecoder::needsRestOfPacket() const
            (m_reached < excerpt.range.end && m_packetRun.packets[m_packet].mayHoldEventsOf(excerpt.range));
 }
 
-/// Fails for a time that the packet cannot hold, which is how most damage inside one shows.
-bool PacketRunDecoder::append(const bt_message* message, Batch& batch)
+std::optional<Time> PacketRunDecoder::timeOf(std::uint64_t cycles) const
 {
-    const Packet& packet = m_packetRun.packets[m_packet];
+    constexpr std::uint64_t someDecades = std::uint64_t{1} << 60U;
+    if (m_source.plainOffset && cycles < someDecades) [[likely]]
+        return Time(*m_source.plainOffset + Duration(cycles));
+    return m_source.layouts.metadata.clock.timeOf(cycles);
+}
+
+/// Fails for a time that the packet cannot hold, which is how most damage inside one shows.
+bool PacketRunDecoder::append(const bt_message* message, const Packet& packet, Batch& batch)
+{
     const std::uint64_t cycles =
         bt_clock_snapshot_get_value(bt_message_event_borrow_default_clock_snapshot_const(message));
-    const std::optional<Time> time = m_source.layouts.metadata.clock.timeOf(cycles);
+    const std::optional<Time> time = timeOf(cycles);
     if (!time || *time + timeTolerance < m_reached || *time - timeTolerance > packet.time.end) {
         m_failure = time && *time < m_reached ? Failure::Cause::TimeGoesBack : Failure::Cause::TimeRunsAhead;
         return false;
@@ -160,17 +179,17 @@ bool PacketRunDecoder::append(const bt_message* message, Batch& batch)
     m_reached = std::max(m_reached, *time);
     const bt_event* decoded = bt_message_event_borrow_event_const(message);
     const std::uint64_t id = bt_event_class_get_id(bt_event_borrow_class_const(decoded));
-    if (id >= m_typeById.size())
+    if (id >= m_eventById.size())
         return false;
-    const std::uint16_t type = m_typeById[id];
+    const PreparedEvent& prepared = m_eventById[id];
     if (m_ruler)
-        m_ruler->pass(decoded, type, cycles);
+        m_ruler->pass(decoded, prepared.type, cycles);
     if (m_packetRun.deliveredEvents > 0) {
         --m_packetRun.deliveredEvents;
         return true;
     }
     ++m_passedEvents;
-    if (!m_source.excerpt.range.contains(m_reached) && !m_source.excerpt.keeps(m_reached, m_source.namings[type])) {
+    if (!m_source.excerpt.range.contains(m_reached) && !m_source.excerpt.keeps(m_reached, prepared.naming)) {
         m_hasDropped = true;
         return true;
     }
@@ -183,20 +202,30 @@ bool PacketRunDecoder::append(const bt_message* message, Batch& batch)
         return true;
     }
 
-    const std::vector<FieldRef>& fields = m_source.layouts.fields[type];
     // Filled in place: copying a record just written in small pieces stalls the CPU.
     kernel::Event& event = batch.events.emplace_back();
     event.time = *time;
-    event.type = type;
+    event.type = prepared.type;
     event.cpu = static_cast<std::int16_t>(packet.cpu.value_or(kernel::Event::absent));
-    const std::vector<TrackedRef>& tracked = m_source.layouts.tracked[type];
+    if (prepared.hasMore)
+        fillWhole(decoded, batch);
+    else if (!prepared.fields.empty())
+        fill(event, bt_event_borrow_payload_field_const(decoded), prepared.fields, batch.texts);
+    return true;
+}
+
+/// Fills the batch's last event.
+[[gnu::noinline]] void PacketRunDecoder::fillWhole(const bt_event* decoded, Batch& batch)
+{
+    kernel::Event& event = batch.events.back();
+    const std::vector<TrackedRef>& tracked = m_source.layouts.tracked[event.type];
     if (!tracked.empty()) {
         event.text = static_cast<std::uint32_t>(batch.texts.size());
         copyValues(decoded, tracked, batch.texts);
     }
-    if (!fields.empty())
+    if (const std::vector<FieldRef>& fields = m_source.layouts.fields[event.type]; !fields.empty())
         fill(event, bt_event_borrow_payload_field_const(decoded), fields, batch.texts);
-    if (const std::vector<FieldRef>& contexts = m_source.layouts.contexts[type]; !contexts.empty())
+    if (const std::vector<FieldRef>& contexts = m_source.layouts.contexts[event.type]; !contexts.empty())
         fill(event, bt_event_borrow_common_context_field_const(decoded), contexts, batch.texts);
     // In case it has no text after its values.
     if (!tracked.empty())
@@ -205,7 +234,6 @@ bool PacketRunDecoder::append(const bt_message* message, Batch& batch)
         event.time = m_reached;
         m_picker->judgeLast(decoded, batch);
     }
-    return true;
 }
 
 } // namespace stallview::ctf

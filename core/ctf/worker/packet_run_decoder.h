@@ -9,6 +9,16 @@
 
 namespace stallview::ctf {
 
+/// All that is looked up for an event, in one place.
+struct PreparedEvent {
+    /// The position in Metadata::events.
+    std::uint16_t type = 0;
+    Naming naming{};
+    std::span<const FieldRef> fields;
+    /// Whether it has contexts or tracked fields to read, or a request to answer.
+    bool hasMore = false;
+};
+
 /// What a worker works out once for each trace.
 struct PreparedSource {
     explicit PreparedSource(const Job& job);
@@ -20,10 +30,10 @@ struct PreparedSource {
     std::string tsdl;
     Excerpt excerpt;
     qint64 leastMeasuredPacket;
-    /// By position in Metadata::events.
-    std::vector<Naming> namings;
-    /// By stream class and event id: the position in Metadata::events.
-    std::map<std::uint64_t, std::vector<std::uint16_t>> typeById;
+    /// By stream class and event id.
+    std::map<std::uint64_t, std::vector<PreparedEvent>> eventById;
+    /// What makes a count of cycles a time, for a clock that counts nanoseconds and needs no correction.
+    std::optional<Duration> plainOffset;
 };
 
 /// A job's files with the graph over them.
@@ -52,12 +62,14 @@ public:
 private:
     Report::Kind fillBatch(Batch& batch);
     bool needsRestOfPacket() const;
-    bool append(const bt_message* message, Batch& batch);
+    std::optional<Time> timeOf(std::uint64_t cycles) const;
+    bool append(const bt_message* message, const Packet& packet, Batch& batch);
+    void fillWhole(const bt_event* decoded, Batch& batch);
     bool fetch();
 
     PacketRun m_packetRun;
     const PreparedSource& m_source;
-    const std::vector<std::uint16_t>& m_typeById;
+    std::span<const PreparedEvent> m_eventById;
     std::shared_ptr<OpenJob> m_job;
     bt_message_iterator* m_iterator;
     std::span<const bt_message* const> m_messages;

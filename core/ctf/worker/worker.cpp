@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <csignal>
 
+#include <fcntl.h>
 #include <poll.h>
 
 namespace stallview::ctf {
@@ -40,6 +41,12 @@ public:
     }
 
 private:
+    struct Output {
+        Report report;
+        Batch batch;
+        std::optional<Report> next;
+    };
+
     bool takeJob()
     {
         qint64 length = 0;
@@ -79,7 +86,8 @@ private:
     {
         auto node = m_decoders.extract(m_decoders.begin());
         PacketRunDecoder& decoder = *node.mapped();
-        Report report = decoder.decode(m_batch);
+        auto& [report, batch, next] = m_outputs[m_lentOutputs % m_outputs.size()];
+        report = decoder.decode(batch);
         if (report.kind == Report::Kind::Failed)
             report.failure = failureOf(decoder);
         node.key() = decoder.reached();
@@ -88,10 +96,14 @@ private:
         else
             m_decoders.insert(std::move(node));
         // In one write, since each wakes the loader.
-        const std::optional<Report> next = nextAnnouncement();
-        return m_out.writeAll({bytesOf(report), std::as_bytes(std::span(m_batch.events)),
-                               std::as_bytes(std::span(m_batch.texts)),
-                               next ? bytesOf(*next) : std::span<const std::byte>()});
+        next = nextAnnouncement();
+        const auto parts = {bytesOf(report), std::as_bytes(std::span(batch.events)),
+                            std::as_bytes(std::span(batch.texts)),
+                            next ? bytesOf(*next) : std::span<const std::byte>()};
+        if (batch.events.size() < eventsPerBatch)
+            return m_out.writeAll(parts);
+        ++m_lentOutputs;
+        return m_out.lendAll(parts);
     }
 
     Failure failureOf(const PacketRunDecoder& decoder) const
@@ -118,7 +130,10 @@ private:
     std::multimap<Time, std::unique_ptr<PacketRunDecoder>> m_decoders;
     /// By packet run: the errno that explains it if it fails.
     std::map<std::uint32_t, int> m_systemErrors;
-    Batch m_batch;
+    /// A full batch is lent to the pipe, and used again once more than the pipe holds has been written after it.
+    std::vector<Output> m_outputs{
+        std::max(fcntl(STDOUT_FILENO, F_GETPIPE_SZ), 0) / (eventsPerBatch * sizeof(kernel::Event)) + 2};
+    std::size_t m_lentOutputs = 0;
 };
 
 } // namespace
