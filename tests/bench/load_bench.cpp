@@ -54,12 +54,13 @@ void measureSerialShare()
     const Duration allBefore = cpuTime(RUSAGE_SELF);
     const Duration workersBefore = cpuTime(RUSAGE_CHILDREN);
     loaded(busyFolder());
-    const Duration serial = cpuTime(RUSAGE_THREAD) - ownBefore;
+    const Duration states = cpuTime(RUSAGE_THREAD) - ownBefore;
+    const Duration others = cpuTime(RUSAGE_SELF) - allBefore - states;
     const Duration decoding = cpuTime(RUSAGE_CHILDREN) - workersBefore;
     report("busy: CPU time of the workers", formatDuration(decoding));
-    report("busy: CPU time of the loading process", formatDuration(cpuTime(RUSAGE_SELF) - allBefore));
-    report("busy: CPU time of its merging thread, the serial part", formatDuration(serial));
-    report("busy: serial part / one core's decoding", ratioOf(serial, decoding), "target 0.15");
+    report("busy: CPU time of the thread that follows the states", formatDuration(states));
+    report("busy: CPU time of the merge and of writing the cache", formatDuration(others));
+    report("busy: serial part / one core's decoding", ratioOf(std::max(states, others), decoding), "target 0.15");
 }
 
 void measureCancel()

@@ -74,7 +74,7 @@ void measurePerfData()
     const bool hasPerf = !QStandardPaths::findExecutable("perf").isEmpty();
     std::vector<Duration> yardsticks;
     std::vector<Duration> loads;
-    for (int run = 0; run < 3; ++run) {
+    for (int run = 0; run < 7; ++run) {
         if (hasPerf)
             yardsticks.push_back(
                 timeOfProgram("sh", {"-c", R"(perf sched -i "$0" --force timehist >/dev/null 2>&1)", path}));
