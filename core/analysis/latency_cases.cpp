@@ -93,7 +93,7 @@ struct LatencyScan {
                                                       : run                          ? run->queuedAfter()
                                                                                      : std::nullopt;
                 if (delay)
-                    visit({{std::min(since + *delay, time), time}, valueOf(id), id});
+                    visit({{since + *delay, time}, valueOf(id), id});
             }
             before = now;
             since = time;

@@ -42,17 +42,21 @@ struct SchedMark {
     /// For Run. Kernel priority minus 100: 20 is normal, and real-time is negative.
     int priority() const { return static_cast<std::int8_t>(argument); }
     /// For Run: how far into the wait before it sched_wakeup came, if it did. Only from then on is a woken thread in a
-    /// run queue. It lies above the priority as a short float, which is exact to 131 µs, and then to 1 in 65,000.
+    /// run queue. It is exact up to 8 ms, in microseconds up to 8 s, and unknown beyond.
     std::optional<Duration> queuedAfter() const
     {
-        const auto plusOne = static_cast<std::int64_t>(std::bit_cast<float>(argument >> 8U << 7U));
-        return plusOne > 0 ? std::optional(Duration(plusOne - 1)) : std::nullopt;
+        // Above the priority lie a bit for the unit, and a count plus one.
+        const std::int64_t count = std::int64_t{argument >> 9U} - 1;
+        return count < 0 ? std::nullopt : std::optional((argument >> 8U & 1U) != 0 ? count * 1us : count * 1ns);
     }
     static SchedMark run(Time time, CpuId cpu, int priority, std::optional<Duration> queuedAfter = std::nullopt)
     {
-        const auto plusOne = static_cast<float>(queuedAfter.value_or(-1ns).count() + 1);
-        return {time, std::bit_cast<std::uint32_t>(plusOne) >> 7U << 8U | std::uint8_t(std::clamp(priority, -128, 127)),
-                cpu, Kind::Run};
+        std::uint32_t argument = std::uint8_t(std::clamp(priority, -128, 127));
+        if (queuedAfter && *queuedAfter <= 8ms)
+            argument |= std::uint32_t(queuedAfter->count() + 1) << 9U;
+        else if (queuedAfter && *queuedAfter <= 8s)
+            argument |= std::uint32_t(*queuedAfter / 1us + 1) << 9U | 1U << 8U;
+        return {time, argument, cpu, Kind::Run};
     }
     /// For Wake by Waker::Thread, and for Relay.
     ThreadId wakerThread() const { return static_cast<ThreadId>(argument); }

@@ -78,12 +78,14 @@ private slots:
     void aRunMarkKeepsThePriorityAndTheQueueing()
     {
         for (const int priority : {-101, -1, 0, 39}) {
-            for (const Duration delay : {0ns, 1ns, 131'071ns, 5'442'430ns, Duration(1h)}) {
+            const auto kept = [&](std::optional<Duration> delay) {
                 const SchedMark mark = SchedMark::run({}, {}, priority, delay);
-                QCOMPARE(mark.priority(), priority);
-                QVERIFY(std::chrono::abs(mark.queuedAfter().value() - delay) <= (delay < 132us ? 0ns : delay / 65'536));
-            }
-            QVERIFY(!SchedMark::run({}, {}, priority).queuedAfter());
+                return mark.priority() == priority ? mark.queuedAfter() : Duration::min();
+            };
+            for (const Duration exact : {0ns, 1ns, 7'999'999ns, Duration(8ms), Duration(8s)})
+                QVERIFY(kept(exact) == exact);
+            QVERIFY(kept(8'001'999ns) == 8001us);
+            QVERIFY(!kept(8s + 1ns) && !kept(std::nullopt));
         }
     }
 
