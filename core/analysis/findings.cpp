@@ -161,14 +161,14 @@ Findings findStalls(const Trace& trace, TimeRange range, const std::stop_token& 
     const TimeRange seen = range.clippedTo({trace.extent.begin, trace.loadedUntil.value_or(trace.extent.end + 1ns)});
     if (seen.empty())
         return {};
-    std::vector<Finding> overloads = saturatedCpus(trace, seen);
+    std::vector<Finding> overloads = saturatedCpus(trace, seen, stop);
 
     std::vector<SlowCase> cases;
     std::mutex casesMutex;
-    const auto offer = [&](const std::vector<SlowCase>& found) {
+    const auto offer = [&](std::vector<SlowCase> found) {
+        std::erase_if(found, [&](const SlowCase& one) { return !isWorthExplaining(trace, seen, one, overloads); });
         const std::scoped_lock lock(casesMutex);
-        std::ranges::copy_if(found, std::back_inserter(cases),
-                             [&](const SlowCase& one) { return isWorthExplaining(trace, seen, one, overloads); });
+        cases.insert(cases.end(), found.begin(), found.end());
     };
     offer(slowSpans(trace, seen, stop));
     const SlowRounds rounds(trace, seen, stop);
@@ -176,13 +176,15 @@ Findings findStalls(const Trace& trace, TimeRange range, const std::stop_token& 
     std::atomic<bool> hasHabits = false;
     forEachInParallel(victims.size(), [&](std::size_t i) {
         const auto thread = static_cast<ThreadId>(i);
-        if (!victims[i])
+        if (!victims[i] || stop.stop_requested())
             return;
-        const SlowRounds::OfThread found = rounds.of(thread);
-        offer(found.cases);
+        SlowRounds::OfThread found = rounds.of(thread);
+        offer(std::move(found.cases));
         if (found.hasHabit && !isKernelThread(trace, thread))
             hasHabits = true;
     });
+    if (stop.stop_requested())
+        return {};
 
     Findings findings{findingsOfStalls(trace, stallsAmong(trace, casesToExplain(trace, std::move(cases)), stop)),
                       blindSpotsOf(trace, hasHabits)};

@@ -3,6 +3,7 @@
 #include "core/analysis/disk_queue.h"
 #include "core/analysis/kernel_facts.h"
 #include "core/analysis/spans.h"
+#include "core/analysis/track_scan.h"
 #include "core/model/recordable.h"
 
 #include <bit>
@@ -15,6 +16,11 @@ bool isTimedWait(const Activity& activity, bool withPreemptions)
 {
     return activity.state == State::WaitCpu && activity.reason != Reason::None &&
            (withPreemptions || activity.reason != Reason::Preempted);
+}
+
+bool isInterruptState(State state)
+{
+    return state == State::Irq || state == State::Softirq;
 }
 
 struct LatencyScan {
@@ -56,14 +62,13 @@ struct LatencyScan {
             (this->*scan)(static_cast<CpuId>(i), rest...);
     }
 
-    /// Calls `step(time, activity)` for each change of state in the range.
-    template <class Step>
-    void forEachChange(const Track& track, Step step) const
+    /// Calls `step(time, label)` for each change in the range to a wanted state.
+    template <class IsWanted, class Step>
+    void forEachChange(const Track& track, IsWanted isWanted, Step step) const
     {
-        track.forEach(range, [&](const Interval& interval) {
-            if (interval.range.begin >= range.begin)
-                step(interval.range.begin, trace.activity(interval.label));
-            return !stop.stop_requested();
+        scanTrack(track, range, stop, isWanted, [&, first = range.begin](const Interval& interval) {
+            if (interval.range.begin >= first)
+                step(interval.range.begin, interval.label);
         });
     }
 
@@ -71,10 +76,11 @@ struct LatencyScan {
     {
         bool isWaiting = false;
         Time since;
-        forEachChange(trace.thread(thread).states, [&](Time time, const Activity& now) {
-            if (isWaiting && isOnCpu(now.state))
+        const auto matters = [&](State state) { return isWaiting || state == State::WaitCpu; };
+        forEachChange(trace.thread(thread).states, matters, [&](Time time, Label now) {
+            if (isWaiting && isOnCpu(now.state()))
                 visit({{since, time}, valueOf(thread), thread});
-            isWaiting = isTimedWait(now, withPreemptions);
+            isWaiting = now.state() == State::WaitCpu && isTimedWait(trace.activity(now), withPreemptions);
             since = time;
         });
     }
@@ -147,16 +153,18 @@ struct LatencyScan {
         NameId open = NameId::None;
         Time entered;
         State before = State::Unknown;
-        forEachChange(trace.thread(thread).states, [&](Time time, const Activity& now) {
-            if (now.state == State::Syscall && now.edge == Edge::Entry) {
-                open = now.name;
-                entered = time;
-            } else if (now.state == State::Running || now.state == State::Unknown) {
-                if (open != NameId::None && now.edge == Edge::Return && before == State::Syscall)
+        forEachChange(trace.thread(thread).states, anyState, [&](Time time, Label now) {
+            if (now.state() == State::Syscall) {
+                if (trace.activity(now).edge == Edge::Entry) {
+                    open = trace.activity(now).name;
+                    entered = time;
+                }
+            } else if (now.state() == State::Running || now.state() == State::Unknown) {
+                if (open != NameId::None && before == State::Syscall && trace.activity(now).edge == Edge::Return)
                     visit({{entered, time}, valueOf(open), thread});
                 open = NameId::None;
             }
-            before = now.state;
+            before = now.state();
         });
     }
 
@@ -168,9 +176,11 @@ struct LatencyScan {
             Time entered;
         };
         std::vector<Open> nested;
-        forEachChange(trace.cpu(cpu).states, [&](Time time, const Activity& now) {
+        const auto matters = [&](State state) { return !nested.empty() || isInterruptState(state); };
+        forEachChange(trace.cpu(cpu).states, matters, [&](Time time, Label label) {
+            const Activity now = trace.activity(label);
             const auto isCurrent = [&](const Open& open) { return open.state == now.state && open.name == now.name; };
-            if (now.edge == Edge::Entry && (now.state == State::Irq || now.state == State::Softirq)) {
+            if (now.edge == Edge::Entry && isInterruptState(now.state)) {
                 // Nothing nests inside itself, so that exit is missing.
                 nested.erase(std::ranges::find_if(nested, isCurrent), nested.end());
                 nested.push_back({now.state, now.name, time});

@@ -3,6 +3,7 @@
 #include "core/analysis/disk_queue.h"
 #include "core/analysis/finding_text.h"
 #include "core/analysis/habit.h"
+#include "core/analysis/in_parallel.h"
 #include "core/analysis/kernel_facts.h"
 #include "core/model/text.h"
 
@@ -187,37 +188,52 @@ struct OverloadedStretches {
     }
 };
 
+struct CpuStretch {
+    TimeRange range;
+    CpuId cpu = CpuId::Unknown;
+    Suspects suspects;
+};
+
 /// `isOver(cpu, bin, totals)` judges a bin of one CPU, and `blame(cpu, time)` says who had it at a moment.
 template <class IsOver, class Blame>
-std::vector<CpuOverload> cpuOverloads(const Trace& trace, TimeRange range, IsOver isOver, Blame blame)
+std::vector<CpuOverload> cpuOverloads(const Trace& trace, TimeRange range, IsOver isOver, Blame blame,
+                                      const std::stop_token& stop = {})
 {
     const Bins bins(range);
-    std::map<HostId, std::vector<std::pair<TimeRange, CpuId>>> byHost;
-    for (std::size_t index = 0; index < trace.cpus.size(); ++index) {
+    std::vector<std::vector<CpuStretch>> byCpu(trace.cpus.size());
+    forEachInParallel(byCpu.size(), [&](std::size_t index) {
         const Cpu& cpu = trace.cpus[index];
         const std::vector<StateTotals> totals = bins.totalsOf(cpu.states);
-        for (const TimeRange stretch :
-             bins.stretchesWhere([&](std::size_t i) { return isOver(cpu, bins[i], totals[i]); }))
-            byHost[cpu.host].emplace_back(stretch, static_cast<CpuId>(index));
+        const auto isOverIn = [&](std::size_t i) { return !stop.stop_requested() && isOver(cpu, bins[i], totals[i]); };
+        for (const TimeRange stretch : bins.stretchesWhere(isOverIn)) {
+            Suspects suspects;
+            for (std::size_t i = bins.indexAt(stretch.begin);
+                 i <= bins.indexAt(stretch.end - 1ns) && !stop.stop_requested(); ++i)
+                forEachMoment(bins[i], [&](Time time) { blame(cpu, time, suspects); });
+            byCpu[index].push_back({stretch, static_cast<CpuId>(index), std::move(suspects)});
+        }
+    });
+    std::map<HostId, std::vector<CpuStretch>> byHost;
+    for (std::vector<CpuStretch>& ofCpu : byCpu) {
+        for (CpuStretch& stretch : ofCpu)
+            byHost[trace.cpu(stretch.cpu).host].push_back(std::move(stretch));
     }
     // An episode lasts while any CPU is overloaded. Each has suspects of its own.
     std::map<std::pair<HostId, QString>, OverloadedStretches> bySuspect;
     for (auto& [host, all] : byHost) {
-        std::ranges::sort(all, {}, [](const auto& each) { return each.first.begin; });
+        std::ranges::sort(all, {}, [](const CpuStretch& each) { return each.range.begin; });
         for (auto first = all.begin(), next = first; first != all.end(); first = next) {
             Suspects suspects;
-            for (Time end = first->first.end; next != all.end() && next->first.begin <= end; ++next) {
-                const TimeRange stretch = next->first;
-                end = std::max(end, stretch.end);
-                for (std::size_t i = bins.indexAt(stretch.begin); i <= bins.indexAt(stretch.end - 1ns); ++i)
-                    forEachMoment(bins[i], [&](Time time) { blame(trace.cpu(next->second), time, suspects); });
+            for (Time end = first->range.end; next != all.end() && next->range.begin <= end; ++next) {
+                end = std::max(end, next->range.end);
+                suspects.add(next->suspects);
             }
             const std::vector<Culprit> chief = suspects.chief();
             OverloadedStretches& same = bySuspect[{host, chief.empty() ? QString() : chief.front().name}];
             same.suspects.add(suspects);
             for (auto each = first; each != next; ++each) {
-                same.stretches.push_back(each->first);
-                same.cpus.insert(each->second);
+                same.stretches.push_back(each->range);
+                same.cpus.insert(each->cpu);
             }
         }
     }
@@ -244,7 +260,7 @@ std::vector<Duration> queuedTimes(const Disk& disk, const Bins& bins, TimeRange 
 
 } // namespace
 
-std::vector<Finding> saturatedCpus(const Trace& trace, TimeRange range)
+std::vector<Finding> saturatedCpus(const Trace& trace, TimeRange range, const std::stop_token& stop)
 {
     const auto isSaturated = [&](const Cpu& cpu, TimeRange bin, const StateTotals& totals) {
         int balance = 0;
@@ -262,7 +278,7 @@ std::vector<Finding> saturatedCpus(const Trace& trace, TimeRange range)
         suspects.add(culpritOf(trace, cpu.threadAt(time)));
     };
     std::vector<Finding> findings;
-    for (const CpuOverload& overload : cpuOverloads(trace, range, isSaturated, blame)) {
+    for (const CpuOverload& overload : cpuOverloads(trace, range, isSaturated, blame, stop)) {
         // With most CPUs to spare, the scheduler was only slow to spread the load, unless it goes on and on.
         if (overload.isMinor && longestOf(overload.stretches).length() < range.length() / 4)
             continue;

@@ -2,12 +2,14 @@
 
 #include "core/analysis/explanation.h"
 
+#include <stop_token>
+
 namespace stallview::analysis {
 
 // Plain facts, which need no habit to break. Their victim is no thread, and the time lost is how long they lasted.
 
 /// For each host, when threads queued for CPUs that had no idle time, and who filled them.
-std::vector<Finding> saturatedCpus(const Trace& trace, TimeRange range);
+std::vector<Finding> saturatedCpus(const Trace& trace, TimeRange range, const std::stop_token& stop);
 /// For each host, when interrupts took most of a CPU.
 std::vector<Finding> interruptStorms(const Trace& trace, TimeRange range);
 /// When requests queued because the disk would take no more, and whose they were.

@@ -2,6 +2,7 @@
 
 #include "core/analysis/longest.h"
 #include "core/analysis/priority.h"
+#include "core/analysis/track_scan.h"
 
 namespace stallview::analysis {
 namespace {
@@ -38,10 +39,10 @@ bool isMostlyRealTime(const Trace& trace, ThreadId thread, TimeRange range)
 {
     constexpr int samples = 5;
     const TimeRange life = trace.thread(thread).states.extent().clippedTo(range);
-    int count = 0;
-    for (int i = 1; i <= samples; ++i)
-        count += isRealTime(priorityAt(trace, thread, life.begin + life.length() / samples * i)) ? 1 : 0;
-    return count * 2 > samples;
+    int others = 0;
+    for (int i = 1; i <= samples && others * 2 < samples; ++i)
+        others += isRealTime(priorityAt(trace, thread, life.begin + life.length() / samples * i)) ? 0 : 1;
+    return others * 2 < samples;
 }
 
 } // namespace
@@ -59,12 +60,10 @@ SlowRounds::SlowRounds(const Trace& trace, TimeRange range, std::stop_token stop
 SlowRounds::Sleeps SlowRounds::sleepsOf(ThreadId thread) const
 {
     Sleeps sleeps;
-    m_trace.thread(thread).states.forEach(m_range, [&](const Interval& interval) {
-        if (interval.state() != State::Blocked)
-            return true;
+    const auto isBlocked = [](State state) { return state == State::Blocked; };
+    scanTrack(m_trace.thread(thread).states, m_range, m_stop, isBlocked, [&](const Interval& interval) {
         if (const Activity activity = m_trace.activity(interval.label); isInterruptible(activity))
             sleeps[activity.name].add(interval.range.length());
-        return !m_stop.stop_requested();
     });
     return sleeps;
 }
@@ -96,7 +95,7 @@ std::vector<SlowCase> SlowRounds::lateWakeUps(ThreadId thread) const
     // A timer tells when the thread should have run, which is earlier than its wake-up.
     Habit habit;
     std::optional<Time> since;
-    m_trace.thread(thread).states.forEach(m_range, [&](const Interval& interval) {
+    scanTrack(m_trace.thread(thread).states, m_range, m_stop, anyState, [&](const Interval& interval) {
         if (since && isOnCpu(interval.state()))
             habit.add({{*since, interval.range.begin}, thread, SlowCase::Kind::WakeUp});
         since.reset();
@@ -105,7 +104,6 @@ std::vector<SlowCase> SlowRounds::lateWakeUps(ThreadId thread) const
             const SchedMark* due = m_trace.thread(thread).markAt(SchedMark::Kind::Due, interval.range.begin);
             since = due ? std::max(m_range.begin, due->dueTime()) : interval.range.begin;
         }
-        return !m_stop.stop_requested();
     });
     return habit.takeSlow(leastLateWakeUp);
 }
@@ -135,7 +133,8 @@ SlowRounds::OfThread SlowRounds::of(ThreadId thread) const
             round->waitsInUsualCall = isUsual(call);
         }
     };
-    m_trace.thread(thread).states.forEach(m_range, [&](const Interval& interval) {
+    const auto isOffCpu = [](State state) { return !isOnCpu(state); };
+    scanTrack(m_trace.thread(thread).states, m_range, m_stop, isOffCpu, [&](const Interval& interval) {
         if (interval.state() == State::Unknown) {
             round.reset();
         } else if (interval.state() == State::WaitCpu) {
@@ -143,13 +142,10 @@ SlowRounds::OfThread SlowRounds::of(ThreadId thread) const
                 wait.length() >= noticeableDelay && m_trace.activity(interval.label).reason != Reason::None)
                 cpuWaits.offer({wait, thread, SlowCase::Kind::CpuWait});
         } else if (interval.state() == State::Blocked) {
-            if (m_stop.stop_requested())
-                return false;
             if (const Activity activity = m_trace.activity(interval.label); isInterruptible(activity))
                 sleep(interval.range, activity.name);
             woken = interval.range.end;
         }
-        return true;
     });
 
     OfThread result{cpuWaits.take(), rounds.count() >= fewestRepeats};

@@ -40,7 +40,7 @@ void measureFindings(const QString& name, const Trace& trace, Duration target)
 
 const Registration findingsBenchmarks("findings", [] {
     measureFindings("busy", *loaded(busyFolder()), 300ms);
-    measureFindings("large", *loaded(largeFolder()), 2s);
+    measureFindings("large", *loaded(largeFolder()), 400ms);
     // Large has more threads too, so these tell the events' part.
     for (const int turns : {250'000, 2'500'000}) {
         const Trace trace = test::syntheticTrace({.cpus = 4, .threads = 100, .turns = turns});
