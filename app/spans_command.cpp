@@ -1,5 +1,6 @@
 #include "app/span_patterns.h"
 #include "app/thread_options.h"
+#include "core/analysis/longest.h"
 #include "core/analysis/span_causes.h"
 #include "core/model/event_record.h"
 #include "core/model/text.h"

@@ -2,8 +2,10 @@
 
 #include "core/analysis/in_parallel.h"
 #include "core/analysis/kernel_facts.h"
+#include "core/analysis/longest.h"
 
 #include <memory>
+#include <tuple>
 
 namespace stallview::analysis {
 namespace {
@@ -37,14 +39,38 @@ std::size_t scanParts()
     return static_cast<std::size_t>(std::min(QThread::idealThreadCount(), 16));
 }
 
-/// Their order decides among equally long cases, so that the result does not depend on the number of parts.
-std::vector<LatencyCase> joinedScatter(std::vector<LatencyScatter> parts)
-{
-    for (std::size_t part = 1; part < parts.size(); ++part) {
-        for (const LatencyCase& one : parts[part].take())
-            parts.front().add(one);
+struct ByPlace {
+    bool operator()(const LatencyCase& left, const LatencyCase& right) const
+    {
+        return std::tie(left.thread, left.cpu, left.lane, left.level, left.subject) <
+               std::tie(right.thread, right.cpu, right.lane, right.level, right.subject);
     }
-    return parts.front().take();
+};
+
+/// Picks the ShownCases of one part of a scan.
+struct CasePicker {
+    Longest<LatencyCase, ByPlace> worst;
+    LatencyScatter scatter;
+
+    CasePicker(TimeRange range, std::size_t worstCases) : worst(worstCases), scatter(range) {}
+
+    void offer(const LatencyCase& one)
+    {
+        worst.offer(one);
+        scatter.add(one);
+    }
+};
+
+/// Their order decides among equally long cases, so that the result does not depend on the number of parts.
+ShownCases joinedPicks(std::vector<CasePicker> parts)
+{
+    CasePicker& all = parts.front();
+    for (CasePicker& part : std::span(parts).subspan(1)) {
+        all.worst.add(part.worst);
+        for (const LatencyCase& one : part.scatter.take())
+            all.scatter.add(one);
+    }
+    return {all.worst.take(), all.scatter.take()};
 }
 
 /// By subject.
@@ -65,6 +91,16 @@ Tallies joinedTallies(std::vector<Tallies> parts)
     return joined;
 }
 
+LatencyStatistics statisticsOfAll(const Tallies& tallies)
+{
+    LatencyTally whole;
+    for (const std::unique_ptr<LatencyTally>& tally : tallies) {
+        if (tally)
+            whole.add(*tally);
+    }
+    return whole.statistics();
+}
+
 } // namespace
 
 Latencies latencies(const Trace& trace, LatencyKind kind, TimeRange range, std::size_t worstCases,
@@ -72,17 +108,18 @@ Latencies latencies(const Trace& trace, LatencyKind kind, TimeRange range, std::
 {
     const TotalledSubjects subjects(trace, kind);
     std::vector<Tallies> parts(scanParts());
-    std::vector scatters(parts.size(), LatencyScatter(range));
+    std::vector pickers(parts.size(), CasePicker(range, worstCases));
     forEachInParallel(parts.size(), [&](std::size_t part) {
         Tallies& tallies = parts[part];
+        CasePicker& picker = pickers[part];
         const auto count = [&](const LatencyCase& one) {
             const std::size_t subject = subjects.of(one);
             if (subject >= tallies.size())
                 tallies.resize(subject + 1);
             if (!tallies[subject])
-                tallies[subject] = std::make_unique<LatencyTally>(worstCases);
+                tallies[subject] = std::make_unique<LatencyTally>();
             tallies[subject]->add(one);
-            scatters[part].add(one);
+            picker.offer(one);
         };
         forEachLatency(trace, kind, range, count, filter, stop, {part, parts.size()});
     });
@@ -91,41 +128,40 @@ Latencies latencies(const Trace& trace, LatencyKind kind, TimeRange range, std::
     if (stop.stop_requested())
         return result;
     const Tallies tallies = joinedTallies(std::move(parts));
-    LatencyTally whole(worstCases);
     for (std::uint32_t subject = 0; subject < tallies.size(); ++subject) {
-        if (tallies[subject]) {
-            whole.add(*tallies[subject]);
+        if (tallies[subject])
             result.bySubject.push_back({subject});
-        }
     }
     // The whole takes longest, so it comes first.
     forEachInParallel(result.bySubject.size() + 1, [&](std::size_t i) {
         LatencyStatistics& statistics = i == 0 ? result.all : result.bySubject[i - 1];
         const std::uint32_t subject = statistics.subject;
-        statistics = (i == 0 ? whole : *tallies[subject]).finish();
+        statistics = i == 0 ? statisticsOfAll(tallies) : tallies[subject]->statistics();
         statistics.subject = subject;
     });
-    result.scatter = joinedScatter(std::move(scatters));
+    ShownCases shown = joinedPicks(std::move(pickers));
+    result.all.worst = std::move(shown.worst);
+    result.scatter = std::move(shown.scatter);
     std::ranges::sort(result.bySubject, {},
                       [](const LatencyStatistics& each) { return std::pair(-each.max, each.subject); });
     return result;
 }
 
-std::vector<LatencyCase> latencyScatter(const Trace& trace, LatencyKind kind, TimeRange range, std::uint32_t subject,
-                                        LatencyFilter filter, const std::stop_token& stop)
+ShownCases casesOfSubject(const Trace& trace, LatencyKind kind, TimeRange range, std::uint32_t subject,
+                          std::size_t worstCases, LatencyFilter filter, const std::stop_token& stop)
 {
     if (infoOf(kind).subject == LatencySubject::Thread)
         filter.threads.tid = trace.thread(static_cast<ThreadId>(subject)).tid;
     const TotalledSubjects subjects(trace, kind);
-    std::vector scatters(scanParts(), LatencyScatter(range));
-    forEachInParallel(scatters.size(), [&](std::size_t part) {
+    std::vector pickers(scanParts(), CasePicker(range, worstCases));
+    forEachInParallel(pickers.size(), [&](std::size_t part) {
         const auto offer = [&](const LatencyCase& one) {
             if (subjects.of(one) == subject)
-                scatters[part].add(one);
+                pickers[part].offer(one);
         };
-        forEachLatency(trace, kind, range, offer, filter, stop, {part, scatters.size()});
+        forEachLatency(trace, kind, range, offer, filter, stop, {part, pickers.size()});
     });
-    return joinedScatter(std::move(scatters));
+    return joinedPicks(std::move(pickers));
 }
 
 } // namespace stallview::analysis

@@ -90,13 +90,21 @@ struct Latencies {
     std::vector<LatencyCase> scatter;
 };
 
-/// Keeps `worstCases` cases of each subject, and of all together.
+/// Keeps `worstCases` cases of all subjects together.
 Latencies latencies(const Trace& trace, LatencyKind kind, TimeRange range, std::size_t worstCases,
                     const LatencyFilter& filter = {}, const std::stop_token& stop = {});
 
-/// As Latencies::scatter, for one subject.
-std::vector<LatencyCase> latencyScatter(const Trace& trace, LatencyKind kind, TimeRange range, std::uint32_t subject,
-                                        LatencyFilter filter, const std::stop_token& stop = {});
+/// The cases to show of many.
+struct ShownCases {
+    /// Longest first.
+    std::vector<LatencyCase> worst;
+    /// As LatencyScatter thins them.
+    std::vector<LatencyCase> scatter;
+};
+
+/// Those of one subject.
+ShownCases casesOfSubject(const Trace& trace, LatencyKind kind, TimeRange range, std::uint32_t subject,
+                          std::size_t worstCases, LatencyFilter filter, const std::stop_token& stop = {});
 
 /// The name of the thread, system call, interrupt, span or disk.
 QString latencySubjectName(const Trace& trace, LatencyKind kind, std::uint32_t subject);

@@ -2,54 +2,51 @@
 
 namespace stallview::analysis {
 
-void LatencyTally::add(const LatencyCase& one)
-{
-    m_sofar.total += one.range.length();
-    m_ranks.add(one.range.length());
-    m_worst.offer(one);
-    addToBin(one, 1);
-}
-
 void LatencyTally::add(const LatencyTally& other)
 {
-    m_sofar.total += other.m_sofar.total;
     m_ranks.add(other.m_ranks);
-    m_worst.add(other.m_worst);
-    for (const LatencyBin& bin : other.m_sofar.histogram)
-        addToBin(bin.worst, bin.count);
+    for (const LatencyBin& bin : other.m_histogram)
+        offerToBin(bin.worst);
 }
 
-LatencyStatistics LatencyTally::finish()
+LatencyStatistics LatencyTally::statistics() const
 {
-    LatencyStatistics result = std::move(m_sofar);
-    result.worst = m_worst.take();
-    if (result.count == 0)
+    LatencyStatistics result{.histogram = m_histogram};
+    if (result.histogram.empty())
         return result;
-    const auto percentile = [&](int percent) { return m_ranks.at((result.count * percent + 99) / 100 - 1); };
-    result.min = m_ranks.at(0);
+    result.min = Duration::max();
+    m_ranks.forEach([&](Duration length, std::int64_t times) {
+        result.histogram[m_binPlaces[lengthBinOf(length)] - 1].count += times;
+        result.count += times;
+        result.total += length * times;
+        result.min = std::min(result.min, length);
+    });
+    std::ranges::sort(result.histogram, {}, &LatencyBin::from);
+    const auto percentile = [&](int percent) {
+        std::int64_t rank = (result.count * percent + 99) / 100 - 1;
+        Duration least = result.min;
+        auto bin = result.histogram.begin();
+        for (; rank >= bin->count; least = (++bin)->from)
+            rank -= bin->count;
+        return m_ranks.at(rank, least, bin->worst.range.length());
+    };
     result.p50 = percentile(50);
     result.p90 = percentile(90);
     result.p99 = percentile(99);
-    std::ranges::sort(result.histogram, {}, &LatencyBin::from);
     result.max = result.histogram.back().worst.range.length();
-    m_ranks = {};
     return result;
 }
 
-void LatencyTally::addToBin(const LatencyCase& worst, std::int64_t count)
+void LatencyTally::offerToBin(const LatencyCase& one)
 {
-    const Duration length = worst.range.length();
-    const std::size_t number = lengthBinOf(length);
+    const std::size_t number = lengthBinOf(one.range.length());
     std::uint8_t& place = m_binPlaces[number];
     if (place == 0) {
-        m_sofar.histogram.push_back({lengthBinEdges()[number], lengthBinEdges()[number + 1], 0, worst});
-        place = static_cast<std::uint8_t>(m_sofar.histogram.size());
+        m_histogram.push_back({lengthBinEdges()[number], lengthBinEdges()[number + 1], 0, one});
+        place = static_cast<std::uint8_t>(m_histogram.size());
+    } else if (LatencyCase& worst = m_histogram[place - 1].worst; one.range.length() > worst.range.length()) {
+        worst = one;
     }
-    LatencyBin& bin = m_sofar.histogram[place - 1];
-    if (length > bin.worst.range.length())
-        bin.worst = worst;
-    bin.count += count;
-    m_sofar.count += count;
 }
 
 LatencyScatter::LatencyScatter(TimeRange range)
@@ -58,15 +55,12 @@ LatencyScatter::LatencyScatter(TimeRange range)
 {
 }
 
-void LatencyScatter::add(const LatencyCase& one)
+void LatencyScatter::keep(const LatencyCase& one, std::uint32_t& cell)
 {
-    const double across = double((one.range.begin - m_range.begin).count()) * m_columnsPerNs;
-    const auto column = static_cast<std::size_t>(std::clamp(across, 0.0, double(columns - 1)));
-    std::uint32_t& cell = m_cells[lengthStepOf(one.range.length()) * columns + column];
     if (cell == 0) {
         m_points.push_back(one);
         cell = static_cast<std::uint32_t>(m_points.size());
-    } else if (one.range.length() > m_points[cell - 1].range.length()) {
+    } else {
         m_points[cell - 1] = one;
     }
 }

@@ -2,7 +2,6 @@
 
 #include "core/analysis/exact_ranks.h"
 #include "core/analysis/length_bins.h"
-#include "core/analysis/longest.h"
 #include "core/model/ids.h"
 
 #include <array>
@@ -41,7 +40,7 @@ struct LatencyStatistics {
     Duration total{};
     /// Ascending, without the empty bins.
     std::vector<LatencyBin> histogram;
-    /// Longest first.
+    /// Longest first. Only Latencies::all has them.
     std::vector<LatencyCase> worst;
 
     Duration mean() const { return count > 0 ? total / count : 0ns; }
@@ -50,21 +49,24 @@ struct LatencyStatistics {
 /// Gathers the statistics of cases that come in any order.
 class LatencyTally {
 public:
-    explicit LatencyTally(std::size_t worstCases) : m_worst(worstCases) {}
+    void add(const LatencyCase& one)
+    {
+        // Only the first case of a length can be the worst of its bin.
+        if (!m_ranks.add(one.range.length()))
+            offerToBin(one);
+    }
 
-    void add(const LatencyCase& one);
     void add(const LatencyTally& other);
-    /// The tally is spent afterwards.
-    LatencyStatistics finish();
+    LatencyStatistics statistics() const;
 
 private:
-    void addToBin(const LatencyCase& worst, std::int64_t count);
+    void offerToBin(const LatencyCase& one);
 
-    LatencyStatistics m_sofar;
+    /// In no order, and without counts.
+    std::vector<LatencyBin> m_histogram;
     /// By bin: one more than its position in the histogram, or zero.
     std::array<std::uint8_t, lengthBinCount> m_binPlaces{};
     ExactRanks m_ranks;
-    Longest<LatencyCase> m_worst;
 };
 
 /// Thins any number of cases to the points of a chart of length against time. It lays a grid over the chart, about
@@ -75,11 +77,21 @@ public:
 
     explicit LatencyScatter(TimeRange range);
 
-    void add(const LatencyCase& one);
+    void add(const LatencyCase& one)
+    {
+        const double across = double((one.range.begin - m_range.begin).count()) * m_columnsPerNs;
+        const auto column = static_cast<std::uint32_t>(std::clamp(across, 0.0, double(columns - 1)));
+        std::uint32_t& cell = m_cells[column * lengthStepCount + lengthStepOf(one.range.length())];
+        if (cell == 0 || one.range.length() > m_points[cell - 1].range.length())
+            keep(one, cell);
+    }
+
     /// In the order of their begin. The scatter is spent afterwards.
     std::vector<LatencyCase> take();
 
 private:
+    void keep(const LatencyCase& one, std::uint32_t& cell);
+
     TimeRange m_range;
     double m_columnsPerNs;
     /// For each cell, one more than the position of its point, or zero.

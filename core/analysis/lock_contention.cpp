@@ -89,7 +89,7 @@ ContendedLock describeLock(const Trace& trace, const LockKey& key, std::vector<L
 {
     ContendedLock lock{key.kind, key.className, {key.addressType, key.address}};
     lock.holders = holdersOf(trace, waits);
-    LatencyTally tally(0);
+    LatencyTally tally;
     std::set<std::pair<ThreadId, std::int64_t>> threads;
     for (const LockWait& wait : waits) {
         if (!wait.isCounted)
@@ -98,7 +98,7 @@ ContendedLock describeLock(const Trace& trace, const LockKey& key, std::vector<L
         threads.emplace(wait.found.thread, virtualThreadOf(trace, wait.found));
         lock.longestFirst.push_back(wait.found);
     }
-    lock.waits = tally.finish();
+    lock.waits = tally.statistics();
     lock.waitingThreads = threads.size();
     std::ranges::stable_sort(lock.longestFirst, std::greater(),
                              [](const FoundSpan& one) { return one.span->range.length(); });

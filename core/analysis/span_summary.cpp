@@ -1,9 +1,12 @@
 #include "core/analysis/span_summary.h"
 
+#include "core/analysis/longest.h"
+
 #include <QRegularExpression>
 
 #include <map>
 #include <unordered_map>
+#include <utility>
 
 namespace stallview::analysis {
 namespace {
@@ -50,7 +53,7 @@ FieldCensuses takeCensus(const Trace& trace, const SpanQuery& query, SameNames& 
 
 struct GroupTally {
     SpanGroup group;
-    LatencyTally tally{0};
+    LatencyTally tally;
 
     void add(const FoundSpan& found)
     {
@@ -87,7 +90,7 @@ std::vector<SpanGroup> finishInOrder(const Trace& trace, std::unordered_map<Name
         std::vector<SpanGroup> groups;
         Duration total{};
         for (GroupTally& each : tally.groups) {
-            each.group.statistics = each.tally.finish();
+            each.group.statistics = std::exchange(each.tally, {}).statistics();
             total += each.group.statistics.total;
             groups.push_back(std::move(each.group));
         }

@@ -26,6 +26,14 @@ class LatencyTest : public QObject {
         return parts.join("; ");
     }
 
+    static void compareWorst(const std::vector<analysis::LatencyCase>& worst, std::vector<Duration> all)
+    {
+        std::ranges::sort(all, std::greater());
+        QCOMPARE(worst.size(), std::min<std::size_t>(all.size(), 10));
+        for (std::size_t i = 0; i < worst.size(); ++i)
+            QCOMPARE(worst[i].range.length(), all[i]);
+    }
+
     static void compareWithSorting(const analysis::LatencyStatistics& found, std::vector<Duration> all)
     {
         std::ranges::sort(all);
@@ -41,9 +49,6 @@ class LatencyTest : public QObject {
         QCOMPARE((std::array{found.min, found.p50, found.p90, found.p99, found.max, found.total}),
                  (std::array{all.front(), leastCovering(50), leastCovering(90), leastCovering(99), all.back(),
                              std::accumulate(all.begin(), all.end(), 0ns)}));
-        QCOMPARE(found.worst.size(), std::min<std::size_t>(all.size(), 10));
-        for (std::size_t i = 0; i < found.worst.size(); ++i)
-            QCOMPARE(found.worst[i].range.length(), all[all.size() - 1 - i]);
         auto next = all.begin();
         for (const analysis::LatencyBin& bin : found.histogram) {
             QVERIFY(*next >= bin.from);
@@ -139,9 +144,28 @@ private slots:
             whole.add(part);
         }
         std::ranges::sort(all);
-        for (std::int64_t rank = 0; rank < std::ssize(all); rank += 7019)
-            QCOMPARE(whole.at(rank), all[rank]);
-        QCOMPARE(whole.at(std::ssize(all) - 1), all.back());
+        for (std::int64_t rank = 0; rank < std::ssize(all); rank += 17'019) {
+            QCOMPARE(whole.at(rank, Duration::min(), Duration::max()), all[rank]);
+            const Duration least = all[rank] / 2;
+            QCOMPARE(whole.at(rank - (std::ranges::lower_bound(all, least) - all.begin()), least, all[rank]),
+                     all[rank]);
+        }
+        QCOMPARE(whole.at(std::ssize(all) - 1, 0ns, all.back()), all.back());
+    }
+
+    void theStatisticsOfManyRepeatedLengthsAreExact()
+    {
+        // Enough for short lengths to be only counted, in one part and in the whole.
+        std::mt19937_64 random(1);
+        std::vector<Duration> all;
+        analysis::LatencyTally whole;
+        for (const int count : {1000, 140'000, 20'000}) {
+            analysis::LatencyTally part;
+            for (int i = 0; i < count; ++i)
+                part.add({{Time(), Time() + all.emplace_back(random() % (std::uint64_t{1} << random() % 20))}});
+            whole.add(part);
+        }
+        compareWithSorting(whole.statistics(), all);
     }
 
     void eachLengthFallsBetweenTheEdgesOfItsBin()
@@ -196,9 +220,14 @@ private slots:
                 });
                 const analysis::Latencies found = analysis::latencies(*trace, kind, trace->extent, 10);
                 compareWithSorting(found.all, all);
+                compareWorst(found.all.worst, all);
                 QCOMPARE(found.bySubject.size(), bySubject.size());
-                for (const analysis::LatencyStatistics& each : found.bySubject)
+                for (const analysis::LatencyStatistics& each : found.bySubject) {
+                    const analysis::ShownCases cases =
+                        analysis::casesOfSubject(*trace, kind, trace->extent, each.subject, 10, {});
                     compareWithSorting(each, bySubject[keyOf(each.subject)]);
+                    compareWorst(cases.worst, bySubject[keyOf(each.subject)]);
+                }
             }
         }
         QCOMPARE(kindsSeen.size(), std::size(analysis::latencyKinds));

@@ -1,3 +1,4 @@
+#include "core/analysis/totals.h"
 #include "tests/bench/bench.h"
 #include "tests/support/synthetic_trace.h"
 #include "tests/support/test_data.h"
@@ -7,6 +8,7 @@
 
 #include <QCoreApplication>
 #include <QScrollBar>
+#include <QTabBar>
 #include <QTimer>
 
 namespace stallview::bench {
@@ -36,6 +38,38 @@ std::unique_ptr<ui::MainWindow> windowWithFirstRows(const QString& folder)
     return window;
 }
 
+/// Each panel with each of its tabs, and the path of the busiest thread.
+void measurePanels(const QString& name, ui::MainWindow& window)
+{
+    ui::ViewState& view = window.view();
+    const Trace& trace = *view.trace();
+    const ThreadId busiest = analysis::threadTotals(trace, trace.extent).front().thread;
+    view.selectStateAt(ui::RowId::of(busiest), trace.thread(busiest).states.extent().begin);
+    Duration slowest{};
+    for (ui::Panel* panel : window.workspace().panels()) {
+        if (!panel->appliesTo(trace))
+            continue;
+        const auto measure = [&](const QString& what, const std::function<void()>& choose) {
+            const Duration time = timeOf([&] {
+                choose();
+                longestStallUntil([&] { return panel->isUpToDate(); });
+                // Charts are drawn at the next turn.
+                QCoreApplication::processEvents();
+            });
+            report(panel->title() + " panel" + what + " of the whole trace, " + name, time, 400ms);
+            slowest = std::max(slowest, time);
+        };
+        measure({}, [&] { window.workspace().bringForward(*panel); });
+        for (QTabBar* tabs : panel->findChildren<QTabBar*>()) {
+            for (int tab = 0, first = tabs->currentIndex(); tab < tabs->count(); ++tab) {
+                if (tab != first && tabs->isTabVisible(tab))
+                    measure(", " + tabs->tabText(tab) + ',', [&] { tabs->setCurrentIndex(tab); });
+            }
+        }
+    }
+    report("the slowest panel of the whole trace, " + name, slowest, 400ms);
+}
+
 void measureLoading(const QString& name, const QString& folder)
 {
     const Duration processStart = medianOf(3, [] { test::runStallview({"--version"}); });
@@ -54,15 +88,7 @@ void measureLoading(const QString& name, const QString& folder)
     report("totals of a selected range shown, " + name, timeOf(awaitTotals), 50ms);
 
     view.setSelectedRange(std::nullopt);
-    for (ui::Panel* panel : window->workspace().panels()) {
-        if (!panel->appliesTo(*view.trace()))
-            continue;
-        const auto show = [&] {
-            window->workspace().bringForward(*panel);
-            longestStallUntil([&] { return panel->isUpToDate(); });
-        };
-        report(panel->title() + " panel of the whole trace, " + name, timeOf(show), 400ms);
-    }
+    measurePanels(name, *window);
 
     window = windowWithFirstRows(folder);
     report("close while loading, " + name, timeOf([&] { window.reset(); }), 200ms);

@@ -188,9 +188,12 @@ void LatencyPanel::refresh()
             result.answer = std::make_shared<Answer>(Answer{question, std::move(found), omissions});
         }
         const analysis::LatencyStatistics& chosen = result.answer->statisticsOf(result.row);
-        result.scatter = result.row == 0 ? result.answer->latencies.scatter
-                                         : analysis::latencyScatter(trace, kind, range, chosen.subject, filter, stop);
-        result.worst = shownWorstOf(report::worstCasesTable(trace, kind, chosen.worst, stop), kind, result.row == 0);
+        analysis::ShownCases cases =
+            result.row == 0
+                ? analysis::ShownCases{chosen.worst, result.answer->latencies.scatter}
+                : analysis::casesOfSubject(trace, kind, range, chosen.subject, shownWorstCases, filter, stop);
+        result.scatter = std::move(cases.scatter);
+        result.worst = shownWorstOf(report::worstCasesTable(trace, kind, cases.worst, stop), kind, result.row == 0);
         return result;
     };
     analyse(measure, [this](Measured result) {
