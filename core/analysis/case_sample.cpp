@@ -17,12 +17,6 @@ std::uint64_t scrambled(std::uint64_t value)
     return value ^ value >> 31U;
 }
 
-void countInBin(std::vector<std::int64_t>& bins, const LatencyCase& one)
-{
-    bins.resize(lengthBinCount);
-    ++bins[lengthBinOf(one.range.length())];
-}
-
 } // namespace
 
 void CaseSample::add(const LatencyCase& one)
@@ -32,9 +26,14 @@ void CaseSample::add(const LatencyCase& one)
     m_total = saturatedSum(m_total, one.range.length());
     if (m_kept.size() < mostKept)
         return m_kept.push_back(one);
+    if (m_dropped.empty())
+        m_dropped.resize(lengthBinCount);
     // Reservoir sampling: every case so far has the same chance of being kept.
     const std::uint64_t place = scrambled(static_cast<std::uint64_t>(m_count)) % static_cast<std::uint64_t>(m_count);
-    countInBin(m_dropped, place < mostKept ? std::exchange(m_kept[place], one) : one);
+    Duration dropped = one.range.length();
+    if (place < mostKept)
+        dropped = std::exchange(m_kept[place], one).range.length();
+    ++m_dropped[lengthBinOf(dropped)];
 }
 
 std::vector<std::int64_t> CaseSample::histogram() const
@@ -42,7 +41,7 @@ std::vector<std::int64_t> CaseSample::histogram() const
     std::vector<std::int64_t> bins = m_dropped;
     bins.resize(lengthBinCount);
     for (const LatencyCase& one : m_kept)
-        countInBin(bins, one);
+        ++bins[lengthBinOf(one.range.length())];
     return bins;
 }
 

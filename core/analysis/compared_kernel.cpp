@@ -1,5 +1,6 @@
 #include "core/analysis/comparison_parts.h"
 #include "core/analysis/disk_queue.h"
+#include "core/analysis/in_parallel.h"
 #include "core/analysis/io_totals.h"
 #include "core/analysis/kernel_facts.h"
 #include "core/analysis/latency.h"
@@ -8,8 +9,6 @@
 
 #include <numeric>
 #include <set>
-#include <unordered_map>
-
 #include <utility>
 
 namespace stallview::analysis {
@@ -297,34 +296,44 @@ void gatherDisks(GatheredSubjects& result, const ComparedSides& sides, bool with
     }
 }
 
-/// By process and call.
-using SyscallGroups = std::map<std::pair<QString, QString>, KernelCases>;
+/// A process's name, and a call's.
+using SyscallKey = std::pair<QString, QString>;
 
-/// Returns the calls that the side is known to have recorded.
-std::set<QString> addSyscalls(SyscallGroups& groups, SideOf side, const ComparedSide& own, const std::stop_token& stop)
+struct SideSyscalls {
+    struct Group {
+        CaseSample cases;
+        TimeSlices::Rates rates;
+    };
+
+    std::map<SyscallKey, Group> groups;
+    /// Those that the side is known to have recorded.
+    std::set<QString> calls;
+};
+
+SideSyscalls syscallsOf(const ComparedSide& own, const std::stop_token& stop)
 {
     const QStringList names = comparedProcessNames(own);
     const TimeSlices slices(own.range);
-    std::set<QString> calls;
-    // They come thread by thread.
-    ThreadId thread = ThreadId::Unknown;
-    std::unordered_map<std::uint32_t, KernelCases*> ofThread;
+    SideSyscalls found;
+    // By the call's NameId, its group for the last thread that made it. The calls come thread by thread.
+    std::vector<std::pair<ThreadId, SideSyscalls::Group*>> latest;
     const auto add = [&](const LatencyCase& one) {
-        if (std::exchange(thread, one.thread) != one.thread)
-            ofThread.clear();
-        const auto [known, isNew] = ofThread.try_emplace(one.subject);
-        if (isNew) {
-            const QString& call = *calls.insert(own.trace->name(NameId{one.subject})).first;
+        if (one.subject >= latest.size())
+            latest.resize(one.subject + 1, {ThreadId::Unknown, nullptr});
+        auto& [thread, group] = latest[one.subject];
+        if (thread != one.thread) {
+            thread = one.thread;
+            const QString& call = *found.calls.insert(own.trace->name(NameId{one.subject})).first;
             const QString& process = names[valueOf(thread)];
-            known->second = process.isEmpty() ? nullptr : &groups[{process, call}];
+            group = process.isEmpty() ? nullptr : &found.groups[{process, call}];
         }
-        if (KernelCases* const group = known->second) {
-            on(side, group->cases).add(one);
-            slices.add(on(side, group->rates), one.range.begin);
+        if (group) {
+            group->cases.add(one);
+            slices.add(group->rates, one.range.begin);
         }
     };
     forEachLatency(*own.trace, LatencyKind::Syscall, own.range, add, {}, stop);
-    return calls;
+    return found;
 }
 
 } // namespace
@@ -352,19 +361,20 @@ GatheredSubjects gatherSyscalls(const ComparedSides& sides, const std::stop_toke
     if (!switches.before || !switches.after ||
         !result.bothHave(recordedOnEach(sides, &Recorded::syscalls), "system calls"))
         return result;
-    SyscallGroups groups;
-    BeforeAndAfter<std::set<QString>> calls;
-    for (const SideOf side : bothSides)
-        on(side, calls) = addSyscalls(groups, side, on(side, sides), stop);
+    BeforeAndAfter<SideSyscalls> found;
+    forEachInParallel(bothSides.size(),
+                      [&](std::size_t i) { on(bothSides[i], found) = syscallsOf(on(bothSides[i], sides), stop); });
     const BeforeAndAfter<bool> hasAllCalls = onEach(sides, [](const Trace& trace) {
         return !trace.memory.recordedByHost.empty() &&
                std::ranges::all_of(trace.memory.recordedByHost, &RecordedMemory::allCalls);
     });
     BeforeAndAfter<std::set<QString>> processes;
-    for (const auto& [key, group] : groups) {
-        for (const SideOf side : bothSides) {
-            if (on(side, group.cases).count() > 0)
-                on(side, processes).insert(key.first);
+    std::map<SyscallKey, KernelCases> groups;
+    for (const SideOf side : bothSides) {
+        for (auto& [key, group] : on(side, found).groups) {
+            on(side, processes).insert(key.first);
+            on(side, groups[key].cases) = std::move(group.cases);
+            on(side, groups[key].rates) = std::move(group.rates);
         }
     }
     const bool withRates = areCovered(sides);
@@ -373,7 +383,8 @@ GatheredSubjects gatherSyscalls(const ComparedSides& sides, const std::stop_toke
         const QString& call = entry.first.second;
         KernelCases& group = entry.second;
         const auto isCounted = [&](SideOf side) {
-            return on(side, processes).contains(process) && (on(side, hasAllCalls) || on(side, calls).contains(call));
+            return on(side, processes).contains(process) &&
+                   (on(side, hasAllCalls) || on(side, found).calls.contains(call));
         };
         const auto takesTime = [&](SideOf side) {
             return on(side, group.cases).total() >= leastKernelImpact * toSeconds(on(side, sides).range.length());

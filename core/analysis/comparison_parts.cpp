@@ -13,9 +13,12 @@ TimeSlices::TimeSlices(TimeRange range) : m_perSecond(count / toSeconds(std::max
 
 void TimeSlices::add(Rates& rates, Time time, double amount) const
 {
-    rates.resize(count);
-    if (time >= m_edges.front() && time < m_edges.back())
-        rates[std::ranges::upper_bound(m_edges, time) - m_edges.begin() - 1] += perSecond(amount);
+    if (rates.empty())
+        rates.resize(count);
+    if (time >= m_edges.front() && time < m_edges.back()) {
+        const auto isLater = [time](Time edge) { return edge > time; };
+        rates[std::ranges::find_if(m_edges, isLater) - m_edges.begin() - 1] += perSecond(amount);
+    }
 }
 
 void TimeSlices::addTime(Rates& rates, TimeRange range) const

@@ -12,7 +12,7 @@ void measureComparison(const QString& name, const TracePtr& trace, Duration targ
 
 const Registration compareBenchmarks("compare", [] {
     measureComparison("busy", loaded(busyFolder()), 500ms);
-    measureComparison("large", loaded(largeFolder()), 3s);
+    measureComparison("large", loaded(largeFolder()), 1s);
 });
 
 } // namespace
