@@ -1,9 +1,15 @@
 #include "core/analysis/thread_load.h"
 
+#include "core/analysis/in_parallel.h"
+#include "core/analysis/track_scan.h"
+
+#include <bitset>
+
 namespace stallview::analysis {
 namespace {
 
 constexpr std::size_t loadLayers = ThreadLoad::inSpans + 1;
+constexpr std::size_t pageCount = 256;
 
 template <class Visit>
 void forEachOutermostLevel(const Trace& trace, const Thread& thread, Visit visit)
@@ -18,20 +24,18 @@ void forEachOutermostLevel(const Trace& trace, const Thread& thread, Visit visit
 template <class Visit>
 void forEachActivity(const Trace& trace, ThreadId id, TimeRange range, Visit visit)
 {
-    static const auto layers = [] {
-        std::array<std::size_t, stateCount> byState{};
+    static constexpr auto layers = [] {
+        std::array<std::uint8_t, stateCount> byState{};
         byState.fill(loadLayers);
-        for (std::size_t i = 0; i < ThreadLoad::states.size(); ++i)
+        for (std::uint8_t i = 0; i < ThreadLoad::states.size(); ++i)
             byState[indexOf(ThreadLoad::states[i])] = i;
         return byState;
     }();
     const Thread& thread = trace.thread(id);
     if (thread.hasStates()) {
-        return thread.states.forEach(range, [&](const Interval& interval) {
-            if (const std::size_t layer = layers[indexOf(interval.state())]; layer < loadLayers)
-                visit(interval.range, layer);
-            return true;
-        });
+        const auto isActive = [](State state) { return layers[indexOf(state)] < loadLayers; };
+        return scanTrack(thread.states, range, {}, isActive,
+                         [&](const Interval& interval) { visit(interval.range, layers[indexOf(interval.state())]); });
     }
     forEachOutermostLevel(trace, thread, [&](const SpanLevel& level) {
         level.forEach(range, [&](const Span& span) {
@@ -53,19 +57,21 @@ public:
 
     void add(TimeRange range, std::size_t layer)
     {
-        range = range.clippedTo(m_all);
-        if (range.empty())
-            return;
-        const std::size_t first = bucketAt(range.begin);
-        if (range.end <= m_edges[first + 1]) {
-            m_buckets[first].parts[layer] += range.length();
-            return;
+        // Most lie in the bucket of the one before.
+        if (range.begin >= m_edges[m_latest] && range.end <= m_edges[m_latest + 1])
+            m_buckets[m_latest].parts[layer] += range.length();
+        else
+            addElsewhere(range.clippedTo(m_all), layer);
+    }
+
+    void add(const LoadSums& other)
+    {
+        for (std::size_t i = 0; i < m_buckets.size(); ++i) {
+            for (std::size_t layer = 0; layer < loadLayers; ++layer) {
+                m_buckets[i].parts[layer] += other.m_buckets[i].parts[layer];
+                m_buckets[i].changes[layer] += other.m_buckets[i].changes[layer];
+            }
         }
-        const std::size_t last = bucketAt(range.end - 1ns);
-        m_buckets[first].parts[layer] += m_edges[first + 1] - range.begin;
-        m_buckets[last].parts[layer] += range.end - m_edges[last];
-        ++m_buckets[first + 1].changes[layer];
-        --m_buckets[last].changes[layer];
     }
 
     std::vector<ThreadLoad> loads() const
@@ -91,6 +97,22 @@ private:
         std::array<std::int32_t, loadLayers> changes{};
     };
 
+    void addElsewhere(TimeRange range, std::size_t layer)
+    {
+        if (range.empty())
+            return;
+        const std::size_t first = m_latest = bucketAt(range.begin);
+        if (range.end <= m_edges[first + 1]) {
+            m_buckets[first].parts[layer] += range.length();
+            return;
+        }
+        const std::size_t last = m_latest = bucketAt(range.end - 1ns);
+        m_buckets[first].parts[layer] += m_edges[first + 1] - range.begin;
+        m_buckets[last].parts[layer] += range.end - m_edges[last];
+        ++m_buckets[first + 1].changes[layer];
+        --m_buckets[last].changes[layer];
+    }
+
     std::size_t bucketAt(Time time) const
     {
         const double guess = static_cast<double>((time - m_all.begin).count()) * m_bucketsPerNs;
@@ -106,6 +128,7 @@ private:
     TimeRange m_all;
     std::vector<Bucket> m_buckets;
     double m_bucketsPerNs;
+    std::size_t m_latest = 0;
 };
 
 } // namespace
@@ -134,44 +157,64 @@ std::size_t itemsOfThreads(const Trace& trace, std::span<const ThreadId> threads
     return items;
 }
 
-ThreadLoadIndex::ThreadLoadIndex(TracePtr trace, std::vector<ThreadId> threads, const std::stop_token& stop)
-    : m_trace(std::move(trace)), m_pages(256)
+ThreadLoadIndex::ThreadLoadIndex(TracePtr trace, std::vector<ThreadId> threads, int cores, const std::stop_token& stop)
+    : m_trace(std::move(trace)), m_page(m_trace->extent.length() / std::int64_t{pageCount} + 1ns), m_pages(pageCount)
 {
     constexpr std::size_t itemsPerCell = 64;
     constexpr std::size_t fewestCells = 2048;
     constexpr std::size_t mostCells = 1U << 18U;
     const TimeRange span = m_trace->extent;
-    const std::size_t cells = std::clamp(itemsOfThreads(*m_trace, threads) / itemsPerCell, fewestCells, mostCells);
+    const std::size_t items = itemsOfThreads(*m_trace, threads);
+    const std::size_t cells = std::clamp(items / itemsPerCell, fewestCells, mostCells);
     m_cell = span.length() / static_cast<std::int64_t>(cells) + 1ns;
     std::vector<Time> edges{span.begin};
     while (edges.size() <= cells)
         edges.push_back(edges.back() + m_cell);
-    LoadSums sums(edges);
-    for (std::size_t i = 0; i < threads.size() && !stop.stop_requested(); ++i) {
-        const ThreadId thread = threads[i];
-        forEachActivity(*m_trace, thread, span, [&](TimeRange range, std::size_t layer) {
-            sums.add(range, layer);
-            for (std::size_t page = pageAt(range.begin), last = pageAt(range.end); page <= last; ++page) {
-                if (m_pages[page].empty() || m_pages[page].back() != thread)
-                    m_pages[page].push_back(thread);
-            }
-        });
+
+    // Each part has sums of its own, which take memory.
+    constexpr std::size_t leastItemsOfPart = 50'000;
+    const std::size_t parts = std::clamp<std::size_t>(items / leastItemsOfPart, 1, std::min(cores, 4));
+    std::vector<std::optional<LoadSums>> sums(parts);
+    std::vector<std::bitset<pageCount>> activeIn(threads.size());
+    std::atomic<std::size_t> next = 0;
+    forEachInParallel(parts, [&](std::size_t part) {
+        LoadSums own(edges);
+        for (std::size_t i = next++; i < threads.size() && !stop.stop_requested(); i = next++) {
+            TimeRange marked;
+            forEachActivity(*m_trace, threads[i], span, [&](TimeRange range, std::size_t layer) {
+                own.add(range, layer);
+                if (range.begin >= marked.begin && range.end < marked.end)
+                    return;
+                for (std::size_t page = pageAt(range.begin), last = pageAt(range.end); page <= last; ++page) {
+                    activeIn[i].set(page);
+                    marked = {span.begin + m_page * std::int64_t(page), span.begin + m_page * std::int64_t(page + 1)};
+                }
+            });
+        }
+        sums[part] = std::move(own);
+    });
+    for (std::size_t part = 1; part < parts; ++part)
+        sums.front()->add(*std::exchange(sums[part], std::nullopt));
+    for (std::size_t i = 0; i < threads.size(); ++i) {
+        for (std::size_t page = 0; page < pageCount; ++page) {
+            if (activeIn[i][page])
+                m_pages[page].push_back(threads[i]);
+        }
     }
     m_before.reserve(edges.size());
     m_before.emplace_back();
-    for (const ThreadLoad& load : sums.loads()) {
-        Sums next = m_before.back();
+    for (const ThreadLoad& load : sums.front()->loads()) {
+        Sums after = m_before.back();
         for (std::size_t layer = 0; layer < loadLayers; ++layer)
-            next[layer] += load.means[layer] * static_cast<double>(m_cell.count());
-        m_before.push_back(next);
+            after[layer] += load.means[layer] * static_cast<double>(m_cell.count());
+        m_before.push_back(after);
     }
 }
 
 std::size_t ThreadLoadIndex::pageAt(Time time) const
 {
     const TimeRange span = m_trace->extent;
-    const Duration page = span.length() / std::ssize(m_pages) + 1ns;
-    return static_cast<std::size_t>((std::clamp(time, span.begin, span.end) - span.begin) / page);
+    return static_cast<std::size_t>((std::clamp(time, span.begin, span.end) - span.begin) / m_page);
 }
 
 ThreadLoadIndex::Sums ThreadLoadIndex::sumsUntil(Time time) const

@@ -30,8 +30,8 @@ std::size_t itemsOfThreads(const Trace& trace, std::span<const ThreadId> threads
 /// from that, so their edges are right to within a cell. Shorter ones are read from the threads that are active there.
 class ThreadLoadIndex {
 public:
-    /// Reads all the threads' states. Once stopped, it is of no use.
-    ThreadLoadIndex(TracePtr trace, std::vector<ThreadId> threads, const std::stop_token& stop = {});
+    /// Reads all the threads' states, on up to so many cores. Once stopped, it is of no use.
+    ThreadLoadIndex(TracePtr trace, std::vector<ThreadId> threads, int cores = 1, const std::stop_token& stop = {});
 
     std::vector<ThreadLoad> loads(std::span<const Time> edges) const;
 
@@ -43,6 +43,7 @@ private:
 
     TracePtr m_trace;
     Duration m_cell{};
+    Duration m_page{};
     /// Nanoseconds of threads' time before each edge of the grid.
     std::vector<Sums> m_before;
     /// The trace in equal pages, each with the threads that are active in it.

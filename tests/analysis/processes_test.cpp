@@ -161,6 +161,21 @@ private slots:
         }
     }
 
+    void anIndexIsTheSameOnAnyNumberOfCores()
+    {
+        const auto trace = std::make_shared<const Trace>(test::syntheticTrace({.threads = 4, .turns = 40'000}));
+        const std::vector threads{ThreadId{0}, ThreadId{1}, ThreadId{2}};
+        const ThreadLoadIndex alone(trace, threads, 1);
+        const ThreadLoadIndex shared(trace, threads, 3);
+        for (const std::int64_t parts : {8, 100'000}) {
+            std::vector<Time> edges;
+            for (std::int64_t i = 0; i <= 8; ++i)
+                edges.push_back(trace->extent.end - trace->extent.length() / parts * (8 - i));
+            QVERIFY(std::ranges::equal(alone.loads(edges), shared.loads(edges), {}, &ThreadLoad::means,
+                                       &ThreadLoad::means));
+        }
+    }
+
     void eventRatesCountEveryEvent()
     {
         QString script;

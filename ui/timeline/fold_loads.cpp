@@ -2,6 +2,7 @@
 
 #include "core/model/out_of_memory.h"
 
+#include <QThread>
 #include <QtConcurrentRun>
 
 namespace stallview::ui {
@@ -28,21 +29,24 @@ void FoldLoads::setTrace(TracePtr trace, bool isSameRecording)
     m_trace = std::move(trace);
 }
 
-void FoldLoads::build(RowId heading, Entry& entry)
+void FoldLoads::build(RowId heading, Entry& entry, Patience patience)
 {
+    // In the background it leaves the other cores to the window.
+    const int cores = patience == Patience::Waits ? QThread::idealThreadCount() : 1;
     entry.stop.request_stop();
     entry.stop = {};
-    entry.building = QtConcurrent::run([this, heading, trace = entry.trace, threads = entry.threads,
-                                        stop = entry.stop.get_token()] {
-        Index index;
-        if (catchOutOfMemory([&] { index = std::make_shared<const analysis::ThreadLoadIndex>(trace, threads, stop); }))
-            return;
-        const std::scoped_lock lock(m_mutex);
-        if (stop.stop_requested())
-            return;
-        m_entries[heading].index = std::move(index);
-        QMetaObject::invokeMethod(this, &FoldLoads::ready, Qt::QueuedConnection);
-    });
+    entry.building = QtConcurrent::run(
+        [this, heading, cores, trace = entry.trace, threads = entry.threads, stop = entry.stop.get_token()] {
+            Index index;
+            if (catchOutOfMemory(
+                    [&] { index = std::make_shared<const analysis::ThreadLoadIndex>(trace, threads, cores, stop); }))
+                return;
+            const std::scoped_lock lock(m_mutex);
+            if (stop.stop_requested())
+                return;
+            m_entries[heading].index = std::move(index);
+            QMetaObject::invokeMethod(this, &FoldLoads::ready, Qt::QueuedConnection);
+        });
     std::erase_if(m_jobs, [](const QFuture<void>& job) { return job.isFinished(); });
     m_jobs.push_back(entry.building);
 }
@@ -62,7 +66,7 @@ std::vector<analysis::ThreadLoad> FoldLoads::loads(RowId heading, std::span<cons
         if (!m_trace->loadedUntil || entry.building.isFinished() || patience == Patience::Waits) {
             entry.trace = m_trace;
             entry.threads.assign(threads.begin(), threads.end());
-            build(heading, entry);
+            build(heading, entry, patience);
         }
     }
     if (patience == Patience::Waits) {

@@ -41,7 +41,7 @@ private:
         Index index;
     };
 
-    void build(RowId heading, Entry& entry);
+    void build(RowId heading, Entry& entry, Patience patience);
     void clear();
 
     TracePtr m_trace;
