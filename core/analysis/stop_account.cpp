@@ -13,6 +13,8 @@ using StopLane = std::vector<StopStretch>;
 
 void extendLane(StopLane& lane, const Trace& trace, const PathSegment& segment, bool isIndirect = false)
 {
+    constexpr std::size_t usualStretches = 8;
+    lane.reserve(usualStretches);
     forEachCharge(trace, segment, [&](const ChargedStretch& stretch) { lane.push_back({stretch, isIndirect}); });
 }
 
@@ -107,6 +109,7 @@ private:
     void addOperation(TimeRange range)
     {
         std::vector<StopLane> lanes(1);
+        lanes.reserve(m_participants.workers.size() + 1);
         walkLeader(range, [&](const PathSegment& segment) {
             const bool isIndirect =
                 segment.thread != m_participants.leader || isAsleep(m_trace.activity(segment.label));
@@ -119,6 +122,7 @@ private:
 
         std::vector<std::size_t> positions(lanes.size());
         std::vector<const StopStretch*> awake;
+        awake.reserve(lanes.size());
         for (Time now = range.begin; now < range.end;) {
             Time until = range.end;
             awake.clear();
@@ -156,9 +160,10 @@ private:
     /// Each CPU that the participants had or could have used takes an equal share. Returns until when that held.
     Time addMoment(const std::vector<const StopStretch*>& awake, TimeRange moment)
     {
-        std::vector<Charge> charges;
-        std::vector<Charge> queuedBehind;
-        std::vector<CpuId> claimed;
+        auto& [charges, queuedBehind, claimed] = m_moment;
+        charges.clear();
+        queuedBehind.clear();
+        claimed.clear();
         for (const StopStretch* stretch : awake) {
             const Charge& charge = stretch->charge;
             if (charge.spent == Spent::Unknown) {
@@ -215,6 +220,12 @@ private:
     const JvmStop& m_stop;
     const StopParticipants& m_participants;
     ChargeShares m_account;
+    /// Of addMoment(), which reuses their room.
+    struct {
+        std::vector<Charge> charges;
+        std::vector<Charge> queuedBehind;
+        std::vector<CpuId> claimed;
+    } m_moment;
 };
 
 } // namespace

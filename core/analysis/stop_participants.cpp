@@ -52,6 +52,7 @@ JvmProcess::JvmProcess(const Trace& trace, const Jvm& jvm)
 StopParticipants JvmProcess::participantsOf(const JvmStop& stop) const
 {
     StopParticipants participants{hasVmThread() ? m_vmThread : leaderOf(stop)};
+    participants.workers.reserve(m_workers.size());
     for (const ThreadId worker : m_workers) {
         const Track& states = m_trace.thread(worker).states;
         // Some collectors' workers go on with concurrent work during a stop that has nothing to do with them.

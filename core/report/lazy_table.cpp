@@ -44,6 +44,7 @@ private:
         return value;
     }
     Packed pack(const Nested& nested) { return keep(nested); }
+    Packed pack(const NamedShares& shares) { return keep(shares); }
     Packed pack(const QString& text)
     {
         const auto known = m_texts.constFind(text);

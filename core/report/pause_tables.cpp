@@ -1,39 +1,33 @@
 #include "core/report/pause_tables.h"
 
+#include "core/analysis/prefetch.h"
 #include "core/model/pause_details.h"
 #include "core/report/jvm_rows.h"
 #include "core/report/pause_text.h"
 #include "core/report/totals_tables.h"
 
-#include <QJsonObject>
+#include <QMap>
+
+#include <future>
 
 namespace stallview::report {
 namespace {
 
-QJsonObject withShare(QJsonObject shares, analysis::Spent spent, double share)
+NamedShares sharesCell(const analysis::StopCause& stop)
 {
-    shares.insert(causeName(spent), share);
-    return shares;
-}
-
-/// There may be a million stops, and most of their shares are zero.
-Nested sharesCell(const analysis::StopCause& stop)
-{
-    static const QJsonObject zeros = [] {
-        QJsonObject shares;
+    static const QMap<QByteArray, analysis::Spent> byName = [] {
+        QMap<QByteArray, analysis::Spent> all;
         for (std::size_t i = 0; i < analysis::spentCount; ++i)
-            shares = withShare(std::move(shares), static_cast<analysis::Spent>(i), 0);
-        return shares;
+            all.insert(causeName(static_cast<analysis::Spent>(i)).toUtf8(), static_cast<analysis::Spent>(i));
+        return all;
     }();
-    static const QJsonObject allUnknown = withShare(zeros, analysis::Spent::Unknown, 1);
-    if (stop.share(analysis::Spent::Unknown) >= 1)
-        return {allUnknown, {}};
-    QJsonObject shares = zeros;
-    for (std::size_t i = 0; i < analysis::spentCount; ++i) {
-        if (stop.shares[i] != 0)
-            shares = withShare(std::move(shares), static_cast<analysis::Spent>(i), stop.shares[i]);
-    }
-    return {shares, {}};
+    static const QByteArrayList names = byName.keys();
+    const bool isAllUnknown = stop.share(analysis::Spent::Unknown) >= 1;
+    NamedShares shares{&names, std::vector<double>(analysis::spentCount)};
+    std::ranges::transform(byName, shares.values.begin(), [&](analysis::Spent spent) {
+        return isAllUnknown ? double(spent == analysis::Spent::Unknown) : stop.share(spent);
+    });
+    return shares;
 }
 
 Cell culpritId(const Trace& trace, const analysis::StopCause& stop, Tid Thread::*id)
@@ -124,15 +118,6 @@ Cell pauseCell(const Trace& trace, const analysis::StopCause& each, std::size_t 
     return explanationOf(trace, each);
 }
 
-/// g++ drops a call that only prefetches, unless it is inlined.
-template <class Event>
-[[gnu::always_inline]] inline void prefetch(const Event* event)
-{
-    constexpr std::size_t cacheLine = 64;
-    for (std::size_t at = 0; event && at < sizeof(Event) + cacheLine; at += cacheLine)
-        __builtin_prefetch(reinterpret_cast<const char*>(event) + std::min(at, sizeof(Event) - 1));
-}
-
 /// In order of length, a million stops lie at random in memory. Each leads to its pause, and that to its collection.
 [[gnu::always_inline]] inline void prefetchAfter(std::span<const analysis::StopCause> stops, std::size_t row)
 {
@@ -143,20 +128,27 @@ template <class Event>
     const auto pauseOf = [](const analysis::StopCause& each) {
         return each.stop->pauseCount > 0 ? &each.jvm->pausesIn(*each.stop).front() : nullptr;
     };
-    prefetch(ahead(3).stop);
-    prefetch(pauseOf(ahead(2)));
+    analysis::prefetch(ahead(3).stop);
+    analysis::prefetch(pauseOf(ahead(2)));
     if (const GcPause* pause = pauseOf(ahead(1)))
-        prefetch(ahead(1).jvm->collectionOf(*pause));
+        analysis::prefetch(ahead(1).jvm->collectionOf(*pause));
 }
 
 /// Adds the rows that `makeRows(stop, sink)` gives for each of the RankedStops, with only some in memory at a time.
 template <class MakeRows>
 void addRowsOfStops(TableWriter& writer, const Trace& trace, TimeRange range, MakeRows makeRows)
 {
-    constexpr std::size_t mostAtOnce = 150'000;
+    constexpr std::size_t batch = 100'000;
     const analysis::RankedStops ranked(trace, range);
-    for (std::size_t first = 0; first < ranked.size(); first += mostAtOnce) {
-        const std::vector<analysis::StopCause> stops = ranked.causes(first, mostAtOnce);
+    const auto explain = [&](std::size_t first) {
+        return std::async(std::launch::async | std::launch::deferred,
+                          [&ranked, first] { return ranked.causes(std::min(first, ranked.size()), batch); });
+    };
+    // Explaining and writing each have stretches that keep only one core busy.
+    auto next = explain(0);
+    for (std::size_t first = 0; first < ranked.size(); first += batch) {
+        const std::vector<analysis::StopCause> stops = next.get();
+        next = explain(first + batch);
         writer.addInParallel(stops.size(), [&](std::size_t row, const TableWriter::CellSink& add) {
             prefetchAfter(stops, row);
             makeRows(stops[row], add);

@@ -3,6 +3,8 @@
 #include "core/model/clock_time.h"
 #include "core/model/text.h"
 
+#include <QJsonObject>
+
 #include <numeric>
 
 namespace stallview::report {
@@ -22,6 +24,7 @@ struct CellAsText {
     QString operator()(Time time) const { return formatOffset(time - origin); }
     QString operator()(const QString& text) const { return printable(text); }
     QString operator()(const Nested& nested) const { return printable(nested.text); }
+    QString operator()(const NamedShares&) const { return {}; }
 };
 
 struct CellAsJson {
@@ -36,6 +39,13 @@ struct CellAsJson {
     QJsonValue operator()(Time time) const { return qint64{toNs(time)}; }
     QJsonValue operator()(const QString& text) const { return text; }
     QJsonValue operator()(const Nested& nested) const { return nested.json; }
+    QJsonValue operator()(const NamedShares& shares) const
+    {
+        QJsonObject object;
+        for (qsizetype i = 0; i < shares.names->size(); ++i)
+            object.insert(shares.names->at(i), shares.values[i]);
+        return object;
+    }
 };
 
 } // namespace
@@ -74,7 +84,8 @@ QJsonValue cellJson(const Cell& cell)
 bool isNumeric(const Cell& cell)
 {
     return !std::holds_alternative<std::monostate>(cell) && !std::holds_alternative<bool>(cell) &&
-           !std::holds_alternative<QString>(cell) && !std::holds_alternative<Nested>(cell);
+           !std::holds_alternative<QString>(cell) && !std::holds_alternative<Nested>(cell) &&
+           !std::holds_alternative<NamedShares>(cell);
 }
 
 } // namespace stallview::report

@@ -3,6 +3,7 @@
 #include "core/model/ids.h"
 #include "core/model/time.h"
 
+#include <QByteArrayList>
 #include <QJsonValue>
 #include <QString>
 #include <QStringList>
@@ -39,9 +40,17 @@ struct Nested {
     bool operator<(const Nested& other) const { return text < other.text; }
 };
 
+/// A JSON object of shares, which people do not see. It is far quicker to make and write than a Nested.
+struct NamedShares {
+    /// In ascending order, as JSON has them. They need no escapes, and outlive the cell.
+    const QByteArrayList* names = nullptr;
+    std::vector<double> values;
+    auto operator<=>(const NamedShares&) const = default; // NOLINT(modernize-use-nullptr)
+};
+
 /// The first alternative means absent: null in JSON, never 0.
-using Cell =
-    std::variant<std::monostate, bool, std::int64_t, double, Count, Bytes, Share, Duration, Time, QString, Nested>;
+using Cell = std::variant<std::monostate, bool, std::int64_t, double, Count, Bytes, Share, Duration, Time, QString,
+                          Nested, NamedShares>;
 
 template <class T>
 Cell cellOf(const std::optional<T>& value)

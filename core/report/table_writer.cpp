@@ -3,10 +3,10 @@
 #include "core/model/text.h"
 
 #include <QBuffer>
-#include <QHash>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <QLocale>
 #include <QStringEncoder>
 #include <QThread>
 
@@ -20,7 +20,6 @@ namespace stallview::report {
 namespace {
 
 constexpr std::size_t heldTextRows = 10'000;
-constexpr qsizetype rememberedTexts = 4096;
 
 /// Qt escapes only C0 controls, but a terminal also obeys DEL and C1.
 QByteArray jsonText(const QJsonDocument& document, QJsonDocument::JsonFormat layout)
@@ -34,22 +33,32 @@ QByteArray jsonText(const QJsonDocument& document, QJsonDocument::JsonFormat lay
     return text.contains('\x7f') ? text.replace('\x7f', "\\u007f") : text;
 }
 
-QByteArray csvQuoted(QByteArrayView text)
+/// Quotes the end of the line from `begin` on, if that needs it.
+void quoteForCsv(std::string& line, std::size_t begin)
 {
-    if (std::ranges::none_of(text, [](char each) { return each == ',' || each == '"' || each == ';'; }))
-        return text.toByteArray();
-    QByteArray quoted(text.size() + std::ranges::count(text, '"') + 2, '"');
-    char* next = quoted.data() + 1;
-    for (const char each : text) {
-        *next = each;
-        next += each == '"' ? 2 : 1;
+    const std::string_view field = std::string_view(line).substr(begin);
+    if (std::ranges::none_of(field, [](char each) { return each == ',' || each == '"' || each == ';'; }))
+        return;
+    const std::size_t end = line.size();
+    // The field moves up, beginning with its end.
+    line.append(std::ranges::count(field, '"') + 2, '"');
+    char* to = &line.back();
+    for (std::size_t from = end; from-- > begin;) {
+        const char each = line[from];
+        *--to = each;
+        if (each == '"')
+            *--to = each;
     }
-    return quoted;
+    line[begin] = '"';
 }
 
-QByteArray csvText(const QString& raw)
+/// Whether JSON holds the text as it is.
+bool needsNoEscapes(QStringView text)
 {
-    return csvQuoted(spreadsheetText(printable(raw)).toUtf8());
+    return std::ranges::none_of(text, [](QChar each) {
+        const char16_t code = each.unicode();
+        return code < 0x20 || code == '"' || code == '\\' || (code >= 0x7f && code < 0xa0) || each.isSurrogate();
+    });
 }
 
 bool isWholeNumber(const Cell& cell)
@@ -58,19 +67,15 @@ bool isWholeNumber(const Cell& cell)
 }
 
 /// Times are most of a large result, and Qt's formatting of them would be most of its cost.
-void appendWholeNumber(QByteArray& line, const Cell& cell)
+void appendWholeNumber(std::string& line, const Cell& cell)
 {
     std::array<char, 24> digits{};
-    line.append(digits.data(),
-                std::to_chars(digits.begin(), digits.end(), cellJson(cell).toInteger()).ptr - digits.data());
+    line.append(digits.data(), std::to_chars(digits.begin(), digits.end(), cellJson(cell).toInteger()).ptr);
 }
 
-QByteArray csvField(const QJsonValue& value)
+void appendBytes(std::string& line, QByteArrayView bytes)
 {
-    if (value.isObject() || value.isArray())
-        return csvText((value.isObject() ? QJsonDocument(value.toObject()) : QJsonDocument(value.toArray()))
-                           .toJson(QJsonDocument::Compact));
-    return value.toVariant().toByteArray();
+    line.append(bytes.data(), bytes.size());
 }
 
 QByteArray jsonField(const QJsonValue& value)
@@ -94,11 +99,11 @@ QJsonObject rowJson(const std::vector<TableColumn>& columns, const std::vector<C
 /// Turns rows into bytes. Each thread needs its own.
 class TableWriter::Encoder {
 public:
-    explicit Encoder(const TableWriter& writer) : m_writer(writer)
+    explicit Encoder(const TableWriter& writer) : m_writer(writer), m_latest(writer.m_columns.size())
     {
         for (const TableColumn& column : writer.m_columns) {
-            const QByteArray comma = m_columns.empty() ? "" : ",";
-            m_columns.push_back({writer.m_format == Format::Json ? comma + jsonField(column.key) + ':' : comma});
+            const QByteArray comma = m_prefixes.empty() ? "" : ",";
+            m_prefixes.push_back(isJson() ? comma + jsonField(column.key) + ':' : comma);
         }
     }
 
@@ -114,58 +119,107 @@ public:
 
     void addText(const QString& text, bool isNumeric)
     {
-        const qsizetype begin = bytes.size();
-        bytes.resize(begin + m_utf8.requiredSpace(text.size()));
-        bytes.resize(m_utf8.appendToBuffer(bytes.data() + begin, text) - bytes.constData());
+        const std::size_t begin = bytes.size();
+        appendUtf8(text);
         textCells.push_back({std::uint32_t(bytes.size() - begin), std::uint32_t(text.size()), isNumeric});
     }
 
     /// For people, the cells without padding. In JSON, every row has a comma before it.
-    QByteArray bytes;
+    std::string bytes;
     std::vector<TextCell> textCells;
 
 private:
-    struct EncodedColumn {
-        /// The comma and key before each value.
-        QByteArray prefix;
-        /// Names repeat from row to row.
-        QHash<QString, QByteArray> texts;
-        /// Nested data often repeats that of the row before, and is slow to write.
-        QJsonValue lastValue = QJsonValue::Undefined;
-        QByteArray lastEncoded;
-    };
+    bool isJson() const { return m_writer.m_format == Format::Json; }
 
     void addData(const std::vector<Cell>& cells)
     {
-        const bool isJson = m_writer.m_format == Format::Json;
-        bytes += isJson ? ",\n{" : "";
+        if (isJson())
+            bytes += ",\n{";
         for (std::size_t i = 0; i < cells.size(); ++i) {
-            EncodedColumn& column = m_columns[i];
-            bytes += column.prefix;
-            if (std::holds_alternative<std::monostate>(cells[i])) {
-                bytes += isJson ? "null" : "";
-            } else if (isWholeNumber(cells[i])) {
-                appendWholeNumber(bytes, cells[i]);
-            } else if (const auto* text = std::get_if<QString>(&cells[i])) {
-                if (column.texts.size() > rememberedTexts)
-                    column.texts.clear();
-                QByteArray& encoded = column.texts[*text];
-                if (encoded.isEmpty())
-                    encoded = isJson ? jsonField(*text) : csvText(*text);
-                bytes += encoded;
-            } else {
-                if (const QJsonValue value = cellJson(cells[i]); value != column.lastValue) {
-                    column.lastValue = value;
-                    column.lastEncoded = isJson ? jsonField(value) : csvField(value);
-                }
-                bytes += column.lastEncoded;
-            }
+            const Cell& cell = cells[i];
+            appendBytes(bytes, m_prefixes[i]);
+            if (isWholeNumber(cell))
+                appendWholeNumber(bytes, cell);
+            else if (const auto* text = std::get_if<QString>(&cell))
+                appendString(*text);
+            else if (const auto* shares = std::get_if<NamedShares>(&cell))
+                appendShares(*shares);
+            else
+                appendValue(cellJson(cell), m_latest[i]);
         }
-        bytes += isJson ? '}' : '\n';
+        bytes += isJson() ? '}' : '\n';
+    }
+
+    void appendUtf8(QStringView text)
+    {
+        const std::size_t begin = bytes.size();
+        bytes.resize(begin + m_utf8.requiredSpace(text.size()));
+        bytes.resize(m_utf8.appendToBuffer(bytes.data() + begin, text) - bytes.data());
+    }
+
+    void appendString(const QString& text)
+    {
+        if (!isJson()) {
+            const std::size_t begin = bytes.size();
+            // Cores that count the copies of one text would wait for each other.
+            appendUtf8(spreadsheetText(printable(QString::fromRawData(text.constData(), text.size()))));
+            quoteForCsv(bytes, begin);
+        } else if (needsNoEscapes(text)) {
+            bytes += '"';
+            appendUtf8(text);
+            bytes += '"';
+        } else {
+            appendBytes(bytes, jsonField(text));
+        }
+    }
+
+    void appendShares(const NamedShares& shares)
+    {
+        const std::size_t begin = bytes.size();
+        bytes += '{';
+        for (qsizetype i = 0; i < shares.names->size(); ++i) {
+            bytes += i > 0 ? ",\"" : "\"";
+            appendBytes(bytes, shares.names->at(i));
+            bytes += "\":";
+            if (shares.values[i] == 0)
+                bytes += '0';
+            else
+                appendBytes(bytes, QByteArray::number(shares.values[i], 'g', QLocale::FloatingPointShortest));
+        }
+        bytes += '}';
+        if (!isJson())
+            quoteForCsv(bytes, begin);
+    }
+
+    /// Nested data often repeats that of the row before, and is slow to write.
+    struct LatestValue {
+        QJsonValue value = QJsonValue::Undefined;
+        std::string encoded;
+    };
+
+    void appendValue(const QJsonValue& value, LatestValue& latest)
+    {
+        if (value.isNull()) {
+            bytes += isJson() ? "null" : "";
+        } else if (value == latest.value) {
+            bytes += latest.encoded;
+        } else {
+            const std::size_t begin = bytes.size();
+            if (isJson())
+                appendBytes(bytes, jsonField(value));
+            else if (value.isObject() || value.isArray())
+                appendString((value.isObject() ? QJsonDocument(value.toObject()) : QJsonDocument(value.toArray()))
+                                 .toJson(QJsonDocument::Compact));
+            else
+                appendBytes(bytes, value.toVariant().toByteArray());
+            latest = {value, bytes.substr(begin)};
+        }
     }
 
     const TableWriter& m_writer;
-    std::vector<EncodedColumn> m_columns;
+    /// The comma and key before each value.
+    std::vector<QByteArray> m_prefixes;
+    std::vector<LatestValue> m_latest;
     QStringEncoder m_utf8{QStringEncoder::Utf8, QStringEncoder::Flag::Stateless};
 };
 
@@ -228,10 +282,10 @@ void TableWriter::addInParallel(std::size_t count, const std::function<void(std:
 
 void TableWriter::write(Encoder& encoder)
 {
-    const char* text = encoder.bytes.constData();
-    if (m_format != Format::Text && !encoder.bytes.isEmpty()) {
+    const char* text = encoder.bytes.data();
+    if (m_format != Format::Text && !encoder.bytes.empty()) {
         const qsizetype comma = m_format == Format::Json && !std::exchange(m_hasRows, true) ? 1 : 0;
-        m_out.write(text + comma, encoder.bytes.size() - comma);
+        m_out.write(text + comma, std::ssize(encoder.bytes) - comma);
     }
     const std::size_t columns = m_widths.size();
     for (auto row = encoder.textCells.begin(); row != encoder.textCells.end(); row += std::ssize(m_widths)) {
@@ -247,7 +301,7 @@ void TableWriter::write(Encoder& encoder)
         if (m_heldCells.size() == heldTextRows * columns)
             writeHeldText();
     }
-    encoder.bytes.resize(0);
+    encoder.bytes.clear();
     encoder.textCells.clear();
 }
 

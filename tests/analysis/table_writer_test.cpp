@@ -2,6 +2,7 @@
 #include "tests/support/test_registry.h"
 
 #include <QBuffer>
+#include <QJsonObject>
 #include <QTest>
 
 using namespace stallview;
@@ -31,6 +32,34 @@ private slots:
         QCOMPARE(QString(text), "Name        N  Note\n"
                                 "größer  1,200  µ\n"
                                 "a           –\n");
+    }
+
+    void namedSharesAreWrittenAsTheSameObjectWouldBe()
+    {
+        const QByteArrayList names{"a", "b-c", "d"};
+        for (const report::Format format : {report::Format::Csv, report::Format::Json}) {
+            for (const double share : {0.0, 1.0, 0.25, 1.0 / 3, 1e-4, 1e-5, 1.0 / 3e7}) {
+                const auto writtenAs = [&](const report::Cell& cell) {
+                    return written(format, [&](report::TableWriter& writer) { writer.add({cell, {}, {}, {}}); });
+                };
+                const report::Cell shares = report::NamedShares{&names, {share, 0, 1 - share}};
+                const QJsonObject object{{"a", share}, {"b-c", 0}, {"d", 1 - share}};
+                QCOMPARE(writtenAs(shares), writtenAs(report::Nested{object, {}}));
+                QCOMPARE(report::cellJson(shares), object);
+            }
+        }
+    }
+
+    void textsAreQuotedAndEscaped()
+    {
+        const auto addRows = [](report::TableWriter& writer) {
+            writer.add({QString("\"a\",b\""), QString("µ;"), QString("=1\\"), QString("\n\x7f\u0085\U0001F600")});
+        };
+        QCOMPARE(QString(written(report::Format::Csv, addRows)).section('\n', 1), R"("""a"",b""","µ;",'=1\,\n\x7f\x85)"
+                                                                                  "\U0001F600\n");
+        QCOMPARE(QString(written(report::Format::Json, addRows)).section('\n', 1, 1),
+                 R"({"name":"\"a\",b\"","id":"µ;","count":"=1\\","note":"\n\u007f\u0085)"
+                 "\U0001F600\"}");
     }
 
     void rowsMadeInParallelAreWrittenAsInTurn()
