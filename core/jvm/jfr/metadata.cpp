@@ -1,6 +1,9 @@
 #include "core/jvm/jfr/chunk.h"
 #include "core/jvm/limits.h"
 
+#include <mutex>
+#include <tuple>
+
 namespace stallview::jvm {
 namespace {
 
@@ -40,12 +43,10 @@ void annotateJfrField(JfrField& field, std::string_view annotation, QStringView 
 
 class JfrMetadataParser {
 public:
-    explicit JfrMetadataParser(FileBytes record) : m_in(record) {}
+    explicit JfrMetadataParser(FileBytes tree) : m_in(tree) {}
 
     std::shared_ptr<const JfrTypes> parse()
     {
-        for (int timeDurationAndId = 0; timeDurationAndId < 3; ++timeDurationAndId)
-            m_in.varint();
         for (std::size_t left = m_in.count(); left > 0 && !m_in.failed(); --left)
             m_strings.push_back(m_in.stringBody(m_in.byte()));
         element(nullptr, nullptr, 0);
@@ -141,7 +142,20 @@ private:
 
 std::shared_ptr<const JfrTypes> parseJfrMetadata(FileBytes record)
 {
-    return record.size() > jvm_limits::jfrMetadataBytes ? nullptr : JfrMetadataParser(record).parse();
+    if (record.size() > jvm_limits::jfrMetadataBytes)
+        return nullptr;
+    JfrCursor in(record);
+    for (int timeDurationAndId = 0; timeDurationAndId < 3; ++timeDurationAndId)
+        in.varint();
+    // Chunk after chunk, and each pass over them, states the same types. Parsing those is much of a small chunk's cost.
+    static std::mutex mutex;
+    static QByteArray latestTree;
+    static std::shared_ptr<const JfrTypes> latestTypes;
+    const std::scoped_lock lock(mutex);
+    if (const QByteArrayView tree(in.rest()); tree != latestTree) {
+        std::tie(latestTree, latestTypes) = std::pair(tree.toByteArray(), JfrMetadataParser(in.rest()).parse());
+    }
+    return latestTypes;
 }
 
 } // namespace stallview::jvm
