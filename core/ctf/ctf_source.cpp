@@ -67,7 +67,7 @@ public:
             trace.parts = parts;
             trace.network.clocks = *clocks;
         };
-        ReadObserver reading{observer.progress, {}, observer.snapshotInterval};
+        source::SourceObserver reading{observer.progress, {}, observer.snapshotInterval};
         if (observer.snapshot) {
             reading.snapshot = [&](Trace partial) {
                 describe(partial);

@@ -16,7 +16,8 @@ enum class ChannelRole : std::uint8_t { None, Details, Switches };
 class TraceReader {
 public:
     TraceReader(const Recording& recording, std::shared_ptr<ChunkStore> store, const DecodeOptions& options,
-                const ReadObserver& observer, const std::stop_token& stop, const trackers::TrackerSettings& settings)
+                const source::SourceObserver& observer, const std::stop_token& stop,
+                const trackers::TrackerSettings& settings)
         : m_recording(recording), m_observer(observer), m_stop(stop),
           m_builder(std::move(store), recording.sources.front().metadata.isPerf() ? Tracer::Perf : Tracer::Lttng),
           m_trackers{m_builder.live(), settings}, m_merger(recording, allTime, declareTypes(options), stop),
@@ -136,7 +137,7 @@ private:
     }
 
     const Recording& m_recording;
-    const ReadObserver& m_observer;
+    const source::SourceObserver& m_observer;
     const std::stop_token& m_stop;
     kernel::TraceBuilder m_builder;
     trackers::Trackers m_trackers;
@@ -154,8 +155,8 @@ private:
 } // namespace
 
 Result<ReadResult> readTrace(const Recording& recording, std::shared_ptr<ChunkStore> store,
-                             const DecodeOptions& options, const ReadObserver& observer, const std::stop_token& stop,
-                             const trackers::TrackerSettings& settings)
+                             const DecodeOptions& options, const source::SourceObserver& observer,
+                             const std::stop_token& stop, const trackers::TrackerSettings& settings)
 {
     return TraceReader(recording, std::move(store), options, observer, stop, settings).read();
 }

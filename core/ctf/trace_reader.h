@@ -2,6 +2,7 @@
 
 #include "core/ctf/decoder_pool.h"
 #include "core/model/trace.h"
+#include "core/source/trace_source.h"
 #include "core/trackers/tracker_settings.h"
 
 #include <functional>
@@ -9,13 +10,6 @@
 #include <stop_token>
 
 namespace stallview::ctf {
-
-struct ReadObserver {
-    std::function<void(double)> progress;
-    std::function<void(Trace)> snapshot;
-    /// The least time between snapshots.
-    Duration snapshotInterval = 150ms;
-};
 
 struct ReadResult {
     Trace trace;
@@ -27,7 +21,7 @@ struct ReadResult {
 
 /// Decodes the whole recording and works out its states.
 Result<ReadResult> readTrace(const Recording& recording, std::shared_ptr<ChunkStore> store,
-                             const DecodeOptions& options, const ReadObserver& observer, const std::stop_token& stop,
-                             const trackers::TrackerSettings& settings = {});
+                             const DecodeOptions& options, const source::SourceObserver& observer,
+                             const std::stop_token& stop, const trackers::TrackerSettings& settings = {});
 
 } // namespace stallview::ctf

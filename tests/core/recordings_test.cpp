@@ -24,7 +24,7 @@ class RecordingsTest : public QObject {
     }
 
     static Trace readAgain(const Trace& trace, const ctf::DecodeOptions& options,
-                           const ctf::ReadObserver& observer = {})
+                           const source::SourceObserver& observer = {})
     {
         const auto recording = ctf::openRecording(load::findInputs(trace.paths, {})->traces, TraceSelection::Found, {});
         return ctf::readTrace(*recording, std::make_shared<MemoryStore>(), options, observer, {})->trace;
