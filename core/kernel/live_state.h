@@ -50,6 +50,8 @@ struct Interrupt {
     int number = Event::absent;
     /// For Waker::Thread: who sent the packets that this softirq delivers within the machine.
     ThreadId sender = ThreadId::Unknown;
+    /// False for an IRQ that the trace only numbers, whose name is made up from that.
+    bool hasOwnName = true;
 };
 
 /// A wake-up, and the thread that passed it on for an interrupt, if any.

@@ -115,7 +115,9 @@ void StateProvider::onIrqEntry(LiveCpu& cpu, const IrqEntry& event, const Prepar
         id = m_trace.words.name(*name != '\0'                   ? std::string(name)
                                 : event.number == Event::absent ? "IPI"
                                                                 : "irq " + std::to_string(event.number));
-    enterInterrupt(cpu, {State::Irq, id, id == m_localTimerName ? Waker::Timer : Waker::Interrupt, event.number});
+    Interrupt irq{State::Irq, id, id == m_localTimerName ? Waker::Timer : Waker::Interrupt, event.number};
+    irq.hasOwnName = type.subject != NameId::None || *name != '\0' || event.number == Event::absent;
+    enterInterrupt(cpu, irq);
 }
 
 void StateProvider::onSoftirq(LiveCpu& cpu, const Softirq& event, EventKind kind)

@@ -55,10 +55,10 @@ InterruptTracker::Source& InterruptTracker::sourceOf(HostId host, const kernel::
     const QString name = m_trace.words.text(interrupt.name);
     // The rows stand in the order of their keys: devices by number, the CPUs' own interrupts, and softirqs.
     const QString key = isSoft ? "softirq" : hasNumber ? number.rightJustified(6, '0') : "cpu";
-    const QString title = isSoft                    ? "Softirq " + name
-                          : name == "irq " + number ? "IRQ " + number
-                          : hasNumber               ? "IRQ " + number + ' ' + name
-                                                    : "IRQ " + name;
+    const QString title = isSoft                  ? "Softirq " + name
+                          : !interrupt.hasOwnName ? "IRQ " + number
+                          : hasNumber             ? "IRQ " + number + ' ' + name
+                                                  : "IRQ " + name;
     source.lane = &m_trace.lanes.addSpans({.key = QStringLiteral("irq/%1/").arg(valueOf(host)) + key + '/' + name,
                                            .title = title,
                                            .group = m_trace.lanes.resourcesOf(host),
