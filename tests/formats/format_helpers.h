@@ -32,13 +32,6 @@ private:
     int m_files = 0;
 };
 
-/// Of the reference data, such as "stalls" and "native-perf". Empty if it is not there.
-inline QString referenceFolder(const QString& kind, const QString& name)
-{
-    const QString folder = unpacked(referencePath(kind + '/' + name + ".tar.xz"));
-    return folder.isEmpty() ? folder : folder + '/' + name;
-}
-
 inline std::vector<EventRecord> allEventsOf(const TracePtr& trace, FieldStyle style = FieldStyle::Text)
 {
     return eventsOf(readerOf(trace), {.range = wholeOf(*trace), .style = style});

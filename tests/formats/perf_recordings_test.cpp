@@ -2,6 +2,7 @@
 #include "core/analysis/latency.h"
 #include "core/analysis/why.h"
 #include "tests/formats/format_helpers.h"
+#include "tests/support/kernel_script.h"
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
 #include "tests/support/trace_checks.h"
@@ -16,7 +17,7 @@ using namespace stallview::test;
 class PerfRecordingsTest : public QObject {
     Q_OBJECT
 
-    static QString nativeFolder() { return referenceFolder("stalls", "native-perf"); }
+    static QString nativeFolder() { return recording("native-perf"); }
     static TracePtr native()
     {
         static const TracePtr trace = test::load({nativeFolder() + "/perf.data"});
@@ -31,7 +32,6 @@ class PerfRecordingsTest : public QObject {
         return timeFromNs(monotonic + (clock.captured(1) + clock.captured(2)).toLongLong() * 1000 -
                           (clock.captured(3) + clock.captured(4)).toLongLong());
     }
-    static ThreadId threadOf(const Trace& trace, int tid) { return trace.threadsWithTid(Tid{tid}).at(0); }
     static QStringList framesOf(const Trace& trace, StackId stack)
     {
         QStringList names;
@@ -54,7 +54,7 @@ private slots:
         QCOMPARE(readings.size(), 6U);
         for (const auto& [tid, pair] : readings) {
             const TimeRange range{placed(pair.at(0)[0]), placed(pair.at(1)[0])};
-            const StateTotals totals = native()->thread(threadOf(*native(), tid)).states.totals(range);
+            const StateTotals totals = native()->thread(threadWithTid(*native(), tid)).states.totals(range);
             Duration queued{};
             analysis::forEachLatency(*native(), analysis::LatencyKind::RunQueue, range,
                                      [&](const analysis::LatencyCase& one) { queued += one.range.length(); },
@@ -155,7 +155,7 @@ private slots:
         const QRegularExpression line(R"(tid=(\d+) .* doing=(\w+) in=(\w+) begin=(\d+) end=(\d+))");
         int pieces = 0;
         for (const QRegularExpressionMatch& match : line.globalMatch(nativeText("truth.txt"))) {
-            const ThreadId thread = threadOf(trace, match.captured(1).toInt());
+            const ThreadId thread = threadWithTid(trace, match.captured(1).toInt());
             const TimeRange range{placed(match.captured(4).toLongLong()), placed(match.captured(5).toLongLong())};
             const bool computes = match.captured(2) == "compute";
             const SampleSet& set = *std::ranges::find(
@@ -192,7 +192,7 @@ private slots:
                          countOfEvents(*cut, name) + 2 >= countOfEvents(*native(), name),
                      name);
         const auto encoding = [](const Trace& trace) {
-            return trace.thread(threadOf(trace, 234)).states.totals(trace.extent);
+            return trace.thread(threadWithTid(trace, 234)).states.totals(trace.extent);
         };
         QCOMPARE(encoding(*cut).onCpu(), encoding(*native()).onCpu());
         QCOMPARE(encoding(*cut)[State::WaitCpu], encoding(*native())[State::WaitCpu]);
@@ -200,17 +200,17 @@ private slots:
 
     void publicFilesGiveTheirListedValues()
     {
-        SKIP_WITHOUT(referenceFolder("formats", "perf-pipe"));
-        QCOMPARE(countOfEvents(*test::load({referenceFolder("formats", "perf-file")}), "sched:sched_switch"), 285U);
-        const TracePtr pipe = test::load({referenceFolder("formats", "perf-pipe")});
+        SKIP_WITHOUT(recording("perf-pipe"));
+        QCOMPARE(countOfEvents(*test::load({recording("perf-file")}), "sched:sched_switch"), 285U);
+        const TracePtr pipe = test::load({recording("perf-pipe")});
         QCOMPARE(pipe->events, 551U);
         QCOMPARE(pipe->cpus.size(), 24U);
         QCOMPARE(countOfEvents(*pipe, "sched:sched_switch"), 297U);
         for (const auto& [tid, time] : {std::pair(237, 7'271'697), std::pair(2390, 2'427'649)})
-            QCOMPARE(pipe->thread(threadOf(*pipe, tid)).states.totals(pipe->extent).onCpu().count(), time);
+            QCOMPARE(pipe->thread(threadWithTid(*pipe, tid)).states.totals(pipe->extent).onCpu().count(), time);
         // perf ran in a pid namespace.
-        QCOMPARE(pipe->thread(threadOf(*pipe, 2388)).namespaceTid, Tid{2006});
-        QCOMPARE(pipe->thread(threadOf(*pipe, 2388)).pid, Tid{2388});
+        QCOMPARE(pipe->thread(threadWithTid(*pipe, 2388)).namespaceTid, Tid{2006});
+        QCOMPARE(pipe->thread(threadWithTid(*pipe, 2388)).pid, Tid{2388});
         QVERIFY(pipe->threadsWithTid(Tid{2006}).empty());
     }
 };
