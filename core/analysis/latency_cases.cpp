@@ -72,37 +72,40 @@ struct LatencyScan {
         });
     }
 
-    void waits(ThreadId thread, bool withPreemptions) const
+    /// Calls `step(wait, label)` for each wait that ends on a CPU.
+    template <class Step>
+    void forEachWait(const Thread& thread, bool withPreemptions, Step step) const
     {
         bool isWaiting = false;
+        Label before;
         Time since;
         const auto matters = [&](State state) { return isWaiting || state == State::WaitCpu; };
-        forEachChange(trace.thread(thread).states, matters, [&](Time time, Label now) {
+        forEachChange(thread.states, matters, [&](Time time, Label now) {
             if (isWaiting && isOnCpu(now.state()))
-                visit({{since, time}, valueOf(thread), thread});
+                step(TimeRange{since, time}, before);
             isWaiting = now.state() == State::WaitCpu && isTimedWait(trace.activity(now), withPreemptions);
+            before = now;
             since = time;
         });
+    }
+
+    void waits(ThreadId id, bool withPreemptions) const
+    {
+        forEachWait(trace.thread(id), withPreemptions, [&](TimeRange wait, Label) { visit({wait, valueOf(id), id}); });
     }
 
     void timesInQueue(ThreadId id) const
     {
         const Thread& thread = trace.thread(id);
         std::size_t next = thread.marks.firstFrom(range.begin);
-        Activity before;
-        Time since;
-        forEachChange(thread.states, [&](Time time, const Activity& now) {
-            if (isTimedWait(before, true) && isOnCpu(now.state)) {
-                next = thread.marks.partitionPointNear(next, [&](const SchedMark& mark) { return mark.time < time; });
-                const SchedMark* const run = thread.markAt(SchedMark::Kind::Run, time, next);
-                const std::optional<Duration> delay = before.reason != Reason::Woken ? 0ns
-                                                      : run                          ? run->queuedAfter()
-                                                                                     : std::nullopt;
-                if (delay)
-                    visit({{since + *delay, time}, valueOf(id), id});
-            }
-            before = now;
-            since = time;
+        forEachWait(thread, true, [&](TimeRange wait, Label label) {
+            next = thread.marks.partitionPointNear(next, [&](const SchedMark& mark) { return mark.time < wait.end; });
+            const SchedMark* const run = thread.markAt(SchedMark::Kind::Run, wait.end, next);
+            const std::optional<Duration> delay = trace.activity(label).reason != Reason::Woken ? 0ns
+                                                  : run                                         ? run->queuedAfter()
+                                                                                                : std::nullopt;
+            if (delay)
+                visit({{wait.begin + *delay, wait.end}, valueOf(id), id});
         });
     }
 
