@@ -78,8 +78,8 @@ QString adviceOn(const Trace& trace, std::span<const ChainLink> chain)
     case Cause::Network:
         if (root.object == packetsInFlight)
             return "Look for lost packets and full queues between the two ends.";
-        return "Trace the other host too, with LTTng and " + eventNames(Tracer::Lttng, {Recordable::Packets}) +
-               " on both.";
+        return "Trace the other end too, with LTTng and " + eventNames(Tracer::Lttng, {Recordable::Packets}) +
+               " on each host.";
     case Cause::Unknown:
         return whatToRecord(trace.tracer, root.unseen);
     default:

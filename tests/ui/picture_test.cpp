@@ -6,6 +6,7 @@
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
 #include "tests/ui/row_helpers.h"
+#include "ui/cause_color.h"
 #include "ui/save_file.h"
 #include "ui/timeline/bar_labels.h"
 #include "ui/timeline/inspection.h"
@@ -149,6 +150,7 @@ private slots:
         const QStringList texts = textsIn(saved(view, "throttled.svg"));
         QCOMPARE(texts.count("likely throttled"), 1);
         QVERIFY(texts.contains("preempted"));
+        QVERIFY(test::pixelsOf(imageOf(view), causeColor(analysis::Cause::Throttled, Theme::light())) > width / 5);
     }
 
     void aRaisedWaitHasTheColourOfItsCause()

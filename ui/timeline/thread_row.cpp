@@ -39,17 +39,15 @@ ExplainedWait waitBehind(const Trace& trace, const Thread& thread, const Interva
 }
 
 /// The scheduler calls it preemption when a quota runs out, too.
-QString reasonOfCpuWait(const Trace& trace, ThreadId id, const Interval& wait)
+bool isLikelyThrottled(const Trace& trace, ThreadId id, TimeRange wait)
 {
-    const Time middle = wait.range.begin + wait.range.length() / 2;
+    const Time middle = wait.begin + wait.length() / 2;
     const SchedMark* placement = latestPlacement(trace.thread(id), middle);
     // Sharing out a wait for a busy CPU would cost too much for every frame.
-    if (placement && placement->cpu != CpuId::Unknown && trace.cpu(placement->cpu).threadAt(middle) == ThreadId::Idle) {
-        const std::vector<analysis::CpuHolder> holders = analysis::cpuHolders(trace, id, wait.range);
-        if (!holders.empty() && holders.front().example.isThrottled)
-            return "likely throttled";
-    }
-    return reasonName(trace.activity(wait.label).reason);
+    if (!placement || placement->cpu == CpuId::Unknown || trace.cpu(placement->cpu).threadAt(middle) != ThreadId::Idle)
+        return false;
+    const std::vector<analysis::CpuHolder> holders = analysis::cpuHolders(trace, id, wait);
+    return !holders.empty() && holders.front().example.isThrottled;
 }
 
 const RaisedWait* raisedWaitAt(const ViewState& view, ThreadId id, const Interval& interval)
@@ -66,6 +64,13 @@ void labelThreadStates(Canvas& canvas, const Scene& scene, ThreadId id, const Pi
     const TimeScale& scale = scene.scale;
     const bool isRaised = std::ranges::count(scene.view.raisedRows().threads, id) > 0;
     const SchedMark* labelledRun = nullptr;
+    const auto showCause = [&](analysis::Cause cause, TimeRange range, const QRectF& band, const QString& text) {
+        const QColor color = causeColor(cause, scene.colors);
+        canvas.fill(
+            {QPointF(scale.clampedX(range.begin), band.top()), QPointF(scale.clampedX(range.end), band.bottom())},
+            color);
+        writeOn(canvas, scale, range, band, text, textColorOn(color));
+    };
     const auto label = [&](const Interval& interval) {
         const State state = interval.state();
         const double height = bar.height() * heightOf(state);
@@ -81,15 +86,14 @@ void labelThreadStates(Canvas& canvas, const Scene& scene, ThreadId id, const Pi
         if (isOnCpu(state)) {
             writeOn(canvas, scale, interval.range, bar, text, barTextColor(scene.colors));
         } else if (state == State::WaitCpu) {
-            writeOn(canvas, scale, interval.range, bar.adjusted(0, bar.height() - height, 0, 0),
-                    reasonOfCpuWait(scene.trace(), id, interval), QColor(0x4a, 0x2a, 0x00));
+            const QRectF band = bar.adjusted(0, bar.height() - height, 0, 0);
+            if (isLikelyThrottled(scene.trace(), id, interval.range))
+                showCause(analysis::Cause::Throttled, interval.range, band, "likely throttled");
+            else
+                writeOn(canvas, scale, interval.range, band, reasonName(scene.trace().activity(interval.label).reason),
+                        QColor(0x4a, 0x2a, 0x00));
         } else if (const RaisedWait* wait = raisedWaitAt(scene.view, id, interval)) {
-            const TimeRange range = interval.range.clippedTo(wait->range);
-            const QColor color = causeColor(wait->cause, scene.colors);
-            canvas.fill(
-                {QPointF(scale.clampedX(range.begin), bar.top()), QPointF(scale.clampedX(range.end), bar.bottom())},
-                color);
-            writeOn(canvas, scale, range, bar, text, textColorOn(color));
+            showCause(wait->cause, interval.range.clippedTo(wait->range), bar, text);
         } else if (scale.clampedX(interval.range.end) - scale.clampedX(interval.range.begin) >
                    metrics().line * 0.5 * static_cast<double>(text.size() + 8)) {
             writeOn(canvas, scale, interval.range, bar.adjusted(0, 0, 0, -height), text,
