@@ -58,7 +58,7 @@ ExitStatus printLatencies(const Invocation& call)
             analysis::latencies(trace, kind, call.range, call.arguments.value("worst").toUInt(), filter);
         for (const QString& omission : report::latencyOmissions(trace, found, call.range, filter))
             tellUser("warning: " + report::latencyKindName(kind) + " latencies: " + omission);
-        report::Table table = call.arguments.isSet("worst")     ? report::worstCasesTable(trace, kind, found.all.worst)
+        report::Table table = call.arguments.isSet("worst")     ? report::worstCasesTable(trace, kind, found.worst)
                               : call.arguments.isSet("summary") ? report::latencySummaryTable(found)
                                                                 : report::latencyTable(trace, found);
         // The first kind is a wait, if any is, and its table has the most to show.

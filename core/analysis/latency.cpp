@@ -140,7 +140,7 @@ Latencies latencies(const Trace& trace, LatencyKind kind, TimeRange range, std::
         statistics.subject = subject;
     });
     ShownCases shown = joinedPicks(std::move(pickers));
-    result.all.worst = std::move(shown.worst);
+    result.worst = std::move(shown.worst);
     result.scatter = std::move(shown.scatter);
     std::ranges::sort(result.bySubject, {},
                       [](const LatencyStatistics& each) { return std::pair(-each.max, each.subject); });

@@ -86,11 +86,13 @@ struct Latencies {
     LatencyStatistics all;
     /// The one with the longest case first.
     std::vector<LatencyStatistics> bySubject;
+    /// Of all subjects together, longest first.
+    std::vector<LatencyCase> worst;
     /// Of all cases, as LatencyScatter thins them.
     std::vector<LatencyCase> scatter;
 };
 
-/// Keeps `worstCases` cases of all subjects together.
+/// Keeps `worstCases` of the worst cases.
 Latencies latencies(const Trace& trace, LatencyKind kind, TimeRange range, std::size_t worstCases,
                     const LatencyFilter& filter = {}, const std::stop_token& stop = {});
 

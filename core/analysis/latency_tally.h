@@ -40,8 +40,6 @@ struct LatencyStatistics {
     Duration total{};
     /// Ascending, without the empty bins.
     std::vector<LatencyBin> histogram;
-    /// Longest first. Only Latencies::all has them.
-    std::vector<LatencyCase> worst;
 
     Duration mean() const { return count > 0 ? total / count : 0ns; }
 };

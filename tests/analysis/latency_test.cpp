@@ -220,7 +220,7 @@ private slots:
                 });
                 const analysis::Latencies found = analysis::latencies(*trace, kind, trace->extent, 10);
                 compareWithSorting(found.all, all);
-                compareWorst(found.all.worst, all);
+                compareWorst(found.worst, all);
                 QCOMPARE(found.bySubject.size(), bySubject.size());
                 for (const analysis::LatencyStatistics& each : found.bySubject) {
                     const analysis::ShownCases cases =

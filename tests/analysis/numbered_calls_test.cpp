@@ -19,7 +19,7 @@ private slots:
         const analysis::Latencies found = analysis::latencies(*trace, analysis::LatencyKind::Syscall, trace->extent, 1);
         QCOMPARE(found.bySubject.size(), 2U);
         QCOMPARE(found.bySubject[0].total, 8ms);
-        QCOMPARE(trace->name(NameId{found.bySubject[0].worst.at(0).subject}), "syscall 451");
+        QCOMPARE(trace->name(NameId{found.worst.at(0).subject}), "syscall 451");
     }
 };
 

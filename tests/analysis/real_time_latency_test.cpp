@@ -122,9 +122,8 @@ private slots:
                 switching(90, 11, 1, 12, 15) + "95 0 syscall_entry_poll; 96 0 syscall_exit_poll;" +
                 switching(110, 12, 1, 10, -2));
         const report::Table table = report::showingOnly(
-            report::worstCasesTable(
-                *trace, analysis::LatencyKind::Wakeup,
-                analysis::latencies(*trace, analysis::LatencyKind::Wakeup, trace->extent, 1).all.worst),
+            report::worstCasesTable(*trace, analysis::LatencyKind::Wakeup,
+                                    analysis::latencies(*trace, analysis::LatencyKind::Wakeup, trace->extent, 1).worst),
             {"priority", "holders"});
         QCOMPARE(report::cellText(table.rows.at(0).cells[0], {}), "RT 1");
         QCOMPARE(report::cellText(table.rows.at(0).cells[1], {}),

@@ -167,7 +167,7 @@ private slots:
         const analysis::Latencies waits =
             analysis::latencies(trace, analysis::LatencyKind::CpuWait, window.view().analysedRange(), 1);
         QVERIFY(pressInTurn(window, "Ctrl+4; Ctrl+Tab; Down; Return"));
-        QCOMPARE(window.view().markedRange(), waits.all.worst.front().range);
+        QCOMPARE(window.view().markedRange(), waits.worst.front().range);
 
         // The column after the maximum is the total, and the first row that of all threads.
         QVERIFY(pressInTurn(window, ">; Down; Return"));

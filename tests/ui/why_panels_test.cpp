@@ -119,14 +119,15 @@ private slots:
             analysis::latencies(*m_chain, analysis::LatencyKind::Syscall, view.analysedRange(), 2);
         auto* worst = test::findNamed<ui::TableView>(panel, "Worst cases");
         test::clickRow(*worst, 1);
-        QCOMPARE(view.markedRange(), calls.all.worst.at(1).range);
-        QCOMPARE(view.selectedThread(), calls.all.worst.at(1).thread);
+        QCOMPARE(view.markedRange(), calls.worst.at(1).range);
+        QCOMPARE(view.selectedThread(), calls.worst.at(1).thread);
 
         test::clickRow(*test::findNamed<ui::TableView>(panel, "Latency statistics"), 3);
         QVERIFY(test::settle(panel));
         const analysis::LatencyStatistics& third = calls.bySubject.at(2);
-        QCOMPARE(view.markedRange(), third.worst.at(0).range);
-        QCOMPARE(worst->table().rows.at(0).place.range, third.worst.at(0).range);
+        const TimeRange longest = third.histogram.back().worst.range;
+        QCOMPARE(view.markedRange(), longest);
+        QCOMPARE(worst->table().rows.at(0).place.range, longest);
         QVERIFY(test::findNamed<ui::Chart>(panel, analysis::latencySubjectName(*m_chain, calls.kind, third.subject) +
                                                       ", by length"));
 

@@ -190,7 +190,7 @@ void LatencyPanel::refresh()
         const analysis::LatencyStatistics& chosen = result.answer->statisticsOf(result.row);
         analysis::ShownCases cases =
             result.row == 0
-                ? analysis::ShownCases{chosen.worst, result.answer->latencies.scatter}
+                ? analysis::ShownCases{result.answer->latencies.worst, result.answer->latencies.scatter}
                 : analysis::casesOfSubject(trace, kind, range, chosen.subject, shownWorstCases, filter, stop);
         result.scatter = std::move(cases.scatter);
         result.worst = shownWorstOf(report::worstCasesTable(trace, kind, cases.worst, stop), kind, result.row == 0);
