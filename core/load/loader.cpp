@@ -34,6 +34,13 @@ QString titleOf(const QString& path)
     return name.left(name.indexOf(".tar."));
 }
 
+/// A stream file opens its whole trace.
+QString openedBy(const QString& path)
+{
+    const QFileInfo info(path);
+    return info.isFile() && ctf::commonTraceFormat.recognises(path) ? info.path() : path;
+}
+
 class Loader {
 public:
     Loader(const LoadRequest& request, const LoadObserver& observer, const std::stop_token& stop)
@@ -139,7 +146,7 @@ private:
         QStringList titles;
         for (const QString& path : m_request.paths) {
             trace.paths << (path == standardInputPath ? standardInputName : absolutePath(path));
-            titles << titleOf(trace.paths.back());
+            titles << titleOf(openedBy(trace.paths.back()));
         }
         trace.title = titles.size() > 3 ? titles.front() + QStringLiteral(" and %1 more").arg(titles.size() - 1)
                                         : titles.join(" + ");

@@ -67,6 +67,13 @@ private slots:
         QCOMPARE(listing(m_folder->path()), before);
     }
 
+    void aFileOfATraceHasTheTitleOfItsFolder()
+    {
+        writeHost("run/kernel", {});
+        for (const char* path : {"run", "run/kernel", "run/kernel/metadata", "run/kernel/channel0_0"})
+            QCOMPARE(test::load({at(path)})->title, "run");
+    }
+
     void theIdentityNeverChanges()
     {
         writeHost("a", {});
