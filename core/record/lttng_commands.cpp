@@ -105,15 +105,4 @@ LttngCommands lttngCommands(const QString& session, const QString& folder, const
     return commands;
 }
 
-QStringList recordingScript(const QString& session, const QString& folder, const QString& workload,
-                            const TraceOptions& options, LttngDomains domains)
-{
-    const LttngCommands commands = lttngCommands(session, folder, options, domains);
-    const auto line = [](const QStringList& arguments) { return "lttng " + shellLine(arguments); };
-    QStringList lines{line(commands.create)};
-    for (const QStringList& arguments : commands.kernel + commands.userSpace)
-        lines << line(arguments);
-    return lines << line(commands.start) << workload << line(commands.destroy);
-}
-
 } // namespace stallview::record

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "core/record/shell.h"
 #include "core/record/trace_options.h"
+
+#include <QStringList>
 
 namespace stallview::record {
 
@@ -23,9 +24,5 @@ inline constexpr const char* mainChannel = "stallview";
 
 LttngCommands lttngCommands(const QString& session, const QString& folder, const TraceOptions& options,
                             LttngDomains domains);
-
-/// Lines for a shell that record `workload`, itself such a line, into the folder on this machine.
-QStringList recordingScript(const QString& session, const QString& folder, const QString& workload,
-                            const TraceOptions& options = {}, LttngDomains domains = LttngDomains::Kernel);
 
 } // namespace stallview::record

@@ -1,5 +1,6 @@
 #include "core/record/lttng_session.h"
 
+#include "core/record/shell.h"
 #include "core/record/snapshot_trim.h"
 #include "core/record/tool_process.h"
 
@@ -83,7 +84,12 @@ std::optional<Error> LttngSession::checkTracer() const
 
 QStringList LttngSession::script(const QString& folder, const QString& workload) const
 {
-    return recordingScript(m_name, folder, workload, m_options, m_domains);
+    const LttngCommands commands = lttngCommands(m_name, folder, m_options, m_domains);
+    const auto line = [](const QStringList& arguments) { return "lttng " + shellLine(arguments); };
+    QStringList lines{line(commands.create)};
+    for (const QStringList& arguments : commands.kernel + commands.userSpace)
+        lines << line(arguments);
+    return lines << line(commands.start) << workload << line(commands.destroy);
 }
 
 std::optional<Error> LttngSession::create(const QStringList& arguments) const

@@ -38,13 +38,13 @@ bool StopSignals::isAnyPending()
     return sigpending(&pending) == 0 && (sigismember(&pending, SIGINT) == 1 || sigismember(&pending, SIGTERM) == 1);
 }
 
-std::optional<StopSignals::Arrival> StopSignals::wait(std::chrono::milliseconds longest)
+std::optional<StopSignals::Arrival> StopSignals::wait()
 {
     sigset_t awaited = m_held;
     sigaddset(&awaited, SIGCHLD);
     sigset_t before;
     sigprocmask(SIG_BLOCK, &awaited, &before);
-    const timespec timeout{longest.count() / 1000, longest.count() % 1000 * 1'000'000};
+    constexpr timespec timeout{0, 200'000'000};
     siginfo_t arrived{};
     const int number = sigtimedwait(&awaited, &arrived, &timeout);
     sigprocmask(SIG_SETMASK, &before, nullptr);

@@ -2,7 +2,6 @@
 
 #include <QtGlobal>
 
-#include <chrono>
 #include <csignal>
 #include <optional>
 
@@ -28,8 +27,8 @@ public:
     bool takePending();
     /// Whether Ctrl+C or SIGTERM is being held back.
     static bool isAnyPending();
-    /// Returns nothing if the time has passed, or a child has ended.
-    std::optional<Arrival> wait(std::chrono::milliseconds longest = std::chrono::milliseconds(200));
+    /// Returns nothing after a fifth of a second, or when a child has ended.
+    std::optional<Arrival> wait();
 
     /// The mask that children must start with.
     const sigset_t& originalMask() const { return m_originalMask; }
