@@ -123,6 +123,14 @@ bool carryOver(const std::vector<Format1Bookmark>& old, StoredBookmarks& stored)
     return stored.bookmarks.size() > before;
 }
 
+Result<StoredBookmarks> storedAndCarriedOver(const Trace& trace)
+{
+    Result<StoredBookmarks> stored = readBookmarkFile(bookmarkFilePath(), parseBookmarks);
+    if (QStringList reportedOnReading; stored)
+        carryOver(format1BookmarksOf(trace, reportedOnReading), *stored);
+    return stored;
+}
+
 std::optional<Error> changeBookmarks(const Trace& trace, const std::function<void(StoredBookmarks&)>& edit)
 {
     const QString path = bookmarkFilePath();
@@ -136,11 +144,9 @@ std::optional<Error> changeBookmarks(const Trace& trace, const std::function<voi
         return failure(lock.error() == QLockFile::LockFailedError
                            ? "another program is changing them"
                            : "the folder cannot be written, or the disk is full");
-    Result<StoredBookmarks> stored = readBookmarkFile(path, parseBookmarks);
+    Result<StoredBookmarks> stored = storedAndCarriedOver(trace);
     if (!stored)
         return stored.error();
-    QStringList reportedOnReading;
-    carryOver(format1BookmarksOf(trace, reportedOnReading), *stored);
     edit(*stored);
     const QByteArray bytes = serializeBookmarks(*stored);
     if (const Result<StoredBookmarks> readBack = parseBookmarks(bytes); !readBack)
@@ -230,11 +236,9 @@ Result<std::size_t> exportBookmarks(const Trace& trace, const QString& path)
         return *error;
     if (QFileInfo(path).exists() && QFileInfo(path) == QFileInfo(bookmarkFilePath()))
         return Error{"cannot write " + path + ": it holds the bookmarks of all recordings. Choose another name"};
-    Result<StoredBookmarks> stored = readBookmarkFile(bookmarkFilePath(), parseBookmarks);
+    Result<StoredBookmarks> stored = storedAndCarriedOver(trace);
     if (!stored)
         return stored.error();
-    QStringList reportedOnReading;
-    carryOver(format1BookmarksOf(trace, reportedOnReading), *stored);
     const std::vector<PartGroup> groups = partGroupsOf(trace);
     // The anchors go as they are, so that a bookmark which comes back is the same to the nanosecond.
     std::erase_if(stored->bookmarks, [&](const StoredBookmark& each) { return !locate(each.anchors, groups); });
