@@ -1,6 +1,5 @@
 #include "app/command.h"
 #include "core/load/event_reader.h"
-#include "core/model/text.h"
 #include "core/report/event_tables.h"
 
 #include <csignal>

@@ -1,7 +1,6 @@
 #include "app/jvm_options.h"
 
 #include "core/model/recordable.h"
-#include "core/report/gc_tables.h"
 
 namespace stallview::app {
 

@@ -1,6 +1,6 @@
 #include "app/load_options.h"
 
-#include "app/command.h"
+#include "core/model/clock_time.h"
 #include "core/model/text.h"
 
 #include <QFileInfo>

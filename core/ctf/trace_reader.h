@@ -5,7 +5,6 @@
 #include "core/source/trace_source.h"
 #include "core/trackers/tracker_settings.h"
 
-#include <functional>
 #include <set>
 #include <stop_token>
 

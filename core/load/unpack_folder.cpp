@@ -1,7 +1,6 @@
 #include "core/load/unpack_folder.h"
 
 #include <cstdio>
-#include <limits>
 #include <mutex>
 #include <utility>
 

@@ -7,8 +7,6 @@
 #include "core/record/live_recording.h"
 #include "core/record/shell.h"
 
-#include <QDir>
-
 namespace stallview::record {
 namespace {
 

@@ -1,7 +1,6 @@
 #include "core/source/clock_fit.h"
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
 namespace stallview::source {

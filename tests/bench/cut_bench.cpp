@@ -2,8 +2,6 @@
 #include "tests/bench/bench.h"
 #include "tests/support/test_data.h"
 
-#include <QDir>
-
 namespace stallview::bench {
 namespace {
 

@@ -1,7 +1,6 @@
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
 
-#include <QFileInfo>
 #include <QTemporaryDir>
 #include <QtEndian>
 

@@ -1,5 +1,4 @@
 #include "tests/support/kernel_script.h"
-#include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
 #include "tests/support/trace_checks.h"
 

@@ -1,4 +1,3 @@
-#include "core/load/state_cache.h"
 #include "tests/support/event_helpers.h"
 #include "tests/support/numbered_trace.h"
 #include "tests/support/test_data.h"

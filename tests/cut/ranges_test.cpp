@@ -4,7 +4,7 @@
 #include "tests/support/test_registry.h"
 #include "tests/support/trace_checks.h"
 
-#include <QDir>
+#include <QFileInfo>
 #include <QRegularExpression>
 
 #include <random>
