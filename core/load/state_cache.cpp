@@ -29,7 +29,7 @@ std::uint64_t hashOf(QByteArrayView bytes)
     return XXH3_64bits(bytes.data(), bytes.size());
 }
 
-/// Changes with any write to the file: unlike the modification time, the change time cannot be set back.
+/// Unlike the modification time, the change time cannot be set back.
 QByteArray fingerprintOf(const struct stat& status)
 {
     const std::array<std::int64_t, 6> parts{std::int64_t(status.st_ino), status.st_size,        status.st_mtim.tv_sec,

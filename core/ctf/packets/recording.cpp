@@ -39,12 +39,10 @@ QString hostName(const Source& source)
 kernel::HostSetup hostSetup(const Source& source)
 {
     const Metadata& metadata = source.metadata;
-    kernel::HostSetup host{
-        hostName(source), QVersionNumber::fromString(metadata.env("kernel_release") + metadata.env("release")),
-        QVersionNumber::fromString(metadata.env("tracer_major") + '.' + metadata.env("tracer_minor") + '.' +
-                                   metadata.env("tracer_patchlevel")),
-        metadata.isPerf() ? kernel::Tracepoints::Kernel : kernel::Tracepoints::Lttng};
-    return host;
+    return {hostName(source), QVersionNumber::fromString(metadata.env("kernel_release") + metadata.env("release")),
+            QVersionNumber::fromString(metadata.env("tracer_major") + '.' + metadata.env("tracer_minor") + '.' +
+                                       metadata.env("tracer_patchlevel")),
+            metadata.isPerf() ? kernel::Tracepoints::Kernel : kernel::Tracepoints::Lttng};
 }
 
 void addCpus(kernel::HostSetup& host, const Source& source)
