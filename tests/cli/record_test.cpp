@@ -169,7 +169,7 @@ private slots:
         QProcess process;
         QVERIFY(startRecording(process, R"(trap 'sleep 0.2; touch "$MOCK/tidied"; exit' INT TERM HUP
                                            touch "$MOCK/began"; while sleep 0.05; do :; done)"));
-        kill(static_cast<pid_t>(process.processId()), number);
+        sendSignal(process, number);
         QVERIFY(process.waitForFinished());
         QCOMPARE(process.exitStatus(), QProcess::NormalExit);
         QCOMPARE(process.exitCode(), 0);
@@ -191,7 +191,7 @@ private slots:
         QVERIFY(startRecording(process, R"(trap '' TERM; touch "$MOCK/began"
                                            while [ -e "$MOCK/began" ]; do sleep 0.05; done)"));
         QCOMPARE(sessions().size(), 2);
-        kill(static_cast<pid_t>(process.processId()), number);
+        sendSignal(process, number);
         QTRY_COMPARE_WITH_TIMEOUT(sessions(), QStringList("theirs"), 30'000);
         QFile::remove(path("began"));
         QTRY_COMPARE_WITH_TIMEOUT(process.state(), QProcess::NotRunning, 30'000);

@@ -1,5 +1,6 @@
 #include "tests/core/babeltrace_comparison.h"
 
+#include "core/model/text_scanning.h"
 #include "tests/support/event_helpers.h"
 #include "tests/support/test_data.h"
 
@@ -10,14 +11,6 @@
 
 namespace stallview::test {
 namespace {
-
-bool consume(std::string_view& text, std::string_view prefix)
-{
-    if (!text.starts_with(prefix))
-        return false;
-    text.remove_prefix(prefix.size());
-    return true;
-}
 
 std::string_view takeUntil(std::string_view& text, const char* enders)
 {
@@ -37,25 +30,28 @@ public:
         m_text = text;
         m_json = json;
         bool isEqual = expect("", "{");
-        for (bool isFirst = true; isEqual && scopes-- > 0; consume(m_printed, ", "))
+        for (bool isFirst = true; isEqual && scopes-- > 0; takeText(m_printed, ", "))
             isEqual = members(isFirst);
         return isEqual && m_text.empty() && m_json == "}";
     }
 
 private:
-    bool expect(std::string_view text, std::string_view json) { return consume(m_text, text) && consume(m_json, json); }
+    bool expect(std::string_view text, std::string_view json)
+    {
+        return takeText(m_text, text) && takeText(m_json, json);
+    }
 
     bool members(bool& isFirst)
     {
-        if (!consume(m_printed, "{ "))
+        if (!takeText(m_printed, "{ "))
             return false;
-        while (!consume(m_printed, "}")) {
+        while (!takeText(m_printed, "}")) {
             const std::string name(takeUntil(m_printed, " "));
-            if (!(std::exchange(isFirst, false) || expect(", ", ",")) || !consume(m_printed, " = ") ||
+            if (!(std::exchange(isFirst, false) || expect(", ", ",")) || !takeText(m_printed, " = ") ||
                 !expect(name + '=', '"' + name + "\":") || !value())
                 return false;
-            consume(m_printed, ",");
-            consume(m_printed, " ");
+            takeText(m_printed, ",");
+            takeText(m_printed, " ");
         }
         return true;
     }
@@ -64,16 +60,16 @@ private:
     {
         if (m_printed.starts_with('"'))
             return string();
-        if (consume(m_printed, "[ "))
+        if (takeText(m_printed, "[ "))
             return elements();
-        if (consume(m_printed, "( "))
+        if (takeText(m_printed, "( "))
             return enumeration();
         if (!m_printed.starts_with("{ "))
             return number();
         // A variant is its option in braces, without a name.
         const char first = m_printed[2];
         if (first != '}' && first != '_' && !std::isalpha(first))
-            return consume(m_printed, "{ ") && value() && consume(m_printed, " }");
+            return takeText(m_printed, "{ ") && value() && takeText(m_printed, " }");
         bool isFirst = true;
         return expect("{", "{") && members(isFirst) && expect("}", "}");
     }
@@ -81,10 +77,10 @@ private:
     bool elements()
     {
         bool isEqual = expect("[", "[");
-        for (int i = 0; isEqual && !consume(m_printed, "]"); ++i) {
-            isEqual = (i == 0 || expect(", ", ",")) && consume(m_printed, '[' + std::to_string(i) + "] = ") && value();
-            consume(m_printed, ",");
-            consume(m_printed, " ");
+        for (int i = 0; isEqual && !takeText(m_printed, "]"); ++i) {
+            isEqual = (i == 0 || expect(", ", ",")) && takeText(m_printed, '[' + std::to_string(i) + "] = ") && value();
+            takeText(m_printed, ",");
+            takeText(m_printed, " ");
         }
         return isEqual && expect("]", "]");
     }
@@ -93,7 +89,7 @@ private:
     {
         const std::string_view labels = m_printed.substr(0, m_printed.find(" : container = "));
         m_printed.remove_prefix(labels.size());
-        if (!consume(m_printed, " : container = ") || !number() || !consume(m_printed, " )"))
+        if (!takeText(m_printed, " : container = ") || !number() || !takeText(m_printed, " )"))
             return false;
         // Several labels are a set, which babeltrace2 2.1 prints in braces and in another order.
         const auto setOf = [](std::string_view text, const char* separator) {
@@ -103,8 +99,8 @@ private:
             return names;
         };
         return labels == "<unknown>" ||
-               (consume(m_text, " (") && setOf(takeUntil(m_text, ")"), " | ") == setOf(labels, ", ") &&
-                consume(m_text, ")"));
+               (takeText(m_text, " (") && setOf(takeUntil(m_text, ")"), " | ") == setOf(labels, ", ") &&
+                takeText(m_text, ")"));
     }
 
     bool string()
@@ -112,8 +108,8 @@ private:
         std::string bytes;
         for (m_printed.remove_prefix(1); !m_printed.empty() && m_printed[0] != '"'; m_printed.remove_prefix(1)) {
             constexpr std::string_view letters = "abefnrtv";
-            const bool isEscape = consume(m_printed, "\\");
-            if (isEscape && consume(m_printed, "x")) {
+            const bool isEscape = takeText(m_printed, "\\");
+            if (isEscape && takeText(m_printed, "x")) {
                 bytes += char(std::stoi(std::string(m_printed.substr(0, 2)), nullptr, 16));
                 m_printed.remove_prefix(1);
             } else if (const std::size_t at = letters.find(m_printed[0]); isEscape && at != letters.npos) {
@@ -130,14 +126,14 @@ private:
         if (ours.size() == 2 && m_earlier.contains(bytes))
             bytes.clear();
         m_earlier.insert(bytes);
-        return consume(m_printed, "\"") && expect(ours, ours) &&
+        return takeText(m_printed, "\"") && expect(ours, ours) &&
                QJsonDocument::fromJson(QByteArray::fromStdString('[' + ours + ']'))[0] == QString::fromStdString(bytes);
     }
 
     bool number()
     {
         const QByteArray printed = QByteArray::fromStdString(std::string(takeUntil(m_printed, ", "))).toLower();
-        if (!consume(m_text, printed.toStdString()))
+        if (!takeText(m_text, printed.toStdString()))
             return false;
         const std::string_view ours = takeUntil(m_json, ",]}");
         if (printed.size() == 1 || !printed.startsWith('0') || printed.contains('.'))
@@ -158,10 +154,10 @@ private:
 bool printsAlike(std::string_view line, const EventRecord& text, const EventRecord& json,
                  std::set<std::string>& earlierStrings)
 {
-    if (!consume(line, text.name.toStdString() + ": ") ||
-        !consume(line, "{ cpu_id = " + std::to_string(text.cpuNumber.value_or(-1)) + " }"))
+    if (!takeText(line, text.name.toStdString() + ": ") ||
+        !takeText(line, "{ cpu_id = " + std::to_string(text.cpuNumber.value_or(-1)) + " }"))
         return false;
-    consume(line, ", ");
+    takeText(line, ", ");
     // Either context may be missing, and so may the payload.
     for (const int contexts : {0, 1, 2}) {
         std::string_view rest = line;

@@ -119,8 +119,7 @@ private slots:
                           .arg(at + 5)
                           .arg(at + 8)
                           .arg(at + 10);
-        const TracePtr trace = test::traceOfScript(script.replace(" @", hasContext ? " [tid=5] " : " "),
-                                                   {.contextFields = hasContext ? 1U : 0U});
+        const TracePtr trace = test::traceOfScript(script.replace(" @", hasContext ? " [tid=5] " : " "));
         const StateTotals server = threadOf(*trace, 5).states.totals(trace->extent);
         QCOMPARE(server.onCpu(), hasContext ? 100ns : 0ns);
         QCOMPARE(server[State::Unknown], trace->extent.length() - server.onCpu());
@@ -134,8 +133,7 @@ private slots:
     {
         const TracePtr trace = test::traceOfScript(
             "0 0 [tid=5 pid=4] syscall_entry_poll; 90 0 [tid=5 pid=4] syscall_exit_poll;"
-            "91 0 [tid=5 pid=4] lttng_statedump_process_state tid=6 pid=6 status=5; 99 0 [tid=5 pid=4] end",
-            {.contextFields = 2});
+            "91 0 [tid=5 pid=4] lttng_statedump_process_state tid=6 pid=6 status=5; 99 0 [tid=5 pid=4] end");
         QCOMPARE(test::told(*trace, trace->cpus[0].states), "0 unknown");
         QVERIFY(!threadOf(*trace, 6).hasStates());
         QCOMPARE(threadOf(*trace, 5).pid, Tid{4});
@@ -153,10 +151,10 @@ private slots:
 
     void aContextGivesTheProcess()
     {
-        const TracePtr byPid = test::traceOfScript("0 0 [pid=4] switch 5>0/1", {.contextFields = 1});
+        const TracePtr byPid = test::traceOfScript("0 0 [pid=4] switch 5>0/1");
         QCOMPARE(threadOf(*byPid, 5).pid, Tid{4});
-        const TracePtr byVpid = test::traceOfScript(
-            "0 0 [vpid=4 vtid=5] switch 5>6/1; 9 0 [vpid=1 vtid=2] switch 6>0/1", {.contextFields = 2});
+        const TracePtr byVpid =
+            test::traceOfScript("0 0 [vpid=4 vtid=5] switch 5>6/1; 9 0 [vpid=1 vtid=2] switch 6>0/1");
         QCOMPARE(threadOf(*byVpid, 5).pid, Tid{4});
         QCOMPARE(threadOf(*byVpid, 6).pid, Tid::Unknown);
     }
@@ -185,7 +183,7 @@ private slots:
                           "0 0 switch 5>6/1; 1 0 lttng_statedump_process_pid_ns tid=6 vtid=2 ns_level=1;"
                           "10 0 switch 6>7/1; 99 0 end");
         test::writeScript(folder.filePath("ust"), "50 0 [" + context + "] app:tick",
-                          {.session = 2, .tracer = "lttng-ust", .domain = "ust", .contextFields = 3});
+                          {.session = 2, .tracer = "lttng-ust", .domain = "ust"});
         const TracePtr trace = test::load({folder.path()});
         QCOMPARE(trace->lanes.size(), 1U);
         QTEST(trace->threadName(trace->lanes[0].info.thread), "thread");

@@ -10,13 +10,6 @@ class StateRulesTest : public QObject {
 
     static TracePtr traceOf(const QString& script) { return test::traceOfScript("0 0 begin;" + script + ";100 0 end"); }
 
-    static QString lossOnCpu(int cpu, int from, int until)
-    {
-        // The loss counts from the ninth event before the packet's end.
-        return QStringLiteral("%1 %2 filler;").arg(from).arg(cpu).repeated(9) +
-               QStringLiteral("%1 %2 lose;").arg(until).arg(cpu);
-    }
-
 private slots:
     void statesOfThreadFive_data()
     {
@@ -106,19 +99,19 @@ private slots:
             << "0 unknown; 10 running; 50 running; 70 blocked sleeping";
         QTest::newRow("on two CPUs, and never leaving the first") << "10 0 switch 0>5/0; 50 1 switch 0>5/0"
                                                                   << "0 unknown; 10 unknown; 50 running";
-        QTest::newRow("a loss while it runs") << "10 0 switch 0>5/0;" + lossOnCpu(0, 30, 60) + "70 0 switch 5>0/1"
+        QTest::newRow("a loss while it runs") << "10 0 switch 0>5/0; 30 0 loss 60; 70 0 switch 5>0/1"
                                               << "0 unknown; 10 running; 30 unknown; 70 blocked sleeping";
         QTest::newRow("a loss on its CPU while it sleeps")
-            << ranThenSlept + lossOnCpu(0, 30, 60) + "70 1 waking 5@0"
+            << ranThenSlept + "30 0 loss 60; 70 1 waking 5@0"
             << "0 unknown; 10 running; 20 blocked sleeping; 30 unknown; 70 wait-cpu woken";
         QTest::newRow("a loss elsewhere, found as it was left")
-            << ranThenSlept + lossOnCpu(1, 30, 60) + "70 1 waking 5@0"
+            << ranThenSlept + "30 1 loss 60; 70 1 waking 5@0"
             << "0 unknown; 10 running; 20 blocked sleeping; 70 wait-cpu woken";
         QTest::newRow("a loss elsewhere, found moved")
-            << ranThenSlept + lossOnCpu(1, 30, 60) + "70 1 waking 5@1"
+            << ranThenSlept + "30 1 loss 60; 70 1 waking 5@1"
             << "0 unknown; 10 running; 20 blocked sleeping; 30 unknown; 70 wait-cpu woken";
-        QTest::newRow("a loss elsewhere, never seen again")
-            << ranThenSlept + lossOnCpu(1, 30, 60) << "0 unknown; 10 running; 20 blocked sleeping; 30 unknown";
+        QTest::newRow("a loss elsewhere, never seen again") << ranThenSlept + "30 1 loss 60;"
+                                                            << "0 unknown; 10 running; 20 blocked sleeping; 30 unknown";
     }
 
     void statesOfThreadFive()

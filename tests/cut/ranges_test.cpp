@@ -175,17 +175,7 @@ class RangesTest : public QObject {
     }
 
 private slots:
-    void holdsTheRangeAndClaimsNothingElse_data()
-    {
-        QTest::addColumn<QString>("folder");
-        QTest::newRow("two-channels") << recording("two-channels");
-    }
-
-    void holdsTheRangeAndClaimsNothingElse()
-    {
-        QFETCH(QString, folder);
-        checkRanges(folder, 1, false);
-    }
+    void holdsTheRangeAndClaimsNothingElse() { checkRanges(recording("two-channels"), 1, false); }
 
     void doesSoForTheReferenceRecordings_data()
     {

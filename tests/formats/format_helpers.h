@@ -19,12 +19,7 @@ public:
         return path;
     }
     TracePtr open(const QByteArray& bytes) { return load({pathOf(bytes)}); }
-    /// Empty if it opens.
-    QString refusalOf(const QByteArray& bytes)
-    {
-        const Result<TracePtr> trace = load::loadTrace({.paths = {pathOf(bytes)}, .useCache = false});
-        return trace ? QString() : trace.error().message;
-    }
+    QString refusalOf(const QByteArray& bytes) { return failureOf({pathOf(bytes)}); }
 
 private:
     QString m_name;

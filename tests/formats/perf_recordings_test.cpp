@@ -74,8 +74,7 @@ private slots:
     void eventsEqualPerfScripts()
     {
         SKIP_WITHOUT(nativeFolder());
-        const std::vector<EventRecord> events =
-            eventsOf(readerOf(native()), {.range = wholeOf(*native()), .style = FieldStyle::Json});
+        const std::vector<EventRecord> events = allEventsOf(native(), FieldStyle::Json);
         const QRegularExpression line(R"( -?\d+/(-?\d+) +\[(\d+)\] +(\d+)\.(\d{9}): +(?:\d+ +)?(\S+): (.*))");
         const QRegularExpression field(R"(\b(\w*(?:pid|prio|comm|cpu)|runtime|irq|vec|filename)=(\S+))");
         std::size_t count = 0;
@@ -109,8 +108,7 @@ private slots:
             for (std::size_t i = 0; i < set.samples.size(); ++i)
                 stacks[{set.samples[i].time, set.kind}] = set.samples[i].stack;
         }
-        const std::vector<EventRecord> events =
-            eventsOf(readerOf(native()), {.range = wholeOf(trace), .style = FieldStyle::Text});
+        const std::vector<EventRecord> events = allEventsOf(native());
         const QStringList printed = nativeText("perf-script.txt").split("\n\n", Qt::SkipEmptyParts);
         QCOMPARE(std::size_t(printed.size()), events.size());
         std::size_t compared = 0;
