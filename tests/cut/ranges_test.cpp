@@ -140,42 +140,40 @@ class RangesTest : public QObject {
         }
     }
 
-    static void checkRanges(const QString& folder, int ranges, bool alsoOpensRange)
+    static void checkRandomRange(const QString& folder, bool alsoOpensRange)
     {
         const TracePtr whole = load({folder});
         // It does not correct the clocks of other hosts, and before 2.1 it reads no CTF 2.
         const std::optional<QByteArrayList> printed =
             whole->hosts.size() == 1 ? babeltraceLinesOf(folder) : std::nullopt;
         std::mt19937 random(qHash(QFileInfo(folder).fileName(), qEnvironmentVariableIntValue("STALLVIEW_SEED")));
-        for (int i = 0; i < ranges && !QTest::currentTestFailed(); ++i) {
-            const TimeRange range = randomRange(*whole, random);
-            qInfo("--from %lld --to %lld", qlonglong(toNs(range.begin)), qlonglong(toNs(range.end)));
-            const QTemporaryDir home;
-            saveCut({folder}, range, home.filePath("cut"));
-            if (printed || whole->hosts.size() > 1) {
-                const std::optional<QByteArrayList> ofCut = babeltraceLinesOf(home.filePath("cut"));
-                QVERIFY(ofCut);
-                QVERIFY(!printed || !sortedLinesIn(*printed, range).isEmpty());
-                QVERIFY(!printed || sortedLinesIn(*ofCut, range) == sortedLinesIn(*printed, range));
-            }
-            const TracePtr cut = load({home.filePath("cut")});
-            checkPart(cut, whole, range);
-            checkJvms(*cut, *whole, true);
-            if (warningsOf(*whole).isEmpty())
-                QCOMPARE(warningsOf(*cut), "");
-            if (alsoOpensRange && !QTest::currentTestFailed()) {
-                const TracePtr opened = loadRange({folder}, range);
-                checkPart(opened, whole, range);
-                checkJvms(*opened, *whole, false);
-                QCOMPARE(opened->lostEvents, cut->lostEvents);
-                for (std::size_t cpu = 0; cpu < cut->cpus.size(); ++cpu)
-                    QCOMPARE(cut->cpus[cpu].states.totals(range), opened->cpus.at(cpu).states.totals(range));
-            }
+        const TimeRange range = randomRange(*whole, random);
+        qInfo("--from %lld --to %lld", qlonglong(toNs(range.begin)), qlonglong(toNs(range.end)));
+        const QTemporaryDir home;
+        saveCut({folder}, range, home.filePath("cut"));
+        if (printed || whole->hosts.size() > 1) {
+            const std::optional<QByteArrayList> ofCut = babeltraceLinesOf(home.filePath("cut"));
+            QVERIFY(ofCut);
+            QVERIFY(!printed || !sortedLinesIn(*printed, range).isEmpty());
+            QVERIFY(!printed || sortedLinesIn(*ofCut, range) == sortedLinesIn(*printed, range));
+        }
+        const TracePtr cut = load({home.filePath("cut")});
+        checkPart(cut, whole, range);
+        checkJvms(*cut, *whole, true);
+        if (warningsOf(*whole).isEmpty())
+            QCOMPARE(warningsOf(*cut), "");
+        if (alsoOpensRange && !QTest::currentTestFailed()) {
+            const TracePtr opened = loadRange({folder}, range);
+            checkPart(opened, whole, range);
+            checkJvms(*opened, *whole, false);
+            QCOMPARE(opened->lostEvents, cut->lostEvents);
+            for (std::size_t cpu = 0; cpu < cut->cpus.size(); ++cpu)
+                QCOMPARE(cut->cpus[cpu].states.totals(range), opened->cpus.at(cpu).states.totals(range));
         }
     }
 
 private slots:
-    void holdsTheRangeAndClaimsNothingElse() { checkRanges(recording("two-channels"), 1, false); }
+    void holdsTheRangeAndClaimsNothingElse() { checkRandomRange(recording("two-channels"), false); }
 
     void doesSoForTheReferenceRecordings_data()
     {
@@ -189,7 +187,7 @@ private slots:
     void doesSoForTheReferenceRecordings()
     {
         QFETCH(QString, folder);
-        checkRanges(folder, 1, true);
+        checkRandomRange(folder, true);
     }
 };
 
