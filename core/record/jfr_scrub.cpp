@@ -9,17 +9,23 @@
 namespace stallview::record {
 namespace {
 
-bool scrubFile(QFile& device)
+/// Says why secrets may be left in it, or returns nothing.
+QString scrubFile(QFile& device)
 {
+    if (!device.open(QIODevice::ReadWrite | QIODevice::ExistingOnly | QIODevice::Unbuffered))
+        return device.errorString();
     jvm::JfrFile file(device);
+    qint64 unchecked = device.size();
     for (std::size_t offset = 0; const std::optional<jvm::JfrHeader> header = file.headerAt(offset);) {
         const jvm::FileBytes read = file.readChunk(offset, *header);
-        const QByteArray bytes = jvm::chunkWithoutSecrets({read.data(), std::ssize(read)}).bytes;
-        if (bytes.isEmpty() || !device.seek(qint64(offset)) || device.write(bytes) != bytes.size())
-            return false;
+        const jvm::CleanedChunk clean = jvm::chunkWithoutSecrets({read.data(), std::ssize(read)});
+        if (read.empty() || !device.seek(qint64(offset)) || device.write(clean.bytes) != clean.bytes.size())
+            return device.errorString();
+        if (clean.isChecked && read.size() == header->chunkSize)
+            unchecked -= clean.bytes.size();
         offset += read.size();
     }
-    return true;
+    return unchecked > 0 ? "some of it is damaged or unfinished, and may still hold them" : "";
 }
 
 } // namespace
@@ -28,13 +34,16 @@ std::optional<Error> scrubFolder(const QString& folder)
 {
     // JFR's names for a dump and for a repository's chunk. A file that the command named itself is the user's.
     const QStringList patterns{"hotspot-pid-*.jfr", "????_??_??_??_??_??*.jfr"};
+    QStringList failures;
     for (QDirIterator files(folder, patterns, QDir::Files | QDir::NoSymLinks, QDirIterator::Subdirectories);
          files.hasNext();) {
         QFile file(files.next());
-        if (!file.open(QIODevice::ReadWrite | QIODevice::ExistingOnly | QIODevice::Unbuffered) || !scrubFile(file))
-            return Error{"cannot clear " + file.fileName() + " of the JVM's arguments: " + file.errorString()};
+        if (const QString why = scrubFile(file); !why.isEmpty())
+            failures << "cannot clear " + file.fileName() + " of the JVM's arguments: " + why;
     }
-    return {};
+    if (failures.isEmpty())
+        return {};
+    return Error{failures.join('\n')};
 }
 
 } // namespace stallview::record

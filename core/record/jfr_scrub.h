@@ -9,7 +9,8 @@
 
 namespace stallview::record {
 
-/// Overwrites those texts in the JFR files that JVMs have left in a recording's folder.
+/// Overwrites those texts in the JFR files that JVMs have left in a recording's folder. The error names each
+/// file that may still hold some.
 std::optional<Error> scrubFolder(const QString& folder);
 
 } // namespace stallview::record

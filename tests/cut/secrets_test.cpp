@@ -2,6 +2,7 @@
 #include "core/jvm/logs/clean_log.h"
 #include "core/load/jvm_file.h"
 #include "core/model/jvm.h"
+#include "core/record/jfr_scrub.h"
 #include "tests/jvm/planted_secrets.h"
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
@@ -68,6 +69,24 @@ private slots:
         damaged.replace(damaged.indexOf("Main --") - 20, 20, QByteArray(20, '\xff'));
         const QByteArray clean = withoutSecrets(damaged + flight + flight.chopped(flight.size() / 2));
         QCOMPARE(clean, withoutSecrets(flight));
+    }
+
+    void aRecordedFolderIsClearedAndWhatCannotBeIsNamed()
+    {
+        const QTemporaryDir folder;
+        const QByteArray flight = flightWithSecrets();
+        const QString sound = folder.filePath("hotspot-pid-1.jfr");
+        writeFile(sound, flight + flight);
+        writeFile(folder.filePath("hotspot-pid-2.jfr"), "");
+        QVERIFY(!record::scrubFolder(folder.path()));
+        QCOMPARE(readFile(sound), withoutSecrets(flight + flight));
+
+        writeFile(sound, flight);
+        writeFile(folder.filePath("hotspot-pid-3.jfr"), flight.chopped(flight.size() / 2));
+        writeFile(folder.filePath("hotspot-pid-4.jfr"), flight + plantedSecret.toUtf8());
+        const QString message = record::scrubFolder(folder.path()).value_or(Error()).message;
+        QVERIFY2(message.contains("pid-3.jfr") && message.contains("pid-4.jfr") && !message.contains("pid-1.jfr"),
+                 qPrintable(message));
     }
 
     void dropsTheCommandLineFromALog_data()
