@@ -11,6 +11,8 @@
 #include "ui/timeline/picture.h"
 #include "ui/timeline/row_shape.h"
 
+#include <QTextDocument>
+
 namespace stallview::ui {
 namespace {
 
@@ -121,6 +123,18 @@ private slots:
             QCOMPARE(step(Direction::Next), expected);
         for (const char* expected : {"3", "2", "1", "1"})
             QCOMPARE(step(Direction::Previous), expected);
+    }
+
+    void aCountersNameStaysTextInItsToolTip()
+    {
+        const QString name = "<b>depth</b> &amp;";
+        ViewState view;
+        view.setTrace(traceWithLanes([&](Trace& trace, LaneSetBuilder& lanes) {
+            lanes.addCounter({"a", name, ThreadId{0}}, {}).set(trace.extent.begin, 3);
+        }));
+        QTextDocument toolTip;
+        toolTip.setHtml(barToolTip(view, RowId::ofCounter(LaneId{0}), view.visibleRange(), view.origin()));
+        QVERIFY2(toolTip.toPlainText().contains(name), qPrintable(toolTip.toPlainText()));
     }
 
     void aPinnedLaneIsFollowedThroughAReload()

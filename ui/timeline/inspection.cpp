@@ -11,9 +11,9 @@
 namespace stallview::ui {
 namespace {
 
-QString toolTipLine(const QString& title, const QString& value)
+QString toolTipLine(const QString& titleHtml, const QString& value)
 {
-    return "<tr><td style='padding-right:12px; color:" + theme().mutedText.name() + "'>" + title + "</td><td>" +
+    return "<tr><td style='padding-right:12px; color:" + theme().mutedText.name() + "'>" + titleHtml + "</td><td>" +
            value.toHtmlEscaped() + "</td></tr>";
 }
 
@@ -27,7 +27,7 @@ QString toolTipOf(const std::vector<report::Figure>& figures, const QString& mor
     QString html = "<table style='white-space:pre'><tr><td colspan=2 style='padding-bottom:3px'><b>" +
                    valueOf(figures.front()).toHtmlEscaped() + "</b></td></tr>";
     for (const report::Figure& figure : std::span(figures).subspan(1))
-        html += toolTipLine(figure.name.title, valueOf(figure));
+        html += toolTipLine(figure.name.title.toHtmlEscaped(), valueOf(figure));
     return html + moreLines + "</table>";
 }
 
