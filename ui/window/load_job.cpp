@@ -24,6 +24,11 @@ private:
 
 } // namespace
 
+load::LoadRequest requestFor(const QStringList& paths, const load::LoadRequest& other)
+{
+    return {.paths = paths, .jobs = other.jobs, .useCache = other.useCache, .symbolFolders = other.symbolFolders};
+}
+
 void yieldToWindow()
 {
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, id_t(getpid())) + 5);

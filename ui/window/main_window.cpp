@@ -49,12 +49,6 @@ QString lastFolder()
     return QDir::currentPath();
 }
 
-/// With those of the other request's options that are not about its recording.
-load::LoadRequest requestFor(const QStringList& paths, const load::LoadRequest& other)
-{
-    return {.paths = paths, .jobs = other.jobs, .useCache = other.useCache, .symbolFolders = other.symbolFolders};
-}
-
 bool isOlder(const Trace& trace, const Trace& than)
 {
     return dayClockOf(trace) != DayClock::None && dayClockOf(than) != DayClock::None &&

@@ -5,11 +5,11 @@
 #include "ui/save_file.h"
 #include "ui/widgets.h"
 #include "ui/window/dialogs.h"
+#include "ui/window/load_job.h"
 #include "ui/window/small_dialog.h"
 
 #include <QFileDialog>
 #include <QFormLayout>
-#include <QLabel>
 #include <QLineEdit>
 
 namespace stallview::ui {
@@ -71,7 +71,7 @@ bool askForRangeToOpen(load::LoadRequest& request, QWidget* parent)
     if (dialog.exec() != QDialog::Accepted)
         return false;
     if (path->text() != known)
-        request = {.paths = {path->text()}, .jobs = request.jobs, .useCache = request.useCache};
+        request = requestFor({path->text()}, request);
     const bool isWhole = from->text().isEmpty() && to->text().isEmpty();
     request.range = isWhole ? nullptr : load::rangeBetween(from->text(), to->text());
     return true;
