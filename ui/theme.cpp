@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QFile>
+#include <QFontDatabase>
 #include <QPalette>
 #include <QProxyStyle>
 #include <QScopedValueRollback>
@@ -198,6 +199,13 @@ QFont scaledFont(double factor, QFont::Weight weight)
     else
         font.setPixelSize(qRound(font.pixelSize() * factor));
     font.setWeight(weight);
+    return font;
+}
+
+QFont fixedWidthFont(double factor)
+{
+    QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    font.setPointSizeF(scaledFont(factor).pointSizeF());
     return font;
 }
 

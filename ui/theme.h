@@ -57,6 +57,8 @@ QColor textColorOn(const QColor& background);
 
 /// The application's font, scaled.
 QFont scaledFont(double factor, QFont::Weight weight = QFont::Normal);
+/// The system's font of fixed width, at the size of that.
+QFont fixedWidthFont(double factor);
 
 enum class ThemeChoice : std::uint8_t { System, Light, Dark };
 

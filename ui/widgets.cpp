@@ -5,9 +5,9 @@
 
 #include <QAction>
 #include <QClipboard>
-#include <QFontDatabase>
 #include <QGuiApplication>
 #include <QHBoxLayout>
+#include <QLineEdit>
 #include <QRegularExpression>
 #include <QToolButton>
 #include <QToolTip>
@@ -61,6 +61,16 @@ QString plainToolTip(const QString& text)
     return text.isEmpty() ? text : "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
 }
 
+QLineEdit* searchBox(const QString& name, const QString& placeholder)
+{
+    auto* box = new QLineEdit;
+    box->setAccessibleName(name);
+    box->setPlaceholderText(placeholder);
+    box->setClearButtonEnabled(true);
+    box->addAction(themedIcon("search"), QLineEdit::LeadingPosition);
+    return box;
+}
+
 QTabBar* innerTabs(const QString& name, const QStringList& titles)
 {
     auto* tabs = new QTabBar;
@@ -76,9 +86,7 @@ QTabBar* innerTabs(const QString& name, const QStringList& titles)
 CommandBox::CommandBox(const QString& command) : m_text(plainLabel())
 {
     setProperty("role", "command");
-    QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
-    fixed.setPointSizeF(scaledFont(0.95).pointSizeF());
-    m_text->setFont(fixed);
+    m_text->setFont(fixedWidthFont(0.95));
     m_text->setMinimumWidth(80);
     m_text->setTextFormat(Qt::RichText);
     // What is shown holds invisible break points and hyphens that do not break, which must not reach a shell.

@@ -7,6 +7,8 @@
 
 #include <functional>
 
+class QLineEdit;
+
 namespace stallview::ui {
 
 enum class LabelRole : std::uint8_t { Body, Muted, Warning, Heading, Title };
@@ -28,6 +30,9 @@ void addKeyCommand(QWidget& widget, const QString& text, const QKeySequence& key
 
 /// A tooltip that shows the text as it is, line for line.
 QString plainToolTip(const QString& text);
+
+/// With a magnifier, and a button that clears it.
+QLineEdit* searchBox(const QString& name, const QString& placeholder);
 
 /// Small tabs for the inside of a panel.
 QTabBar* innerTabs(const QString& name, const QStringList& titles);

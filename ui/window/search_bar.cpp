@@ -2,7 +2,6 @@
 
 #include "core/load/event_reader.h"
 #include "core/model/text.h"
-#include "ui/icons.h"
 #include "ui/widgets.h"
 
 #include <QGuiApplication>
@@ -39,15 +38,12 @@ std::optional<Error> searchForEvents(const TracePtr& trace, const report::Search
 
 } // namespace
 
-SearchBar::SearchBar(ViewState& view) : m_view(view), m_box(new QLineEdit), m_count(plainLabel({}, LabelRole::Muted))
+SearchBar::SearchBar(ViewState& view)
+    : m_view(view), m_box(searchBox("Search", "Search")), m_count(plainLabel({}, LabelRole::Muted))
 {
-    m_box->setAccessibleName("Search");
-    m_box->setPlaceholderText("Search");
     m_box->setToolTip("Finds states, spans and events. Begin with state:, span: or event: for one kind, or with field: "
                       "for the events' fields "
                       "(Ctrl+P)");
-    m_box->setClearButtonEnabled(true);
-    m_box->addAction(themedIcon("search"), QLineEdit::LeadingPosition);
     m_box->setFixedWidth(m_box->fontMetrics().height() * 11);
     m_count->setObjectName("searchCount");
     m_count->setWordWrap(false);

@@ -7,6 +7,7 @@
 #include "ui/settings.h"
 #include "ui/timeline/navigation.h"
 #include "ui/timeline/timeline_input.h"
+#include "ui/widgets.h"
 #include "ui/window/bookmark_menu.h"
 #include "ui/window/dialogs.h"
 #include "ui/window/main_window.h"
@@ -66,7 +67,8 @@ public:
 
 WindowActions::WindowActions(MainWindow& window)
     : QObject(&window), m_window(window), m_view(window.view()), m_timelines(window.workspace().timelines()),
-      m_timeline(window.workspace().timeline()), m_filter(new QLineEdit), m_search(new SearchBar(m_view))
+      m_timeline(window.workspace().timeline()),
+      m_filter(searchBox("Thread filter", "Filter threads by name, tid or pid")), m_search(new SearchBar(m_view))
 {
     QCoreApplication::instance()->installEventFilter(new KeyArbiter(this));
     addFileMenu();
@@ -458,11 +460,7 @@ void WindowActions::addToolBar()
     addButtons({"pin", "addBookmark", "colorByThread"});
     bar->addSeparator();
 
-    m_filter->setAccessibleName("Thread filter");
-    m_filter->setPlaceholderText("Filter threads by name, tid or pid");
     m_filter->setToolTip("Commas part several terms, and tree:PID takes in descendants (Ctrl+F)");
-    m_filter->setClearButtonEnabled(true);
-    m_filter->addAction(themedIcon("search"), QLineEdit::LeadingPosition);
     m_filter->setFixedWidth(m_filter->fontMetrics().height() * 17);
     connect(m_filter, &QLineEdit::textChanged, &m_view, &ViewState::setFilter);
     connect(m_filter, &QLineEdit::returnPressed, &m_timeline, qOverload<>(&QWidget::setFocus));

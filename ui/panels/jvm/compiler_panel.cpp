@@ -3,7 +3,6 @@
 #include "core/model/recordable.h"
 #include "core/model/text.h"
 #include "core/report/jit_tables.h"
-#include "ui/icons.h"
 #include "ui/panels/jvm/compiler_charts.h"
 #include "ui/panels/parts/chart.h"
 #include "ui/panels/parts/figure_strip.h"
@@ -112,11 +111,7 @@ QWidget* CompilerPanel::fillContent(QBoxLayout& lines)
     m_flag = new CommandBox;
     m_figures = new FigureStrip;
     m_chart = new Chart(view(), "Compile activity");
-    m_search = new QLineEdit;
-    m_search->setAccessibleName("Search methods");
-    m_search->setPlaceholderText("Search methods");
-    m_search->setClearButtonEnabled(true);
-    m_search->addAction(themedIcon("search"), QLineEdit::LeadingPosition);
+    m_search = searchBox("Search methods", "Search methods");
     m_tabs = createViewTabs("Tables", {"Compiled", "Failed", "Deopts", "Levels", "History"});
     m_tableNote = plainLabel({}, LabelRole::Muted);
     m_tableNote->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);

@@ -5,7 +5,6 @@
 #include "ui/theme.h"
 #include "ui/widgets.h"
 
-#include <QFontDatabase>
 #include <QPainter>
 #include <QScrollBar>
 #include <QVBoxLayout>
@@ -42,10 +41,6 @@ private:
     ShareBar m_bar;
 };
 
-namespace {
-
-} // namespace
-
 ExplanationView::ExplanationView(ViewState& view)
     : m_lines(new QVBoxLayout), m_sentence(plainLabel()), m_bar(new ShareStrip), m_legend(new ShareLegend),
       m_chain(new SentenceList(view, "Chain from victim to culprit", SentenceList::Height::FitsItems)),
@@ -59,9 +54,7 @@ ExplanationView::ExplanationView(ViewState& view)
     m_sentence->setFont(scaledFont(1, QFont::DemiBold));
     m_advice->setObjectName("advice");
     m_stack->setObjectName("stack");
-    QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
-    fixed.setPointSizeF(scaledFont(0.9).pointSizeF());
-    m_stack->setFont(fixed);
+    m_stack->setFont(fixedWidthFont(0.9));
 
     auto* content = new QWidget;
     content->setBackgroundRole(QPalette::Base);

@@ -87,12 +87,8 @@ QLayout* StacksPanel::createTopLine()
         createFocusButton("Callers", "Who called the chosen function (<)", analysis::FunctionFocus::Side::Callers);
     m_callees =
         createFocusButton("Callees", "What the chosen function called (>)", analysis::FunctionFocus::Side::Callees);
-    m_search = new QLineEdit;
-    m_search->setAccessibleName("Search the frames");
-    m_search->setPlaceholderText("Search frames");
+    m_search = searchBox("Search the frames", "Search frames");
     m_search->setToolTip("Enter goes to the next match (Ctrl+Shift+F)");
-    m_search->setClearButtonEnabled(true);
-    m_search->addAction(themedIcon("search"), QLineEdit::LeadingPosition);
     m_search->setFixedWidth(fontMetrics().height() * 11);
     m_search->installEventFilter(this);
     connect(m_search, &QLineEdit::textChanged, this, &StacksPanel::showSearch);
