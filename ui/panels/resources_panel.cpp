@@ -67,7 +67,6 @@ QWidget* ResourcesPanel::createContent()
     m_note = plainLabel({}, LabelRole::Muted);
     m_note->setObjectName("note");
     m_note->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    m_note->setTextInteractionFlags(Qt::TextSelectableByMouse);
 
     auto* top = new QHBoxLayout;
     top->setContentsMargins(4, 0, 10, 2);

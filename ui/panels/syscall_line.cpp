@@ -37,11 +37,10 @@ SyscallLine::Moment SyscallLine::selectedMoment() const
     const TracePtr trace = m_view.trace();
     if (!trace || !trace->eventSource || trace->loadedUntil || !selected || !selected->range)
         return {};
-    const RowId row = selected->row;
-    if (!trackOf(*trace, row))
+    if (!trackOf(*trace, selected->row))
         return {};
     const Time time = selected->range->begin;
-    const ThreadId thread = isThread(row.thread()) ? row.thread() : trace->cpu(row.cpu()).threadAt(time);
+    const ThreadId thread = m_view.selectedThread();
     const std::optional<Interval> state = isThread(thread) ? trace->thread(thread).states.at(time) : std::nullopt;
     return state && load::isInSyscall(trace->activity(state->label)) ? Moment{trace, thread, time} : Moment();
 }

@@ -31,7 +31,6 @@ public:
     /// An image must be Format_RGB32. Its first scan line is `firstLine` device pixels down the picture.
     Canvas(QPaintDevice& device, TextCache& texts, int firstLine = 0);
 
-    QPainter& painter() { return m_painter; }
     TextCache& texts() { return m_texts; }
     /// Null when drawing vectors.
     QImage* image() { return m_image; }

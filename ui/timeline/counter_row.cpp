@@ -46,9 +46,7 @@ void paintRate(Canvas& canvas, const RowPainter& painter, const CounterLane& lan
         return;
     const QString scale = "up to " + rateText(most, lane);
     const QRectF box(bar.left(), bar.top(), canvas.textWidth(scale, Face::Small) + 9, bar.height() / 2);
-    QColor veil = scene.colors.base;
-    veil.setAlphaF(0.75F);
-    canvas.fillRounded(box, veil);
+    canvas.fillRounded(box, withAlpha(scene.colors.base, 0.75));
     canvas.text(box.adjusted(4, 0, 0, 0), scale, {Face::Small, scene.colors.mutedText});
 }
 

@@ -158,8 +158,7 @@ void paintFoldedGroup(Canvas& canvas, const RowPainter& painter, const LaneGroup
     // Spans cost more to look up than a CPU's states, and this row is in view by default.
     const Buckets buckets = heatBuckets(scene.scale, 4 * group.lanes.size(), 4);
     for (std::size_t line = 0; line < lines.size(); ++line) {
-        const Category category = lines[line].category;
-        const QColor color = category == Category::General ? scene.colors.mutedText : scene.colors.color(category);
+        const QColor color = scene.colors.color(lines[line].category);
         const std::vector<float> heat = heatOf(lines[line], buckets);
         const auto fill = [&](std::size_t i, PixelRun& run) {
             if (heat[i] > 0)

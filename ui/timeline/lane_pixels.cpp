@@ -197,7 +197,7 @@ PixelRuns spanRuns(std::span<const SpanTotals> totals, const Buckets& buckets, c
         const Duration full = std::min(whole, tallest);
         float height = std::clamp(shareOf(length, full), leastHeight, 1.F);
         // Outliers rise with their logarithm, or the worst would flatten all the others.
-        if (length >= outlier && length<full&& * median> 0ns)
+        if (*median > 0ns && length >= outlier && length < full)
             height = std::lerp(leastHeight, 1.F, logOverUsual(length) / logOverUsual(full));
         const float solid =
             std::max(shareOf(totals[i].covered, whole), length >= std::min(whole, outlier) ? height : 0);

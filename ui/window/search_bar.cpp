@@ -161,7 +161,7 @@ void SearchBar::showCount()
         text = "Not loaded yet";
     }
     m_count->setText(text);
-    m_count->setToolTip(detail.isEmpty() ? QString() : plainToolTip(detail));
+    m_count->setToolTip(plainToolTip(detail));
 }
 
 } // namespace stallview::ui

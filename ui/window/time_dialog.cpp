@@ -13,7 +13,6 @@ void askForTime(ViewState& view, QWidget* parent)
     auto* field = new QLineEdit;
     field->setAccessibleName("Time");
     QLabel* answer = plainLabel({}, LabelRole::Muted);
-    answer->setWordWrap(true);
     answer->setAlignment(Qt::AlignTop);
     answer->setMinimumHeight(2 * answer->fontMetrics().lineSpacing());
     dialog.lines().addWidget(

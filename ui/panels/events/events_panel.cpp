@@ -98,7 +98,7 @@ QWidget* EventsPanel::createContent()
     });
     connect(m_counts, &TableView::rowChosen, this, [this](std::size_t row) {
         EventFilter filter = m_filterBar->filter();
-        const QStringList name{std::get<QString>(m_counts->table().rows[row].cells.front())};
+        const QStringList name{std::get<QString>(m_counts->source().cell(row, 0))};
         filter.names = filter.names == name ? QStringList() : name;
         m_filterBar->setFilter(filter);
     });

@@ -16,6 +16,8 @@ namespace stallview::ui {
 namespace {
 
 constexpr double chartPictureScale = 2;
+/// About how much of a plot's width or height is not its axis.
+constexpr int roomAroundAxes = 60;
 
 Time timeOn(const ViewState& view, double coordinate)
 {
@@ -38,7 +40,7 @@ protected:
     double getTickStep(const QCPRange& range) override
     {
         // The axis has no length yet when its ticks are made, but its plot has.
-        const int room = (m_axis.parentPlot()->height() - 60) / 16;
+        const int room = (m_axis.parentPlot()->height() - roomAroundAxes) / 16;
         const double least = range.size() / (m_axis.orientation() == Qt::Vertical ? std::clamp(room, 1, 6) : 6);
         if (m_unit == Chart::Unit::Bytes)
             return std::exp2(std::ceil(std::log2(least)));
@@ -59,10 +61,9 @@ public:
 protected:
     QVector<double> createTickVector(double, const QCPRange& range) override
     {
-        constexpr int margins = 60;
         const TimeRange shown{timeOn(m_view, range.lower), timeOn(m_view, range.upper)};
         const int tenCharacters = QFontMetrics(m_axis.tickLabelFont()).horizontalAdvance("0:00 0 min");
-        const int labels = std::max(2, (m_axis.parentPlot()->width() - margins) / tenCharacters);
+        const int labels = std::max(2, (m_axis.parentPlot()->width() - roomAroundAxes) / tenCharacters);
         m_ticks = ticksFitting(shown, shown.length() / labels, m_view.origin(), m_view.timeMode());
         QVector<double> coordinates;
         for (const Time time : m_ticks.times)
@@ -91,14 +92,13 @@ public:
 protected:
     QVector<double> createTickVector(double, const QCPRange& range) override
     {
-        constexpr int margins = 60;
         constexpr int gap = 8;
         const QFontMetrics metrics(m_axis.tickLabelFont());
         int widest = 0;
         for (const QString& label : std::as_const(mTicks))
             widest = std::max(widest, metrics.horizontalAdvance(label));
         const bool isHorizontal = m_axis.orientation() == Qt::Horizontal;
-        const int room = (isHorizontal ? m_axis.parentPlot()->width() : m_axis.parentPlot()->height()) - margins;
+        const int room = (isHorizontal ? m_axis.parentPlot()->width() : m_axis.parentPlot()->height()) - roomAroundAxes;
         const double least = range.size() * (isHorizontal ? widest + gap : metrics.height()) / std::max(1, room);
         QVector<double> kept;
         for (const double tick : mTicks.keys()) {

@@ -37,14 +37,14 @@ FigureStrip::FigureStrip()
     addAction("Copy", this, [this] { QGuiApplication::clipboard()->setText(accessibleDescription()); });
 }
 
-void FigureStrip::setFigures(const std::vector<report::Figure>& figures, Time origin)
+void FigureStrip::setFigures(const std::vector<report::Figure>& figures)
 {
     m_items.clear();
     QString description;
     for (const report::Figure& figure : figures) {
         if (figure.name.title.isEmpty())
             continue;
-        m_items.push_back({figure.name, report::cellText(figure.value, origin)});
+        m_items.push_back({figure.name, report::cellText(figure.value, {})});
         description += figure.name.title + ": " + m_items.back().value + '\n';
     }
     setAccessibleDescription(description);

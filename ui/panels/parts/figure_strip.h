@@ -13,8 +13,8 @@ class FigureStrip : public QWidget {
 public:
     FigureStrip();
 
-    /// Figures without a title are left out. Times count from the origin.
-    void setFigures(const std::vector<report::Figure>& figures, Time origin = {});
+    /// Figures without a title are left out.
+    void setFigures(const std::vector<report::Figure>& figures);
     /// The value shown for the figure with the key, or nothing.
     QString text(const QString& key) const;
 

@@ -69,7 +69,6 @@ protected:
     void showEmpty(const QString& headline, const QString& explanation = {}, const QString& command = {});
     /// The notice for what needs the whole trace, while that is loading or after a cancel.
     void showNotLoaded();
-    void showContent();
 
     /// What takeFocus() gives the keyboard to.
     void setMainControl(QWidget* control) { m_mainControl = control; }
@@ -81,6 +80,7 @@ protected:
 
 private:
     void refreshIfDue();
+    void showContent();
     void showFailure(const Error& error);
     void passFocusOn();
     QWidget* createNotice();
