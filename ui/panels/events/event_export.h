@@ -1,12 +1,9 @@
 #pragma once
 
-#include "core/load/event_index.h"
+#include "ui/panels/events/event_rows.h"
 #include "ui/time_format.h"
 
 namespace stallview::ui {
-
-/// Half-open runs of rows, in order.
-using RowRuns = std::vector<std::pair<qint64, qint64>>;
 
 /// As the table shows them but whole, under their headings, with tabs between the cells. Nothing if `eventAt` gives
 /// null for one of the rows, or for the row before one.

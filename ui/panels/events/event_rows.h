@@ -9,6 +9,9 @@
 
 namespace stallview::ui {
 
+/// Half-open runs of rows, in order.
+using RowRuns = std::vector<std::pair<qint64, qint64>>;
+
 /// The rows of the event table, of which only those near the view are in memory. No call blocks.
 class EventRows : public QObject {
     Q_OBJECT

@@ -72,9 +72,9 @@ const EventRecord* EventTable::currentEvent() const
     return row ? m_rows.at(*row) : nullptr;
 }
 
-std::vector<std::pair<qint64, qint64>> EventTable::selectedRows() const
+RowRuns EventTable::selectedRows() const
 {
-    std::vector<std::pair<qint64, qint64>> runs;
+    RowRuns runs;
     for (const QItemSelectionRange& range : selectionModel()->selection())
         runs.emplace_back(m_model->base() + range.top(), m_model->base() + range.bottom() + 1);
     std::ranges::sort(runs);
@@ -118,7 +118,7 @@ void EventTable::setTopRow(qint64 row)
 void EventTable::slideWindow(qint64 base)
 {
     const std::optional<qint64> current = currentRow();
-    const std::vector<std::pair<qint64, qint64>> selected = selectedRows();
+    const RowRuns selected = selectedRows();
     m_model->setBase(base);
     const qint64 end = base + m_model->rowCount();
     const auto indexAtRow = [&](qint64 row) { return m_model->index(int(row - base), 0); };

@@ -19,8 +19,7 @@ public:
     std::optional<qint64> currentRow() const;
     /// Null while there is none, or it is not decoded yet.
     const EventRecord* currentEvent() const;
-    /// Half-open runs of rows, in order.
-    std::vector<std::pair<qint64, qint64>> selectedRows() const;
+    RowRuns selectedRows() const;
     bool showsEventIn(TimeRange range) const;
 
     /// Shows the first event from the time on, as soon as it is known, unless the user moves the table first.

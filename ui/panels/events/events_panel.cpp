@@ -247,7 +247,7 @@ void EventsPanel::updateStatus()
 
 void EventsPanel::copySelection()
 {
-    const std::vector<std::pair<qint64, qint64>> runs = m_table->selectedRows();
+    const RowRuns runs = m_table->selectedRows();
     if (runs.empty() || !m_rows.reader())
         return;
     // Rows that are in memory are copied at once; a long selection has to be decoded again.
