@@ -33,7 +33,7 @@ public:
 
     ui::Panel& show(const QString& title)
     {
-        ui::Panel& panel = **std::ranges::find(m_window.workspace().panels(), title, &ui::Panel::title);
+        ui::Panel& panel = test::panelTitled(m_window, title);
         m_window.workspace().bringForward(panel);
         rest();
         return panel;
@@ -61,9 +61,8 @@ public:
 private:
     void rest()
     {
-        const auto isDone = [](const ui::Panel* panel) { return !panel->isVisible() || panel->isUpToDate(); };
         QTest::qWait(300);
-        if (!QTest::qWaitFor([&] { return std::ranges::all_of(m_window.workspace().panels(), isDone); }, 60'000))
+        if (!QTest::qWaitFor([&] { return test::arePanelsUpToDate(m_window); }, 60'000))
             qFatal("A panel does not finish");
         QTest::qWait(100);
     }

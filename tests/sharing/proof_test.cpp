@@ -4,13 +4,13 @@
 #include "tests/support/stalled_server.h"
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
+#include "tests/ui/svg_texts.h"
 #include "tests/ui/window_helpers.h"
 #include "ui/panels/parts/sentence_list.h"
 #include "ui/settings.h"
 
 #include <QComboBox>
 #include <QSpinBox>
-#include <QXmlStreamReader>
 
 namespace stallview::ui {
 
@@ -21,16 +21,7 @@ class ProofTest : public QObject {
     const QStringList m_server = test::writeStalledServer(m_folder.filePath("server"));
     const QString m_picture = m_folder.filePath("proof.svg");
 
-    QStringList textsOfPicture() const
-    {
-        QStringList texts;
-        QXmlStreamReader reader(test::readFile(m_picture));
-        while (!reader.atEnd()) {
-            if (reader.readNext() == QXmlStreamReader::StartElement && reader.name() == u"text")
-                texts << reader.readElementText();
-        }
-        return texts;
-    }
+    QStringList textsOfPicture() const { return test::svgTexts(test::readFile(m_picture)); }
 
     test::ProgramResult exportWith(const QStringList& arguments) const
     {

@@ -21,13 +21,9 @@ class KeyboardTest : public QObject {
     /// Presses the keys, each once the panels have caught up.
     [[nodiscard]] static bool pressInTurn(MainWindow& window, const char* keys)
     {
-        const auto isIdle = [&] {
-            return std::ranges::all_of(window.workspace().panels(),
-                                       [](const Panel* panel) { return !panel->isVisible() || panel->isUpToDate(); });
-        };
         return std::ranges::all_of(QKeySequence::listFromString(keys), [&](const QKeySequence& key) {
             test::press(window, key[0].key(), key[0].keyboardModifiers());
-            return QTest::qWaitFor(isIdle, 20'000);
+            return QTest::qWaitFor([&] { return test::arePanelsUpToDate(window); }, 20'000);
         });
     }
 

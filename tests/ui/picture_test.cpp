@@ -6,6 +6,7 @@
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
 #include "tests/ui/row_helpers.h"
+#include "tests/ui/svg_texts.h"
 #include "ui/cause_color.h"
 #include "ui/save_file.h"
 #include "ui/timeline/bar_labels.h"
@@ -16,7 +17,6 @@
 
 #include <QTemporaryDir>
 #include <QTextDocument>
-#include <QXmlStreamReader>
 #include <random>
 
 namespace stallview::ui {
@@ -40,18 +40,6 @@ class PictureTest : public QObject {
         const RowModel model(view);
         const TimelinePicture picture(view, model, Theme::light(), width, {model.rows()}, rows);
         return picture.save(m_folder.filePath(name), 1) ? QByteArray() : test::readFile(m_folder.filePath(name));
-    }
-
-    /// Nothing unless the SVG is well-formed.
-    static QStringList textsIn(const QByteArray& svg)
-    {
-        QStringList texts;
-        QXmlStreamReader reader(svg);
-        while (!reader.atEnd()) {
-            if (reader.readNext() == QXmlStreamReader::StartElement && reader.name() == u"text")
-                texts << reader.readElementText();
-        }
-        return reader.hasError() ? QStringList() : texts;
     }
 
     /// The first and last column in which two pictures differ, above their legends.
@@ -93,7 +81,7 @@ private slots:
         show(view, trace);
         view.setBookmarks({{{trace.extent.begin + 1ms, trace.extent.begin + 1ms}, "deploy"}});
         const QByteArray svg = saved(view, "a.svg");
-        const QStringList texts = textsIn(svg);
+        const QStringList texts = test::svgTexts(svg);
         for (const char* text :
              {"synthetic", "CPU 1", "worker-3", "Running", "Blocked or wait CPU", "deploy", "JIT", "Shop.checkout"})
             QVERIFY2(texts.contains(text), text);
@@ -104,7 +92,7 @@ private slots:
         QVERIFY(pdf.startsWith("%PDF"));
         QVERIFY(!pdf.contains("/Subtype /Image"));
         QCOMPARE(QImage::fromData(saved(view, "a.PNG")).width(), width);
-        QCOMPARE(textsIn(saved(view, "few.svg", 3)).filter("more rows").size(), 1);
+        QCOMPARE(test::svgTexts(saved(view, "few.svg", 3)).filter("more rows").size(), 1);
     }
 
     void bookmarksThatTouchKeepTheirLabels()
@@ -116,7 +104,7 @@ private slots:
                            {{all.begin + 1us, all.begin + 2us}, "warm-up"},
                            {{all.end - 2us, all.end - 1us}, "rollback"},
                            {{all.end - 1us, all.end - 1us}, "calm again"}});
-        const QStringList texts = textsIn(saved(view, "bookmarks.svg"));
+        const QStringList texts = test::svgTexts(saved(view, "bookmarks.svg"));
         for (const load::Bookmark& bookmark : view.bookmarks())
             QVERIFY2(texts.contains(bookmark.note), qPrintable(bookmark.note));
     }
@@ -147,7 +135,7 @@ private slots:
         view.setTrace(test::scriptedTrace(1, {10, 20},
                                           "5 0 wake 10@0; 6 0 run 10; 100 0 switch 10>0/0; 400 0 run 10; 500 0 wake "
                                           "20@0; 501 0 run 20; 900 0 run 10"));
-        const QStringList texts = textsIn(saved(view, "throttled.svg"));
+        const QStringList texts = test::svgTexts(saved(view, "throttled.svg"));
         QCOMPARE(texts.count("likely throttled"), 1);
         QVERIFY(texts.contains("preempted"));
         QVERIFY(test::pixelsOf(imageOf(view), causeColor(analysis::Cause::Throttled, Theme::light())) > width / 5);
@@ -226,9 +214,9 @@ private slots:
         ViewState view;
         show(view, test::syntheticTrace({}));
         view.setRaisedRows({"Pause", {ThreadId{1}}, "A hog held it.", {view.origin(), view.origin() + 1ms}});
-        QVERIFY(textsIn(saved(view, "finding.svg")).contains("A hog held it."));
+        QVERIFY(test::svgTexts(saved(view, "finding.svg")).contains("A hog held it."));
         view.zoomTo({view.origin() + 2ms, view.origin() + 3ms});
-        const QStringList elsewhere = textsIn(saved(view, "finding.svg"));
+        const QStringList elsewhere = test::svgTexts(saved(view, "finding.svg"));
         QVERIFY(elsewhere.contains("Pause") && !elsewhere.contains("A hog held it."));
     }
 
@@ -239,7 +227,7 @@ private slots:
         const QString legible = "<b>&\"\\n\\x1b%1";
         ViewState view;
         show(view, trace);
-        QVERIFY(textsIn(saved(view, "hostile.svg")).count(legible) >= 2);
+        QVERIFY(test::svgTexts(saved(view, "hostile.svg")).count(legible) >= 2);
         const RowModel model(view);
         const RowId row = RowId::of(ThreadId{0});
         for (const QString& toolTip :

@@ -2,6 +2,7 @@
 #include "tests/support/synthetic_trace.h"
 #include "tests/support/test_data.h"
 #include "tests/support/test_registry.h"
+#include "tests/ui/svg_texts.h"
 #include "tests/ui/window_helpers.h"
 #include "ui/panels/stacks/flame_view.h"
 #include "ui/panels/stacks/stacks_panel.h"
@@ -9,7 +10,6 @@
 #include "ui/timeline/highlight_pixels.h"
 
 #include <QDockWidget>
-#include <QXmlStreamReader>
 
 #include <random>
 
@@ -128,13 +128,7 @@ private slots:
         QVERIFY(test::settle(shown.panel));
         const QTemporaryDir folder;
         QVERIFY(!shown.panel.save(folder.filePath("a.svg")));
-        QXmlStreamReader svg(test::readFile(folder.filePath("a.svg")));
-        QStringList texts;
-        while (!svg.atEnd()) {
-            if (svg.readNext() == QXmlStreamReader::Characters)
-                texts << svg.text().toString();
-        }
-        QVERIFY(!svg.hasError());
+        const QStringList texts = test::svgTexts(test::readFile(folder.filePath("a.svg")));
         QVERIFY(texts.contains("</text><script>x</script>\\x1b;"));
         QVERIFY(!shown.panel.save(folder.filePath("a.folded")));
         QCOMPARE(test::readFile(folder.filePath("a.folded")), "</text><script>x</script>\\x1b\\x3b 1\n");

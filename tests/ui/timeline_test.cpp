@@ -175,7 +175,7 @@ private slots:
 
         QTest::mouseClick(rows(), Qt::LeftButton, {}, point);
         QCOMPARE(selectedState(), wait);
-        Panel& panel = **std::ranges::find(m_window->workspace().panels(), QString("Selection"), &Panel::title);
+        Panel& panel = test::panelTitled(*m_window, "Selection");
         m_window->workspace().bringForward(panel);
         QVERIFY(test::settle(panel));
         QCOMPARE(panel.findChild<FigureStrip*>()->text("woken_by"), trace().threadName(threadOf(230)));

@@ -24,6 +24,17 @@ namespace stallview::test {
     return QTest::qWaitForWindowActive(&window) && QTest::qWaitFor([&] { return !window.isLoading(); }, 60'000);
 }
 
+inline bool arePanelsUpToDate(const ui::MainWindow& window)
+{
+    return std::ranges::all_of(window.workspace().panels(),
+                               [](const ui::Panel* panel) { return !panel->isVisible() || panel->isUpToDate(); });
+}
+
+inline ui::Panel& panelTitled(const ui::MainWindow& window, const QString& title)
+{
+    return **std::ranges::find(window.workspace().panels(), title, &ui::Panel::title);
+}
+
 /// Presses the key as a user would: it goes to the shortcuts, or to whatever has the focus.
 inline void press(ui::MainWindow& window, Qt::Key key, Qt::KeyboardModifiers modifiers = {})
 {
