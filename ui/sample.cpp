@@ -1,6 +1,6 @@
 #include "ui/sample.h"
 
-#include "ui/save_file.h"
+#include "core/files/save_file.h"
 
 #include <QDir>
 #include <QFile>

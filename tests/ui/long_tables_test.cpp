@@ -12,7 +12,6 @@
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QTabBar>
-#include <QTemporaryDir>
 
 using namespace stallview;
 

@@ -3,7 +3,6 @@
 #include "tests/support/test_registry.h"
 #include "tests/ui/window_helpers.h"
 #include "ui/settings.h"
-#include "ui/window/bookmark_menu.h"
 
 #include <QCheckBox>
 #include <QClipboard>
@@ -12,7 +11,6 @@
 #include <QInputDialog>
 #include <QMenuBar>
 #include <QMimeData>
-#include <QPushButton>
 #include <QScreen>
 #include <QSpinBox>
 #include <QTemporaryDir>

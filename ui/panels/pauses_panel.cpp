@@ -2,7 +2,6 @@
 
 #include "core/model/recordable.h"
 #include "core/model/text.h"
-#include "core/report/gc_tables.h"
 #include "core/report/pause_phases.h"
 #include "core/report/pause_tables.h"
 #include "core/report/pause_text.h"

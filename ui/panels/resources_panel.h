@@ -5,8 +5,6 @@
 
 namespace stallview::ui {
 
-class TableView;
-
 /// A table for each of the machine's resources. resources_panel.cpp lists them.
 class ResourcesPanel : public Panel {
     Q_OBJECT

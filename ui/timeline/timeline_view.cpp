@@ -1,7 +1,6 @@
 #include "ui/timeline/timeline_view.h"
 
 #include "ui/focus_ring.h"
-#include "ui/row_items.h"
 #include "ui/timeline/inspection.h"
 #include "ui/timeline/navigation.h"
 #include "ui/timeline/timeline_input.h"

@@ -8,7 +8,6 @@ class QPlainTextEdit;
 
 namespace stallview::ui {
 
-class CommandBox;
 class FigureStrip;
 
 class CompilerPanel final : public JvmPanel {

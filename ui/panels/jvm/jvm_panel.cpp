@@ -5,7 +5,6 @@
 #include "ui/widgets.h"
 
 #include <QComboBox>
-#include <QLabel>
 #include <QVBoxLayout>
 
 namespace stallview::ui {
