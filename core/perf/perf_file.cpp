@@ -201,7 +201,6 @@ private:
 
     void noteUnreadable(std::uint64_t bytes, bool isAtEnd, bool isOuter)
     {
-
         if (isAtEnd && bytes < longestRecord)
             m_endsInRecord = true;
         else

@@ -46,16 +46,17 @@ Time timeOfDay()
     return std::chrono::system_clock::now();
 }
 
-Result<std::unique_ptr<AttachedJvm>> AttachedJvm::attach(const Process& process, const std::vector<Trigger>& triggers)
+Result<std::unique_ptr<AttachedJvm>> AttachedJvm::attach(const Process& process, const std::vector<Trigger>& triggers,
+                                                         const Tell& tell)
 {
-    auto jvm = std::make_unique<AttachedJvm>(process, triggers);
+    auto jvm = std::make_unique<AttachedJvm>(process, triggers, tell);
     if (std::optional<Error> error = jvm->start())
         return *error;
     return jvm;
 }
 
-AttachedJvm::AttachedJvm(const Process& process, const std::vector<Trigger>& triggers)
-    : m_process(process), m_triggers(triggers), m_name(newSessionName()), m_watch(triggers)
+AttachedJvm::AttachedJvm(const Process& process, const std::vector<Trigger>& triggers, Tell tell)
+    : m_process(process), m_triggers(triggers), m_tell(std::move(tell)), m_name(newSessionName()), m_watch(triggers)
 {
 }
 
@@ -138,11 +139,16 @@ std::optional<Error> AttachedJvm::trouble() const
     return {};
 }
 
-std::optional<Error> AttachedJvm::append(const QString& folder, QByteArray chunk) const
+std::optional<Error> AttachedJvm::append(const QString& folder, const QByteArray& chunk) const
 {
-    chunk = jvm::chunkWithoutSecrets(chunk).bytes;
+    const jvm::CleanedChunk clean = jvm::chunkWithoutSecrets(chunk);
+    if (!clean.isChecked) {
+        m_tell("warning: " + formatBytes(chunk.size()) + " of the JFR recording of " + m_process.label() +
+               " are left out: they are damaged, so they cannot be cleared of the JVM's arguments");
+        return {};
+    }
     QFile file(QStringLiteral("%1/jvm-%2.jfr").arg(folder).arg(valueOf(m_process.pid())));
-    if (file.open(QIODevice::Append | QIODevice::Unbuffered) && file.write(chunk) == chunk.size())
+    if (file.open(QIODevice::Append | QIODevice::Unbuffered) && file.write(clean.bytes) == clean.bytes.size())
         return {};
     return Error{"cannot write " + file.fileName() + ": " + qt_error_string(errno)};
 }
@@ -187,7 +193,7 @@ std::optional<Error> AttachedJvm::saveInto(const QString& folder, TimeRange rang
         // A quiet JVM's chunk lasts for hours, and it is its end that has to meet the kernel's few seconds.
         if (const std::optional<std::int64_t> rate = measuredTicksPerSecond(*wanted.front(), *wanted.back()))
             qToBigEndian<qint64>(*rate, bytes.data() + RepositoryChunk::tickRateOffset);
-        if (std::optional<Error> error = append(folder, std::move(bytes)))
+        if (std::optional<Error> error = append(folder, bytes))
             return error;
     }
     return {};

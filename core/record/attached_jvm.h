@@ -3,6 +3,7 @@
 #include "core/record/guard.h"
 #include "core/record/jfr_repository.h"
 #include "core/record/process.h"
+#include "core/record/request.h"
 #include "core/record/stall_watch.h"
 
 #include <memory>
@@ -15,8 +16,9 @@ Time timeOfDay();
 /// that is killed. What is saved of it has no secrets.
 class AttachedJvm {
 public:
-    static Result<std::unique_ptr<AttachedJvm>> attach(const Process& process, const std::vector<Trigger>& triggers);
-    AttachedJvm(const Process& process, const std::vector<Trigger>& triggers);
+    static Result<std::unique_ptr<AttachedJvm>> attach(const Process& process, const std::vector<Trigger>& triggers,
+                                                       const Tell& tell);
+    AttachedJvm(const Process& process, const std::vector<Trigger>& triggers, Tell tell);
     ~AttachedJvm();
     Q_DISABLE_COPY_MOVE(AttachedJvm)
 
@@ -40,10 +42,11 @@ public:
 
 private:
     std::optional<Error> start();
-    std::optional<Error> append(const QString& folder, QByteArray chunk) const;
+    std::optional<Error> append(const QString& folder, const QByteArray& chunk) const;
 
     Process m_process;
     std::vector<Trigger> m_triggers;
+    Tell m_tell;
     QString m_name;
     StallWatch m_watch;
     /// Set while the JVM may be recording.

@@ -159,7 +159,7 @@ private:
             if (std::ranges::count(m_sighted, process) == 0)
                 continue;
             m_tried.push_back(process);
-            Result<std::unique_ptr<AttachedJvm>> jvm = AttachedJvm::attach(process, m_request.triggers);
+            Result<std::unique_ptr<AttachedJvm>> jvm = AttachedJvm::attach(process, m_request.triggers, m_tell);
             if (jvm) {
                 m_live.jvms.push_back(std::move(*jvm));
                 m_tell("recording the JVM of " + process.label());

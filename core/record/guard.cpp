@@ -43,6 +43,12 @@ Guard::Guard(const std::function<void()>& cleanUp)
         standGuard(guardsEnd.get(), cleanUp);
 }
 
+void Guard::leave()
+{
+    m_process = 0;
+    m_lifeline = files::FileDescriptor();
+}
+
 Guard::~Guard()
 {
     if (isPosted()) {

@@ -19,6 +19,8 @@ public:
 
     /// False if the system refused the process.
     bool isPosted() const { return m_process > 0; }
+    /// Has it clean up now, and lets it outlive this process.
+    void leave();
 
 private:
     pid_t m_process = 0;

@@ -2,9 +2,13 @@
 
 #include "core/jvm/jfr/clean_copy.h"
 #include "core/jvm/jfr/file.h"
+#include "core/record/process.h"
 
 #include <QDirIterator>
 #include <QFile>
+
+#include <thread>
+#include <tuple>
 
 namespace stallview::record {
 namespace {
@@ -28,6 +32,24 @@ QString scrubFile(QFile& device)
     return unchecked > 0 ? "some of it is damaged or unfinished, and may still hold them" : "";
 }
 
+std::optional<Process> anyProcessWith(const QByteArray& options)
+{
+    for (const Process& process : Process::all()) {
+        if (process.read("environ").contains(options))
+            return process;
+    }
+    return {};
+}
+
+void scrubAfterLastProcess(const QString& folder, const QByteArray& options)
+{
+    while (const std::optional<Process> process = anyProcessWith(options)) {
+        while (process->isAlive())
+            std::this_thread::sleep_for(200ms);
+    }
+    std::ignore = scrubFolder(folder);
+}
+
 } // namespace
 
 std::optional<Error> scrubFolder(const QString& folder)
@@ -44,6 +66,21 @@ std::optional<Error> scrubFolder(const QString& folder)
     if (failures.isEmpty())
         return {};
     return Error{failures.join('\n')};
+}
+
+JfrScrub::JfrScrub(QString folder, const QString& javaOptions)
+    : m_folder(std::move(folder)), m_options(javaOptions.toUtf8()),
+      m_guard([this] { scrubAfterLastProcess(m_folder, m_options); })
+{
+}
+
+std::optional<Error> JfrScrub::finish()
+{
+    const bool mayComeMore = anyProcessWith(m_options).has_value();
+    std::optional<Error> error = scrubFolder(m_folder);
+    if (mayComeMore)
+        m_guard.leave();
+    return error;
 }
 
 } // namespace stallview::record

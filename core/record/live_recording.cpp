@@ -1,6 +1,7 @@
 #include "core/record/live_recording.h"
 
 #include "core/files/folders.h"
+#include "core/record/jfr_options.h"
 #include "core/tracepoints/open_files.h"
 
 #include <QDir>
@@ -32,7 +33,7 @@ std::optional<Error> LiveRecording::start(const QString& traceFolder)
         const Result<Process> process = Process::find(pid);
         if (!process)
             return process.error();
-        Result<std::unique_ptr<AttachedJvm>> jvm = AttachedJvm::attach(*process, request.triggers);
+        Result<std::unique_ptr<AttachedJvm>> jvm = AttachedJvm::attach(*process, request.triggers, tell);
         if (!jvm)
             return jvm.error();
         jvms.push_back(std::move(*jvm));
@@ -41,6 +42,8 @@ std::optional<Error> LiveRecording::start(const QString& traceFolder)
         return error;
     if (stopSignals.takePending())
         return Error{request.command.isEmpty() ? "stopped before recording began" : "stopped before the command began"};
+    if (javaOptions)
+        qputenv(javaOptionsVariable, javaOptions->toUtf8());
     return command.start(stopSignals.originalMask());
 }
 

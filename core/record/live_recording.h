@@ -25,6 +25,8 @@ struct LiveRecording {
 
     const RecordRequest& request;
     const Tell& tell;
+    /// For the command alone: a tracer's daemon must not inherit them.
+    std::optional<QString> javaOptions;
     StopSignals stopSignals;
     RecordedCommand command;
     std::unique_ptr<Tracing> tracing;

@@ -28,18 +28,25 @@ Result<Process> Process::find(Tid pid)
     return process;
 }
 
+std::vector<Process> Process::all()
+{
+    std::vector<Process> processes;
+    for (const QString& name : QDir("/proc").entryList({"[1-9]*"}, QDir::Dirs, QDir::NoSort)) {
+        Process& process = processes.emplace_back(Process(static_cast<Tid>(name.toInt())));
+        process.m_startTime = process.stat().value(startTimeWord);
+    }
+    return processes;
+}
+
 std::vector<Process> Process::familyOf(Tid pid)
 {
     std::multimap<Tid, Process> byParent;
     std::vector<Process> family;
-    for (const QString& name : QDir("/proc").entryList({"[1-9]*"}, QDir::Dirs, QDir::NoSort)) {
-        Process process(static_cast<Tid>(name.toInt()));
-        const QByteArrayList words = process.stat();
-        process.m_startTime = words.value(startTimeWord);
+    for (const Process& process : all()) {
         if (process.pid() == pid)
             family.push_back(process);
         else
-            byParent.emplace(static_cast<Tid>(words.value(parentWord).toInt()), process);
+            byParent.emplace(static_cast<Tid>(process.stat().value(parentWord).toInt()), process);
     }
     for (std::size_t i = 0; i < family.size(); ++i) {
         while (auto child = byParent.extract(family[i].pid()))

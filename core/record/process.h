@@ -12,6 +12,7 @@ namespace stallview::record {
 class Process {
 public:
     static Result<Process> find(Tid pid);
+    static std::vector<Process> all();
     /// The process itself, its children, and theirs.
     static std::vector<Process> familyOf(Tid pid);
 

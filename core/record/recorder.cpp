@@ -72,15 +72,18 @@ Result<QStringList> scriptFor(const RecordRequest& request, const Tell& tell)
 
 std::optional<Error> record(const RecordRequest& request, const Tell& tell)
 {
+    LiveRecording live(request, tell);
     if (request.recordsJvmsOfCommand()) {
         const Result<QString> options = javaOptionsForRecording(request.folder);
         if (!options)
             return options.error();
-        qputenv(javaOptionsVariable, options->toUtf8());
+        live.javaOptions = *options;
     }
-    LiveRecording live(request, tell);
     if (std::optional<Error> error = live.prepare())
         return error;
+    std::optional<JfrScrub> scrub;
+    if (live.javaOptions)
+        scrub.emplace(request.folder, *live.javaOptions);
     if (std::optional<Error> error = live.start(request.folder)) {
         live.undo();
         return error;
@@ -104,7 +107,7 @@ std::optional<Error> record(const RecordRequest& request, const Tell& tell)
     if (failure && !request.command.isEmpty() && !live.command.hasEnded())
         tell(std::exchange(failure->message, "the recording is cut short"));
     live.command.awaitEnd(live.stopSignals, tell);
-    if (const std::optional<Error> error = request.recordsJvmsOfCommand() ? scrubFolder(request.folder) : std::nullopt)
+    if (const std::optional<Error> error = scrub ? scrub->finish() : std::nullopt)
         tell("warning: " + error->message);
     if (!failure && files::isEmptyFolder(request.folder)) {
         live.undo();

@@ -341,6 +341,29 @@ private slots:
         }
         QVERIFY(readFile(path("own.jfr")).contains("hunter2-secret"));
     }
+
+    void clearsTheFileOfAJvmThatOutlivesTheRecording_data()
+    {
+        QTest::addColumn<QString>("ending");
+        QTest::newRow("left in the background") << "&";
+        QTest::newRow("Stallview is killed") << "& kill -9 $PPID";
+    }
+
+    void clearsTheFileOfAJvmThatOutlivesTheRecording()
+    {
+        QFETCH(QString, ending);
+        if (QStandardPaths::findExecutable("java").isEmpty())
+            QSKIP("There is no java");
+        const QString script = R"((until [ -e "$MOCK/go" ]; do sleep 0.05; done
+                                   java -Dkey=hunter2-secret -version; touch "$MOCK/ended") >/dev/null 2>&1 )";
+        record({"sh", "-c", script + ending});
+        writeFile(path("go"), {});
+        QTRY_VERIFY_WITH_TIMEOUT(QFileInfo::exists(path("ended")), 60'000);
+        const QFileInfoList files = QDir(path("out")).entryInfoList({"*.jfr"});
+        QCOMPARE(files.size(), 1);
+        QTRY_VERIFY_WITH_TIMEOUT(!readFile(files.first().filePath()).contains("hunter2-secret"), 30'000);
+        QVERIFY(readFile(files.first().filePath()).startsWith("FLR"));
+    }
 };
 
 } // namespace

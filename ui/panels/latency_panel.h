@@ -8,7 +8,6 @@ class QCheckBox;
 namespace stallview::ui {
 
 class Chart;
-class CommandBox;
 class ScatterChart;
 class TableView;
 
