@@ -27,8 +27,8 @@ void forEachActivity(const Trace& trace, ThreadId id, TimeRange range, Visit vis
     static constexpr auto layers = [] {
         std::array<std::uint8_t, stateCount> byState{};
         byState.fill(loadLayers);
-        for (std::uint8_t i = 0; i < ThreadLoad::states.size(); ++i)
-            byState[indexOf(ThreadLoad::states[i])] = i;
+        for (std::size_t i = 0; i < ThreadLoad::states.size(); ++i)
+            byState[indexOf(ThreadLoad::states[i])] = std::uint8_t(i);
         return byState;
     }();
     const Thread& thread = trace.thread(id);
