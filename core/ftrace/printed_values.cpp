@@ -77,7 +77,7 @@ tracepoints::FormatField fieldInNotation(std::string name, Notation notation)
     return field;
 }
 
-std::optional<std::uint64_t> takePrintedValue(std::string_view& text, Notation notation)
+[[gnu::flatten]] std::optional<std::uint64_t> takePrintedValue(std::string_view& text, Notation notation)
 {
     switch (notation) {
     case Notation::Hexadecimal:

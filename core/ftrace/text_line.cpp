@@ -3,10 +3,20 @@
 #include "core/ftrace/stack_joiner.h"
 #include "core/ftrace/text_scanning.h"
 
+#include <array>
+
 namespace stallview::ftrace {
 namespace {
 
 constexpr std::size_t longestComm = 15;
+
+/// Looked up, since tests for ranges are mispredicted at each underscore.
+constexpr auto isInEventName = [] {
+    std::array<bool, 256> table{};
+    for (int code = 0; code < 128; ++code)
+        table[code] = isWordCharacter(char(code)) || code == '.';
+    return table;
+}();
 
 void dropLastSpaces(std::string_view& text)
 {
@@ -83,7 +93,7 @@ void readName(std::string_view text, EventLine& event)
         takeSpaces(text);
     }
     event.body = text;
-    event.name = takeWhile(text, [](char character) { return isWordCharacter(character) || character == '.'; });
+    event.name = takeWhile(text, [](char character) { return isInEventName[std::uint8_t(character)]; });
     if (!event.name.empty() && takeText(text, ":")) {
         takeSpaces(text);
         event.body = text;
@@ -130,7 +140,7 @@ std::optional<EventLine> eventAround(std::string_view line, std::size_t cpuAt, b
 
 } // namespace
 
-std::optional<EventLine> parseEventLine(std::string_view line)
+[[gnu::flatten]] std::optional<EventLine> parseEventLine(std::string_view line)
 {
     // A thread's name may begin like a comment, but it is then padded.
     if (line.starts_with("# "))
