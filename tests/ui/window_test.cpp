@@ -13,6 +13,7 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QSpinBox>
+#include <QTabBar>
 #include <QTemporaryDir>
 #include <QThreadPool>
 #include <QToolButton>
@@ -210,6 +211,10 @@ private slots:
         QTRY_VERIFY(view.colorsCpusByThread());
         choose("trace health");
         QTRY_VERIFY(window.workspace().healthPanel().isVisible());
+        choose("run queues");
+        Panel& latency = test::panelTitled(window, "Latency");
+        QTRY_VERIFY(latency.isVisible());
+        QCOMPARE(latency.viewTabs()->tabText(latency.viewTabs()->currentIndex()), "Run queues");
         window.view().setFilter("cartd");
         choose("tar 289");
         QTRY_VERIFY(isThread(view.selectedThread()));

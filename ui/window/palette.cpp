@@ -5,12 +5,15 @@
 #include "ui/panels/findings_panel.h"
 #include "ui/theme.h"
 #include "ui/timeline/timeline_view.h"
+#include "ui/widgets.h"
 #include "ui/window/main_window.h"
 #include "ui/window/workspace.h"
 
 #include <QHeaderView>
+#include <QLabel>
 #include <QLineEdit>
 #include <QMenuBar>
+#include <QTabBar>
 #include <QTreeWidget>
 #include <QVBoxLayout>
 
@@ -27,7 +30,9 @@ QString withoutMnemonic(QString text)
 } // namespace
 
 Palette::Palette(MainWindow& window)
-    : QDialog(&window), m_window(window), m_text(new QLineEdit), m_list(new QTreeWidget)
+    : QDialog(&window), m_window(window), m_text(new QLineEdit),
+      m_none(plainLabel("No action, panel, thread or finding has that name.", LabelRole::Muted)),
+      m_list(new QTreeWidget)
 {
     setWindowTitle("Find Anything");
     m_text->setAccessibleName("Name");
@@ -46,6 +51,7 @@ Palette::Palette(MainWindow& window)
     page->setObjectName("page");
     auto* lines = new QVBoxLayout(page);
     lines->addWidget(m_text);
+    lines->addWidget(m_none);
     lines->addWidget(m_list);
     auto* around = new QVBoxLayout(this);
     around->setContentsMargins({});
@@ -54,6 +60,7 @@ Palette::Palette(MainWindow& window)
 
     for (const QAction* entry : window.menuBar()->actions())
         addActions(*entry->menu(), withoutMnemonic(entry->text()));
+    addViewsOfPanels();
     lookForFindings();
     connect(m_text, &QLineEdit::textChanged, this, &Palette::list);
     connect(m_text, &QLineEdit::returnPressed, this, [this] { choose(m_list->currentIndex().row()); });
@@ -84,6 +91,26 @@ void Palette::addActions(const QMenu& menu, const QString& path)
         } else if (action->isEnabled() && !name.isEmpty() && action->objectName() != "palette") {
             const QString key = action->shortcut().toString(QKeySequence::NativeText);
             m_choices.push_back({name, key.isEmpty() ? path : path + "  ·  " + key, [action] { action->trigger(); }});
+        }
+    }
+}
+
+void Palette::addViewsOfPanels()
+{
+    const TracePtr& trace = m_window.view().trace();
+    Workspace* workspace = &m_window.workspace();
+    for (Panel* panel : workspace->panels()) {
+        QTabBar* tabs = trace && panel->appliesTo(*trace) ? panel->viewTabs() : nullptr;
+        for (int i = 0; tabs && i < tabs->count(); ++i) {
+            const auto show = [workspace, panel, tabs, title = tabs->tabText(i)] {
+                // First, since a refresh may change the tabs.
+                workspace->bringForward(*panel);
+                for (int tab = 0; tab < tabs->count(); ++tab) {
+                    if (tabs->tabText(tab) == title)
+                        tabs->setCurrentIndex(tab);
+                }
+            };
+            m_choices.push_back({withoutMnemonic(tabs->tabText(i)), panel->title(), show});
         }
     }
 }
@@ -140,6 +167,7 @@ void Palette::list()
         return std::pair(!choice.name.startsWith(text, Qt::CaseInsensitive), !hasWords(choice.name, {}));
     });
 
+    m_none->setVisible(m_listed.empty());
     m_list->clear();
     for (const Choice& choice : m_listed) {
         auto* item = new QTreeWidgetItem(m_list, {choice.name, choice.aside});

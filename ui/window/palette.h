@@ -7,6 +7,7 @@
 #include <functional>
 #include <vector>
 
+class QLabel;
 class QLineEdit;
 class QMenu;
 class QTreeWidget;
@@ -29,14 +30,16 @@ private:
     };
 
     void addActions(const QMenu& menu, const QString& path);
+    void addViewsOfPanels();
     void lookForFindings();
     void list();
     void choose(int row);
 
     MainWindow& m_window;
     QLineEdit* m_text;
+    QLabel* m_none;
     QTreeWidget* m_list;
-    /// The findings and the actions. Threads can be many, so they are only looked at when there is a text.
+    /// The findings, actions and panels' views. Threads can be many, so they are only looked at when there is a text.
     std::vector<Choice> m_choices;
     std::vector<Choice> m_listed;
     LatestTask m_finding;

@@ -56,6 +56,12 @@ void Panel::takeFocus()
     passFocusOn();
 }
 
+QTabBar* Panel::viewTabs()
+{
+    buildContent();
+    return m_viewTabs;
+}
+
 void Panel::passFocusOn()
 {
     if (window()->focusWidget() == this && m_mainControl && m_mainControl->isVisible())
@@ -64,7 +70,7 @@ void Panel::passFocusOn()
 
 QTabBar* Panel::createViewTabs(const QString& name, const QStringList& titles)
 {
-    QTabBar* tabs = innerTabs(name, titles);
+    QTabBar* tabs = m_viewTabs = innerTabs(name, titles);
     connect(tabs, &QTabBar::currentChanged, this, &Panel::invalidate);
     for (const int step : {1, -1}) {
         const auto turn = [tabs, step] {
@@ -89,14 +95,19 @@ void Panel::paintEvent(QPaintEvent*)
     QPainter(this).fillRect(rect(), theme().base);
 }
 
-void Panel::refreshIfDue()
+void Panel::buildContent()
 {
-    if (!m_isStale || !isVisible() || !m_view.trace())
-        return;
     if (!m_content) {
         m_content = createContent();
         m_pages->addWidget(m_content);
     }
+}
+
+void Panel::refreshIfDue()
+{
+    if (!m_isStale || !isVisible() || !m_view.trace())
+        return;
+    buildContent();
     m_isStale = false;
     m_isEmpty = false;
     if (const std::optional<Error> error = catchOutOfMemory([this] { refresh(); }))

@@ -39,6 +39,8 @@ public:
     void invalidate();
     /// Gives the keyboard to its main control, as soon as that is shown.
     void takeFocus();
+    /// Those that createViewTabs() made, or null. It builds the widgets.
+    QTabBar* viewTabs();
 
 protected:
     /// Called once, before the first refresh().
@@ -79,6 +81,7 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    void buildContent();
     void refreshIfDue();
     void showContent();
     void showFailure(const Error& error);
@@ -90,6 +93,7 @@ private:
     QStackedLayout* m_pages;
     QWidget* m_content = nullptr;
     QWidget* m_mainControl = nullptr;
+    QTabBar* m_viewTabs = nullptr;
     QWidget* m_notice = nullptr;
     QLabel* m_headline = nullptr;
     QLabel* m_explanation = nullptr;
