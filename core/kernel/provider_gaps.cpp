@@ -12,8 +12,10 @@ void StateProvider::openGap(int cpuNumber, TimeRange range)
     endOverlaps();
     m_now = range.begin;
     // A stream that names no CPU holds the events of all.
-    for (LiveCpu* cpu : m_cpuByNumber) {
-        if (!cpu || (cpuNumber != Event::absent && cpu->number != cpuNumber))
+    LiveCpu* const named = knownCpu(cpuNumber);
+    using Cpus = std::span<LiveCpu* const>;
+    for (LiveCpu* cpu : cpuNumber == Event::absent ? Cpus(m_cpuByNumber) : Cpus(&named, 1)) {
+        if (!cpu)
             continue;
         forgetCpu(*cpu, m_now);
         cpu->gapUntil = std::max(cpu->gapUntil, range.end);
