@@ -26,6 +26,8 @@ void reportLosses(Trace& trace, const std::vector<Loss>& losses)
     struct Sum {
         TimeRange first;
         Duration uncovered{};
+        /// Losses may overlap.
+        Time countedUntil = Time::min();
         std::int64_t events = 0;
         std::int64_t places = 0;
         std::vector<TimeRange> later;
@@ -41,7 +43,8 @@ void reportLosses(Trace& trace, const std::vector<Loss>& losses)
         Sum& sum = sums.try_emplace({loss.cpu, loss.cause}, Sum{inside}).first->second;
         // A damaged count must not overflow the sum.
         const auto events = std::int64_t(std::min<std::uint64_t>(loss.events, std::uint64_t{1} << 40U));
-        sum.uncovered += inside.length();
+        sum.uncovered += inside.clippedTo({sum.countedUntil, Time::max()}).length();
+        sum.countedUntil = std::max(sum.countedUntil, inside.end);
         sum.events += events;
         if (sum.places++ > 0)
             appendJoined(sum.later, inside);

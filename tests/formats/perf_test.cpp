@@ -160,6 +160,17 @@ private slots:
         QCOMPARE(stateAt(*trace, 11, 3000), State::Running);
     }
 
+    void timeInTwoLossesCountsOnce()
+    {
+        PerfWriter out;
+        out.switchTo(2000, 0, 0, 0, 10);
+        out.lose(5000, 0, 7);
+        out.lose(6000, 0, 3);
+        out.switchTo(9000, 0, 10, 1, 0);
+        const QString warnings = warningsOf(*m_files.open(out.finish()));
+        QVERIFY2(warnings.contains("10 events in 2 places; 4.00 µs are not covered"), qPrintable(warnings));
+    }
+
     void overwrittenCpuBeginsLate()
     {
         PerfWriter out({.isBackward = true});
