@@ -32,8 +32,8 @@ struct NormalBlock {
     /// An item without texts points at the first byte.
     std::string texts = std::string(1, '\0');
 
-    /// A block fits in a core's own cache.
-    bool isFull() const { return items.size() >= 8192 || texts.size() >= 256 << 10; }
+    /// Large enough that one thread has work while the other gives way to writing the cache.
+    bool isFull() const { return items.size() >= 32768 || texts.size() >= 1 << 20; }
     void clear()
     {
         items.clear();

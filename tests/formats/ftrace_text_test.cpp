@@ -430,7 +430,8 @@ private slots:
 
     void loadsProgressivelyAndCanBeCancelled()
     {
-        const QString path = m_files.pathOf(turns(4200));
+        // More than one NormalBlock holds.
+        const QString path = m_files.pathOf(turns(16'800));
         const auto source = load::traceFormats().back()->open({{{path, {path}}}});
         std::vector<Trace> snapshots;
         std::stop_source stop;
